@@ -1,0 +1,290 @@
+//! Grids and their coordinates, which are Golly's: the origin in the middle, y growing downward.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{Rule, quoted, serde_as_text};
+
+/// The longest side of a grid or a pattern, in cells.
+pub(crate) const MAX_SIDE: u32 = 1 << 22;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Point {
+    pub x: i64,
+    pub y: i64,
+}
+
+impl Point {
+    pub fn new(x: i64, y: i64) -> Self {
+        Self { x, y }
+    }
+
+    pub fn offset(self, x: impl Into<i64>, y: impl Into<i64>) -> Self {
+        Self::new(self.x.saturating_add(x.into()), self.y.saturating_add(y.into()))
+    }
+}
+
+/// A rectangle of cells, by its top-left one. On a torus it may lie across the seam.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Rect {
+    pub x: i64,
+    pub y: i64,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Rect {
+    pub fn new(corner: Point, width: u32, height: u32) -> Self {
+        Self { x: corner.x, y: corner.y, width, height }
+    }
+
+    /// Centred on `middle` in the way that Golly centres a grid on the origin.
+    pub fn around(middle: Point, width: u32, height: u32) -> Self {
+        Self::new(middle.offset(-i64::from(width / 2), -i64::from(height / 2)), width, height)
+    }
+
+    /// The smallest rectangle that holds both cells.
+    pub fn spanning(a: Point, b: Point) -> Self {
+        let side = |a: i64, b: i64| a.abs_diff(b).min(u64::from(u32::MAX) - 1) as u32 + 1;
+        Self::new(Point::new(a.x.min(b.x), a.y.min(b.y)), side(a.x, b.x), side(a.y, b.y))
+    }
+
+    pub fn corner(self) -> Point {
+        Point::new(self.x, self.y)
+    }
+
+    /// The first column and row past the rectangle.
+    pub fn end(self) -> Point {
+        self.corner().offset(self.width, self.height)
+    }
+
+    pub fn middle(self) -> Point {
+        self.corner().offset(self.width / 2, self.height / 2)
+    }
+
+    pub fn area(self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+
+    pub fn shifted(self, by: Point) -> Self {
+        Self::new(self.corner().offset(by.x, by.y), self.width, self.height)
+    }
+
+    pub fn padded(self, margin: u32) -> Self {
+        let back = -i64::from(margin);
+        Self::new(self.corner().offset(back, back), self.width + 2 * margin, self.height + 2 * margin)
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        self.intersection(other) == Some(other)
+    }
+
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let corner = Point::new(self.x.max(other.x), self.y.max(other.y));
+        let end = Point::new(self.end().x.min(other.end().x), self.end().y.min(other.end().y));
+        (corner.x < end.x && corner.y < end.y)
+            .then(|| Self::new(corner, (end.x - corner.x) as u32, (end.y - corner.y) as u32))
+    }
+}
+
+/// Both sides lie between 1 and [`MAX_SIDE`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct GridSize {
+    width: u32,
+    height: u32,
+}
+
+impl GridSize {
+    pub const DEFAULT: Self = Self { width: 4096, height: 4096 };
+
+    pub fn new(width: u64, height: u64) -> Result<Self> {
+        let allowed = 1..=u64::from(MAX_SIDE);
+        ensure!(
+            allowed.contains(&width) && allowed.contains(&height),
+            "a grid of {width}x{height} is not possible; each side must be from 1 to {MAX_SIDE} cells"
+        );
+        Ok(Self { width: width as u32, height: height as u32 })
+    }
+
+    pub fn width(self) -> u32 {
+        self.width
+    }
+
+    pub fn height(self) -> u32 {
+        self.height
+    }
+
+    pub fn cells(self) -> u64 {
+        self.rect().area()
+    }
+
+    pub fn rect(self) -> Rect {
+        Rect::around(Point::default(), self.width, self.height)
+    }
+
+    /// Whether `rect` would fit if it were moved.
+    pub fn has_room_for(self, rect: Rect) -> bool {
+        rect.width <= self.width && rect.height <= self.height
+    }
+}
+
+impl FromStr for GridSize {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        let side = |side: &str| side.trim().parse::<u64>().ok();
+        let (width, height) = side(width).zip(side(height)).with_context(|| {
+            format!("{} is not a size; write it as 1920x1080, or as 4096 for a square", quoted(text))
+        })?;
+        Self::new(width, height)
+    }
+}
+
+impl fmt::Display for GridSize {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.width, self.height)
+    }
+}
+
+serde_as_text!(GridSize);
+
+/// What lies beyond the last row and column.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Edges {
+    /// The opposite edge: a torus
+    #[default]
+    Wrap,
+    /// Cells that never live
+    Dead,
+    /// More room: the grid grows before the pattern reaches its edge
+    Open,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Grid {
+    pub size: GridSize,
+    pub edges: Edges,
+}
+
+/// A part of a rectangle that does not cross the seam.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Piece {
+    /// Where it lies in the grid.
+    pub rect: Rect,
+    /// Its top-left cell in the rectangle's own, unwrapped coordinates.
+    pub source: Point,
+}
+
+impl Grid {
+    pub fn torus(size: GridSize) -> Self {
+        Self { size, edges: Edges::Wrap }
+    }
+
+    pub fn rect(self) -> Rect {
+        self.size.rect()
+    }
+
+    pub fn wraps(self) -> bool {
+        self.edges == Edges::Wrap
+    }
+
+    /// The column and row of a cell, counted from the grid's top-left corner and wrapped.
+    pub fn index(self, cell: Point) -> [u32; 2] {
+        let wrap = |value: i64, side: u32| {
+            let side = i64::from(side);
+            ((value.rem_euclid(side) + side / 2) % side) as u32
+        };
+        [wrap(cell.x, self.size.width), wrap(cell.y, self.size.height)]
+    }
+
+    /// The grid's own name for a cell, or `None` beyond an edge that does not wrap.
+    pub fn locate(self, cell: Point) -> Option<Point> {
+        let [column, row] = self.index(cell);
+        let wrapped = self.rect().corner().offset(column, row);
+        (self.wraps() || wrapped == cell).then_some(wrapped)
+    }
+
+    /// Trims a rectangle so that it covers only cells that exist, each at most once.
+    pub fn clip(self, rect: Rect) -> Option<Rect> {
+        let limit = match self.edges {
+            Edges::Wrap => Rect::new(rect.corner(), self.size.width, self.size.height),
+            Edges::Dead | Edges::Open => self.rect(),
+        };
+        rect.intersection(limit)
+    }
+
+    /// Cuts a rectangle at the seams, into four pieces at most.
+    pub fn pieces(self, rect: Rect) -> Vec<Piece> {
+        let Some(rect) = self.clip(rect) else { return Vec::new() };
+        let [column, row] = self.index(rect.corner());
+        let cut = |start: u32, length: u32, side: u32| {
+            let before_seam = length.min(side - start);
+            [(start, 0, before_seam), (0, before_seam, length - before_seam)]
+        };
+        let mut pieces = Vec::new();
+        for (row, down, height) in cut(row, rect.height, self.size.height) {
+            for (column, across, width) in cut(column, rect.width, self.size.width) {
+                if width > 0 && height > 0 {
+                    pieces.push(Piece {
+                        rect: Rect::new(self.rect().corner().offset(column, row), width, height),
+                        source: rect.corner().offset(across, down),
+                    });
+                }
+            }
+        }
+        pieces
+    }
+
+    /// A rule with B0 fills the space beyond any edge, so it needs a torus.
+    pub fn check_rule(self, rule: Rule) -> Result<()> {
+        ensure!(self.wraps() || !rule.has_b0(), "the rule {rule} has B0, which runs only with wrapped edges");
+        Ok(())
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shape = match self.edges {
+            Edges::Wrap => "torus",
+            Edges::Dead => "bounded plane",
+            Edges::Open => "open plane",
+        };
+        write!(f, "{} {shape}", self.size)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn coordinates_are_gollys() {
+        let grid = Grid::torus("10x9".parse().unwrap());
+        assert_eq!(grid.rect(), Rect { x: -5, y: -4, width: 10, height: 9 });
+        assert_eq!(grid.locate(Point::new(5, -5)), Some(Point::new(-5, 4)));
+        assert_eq!(Grid { edges: Edges::Dead, ..grid }.locate(Point::new(5, 0)), None);
+        assert!(grid.locate(Point::new(i64::MAX, i64::MIN)).is_some());
+    }
+
+    #[test]
+    fn a_rectangle_over_the_corner_falls_into_four_pieces() {
+        let grid = Grid::torus("10x8".parse().unwrap());
+        let pieces = grid.pieces(Rect::new(Point::new(3, 3), 5, 3));
+        let found: Vec<_> = pieces.iter().map(|p| (p.rect.x, p.rect.y, p.rect.area(), p.source.x)).collect();
+        assert_eq!(found, [(3, 3, 2, 3), (-5, 3, 3, 5), (3, -4, 4, 3), (-5, -4, 6, 5)]);
+    }
+
+    #[test]
+    fn sizes_are_checked() {
+        assert_eq!("64".parse::<GridSize>().unwrap().to_string(), "64x64");
+        assert_eq!(" 3 X 5 ".parse::<GridSize>().unwrap().to_string(), "3x5");
+        for bad in ["0", "5x0", "-1", "4x", "1x2x3", "4194305", "", "1e3"] {
+            assert!(bad.parse::<GridSize>().is_err(), "{bad}");
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! Random soups: an integer function of seed, density and coordinates that must never change,
+//! because journals store the seed and not the cells. `shaders/edit.wgsl` is its twin.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::{quoted, serde_as_text};
+
+const MILLION: u32 = 1_000_000;
+
+/// The chance that a cell of a soup is alive, in millionths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Density(u32);
+
+impl Density {
+    pub const EMPTY: Self = Self(0);
+    pub const DEFAULT: Self = Self(MILLION / 5);
+
+    /// The nearest density to a fraction, held between 0 and 1.
+    pub fn nearest(fraction: f64) -> Self {
+        Self((fraction.clamp(0.0, 1.0) * f64::from(MILLION)).round() as u32)
+    }
+
+    pub fn fraction(self) -> f64 {
+        f64::from(self.0) / f64::from(MILLION)
+    }
+
+    /// From this density up to `last`, in steps that are not empty.
+    pub fn through(self, last: Self, step: Self) -> impl Iterator<Item = Self> {
+        (self.0..=last.0).step_by(step.0 as usize).map(Self)
+    }
+
+    /// A cell lives when 31 random bits are below this.
+    pub fn threshold(self) -> u32 {
+        ((u64::from(self.0) << 31) / u64::from(MILLION)) as u32
+    }
+}
+
+impl FromStr for Density {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (number, whole) = text.trim().strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
+        let fraction = number.trim().parse::<f64>().ok().map(|number| number / whole);
+        let fraction = fraction.filter(|fraction| (0.0..=1.0).contains(fraction)).with_context(|| {
+            format!("{} is not a density; write a number from 0 to 1, or a percentage such as 35%", quoted(text))
+        })?;
+        Ok(Self::nearest(fraction))
+    }
+}
+
+impl fmt::Display for Density {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.fraction().fmt(f)
+    }
+}
+
+serde_as_text!(Density);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Soup {
+    pub seed: u64,
+    pub density: Density,
+}
+
+impl Soup {
+    pub const EMPTY: Self = Self { seed: 0, density: Density::EMPTY };
+
+    /// Short enough to read out, and exact in any JSON parser.
+    pub fn random_seed() -> u64 {
+        fastrand::u64(..1_000_000_000)
+    }
+
+    /// Two well-mixed words, so that neighbouring seeds give unrelated soups.
+    pub fn keys(self) -> [u32; 2] {
+        let low = mix((self.seed as u32).wrapping_add(0x9e37_79b9));
+        let high = mix((self.seed >> 32) as u32 ^ low);
+        [mix(low.wrapping_add(high)), high]
+    }
+
+    #[cfg(test)]
+    pub fn is_live(self, cell: super::Point) -> bool {
+        let [first, second] = self.keys();
+        let row = mix((cell.y as u32).wrapping_add(first));
+        mix(mix((cell.x as u32).wrapping_add(row)) ^ mix(row ^ second)) >> 1 < self.density.threshold()
+    }
+}
+
+/// MurmurHash3's finaliser: a bijection in which every input bit reaches every output bit.
+fn mix(mut word: u32) -> u32 {
+    word = (word ^ (word >> 16)).wrapping_mul(0x85eb_ca6b);
+    word = (word ^ (word >> 13)).wrapping_mul(0xc2b2_ae35);
+    word ^ (word >> 16)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn densities_read_as_fractions_or_percentages() {
+        assert_eq!("35%".parse::<Density>().unwrap(), "0.35".parse().unwrap());
+        assert_eq!(" 12.5 % ".parse::<Density>().unwrap().to_string(), "0.125");
+        for bad in ["35", "-0.1", "101%", "NaN", "", "half"] {
+            assert!(bad.parse::<Density>().is_err(), "{bad}");
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The cells under one movement of the brush.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Grid, Pattern, Point, Rect, Run};
+
+/// An unbroken line, drawn with a square brush.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stroke {
+    pub from: Point,
+    pub to: Point,
+    /// The side of the brush, in cells.
+    pub brush: u16,
+}
+
+impl Stroke {
+    pub fn bounds(self) -> Rect {
+        let line = Rect::spanning(self.from, self.to);
+        let extra = u32::from(self.brush.saturating_sub(1));
+        let corner = self.dab(line.corner()).corner();
+        Rect::new(corner, line.width.saturating_add(extra), line.height.saturating_add(extra))
+    }
+
+    /// The cells that it covers, counted from the grid's top-left corner.
+    pub fn cells(self, grid: Grid) -> Pattern {
+        let bounds = self.bounds();
+        let line = Rect::spanning(self.from, self.to);
+        let steps = i64::from(line.width.max(line.height)) - 1;
+        let along =
+            |from: i64, to: i64, step: i64| from + (2 * (to - from) * step + steps).div_euclid(2 * steps.max(1));
+
+        let mut rows = vec![(i64::MAX, i64::MIN); bounds.height as usize];
+        for step in 0..=steps {
+            let dab = self.dab(Point::new(along(self.from.x, self.to.x, step), along(self.from.y, self.to.y, step)));
+            for (left, right) in &mut rows[(dab.y - bounds.y) as usize..][..dab.height as usize] {
+                (*left, *right) = (dab.x.min(*left), dab.end().x.max(*right));
+            }
+        }
+
+        let spans = rows.into_iter().zip(bounds.y..).filter(|((left, right), _)| left < right);
+        let pieces =
+            spans.flat_map(|((left, right), y)| grid.pieces(Rect::new(Point::new(left, y), (right - left) as u32, 1)));
+        let runs = pieces.map(|piece| {
+            let [x, y] = grid.index(piece.rect.corner());
+            Run { x, y, length: piece.rect.width, state: 1 }
+        });
+        Pattern::from_unsorted(runs.collect())
+    }
+
+    fn dab(self, at: Point) -> Rect {
+        Rect::around(at, self.brush.into(), self.brush.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::testing::picture;
+
+    fn cells(from: (i64, i64), to: (i64, i64), brush: u16) -> Pattern {
+        let stroke = Stroke { from: Point::new(from.0, from.1), to: Point::new(to.0, to.1), brush };
+        stroke.cells(Grid::torus("6x4".parse().unwrap()))
+    }
+
+    #[test]
+    fn a_line_has_no_gaps() {
+        assert_eq!(cells((-3, -2), (2, 0), 1), picture("oo.... ..oo.. ....oo"));
+        assert_eq!(cells((2, 0), (-3, -2), 1), picture("oo.... ..oo.. ....oo"));
+    }
+
+    #[test]
+    fn a_wide_brush_wraps_round_the_corner() {
+        assert_eq!(cells((-3, -2), (-3, -2), 3), picture("oo...o oo...o ...... oo...o"));
+        assert_eq!(cells((0, 0), (9, 9), 50).population(), 24);
+    }
+}
