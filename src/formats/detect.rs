@@ -1,0 +1,50 @@
+//! Tells the formats apart by their content.
+
+use anyhow::{Result, bail};
+
+use super::text::{after, lines};
+use super::{Document, life_10x, macrocell, mcell, plaintext, rle};
+
+type Reader = fn(&[u8]) -> Result<Document>;
+
+/// How many lines that are not comments are searched for a sign of RLE.
+const SEARCHED: usize = 200;
+
+pub(super) fn reader(text: &[u8]) -> Result<Reader> {
+    let lines = lines(text).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+    let Some(first) = lines.clone().next() else { bail!("it is empty") };
+    let starts = |keyword| after(first, keyword).is_some();
+    let content = || lines.clone().filter(|line| !matches!(line[0], b'#' | b'!')).take(SEARCHED);
+
+    if starts("<") {
+        bail!("it is a web page, not a pattern; download the raw file")
+    } else if starts("#MCell") {
+        Ok(mcell::read)
+    } else if starts("[M2]") {
+        Ok(macrocell::read)
+    } else if rle::has_header(text) {
+        Ok(rle::read)
+    } else if starts("#Life") {
+        Ok(life_10x::read)
+    } else if content().next().is_some_and(is_rle_tokens) && content().any(|line| is_only_rle(line, starts("!"))) {
+        Ok(rle::read)
+    } else if starts("#P ") {
+        Ok(life_10x::read)
+    } else if starts("!") {
+        Ok(plaintext::read_cells)
+    } else if content().next().is_none() {
+        bail!("it holds comments but no pattern")
+    } else {
+        Ok(plaintext::read_picture)
+    }
+}
+
+fn is_rle_tokens(line: &[u8]) -> bool {
+    let body = line.split(|&byte| byte == b'!').next().unwrap_or_default();
+    body.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'b' | b'o'..=b'y' | b'A'..=b'X' | b'.' | b'$' | b' '))
+}
+
+/// Whether a line has something that no picture has. Plaintext allows counts.
+fn is_only_rle(line: &[u8], is_plaintext: bool) -> bool {
+    line.iter().any(|byte| b"$!b".contains(byte) || (byte.is_ascii_digit() && !is_plaintext))
+}

@@ -1,0 +1,51 @@
+//! The classic patterns that are compiled into the program.
+
+use std::sync::LazyLock;
+
+use super::Document;
+
+pub(crate) struct Entry {
+    pub kind: &'static str,
+    pub document: Document,
+}
+
+impl Entry {
+    pub fn name(&self) -> &str {
+        self.document.about.name.as_deref().unwrap_or_default()
+    }
+
+    pub fn description(&self) -> String {
+        self.document.about.comments.join(" ")
+    }
+
+    /// Whether every word of `query` is in the name, the kind or the description.
+    pub fn matches(&self, query: &str) -> bool {
+        let text = format!("{} {} {}", self.name(), self.kind, self.description()).to_lowercase();
+        query.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    }
+}
+
+macro_rules! files {
+    ($($kind:literal: $($file:literal)+,)+) => {
+        [$($(($kind, include_str!(concat!("../../assets/patterns/", $file, ".rle"))),)+)+]
+    };
+}
+
+pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+    let files = files! {
+        "Guns": "gosper-gun" "simkin-gun",
+        "Spaceships": "glider" "lwss" "mwss" "hwss" "loafer" "copperhead",
+        "Methuselahs": "r-pentomino" "acorn" "diehard" "pi-heptomino" "thunderbird",
+        "Oscillators": "blinker" "toad" "beacon" "pulsar" "mold" "octagon" "figure-eight" "pentadecathlon"
+            "queen-bee-shuttle",
+        "Still lifes": "block" "beehive" "loaf" "boat" "eater",
+    };
+    let entry =
+        |(kind, text): (_, &str)| Entry { kind, document: super::read(text.as_bytes()).expect("a test reads each") };
+    files.into_iter().map(entry).collect()
+});
+
+#[cfg(test)]
+pub(crate) fn pattern(name: &str) -> &'static crate::life::Pattern {
+    &ENTRIES.iter().find(|entry| entry.name() == name).expect("no such pattern").document.pattern
+}

@@ -1,0 +1,103 @@
+//! Life 1.05, which has blocks of rows, and Life 1.06, which lists coordinates.
+
+use std::io::{self, Write};
+
+use anyhow::{Result, bail, ensure};
+
+use super::Document;
+use super::output::{Encoder, Heading};
+use super::rule_line::RuleLine;
+use super::run_lengths::too_large;
+use super::text::{after, each_line, excerpt, number, words};
+use crate::life::{MAX_SIDE, Pattern, Point, Run};
+
+pub(super) fn read(bytes: &[u8]) -> Result<Document> {
+    let mut document = Document::default();
+    let mut rule = RuleLine::default();
+    let mut cells = Scatter::default();
+    let mut row = Point::default();
+
+    each_line(bytes, |line| {
+        match line.trim_ascii() {
+            [] => {}
+            line if after(line, "#Life").is_some() => {}
+            [b'#', b'N' | b'n'] => rule = RuleLine::default(),
+            [b'#', b'R' | b'r', name @ ..] => rule = RuleLine::parse(name)?,
+            [b'#', b'P' | b'p'] => row = Point::default(),
+            [b'#', b'P' | b'p', position @ ..] => row = coordinates(position)?,
+            [b'#', b'D' | b'd' | b'C' | b'N', comment @ ..] | [b'#', comment @ ..] => {
+                document.about.add_comment(comment)
+            }
+            line @ [b'0'..=b'9' | b'-' | b'+', ..] => cells.add(coordinates(line)?)?,
+            line => {
+                for (&byte, x) in line.iter().zip(0i64..) {
+                    match byte {
+                        b'.' => {}
+                        b'*' | b'O' | b'o' => cells.add(row.offset(x, 0))?,
+                        _ => bail!("{} is not a cell; Life 1.05 uses . and *", excerpt(&[byte])),
+                    }
+                }
+                row = row.offset(0, 1);
+            }
+        }
+        Ok(())
+    })?;
+    let (pattern, position) = cells.finish()?;
+    Ok(Document { pattern, position, rule: rule.rule, grid: rule.grid, ..document })
+}
+
+fn coordinates(line: &[u8]) -> Result<Point> {
+    let mut words = words(line);
+    match (words.next(), words.next(), words.next()) {
+        (Some(x), Some(y), None) => Ok(Point::new(number(x)?, number(y)?)),
+        _ => bail!("{} should be two numbers, x and y", excerpt(line)),
+    }
+}
+
+/// Cells in any order, measured from a corner that is as far as can be from the first.
+#[derive(Default)]
+struct Scatter {
+    corner: Option<Point>,
+    runs: Vec<Run>,
+}
+
+impl Scatter {
+    fn add(&mut self, cell: Point) -> Result<()> {
+        let back = -i64::from(MAX_SIDE);
+        let corner = *self.corner.get_or_insert(cell.offset(back, back));
+        let distance =
+            |to: i64, from: i64| to.checked_sub(from).filter(|d| (0..-2 * back).contains(d)).ok_or_else(too_large);
+        let (x, y) = (distance(cell.x, corner.x)? as u32, distance(cell.y, corner.y)? as u32);
+        match self.runs.last_mut() {
+            Some(last) if (last.end(), last.y) == (x, y) => last.length += 1,
+            _ => self.runs.push(Run { x, y, length: 1, state: 1 }),
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> Result<(Pattern, Option<Point>)> {
+        let pattern = Pattern::from_unsorted(self.runs);
+        let Some((bounds, corner)) = pattern.bounds().zip(self.corner) else { return Ok((pattern, None)) };
+        ensure!(bounds.width.max(bounds.height) <= MAX_SIDE, too_large());
+        Ok((pattern.trimmed(), Some(bounds.shifted(corner).corner())))
+    }
+}
+
+pub(super) struct Life106Encoder {
+    corner: Point,
+}
+
+impl Life106Encoder {
+    pub fn start(heading: &Heading, out: &mut dyn Write) -> io::Result<Self> {
+        writeln!(out, "#Life 1.06")?;
+        Ok(Self { corner: heading.frame.corner() })
+    }
+}
+
+impl Encoder for Life106Encoder {
+    fn push(&mut self, run: Run, out: &mut dyn Write) -> io::Result<()> {
+        (run.x..run.end())
+            .map(|x| self.corner.offset(x, run.y))
+            .try_for_each(|cell| writeln!(out, "{} {}", cell.x, cell.y))
+    }
+}

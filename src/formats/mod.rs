@@ -1,0 +1,21 @@
+//! Pattern files: bytes to a [`Document`], and cells back to bytes.
+
+mod detect;
+mod document;
+mod input;
+pub(crate) mod library;
+mod life_10x;
+mod macrocell;
+mod mcell;
+mod output;
+mod plaintext;
+mod rle;
+mod rule_line;
+mod run_lengths;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub(crate) use document::{About, Document, Overrides, Start};
+pub(crate) use input::{open, read};
+pub(crate) use output::{Heading, OutputFormat, Sink, check_folder, rle_text, write_atomically};

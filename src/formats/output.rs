@@ -1,0 +1,173 @@
+//! Writes patterns, and any other file, so that a failure leaves what was there before.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use atomic_write_file::AtomicWriteFile;
+use flate2::write::GzEncoder;
+
+use super::About;
+use super::input::{LARGEST_FILE, LARGEST_STREAM};
+use super::life_10x::Life106Encoder;
+use super::plaintext::CellsEncoder;
+use super::rle::RleEncoder;
+use crate::life::{Generation, Grid, Pattern, Rect, Rule, Run};
+
+/// Takes runs in reading order.
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(Run) -> Result<()>;
+
+/// All that a file says besides its cells.
+pub(crate) struct Heading<'a> {
+    /// The runs are counted from its corner.
+    pub frame: Rect,
+    pub grid: Option<Grid>,
+    pub rule: Rule,
+    pub generation: Generation,
+    pub about: &'a About,
+}
+
+pub(super) trait Encoder {
+    fn push(&mut self, run: Run, out: &mut dyn Write) -> io::Result<()>;
+
+    fn finish(&mut self, _out: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Syntax {
+    Rle,
+    Cells,
+    Life106,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct OutputFormat {
+    syntax: Syntax,
+    is_gzipped: bool,
+}
+
+impl OutputFormat {
+    pub fn of(path: &Path) -> Result<Self> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let syntax = match name.trim_end_matches(".gz").rsplit_once('.').map(|(_, extension)| extension) {
+            Some("rle") => Syntax::Rle,
+            Some("cells") => Syntax::Cells,
+            Some("lif" | "life") => Syntax::Life106,
+            _ => bail!(
+                "{} names no format; end it in .rle, .cells or .lif, with .gz after that to pack it",
+                path.display()
+            ),
+        };
+        Ok(Self { syntax, is_gzipped: name.ends_with(".gz") })
+    }
+
+    pub fn check_rule(self, rule: Rule) -> Result<()> {
+        let states = rule.states();
+        ensure!(
+            self.syntax == Syntax::Rle || states == 2,
+            "only RLE can hold the {states} states of the rule {rule}; save as .rle"
+        );
+        Ok(())
+    }
+
+    /// A sentence on what this format cannot hold.
+    pub fn loss(self) -> Option<&'static str> {
+        match self.syntax {
+            Syntax::Rle => None,
+            Syntax::Cells => {
+                Some("Plaintext drops the rule, the grid, the position and the generation; RLE keeps them.")
+            }
+            Syntax::Life106 => {
+                Some("Life 1.06 drops the rule, the grid, the generation and the comments; RLE keeps them.")
+            }
+        }
+    }
+
+    /// Saves the runs that `cells` gives to its sink.
+    pub fn save(self, path: &Path, heading: &Heading, cells: impl FnOnce(Sink) -> Result<()>) -> Result<()> {
+        write_atomically(path, |file| {
+            self.check_rule(heading.rule)?;
+            if self.is_gzipped {
+                let mut packer = GzEncoder::new(file, flate2::Compression::new(3));
+                self.syntax.write(&mut Limited { out: &mut packer, room: LARGEST_STREAM }, heading, cells)?;
+                Ok(packer.finish().map(drop)?)
+            } else {
+                self.syntax.write(&mut Limited { out: file, room: LARGEST_FILE }, heading, cells)
+            }
+        })
+    }
+}
+
+impl Syntax {
+    fn write(self, out: &mut dyn Write, heading: &Heading, cells: impl FnOnce(Sink) -> Result<()>) -> Result<()> {
+        let out = &mut BufWriter::with_capacity(1 << 16, out);
+        let mut encoder: Box<dyn Encoder> = match self {
+            Self::Rle => Box::new(RleEncoder::start(heading, out)?),
+            Self::Cells => Box::new(CellsEncoder::start(heading, out)?),
+            Self::Life106 => Box::new(Life106Encoder::start(heading, out)?),
+        };
+        cells(&mut |run| Ok(encoder.push(run, out)?))?;
+        encoder.finish(out)?;
+        Ok(out.flush()?)
+    }
+}
+
+/// RLE for the clipboard.
+pub(crate) fn rle_text(heading: &Heading, pattern: &Pattern) -> Result<String> {
+    let mut text = Vec::new();
+    Syntax::Rle.write(&mut text, heading, |sink| pattern.runs().try_for_each(sink))?;
+    Ok(String::from_utf8(text)?)
+}
+
+/// Stops short of a file that could not be opened again.
+struct Limited<'a> {
+    out: &'a mut dyn Write,
+    room: u64,
+}
+
+impl Write for Limited<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.len() as u64 > self.room {
+            return Err(io::Error::other("it would be too large to open again; save a selection, or keep a journal"));
+        }
+        let written = self.out.write(bytes)?;
+        self.room -= written as u64;
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+/// Writes beside `path` and renames over it only once all is written.
+pub(crate) fn write_atomically(path: &Path, write: impl FnOnce(&mut BufWriter<&mut File>) -> Result<()>) -> Result<()> {
+    let attempt = || -> Result<()> {
+        let mut file = begin(path)?;
+        let mut buffered = BufWriter::new(file.as_file_mut());
+        write(&mut buffered)?;
+        buffered.flush()?;
+        drop(buffered);
+        Ok(file.commit()?)
+    };
+    attempt().with_context(|| cannot_write(path))
+}
+
+/// Finds out before long work whether its result can be saved.
+pub(crate) fn check_folder(path: &Path) -> Result<()> {
+    begin(path).and_then(|file| Ok(file.discard()?)).with_context(|| cannot_write(path))
+}
+
+fn begin(path: &Path) -> Result<AtomicWriteFile> {
+    // Renaming would replace a link, or a device, and not write through it.
+    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    ensure!(!target.exists() || target.is_file(), "it is not a regular file");
+    Ok(AtomicWriteFile::open(target)?)
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}

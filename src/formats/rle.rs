@@ -1,0 +1,201 @@
+//! RLE, with Golly's `#CXRLE` line and grid suffix.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::Document;
+use super::output::{Encoder, Heading};
+use super::rule_line::{self, RuleLine};
+use super::run_lengths::Body;
+use super::text::{self, after, each_line, excerpt, number, words};
+use crate::life::{Point, Rect, Run};
+
+const LINE_LENGTH: usize = 70;
+
+fn is_header(line: &[u8]) -> bool {
+    after(line, "x").is_some_and(|rest| rest.starts_with(b"="))
+}
+
+/// Whether a header comes before anything that looks like a body. A title may stand above it.
+pub(super) fn has_header(bytes: &[u8]) -> bool {
+    let content = text::lines(bytes).map(<[u8]>::trim_ascii).filter(|line| !matches!(line, [] | [b'#' | b'!', ..]));
+    content.take(100).find(|line| is_header(line) || line.contains(&b'$')).is_some_and(is_header)
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<Document> {
+    let mut document = Document::default();
+    let mut rule = RuleLine::default();
+    let mut awaits_header = has_header(bytes);
+    let mut size = (0, 0);
+    let mut body: Option<Body> = None;
+
+    each_line(bytes, |line| {
+        let mut line = line.trim_ascii();
+        if body.as_ref().is_some_and(|body| body.is_closed) {
+            return Ok(());
+        } else if let Some(name) = line.strip_prefix(b"#r ") {
+            ensure!(body.is_none(), "the rule must come before the cells");
+            rule = RuleLine::parse(name)?;
+            return Ok(());
+        } else if line.starts_with(b"#") {
+            return read_comment(line, &mut document);
+        } else if awaits_header && is_header(line) {
+            awaits_header = false;
+            (size, line) = read_header(line, &mut rule)?;
+        } else if awaits_header && !line.is_empty() {
+            document.about.add_comment(line.strip_prefix(b"!").unwrap_or(line));
+            return Ok(());
+        }
+        if !line.is_empty() {
+            ensure!(line.len() == 1 || line[0] != b'!' || body.is_some(), "a comment in RLE starts with #, not !");
+            let rest = || &bytes[line.as_ptr().addr() - bytes.as_ptr().addr()..];
+            body.get_or_insert_with(|| Body::new(rule, rest())).read(line)?;
+        }
+        Ok(())
+    })?;
+
+    let body = body.context("it has a header but no cells, so it is cut short")?;
+    if !body.is_closed && body.rows() < size.1 {
+        let rows = body.rows();
+        document
+            .notes
+            .push(format!("The file has no final ! and only {rows} of its {} rows; it may be cut short.", size.1));
+    }
+    if body.dropped_a_count {
+        document.notes.push("A count followed by a space was ignored, as Golly ignores it.".to_owned());
+    }
+    if let (None, Some(grid)) = (document.position, rule.grid) {
+        let header = Rect::around(Point::default(), size.0 as u32, size.1 as u32);
+        let fits =
+            (1..=grid.size.width().into()).contains(&size.0) && (1..=grid.size.height().into()).contains(&size.1);
+        document.position = Some(if fits { header } else { grid.rect() }.corner());
+    }
+    Ok(Document { pattern: body.finish()?, rule: rule.rule, grid: rule.grid, ..document })
+}
+
+fn read_comment(line: &[u8], document: &mut Document) -> Result<()> {
+    if let Some(fields) = after(line, "#CXRLE") {
+        // Golly heeds this line only above every other comment.
+        if document.about.name.is_none() && document.about.comments.is_empty() {
+            read_extension(fields, document)?;
+        } else {
+            document
+                .notes
+                .push("The #CXRLE line is not at the top, so it was ignored, as Golly ignores it.".to_owned());
+        }
+        return Ok(());
+    }
+    match line {
+        [_, b'N' | b'n', b' ', name @ ..] => document.about.set_name(name),
+        [_, b'O', b' ', author @ ..] => document.about.add_comment(&[b"By ", author].concat()),
+        [_, b'P' | b'R', b' ', ..] => {}
+        [_, b'C' | b'c' | b'D'] => document.about.add_comment(b""),
+        [_, b'C' | b'c' | b'D', b' ', comment @ ..] | [_, comment @ ..] => document.about.add_comment(comment),
+        [] => {}
+    }
+    Ok(())
+}
+
+fn read_extension(fields: &[u8], document: &mut Document) -> Result<()> {
+    let fields = words(fields).collect::<Vec<_>>().concat().to_ascii_lowercase();
+    let value = |key: &[u8]| {
+        let start = fields.windows(key.len()).position(|window| window == key)? + key.len();
+        fields[start..].split(u8::is_ascii_alphabetic).next()
+    };
+    if let Some(position) = value(b"pos=") {
+        let comma = position.iter().position(|&byte| byte == b',').context("write the position as Pos=x,y")?;
+        document.position = Some(Point::new(number(&position[..comma])?, number(&position[comma + 1..])?));
+    }
+    if let Some(generation) = value(b"gen=") {
+        document.generation = text::generation(generation)?;
+    }
+    Ok(())
+}
+
+/// Returns the size, and the start of the body if chat or mail has joined it to the header.
+fn read_header<'a>(line: &'a [u8], rule: &mut RuleLine) -> Result<((u64, u64), &'a [u8])> {
+    let value = |text: &'a [u8], key: &str| after(after(text, key)?, "=");
+    let side = |text: &'a [u8], key: &str| -> Result<(u64, &'a [u8])> {
+        let text =
+            value(text, key).with_context(|| format!("the header {} should be like x = 3, y = 3", excerpt(line)))?;
+        let (digits, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
+        let rest = rest.trim_ascii();
+        Ok((number(digits)?, after(rest, ",").unwrap_or(rest)))
+    };
+    let (width, rest) = side(line, "x")?;
+    let (height, rest) = side(rest, "y")?;
+
+    let has_body = |word: &[u8]| word.iter().any(|byte| b"$!".contains(byte));
+    let body_start = words(rest).find(|word| has_body(word)).map(|word| word.as_ptr().addr() - rest.as_ptr().addr());
+    let (fields, body) = rest.split_at(body_start.unwrap_or(rest.len()));
+    match value(fields, "rule") {
+        Some(name) => *rule = RuleLine::parse(name.strip_suffix(b",").unwrap_or(name))?,
+        None if fields.is_empty() => {}
+        None => bail!("{} in the header is not understood; only rule = may follow the size", excerpt(fields)),
+    }
+    Ok(((width, height), body))
+}
+
+pub(super) struct RleEncoder {
+    is_two_state: bool,
+    line: Vec<u8>,
+    x: u32,
+    y: u32,
+}
+
+impl RleEncoder {
+    pub fn start(heading: &Heading, out: &mut dyn Write) -> io::Result<Self> {
+        let Rect { x, y, width, height } = heading.frame;
+        writeln!(out, "#CXRLE Pos={x},{y} Gen={}", heading.generation)?;
+        if let Some(name) = &heading.about.name {
+            writeln!(out, "#N {name}")?;
+        }
+        for comment in &heading.about.comments {
+            writeln!(out, "{}", format!("#C {comment}").trim_end())?;
+        }
+        let rule = heading.grid.map_or_else(|| heading.rule.to_string(), |grid| rule_line::spell(heading.rule, grid));
+        writeln!(out, "x = {width}, y = {height}, rule = {rule}")?;
+        Ok(Self { is_two_state: heading.rule.states() == 2, line: Vec::new(), x: 0, y: 0 })
+    }
+
+    #[inline]
+    fn item(&mut self, count: u32, letters: &[u8], out: &mut dyn Write) -> io::Result<()> {
+        let start = self.line.len();
+        match count {
+            0 => return Ok(()),
+            1 => {}
+            2..=9 => self.line.push(b'0' + count as u8),
+            _ => write!(self.line, "{count}")?,
+        }
+        self.line.extend(letters.iter().copied());
+        if self.line.len() > LINE_LENGTH {
+            self.line.insert(start, b'\n');
+            out.write_all(self.line.drain(..=start).as_slice())?;
+        }
+        Ok(())
+    }
+}
+
+impl Encoder for RleEncoder {
+    fn push(&mut self, run: Run, out: &mut dyn Write) -> io::Result<()> {
+        if run.y > self.y {
+            self.item(run.y - self.y, b"$", out)?;
+            (self.x, self.y) = (0, run.y);
+        }
+        let gap = run.x - std::mem::replace(&mut self.x, run.end());
+        self.item(gap, if self.is_two_state { b"b" } else { b"." }, out)?;
+        let (prefix, letter) = ((run.state - 1) / 24, b'A' + (run.state - 1) % 24);
+        match prefix {
+            _ if self.is_two_state => self.item(run.length, b"o", out),
+            0 => self.item(run.length, &[letter], out),
+            _ => self.item(run.length, &[b'o' + prefix, letter], out),
+        }
+    }
+
+    fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        self.item(1, b"!", out)?;
+        self.line.push(b'\n');
+        out.write_all(&self.line)
+    }
+}

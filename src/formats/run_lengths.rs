@@ -1,0 +1,112 @@
+//! The run-length body that RLE and MCell share, and the cursor that every row-by-row reader moves.
+
+use anyhow::{Result, bail, ensure};
+
+use super::rule_line::RuleLine;
+use super::text::excerpt;
+use crate::life::{MAX_SIDE, Pattern, PatternBuilder, Run};
+
+pub(super) fn too_large() -> anyhow::Error {
+    anyhow::anyhow!("the pattern spans more than the limit of {MAX_SIDE} cells a side")
+}
+
+/// Adds a digit to a count. It saturates, and whatever is then placed is refused as too far out.
+pub(super) fn with_digit(count: u32, digit: u8) -> u32 {
+    count.saturating_mul(10).saturating_add(u32::from(digit - b'0'))
+}
+
+#[derive(Default)]
+pub(super) struct Cursor {
+    cells: PatternBuilder,
+    x: u32,
+    y: u32,
+}
+
+impl Cursor {
+    #[inline]
+    pub fn put(&mut self, length: u32, state: u8) -> Result<()> {
+        let end = self.x.saturating_add(length);
+        if state != 0 {
+            ensure!(end <= MAX_SIDE && self.y < MAX_SIDE, too_large());
+            self.cells.push(Run { x: self.x, y: self.y, length, state });
+        }
+        self.x = end;
+        Ok(())
+    }
+
+    pub fn end_rows(&mut self, rows: u32) {
+        (self.x, self.y) = (0, self.y.saturating_add(rows));
+    }
+
+    pub fn finish(self) -> Pattern {
+        self.cells.finish()
+    }
+}
+
+pub(super) struct Body {
+    rule: RuleLine,
+    cursor: Cursor,
+    /// It carries over a line break.
+    count: u32,
+    /// Whether `B` and `O` stand for `b` and `o`.
+    is_in_capitals: bool,
+    /// Whether a space has cancelled a count, which is what Golly does.
+    pub dropped_a_count: bool,
+    pub is_closed: bool,
+}
+
+impl Body {
+    /// `text` is the body and all that follows it.
+    pub fn new(rule: RuleLine, text: &[u8]) -> Self {
+        let items = super::text::lines(text).filter(|line| !line.trim_ascii().starts_with(b"#")).flatten();
+        let telling = items.take_while(|&&byte| byte != b'!').find(|byte| b"oOA".contains(byte));
+        let is_in_capitals = rule.rule.states() == 2 && !rule.is_history && telling == Some(&b'O');
+        Self { rule, cursor: Cursor::default(), count: 0, is_in_capitals, dropped_a_count: false, is_closed: false }
+    }
+
+    pub fn read(&mut self, line: &[u8]) -> Result<()> {
+        let mut bytes = line.iter().copied().peekable();
+        while let Some(byte) = bytes.next() {
+            if byte.is_ascii_digit() {
+                self.count = with_digit(self.count, byte);
+                continue;
+            }
+            let length = std::mem::take(&mut self.count).max(1);
+            let state = match byte {
+                b'b' | b'.' => 0,
+                b'o' => 1,
+                b'B' | b'O' if self.is_in_capitals => u8::from(byte == b'O'),
+                b'A'..=b'X' => self.rule.state(u32::from(byte - b'A') + 1)?,
+                b'p'..=b'y' => match bytes.next_if(|letter| matches!(letter, b'A'..=b'X')) {
+                    Some(letter) => self.rule.state(u32::from(byte - b'o') * 24 + u32::from(letter - b'A') + 1)?,
+                    None => 1,
+                },
+                b'$' => {
+                    self.cursor.end_rows(length);
+                    continue;
+                }
+                b' ' | b'\t' => {
+                    self.dropped_a_count |= length > 1;
+                    continue;
+                }
+                b'!' => {
+                    self.is_closed = true;
+                    break;
+                }
+                _ => bail!("{} has no meaning in a run-length body", excerpt(&[byte])),
+            };
+            self.cursor.put(length, state)?;
+        }
+        Ok(())
+    }
+
+    /// The rows that have been begun.
+    pub fn rows(&self) -> u64 {
+        u64::from(self.cursor.y) + 1
+    }
+
+    pub fn finish(self) -> Result<Pattern> {
+        ensure!(self.count == 0, "the last line ends in the middle of an item, so the file is cut short");
+        Ok(self.cursor.finish())
+    }
+}

@@ -1,0 +1,248 @@
+use std::io::Write;
+use std::path::Path;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::life::reference::Board;
+use crate::life::testing::{FAMILIES, picture, random_board, random_rule, seeded};
+use crate::life::{Edges, Grid, GridSize, Pattern, Point, Rect, Rule};
+
+const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases");
+
+fn cases() -> Vec<(String, GridSize, u64, Option<usize>)> {
+    let table = std::fs::read_to_string(Path::new(CASES).join("expected.tsv")).unwrap();
+    let rows = table.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>());
+    rows.map(|row| (row[0].to_owned(), row[1].parse().unwrap(), row[2].parse().unwrap(), row[3].parse().ok())).collect()
+}
+
+fn valid_files() -> Vec<Vec<u8>> {
+    let valid = cases().into_iter().filter(|case| case.3.is_some() && !case.0.ends_with(".gz"));
+    valid.map(|case| std::fs::read(Path::new(CASES).join(case.0)).unwrap()).collect()
+}
+
+fn start(text: impl AsRef<[u8]>) -> Start {
+    read(text.as_ref()).unwrap().place(Overrides::default()).unwrap().0
+}
+
+fn refusal(text: impl AsRef<[u8]>) -> String {
+    format!("{:#}", read(text.as_ref()).unwrap_err())
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+#[test]
+fn each_case_gives_its_population_or_is_refused() {
+    for (file, size, steps, expected) in cases() {
+        let overrides = Overrides { size: Some(size), ..Overrides::default() };
+        let placed = open(&Path::new(CASES).join(&file)).and_then(|document| document.place(overrides));
+        let population = placed.map(|(start, _)| {
+            let board = Board::new(size.width(), size.height(), &start.pattern.trimmed());
+            board.advance(start.rule, true, start.generation, steps).pattern().population() as usize
+        });
+        assert_eq!(population.as_ref().ok(), expected.as_ref(), "{file}: {population:?}");
+    }
+}
+
+#[test]
+fn ordinary_resavings_read_like_the_clean_file() {
+    for clean in valid_files() {
+        let text = String::from_utf8(clean.clone()).unwrap().replace("\r\n", "\n").replace('\u{feff}', "");
+        let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let indented: String = text.lines().map(|line| format!("  {line} \n")).collect();
+        let texts = [
+            text.replace('\n', "\r"),
+            text.replace('\n', "\r\n"),
+            format!("\u{feff}\n \n{text}\n\n"),
+            indented,
+            text.replace(' ', "\u{a0}"),
+        ];
+        let expected = start(&clean);
+        for variant in texts.map(String::into_bytes).into_iter().chain([utf16, gzip(&clean)]) {
+            let found = start(&variant);
+            let essence =
+                |start: &Start| (start.pattern.trimmed(), start.bounds(), start.rule, start.grid, start.generation);
+            assert_eq!(essence(&found), essence(&expected), "{}", String::from_utf8_lossy(&variant));
+        }
+    }
+}
+
+#[test]
+fn quirks_of_rle_read_as_meant() {
+    for text in [
+        "X = 3, Y = 3, RULE = B3/S23\nBO$2BO$3O!",
+        "x = 3, y = 3, rule = B3 / S23,\nbx$2by$3o!",
+        "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+        "A glider, from a forum:\nx = 3, y = 3\nbo$2bo$3o!",
+        "#P -1 -1\nx = 3, y = 3\nbo$0b0bo$3o!",
+        "bo$2bo$0\n3o!",
+        "#C a picture under a comment\n.O.\n..O\nOOO\n",
+        "!\n.O\n2.O\n3O\n",
+    ] {
+        assert_eq!(start(text).pattern.trimmed(), picture(".o. ..o ooo"), "{text}");
+    }
+    assert_eq!(
+        start("x = 1, y = 1, rule = /2/256\npAyO!").pattern.runs().map(|run| run.state).collect::<Vec<_>>(),
+        [25, 255]
+    );
+    let spaced = read(b"x = 1, y = 1\n12 o!").unwrap();
+    assert_eq!((spaced.pattern.population(), spaced.notes.len()), (1, 1));
+    assert!(read(b"x = 3, y = 3\nbo$2b").unwrap().notes[0].contains("cut short"));
+}
+
+#[test]
+fn patterns_are_placed_as_golly_places_them() {
+    for (text, corner) in [
+        ("#CXRLE Pos=-7,3 Gen=5\nx = 3, y = 1\n3o!", (-7, 3)),
+        ("#C first\n#CXRLE Pos=-7,3\nx = 3, y = 1\n3o!", (-1, 0)),
+        ("x = 6, y = 4, rule = B3/S23:T10,10\n3o!", (-3, -2)),
+        ("x = 0, y = 0, rule = B3/S23:T10,9\n3o!", (-5, -4)),
+        ("x = 11, y = 1, rule = B3/S23:P10,9\n3o!", (-5, -4)),
+        ("#Life 1.06\n-30 12\n-29 14", (-30, 12)),
+        ("#Life 1.05\n#P 4 -9\n.*", (5, -9)),
+        ("[M2]\n*$\n4 1 0 0 0", (-8, -7)),
+        ("#MCell 4.20\n#BOARD 10x10\n#WRAP 1\n#L 3A", (-1, 0)),
+    ] {
+        assert_eq!(start(text).bounds().unwrap().corner(), Point::new(corner.0, corner.1), "{text}");
+    }
+    let (far, notes) = read(b"#CXRLE Pos=9223372036854775807,0\n3o!").unwrap().place(Overrides::default()).unwrap();
+    assert_eq!(far.bounds().unwrap().corner(), Point::new(-1, 0));
+    assert!(notes[0].contains("centred"));
+    assert_eq!(start("o4998bo!").grid, Grid::torus("7048x4096".parse().unwrap()));
+    assert_eq!(start("#MCell\n#BOARD 9x8\n#WRAP 0\n#L A").grid.edges, Edges::Dead);
+}
+
+#[test]
+fn a_refusal_names_the_line_and_the_cause() {
+    let doubling = |levels: u32| {
+        (4..=levels).fold("[M2]\n*$\n".to_owned(), |text, k| text + &format!("{k} {0} {0} {0} {0}\n", k - 3))
+    };
+    for (text, cause) in [
+        ("#C\nx = 3, y = 3\nbo$\n2bz!", "line 4: \"z\""),
+        ("x = 3, y = 3\n2B!", "line 2: the rule B3/S23 has no state 2"),
+        ("x = 3, y = 3, rule = LifeHistory\nAF!", "state 6"),
+        ("x = 3, y = 3, rule = B3/S23:T30,0\no!", "tube"),
+        ("x = 3, y = 3, rule = B3/S23:T30+5,20\no!", "shifted torus"),
+        ("x = 3, y = 3, rule = B3/S23:S30\no!", "sphere"),
+        ("x = 3, y = 3, rule = B03/S23:P30\no!", "wrapped edges"),
+        ("x = 3, y = 3, rule = B3/S23:T8\n12o!", "12x1, too large for the 8x8 torus"),
+        ("x = 3, y = 3, rle = B36/S23\no!", "not understood"),
+        ("x = 3, y = 3\n", "cut short"),
+        ("x = 3, y = 3\nbo$2", "cut short"),
+        ("x = 1, y = 1\n99999999999999999999999o!", "limit"),
+        ("x = 1, y = 1\n4294967295$4294967295$o!", "limit"),
+        ("#Life 1.06\n0 0\n9000000000000000000 0", "line 3: the pattern spans"),
+        ("#Life 1.06\n0 0\n5", "line 3"),
+        ("#MCell 4.20\n#GAME Larger than Life", "Larger than Life"),
+        ("#C nothing else", "no pattern"),
+        ("Dear Sir", "line 1"),
+        ("PK\x03\x04", "zip"),
+        (&doubling(20), "200,000,000"),
+        (&doubling(60), "limit"),
+        (&doubling(500), "limit"),
+    ] {
+        assert!(refusal(text).contains(cause), "{text}: {}", refusal(text));
+    }
+}
+
+#[test]
+fn a_gzip_that_unpacks_past_the_limit_is_refused() {
+    let bomb = gzip(&vec![b'b'; 1 << 24]).repeat(65);
+    assert!(refusal(bomb).contains("limit of 1 GiB"));
+}
+
+fn save_and_open(name: &str, heading: &Heading, pattern: &Pattern) -> anyhow::Result<Document> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name);
+    OutputFormat::of(&path)?.save(&path, heading, |sink| pattern.runs().try_for_each(sink))?;
+    open(&path)
+}
+
+#[test]
+fn names_and_comments_stay_text() {
+    let mut about = About::default();
+    about.set_name("two\nlines\r3o! é".as_bytes());
+    about.add_comment(b"x = 9, y = 9, rule = B2/S");
+    about.add_comment(b"XRLE Pos=1,1 caf\xe9");
+    let heading = Heading {
+        frame: Rect::new(Point::default(), 1, 1),
+        grid: None,
+        rule: Rule::life(),
+        generation: 0,
+        about: &about,
+    };
+    for name in ["a.rle", "a.cells"] {
+        let document = save_and_open(name, &heading, &picture("o")).unwrap();
+        assert_eq!((&document.about, document.pattern, document.rule), (&about, picture("o"), Rule::life()));
+    }
+}
+
+#[test]
+fn a_failed_save_leaves_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("old.rle");
+    std::fs::write(&path, "precious").unwrap();
+    let failure = write_atomically(&path, |file| {
+        file.write_all(&[0; 100_000]).map_err(Into::into).and(Err(anyhow::anyhow!("no")))
+    });
+    assert!(failure.is_err());
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "precious");
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn what_is_written_reads_back(width in 1..150u32, height in 1..20u32, family in 0..FAMILIES.len(), seed: u64) {
+        let rule = random_rule(FAMILIES[family], seed);
+        let pattern = random_board(width, height, rule.states(), seed).pattern().trimmed();
+        let grid = Grid::torus(GridSize::new(200, 31).unwrap());
+        let frame = pattern.bounds().unwrap_or(Rect::new(Point::default(), 0, 0)).shifted(Point::new(-90, -11));
+        let heading = Heading { frame, grid: Some(grid), rule, generation: seed >> 1, about: &About::default() };
+        for name in ["a.rle", "a.RLE.gz", "a.cells", "a.cells.gz", "a.lif", "a.life.gz"] {
+            let is_rle = name.to_lowercase().contains("rle");
+            let document = save_and_open(name, &heading, &pattern);
+            if !is_rle && rule.states() > 2 {
+                prop_assert!(document.is_err());
+                continue;
+            }
+            let document = document.unwrap();
+            prop_assert_eq!(&document.pattern, &pattern);
+            if is_rle {
+                prop_assert_eq!((document.rule, document.grid, document.generation), (rule, Some(grid), seed >> 1));
+            }
+            if !name.contains("cells") && pattern.population() > 0 {
+                prop_assert_eq!(document.position, Some(frame.corner()));
+            }
+        }
+    }
+
+    #[test]
+    fn a_mutated_file_is_refused_or_fits_its_grid(seed: u64) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let fragments = ["$", "!", "\n", "#", "-", " ", "0", "4194304", "99999999999999999999", "-9223372036854775808", ":T", "é", "1 1 0 0 1\n", "3 0 0 0 0\n", "*$\n"];
+        for original in valid_files() {
+            for _ in 0..10 {
+                let mut bytes = original.clone();
+                for _ in 0..random.usize(1..4) {
+                    let at = random.usize(..=bytes.len());
+                    let end = (at + random.usize(..4)).min(bytes.len());
+                    match random.u8(..8) {
+                        0 => bytes.truncate(at),
+                        1 | 2 => drop(bytes.splice(at..end, [random.u8(..)])),
+                        _ => drop(bytes.splice(at..end, random.choice(fragments).unwrap().bytes())),
+                    }
+                }
+                if let Ok((start, _)) = read(&bytes).and_then(|document| document.place(Overrides::default())) {
+                    prop_assert!(start.bounds().is_none_or(|bounds| start.grid.rect().contains(bounds)));
+                    prop_assert!(u16::from(start.pattern.highest_state()) < start.rule.states());
+                }
+            }
+        }
+    }
+}
