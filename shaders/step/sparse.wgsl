@@ -1,0 +1,47 @@
+// Steps only the tiles that are awake; a tile is one strip of one column.
+//
+// If a pass changed no cell within DEPTH of a tile, the next pass would give that tile the cells
+// that it has now, and both textures already hold them. So each tile wakes those within DEPTH of
+// its own changes, itself included, and all others sleep.
+
+@group(0) @binding(5) var<storage, read_write> work: WorkList;
+// For each tile, the pass that woke it last.
+@group(0) @binding(6) var<storage, read_write> woken_by: array<atomic<u32>>;
+
+fn list_start(pass_number: u32) -> u32 {
+    return pass_number % 2u * tile_count();
+}
+
+fn wake(tile: u32) {
+    if atomicExchange(&woken_by[tile], work.pass_number) != work.pass_number {
+        work.tiles[list_start(work.pass_number + 1u) + atomicAdd(&work.woken, 1u)] = tile;
+    }
+}
+
+// The first tile on one axis within DEPTH of the cells from `first` to `last`, and how many follow it.
+// A thin last tile can make that four in all.
+fn reach(first: u32, last: u32, side: u32, tile_side: u32, tiles: u32) -> vec2u {
+    let start = (first + side - DEPTH) % side / tile_side;
+    let end = (last + DEPTH) % side / tile_side;
+    return vec2u(start, (end + tiles - start) % tiles);
+}
+
+@compute @workgroup_size(GROUP)
+fn sparse(@builtin(global_invocation_id) id: vec3u) {
+    let index = band.first * work.band_tiles + id.x;
+    if index >= work.awake { return; }
+    let tile = select(work.tiles[list_start(work.pass_number) + index], index, work.pass_number == 1u);
+    let column = tile % grid.columns;
+
+    let change = walk(lane_for(column), tile / grid.columns * band.strip_rows);
+    if all(change.columns == NONE) { return; }
+
+    let ends = column * TEXEL + first_and_last(change.columns);
+    let across = reach(ends.x, ends.y, grid.width, TEXEL, grid.columns);
+    let down = reach(change.top, change.bottom, grid.height, band.strip_rows, tile_rows());
+    for (var y = 0u; y <= down.y; y++) {
+        for (var x = 0u; x <= across.y; x++) {
+            wake(wrap_once(down.x + y, tile_rows()) * grid.columns + wrap_once(across.x + x, grid.columns));
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! The two textures that hold a grid, and how its rows and planes are laid out in them.
+
+use anyhow::{Context, Result, ensure};
+use wgpu::TextureUsages;
+
+use super::program::shader_struct;
+use super::{Gpu, byte_size};
+use crate::life::{Grid, GridSize, Rule};
+
+/// The cells in a texel.
+pub(super) const TEXEL: u32 = 128;
+const TEXEL_BYTES: u64 = 16;
+/// With this many layers to a plane, the unused rows of the last are under 3% of the whole.
+const PREFERRED_LAYERS: u32 = 64;
+
+shader_struct! {
+    /// See `shaders/cells.wgsl`.
+    pub(crate) struct Layout {
+        width: u32,
+        height: u32,
+        columns: u32,
+        layer_bits: u32,
+        plane_layers: u32,
+        planes: u32,
+        states: u32,
+        wraps: u32,
+    }
+}
+
+impl Layout {
+    fn new(limits: &wgpu::Limits, grid: Grid, rule: Rule) -> Result<Self> {
+        let (width, height, planes) = (grid.size.width(), grid.size.height(), rule.planes());
+        let (side, layers) = (limits.max_texture_dimension_2d, limits.max_texture_array_layers / planes);
+        let layer_bits = height.div_ceil(layers.min(PREFERRED_LAYERS)).next_power_of_two().min(side).ilog2();
+        let (columns, plane_layers) = (width.div_ceil(TEXEL), height.div_ceil(1 << layer_bits));
+        ensure!(columns <= side, "its textures hold rows of at most {} cells", side * TEXEL);
+        ensure!(plane_layers <= layers, "its textures hold at most {} rows", layers << layer_bits);
+        let (states, wraps) = (rule.states().into(), grid.wraps().into());
+        Ok(Self { width, height, columns, layer_bits, plane_layers, planes, states, wraps })
+    }
+
+    /// The size of a texture.
+    pub(super) fn extent(self) -> [u32; 3] {
+        let (rows, layers) = (1 << self.layer_bits, self.plane_layers * self.planes);
+        // wgpu's GL backend takes one layer for a plain texture, and six square ones for a cube.
+        let is_mistaken = layers == 1 || (self.columns == rows && layers.is_multiple_of(6));
+        [self.columns, rows, layers + u32::from(is_mistaken)]
+    }
+
+    pub(super) fn texture_bytes(self) -> u64 {
+        self.extent().map(u64::from).iter().product::<u64>() * TEXEL_BYTES
+    }
+
+    /// Whether the last texel of a row is only partly used.
+    pub(super) fn is_ragged(self) -> bool {
+        !self.width.is_multiple_of(TEXEL)
+    }
+
+    /// The bytes that `shaders/step/seam.wgsl` writes, if this grid needs it.
+    pub(super) fn seam_bytes(self) -> Option<u64> {
+        (self.is_ragged() && self.wraps == 1).then_some(2 * TEXEL_BYTES * u64::from(self.height))
+    }
+
+    /// The cells of one plane, with the unused ends of the rows: a measure of work.
+    pub(super) fn padded_cells(self) -> u64 {
+        u64::from(self.columns * TEXEL) * u64::from(self.height)
+    }
+
+    pub(super) fn texture(self, gpu: &Gpu) -> wgpu::Texture {
+        let usage = TextureUsages::TEXTURE_BINDING
+            | TextureUsages::STORAGE_BINDING
+            | TextureUsages::COPY_SRC
+            | TextureUsages::COPY_DST;
+        gpu.texture(self.extent(), wgpu::TextureFormat::Rgba32Uint, usage)
+    }
+}
+
+/// The GPU memory that the cells of a grid take, near enough to show.
+pub(crate) fn memory_needed(size: GridSize, rule: Rule) -> u64 {
+    2 * TEXEL_BYTES * u64::from(size.width().div_ceil(TEXEL) * rule.planes()) * u64::from(size.height())
+}
+
+/// Handles to the textures; a clone shares them.
+#[derive(Clone)]
+pub(crate) struct Cells {
+    grid: Grid,
+    layout: Layout,
+    uniform: wgpu::Buffer,
+    /// The present generation, and then the texture that the next pass writes.
+    views: [wgpu::TextureView; 2],
+    seam: wgpu::Buffer,
+}
+
+impl Cells {
+    /// All dead.
+    pub(super) fn new(gpu: &Gpu, grid: Grid, rule: Rule) -> Result<Self> {
+        let allocate = || -> Result<Self> {
+            let layout = Layout::new(&gpu.limits, grid, rule)?;
+            let descriptor = wgpu::TextureViewDescriptor {
+                dimension: Some(wgpu::TextureViewDimension::D2Array),
+                ..Default::default()
+            };
+            let view = || gpu.attempt(|| layout.texture(gpu).create_view(&descriptor));
+            let seam = gpu.attempt(|| gpu.storage_buffer(layout.seam_bytes().unwrap_or(TEXEL_BYTES)))?;
+            Ok(Self { grid, layout, views: [view()?, view()?], uniform: gpu.uniform(&layout), seam })
+        };
+        allocate().with_context(|| {
+            let needed = byte_size(memory_needed(grid.size, rule));
+            format!("choose a smaller grid; {} needs {needed}, which is too much for {}", grid.size, gpu.info.name)
+        })
+    }
+
+    /// These very textures if they suit `grid` and `rule`, and new ones otherwise.
+    pub(super) fn or_new(&self, gpu: &Gpu, grid: Grid, rule: Rule) -> Result<Self> {
+        if grid.size != self.grid.size || rule.planes() != self.layout.planes {
+            return Self::new(gpu, grid, rule);
+        }
+        let layout = Layout::new(&gpu.limits, grid, rule)?;
+        let seam = gpu.attempt(|| gpu.storage_buffer(layout.seam_bytes().unwrap_or(TEXEL_BYTES)))?;
+        Ok(Self { grid, layout, views: self.views.clone(), uniform: gpu.uniform(&layout), seam })
+    }
+
+    pub fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    pub fn uniform(&self) -> &wgpu::Buffer {
+        &self.uniform
+    }
+
+    pub fn current(&self) -> &wgpu::TextureView {
+        &self.views[0]
+    }
+
+    pub fn other(&self) -> &wgpu::TextureView {
+        &self.views[1]
+    }
+
+    pub(super) fn seam(&self) -> &wgpu::Buffer {
+        &self.seam
+    }
+
+    pub(super) fn swap(&mut self) {
+        self.views.swap(0, 1);
+    }
+
+    pub(super) fn swapped(&self) -> Self {
+        let mut cells = self.clone();
+        cells.swap();
+        cells
+    }
+}

@@ -1,0 +1,70 @@
+//! What a viewer on another thread may draw, and the lock that orders its frames among the engine's passes.
+
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::Cells;
+use crate::life::{Generation, Rule};
+
+/// How long the engine holds back so that a viewer sees the last finished state.
+const LONGEST_COURTESY: Duration = Duration::from_millis(50);
+
+#[derive(Clone)]
+pub(crate) struct Shown {
+    pub cells: Cells,
+    pub rule: Rule,
+    pub generation: Generation,
+    /// Rises with every change.
+    pub revision: u64,
+    /// False while the cells pass through states that nobody asked to see, as in a seek.
+    pub is_steady: bool,
+    /// About how many cells the GPU reads in the time of one submission.
+    pub cells_per_slice: u64,
+    /// The last revision that a viewer drew, if there is a viewer.
+    pub drawn: Option<u64>,
+}
+
+impl Shown {
+    pub(super) fn update(&mut self, cells: &Cells, rule: Rule, generation: Generation) {
+        (self.cells, self.rule, self.generation) = (cells.clone(), rule, generation);
+        self.revision += 1;
+    }
+}
+
+pub(crate) struct Front {
+    shown: Mutex<Shown>,
+    was_drawn: Condvar,
+}
+
+impl Front {
+    pub(super) fn new(cells: Cells, rule: Rule) -> Self {
+        let shown =
+            Shown { cells, rule, generation: 0, revision: 0, is_steady: true, cells_per_slice: 1 << 28, drawn: None };
+        Self { shown: Mutex::new(shown), was_drawn: Condvar::new() }
+    }
+
+    /// While the guard lives the engine submits nothing, so a frame that is submitted under it
+    /// reads just what it describes.
+    pub fn lock(&self) -> MutexGuard<'_, Shown> {
+        self.shown.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn mark_drawn(&self, mut shown: MutexGuard<'_, Shown>) {
+        shown.drawn = Some(shown.revision);
+        self.was_drawn.notify_all();
+    }
+
+    /// Asks viewers to keep their last picture. It first lets them catch up, or a stream of
+    /// commands would freeze that picture.
+    pub fn hold(&self) {
+        let is_behind = |shown: &mut Shown| shown.is_steady && shown.drawn.is_some_and(|drawn| drawn < shown.revision);
+        let waited = self.was_drawn.wait_timeout_while(self.lock(), LONGEST_COURTESY, is_behind);
+        waited.unwrap_or_else(PoisonError::into_inner).0.is_steady = false;
+    }
+
+    pub fn release(&self) {
+        let mut shown = self.lock();
+        shown.revision += u64::from(!shown.is_steady);
+        shown.is_steady = true;
+    }
+}

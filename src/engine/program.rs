@@ -1,0 +1,208 @@
+//! Turns WGSL text into pipelines, and binds and dispatches them.
+
+use anyhow::{Context, Result};
+use wgpu::{BindingResource, BindingType, BufferBindingType, TextureFormat, TextureViewDimension};
+
+use super::Gpu;
+
+/// A file under `shaders/`.
+macro_rules! shader {
+    ($path:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $path))
+    };
+}
+pub(crate) use shader;
+
+/// Declares the Rust twin of a WGSL struct. A test compares their fields and offsets.
+macro_rules! shader_struct {
+    ($(#[$doc:meta])* $visibility:vis struct $name:ident { $($field:ident: $type:ty,)* }) => {
+        $(#[$doc])*
+        #[repr(C)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+        $visibility struct $name { $(pub $field: $type,)* }
+
+        #[cfg(test)]
+        impl $crate::engine::testing::ShaderStruct for $name {
+            const NAME: &str = stringify!($name);
+            const FIELDS: &[(&str, usize)] = &[$((stringify!($field), std::mem::offset_of!($name, $field)),)*];
+        }
+    };
+}
+pub(crate) use shader_struct;
+
+/// The file that every shader which touches cells starts with.
+pub(crate) const CELLS_WGSL: &str = shader!("cells.wgsl");
+/// The size of a workgroup outside the step kernels.
+pub(crate) const GROUP: u32 = 64;
+const GROUPS_PER_ROW: u32 = 32768;
+
+/// What a binding holds.
+#[derive(Clone, Copy)]
+pub(crate) enum Slot {
+    Uniform,
+    Cells,
+    CellsOut,
+    Buffer,
+    BufferOut,
+    Image,
+    ImageOut,
+    Sampler,
+    Words,
+    WordsOut,
+}
+
+impl Slot {
+    fn binding_type(self) -> BindingType {
+        use TextureViewDimension::{D2, D2Array};
+        let buffer = |ty| BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+        let sampled =
+            |sample_type, view_dimension| BindingType::Texture { sample_type, view_dimension, multisampled: false };
+        let access = wgpu::StorageTextureAccess::WriteOnly;
+        let written = |format, view_dimension| BindingType::StorageTexture { access, format, view_dimension };
+        match self {
+            Self::Uniform => buffer(BufferBindingType::Uniform),
+            Self::Buffer => buffer(BufferBindingType::Storage { read_only: true }),
+            Self::BufferOut => buffer(BufferBindingType::Storage { read_only: false }),
+            Self::Cells => sampled(wgpu::TextureSampleType::Uint, D2Array),
+            Self::Words => sampled(wgpu::TextureSampleType::Uint, D2),
+            Self::Image => sampled(wgpu::TextureSampleType::Float { filterable: true }, D2),
+            Self::CellsOut => written(TextureFormat::Rgba32Uint, D2Array),
+            Self::WordsOut => written(TextureFormat::R32Uint, D2),
+            Self::ImageOut => written(TextureFormat::Rgba8Unorm, D2),
+            Self::Sampler => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+        }
+    }
+}
+
+/// A whole shader, its entry point, and its bindings in order.
+pub(crate) struct Source {
+    pub text: String,
+    pub entry: &'static str,
+    pub slots: &'static [Slot],
+}
+
+impl Source {
+    pub fn compute(&self, gpu: &Gpu) -> Result<Program> {
+        self.compute_from(gpu, || gpu.device.create_shader_module(self.descriptor()))
+    }
+
+    /// Leaves out naga's loop counters and bounds checks, which keep a step kernel out of registers.
+    ///
+    /// # Safety
+    ///
+    /// Every loop of the shader must end, and every index must be in bounds.
+    pub unsafe fn compute_unchecked(&self, gpu: &Gpu) -> Result<Program> {
+        // SAFETY: the caller vouches for the shader.
+        self.compute_from(gpu, || unsafe {
+            gpu.device.create_shader_module_trusted(self.descriptor(), wgpu::ShaderRuntimeChecks::unchecked())
+        })
+    }
+
+    pub fn descriptor(&self) -> wgpu::ShaderModuleDescriptor<'_> {
+        wgpu::ShaderModuleDescriptor {
+            label: Some(self.entry),
+            source: wgpu::ShaderSource::Wgsl(self.text.as_str().into()),
+        }
+    }
+
+    pub fn layout(&self, gpu: &Gpu, visibility: wgpu::ShaderStages) -> wgpu::PipelineLayout {
+        let entry = |(slot, binding): (&Slot, u32)| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility,
+            ty: slot.binding_type(),
+            count: None,
+        };
+        let entries: Vec<_> = self.slots.iter().zip(0..).map(entry).collect();
+        let group =
+            gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&group)],
+            ..Default::default()
+        })
+    }
+
+    fn compute_from(&self, gpu: &Gpu, module: impl FnOnce() -> wgpu::ShaderModule) -> Result<Program> {
+        let pipeline = gpu.attempt(|| {
+            gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(self.entry),
+                module: &module(),
+                layout: Some(&self.layout(gpu, wgpu::ShaderStages::COMPUTE)),
+                entry_point: Some(self.entry),
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        });
+        let pipeline = pipeline.with_context(|| format!("{} cannot run the shader `{}`", gpu.info.name, self.entry))?;
+        Ok(Program { layout: pipeline.get_bind_group_layout(0), pipeline })
+    }
+}
+
+/// A buffer, view or sampler.
+pub(crate) trait Resource {
+    fn binding(&self) -> BindingResource<'_>;
+}
+
+impl Resource for wgpu::Buffer {
+    fn binding(&self) -> BindingResource<'_> {
+        self.as_entire_binding()
+    }
+}
+
+impl Resource for wgpu::TextureView {
+    fn binding(&self) -> BindingResource<'_> {
+        BindingResource::TextureView(self)
+    }
+}
+
+impl Resource for wgpu::Sampler {
+    fn binding(&self) -> BindingResource<'_> {
+        BindingResource::Sampler(self)
+    }
+}
+
+pub(crate) fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, resources: &[&dyn Resource]) -> wgpu::BindGroup {
+    let entries: Vec<_> =
+        resources.iter().zip(0..).map(|(r, binding)| wgpu::BindGroupEntry { binding, resource: r.binding() }).collect();
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}
+
+/// Enough workgroups for so many invocations, folded as `invocation` in the shaders expects.
+pub(crate) fn folded(invocations: u32, group_size: u32) -> [u32; 2] {
+    let groups = invocations.div_ceil(group_size);
+    [groups.min(GROUPS_PER_ROW), groups.div_ceil(GROUPS_PER_ROW)]
+}
+
+#[derive(Clone)]
+pub(crate) struct Program {
+    pipeline: wgpu::ComputePipeline,
+    layout: wgpu::BindGroupLayout,
+}
+
+impl Program {
+    pub fn bind(&self, gpu: &Gpu, resources: &[&dyn Resource]) -> Bound {
+        Bound { pipeline: self.pipeline.clone(), group: bind(gpu, &self.layout, resources) }
+    }
+}
+
+/// A pipeline with its resources.
+pub(crate) struct Bound {
+    pipeline: wgpu::ComputePipeline,
+    group: wgpu::BindGroup,
+}
+
+impl Bound {
+    pub fn set(&self, pass: &mut wgpu::ComputePass) {
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.group, &[]);
+    }
+
+    pub fn dispatch(&self, pass: &mut wgpu::ComputePass, [across, down]: [u32; 2]) {
+        self.set(pass);
+        pass.dispatch_workgroups(across, down, 1);
+    }
+
+    /// Dispatches in a compute pass of its own.
+    pub fn run(&self, encoder: &mut wgpu::CommandEncoder, groups: [u32; 2]) {
+        self.dispatch(&mut encoder.begin_compute_pass(&Default::default()), groups);
+    }
+}

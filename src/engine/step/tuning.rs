@@ -1,0 +1,91 @@
+//! The shape of a pass, chosen from the grid, the rule and the adapter. `docs/performance.md` gives the grounds.
+
+use anyhow::{Result, ensure};
+
+use crate::engine::Gpu;
+use crate::engine::cells::Layout;
+use crate::life::Rule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kernel {
+    /// Neighbouring invocations share their cells; the faster, where the adapter has subgroups
+    Subgroup,
+    /// Runs on any adapter
+    Portable,
+}
+
+impl std::fmt::Display for Kernel {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if *self == Self::Subgroup { "subgroup" } else { "portable" })
+    }
+}
+
+/// Whether tiles that have settled are left out of a pass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Skipping {
+    /// When it pays.
+    #[default]
+    Automatic,
+    Never,
+    #[cfg(test)]
+    Always,
+}
+
+/// Overrides; what is `None` is chosen here.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tuning {
+    pub kernel: Option<Kernel>,
+    pub depth: Option<u32>,
+    pub strip_rows: Option<u32>,
+    pub workgroup: Option<u32>,
+    pub skipping: Skipping,
+}
+
+impl Tuning {
+    /// The portable kernel's rim holds this many cells on each side.
+    pub const DEEPEST: u32 = 16;
+    /// Keeps a shader's loop far below the 65535 iterations at which lavapipe ends it.
+    pub const TALLEST_STRIP: u32 = 4096;
+
+    pub(super) fn check(self, gpu: &Gpu) -> Result<()> {
+        let name = &gpu.info.name;
+        ensure!(
+            gpu.has_subgroups() || self.kernel != Some(Kernel::Subgroup),
+            "{name} has no subgroups; use --kernel portable"
+        );
+        if let Some(size) = self.workgroup {
+            let most = gpu.limits.max_compute_invocations_per_workgroup.min(gpu.limits.max_compute_workgroup_size_x);
+            let unit = if gpu.has_subgroups() { gpu.info.subgroup_max_size } else { 1 };
+            ensure!(
+                size <= most && size.is_multiple_of(unit),
+                "a workgroup on {name} is a multiple of {unit} up to {most}"
+            );
+        }
+        Ok(())
+    }
+
+    /// The generations in a full pass.
+    pub(super) fn depth(self, rule: Rule) -> u32 {
+        // A table's logic is so long that more stages would only run out of registers.
+        let chosen = if rule.table().counts().is_some() { 8 } else { 2 };
+        if rule.states() > 2 { 1 } else { self.depth.unwrap_or(chosen) }
+    }
+
+    pub(super) fn workgroup(self, gpu: &Gpu) -> u32 {
+        let subgroup = if gpu.has_subgroups() { gpu.info.subgroup_max_size } else { 8 };
+        self.workgroup.unwrap_or(if gpu.is_software() { subgroup } else { subgroup.max(64) })
+    }
+
+    /// Short strips fill the GPU, and tall ones waste fewer rows on the halo.
+    pub(super) fn strip_rows(self, gpu: &Gpu, layout: Layout) -> u32 {
+        let chosen = if gpu.is_software() {
+            (layout.height / 8).clamp(32, 256)
+        } else {
+            (layout.padded_cells().isqrt() as u32 / 256).clamp(2, 512)
+        };
+        // A dispatch has one row of workgroups for each strip.
+        let shortest = layout.height.div_ceil(gpu.limits.max_compute_workgroups_per_dimension);
+        self.strip_rows.unwrap_or(chosen.next_multiple_of(2)).max(shortest)
+    }
+}

@@ -1,0 +1,328 @@
+use std::cell::{Cell, RefCell};
+
+use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
+
+use super::step::variant::{self, Lanes, Variant};
+use super::testing::{ShaderStruct, assert_translates, gpu};
+use super::*;
+use crate::formats::library;
+use crate::life::reference::Board;
+use crate::life::testing::{FAMILIES, random_board, random_rule, seeded};
+use crate::life::{Cancelled, Density, Edges, Point, Rect, Soup, Transform, UNWATCHED};
+
+const KERNELS: [Kernel; 2] = [Kernel::Subgroup, Kernel::Portable];
+
+fn engine(kernel: Kernel) -> Engine {
+    Engine::new(gpu(), Tuning { kernel: Some(kernel), skipping: Skipping::Never, ..Tuning::default() }).unwrap()
+}
+
+fn sparse_engine(gpu: Arc<Gpu>) -> Engine {
+    Engine::new(gpu, Tuning { skipping: Skipping::Always, ..Tuning::default() }).unwrap()
+}
+
+#[track_caller]
+fn assert_steps(engine: &mut Engine, board: &Board, rule: Rule, edges: Edges, from: u64, steps: u64) {
+    engine.set_board(board, rule, edges, from);
+    engine.step_all(steps).unwrap();
+    let expected = board.advance(rule, edges == Edges::Wrap, from, steps);
+    engine.board().assert_same(&expected, &format!("{rule}, {edges:?}, {steps} steps from {from}"));
+    let (census, pattern) = (engine.census(UNWATCHED).unwrap(), expected.pattern());
+    assert_eq!((census.generation, census.population), (from + steps, pattern.population()));
+    assert_eq!(census.bounds, pattern.bounds().map(|bounds| bounds.shifted(engine.grid().rect().corner())));
+}
+
+fn assert_life_on_awkward_sizes(kernel: Kernel) {
+    let engine = RefCell::new(engine(kernel));
+    let widths = [1, 2, 3, 31, 32, 33, 127, 128, 129, 255, 256, 257, 895, 896, 897, 1024, 1025, 4100];
+    for (width, height) in widths.into_iter().zip([1, 2, 1, 70, 3, 33, 129, 5, 65, 17].into_iter().cycle()) {
+        for edges in [Edges::Wrap, Edges::Dead] {
+            assert_steps(&mut engine.borrow_mut(), &random_board(width, height, 2, 7), Rule::life(), edges, 0, 15);
+        }
+    }
+    let cases = (1..1100u32, 1..150u32, 0..40u64, any::<bool>(), any::<u64>());
+    let outcome = TestRunner::new(seeded(24)).run(&cases, |(width, height, steps, wraps, seed)| {
+        let edges = if wraps { Edges::Wrap } else { Edges::Dead };
+        assert_steps(&mut engine.borrow_mut(), &random_board(width, height, 2, seed), Rule::life(), edges, 0, steps);
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+#[test]
+fn the_subgroup_kernel_runs_life_on_any_size() {
+    assert_life_on_awkward_sizes(Kernel::Subgroup);
+}
+
+#[test]
+fn the_portable_kernel_runs_life_on_any_size() {
+    assert_life_on_awkward_sizes(Kernel::Portable);
+}
+
+fn assert_every_family(kernel: Kernel) {
+    let mut engine = engine(kernel);
+    let mut random = fastrand::Rng::with_seed(kernel as u64);
+    for family in FAMILIES {
+        let rule = random_rule(family, random.u64(..));
+        let edges = if rule.has_b0() || random.bool() { Edges::Wrap } else { Edges::Dead };
+        for from in [0, 1] {
+            let board = random_board(
+                random.u32(1..8) * 128 + random.u32(1..128),
+                random.u32(1..70),
+                rule.states(),
+                random.u64(..),
+            );
+            assert_steps(&mut engine, &board, rule, edges, from, 17);
+        }
+    }
+}
+
+#[test]
+fn the_subgroup_kernel_runs_every_family_of_rules() {
+    assert_every_family(Kernel::Subgroup);
+}
+
+#[test]
+fn the_portable_kernel_runs_every_family_of_rules() {
+    assert_every_family(Kernel::Portable);
+}
+
+#[test]
+fn a_grid_taller_than_any_texture_steps() {
+    for kernel in KERNELS {
+        assert_steps(&mut engine(kernel), &random_board(5, 70_001, 2, 3), Rule::life(), Edges::Wrap, 0, 9);
+    }
+}
+
+#[test]
+fn overridden_shapes_step_alike() {
+    for (kernel, depth, strip_rows) in [(Kernel::Subgroup, 3, 1), (Kernel::Portable, 16, 7)] {
+        let tuning = Tuning {
+            kernel: Some(kernel),
+            depth: Some(depth),
+            strip_rows: Some(strip_rows),
+            workgroup: Some(128),
+            ..Tuning::default()
+        };
+        assert_steps(
+            &mut Engine::new(gpu(), tuning).unwrap(),
+            &random_board(2000, 45, 2, 3),
+            Rule::life(),
+            Edges::Wrap,
+            0,
+            48,
+        );
+    }
+}
+
+#[test]
+fn a_sound_driver_passes_the_check_of_its_subgroups() {
+    assert_eq!(Engine::for_test().shape().unwrap().kernel, Kernel::Subgroup);
+}
+
+/// Stepping, skipping, editing and keyframes, on a device that has little to offer.
+fn assert_works_on(choice: GpuChoice) {
+    let gpu = Gpu::headless(&choice).unwrap();
+    let mut engine = sparse_engine(gpu.clone());
+    // One layer, and six square ones, are what the GL backend gets wrong.
+    for (width, height, rule) in
+        [(77, 1, "Life"), (128, 6, "Life"), (128, 12, "Life"), (600, 130, "Life"), (600, 130, "Star Wars")]
+    {
+        let rule: Rule = rule.parse().unwrap();
+        let board = random_board(width, height, rule.states(), 1);
+        assert_steps(&mut engine, &board, rule, Edges::Wrap, 0, 25);
+        let (before, keyframe) = (engine.board(), engine.keyframe(None).unwrap());
+        engine.fill(Rect::new(Point::default(), 50, 50), Soup::EMPTY).unwrap();
+        engine.restore(&keyframe).unwrap();
+        engine.board().assert_same(&before, "restored");
+    }
+    assert_eq!(engine.shape().unwrap().kernel, Kernel::Portable);
+    let forced = Engine::new(gpu, Tuning { kernel: Some(Kernel::Subgroup), ..Tuning::default() });
+    assert!(forced.err().unwrap().to_string().contains("no subgroups"));
+}
+
+#[test]
+fn the_engine_works_within_the_default_limits() {
+    assert_works_on(GpuChoice { adapter: None, default_limits: true });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_engine_works_on_opengl() {
+    assert_works_on(GpuChoice { adapter: Some("gl".to_owned()), default_limits: false });
+}
+
+fn soup_world(size: &str, soup: Soup) -> Engine {
+    let mut engine = Engine::for_test();
+    engine.reset(Grid::torus(size.parse().unwrap()), Rule::life(), 0, Contents::Soup(soup), UNWATCHED).unwrap();
+    engine
+}
+
+#[test]
+fn a_soup_depends_on_seed_density_and_coordinates_alone() {
+    for (size, seed, density) in
+        [("301x77", 5, "0.5"), ("64x200", u64::MAX, "3%"), ("130x3", 1, "1"), ("130x3", 1, "0")]
+    {
+        let soup = Soup { seed, density: density.parse().unwrap() };
+        let mut engine = soup_world(size, soup);
+        let (board, corner) = (engine.board(), engine.grid().rect().corner());
+        let cells = (0..board.width * board.height)
+            .map(|i| soup.is_live(corner.offset(i % board.width, i / board.width)).into());
+        board.assert_same(&Board { cells: cells.collect(), ..board }, size);
+        let share = board.pattern().population() as f64 / board.cells.len() as f64;
+        assert!((share - soup.density.fraction()).abs() < 0.01);
+    }
+}
+
+/// Journals store seeds, so these values may never change.
+#[test]
+fn the_soup_of_a_seed_is_pinned() {
+    let mut engine = soup_world("1000x1000", Soup { seed: 42, density: "0.35".parse().unwrap() });
+    let row = Board::new(32, 1, &engine.pattern(Rect::new(Point::new(-16, 0), 32, 1), UNWATCHED).unwrap());
+    let row: String = row.cells.iter().map(|&cell| if cell == 1 { 'o' } else { '.' }).collect();
+    assert_eq!(
+        (row.as_str(), engine.census(UNWATCHED).unwrap().population),
+        ("o.....ooo.oooo.ooooo....oo......", 351_202)
+    );
+}
+
+#[test]
+fn a_population_passes_32_bits() {
+    let mut engine = soup_world("65537x65537", Soup::EMPTY);
+    let row = |y| crate::life::Run { x: 0, y, length: 65537, state: 1 };
+    engine.stamp(&(0..65537).map(row).collect(), engine.grid().rect().corner(), false).unwrap();
+    assert_eq!(engine.census(UNWATCHED).unwrap().population, 65537 * 65537);
+}
+
+#[test]
+fn a_cancelled_pass_and_a_refused_grid_leave_the_world_alone() {
+    let mut engine = soup_world("16384x8192", Soup { seed: 9, density: Density::DEFAULT });
+    engine.warm_up(8).unwrap();
+    let before = engine.census(UNWATCHED).unwrap();
+    let calls = Cell::new(0);
+    let impatient = |_| if calls.replace(calls.get() + 1) == 0 { Ok(()) } else { Err(Cancelled) };
+    assert!(engine.step(8, &impatient).unwrap_err().is::<Cancelled>());
+    calls.set(0);
+    assert!(
+        engine
+            .reset(engine.grid(), Rule::life(), 0, Contents::Soup(Soup::EMPTY), &impatient)
+            .unwrap_err()
+            .is::<Cancelled>()
+    );
+    let error = engine.convert(Grid::torus("2000000".parse().unwrap()), Rule::life()).unwrap_err();
+    assert!(format!("{error:#}").contains("2000000x2000000 needs 931.3 GiB"), "{error:#}");
+    assert_eq!(engine.census(UNWATCHED).unwrap(), before);
+}
+
+/// Gliders that cross tile corners and seams, and oscillators on the borders of tiles.
+fn menagerie(engine: &mut Engine, size: &str, edges: Edges) {
+    let grid = Grid { size: size.parse().unwrap(), edges };
+    engine.reset(grid, Rule::life(), 0, Contents::Soup(Soup::EMPTY), UNWATCHED).unwrap();
+    let corner = grid.rect().corner();
+    for (name, x) in
+        ["Blinker", "Pulsar", "Mold", "Octagon 2", "Pentadecathlon"].into_iter().zip([127, 190, 253, 320, 380])
+    {
+        engine.stamp(library::pattern(name), corner.offset(x, 62), false).unwrap();
+    }
+    let glider = library::pattern("Glider");
+    let backward = Transform::FlipLeftRight.apply(&Transform::FlipTopBottom.apply(glider, 3, 3), 3, 3);
+    engine.stamp(glider, corner.offset(112, 16), false).unwrap();
+    engine.stamp(glider, grid.rect().end().offset(-14, -14), false).unwrap();
+    engine.stamp(&backward, corner.offset(30, 10), false).unwrap();
+    engine.stamp(&backward, corner.offset(10, 100), false).unwrap();
+}
+
+#[test]
+fn sparse_stepping_gives_the_same_cells() {
+    let (mut sparse, mut dense) = (sparse_engine(gpu()), engine(Kernel::Subgroup));
+    // The second has a last column one cell wide and a last row of tiles two cells high.
+    for (size, edges) in [("896x160", Edges::Wrap), ("897x162", Edges::Wrap), ("899x161", Edges::Dead)] {
+        [&mut sparse, &mut dense].map(|engine| menagerie(engine, size, edges));
+        let mut expected = dense.board();
+        for (round, steps) in [60, 31, 66, 13, 48].into_iter().enumerate() {
+            expected = expected.advance(Rule::life(), edges == Edges::Wrap, 0, steps);
+            for engine in [&mut sparse, &mut dense] {
+                engine.step_all(steps).unwrap();
+                engine.board().assert_same(&expected, &format!("{size}, round {round}"));
+            }
+            if round == 2 {
+                assert!(sparse.awake_share().unwrap() < 0.6);
+                [&mut sparse, &mut dense]
+                    .map(|engine| engine.stamp(library::pattern("Acorn"), Point::new(40, 50), false).unwrap());
+                expected = dense.board();
+            }
+        }
+    }
+}
+
+#[test]
+fn sparse_stepping_serves_other_rules() {
+    let mut engine = sparse_engine(gpu());
+    for rule in ["Seeds", "B03/S23", "tlife", "Brian's Brain"] {
+        let rule: Rule = rule.parse().unwrap();
+        let board = Board::new(520, 130, &random_board(12, 12, rule.states(), 2).pattern());
+        assert_steps(&mut engine, &board, rule, Edges::Wrap, 1, 42);
+        assert!(engine.awake_share().unwrap() < 1.0);
+    }
+}
+
+#[test]
+fn the_engine_skips_by_itself_and_stops_when_all_is_awake() {
+    let mut engine = Engine::for_test();
+    menagerie(&mut engine, "2048x2048", Edges::Wrap);
+    engine.step_all(60).unwrap();
+    assert!(engine.awake_share().unwrap() < 0.05);
+    engine.fill(engine.grid().rect(), Soup { seed: 1, density: Density::DEFAULT }).unwrap();
+    engine.step_all(14).unwrap();
+    assert_eq!(engine.awake_share(), None);
+}
+
+#[test]
+fn hot_spots_are_where_cells_do_more_than_blink() {
+    let mut engine = soup_world("2048x2048", Soup::EMPTY);
+    for (name, x, y) in [("Blinker", -900, 0), ("Block", 0, 0), ("Glider", 700, -300)] {
+        engine.stamp(library::pattern(name), Point::new(x, y), false).unwrap();
+    }
+    let spots = engine.hot_spots(UNWATCHED).unwrap();
+    assert_eq!(spots.len(), 1);
+    assert!((spots[0].cell.x - 701).abs() < 3 && (spots[0].cell.y + 299).abs() < 3);
+}
+
+#[test]
+fn the_tutorial_kernel_runs_life() {
+    let (gpu, board) = (gpu(), random_board(64, 21, 2, 1));
+    let tutorial = Tutorial::new(&gpu, &board).unwrap();
+    tutorial.step(3).unwrap();
+    tutorial.board().unwrap().assert_same(&board.advance(Rule::life(), true, 0, 6), "tutorial");
+}
+
+#[test]
+fn every_shader_translates_for_every_backend() {
+    let fixed = [
+        edit::source("fill"),
+        census::source("census"),
+        variant::seam_source(""),
+        variant::turn_source(""),
+        tutorial::source(),
+    ];
+    fixed.iter().for_each(assert_translates);
+    for lanes in [Lanes::Subgroup, Lanes::Portable, Lanes::Sparse] {
+        for rule in FAMILIES.map(|family| random_rule(family, 1)).into_iter().chain([Rule::life()]) {
+            for (flags, depth) in [1, 2, 4, 8].into_iter().enumerate() {
+                let (is_ragged, is_bounded) = (flags & 1 == 1, flags & 2 == 2);
+                assert_translates(
+                    &Variant { lanes, rule, depth, group: 64, is_ragged, is_bounded, starts_odd: is_ragged }.source(),
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn shared_structs_have_the_same_layout_on_both_sides() {
+    cells::Layout::assert_matches(&edit::source("fill"));
+    edit::Edit::assert_matches(&edit::source("fill"));
+    census::Area::assert_matches(&census::source("census"));
+    census::Tally::assert_matches(&census::source("census"));
+    variant::Band::assert_matches(&variant::turn_source(""));
+}
