@@ -1,3 +1,4 @@
 mod engine;
 mod formats;
 mod life;
+mod world;

@@ -1,6 +1,6 @@
 //! The two textures that hold a grid, and how its rows and planes are laid out in them.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use wgpu::TextureUsages;
 
 use super::program::shader_struct;
@@ -80,6 +80,15 @@ pub(crate) fn memory_needed(size: GridSize, rule: Rule) -> u64 {
     2 * TEXEL_BYTES * u64::from(size.width().div_ceil(TEXEL) * rule.planes()) * u64::from(size.height())
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("a grid of {size} needs {needed}, too much for {adapter} ({cause}); choose a smaller one")]
+pub(crate) struct TooLarge {
+    size: GridSize,
+    needed: String,
+    adapter: String,
+    cause: String,
+}
+
 /// Handles to the textures; a clone shares them.
 #[derive(Clone)]
 pub(crate) struct Cells {
@@ -104,9 +113,9 @@ impl Cells {
             let seam = gpu.attempt(|| gpu.storage_buffer(layout.seam_bytes().unwrap_or(TEXEL_BYTES)))?;
             Ok(Self { grid, layout, views: [view()?, view()?], uniform: gpu.uniform(&layout), seam })
         };
-        allocate().with_context(|| {
-            let needed = byte_size(memory_needed(grid.size, rule));
-            format!("choose a smaller grid; {} needs {needed}, which is too much for {}", grid.size, gpu.info.name)
+        allocate().map_err(|cause| {
+            let (size, adapter) = (grid.size, gpu.info.name.clone());
+            TooLarge { size, needed: byte_size(memory_needed(size, rule)), adapter, cause: cause.to_string() }.into()
         })
     }
 

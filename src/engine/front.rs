@@ -49,6 +49,12 @@ impl Front {
         self.shown.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Whether a viewer has yet to draw the present cells.
+    pub fn is_undrawn(&self) -> bool {
+        let shown = self.lock();
+        shown.drawn != Some(shown.revision)
+    }
+
     pub fn mark_drawn(&self, mut shown: MutexGuard<'_, Shown>) {
         shown.drawn = Some(shown.revision);
         self.was_drawn.notify_all();

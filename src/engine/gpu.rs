@@ -26,9 +26,9 @@ pub(crate) struct Gpu {
     fault: Arc<OnceLock<String>>,
 }
 
-/// Every adapter, best first.
-pub(crate) fn adapters() -> Vec<Adapter> {
-    ranked(&Gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle()))
+/// Every adapter that matches the choice, best first.
+pub(crate) fn adapters(choice: &GpuChoice) -> Result<Vec<Adapter>> {
+    matching(&Gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle()), choice)
 }
 
 fn ranked(instance: &wgpu::Instance) -> Vec<Adapter> {
@@ -176,7 +176,7 @@ impl Gpu {
     }
 }
 
-fn choose(instance: &wgpu::Instance, choice: &GpuChoice, surface: Option<&wgpu::Surface>) -> Result<Adapter> {
+fn matching(instance: &wgpu::Instance, choice: &GpuChoice) -> Result<Vec<Adapter>> {
     let mut adapters = ranked(instance);
     if adapters.is_empty() {
         bail!("no graphics adapter was found; install a Vulkan driver, such as Debian's mesa-vulkan-drivers");
@@ -191,6 +191,11 @@ fn choose(instance: &wgpu::Instance, choice: &GpuChoice, surface: Option<&wgpu::
             bail!("no adapter matches {}; `torus-life adapters` lists them", quoted(text));
         }
     }
+    Ok(adapters)
+}
+
+fn choose(instance: &wgpu::Instance, choice: &GpuChoice, surface: Option<&wgpu::Surface>) -> Result<Adapter> {
+    let adapters = matching(instance, choice)?;
     let lack = |adapter: &Adapter| {
         let computes = adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
         let presents = surface.is_none_or(|surface| adapter.is_surface_supported(surface));

@@ -21,13 +21,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-pub(crate) use cells::{Cells, memory_needed};
+pub(crate) use cells::{Cells, TooLarge, memory_needed};
 pub(crate) use census::{Census, HotSpot};
 pub(crate) use edit::Contents;
 pub(crate) use front::{Front, Shown};
 pub(crate) use gpu::{Gpu, GpuChoice, adapters, byte_size};
 pub(crate) use keyframe::Keyframe;
-pub(crate) use step::{Kernel, Skipping, Tuning};
+pub(crate) use step::{Kernel, Shape, Skipping, Tuning};
 pub(crate) use tutorial::Tutorial;
 
 use crate::life::{Generation, Grid, GridSize, Rule};

@@ -95,7 +95,7 @@ impl Pacer {
         let index = self.gpu.queue.submit([commands]);
         show(&mut shown);
         // Reading a cell costs about as much as stepping it.
-        if matches!(work, Work::Dense(_)) {
+        if matches!(work, Work::Dense(_) | Work::Shader("census")) {
             shown.cells_per_slice = self.budget(work);
         }
         drop(shown);

@@ -237,7 +237,7 @@ fn sparse_stepping_gives_the_same_cells() {
     let (mut sparse, mut dense) = (sparse_engine(gpu()), engine(Kernel::Subgroup));
     // The second has a last column one cell wide and a last row of tiles two cells high.
     for (size, edges) in [("896x160", Edges::Wrap), ("897x162", Edges::Wrap), ("899x161", Edges::Dead)] {
-        [&mut sparse, &mut dense].map(|engine| menagerie(engine, size, edges));
+        [&mut sparse, &mut dense].into_iter().for_each(|engine| menagerie(engine, size, edges));
         let mut expected = dense.board();
         for (round, steps) in [60, 31, 66, 13, 48].into_iter().enumerate() {
             expected = expected.advance(Rule::life(), edges == Edges::Wrap, 0, steps);
@@ -248,7 +248,8 @@ fn sparse_stepping_gives_the_same_cells() {
             if round == 2 {
                 assert!(sparse.awake_share().unwrap() < 0.6);
                 [&mut sparse, &mut dense]
-                    .map(|engine| engine.stamp(library::pattern("Acorn"), Point::new(40, 50), false).unwrap());
+                    .into_iter()
+                    .for_each(|engine| engine.stamp(library::pattern("Acorn"), Point::new(40, 50), false).unwrap());
                 expected = dense.board();
             }
         }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::text;
@@ -92,18 +92,13 @@ impl Start {
 impl Document {
     /// Refuses a file that contradicts itself.
     pub(super) fn check(&self) -> Result<()> {
-        self.grid
-            .map_or(Ok(()), |grid| self.check_on(grid, self.rule))
-            .and_then(|()| check_states(&self.pattern, self.rule))
+        self.grid.map_or(Ok(()), |grid| self.check_on(grid, self.rule))
     }
 
     fn check_on(&self, grid: Grid, rule: Rule) -> Result<()> {
         grid.check_rule(rule)?;
-        if let Some(bounds) = self.pattern.bounds() {
-            let (width, height) = (bounds.width, bounds.height);
-            ensure!(grid.size.has_room_for(bounds), "the pattern is {width}x{height}, too large for the {grid}");
-        }
-        Ok(())
+        self.pattern.bounds().map_or(Ok(()), |bounds| grid.check_room_for(bounds))?;
+        rule.check_states(&self.pattern)
     }
 
     /// Settles the grid, the rule and the position, and returns the notes for the reader too.
@@ -116,7 +111,6 @@ impl Document {
         };
         let (grid, rule) = (Grid { size, edges }, overrides.rule.unwrap_or(self.rule));
         self.check_on(grid, rule)?;
-        check_states(&self.pattern, rule)?;
 
         let middle = bounds.middle();
         let at = match self.position {
@@ -146,10 +140,4 @@ impl Document {
             side(bounds.height, placed.map(|rect| [rect.y, rect.end().y])),
         )
     }
-}
-
-fn check_states(pattern: &Pattern, rule: Rule) -> Result<()> {
-    let state = pattern.highest_state();
-    ensure!(u16::from(state) < rule.states(), "the pattern has cells in state {state}, which the rule {rule} lacks");
-    Ok(())
 }

@@ -116,7 +116,8 @@ impl Syntax {
 }
 
 /// RLE for the clipboard.
-pub(crate) fn rle_text(heading: &Heading, pattern: &Pattern) -> Result<String> {
+pub(crate) fn rle_text(pattern: &Pattern, frame: Rect, rule: Rule) -> Result<String> {
+    let heading = &Heading { frame, grid: None, rule, generation: 0, about: &About::default() };
     let mut text = Vec::new();
     Syntax::Rle.write(&mut text, heading, |sink| pattern.runs().try_for_each(sink))?;
     Ok(String::from_utf8(text)?)

@@ -78,6 +78,11 @@ impl Rect {
         Self::new(self.corner().offset(back, back), self.width + 2 * margin, self.height + 2 * margin)
     }
 
+    pub fn union(self, other: Self) -> Self {
+        let last = Point::new(self.end().x.max(other.end().x) - 1, self.end().y.max(other.end().y) - 1);
+        Self::spanning(Point::new(self.x.min(other.x), self.y.min(other.y)), last)
+    }
+
     pub fn contains(self, other: Self) -> bool {
         self.intersection(other) == Some(other)
     }
@@ -123,11 +128,6 @@ impl GridSize {
 
     pub fn rect(self) -> Rect {
         Rect::around(Point::default(), self.width, self.height)
-    }
-
-    /// Whether `rect` would fit if it were moved.
-    pub fn has_room_for(self, rect: Rect) -> bool {
-        rect.width <= self.width && rect.height <= self.height
     }
 }
 
@@ -238,6 +238,13 @@ impl Grid {
             }
         }
         pieces
+    }
+
+    /// Whether a pattern with these bounds would fit if it were moved.
+    pub fn check_room_for(self, Rect { width, height, .. }: Rect) -> Result<()> {
+        let fits = width <= self.size.width && height <= self.size.height;
+        ensure!(fits, "the pattern is {width}x{height}, too large for the {self}");
+        Ok(())
     }
 
     /// A rule with B0 fills the space beyond any edge, so it needs a torus.

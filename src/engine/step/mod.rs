@@ -102,6 +102,7 @@ impl Engine {
 
     pub fn set_skipping(&mut self, skipping: Skipping) {
         self.stepper.tuning.skipping = skipping;
+        self.stepper.expect_sparse(true);
     }
 
     pub fn shape(&mut self) -> Result<Shape> {
@@ -119,12 +120,8 @@ impl Engine {
         self.finish()
     }
 
-    /// Whether the two textures differ just where the cells do more than stand still or blink.
-    pub fn has_echo(&self) -> bool {
-        self.stepper.has_echo
-    }
-
-    /// Makes [`Engine::has_echo`] true, by stepping into the other texture and not swapping.
+    /// Makes the two textures differ just where the cells do more than stand still or blink, by
+    /// stepping into the other one and not swapping.
     pub fn look_ahead(&mut self, watch: Watch) -> Result<()> {
         if !self.stepper.has_echo {
             let depth = self.stepper.tuning.depth(self.rule).min(2);

@@ -8,7 +8,7 @@ mod tests;
 
 use anyhow::{Result, ensure};
 
-use super::{Generation, serde_as_text};
+use super::{Generation, Pattern, serde_as_text};
 
 /// Well-known rules by name.
 pub(crate) const NAMED_RULES: [(&str, &str); 24] = [
@@ -144,6 +144,12 @@ impl Rule {
     pub fn name(self) -> Option<&'static str> {
         let text = self.to_string();
         NAMED_RULES.iter().find(|(_, rule)| *rule == text).map(|(name, _)| *name)
+    }
+
+    pub fn check_states(self, pattern: &Pattern) -> Result<()> {
+        let state = pattern.highest_state();
+        ensure!(u16::from(state) < self.states, "the pattern has cells in state {state}, which the rule {self} lacks");
+        Ok(())
     }
 
     pub fn has_b0(self) -> bool {

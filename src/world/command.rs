@@ -1,0 +1,76 @@
+//! Everything that can be done to a world. A command is fully resolved, so the same commands give
+//! the same cells on any adapter. Their JSON is the journal's format (`docs/journal.md`).
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::formats::Start;
+use crate::life::{Generation, Grid, Pattern, Point, Rect, Rule, Soup, Stroke};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Command {
+    Change(Change),
+    /// Steps forward, through any changes that the timeline has on the way.
+    Advance(u64),
+    /// Goes to a generation, with the changes that were made in it.
+    Seek(Generation),
+    Undo,
+    Redo,
+}
+
+/// A command that can be undone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Change {
+    Soup {
+        grid: Grid,
+        rule: Rule,
+        soup: Soup,
+    },
+    Load(Start),
+    SetRule(Rule),
+    SetGrid(Grid),
+    Fill {
+        rect: Rect,
+        soup: Soup,
+    },
+    /// A stroke that `continues` the one before is undone with it.
+    Paint {
+        stroke: Stroke,
+        erases: bool,
+        continues: bool,
+    },
+    /// Clears `replaces`, then adds a pattern's cells with its origin at `at`.
+    Paste {
+        pattern: Arc<Pattern>,
+        at: Point,
+        replaces: Option<Rect>,
+    },
+}
+
+impl Change {
+    /// The generation at which a new run starts, if this starts one.
+    pub fn starts_at(&self) -> Option<Generation> {
+        match self {
+            Self::Soup { .. } => Some(0),
+            Self::Load(start) => Some(start.generation),
+            _ => None,
+        }
+    }
+
+    /// The grid that it asks for, if any.
+    pub fn grid(&self) -> Option<Grid> {
+        match self {
+            Self::Soup { grid, .. } | Self::SetGrid(grid) | Self::Load(Start { grid, .. }) => Some(*grid),
+            _ => None,
+        }
+    }
+}
+
+impl From<Change> for Command {
+    fn from(change: Change) -> Self {
+        Self::Change(change)
+    }
+}

@@ -1,0 +1,192 @@
+//! What the commands so far amount to: a tree of changes, a timeline through it, and the undo
+//! stacks. It holds no cells, so a journal of any length folds into one at once.
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{Change, Command};
+use crate::life::{Generation, Grid, LAST_GENERATION};
+
+/// Changes are numbered from 0 in the order that they were made.
+pub(crate) type EventId = usize;
+
+/// One exact state of the cells: a change, and the generation reached since with no other change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Moment {
+    pub event: EventId,
+    pub generation: Generation,
+}
+
+struct Event {
+    change: Change,
+    generation: Generation,
+    /// `None` for a soup or a load, which depends on nothing before it.
+    parent: Option<EventId>,
+    root: EventId,
+    grid: Grid,
+}
+
+/// A run from its soup or load to the furthest generation that it reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Timeline {
+    /// Its last change.
+    pub tip: EventId,
+    pub now: Generation,
+    pub end: Generation,
+}
+
+pub(crate) struct History {
+    events: Vec<Event>,
+    timeline: Timeline,
+    undo: Vec<Timeline>,
+    redo: Vec<Timeline>,
+}
+
+impl History {
+    pub fn new(first: Change) -> Result<Self> {
+        let (generation, grid) =
+            first.starts_at().zip(first.grid()).context("a world must begin with a soup or a load")?;
+        let events = vec![Event { change: first, generation, parent: None, root: 0, grid }];
+        Ok(Self {
+            events,
+            timeline: Timeline { tip: 0, now: generation, end: generation },
+            undo: Vec::new(),
+            redo: Vec::new(),
+        })
+    }
+
+    pub fn timeline(&self) -> Timeline {
+        self.timeline
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.undo.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.redo.is_empty()
+    }
+
+    /// The soup or load that the timeline starts with.
+    pub fn root(&self) -> EventId {
+        self.events[self.timeline.tip].root
+    }
+
+    pub fn origin(&self) -> &Change {
+        self.change(self.root())
+    }
+
+    pub fn start(&self) -> Generation {
+        self.events[self.root()].generation
+    }
+
+    /// The grid that was last asked for. An open plane may have outgrown it.
+    pub fn nominal_grid(&self) -> Grid {
+        self.events[self.moment().event].grid
+    }
+
+    pub fn change(&self, event: EventId) -> &Change {
+        &self.events[event].change
+    }
+
+    /// The moment just after a change.
+    pub fn moment_of(&self, event: EventId) -> Moment {
+        Moment { event, generation: self.events[event].generation }
+    }
+
+    pub fn moment(&self) -> Moment {
+        self.moment_in(self.timeline)
+    }
+
+    /// Any generation of the timeline, or beyond its end.
+    pub fn moment_at(&self, generation: Generation) -> Moment {
+        self.moment_in(Timeline { now: generation, ..self.timeline })
+    }
+
+    pub fn moment_in(&self, timeline: Timeline) -> Moment {
+        let latest = self.lineage(timeline.tip).find(|&event| self.events[event].generation <= timeline.now);
+        Moment { event: latest.unwrap_or(self.events[timeline.tip].root), generation: timeline.now }
+    }
+
+    /// The generations of the timeline's edits, latest first.
+    pub fn marks(&self) -> impl Iterator<Item = Generation> + '_ {
+        let events = self.lineage(self.timeline.tip).map(|event| &self.events[event]);
+        events.filter(|event| event.parent.is_some()).map(|event| event.generation)
+    }
+
+    /// The first generation after the present that has an edit.
+    pub fn next_mark(&self) -> Option<Generation> {
+        self.marks().take_while(|&generation| generation > self.timeline.now).last()
+    }
+
+    /// Whether replaying from `from` can reach `to`.
+    pub fn leads_to(&self, from: Moment, to: Moment) -> bool {
+        let mut latest = to.generation;
+        for event in self.lineage(to.event).take_while(|&event| event >= from.event) {
+            if event == from.event {
+                return (self.events[event].generation..=latest).contains(&from.generation);
+            }
+            latest = self.events[event].generation;
+        }
+        false
+    }
+
+    /// The changes after `from` on the way to `to`, in order; without `from`, all from the soup or load on.
+    pub fn path(&self, from: Option<Moment>, to: Moment) -> Vec<EventId> {
+        let mut path: Vec<_> =
+            self.lineage(to.event).take_while(|&event| from.is_none_or(|from| event != from.event)).collect();
+        path.reverse();
+        path
+    }
+
+    /// The timeline as it would be after a command.
+    pub fn after(&self, command: &Command) -> Result<Timeline> {
+        let Timeline { tip, now, end } = self.timeline;
+        let at = |now: Generation| {
+            ensure!(now <= LAST_GENERATION, "no generation comes after {LAST_GENERATION}");
+            ensure!(now >= self.start(), "generation {now} is before the start of the run, at {}", self.start());
+            Ok(Timeline { tip, now, end: end.max(now) })
+        };
+        match command {
+            Command::Advance(steps) => at(now.saturating_add(*steps)),
+            Command::Seek(generation) => at(*generation),
+            Command::Undo => self.undo.last().copied().context("there is nothing to undo"),
+            Command::Redo => self.redo.last().copied().context("there is nothing to redo"),
+            Command::Change(change) => {
+                let now = change.starts_at().unwrap_or(now);
+                Ok(Timeline { tip: self.events.len(), now, end: now })
+            }
+        }
+    }
+
+    pub fn apply(&mut self, command: &Command) -> Result<()> {
+        let (before, after) = (self.timeline, self.after(command)?);
+        match command {
+            Command::Advance(_) | Command::Seek(_) => {}
+            Command::Undo => self.redo.extend(self.undo.pop().map(|_| before)),
+            Command::Redo => self.undo.extend(self.redo.pop().map(|_| before)),
+            Command::Change(change) => {
+                let previous = self.moment().event;
+                let continues = matches!(
+                    (self.change(previous), change),
+                    (Change::Paint { .. }, Change::Paint { continues: true, .. })
+                );
+                if !continues || previous + 1 != after.tip {
+                    self.undo.push(before);
+                }
+                self.redo.clear();
+                let parent = change.starts_at().is_none().then_some(previous);
+                let root = parent.map_or(after.tip, |parent| self.events[parent].root);
+                let grid = change.grid().unwrap_or(self.events[previous].grid);
+                self.events.push(Event { change: change.clone(), generation: after.now, parent, root, grid });
+            }
+        }
+        self.timeline = after;
+        Ok(())
+    }
+
+    /// A change and all that it rests on, latest first.
+    fn lineage(&self, event: EventId) -> impl Iterator<Item = EventId> + '_ {
+        std::iter::successors(Some(event), |&event| self.events[event].parent)
+    }
+}

@@ -1,0 +1,42 @@
+//! The journal: a SQLite file of every command, from which a world can be rebuilt.
+//! `docs/journal.md` gives the format.
+
+mod folder;
+mod store;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use folder::{Earlier, Folder, KEPT_JOURNALS};
+pub(crate) use store::{Opened, Store, Stored};
+pub(super) use writer::Journal;
+
+use super::{Command, Moment};
+use crate::life::{Grid, Pattern, Rule};
+
+/// Something to be written.
+pub(super) enum Entry {
+    Command(Command),
+    Bookmark(Bookmark),
+    /// Some whole rows of the snapshot that follows. Part 0 starts a new one.
+    SnapshotPart(u32, Pattern),
+    Snapshot(Snapshot),
+}
+
+/// Where the window was looking, and a line that describes the world without replaying it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Bookmark {
+    pub center: [f64; 2],
+    pub zoom: f64,
+    pub summary: String,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Snapshot {
+    pub moment: Moment,
+    pub grid: Grid,
+    pub rule: Rule,
+    pub parts: u32,
+}

@@ -1,0 +1,264 @@
+//! The SQLite file: its checks, its lock, and its rows.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, params};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Bookmark, Entry, Snapshot};
+use crate::life::Pattern;
+use crate::world::{Command, History};
+
+const FORMAT: i32 = 1;
+const APPLICATION_ID: [u8; 4] = *b"TLif";
+const KEPT_SNAPSHOTS: u32 = 2;
+
+const SCHEMA: &str = "
+    CREATE TABLE commands (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc32 INTEGER NOT NULL);
+    CREATE TABLE snapshots (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc32 INTEGER NOT NULL);
+    CREATE TABLE snapshot_parts (
+        snapshot INTEGER NOT NULL, part INTEGER NOT NULL, json TEXT NOT NULL, crc32 INTEGER NOT NULL,
+        PRIMARY KEY (snapshot, part)
+    );
+    CREATE TABLE bookmark (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc32 INTEGER NOT NULL);";
+const NEXT_SNAPSHOT: &str = "(SELECT coalesce(max(id), 0) + 1 FROM snapshots)";
+
+/// An open journal. It stays locked until this is dropped.
+pub(crate) struct Store {
+    connection: Connection,
+    path: PathBuf,
+    /// Declared after the connection, so that the file is closed before it is removed.
+    _unless_written: Option<Created>,
+}
+
+/// A file that was made for a journal, and is removed again if no world ever reached it.
+struct Created(PathBuf);
+
+impl Drop for Created {
+    fn drop(&mut self) {
+        if self.0.metadata().is_ok_and(|metadata| metadata.len() == 0) {
+            std::fs::remove_file(&self.0).ok();
+        }
+    }
+}
+
+/// A journal that holds a world.
+pub(crate) struct Stored {
+    pub store: Store,
+    pub history: History,
+    pub bookmark: Option<Bookmark>,
+}
+
+pub(crate) enum Opened {
+    Empty(Store),
+    World(Box<Stored>),
+}
+
+impl Store {
+    /// Opens a journal to write to, and creates it if need be. Nothing is written yet.
+    pub fn open(path: &Path) -> Result<Opened> {
+        let attempt = || {
+            let store = Self::connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
+            ensure!(!store.connection.is_readonly(rusqlite::MAIN_DB)?, "it is read-only");
+            // A rollback takes the lock and leaves even an empty file as it is.
+            store.connection.execute_batch("BEGIN EXCLUSIVE; ROLLBACK")?;
+            store.load()
+        };
+        attempt().map_err(|error| refusal(path, error))
+    }
+
+    /// Opens a journal that must exist and hold a world.
+    pub fn read(path: &Path) -> Result<Stored> {
+        match Self::connect(path, OpenFlags::empty()).and_then(Self::load) {
+            Ok(Opened::World(stored)) => Ok(*stored),
+            Ok(Opened::Empty(_)) => Err(refusal(path, anyhow!("it holds no world"))),
+            Err(error) => Err(refusal(path, error)),
+        }
+    }
+
+    /// The bookmark alone. This fails while the journal is being written.
+    pub(super) fn peek(path: &Path) -> Result<Option<Bookmark>> {
+        Self::connect(path, OpenFlags::empty())?.bookmark()
+    }
+
+    pub(super) fn is_in_use(error: &anyhow::Error) -> bool {
+        error_code(error) == Some(ErrorCode::DatabaseBusy)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn connect(path: &Path, create: OpenFlags) -> Result<Self> {
+        // An absolute path cannot be one of SQLite's special names, such as `:memory:`.
+        let path = std::path::absolute(path)?;
+        let is_new = !path.exists() && !create.is_empty();
+        if !is_new {
+            check_header(&path)?;
+        }
+        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX | create;
+        let connection = Connection::open_with_flags(&path, flags)?;
+        connection.busy_timeout(Duration::ZERO)?;
+        connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
+        let store = Self { connection, _unless_written: is_new.then(|| Created(path.clone())), path };
+        let format = store.format()?;
+        ensure!(
+            format <= FORMAT,
+            "it has format {format}, from a newer version of torus-life; this one reads format {FORMAT}"
+        );
+        Ok(store)
+    }
+
+    /// 0 until the first write.
+    fn format(&self) -> Result<i32> {
+        Ok(self.connection.pragma_query_value(None, "user_version", |row| row.get(0))?)
+    }
+
+    fn load(self) -> Result<Opened> {
+        if self.connection.pragma_query_value(None, "page_count", |row| row.get::<_, i64>(0))? == 0
+            || self.is_blank()?
+        {
+            return Ok(Opened::Empty(self));
+        }
+        let history = self
+            .history()
+            .map_err(|error| if error_code(&error).is_some() { error } else { error.context("it is damaged") })?;
+        let bookmark = self.bookmark().unwrap_or_default();
+        Ok(Opened::World(Box::new(Stored { store: self, history, bookmark })))
+    }
+
+    fn is_blank(&self) -> Result<bool> {
+        Ok(self.format()? == 0
+            && self.connection.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get::<_, i64>(0))? == 0)
+    }
+
+    fn history(&self) -> Result<History> {
+        let verdict: String = self.connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+        ensure!(verdict == "ok" && self.format()? == FORMAT, "SQLite's check failed");
+
+        let mut statement = self.connection.prepare("SELECT json, crc32, id FROM commands ORDER BY id")?;
+        let mut rows = statement.query([])?;
+        let mut history: Option<History> = None;
+        for number in 1i64.. {
+            let Some(row) = rows.next()? else { break };
+            let mut fold = || {
+                ensure!(row.get::<_, i64>(2)? == number, "it is missing");
+                match (&mut history, decode(row)?) {
+                    (Some(history), command) => history.apply(&command),
+                    (None, Command::Change(first)) => History::new(first).map(|first| history = Some(first)),
+                    (None, _) => bail!("it starts no world"),
+                }
+            };
+            fold().with_context(|| format!("command {number}"))?;
+        }
+        history.context("it has no commands")
+    }
+
+    fn bookmark(&self) -> Result<Option<Bookmark>> {
+        self.connection.query_row("SELECT json, crc32 FROM bookmark", [], |row| Ok(decode(row))).optional()?.transpose()
+    }
+
+    pub(in crate::world) fn snapshots(&self) -> Result<Vec<(i64, Snapshot)>> {
+        let list = || -> Result<_> {
+            let mut statement = self.connection.prepare("SELECT json, crc32, id FROM snapshots")?;
+            statement.query_and_then([], |row| Ok((row.get(2)?, decode(row)?)))?.collect()
+        };
+        list().map_err(|error| refusal(&self.path, error.context("it is damaged")))
+    }
+
+    pub(in crate::world) fn snapshot_part(&self, snapshot: i64, part: u32) -> Result<Pattern> {
+        let query = "SELECT json, crc32 FROM snapshot_parts WHERE snapshot = ? AND part = ?";
+        self.connection.query_row_and_then(query, params![snapshot, part], decode).context("its snapshot is damaged")
+    }
+
+    /// Writes all of the entries or none.
+    pub(super) fn write(&mut self, entries: &[Entry]) -> Result<()> {
+        let is_new = self.format()? == 0;
+        let transaction = self.connection.transaction()?;
+        if is_new {
+            transaction.execute_batch(SCHEMA)?;
+            transaction.pragma_update(None, "application_id", i32::from_be_bytes(APPLICATION_ID))?;
+            transaction.pragma_update(None, "user_version", FORMAT)?;
+        }
+        for entry in entries {
+            let (sql, (json, crc32)) = match entry {
+                Entry::Command(command) => {
+                    ("INSERT INTO commands (json, crc32) VALUES (?, ?)".to_owned(), encode(command)?)
+                }
+                Entry::Bookmark(bookmark) => ("REPLACE INTO bookmark VALUES (1, ?, ?)".to_owned(), encode(bookmark)?),
+                Entry::SnapshotPart(part, pattern) => {
+                    (format!("REPLACE INTO snapshot_parts VALUES ({NEXT_SNAPSHOT}, {part}, ?, ?)"), encode(pattern)?)
+                }
+                Entry::Snapshot(snapshot) => {
+                    (format!("INSERT INTO snapshots VALUES ({NEXT_SNAPSHOT}, ?, ?)"), encode(snapshot)?)
+                }
+            };
+            transaction.execute(&sql, params![json, crc32])?;
+            if let Entry::Snapshot(_) = entry {
+                let oldest_kept = transaction.last_insert_rowid() + 1 - i64::from(KEPT_SNAPSHOTS);
+                transaction.execute("DELETE FROM snapshots WHERE id < ?", [oldest_kept])?;
+                transaction.execute("DELETE FROM snapshot_parts WHERE snapshot < ?", [oldest_kept])?;
+            }
+        }
+        Ok(transaction.commit()?)
+    }
+
+    /// Makes the disk look full, or not.
+    #[cfg(test)]
+    pub(super) fn limit_pages(&self, pages: u32) {
+        self.connection.pragma_update(None, "max_page_count", pages).unwrap();
+    }
+}
+
+/// Looks before SQLite does, because merely opening another program's database can change it.
+fn check_header(path: &Path) -> Result<()> {
+    ensure!(path.metadata()?.is_file(), "it is not a file");
+    let mut header = Vec::new();
+    std::fs::File::open(path)?.take(72).read_to_end(&mut header)?;
+    let is_ours = header.starts_with(b"SQLite format 3\0") && header.get(68..) == Some(&APPLICATION_ID);
+    ensure!(header.is_empty() || is_ours, "it is not a torus-life journal");
+    Ok(())
+}
+
+fn error_code(error: &anyhow::Error) -> Option<ErrorCode> {
+    error.downcast_ref::<rusqlite::Error>()?.sqlite_error_code()
+}
+
+/// An error's cause, in the user's terms where SQLite's would not help.
+pub(super) fn cause(error: &anyhow::Error) -> String {
+    match error_code(error) {
+        Some(ErrorCode::DatabaseBusy) => "another process is using it".to_owned(),
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) => "it is damaged".to_owned(),
+        Some(ErrorCode::CannotOpen | ErrorCode::ReadOnly) => "its folder is missing or cannot be written to".to_owned(),
+        Some(ErrorCode::DiskFull) => "the disk is full".to_owned(),
+        Some(_) => error.to_string(),
+        None => format!("{error:#}"),
+    }
+}
+
+fn refusal(path: &Path, error: anyhow::Error) -> anyhow::Error {
+    anyhow!("cannot use the journal {}: {}", path.display(), cause(&error))
+}
+
+fn checksum(bytes: &[u8]) -> u32 {
+    let mut crc = flate2::Crc::new();
+    crc.update(bytes);
+    crc.sum()
+}
+
+fn encode(value: &impl Serialize) -> Result<(String, u32)> {
+    let json = serde_json::to_string(value)?;
+    let crc32 = checksum(json.as_bytes());
+    Ok((json, crc32))
+}
+
+/// From a row that starts with its JSON and its checksum.
+fn decode<T: DeserializeOwned>(row: &rusqlite::Row) -> Result<T> {
+    let json = row.get_ref(0)?.as_bytes()?;
+    ensure!(checksum(json) == row.get::<_, u32>(1)?, "its checksum is wrong");
+    Ok(serde_json::from_slice(json)?)
+}

@@ -1,0 +1,235 @@
+use std::path::Path;
+use std::sync::Arc;
+
+use super::*;
+use crate::engine::testing::own_gpu;
+use crate::engine::{Engine, Tuning};
+use crate::life::testing::random_board;
+use crate::life::{Point, Rect, UNWATCHED};
+use crate::world::tests::{paint, soup};
+use crate::world::{Change, Opening, Session};
+
+fn empty_store(path: &Path) -> Store {
+    let Opened::Empty(store) = Store::open(path).unwrap() else { panic!("the journal is not new") };
+    store
+}
+
+fn recording(path: &Path, engine: Engine) -> Session {
+    let mut session = Session::new(engine);
+    session.open(Opening::New(soup("200x90", 1), Some(empty_store(path))), UNWATCHED).unwrap();
+    session
+}
+
+fn resumed(path: &Path) -> Session {
+    let mut session = Session::new(Engine::for_test());
+    session.open(Opening::Resume(Box::new(Store::read(path).unwrap())), UNWATCHED).unwrap();
+    session
+}
+
+fn apply(session: &mut Session, commands: impl IntoIterator<Item = Command>) {
+    commands.into_iter().for_each(|command| session.world.apply(command, UNWATCHED).unwrap());
+}
+
+fn refusal(path: &Path) -> String {
+    let before = std::fs::read(path).unwrap();
+    let (error, _) = (Store::open(path).err().unwrap().to_string(), Store::read(path).err().unwrap());
+    assert_eq!(std::fs::read(path).unwrap(), before);
+    assert!(error.contains(path.to_str().unwrap()), "{error}");
+    error
+}
+
+#[test]
+fn a_resumed_world_has_its_cells_its_past_and_its_undo() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("it's; a \"test\".journal");
+    let mut session = recording(&path, Engine::for_test());
+    apply(&mut session, [Command::Advance(40), paint(3, 4, false).into(), Command::Advance(9)]);
+    let without_rule = session.world.engine.board();
+    apply(
+        &mut session,
+        [Change::SetRule("Star Wars".parse().unwrap()).into(), Command::Advance(5), Command::Advance(6)],
+    );
+    for _ in 0..3 {
+        session.take_snapshot(UNWATCHED).unwrap();
+        apply(&mut session, [Command::Advance(1)]);
+    }
+    let bookmark = Bookmark { center: [1.5, -2.0], zoom: 4.0, summary: "'); DROP TABLE commands; --".to_owned() };
+    session.bookmark(bookmark.clone());
+    let last = session.world.engine.board();
+    session.close().unwrap();
+
+    assert_eq!(Store::read(&path).unwrap().bookmark, Some(bookmark));
+    assert_eq!(Store::read(&path).unwrap().store.snapshots().unwrap().len(), 2);
+    let mut session = resumed(&path);
+    assert_eq!(session.world.generation(), 62, "it starts from the last snapshot");
+    session.world.catch_up(UNWATCHED).unwrap();
+    session.world.engine.board().assert_same(&last, "resumed");
+    apply(&mut session, [Command::Undo]);
+    session.world.engine.board().assert_same(&without_rule, "undone");
+}
+
+#[test]
+fn a_snapshot_of_many_parts_reads_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.journal");
+    let mut session = recording(&path, Engine::for_test());
+    apply(&mut session, [soup("1500x1100", 2).into(), Command::Advance(8)]);
+    session.take_snapshot(UNWATCHED).unwrap();
+    let expected = session.world.census(UNWATCHED).unwrap();
+    session.close().unwrap();
+    assert!(Store::read(&path).unwrap().store.snapshots().unwrap()[0].1.parts > 2);
+    assert_eq!(resumed(&path).world.census(UNWATCHED).unwrap(), expected);
+}
+
+#[test]
+fn advances_merge() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.journal");
+    let journal = Journal::start(empty_store(&path));
+    journal.send(Entry::Command(soup("8", 1).into()));
+    (0..5000).for_each(|_| journal.send(Entry::Command(Command::Advance(2))));
+    journal.close().unwrap();
+    assert_eq!(Store::read(&path).unwrap().history.timeline().now, 10_000);
+    let rows: i64 = rusqlite::Connection::open(&path)
+        .unwrap()
+        .query_row("SELECT count(*) FROM commands", [], |row| row.get(0))
+        .unwrap();
+    assert!(rows < 100, "{rows}");
+}
+
+#[test]
+fn a_full_disk_is_reported_and_nothing_is_lost_when_it_clears() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.journal");
+    let store = empty_store(&path);
+    store.limit_pages(7);
+    let journal = Journal::start(store);
+    let pattern = Arc::new(random_board(600, 600, 2, 1).pattern());
+    for command in [
+        soup("600", 1).into(),
+        Change::Paste { pattern, at: Point::new(-300, -300), replaces: None }.into(),
+        Command::Advance(7),
+    ] {
+        journal.send(Entry::Command(command));
+    }
+    let (journal, ()) = journal.lend_store(|_| ());
+    assert!(journal.trouble().unwrap().contains("the disk is full"));
+    let (journal, ()) = journal.lend_store(|store| store.limit_pages(1000));
+    journal.close().unwrap();
+    assert_eq!(Store::read(&path).unwrap().history.moment(), Moment { event: 1, generation: 7 });
+}
+
+#[test]
+fn what_is_no_sound_journal_is_refused_and_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (good, path) = (folder.path().join("good.journal"), folder.path().join("bad.journal"));
+    let mut session = recording(&good, Engine::for_test());
+    apply(&mut session, [paint(0, 0, false).into(), paint(5, 5, false).into()]);
+    assert!(Store::open(&good).err().unwrap().to_string().contains("another process"));
+    session.close().unwrap();
+    let bytes = std::fs::read(&good).unwrap();
+
+    std::fs::write(&path, "x = 3, y = 1\n3o!").unwrap();
+    assert!(refusal(&path).contains("not a torus-life journal"));
+    std::fs::write(&path, &bytes[..bytes.len() / 2]).unwrap();
+    assert!(refusal(&path).contains("damaged"));
+    for (sql, cause) in [
+        ("PRAGMA application_id = 7", "not a torus-life journal"),
+        ("PRAGMA user_version = 2", "newer version"),
+        ("DELETE FROM commands WHERE id = 2", "damaged: command 2"),
+        ("UPDATE commands SET json = replace(json, '5', '6') WHERE id = 3", "damaged: command 3"),
+        ("DROP TABLE commands", "damaged"),
+    ] {
+        std::fs::write(&path, &bytes).unwrap();
+        rusqlite::Connection::open(&path).unwrap().execute_batch(sql).unwrap();
+        assert!(refusal(&path).contains(cause), "{sql}: {}", refusal(&path));
+    }
+}
+
+#[test]
+fn a_destroyed_device_is_an_error_and_the_world_moves_to_a_new_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.journal");
+    let gpu = own_gpu();
+    let mut session = recording(&path, Engine::new(gpu.clone(), Tuning::default()).unwrap());
+    apply(&mut session, [Command::Advance(30)]);
+    session.take_snapshot(UNWATCHED).unwrap();
+    apply(&mut session, [paint(1, 1, false).into(), Command::Advance(12)]);
+    let expected = session.world.engine.board();
+
+    gpu.device.destroy();
+    assert!(session.world.census(UNWATCHED).is_err() && gpu.check().is_err());
+    assert!(session.world.apply(Command::Advance(8), UNWATCHED).is_err());
+    session.transplant(Engine::for_test(), UNWATCHED).unwrap();
+    session.world.apply(Command::Seek(42), UNWATCHED).unwrap();
+    session.world.engine.board().assert_same(&expected, "rebuilt");
+    apply(&mut session, [Command::Advance(3)]);
+    session.close().unwrap();
+    assert_eq!(Store::read(&path).unwrap().history.timeline().now, 45);
+}
+
+#[test]
+fn only_the_newest_unnamed_journals_are_kept() {
+    let directory = tempfile::tempdir().unwrap();
+    let folder = Folder(directory.path().to_owned());
+    std::fs::write(directory.path().join("mine.journal"), "").unwrap();
+    let in_use = folder.create().unwrap();
+    for number in 0..KEPT_JOURNALS + 3 {
+        let mut store = folder.create().unwrap();
+        let bookmark = Bookmark { center: [0.0; 2], zoom: 1.0, summary: number.to_string() };
+        store.write(&[Entry::Command(soup("8", 1).into()), Entry::Bookmark(bookmark)]).unwrap();
+        let time = std::time::SystemTime::now() + std::time::Duration::from_secs(number as u64);
+        std::fs::File::options().write(true).open(store.path()).unwrap().set_modified(time).unwrap();
+    }
+    let earlier = folder.tidy(Some(in_use.path()));
+    assert_eq!((earlier.len(), earlier[0].summary.as_str()), (KEPT_JOURNALS, "22"));
+    assert!(in_use.path().exists() && directory.path().join("mine.journal").exists());
+    assert_eq!(folder.tidy(Some(in_use.path())), earlier);
+}
+
+/// The commands of `tests/format-1.journal`, one of every kind.
+fn commands_of_format_1() -> Vec<Command> {
+    let file = b"#CXRLE Pos=-9,4 Gen=7\n#N Acorn\n#C A comment\nx = 7, y = 3, rule = B3/S23:T150,70\nbo$3bo$2o2b3o!";
+    let start = crate::formats::read(file).unwrap().place(Default::default()).unwrap().0;
+    let rect = Rect::new(Point::new(60, 25), 30, 20);
+    let grid = Grid { size: "160x80".parse().unwrap(), edges: crate::life::Edges::Dead };
+    let pattern = Arc::new(random_board(9, 9, 4, 1).pattern());
+    vec![
+        Change::Load(start).into(),
+        Command::Advance(100),
+        Change::Fill { rect, soup: crate::life::Soup { seed: u64::MAX, density: "37.5%".parse().unwrap() } }.into(),
+        Command::Advance(50),
+        paint(-20, -20, false).into(),
+        paint(-10, -15, true).into(),
+        Command::Undo,
+        Command::Redo,
+        Command::Advance(40),
+        Command::Seek(180),
+        Change::SetGrid(grid).into(),
+        Change::SetRule("23/36/4".parse().unwrap()).into(),
+        Change::Paste { pattern, at: Point::new(0, -30), replaces: Some(rect) }.into(),
+        Command::Advance(10),
+    ]
+}
+
+/// That file was written by the first release, with a snapshot at generation 190. Never regenerate it.
+#[test]
+fn a_journal_of_format_1_opens() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.journal");
+    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-1.journal");
+    std::fs::copy(fixture, &path).unwrap();
+    assert_eq!(Store::read(&path).unwrap().bookmark.unwrap().summary, "Acorn, generation 195");
+
+    let mut straight = Session::new(Engine::for_test());
+    apply(&mut straight, commands_of_format_1().into_iter().chain([Command::Advance(5)]));
+    let mut session = resumed(&path);
+    assert_eq!(session.world.generation(), 190);
+    let mut populations = Vec::new();
+    for generation in [195, 170, 7] {
+        [&mut session, &mut straight].into_iter().for_each(|session| apply(session, [Command::Seek(generation)]));
+        session.world.engine.board().assert_same(&straight.world.engine.board(), "format 1");
+        populations.push(session.world.census(UNWATCHED).unwrap().population);
+    }
+    assert_eq!(populations, [158, 345, 7]);
+}

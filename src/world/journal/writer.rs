@@ -1,0 +1,150 @@
+//! The thread that writes the journal, fed through a bounded queue.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+
+use super::store::cause;
+use super::{Entry, Store};
+use crate::world::{Command, Listener};
+
+const QUEUE_LENGTH: usize = 256;
+/// With the time that a write takes, a kill loses less than a second.
+const FLUSH_DELAY: Duration = Duration::from_millis(500);
+/// Bounds the memory of a snapshot that is on its way.
+const MOST_WAITING_PARTS: u32 = 32;
+
+type Trouble = Arc<Mutex<Option<String>>>;
+
+pub(in crate::world) struct Journal {
+    /// `None` tells the thread to finish.
+    queue: SyncSender<Option<Entry>>,
+    thread: Option<JoinHandle<Writer>>,
+    path: PathBuf,
+    trouble: Trouble,
+}
+
+impl Journal {
+    pub fn start(store: Store) -> Self {
+        Self::spawn(Writer { store, waiting: Vec::new(), snapshot_is_spoiled: false, trouble: Trouble::default() })
+    }
+
+    fn spawn(writer: Writer) -> Self {
+        let (queue, entries) = sync_channel(QUEUE_LENGTH);
+        let (path, trouble) = (writer.store.path().to_owned(), writer.trouble.clone());
+        Self { queue, thread: Some(std::thread::spawn(move || writer.run(&entries))), path, trouble }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn trouble(&self) -> Option<String> {
+        self.trouble.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+
+    /// Waits while the queue is full.
+    pub fn send(&self, entry: Entry) {
+        self.queue.send(Some(entry)).ok();
+    }
+
+    pub fn listener(&self) -> Listener {
+        let queue = self.queue.clone();
+        Box::new(move |command| drop(queue.send(Some(Entry::Command(command.clone())))))
+    }
+
+    /// Pauses the thread so that the file can be read. Earlier listeners are cut off.
+    pub fn lend_store<T>(mut self, read: impl FnOnce(&Store) -> T) -> (Self, T) {
+        let writer = self.stop().expect("the writer does not panic");
+        let result = read(&writer.store);
+        (Self::spawn(writer), result)
+    }
+
+    pub fn close(mut self) -> Result<()> {
+        self.stop();
+        self.trouble().map_or(Ok(()), |trouble| Err(anyhow!(trouble)))
+    }
+
+    fn stop(&mut self) -> Option<Writer> {
+        self.queue.send(None).ok();
+        self.thread.take()?.join().ok()
+    }
+}
+
+impl Drop for Journal {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}
+
+struct Writer {
+    store: Store,
+    waiting: Vec<Entry>,
+    snapshot_is_spoiled: bool,
+    trouble: Trouble,
+}
+
+impl Writer {
+    fn run(mut self, entries: &Receiver<Option<Entry>>) -> Self {
+        let mut deadline: Option<Instant> = None;
+        loop {
+            let patience =
+                deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
+            match entries.recv_timeout(patience) {
+                Ok(Some(entry)) => self.add(entry),
+                Err(RecvTimeoutError::Timeout) => {}
+                Ok(None) | Err(RecvTimeoutError::Disconnected) => break,
+            }
+            if deadline.take_if(|deadline| *deadline <= Instant::now()).is_some() {
+                self.flush();
+            }
+            deadline = deadline.or((!self.waiting.is_empty()).then(|| Instant::now() + FLUSH_DELAY));
+        }
+        self.flush();
+        self
+    }
+
+    fn add(&mut self, entry: Entry) {
+        let last_command = self.waiting.iter_mut().rev().find(|entry| !matches!(entry, Entry::Bookmark(_)));
+        match (last_command, entry) {
+            (Some(Entry::Command(Command::Advance(total))), Entry::Command(Command::Advance(steps))) => *total += steps,
+            (_, entry @ Entry::Bookmark(_)) => {
+                self.waiting.retain(|entry| !matches!(entry, Entry::Bookmark(_)));
+                self.waiting.push(entry);
+            }
+            (_, Entry::SnapshotPart(1.., _) | Entry::Snapshot(_)) if self.snapshot_is_spoiled => {}
+            (_, entry @ Entry::SnapshotPart(part, _)) => {
+                self.snapshot_is_spoiled = false;
+                self.waiting.push(entry);
+                if (part + 1).is_multiple_of(MOST_WAITING_PARTS) {
+                    self.flush();
+                }
+            }
+            (_, entry) => self.waiting.push(entry),
+        }
+    }
+
+    /// After a failure the commands wait for the next try, so none is lost if the disk recovers.
+    fn flush(&mut self) {
+        if self.waiting.is_empty() {
+            return;
+        }
+        let mut outcome = self.store.write(&self.waiting);
+        if outcome.is_err() {
+            self.snapshot_is_spoiled = true;
+            self.waiting.retain(|entry| matches!(entry, Entry::Command(_) | Entry::Bookmark(_)));
+            outcome = self.store.write(&self.waiting);
+        }
+        if outcome.is_ok() {
+            self.waiting.clear();
+        }
+        let trouble = outcome
+            .err()
+            .map(|error| format!("cannot write the journal {}: {}", self.store.path().display(), cause(&error)));
+        *self.trouble.lock().unwrap_or_else(PoisonError::into_inner) = trouble;
+    }
+}

@@ -1,0 +1,153 @@
+//! The copies of the world that seeks replay from: within a budget, and denser near the present.
+
+use std::time::{Duration, Instant};
+
+use super::{History, Moment};
+use crate::engine::{Engine, Keyframe};
+use crate::life::Generation;
+
+pub(crate) const DEFAULT_KEYFRAME_BUDGET: u64 = 2 << 30;
+const MOST_KEYFRAMES: usize = 64;
+/// Stepping back this far should be quick even when only four keyframes fit.
+const RECENT: u64 = 1000;
+const LONGEST_RECENT_GAP: u64 = 600;
+
+/// What must pass between two keyframes.
+#[derive(Clone, Copy)]
+pub(super) struct Spacing {
+    /// In generations of dense stepping. A copy costs about four, so this keeps the loss under 2%.
+    pub effort: f64,
+    /// A small grid does that much in less time than a submission takes.
+    pub time: Duration,
+}
+
+pub(super) struct Keyframes {
+    frames: Vec<(Moment, Keyframe)>,
+    budget: u64,
+    pub spacing: Spacing,
+    effort_since_last: f64,
+    last: Instant,
+}
+
+impl Keyframes {
+    pub fn new() -> Self {
+        let spacing = Spacing { effort: 240.0, time: Duration::from_millis(25) };
+        Self {
+            frames: Vec::new(),
+            budget: DEFAULT_KEYFRAME_BUDGET,
+            spacing,
+            effort_since_last: 0.0,
+            last: Instant::now(),
+        }
+    }
+
+    /// How many there are, and their bytes.
+    pub fn usage(&self) -> (usize, u64) {
+        (self.frames.len(), self.frames.iter().map(|(_, frame)| frame.bytes()).sum())
+    }
+
+    pub fn set_budget(&mut self, budget: u64, history: &History) {
+        self.budget = budget;
+        while self.usage().1 > budget {
+            self.evict(history, history.moment());
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.frames.clear();
+    }
+
+    /// The latest from which `target` can be reached.
+    pub fn nearest(&self, history: &History, target: Moment) -> Option<&(Moment, Keyframe)> {
+        self.frames.iter().filter(|(moment, _)| history.leads_to(*moment, target)).max_by_key(|(moment, _)| *moment)
+    }
+
+    /// The engine has just been set to a state that is quick to reach again.
+    pub fn note_restart(&mut self) {
+        self.effort_since_last = 0.0;
+    }
+
+    /// Counts work done, and copies the world once enough has been.
+    pub fn offer(&mut self, effort: f64, engine: &mut Engine, history: &History, moment: Moment) {
+        self.effort_since_last += effort;
+        let bytes = engine.keyframe_bytes();
+        if self.effort_since_last < self.spacing.effort
+            || self.last.elapsed() < self.spacing.time
+            || bytes > self.budget
+        {
+            return;
+        }
+        let mut unwanted = None;
+        while self.frames.len() >= MOST_KEYFRAMES || self.usage().1 + bytes > self.budget {
+            unwanted = Some(self.evict(history, moment));
+        }
+        self.copy(engine, moment, unwanted);
+    }
+
+    /// Copies the world whatever the budget.
+    pub fn keep(&mut self, engine: &mut Engine, moment: Moment) {
+        self.copy(engine, moment, None);
+    }
+
+    fn copy(&mut self, engine: &mut Engine, moment: Moment, unwanted: Option<Keyframe>) {
+        match engine.keyframe(unwanted) {
+            Ok(frame) => self.frames.push((moment, frame)),
+            // The GPU has less room than the budget.
+            Err(_) => self.budget = self.usage().1,
+        }
+        (self.effort_since_last, self.last) = (0.0, Instant::now());
+    }
+
+    fn evict(&mut self, history: &History, present: Moment) -> Keyframe {
+        let timeline = history.timeline();
+        let end = Moment { event: timeline.tip, generation: timeline.end };
+        self.frames.sort_by_key(|(moment, _)| *moment);
+        let is_wanted = |moment| history.leads_to(moment, present) || history.leads_to(moment, end);
+        let index = self.frames.iter().position(|(moment, _)| !is_wanted(*moment)).unwrap_or_else(|| {
+            let generations: Vec<_> = self.frames.iter().map(|(moment, _)| moment.generation).collect();
+            least_missed(&generations, history.start(), present.generation)
+        });
+        self.frames.remove(index).1
+    }
+}
+
+/// The keyframe whose loss leaves the smallest gap for its distance from the present.
+fn least_missed(generations: &[Generation], start: Generation, present: Generation) -> usize {
+    let loss = |index: usize| {
+        let before = index.checked_sub(1).map_or(start, |before| generations[before]);
+        let after = generations.get(index + 1).copied().unwrap_or(present.max(generations[index]));
+        let gap = after.saturating_sub(before);
+        let spoils_recent = gap > LONGEST_RECENT_GAP && after.saturating_add(RECENT) > present && before < present;
+        (spoils_recent, gap as f64 / (generations[index].abs_diff(present) + LONGEST_RECENT_GAP) as f64)
+    };
+    (0..generations.len()).min_by(|&a, &b| loss(a).partial_cmp(&loss(b)).expect("losses are finite")).unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The keyframes left after a long run, checking on the way that the recent past stays near one.
+    fn thinned(room: usize) -> Vec<Generation> {
+        let mut kept = Vec::new();
+        for present in (240..100_000).step_by(240) {
+            if kept.len() == room {
+                kept.remove(least_missed(&kept, 0, present));
+            }
+            kept.push(present);
+            for target in present.saturating_sub(RECENT)..present {
+                let from = kept.iter().rfind(|&&kept| kept <= target).unwrap_or(&0);
+                assert!(target - from <= LONGEST_RECENT_GAP, "{kept:?}");
+            }
+        }
+        kept
+    }
+
+    #[test]
+    fn keyframes_are_denser_near_the_present() {
+        assert_eq!(thinned(4).len(), 4);
+        let kept = thinned(MOST_KEYFRAMES);
+        let gaps: Vec<_> = kept.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        assert!(kept[0] < 20_000 && gaps[0] > 10 * gaps[gaps.len() - 1], "{kept:?}");
+    }
+}

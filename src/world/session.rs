@@ -1,0 +1,186 @@
+//! A world together with its journal: starting, resuming and snapshots.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use super::journal::{Bookmark, Entry, Journal, Snapshot, Store, Stored};
+use super::{Change, Moment, World};
+use crate::engine::{Contents, Engine};
+use crate::life::{PatternBuilder, UNWATCHED, Watch};
+
+/// A replay shorter than this is not worth a snapshot while the world runs.
+const SHORTEST_REPLAY: Duration = Duration::from_secs(30);
+/// Keeps snapshots to about 2% of the time.
+const STEPPING_PER_SNAPSHOT: u32 = 50;
+/// On closing, a snapshot may take this long, if it saves a replay of twice as long.
+const LONGEST_FAREWELL: Duration = Duration::from_secs(1);
+/// A snapshot of this many cells takes about 1 GiB of disk.
+const MOST_SNAPSHOT_CELLS: u64 = 1 << 30;
+/// Small parts keep the writer's queue small.
+const RUNS_PER_PART: usize = 1 << 16;
+
+/// How a session starts.
+pub(crate) enum Opening {
+    /// With a soup or a load, and an empty journal if one is to be kept.
+    New(Change, Option<Store>),
+    Resume(Box<Stored>),
+}
+
+impl Opening {
+    pub fn journal_path(&self) -> Option<&Path> {
+        match self {
+            Self::New(_, store) => store.as_ref().map(Store::path),
+            Self::Resume(stored) => Some(stored.store.path()),
+        }
+    }
+}
+
+pub(crate) struct Session {
+    pub world: World,
+    journal: Option<Journal>,
+    /// The latest snapshot, and the world's stepping time when it was taken.
+    snapshot: Option<(Moment, Duration)>,
+    /// The replay that must build up before a snapshot is considered again.
+    patience: Duration,
+}
+
+impl Session {
+    pub fn new(engine: Engine) -> Self {
+        Self { world: World::new(engine), journal: None, snapshot: None, patience: SHORTEST_REPLAY }
+    }
+
+    /// Replaces the world and its journal; after an error both are as they were. A resumed world
+    /// is left at its latest snapshot, for [`World::catch_up`] to bring to the present.
+    pub fn open(&mut self, opening: Opening, watch: Watch) -> Result<()> {
+        let journal = match opening {
+            Opening::New(first, store) => {
+                self.world.begin(first.clone(), watch)?;
+                self.snapshot = None;
+                store.map(Journal::start).inspect(|journal| journal.send(Entry::Command(first.into())))
+            }
+            Opening::Resume(stored) => {
+                let Stored { store, history, .. } = *stored;
+                let before = (std::mem::replace(&mut self.world.history, history), self.world.at.take());
+                self.world.keyframes.clear();
+                if let Err(error) = self.restore(Some(&store), watch) {
+                    (self.world.history, self.world.at) = before;
+                    return Err(error);
+                }
+                Some(Journal::start(store))
+            }
+        };
+        self.world.listener = journal.as_ref().map(Journal::listener);
+        self.journal = journal;
+        self.patience = SHORTEST_REPLAY;
+        Ok(())
+    }
+
+    /// Moves to a new device after the old one was lost, and leaves the world as `open` does.
+    pub fn transplant(&mut self, engine: Engine, watch: Watch) -> Result<()> {
+        (self.world.engine, self.world.at) = (engine, None);
+        self.world.keyframes.clear();
+        let Some(journal) = self.journal.take() else { return self.restore(None, watch) };
+        let (journal, restored) = journal.lend_store(|store| self.restore(Some(store), watch));
+        self.world.listener = Some(journal.listener());
+        self.journal = Some(journal);
+        restored.or_else(|_| self.restore(None, watch))
+    }
+
+    pub fn journal_path(&self) -> Option<&Path> {
+        self.journal.as_ref().map(Journal::path)
+    }
+
+    /// Why the journal is behind, while it is.
+    pub fn journal_trouble(&self) -> Option<String> {
+        self.journal.as_ref()?.trouble()
+    }
+
+    pub fn bookmark(&self, bookmark: Bookmark) {
+        self.journal.iter().for_each(|journal| journal.send(Entry::Bookmark(bookmark.clone())));
+    }
+
+    /// Stores the cells, if reading them back would be much quicker than replaying.
+    pub fn snapshot_if_due(&mut self, watch: Watch) -> Result<()> {
+        if self.journal.is_none() || self.replay_time() < self.patience {
+            return Ok(());
+        }
+        let worthwhile = self.snapshot_time()?.saturating_mul(STEPPING_PER_SNAPSHOT);
+        let is_due = self.replay_time() >= worthwhile;
+        // A soup thins out, so look again before the present estimate is reached.
+        self.patience = self.replay_time() + SHORTEST_REPLAY;
+        if is_due {
+            self.take_snapshot(watch)?;
+        }
+        Ok(())
+    }
+
+    /// Writes out the rest of the journal, and says if that failed.
+    pub fn close(mut self) -> Result<()> {
+        let is_worthwhile = self.journal.is_some() && self.replay_time() > 2 * LONGEST_FAREWELL;
+        if is_worthwhile && self.snapshot_time().is_ok_and(|time| time < LONGEST_FAREWELL) {
+            // The commands alone are enough to reopen it.
+            self.take_snapshot(UNWATCHED).ok();
+        }
+        self.journal.take().map_or(Ok(()), Journal::close)
+    }
+
+    fn replay_time(&self) -> Duration {
+        let usable =
+            self.snapshot.filter(|(moment, _)| self.world.history.leads_to(*moment, self.world.history.moment()));
+        self.world.stepping_time.saturating_sub(usable.map_or(Duration::ZERO, |(_, time)| time))
+    }
+
+    /// An estimate, from reading back the grid and packing its cells.
+    fn snapshot_time(&mut self) -> Result<Duration> {
+        let population = self.world.census(UNWATCHED)?.population;
+        let nanoseconds = self.world.grid().size.cells() / 4 + population * 30;
+        Ok(if population > MOST_SNAPSHOT_CELLS { Duration::MAX } else { Duration::from_nanos(nanoseconds) })
+    }
+
+    pub(super) fn take_snapshot(&mut self, watch: Watch) -> Result<()> {
+        let (Some(journal), Some(moment)) = (&self.journal, self.world.at) else { return Ok(()) };
+        let (grid, rule) = (self.world.grid(), self.world.rule());
+        let (mut part, mut runs, mut row, mut parts) = (PatternBuilder::default(), 0, 0, 0);
+        let mut send = |part: &mut PatternBuilder| {
+            journal.send(Entry::SnapshotPart(parts, std::mem::take(part).finish()));
+            parts += 1;
+        };
+        self.world.engine.read(grid.rect(), watch, &mut |run| {
+            if runs >= RUNS_PER_PART && run.y != row {
+                send(&mut part);
+                runs = 0;
+            }
+            part.push(run);
+            (runs, row) = (runs + 1, run.y);
+            Ok(())
+        })?;
+        send(&mut part);
+        journal.send(Entry::Snapshot(Snapshot { moment, grid, rule, parts }));
+        (self.snapshot, self.patience) = (Some((moment, self.world.stepping_time)), SHORTEST_REPLAY);
+        Ok(())
+    }
+
+    /// Loads the latest snapshot that leads to the present, or else the soup or load.
+    fn restore(&mut self, store: Option<&Store>, watch: Watch) -> Result<()> {
+        let world = &mut self.world;
+        let present = world.history.moment();
+        let snapshots = store.map(Store::snapshots).transpose()?.unwrap_or_default();
+        let usable = snapshots.into_iter().filter(|(_, snapshot)| world.history.leads_to(snapshot.moment, present));
+        let Some((store, (id, Snapshot { moment, grid, rule, parts }))) =
+            store.zip(usable.max_by_key(|(_, snapshot)| snapshot.moment))
+        else {
+            self.snapshot = None;
+            return world.visit(world.history.moment_of(world.history.path(None, present)[0]), watch);
+        };
+        let mut patterns = (0..parts).map(|part| Ok((Arc::new(store.snapshot_part(id, part)?), grid.rect().corner())));
+        let loaded = world.engine.reset(grid, rule, moment.generation, Contents::Patterns(&mut patterns), watch);
+        loaded.with_context(|| format!("cannot resume {}", store.path().display()))?;
+        world.arrive(moment);
+        world.stepping_time = Duration::ZERO;
+        self.snapshot = Some((moment, Duration::ZERO));
+        Ok(())
+    }
+}

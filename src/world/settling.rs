@@ -1,0 +1,154 @@
+//! Notices that a world has died or become periodic.
+//!
+//! Among any p + 1 samples of a cycle of period p, two are in the same phase, however the samples
+//! are spaced. The distance between them is a multiple of the period, whose divisors are then tried.
+
+use std::collections::{HashMap, VecDeque};
+use std::fmt;
+
+use anyhow::Result;
+
+use super::{Command, Moment, World};
+use crate::engine::Census;
+use crate::life::{Edges, Generation, Point, Watch, grouped};
+
+/// Every period up to this is found in time; longer ones only by luck.
+pub(crate) const LONGEST_PERIOD: usize = 4096;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fate {
+    Died,
+    Periodic(u64),
+}
+
+impl Fate {
+    pub fn period(self) -> u64 {
+        if let Self::Periodic(period) = self { period } else { 1 }
+    }
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Died => f.write_str("died out"),
+            Self::Periodic(1) => f.write_str("still"),
+            Self::Periodic(period) => write!(f, "period {}", grouped(period)),
+        }
+    }
+}
+
+/// Equal for equal states of the cells, and otherwise all but certainly not.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Fingerprint {
+    hash: u64,
+    population: u64,
+    corner: (i64, i64),
+    is_inverted: bool,
+}
+
+/// The generations at which a state that has been seen twice may first return, last first.
+struct Probe {
+    from: Generation,
+    fingerprint: Fingerprint,
+    candidates: Vec<Generation>,
+}
+
+#[derive(Default)]
+pub(crate) struct Settling {
+    last: Option<Moment>,
+    seen: HashMap<Fingerprint, Generation>,
+    oldest_first: VecDeque<Fingerprint>,
+    probe: Option<Probe>,
+    fate: Option<Fate>,
+}
+
+impl Settling {
+    pub fn fate(&self) -> Option<Fate> {
+        self.fate
+    }
+
+    /// A generation at which the next sample must be taken.
+    pub fn due(&self) -> Option<Generation> {
+        self.probe.as_ref()?.candidates.last().copied()
+    }
+
+    /// The world has been taken back to the onset of its fate, which therefore still holds.
+    pub fn rewind(&mut self, world: &World) {
+        self.last = Some(world.history.moment());
+    }
+
+    /// Takes a sample. It starts afresh after an edit or a step back.
+    pub fn observe(&mut self, world: &mut World, watch: Watch) -> Result<Census> {
+        let (census, fingerprint) = fingerprint(world, watch)?;
+        let (moment, now) = (world.history.moment(), census.generation);
+        if self.last.is_some_and(|last| last.event != moment.event || last.generation > now) {
+            *self = Self::default();
+        }
+        if self.last.replace(moment) == Some(moment) || self.fate.is_some() {
+            return Ok(census);
+        }
+        self.probe.take_if(|probe| probe.candidates.last().is_none_or(|&due| due < now));
+
+        if census.population == 0 {
+            self.fate = Some(Fate::Died);
+        } else if let Some(probe) = &mut self.probe {
+            if probe.candidates.pop_if(|due| *due == now).is_some() && fingerprint == probe.fingerprint {
+                self.fate = Some(Fate::Periodic(now - probe.from));
+            }
+        } else if let Some(earlier) = self.seen.insert(fingerprint, now) {
+            let candidates = divisors(now - earlier).into_iter().rev().map(|period| now + period).collect();
+            self.probe = Some(Probe { from: now, fingerprint, candidates });
+        } else {
+            self.oldest_first.push_back(fingerprint);
+            if self.oldest_first.len() > LONGEST_PERIOD {
+                self.oldest_first.pop_front().and_then(|oldest| self.seen.remove(&oldest));
+            }
+        }
+        self.probe.take_if(|_| self.fate.is_some());
+        Ok(census)
+    }
+}
+
+/// Takes a world that has met its fate back to the first generation of it.
+pub(crate) fn seek_onset(world: &mut World, fate: Fate, watch: Watch) -> Result<()> {
+    let Moment { event, generation: mut settled } = world.history.moment();
+    // Every generation below this is known to be unsettled, or to be before the last edit.
+    let mut lowest = world.history.moment_of(event).generation;
+    let mut reach = 64;
+    world.excursion(|world| {
+        while lowest < settled {
+            // The onset is usually near, where keyframes are dense, so search backward from the present.
+            let trial = settled.saturating_sub(reach).max(lowest.midpoint(settled));
+            let mut state = |generation| {
+                world.visit(Moment { event, generation }, watch).and_then(|()| Ok(fingerprint(world, watch)?.1))
+            };
+            if state(trial)? == state(trial + fate.period())? {
+                (settled, reach) = (trial, reach.saturating_mul(2));
+            } else {
+                lowest = trial + 1;
+            }
+        }
+        Ok(())
+    })?;
+    world.apply(Command::Seek(settled), watch)
+}
+
+fn fingerprint(world: &mut World, watch: Watch) -> Result<(Census, Fingerprint)> {
+    let census = world.engine.census(watch)?;
+    // The hash is of places within the grid, and those shift when an open plane grows.
+    let hash = match census.bounds {
+        Some(bounds) if world.grid().edges == Edges::Open => world.engine.census_of(bounds, watch)?.hash,
+        _ => census.hash,
+    };
+    let Point { x, y } = census.bounds.map(|bounds| bounds.corner()).unwrap_or_default();
+    let is_inverted = census.population > 0 && world.rule().shown_inverted(census.generation);
+    Ok((census, Fingerprint { hash, population: census.population, corner: (x, y), is_inverted }))
+}
+
+fn divisors(number: u64) -> Vec<u64> {
+    let small = (1..=number.isqrt()).filter(|&divisor| number.is_multiple_of(divisor));
+    let mut divisors: Vec<_> = small.flat_map(|divisor| [divisor, number / divisor]).collect();
+    divisors.sort_unstable();
+    divisors.dedup();
+    divisors
+}
