@@ -1,4 +1,5 @@
 mod engine;
 mod formats;
 mod life;
+mod view;
 mod world;

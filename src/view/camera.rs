@@ -1,0 +1,135 @@
+//! Where the view looks. It is all in `f64`, and shaders get a whole cell plus a fraction.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Result};
+
+use crate::life::{Edges, Grid, GridSize, Point, Rect, quoted};
+use crate::world::journal::Bookmark;
+
+/// A size in physical pixels, at least 1x1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Resolution(pub [u32; 2]);
+
+impl Resolution {
+    pub const FULL_HD: Self = Self([1920, 1080]);
+    const LONGEST_SIDE: u32 = 65535;
+
+    pub fn pixels(self) -> [f64; 2] {
+        self.0.map(f64::from)
+    }
+}
+
+impl FromStr for Resolution {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let sides = text.parse::<GridSize>().ok().map(|size| [size.width(), size.height()]);
+        sides.filter(|sides| sides.iter().all(|&side| side <= Self::LONGEST_SIDE)).map(Self).with_context(|| {
+            format!(
+                "{} is not a resolution; write it as 1920x1080, with sides from 1 to {}",
+                quoted(text),
+                Self::LONGEST_SIDE
+            )
+        })
+    }
+}
+
+impl fmt::Display for Resolution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.0[0], self.0[1])
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Camera {
+    /// In cells, where cell (0, 0) reaches from 0 to 1 each way.
+    pub center: [f64; 2],
+    /// Physical pixels for each cell.
+    pub zoom: f64,
+}
+
+impl From<&Bookmark> for Camera {
+    fn from(bookmark: &Bookmark) -> Self {
+        Self { center: bookmark.center, zoom: bookmark.zoom.clamp(1e-7, Self::CLOSEST) }
+    }
+}
+
+impl Camera {
+    pub const CLOSEST: f64 = 64.0;
+
+    /// The closest view that holds `rect` within `room` pixels.
+    pub fn fitting(rect: Rect, room: [f64; 2]) -> Self {
+        let (width, height) = (f64::from(rect.width), f64::from(rect.height));
+        let zoom = (room[0] / width).min(room[1] / height).min(Self::CLOSEST);
+        Self { center: [rect.x as f64 + width / 2.0, rect.y as f64 + height / 2.0], zoom }
+    }
+
+    /// A pattern with some space round it, or the whole grid if there is none or it is no smaller.
+    pub fn framing(pattern: Option<Rect>, grid: Grid, room: [f64; 2]) -> Self {
+        let whole = Self::fitting(grid.rect(), room);
+        let roomy = pattern.map(|bounds| Self::fitting(bounds.padded(12 + bounds.width.max(bounds.height) / 12), room));
+        roomy.filter(|roomy| roomy.zoom > whole.zoom || grid.edges == Edges::Open).unwrap_or(whole)
+    }
+
+    /// The top-left corner of the view. It moves by whole pixels, so that panning never shimmers.
+    pub fn top_left(self, view: Resolution) -> [f64; 2] {
+        [0, 1].map(|axis| (self.center[axis] * self.zoom - view.pixels()[axis] / 2.0).round() / self.zoom)
+    }
+
+    pub fn world_at(self, pixel: [f64; 2], view: Resolution) -> [f64; 2] {
+        [0, 1].map(|axis| self.top_left(view)[axis] + pixel[axis] / self.zoom)
+    }
+
+    /// The cell drawn at a pixel, which on a torus may be in a repeat of the grid.
+    pub fn cell_at(self, pixel: [f64; 2], view: Resolution) -> Point {
+        let [x, y] = self.world_at(pixel.map(|along| along.floor() + 0.5), view).map(|along| along.floor() as i64);
+        Point::new(x, y)
+    }
+
+    /// The pixel at a cell's top-left corner.
+    pub fn pixel_of(self, cell: Point, view: Resolution) -> [f64; 2] {
+        [0, 1].map(|axis| ([cell.x, cell.y][axis] as f64 - self.top_left(view)[axis]) * self.zoom)
+    }
+
+    /// Zooms so that what is at `pixel` stays there.
+    pub fn zoomed_about(self, zoom: f64, pixel: [f64; 2], view: Resolution) -> Self {
+        let offset = |axis: usize| pixel[axis] - view.pixels()[axis] / 2.0;
+        Self { center: [0, 1].map(|axis| self.center[axis] + offset(axis) * (1.0 / self.zoom - 1.0 / zoom)), zoom }
+    }
+
+    pub fn panned(self, pixels: [f64; 2]) -> Self {
+        Self { center: [0, 1].map(|axis| self.center[axis] + pixels[axis] / self.zoom), ..self }
+    }
+
+    /// The same view with its centre on the grid: wrapped on a torus, and stopped at a dead edge.
+    pub fn on(self, grid: Grid) -> Self {
+        let rect = grid.rect();
+        let place = |at: f64, start: i64, side: u32| match grid.edges {
+            Edges::Wrap if (0.0..side.into()).contains(&(at - start as f64)) => at,
+            Edges::Wrap => start as f64 + (at - start as f64).rem_euclid(side.into()),
+            Edges::Dead => at.clamp(start as f64, start as f64 + f64::from(side)),
+            Edges::Open => at.clamp(-1e7, 1e7),
+        };
+        Self { center: [place(self.center[0], rect.x, rect.width), place(self.center[1], rect.y, rect.height)], ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zooming_keeps_the_cell_under_the_pointer_at_the_far_corner() {
+        let (view, pointer) = (Resolution([1281, 719]), [1000.0, 31.0]);
+        let mut camera = Camera { center: [2_097_000.3, -2_097_100.7], zoom: 64.0 };
+        let cell = camera.cell_at(pointer, view);
+        for zoom in [0.001, 0.37, 5.0, 64.0] {
+            camera = camera.zoomed_about(zoom, pointer, view);
+        }
+        assert_eq!(camera.cell_at(pointer, view), cell);
+        let before = camera.pixel_of(cell, view);
+        assert_eq!(camera.panned([1.0, 0.0]).pixel_of(cell, view), [before[0] - 1.0, before[1]]);
+    }
+}

@@ -1,0 +1,217 @@
+//! Saves the view as a PNG of any size, or a range of generations as a GIF or numbered PNGs.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use super::{Canvas, Image, Renderer, Resolution, Scene};
+use crate::formats::write_atomically;
+use crate::life::{Generation, LAST_GENERATION, Watch, grouped};
+use crate::world::World;
+
+/// A larger picture is drawn in tiles, and has no ages or trails.
+const LARGEST_WHOLE: u32 = 4096;
+const TILE: [u32; 2] = [2048, 512];
+const MOST_FRAMES: u64 = 10_000;
+/// The generations that are drawn unseen before the first frame, to build up ages and trails.
+pub(crate) const LEAD_IN: u64 = 48;
+
+impl Scene {
+    /// The generations to draw before `first`, in a run that starts at `start`.
+    pub fn lead_in(&self, first: Generation, start: Generation) -> std::ops::Range<Generation> {
+        let needed = if self.look.theme.has_ages() && self.camera.zoom >= 1.0 { LEAD_IN } else { 0 };
+        first.saturating_sub(needed).max(start)..first
+    }
+}
+
+/// The generations to draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Frames {
+    pub first: Generation,
+    pub last: Generation,
+    pub every: u64,
+    /// For a GIF.
+    pub per_second: u32,
+}
+
+impl Frames {
+    pub fn one(generation: Generation) -> Self {
+        Self { first: generation, last: generation, every: 1, per_second: 25 }
+    }
+
+    fn count(self) -> u64 {
+        (self.last - self.first) / self.every + 1
+    }
+}
+
+/// A request that has been checked, so that no work starts on an impossible one.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Export {
+    path: PathBuf,
+    frames: Frames,
+    is_gif: bool,
+    resolution: Resolution,
+}
+
+impl Export {
+    pub fn new(path: &Path, resolution: Resolution, frames: Frames) -> Result<Self> {
+        let is_gif = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+            Some(extension) if extension == "png" => false,
+            Some(extension) if extension == "gif" => true,
+            _ => bail!("{} names no image format; end it in .png or .gif", path.display()),
+        };
+        let Frames { first, last, every, per_second } = frames;
+        ensure!(first <= last, "the range of generations ends at {last}, before its start at {first}");
+        ensure!(last <= LAST_GENERATION, "no generation comes after {LAST_GENERATION}");
+        ensure!(every > 0, "frames must be at least one generation apart");
+        ensure!((1..=50).contains(&per_second), "a GIF plays from 1 to 50 frames a second");
+        let count = frames.count();
+        ensure!(
+            count <= MOST_FRAMES,
+            "{} frames are more than the limit of {}; draw fewer generations",
+            grouped(count),
+            grouped(MOST_FRAMES)
+        );
+        let export = Self { path: path.to_owned(), frames, is_gif, resolution };
+        ensure!(
+            export.is_whole() || (count == 1 && !is_gif),
+            "an animation is at most {LARGEST_WHOLE} pixels a side, not {resolution}"
+        );
+        Ok(export)
+    }
+
+    pub fn is_gif(&self) -> bool {
+        self.is_gif
+    }
+
+    /// What was written, for a message.
+    pub fn description(&self) -> String {
+        match self.frames.count() {
+            count if count > 1 && !self.is_gif => {
+                format!("{count} pictures from {}", self.frame_path(self.frames.first).display())
+            }
+            _ => self.path.display().to_string(),
+        }
+    }
+
+    /// Leaves the world's cells at the last frame; see [`World::excursion`].
+    pub fn run(&self, world: &mut World, scene: Scene, watch: Watch) -> Result<()> {
+        let Frames { first, last, every, per_second } = self.frames;
+        ensure!(
+            first >= world.history().start(),
+            "the run starts at generation {}, after {first}",
+            world.history().start()
+        );
+        let size = if self.is_whole() { self.resolution } else { Resolution(TILE) };
+        let canvas = Canvas::new(world.gpu().clone(), size)?;
+        let renderer = Renderer::new(world.gpu().clone(), Canvas::FORMAT)?;
+        let mut studio =
+            Studio { world, canvas, renderer, scene: Scene { resolution: self.resolution, blend: 1.0, ..scene } };
+        if !self.is_whole() {
+            studio.go_to(first, &|_| watch(0.0))?;
+            return write_png(&self.path, self.resolution, |out| studio.write_tiles(out, watch));
+        }
+
+        for generation in scene.lead_in(first, studio.world.history().start()) {
+            studio.draw(generation, &|fraction| watch(if first == last { fraction } else { 0.0 }))?;
+        }
+        let mut images = (0..self.frames.count()).map(|number| {
+            let generation = first + number * every;
+            studio.draw(generation, &|fraction| watch((number as f64 + fraction) / self.frames.count() as f64))?;
+            Ok((generation, studio.canvas.image(studio.world.front())?))
+        });
+        if !self.is_gif {
+            return images.try_for_each(|frame: Result<_>| {
+                frame.and_then(|(generation, image)| save_png(&self.frame_path(generation), &image))
+            });
+        }
+        write_atomically(&self.path, |file| {
+            let [width, height] = self.resolution.0.map(|side| side as u16);
+            let mut encoder = gif::Encoder::new(file, width, height, &[])?;
+            encoder.set_repeat(gif::Repeat::Infinite)?;
+            for frame in images {
+                let delay = (100.0 / f64::from(per_second)).round() as u16;
+                encoder.write_frame(&gif::Frame {
+                    delay,
+                    ..gif::Frame::from_rgb_speed(width, height, &frame?.1.rgb, 20)
+                })?;
+            }
+            Ok(encoder.into_inner().map(drop)?)
+        })
+    }
+
+    fn is_whole(&self) -> bool {
+        self.resolution.0.iter().all(|&side| side <= LARGEST_WHOLE)
+    }
+
+    fn frame_path(&self, generation: Generation) -> PathBuf {
+        if self.frames.first == self.frames.last {
+            return self.path.clone();
+        }
+        let digits = self.frames.last.to_string().len().max(6);
+        let mut name = self.path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{generation:0digits$}.png"));
+        self.path.with_file_name(name)
+    }
+}
+
+struct Studio<'a> {
+    world: &'a mut World,
+    canvas: Canvas,
+    renderer: Renderer,
+    scene: Scene,
+}
+
+impl Studio<'_> {
+    fn go_to(&mut self, generation: Generation, watch: Watch) -> Result<()> {
+        self.world.visit(self.world.history().moment_at(generation), watch)?;
+        if self.scene.look.activity {
+            self.world.look_ahead(watch)?;
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self, generation: Generation, watch: Watch) -> Result<()> {
+        self.go_to(generation, watch)?;
+        self.canvas.draw(&mut self.renderer, self.world.front(), &self.scene, &|_| watch(1.0))
+    }
+
+    /// Holds one row of tiles in memory at a time.
+    fn write_tiles(&mut self, out: &mut dyn Write, watch: Watch) -> Result<()> {
+        let [width, height] = self.scene.resolution.0;
+        for top in (0..height).step_by(TILE[1] as usize) {
+            let mut tiles = Vec::new();
+            for left in (0..width).step_by(TILE[0] as usize) {
+                self.renderer.forget();
+                let scene = Scene { tile: [left, top], ..self.scene };
+                self.canvas.draw(&mut self.renderer, self.world.front(), &scene, &|_| {
+                    watch(f64::from(top) / f64::from(height))
+                })?;
+                tiles.push((self.canvas.image(self.world.front())?, (width - left).min(TILE[0])));
+            }
+            for row in 0..(height - top).min(TILE[1]) {
+                for (tile, used) in &tiles {
+                    out.write_all(&tile.rgb[(3 * row * TILE[0]) as usize..][..3 * *used as usize])?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn save_png(path: &Path, image: &Image) -> Result<()> {
+    write_png(path, image.size, |out| Ok(out.write_all(&image.rgb)?))
+}
+
+fn write_png(path: &Path, size: Resolution, rows: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    write_atomically(path, |file| {
+        let mut encoder = png::Encoder::new(file, size.0[0], size.0[1]);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        let mut stream = writer.stream_writer_with_size(1 << 16)?;
+        rows(&mut stream)?;
+        stream.finish()?;
+        Ok(writer.finish()?)
+    })
+}

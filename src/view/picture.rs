@@ -1,0 +1,209 @@
+//! The coloured samples of one view, and what is remembered of them for ages, trails and softening.
+//! Its memory follows the screen, never the grid.
+
+use anyhow::Result;
+use wgpu::TextureUsages;
+
+use super::overview::Overview;
+use super::pipelines::{Pipelines, Stage};
+use super::{Look, Scene};
+use crate::engine::program::shader_struct;
+use crate::engine::{Gpu, Shown};
+use crate::life::{Generation, Grid, Rule};
+
+/// After so many softened frames of a world that stands still, the exact picture is drawn.
+const SETTLING_FRAMES: u32 = 40;
+
+shader_struct! {
+    /// See `shaders/view/sample.wgsl`.
+    pub(super) struct Sampling {
+        origin: [i32; 2],
+        fraction: [f32; 2],
+        visible_start: [i32; 2],
+        visible_end: [i32; 2],
+        size: [u32; 2],
+        shift: [i32; 2],
+        remembered_size: [u32; 2],
+        cells_per_sample: f32,
+        block: u32,
+        generations: u32,
+        blend: f32,
+    }
+}
+
+/// Which cells the samples of a scene cover. Two scenes with the same placement share a picture.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Placement {
+    pub stage: Stage,
+    sampling: Sampling,
+    grid: Grid,
+}
+
+impl Placement {
+    /// `pixels` is the size of the target, which may be one tile of the scene.
+    pub fn new(scene: &Scene, pixels: [u32; 2], grid: Grid) -> Self {
+        let zoom = scene.camera.zoom;
+        let (start, visible) = (scene.start(grid), scene.extent(grid, 3.0));
+        let whole = |at: f64| at.floor().clamp(-1e9, 1e9) as i32;
+        let block = Overview::block_for(grid.size);
+        let mut sampling = Sampling {
+            origin: start.map(whole),
+            visible_start: visible[0].map(whole),
+            visible_end: visible[1].map(whole),
+            block,
+            ..Sampling::default()
+        };
+        let stage = if zoom >= 1.0 {
+            (sampling.size, sampling.cells_per_sample) =
+                (pixels.map(|side| (f64::from(side) / zoom).ceil() as u32 + 1), 1.0);
+            Stage::Cells
+        } else {
+            (sampling.size, sampling.cells_per_sample) = (pixels, zoom.recip() as f32);
+            sampling.fraction = start.map(|at| (at - at.floor()) as f32);
+            if zoom.recip() > block.into() { Stage::Blocks } else { Stage::Areas }
+        };
+        Self { stage, sampling, grid }
+    }
+
+    /// How far the samples have moved since `earlier`, if they cover the same cells as they did.
+    fn shift_since(&self, earlier: &Self) -> Option<[i32; 2]> {
+        if self.stage != Stage::Cells || earlier.stage != Stage::Cells {
+            return (self == earlier).then_some([0, 0]);
+        }
+        let corner = |of: &Self| of.grid.rect().corner().offset(of.sampling.origin[0], of.sampling.origin[1]);
+        let (now, then) = (corner(self), corner(earlier));
+        let shortest = |moved: i64, side: u32| match i64::from(side) {
+            side if self.grid.wraps() => (moved + side / 2).rem_euclid(side) - side / 2,
+            _ => moved,
+        };
+        Some([
+            shortest(now.x - then.x, self.grid.size.width()) as i32,
+            shortest(now.y - then.y, self.grid.size.height()) as i32,
+        ])
+    }
+}
+
+/// What the samples were last made from.
+#[derive(Clone, Copy, PartialEq)]
+struct Made {
+    placement: Placement,
+    look: Look,
+    revision: u64,
+    edition: u64,
+    generation: Generation,
+    rule: Rule,
+}
+
+pub(super) struct Picture {
+    pixels: [u32; 2],
+    pub view: wgpu::TextureView,
+    memories: [wgpu::Buffer; 2],
+    made: Option<Made>,
+    unsettled_frames: u32,
+}
+
+impl Picture {
+    /// The picture in `slot`, made anew if it is not of this size.
+    pub fn sized<'a>(slot: &'a mut Option<Self>, gpu: &Gpu, pixels: [u32; 2]) -> Result<&'a mut Self> {
+        let picture =
+            slot.take().filter(|picture| picture.pixels == pixels).map_or_else(|| Self::new(gpu, pixels), Ok)?;
+        Ok(slot.insert(picture))
+    }
+
+    pub fn shows(&self, shown: &Shown, look: Look) -> bool {
+        self.made.is_some_and(|made| (made.revision, made.look) == (shown.revision, look))
+    }
+
+    fn new(gpu: &Gpu, pixels: [u32; 2]) -> Result<Self> {
+        let [width, height] = pixels.map(|side| side + 1);
+        let usage = TextureUsages::STORAGE_BINDING | TextureUsages::TEXTURE_BINDING;
+        gpu.attempt(|| Self {
+            pixels,
+            view: gpu
+                .texture([width, height, 1], wgpu::TextureFormat::Rgba8Unorm, usage)
+                .create_view(&Default::default()),
+            memories: [(); 2].map(|()| gpu.storage_buffer(4 * u64::from(width) * u64::from(height))),
+            made: None,
+            unsettled_frames: 0,
+        })
+    }
+
+    pub fn forget(&mut self) {
+        self.made = None;
+    }
+
+    /// Whether softening has left it short of the exact picture.
+    pub fn is_settling(&self) -> bool {
+        self.unsettled_frames > 0
+    }
+
+    /// Samples the cells again, unless nothing has changed.
+    pub fn update(
+        &mut self,
+        context: &mut Context,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene,
+        placement: Placement,
+    ) -> Result<()> {
+        let &mut Context { gpu, ref mut pipelines, shown, overview, palette } = context;
+        let overview = overview.filter(|_| placement.stage == Stage::Blocks);
+        let edition = overview.map_or(0, |overview| overview.edition);
+        let made = Made {
+            placement,
+            look: scene.look,
+            revision: shown.revision,
+            edition,
+            generation: shown.generation,
+            rule: shown.rule,
+        };
+        let is_same_view = self.made.is_some_and(|before| (before.placement, before.look) == (placement, scene.look));
+        if (is_same_view && !shown.is_steady) || (self.made == Some(made) && !self.is_settling()) {
+            return Ok(());
+        }
+
+        self.unsettled_frames = match scene.blend < 1.0 {
+            true if self.made != Some(made) => SETTLING_FRAMES,
+            true => self.unsettled_frames - 1,
+            false => 0,
+        };
+        let mut sampling = Sampling { blend: if self.is_settling() { scene.blend } else { 1.0 }, ..placement.sampling };
+        if let Some(before) = self.made.replace(made).filter(|before| before.rule == made.rule)
+            && let Some(generations) = made.generation.checked_sub(before.generation)
+            && let Some(shift) = placement.shift_since(&before.placement)
+        {
+            (sampling.shift, sampling.remembered_size) = (shift, before.placement.sampling.size);
+            sampling.generations = generations.min(255) as u32;
+        }
+
+        self.memories.swap(0, 1);
+        let (cells, [remembered, memories]) = (&shown.cells, &self.memories);
+        let counts = overview.map_or(remembered, |overview| &overview.counts);
+        let uniform = gpu.uniform(&sampling);
+        let program = pipelines.compute(gpu, placement.stage, scene.look.activity)?;
+        let bound = program.bind(
+            gpu,
+            &[
+                cells.uniform(),
+                cells.current(),
+                cells.other(),
+                &uniform,
+                palette,
+                counts,
+                remembered,
+                memories,
+                &self.view,
+            ],
+        );
+        bound.run(encoder, sampling.size.map(|side| side.div_ceil(8)));
+        Ok(())
+    }
+}
+
+/// What sampling needs from the renderer.
+pub(super) struct Context<'a> {
+    pub gpu: &'a Gpu,
+    pub pipelines: &'a mut Pipelines,
+    pub shown: &'a Shown,
+    pub overview: Option<&'a Overview>,
+    pub palette: &'a wgpu::Buffer,
+}

@@ -1,0 +1,241 @@
+//! Draws a scene. The window, `render` and `bench` all use this.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::overview::Overview;
+use super::picture::{Context, Picture, Placement};
+use super::pipelines::{Pipelines, Stage};
+use super::{Camera, Resolution, Theme};
+use crate::engine::program::{bind, shader_struct};
+use crate::engine::{Gpu, Shown};
+use crate::life::{Edges, Grid};
+
+/// The minimap reads the whole grid, so it does not do so on every frame.
+const MINIMAP_INTERVAL: Duration = Duration::from_millis(250);
+/// Grid lines fade in between these zooms.
+const LINES_FROM: [f64; 2] = [7.0, 14.0];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Look {
+    pub theme: Theme,
+    /// Dim the ash and light up what changes. The world must keep an echo for this.
+    pub activity: bool,
+    pub grid_lines: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Scene {
+    pub camera: Camera,
+    pub resolution: Resolution,
+    /// Where the target lies within the whole picture, when that is drawn in tiles.
+    pub tile: [u32; 2],
+    pub look: Look,
+    /// The weight of this frame against the last; below 1 it softens flashes.
+    pub blend: f32,
+}
+
+impl Scene {
+    pub fn new(camera: Camera, resolution: Resolution, look: Look) -> Self {
+        Self { camera, resolution, tile: [0, 0], look, blend: 1.0 }
+    }
+
+    /// The target's top-left corner, in cells from that of the grid.
+    pub(super) fn start(&self, grid: Grid) -> [f64; 2] {
+        let at = self.camera.world_at(self.tile.map(f64::from), self.resolution);
+        [at[0] - grid.rect().x as f64, at[1] - grid.rect().y as f64]
+    }
+
+    /// The first and last corners of so many copies of a torus round the view's centre, or of a plane.
+    pub(super) fn extent(&self, grid: Grid, copies: f64) -> [[f64; 2]; 2] {
+        let rect = grid.rect();
+        let sides = [rect.width, rect.height].map(f64::from);
+        if !grid.wraps() {
+            return [[0.0; 2], sides];
+        }
+        let center = [self.camera.center[0] - rect.x as f64, self.camera.center[1] - rect.y as f64];
+        let start = [0, 1].map(|axis| (center[axis] - copies * sides[axis] / 2.0).round());
+        [start, [0, 1].map(|axis| start[axis] + copies * sides[axis])]
+    }
+}
+
+shader_struct! {
+    /// See `shaders/view/draw.wgsl`.
+    pub(super) struct Drawing {
+        fraction: [f32; 2],
+        seam: [f32; 2],
+        period: [f32; 2],
+        bright_start: [f32; 2],
+        bright_end: [f32; 2],
+        pixels_per_sample: f32,
+        line_opacity: f32,
+        seam_opacity: f32,
+        linear_output: u32,
+    }
+}
+
+impl Drawing {
+    fn new(scene: &Scene, grid: Grid, format: wgpu::TextureFormat) -> Self {
+        /// Off any screen, and still exact to a fraction of a pixel in `f32`.
+        const FAR: f64 = 1e5;
+        let (zoom, start) = (scene.camera.zoom, scene.start(grid));
+        let sides = [grid.size.width(), grid.size.height()].map(f64::from);
+        let pixel = |at: [f64; 2], round: fn(f64) -> f64| {
+            [0, 1].map(|axis| round(((at[axis] - start[axis]) * zoom).clamp(-FAR, FAR)) as f32)
+        };
+        let [first, last] = if grid.edges == Edges::Open { [[-1e12; 2], [1e12; 2]] } else { scene.extent(grid, 1.0) };
+        let lines = ((zoom - LINES_FROM[0]) / (LINES_FROM[1] - LINES_FROM[0])).clamp(0.0, 1.0);
+        Self {
+            fraction: start.map(|at| if zoom >= 1.0 { (at - at.floor()) as f32 } else { 0.0 }),
+            seam: pixel([0, 1].map(|axis| (start[axis] / sides[axis]).round() * sides[axis]), f64::round),
+            period: sides.map(|side| (side * zoom).min(4.0 * FAR) as f32),
+            bright_start: pixel(first, |at| (at + 1e-6).floor()),
+            bright_end: pixel(last, |at| (at - 1e-6).ceil()),
+            pixels_per_sample: zoom.max(1.0) as f32,
+            line_opacity: if scene.look.grid_lines { 0.7 * lines as f32 } else { 0.0 },
+            seam_opacity: if grid.wraps() && sides.iter().all(|side| side * zoom > 8.0) { 0.2 } else { 0.0 },
+            linear_output: format.is_srgb().into(),
+        }
+    }
+}
+
+pub(crate) struct Renderer {
+    gpu: Arc<Gpu>,
+    format: wgpu::TextureFormat,
+    pipelines: Pipelines,
+    sampler: wgpu::Sampler,
+    overview: Option<Overview>,
+    picture: Option<Picture>,
+    minimap: Option<Picture>,
+    minimap_refreshed: Option<Instant>,
+    /// How soon another frame would show more, even if nothing changes.
+    wants_frame_in: Option<Duration>,
+}
+
+impl Renderer {
+    pub fn new(gpu: Arc<Gpu>, format: wgpu::TextureFormat) -> Result<Self> {
+        let filter = wgpu::FilterMode::Linear;
+        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: filter,
+            min_filter: filter,
+            ..Default::default()
+        });
+        let pipelines = Pipelines::new(&gpu, format, None)?;
+        Ok(Self {
+            gpu,
+            format,
+            pipelines,
+            sampler,
+            overview: None,
+            picture: None,
+            minimap: None,
+            minimap_refreshed: None,
+            wants_frame_in: None,
+        })
+    }
+
+    /// The longest side of a target.
+    pub fn longest_side(gpu: &Gpu) -> u32 {
+        gpu.limits.max_texture_dimension_2d - 1
+    }
+
+    /// Swaps in the drawing shaders of a folder, only if all of them compile.
+    pub fn reload(&mut self, folder: &Path) -> Result<()> {
+        self.pipelines = Pipelines::new(&self.gpu, self.format, Some(folder))?;
+        (self.overview, self.minimap, self.minimap_refreshed) = (None, None, None);
+        self.forget();
+        Ok(())
+    }
+
+    /// Drops the ages and trails, which belong to another run.
+    pub fn forget(&mut self) {
+        self.picture.iter_mut().for_each(Picture::forget);
+    }
+
+    pub fn wants_frame_in(&self) -> Option<Duration> {
+        self.wants_frame_in
+    }
+
+    /// Draws a scene. If a minimap of some size is asked for, this returns the whole grid in the
+    /// top-left of a texture that is one texel larger each way.
+    pub fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        shown: &Shown,
+        scene: &Scene,
+        target: &wgpu::TextureView,
+        minimap: Option<Resolution>,
+    ) -> Result<Option<wgpu::TextureView>> {
+        let (gpu, grid, pixels) =
+            (&*self.gpu, shown.cells.grid(), [target.texture().width(), target.texture().height()]);
+        let scene = &Scene { camera: scene.camera.on(grid), ..*scene };
+        let placement = Placement::new(scene, pixels, grid);
+        let minimap = minimap.map(|size| {
+            let scene = Scene::new(Camera::fitting(grid.rect(), size.pixels()), size, scene.look);
+            (scene, Placement::new(&scene, size.0, grid))
+        });
+        let minimap_is_due =
+            minimap.is_some() && self.minimap_refreshed.is_none_or(|when| when.elapsed() >= MINIMAP_INTERVAL);
+
+        self.overview.take_if(|overview| overview.size != grid.size);
+        let (mut was_sweeping, mut is_sweeping, mut is_stale) = (false, false, false);
+        if placement.stage == Stage::Blocks || minimap.is_some_and(|(_, placement)| placement.stage == Stage::Blocks) {
+            let overview = self.overview.take().map_or_else(|| Overview::new(gpu, shown), Ok)?;
+            let overview = self.overview.insert(overview);
+            if shown.is_steady {
+                if placement.stage == Stage::Blocks || (minimap_is_due && !overview.is_sweeping()) {
+                    overview.invalidate(shown, scene.look.activity);
+                }
+                was_sweeping = overview.is_sweeping();
+                overview.sweep(gpu, &mut self.pipelines, encoder, shown)?;
+                (is_sweeping, is_stale) = (overview.is_sweeping(), !overview.is_fresh(shown, scene.look.activity));
+            }
+        }
+
+        let palette = &gpu.uniform(&scene.look.theme.palette());
+        let mut context =
+            Context { gpu, pipelines: &mut self.pipelines, shown, overview: self.overview.as_ref(), palette };
+        let picture = Picture::sized(&mut self.picture, gpu, pixels)?;
+        picture.update(&mut context, encoder, scene, placement)?;
+        let mut minimap_view = None;
+        if let Some((scene, placement)) = minimap {
+            let picture = Picture::sized(&mut self.minimap, gpu, scene.resolution.0)?;
+            if minimap_is_due || (was_sweeping && !is_sweeping) {
+                picture.update(&mut context, encoder, &scene, placement)?;
+                self.minimap_refreshed = Some(Instant::now());
+            }
+            is_stale |= !picture.shows(shown, scene.look);
+            minimap_view = Some(picture.view.clone());
+        }
+        let wishes = [(is_sweeping || picture.is_settling(), Duration::ZERO), (is_stale, MINIMAP_INTERVAL)];
+        self.wants_frame_in =
+            wishes.into_iter().find(|(is_wanted, _)| *is_wanted && shown.is_steady).map(|(_, delay)| delay);
+
+        let drawing = gpu.uniform(&Drawing::new(scene, grid, self.format));
+        let group = bind(
+            gpu,
+            &self.pipelines.draw.get_bind_group_layout(0),
+            &[&drawing, palette, &picture.view, &self.sampler],
+        );
+        let mut pass = render_pass(encoder, target, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
+        pass.set_pipeline(&self.pipelines.draw);
+        pass.set_bind_group(0, &group, &[]);
+        pass.draw(0..3, 0..1);
+        Ok(minimap_view)
+    }
+}
+
+pub(crate) fn render_pass(
+    encoder: &mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'static> {
+    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
+    let attachment = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
+    encoder
+        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() })
+        .forget_lifetime()
+}

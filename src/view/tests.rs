@@ -1,0 +1,281 @@
+use std::sync::Arc;
+
+use super::pipelines::{Shaders, Stage};
+use super::*;
+use crate::engine::testing::{ShaderStruct, assert_translates, gpu};
+use crate::engine::{Contents, Engine};
+use crate::formats::{Start, library};
+use crate::life::reference::Board;
+use crate::life::testing::{picture, random_board};
+use crate::life::{Cancelled, Edges, Grid, Point, Rule, Soup, UNWATCHED};
+use crate::world::{Change, World};
+
+const PLAIN: Look = Look { theme: Theme::Dark, activity: false, grid_lines: false };
+/// The dark theme's red channel.
+const GROUND: f64 = 11.0;
+const LIVE: f64 = 238.0;
+
+impl Image {
+    fn at(&self, x: u32, y: u32) -> [u8; 3] {
+        self.rgb[3 * (y * self.size.0[0] + x) as usize..][..3].try_into().unwrap()
+    }
+
+    /// 0 for the ground and 1 for a live cell.
+    fn level(&self, x: u32, y: u32) -> f64 {
+        (f64::from(self.at(x, y)[0]) - GROUND) / (LIVE - GROUND)
+    }
+
+    fn levels(&self) -> impl Iterator<Item = (u32, u32, f64)> + '_ {
+        let [width, height] = self.size.0;
+        (0..width * height).map(move |i| (i % width, i / width, self.level(i % width, i / width)))
+    }
+}
+
+fn renderer() -> Renderer {
+    Renderer::new(gpu(), Canvas::FORMAT).unwrap()
+}
+
+fn shoot(renderer: &mut Renderer, engine: &Engine, scene: &Scene) -> Image {
+    let canvas = Canvas::new(gpu(), scene.resolution).unwrap();
+    canvas.draw(renderer, engine.front(), scene, UNWATCHED).unwrap();
+    canvas.image(engine.front()).unwrap()
+}
+
+fn with_board(board: &Board, rule: Rule) -> Engine {
+    let mut engine = Engine::for_test();
+    engine.set_board(board, rule, Edges::Wrap, 0);
+    engine
+}
+
+fn empty(size: &str) -> Engine {
+    let mut engine = Engine::for_test();
+    engine.reset(Grid::torus(size.parse().unwrap()), Rule::life(), 0, Contents::Soup(Soup::EMPTY), UNWATCHED).unwrap();
+    engine
+}
+
+/// The live cells under a pixel, each weighted by how much of it is there.
+fn cells_under(board: &Board, grid: Grid, scene: &Scene, x: u32, y: u32) -> f64 {
+    let [near, far] = [0.0, 1.0]
+        .map(|corner| scene.camera.world_at([f64::from(x) + corner, f64::from(y) + corner], scene.resolution));
+    let overlaps = |axis: usize| {
+        (near[axis].floor() as i64..far[axis].ceil() as i64)
+            .map(move |at| (at, far[axis].min(at as f64 + 1.0) - near[axis].max(at as f64)))
+    };
+    let weighted =
+        overlaps(0).flat_map(|(x, wide)| overlaps(1).map(move |(y, tall)| (grid.index(Point::new(x, y)), wide * tall)));
+    weighted.map(|([x, y], area)| f64::from(board.get(x, y)) * area).sum()
+}
+
+#[test]
+fn each_pixel_shows_the_cells_under_it_at_any_zoom_and_across_the_seam() {
+    let board = random_board(2501, 1999, 2, 4);
+    let (engine, mut renderer) = (with_board(&board, Rule::life()), renderer());
+    for zoom in [64.0, 7.0, 2.6, 1.0, 0.7, 0.25, 0.11, 1.0 / 32.0] {
+        let scene = Scene::new(Camera { center: [1247.3, -997.9], zoom }, Resolution([60, 45]), PLAIN);
+        let image = shoot(&mut renderer, &engine, &scene);
+        let seam = scene.camera.pixel_of(Point::new(1251, -999), scene.resolution);
+        let mut marked = 0;
+        for (x, y, level) in image.levels() {
+            let cells = cells_under(&board, engine.grid(), &scene, x, y);
+            let density = cells * zoom * zoom;
+            let expected = if zoom >= 1.0 { density } else { 0.35 * cells.min(1.0) + 0.65 * density };
+            let is_near_seam = (f64::from(x) - seam[0]).abs() <= 1.5 || (f64::from(y) - seam[1]).abs() <= 1.5;
+            let is_right = (level - expected).abs() < 0.015;
+            assert!(is_right || is_near_seam, "zoom {zoom}, pixel {x},{y}: {level}, not {expected}");
+            marked += u32::from(!is_right);
+        }
+        assert!(zoom == 64.0 || marked > 10, "the seam is not marked at zoom {zoom}");
+    }
+}
+
+#[test]
+fn from_afar_stripes_are_an_even_grey() {
+    let board = Board { width: 3000, height: 3000, cells: (0..9_000_000).map(|i| (i % 2) as u8).collect() };
+    let engine = with_board(&board, Rule::life());
+    for zoom in [1.0 / 21.7, 1.0 / 47.3] {
+        let image = shoot(
+            &mut renderer(),
+            &engine,
+            &Scene::new(Camera { center: [0.0; 2], zoom }, Resolution([50, 50]), PLAIN),
+        );
+        assert!(image.levels().all(|(_, _, level)| (level - 0.675).abs() < 0.02));
+    }
+}
+
+#[test]
+fn a_lone_glider_shows_on_a_huge_grid_and_is_steady_at_its_far_corner() {
+    let (mut engine, mut renderer) = (empty("65536"), renderer());
+    let at = Point::new(32_700, 32_690);
+    engine.stamp(library::pattern("Glider"), at, false).unwrap();
+    let view = Resolution([640, 480]);
+    let scene = Scene::new(Camera::fitting(engine.grid().rect(), [400.0; 2]), view, PLAIN);
+    let lit: Vec<_> = shoot(&mut renderer, &engine, &scene).levels().filter(|pixel| pixel.2 > 0.25).collect();
+    let [x, y] = scene.camera.pixel_of(at, view);
+    assert!(
+        (1..=4).contains(&lit.len())
+            && lit.iter().all(|pixel| (f64::from(pixel.0) - x).abs() < 2.0 && (f64::from(pixel.1) - y).abs() < 2.0)
+    );
+
+    for nudge in 0..5 {
+        let camera = Camera { center: [32_701.0, 32_691.0], zoom: 64.0 }.panned([nudge.into(), 0.0]);
+        let image = shoot(&mut renderer, &engine, &Scene::new(camera, view, PLAIN));
+        assert_eq!([319, 320, 383, 384].map(|x| image.level(x - nudge, 200)), [0.0, 1.0, 1.0, 0.0]);
+    }
+}
+
+/// The colours in the middle of each cell of the first row, at 16 pixels a cell.
+fn first_row(renderer: &mut Renderer, engine: &Engine, look: Look, blend: f32) -> Vec<[u8; 3]> {
+    let rect = engine.grid().rect();
+    let view = Resolution([rect.width * 16, rect.height * 16]);
+    let canvas = Canvas::new(gpu(), view).unwrap();
+    let mut encoder = gpu().encoder();
+    let scene = Scene { blend, ..Scene::new(Camera::fitting(rect, view.pixels()), view, look) };
+    renderer.draw(&mut encoder, &engine.front().lock(), &scene, &canvas.view, None).unwrap();
+    gpu().queue.submit([encoder.finish()]);
+    let image = canvas.image(engine.front()).unwrap();
+    (0..rect.width).map(|x| image.at(x * 16 + 8, 8)).collect()
+}
+
+fn lightness([red, green, blue]: [u8; 3]) -> f64 {
+    0.21 * f64::from(red) + 0.72 * f64::from(green) + 0.07 * f64::from(blue)
+}
+
+#[test]
+fn dying_cells_fade() {
+    let engine = with_board(&Board { width: 5, height: 1, cells: vec![1, 2, 3, 4, 0] }, "/2/5".parse().unwrap());
+    let row = first_row(&mut renderer(), &engine, PLAIN, 1.0);
+    assert!(row.windows(2).all(|pair| lightness(pair[0]) > lightness(pair[1]) + 10.0), "{row:?}");
+}
+
+#[test]
+fn age_trails_and_activity_can_be_told_apart_by_lightness_alone() {
+    let mut engine = with_board(&Board::new(24, 8, &picture("oo.....ooo oo")), Rule::life());
+    let (mut renderer, aurora) = (renderer(), Look { theme: Theme::Aurora, ..PLAIN });
+    let mut row = Vec::new();
+    for _ in 0..100 {
+        engine.step(1, UNWATCHED).unwrap();
+        row = first_row(&mut renderer, &engine, aurora, 1.0);
+    }
+    let (old, newborn, ground) = (row[0], row[7], row[4]);
+    engine.step(1, UNWATCHED).unwrap();
+    let trail = first_row(&mut renderer, &engine, aurora, 1.0)[7];
+    assert!([newborn, old, trail, ground].map(lightness).windows(2).all(|pair| pair[0] > pair[1] + 20.0));
+
+    engine.stamp(library::pattern("Glider"), Point::new(4, -4), false).unwrap();
+    engine.look_ahead(UNWATCHED).unwrap();
+    let row = first_row(&mut renderer, &engine, Look { activity: true, ..PLAIN }, 1.0);
+    assert!(row[0] == row[8] && lightness(row[17]) > lightness(row[0]) + 100.0, "{row:?}");
+}
+
+#[test]
+fn softening_damps_a_flashing_rule() {
+    let mut engine = with_board(&Board::new(8, 1, &picture("o.o.o.o.")), "B6/S".parse().unwrap());
+    let mut renderer = renderer();
+    let mut swing = |blend: f32| {
+        let mut frame = |_| {
+            engine.step(1, UNWATCHED).map(|_| lightness(first_row(&mut renderer, &engine, PLAIN, blend)[2])).unwrap()
+        };
+        let levels: Vec<f64> = (0..30).map(&mut frame).collect();
+        (levels[28] - levels[29]).abs()
+    };
+    assert!(swing(1.0) > 200.0 && swing(0.1) < 20.0);
+}
+
+#[test]
+fn an_edited_shader_is_swapped_in_only_if_it_compiles() {
+    let (engine, mut renderer) = (empty("2"), renderer());
+    let folder = tempfile::tempdir().unwrap();
+    let built_in = crate::engine::program::shader!("view/draw.wgsl");
+    std::fs::write(
+        folder.path().join("draw.wgsl"),
+        built_in.replace("vec4f(colour, 1.0)", "vec4f(1.0, 0.0, 0.0, 1.0)"),
+    )
+    .unwrap();
+    renderer.reload(folder.path()).unwrap();
+    assert_eq!(first_row(&mut renderer, &engine, PLAIN, 1.0)[0], [255, 0, 0]);
+
+    std::fs::write(folder.path().join("colour.wgsl"), "// fine\n\nfn broken( {").unwrap();
+    assert!(renderer.reload(folder.path()).unwrap_err().to_string().starts_with("colour.wgsl, line 3: "));
+    assert_eq!(first_row(&mut renderer, &engine, PLAIN, 1.0)[0], [255, 0, 0]);
+}
+
+fn world_of(board: &Board) -> World {
+    let grid = Grid::torus(format!("{}x{}", board.width, board.height).parse().unwrap());
+    let pattern = Arc::new(board.pattern());
+    let mut world = World::new(Engine::for_test());
+    let start =
+        Start { grid, rule: Rule::life(), generation: 0, at: grid.rect().corner(), pattern, about: Arc::default() };
+    world.begin(Change::Load(start), UNWATCHED).unwrap();
+    world
+}
+
+fn export(world: &mut World, path: &std::path::Path, frames: Frames, watch: crate::life::Watch) -> anyhow::Result<()> {
+    let rect = world.grid().rect();
+    let view = Resolution([rect.width * 3, rect.height * 3]);
+    Export::new(path, view, frames)?.run(world, Scene::new(Camera::fitting(rect, view.pixels()), view, PLAIN), watch)
+}
+
+/// The board in a picture of three pixels a cell.
+fn board_in(pixels: &[u8], channels: usize, like: &Board) -> Board {
+    let middle = |i: u32| ((i / like.width * 3 + 1) * like.width * 3 + i % like.width * 3 + 1) as usize;
+    Board {
+        cells: (0..like.width * like.height).map(|i| u8::from(pixels[middle(i) * channels] > 128)).collect(),
+        ..*like
+    }
+}
+
+fn board_in_png(path: &std::path::Path, like: &Board) -> Board {
+    let mut reader =
+        png::Decoder::new(std::io::BufReader::new(std::fs::File::open(path).unwrap())).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut pixels).unwrap();
+    board_in(&pixels, 3, like)
+}
+
+#[test]
+fn exported_images_hold_the_cells() {
+    let folder = tempfile::tempdir().unwrap();
+    let wide = random_board(1500, 200, 2, 1);
+    export(&mut world_of(&wide), &folder.path().join("tiled.png"), Frames::one(0), UNWATCHED).unwrap();
+    board_in_png(&folder.path().join("tiled.png"), &wide).assert_same(&wide, "tiled");
+
+    let board = random_board(40, 30, 2, 2);
+    let (mut world, frames) = (world_of(&board), Frames { first: 2, last: 9, every: 3, per_second: 10 });
+    export(&mut world, &folder.path().join("a.png"), frames, UNWATCHED).unwrap();
+    export(&mut world, &folder.path().join("a.gif"), frames, UNWATCHED).unwrap();
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let mut animation = options.read_info(std::fs::File::open(folder.path().join("a.gif")).unwrap()).unwrap();
+    for generation in [2, 5, 8] {
+        let expected = board.advance(Rule::life(), true, 0, generation);
+        board_in_png(&folder.path().join(format!("a-00000{generation}.png")), &board)
+            .assert_same(&expected, "sequence");
+        board_in(&animation.read_next_frame().unwrap().unwrap().buffer, 4, &board).assert_same(&expected, "gif");
+    }
+    assert!(animation.read_next_frame().unwrap().is_none());
+}
+
+#[test]
+fn an_interrupted_export_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let frames = Frames { last: 20, ..Frames::one(0) };
+    let stop = |fraction| if fraction > 0.5 { Err(Cancelled) } else { Ok(()) };
+    assert!(
+        export(&mut world_of(&random_board(9, 9, 2, 1)), &folder.path().join("a.gif"), frames, &stop)
+            .unwrap_err()
+            .is::<Cancelled>()
+    );
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn the_drawing_shaders_translate_and_share_their_structs() {
+    let shaders = Shaders::load(None).unwrap();
+    for stage in Stage::COMPUTE.into_iter().chain([Stage::Draw]) {
+        [false, true].into_iter().for_each(|activity| assert_translates(&shaders.source(stage, activity)));
+    }
+    theme::Palette::assert_matches(&shaders.source(Stage::Draw, false));
+    renderer::Drawing::assert_matches(&shaders.source(Stage::Draw, false));
+    picture::Sampling::assert_matches(&shaders.source(Stage::Cells, false));
+    overview::Refresh::assert_matches(&shaders.source(Stage::Overview, false));
+}
