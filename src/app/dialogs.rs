@@ -1,0 +1,36 @@
+//! The system's file dialogs, awaited on a thread of their own.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use winit::window::Window;
+
+use super::overlay::Purpose;
+
+/// Nobody cancels a dialog this quickly, so it never appeared.
+const QUICKEST_ANSWER: Duration = Duration::from_millis(400);
+
+#[derive(Debug)]
+pub(super) enum Answer {
+    Chosen(PathBuf),
+    Cancelled,
+    Unavailable,
+}
+
+pub(super) fn ask(window: &Window, purpose: Purpose, done: impl FnOnce(Answer) + Send + 'static) {
+    let (kind, extensions) = purpose.filter();
+    let dialog = rfd::AsyncFileDialog::new().set_parent(window).set_title(purpose.title()).add_filter(kind, extensions);
+    // macOS needs the dialog to be started on the main thread.
+    let choice: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match purpose.suggested_name() {
+        Some(name) => Box::pin(dialog.set_file_name(name).save_file()),
+        None => Box::pin(dialog.add_filter("All files", &["*"]).pick_file()),
+    };
+    let started = Instant::now();
+    std::thread::spawn(move || {
+        done(match pollster::block_on(choice) {
+            Some(file) => Answer::Chosen(file.path().to_owned()),
+            None if started.elapsed() < QUICKEST_ANSWER => Answer::Unavailable,
+            None => Answer::Cancelled,
+        });
+    });
+}

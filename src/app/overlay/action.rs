@@ -1,0 +1,214 @@
+//! What a key or a button does.
+
+use std::sync::Arc;
+
+use egui::{Response, Ui};
+
+use super::icons::Icon;
+use super::keys::Binding;
+use super::navigator::{Framing, Tracking};
+use super::panels::Panel;
+use super::pointer::{Tool, selectable};
+use super::{Order, Overlay, Purpose};
+use crate::app::runner::{Event, Request, Status};
+use crate::life::{Point, Rect, Soup, Transform};
+use crate::view::Theme;
+use crate::world::{Change, Command};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Action {
+    PlayOrPause,
+    StepForward,
+    StepBack,
+    Faster,
+    Slower,
+    BackToStart,
+    NewSoup,
+    ClearGrid,
+    ZoomIn,
+    ZoomOut,
+    Fit,
+    FitGrid,
+    GoToOrigin,
+    ToggleActivity,
+    NextHotSpot,
+    FollowShip,
+    NextTheme,
+    ToggleGridLines,
+    ToggleOverlay,
+    ToggleFullScreen,
+    UseTool(Tool),
+    Undo,
+    Redo,
+    SelectAll,
+    Copy,
+    Cut,
+    Paste,
+    ClearSelection,
+    FillSelection,
+    Transform(Transform),
+    Escape,
+    Open,
+    OpenClipboard,
+    Save,
+    TogglePanel(Panel),
+    Quit,
+}
+
+impl Action {
+    /// Whether holding its key down does it again.
+    pub fn repeats(self) -> bool {
+        matches!(
+            self,
+            Self::StepForward
+                | Self::StepBack
+                | Self::Undo
+                | Self::Redo
+                | Self::Faster
+                | Self::Slower
+                | Self::ZoomIn
+                | Self::ZoomOut
+        )
+    }
+}
+
+impl Overlay {
+    pub(super) fn act(&mut self, action: Action, status: &Status) {
+        self.notices.shows_hint = false;
+        let living = status.census.and_then(|census| census.bounds);
+        match action {
+            Action::PlayOrPause => self.ask(Request::PlayOrPause),
+            Action::StepForward => self.ask(Request::Apply(Command::Advance(1))),
+            Action::StepBack => self.ask(Request::StepBack),
+            Action::Faster => self.speed = self.speed.faster(),
+            Action::Slower => self.speed = self.speed.slower(),
+            Action::BackToStart => self.ask(Request::Apply(Command::Seek(status.start))),
+            Action::NewSoup => {
+                self.start_soup(Soup { seed: Soup::random_seed(), density: self.forms.world.density() }, status)
+            }
+            Action::ClearGrid => self.start_soup(Soup::EMPTY, status),
+
+            Action::ZoomIn => self.navigator.zoom_by(2.0, None),
+            Action::ZoomOut => self.navigator.zoom_by(0.5, None),
+            Action::Fit => self.navigator.fly_to(living.map_or(Framing::Grid, Framing::Pattern)),
+            Action::FitGrid => self.navigator.fly_to(Framing::Grid),
+            Action::GoToOrigin => self.navigator.fly_to(Framing::Centre(Point::default())),
+            Action::ToggleActivity => self.shows_activity ^= true,
+            Action::NextHotSpot => self.ask(Request::NextHotSpot(self.navigator.middle())),
+            Action::FollowShip if self.navigator.tracking == Tracking::Ship && status.followed.is_some() => {
+                self.navigator.tracking = Tracking::Off
+            }
+            Action::FollowShip => {
+                let rect = self.selection.take().unwrap_or_else(|| self.navigator.middle_third());
+                self.ask(Request::Follow(Some(rect)));
+                self.navigator.tracking = Tracking::Ship;
+            }
+            Action::NextTheme => {
+                self.settings.theme = match self.settings.theme {
+                    Theme::Aurora => Theme::Dark,
+                    Theme::Dark => Theme::Light,
+                    Theme::Light => Theme::Aurora,
+                }
+            }
+            Action::ToggleGridLines => self.settings.grid_lines ^= true,
+            Action::ToggleOverlay => {
+                self.is_hidden ^= true;
+                if self.is_hidden {
+                    self.hear(Event::Note("H brings the controls back.".to_owned()));
+                }
+            }
+            Action::ToggleFullScreen => self.orders.push(Order::ToggleFullScreen),
+
+            Action::UseTool(tool) => self.tool = tool,
+            Action::Undo => self.ask(Request::Apply(Command::Undo)),
+            Action::Redo => self.ask(Request::Apply(Command::Redo)),
+            Action::SelectAll => {
+                (self.tool, self.selection) =
+                    (Tool::Select, living.filter(|_| !status.is_running).or(Some(status.grid.rect())))
+            }
+            Action::Paste => self.orders.push(Order::Paste),
+            Action::Copy => self.with_selection(Request::Copy),
+            Action::Cut => self.with_selection(Request::Cut),
+            Action::ClearSelection => self.with_selection(|rect| Change::Fill { rect, soup: Soup::EMPTY }.into()),
+            Action::FillSelection => {
+                let soup = Soup { seed: Soup::random_seed(), density: self.forms.world.density() };
+                self.with_selection(|rect| Change::Fill { rect, soup }.into());
+            }
+            Action::Transform(transform) => self.transform(transform, status),
+            Action::Escape => self.escape(status),
+
+            Action::Open => self.orders.push(Order::Dialog(Purpose::Open)),
+            Action::OpenClipboard => self.orders.push(Order::OpenClipboard),
+            Action::Save => self.orders.push(Order::Dialog(Purpose::SaveWorld)),
+            Action::TogglePanel(panel) => {
+                (self.panel, self.is_hidden) = ((self.panel != Some(panel)).then_some(panel), false)
+            }
+            Action::Quit => self.orders.push(Order::Quit),
+        }
+    }
+
+    pub(super) fn start_soup(&mut self, soup: Soup, status: &Status) {
+        self.ask(Change::Soup { grid: status.nominal_grid, rule: status.rule, soup });
+    }
+
+    /// Asks for a change that leaves the selection at `to`, if the grid has room for it there.
+    pub(super) fn relocate_selection(&mut self, to: Rect, request: Request, status: &Status) {
+        if selectable(to, status.grid) == Some(to) {
+            self.selection = Some(to);
+            self.ask(request);
+        } else {
+            self.hear(Event::Error(format!("the selection would not fit on the {} there", status.grid)));
+        }
+    }
+
+    fn with_selection(&mut self, request: impl FnOnce(Rect) -> Request) {
+        match self.selection {
+            Some(rect) => self.ask(request(rect)),
+            None => self.hear(Event::Note("Select some cells first: F4, then drag.".to_owned())),
+        }
+    }
+
+    fn transform(&mut self, transform: Transform, status: &Status) {
+        if let Some((pattern, bounds)) = self.floating.as_ref().and_then(|pattern| Some((pattern, pattern.bounds()?))) {
+            self.floating = Some(Arc::new(transform.apply(pattern, bounds.width, bounds.height)));
+        } else if let Some(rect) = self.selection {
+            self.relocate_selection(transform.frame(rect), Request::Transform(rect, transform), status);
+        } else {
+            self.with_selection(|rect| Request::Transform(rect, transform));
+        }
+    }
+
+    fn escape(&mut self, status: &Status) {
+        if status.busy.is_some() {
+            self.orders.push(Order::Cancel);
+        } else if self.prompt.take().is_none() && self.floating.take().is_none() && self.selection.take().is_none() {
+            (self.panel, self.is_hidden) = (None, false);
+            self.notices.dismiss();
+        }
+    }
+
+    /// Gives a control the tooltip of an action, and does the action when it is clicked.
+    pub(super) fn wire(&mut self, control: Response, action: Action, status: &Status) {
+        let control = match Binding::of(action) {
+            Some(binding) => {
+                control.on_hover_ui(|ui| drop(ui.label(format!("{} ({})", binding.label, binding.keys(ui.ctx())))))
+            }
+            None => control,
+        };
+        if control.clicked() {
+            self.act(action, status);
+        }
+    }
+
+    pub(super) fn button(&mut self, ui: &mut Ui, text: &str, action: Action, status: &Status) {
+        self.wire(ui.button(text), action, status);
+    }
+
+    pub(super) fn toggle(&mut self, ui: &mut Ui, text: &str, mut is_on: bool, action: Action, status: &Status) {
+        self.wire(ui.checkbox(&mut is_on, text), action, status);
+    }
+
+    pub(super) fn icon_button(&mut self, ui: &mut Ui, icon: Icon, is_lit: bool, action: Action, status: &Status) {
+        self.wire(icon.button(ui, Binding::of(action).map_or("", |binding| binding.label), is_lit), action, status);
+    }
+}

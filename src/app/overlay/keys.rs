@@ -1,0 +1,157 @@
+//! The one table that binds the keys, and from which their help and tooltips are made.
+
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+
+use super::action::Action;
+use super::panels::Panel;
+use super::pointer::Tool;
+use crate::life::Transform;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Trigger {
+    Plain(Key),
+    Command(Key),
+    CommandShift(Key),
+    /// Punctuation is matched as typed, so that it works on any keyboard layout.
+    Typed(&'static str),
+}
+
+pub(super) struct Binding {
+    pub action: Action,
+    pub label: &'static str,
+    triggers: &'static [Trigger],
+}
+
+const fn bind(action: Action, label: &'static str, triggers: &'static [Trigger]) -> Binding {
+    Binding { action, label, triggers }
+}
+
+use Action as A;
+use Trigger::{Command, CommandShift, Plain, Typed};
+
+pub(super) const GROUPS: [(&str, &[Binding]); 4] = [
+    (
+        "Time",
+        &[
+            bind(A::PlayOrPause, "Play or pause", &[Plain(Key::Space), Plain(Key::Enter)]),
+            bind(A::StepForward, "One step forward", &[Plain(Key::N), Typed(".")]),
+            bind(A::StepBack, "One step back", &[Plain(Key::B), Typed(",")]),
+            bind(A::Faster, "Faster", &[Typed("+"), Typed("=")]),
+            bind(A::Slower, "Slower", &[Typed("-")]),
+            bind(A::BackToStart, "Back to the start", &[Command(Key::R)]),
+            bind(A::NewSoup, "New soup", &[Plain(Key::R)]),
+            bind(A::ClearGrid, "Clear the grid", &[Command(Key::N)]),
+        ],
+    ),
+    (
+        "View",
+        &[
+            bind(A::ZoomIn, "Zoom in", &[Typed("]")]),
+            bind(A::ZoomOut, "Zoom out", &[Typed("[")]),
+            bind(A::Fit, "Fit the pattern", &[Plain(Key::F)]),
+            bind(A::FitGrid, "Fit the whole grid", &[Plain(Key::W)]),
+            bind(A::GoToOrigin, "Go to the origin", &[Plain(Key::M)]),
+            bind(A::ToggleActivity, "Light up activity", &[Plain(Key::A)]),
+            bind(A::NextHotSpot, "Next active spot", &[Plain(Key::J)]),
+            bind(A::FollowShip, "Follow a ship", &[Plain(Key::K)]),
+            bind(A::NextTheme, "Next theme", &[Plain(Key::T)]),
+            bind(A::ToggleGridLines, "Grid lines", &[Plain(Key::L)]),
+            bind(A::ToggleOverlay, "Hide the overlay", &[Plain(Key::H)]),
+            bind(A::ToggleFullScreen, "Full screen", &[Plain(Key::F11)]),
+        ],
+    ),
+    (
+        "Editing",
+        &[
+            bind(A::UseTool(Tool::Draw), "Draw", &[Plain(Key::F2)]),
+            bind(A::UseTool(Tool::Select), "Select", &[Plain(Key::F4)]),
+            bind(A::UseTool(Tool::Pan), "Pan", &[Plain(Key::F5)]),
+            bind(A::Undo, "Undo", &[Command(Key::Z)]),
+            bind(A::Redo, "Redo", &[Command(Key::Y), CommandShift(Key::Z)]),
+            bind(A::SelectAll, "Select all", &[Command(Key::A)]),
+            bind(A::Copy, "Copy", &[Command(Key::C)]),
+            bind(A::Cut, "Cut", &[Command(Key::X)]),
+            bind(A::Paste, "Paste", &[Command(Key::V)]),
+            bind(A::ClearSelection, "Clear the selection", &[Plain(Key::Delete), Plain(Key::Backspace)]),
+            bind(A::FillSelection, "Fill the selection", &[Command(Key::Num5)]),
+            bind(A::Transform(Transform::FlipLeftRight), "Flip left to right", &[Plain(Key::X)]),
+            bind(A::Transform(Transform::FlipTopBottom), "Flip top to bottom", &[Plain(Key::Y)]),
+            bind(A::Transform(Transform::Clockwise), "Rotate clockwise", &[Typed(">")]),
+            bind(A::Transform(Transform::Anticlockwise), "Rotate anticlockwise", &[Typed("<")]),
+            bind(A::Escape, "Cancel, deselect or close", &[Plain(Key::Escape)]),
+        ],
+    ),
+    (
+        "Files",
+        &[
+            bind(A::Open, "Open a pattern", &[Command(Key::O)]),
+            bind(A::OpenClipboard, "Open the clipboard", &[CommandShift(Key::O)]),
+            bind(A::Save, "Save the world", &[Command(Key::S)]),
+            bind(A::TogglePanel(Panel::Keys), "List of keys", &[Plain(Key::F1), Typed("?")]),
+            bind(A::Quit, "Quit", &[Command(Key::Q)]),
+        ],
+    ),
+];
+
+/// What is not a key press, for the help.
+pub(super) const GESTURES: [(&str, &str); 5] = [
+    ("Zoom about the pointer", "Wheel, pinch"),
+    ("Pan with any tool", "Right drag, arrows"),
+    ("Erase while drawing", "Shift+drag"),
+    ("Move the selection", "Drag inside it"),
+    ("Place a paste and keep it", "Shift+click"),
+];
+
+impl Trigger {
+    fn shortcut(self) -> Result<KeyboardShortcut, &'static str> {
+        match self {
+            Plain(key) => Ok(KeyboardShortcut::new(Modifiers::NONE, key)),
+            Command(key) => Ok(KeyboardShortcut::new(Modifiers::COMMAND, key)),
+            CommandShift(key) => Ok(KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key)),
+            Typed(text) => Err(text),
+        }
+    }
+
+    fn matches(self, event: &Event) -> bool {
+        match (event, self.shortcut()) {
+            (Event::Key { key, pressed: true, modifiers, .. }, Ok(wanted)) => {
+                *key == wanted.logical_key && modifiers.matches_exact(wanted.modifiers)
+            }
+            (Event::Text(text), Err(wanted)) => text == wanted,
+            // The clipboard's keys arrive as these, and not as key presses.
+            (Event::Copy, _) => self == Command(Key::C),
+            (Event::Cut, _) => self == Command(Key::X),
+            (Event::Paste(_), _) => self == Command(Key::V),
+            _ => false,
+        }
+    }
+}
+
+impl Binding {
+    pub fn of(action: Action) -> Option<&'static Self> {
+        bindings().find(|binding| binding.action == action)
+    }
+
+    pub fn keys(&self, context: &Context) -> String {
+        let name = |trigger: &Trigger| {
+            trigger.shortcut().map_or_else(str::to_owned, |shortcut| context.format_shortcut(&shortcut))
+        };
+        self.triggers.iter().map(name).collect::<Vec<_>>().join(" or ")
+    }
+}
+
+pub(super) fn bindings() -> impl Iterator<Item = &'static Binding> {
+    GROUPS.iter().flat_map(|(_, bindings)| *bindings)
+}
+
+/// The actions of this frame's key presses. While a control has the keyboard, they are its own.
+pub(super) fn pressed(context: &Context) -> Vec<Action> {
+    if context.egui_wants_keyboard_input() {
+        return Vec::new();
+    }
+    let action = |event: &Event| {
+        let action = bindings().find(|binding| binding.triggers.iter().any(|trigger| trigger.matches(event)))?.action;
+        (action.repeats() || !matches!(event, Event::Key { repeat: true, .. })).then_some(action)
+    };
+    context.input(|input| input.events.iter().filter_map(action).collect())
+}

@@ -1,0 +1,29 @@
+//! The list of keys.
+
+use egui::Ui;
+
+use crate::app::overlay::keys::{GESTURES, GROUPS};
+use crate::app::overlay::style;
+
+pub(super) fn show(ui: &mut Ui) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.spacing_mut().interact_size.y = 18.0;
+    style::section(ui, "Pointer");
+    GESTURES.into_iter().for_each(|(label, gesture)| row(ui, label, gesture));
+    for (title, bindings) in GROUPS {
+        style::section(ui, title);
+        for binding in bindings {
+            row(ui, binding.label, &binding.keys(ui.ctx()));
+        }
+    }
+}
+
+fn row(ui: &mut Ui, label: &str, keys: &str) {
+    ui.horizontal(|ui| {
+        ui.label(label);
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            ui.add_space(10.0);
+            ui.weak(keys);
+        });
+    });
+}

@@ -1,0 +1,79 @@
+//! The built-in patterns, with a search field and previews.
+
+use std::sync::Arc;
+
+use egui::{RichText, Ui, vec2};
+
+use crate::app::overlay::{Overlay, style, thumbnail};
+use crate::app::runner::Request;
+use crate::formats::library::{ENTRIES, Entry};
+use crate::life::Pattern;
+
+pub(in crate::app::overlay) struct Form {
+    query: String,
+    patterns: Vec<Arc<Pattern>>,
+}
+
+impl Default for Form {
+    fn default() -> Self {
+        Self {
+            query: String::new(),
+            patterns: ENTRIES.iter().map(|entry| Arc::new(entry.document.pattern.trimmed())).collect(),
+        }
+    }
+}
+
+impl Overlay {
+    pub(super) fn library_panel(&mut self, ui: &mut Ui) {
+        style::field(ui, "Search", &mut self.forms.library.query);
+        let mut kind = None;
+        for (index, entry) in ENTRIES.iter().enumerate() {
+            if entry.matches(&self.forms.library.query) {
+                if kind.replace(entry.kind) != Some(entry.kind) {
+                    style::section(ui, entry.kind);
+                }
+                ui.horizontal_top(|ui| self.library_entry(ui, index, entry));
+            }
+        }
+        if kind.is_none() {
+            style::aside(ui, "No pattern matches.");
+        }
+    }
+
+    fn library_entry(&mut self, ui: &mut Ui, index: usize, entry: &Entry) {
+        let (pattern, name) = (self.forms.library.patterns[index].clone(), entry.name());
+        let (frame, _) = ui.allocate_exact_size(vec2(84.0, 64.0), egui::Sense::hover());
+        let cells = pattern.bounds().map_or(vec2(1.0, 1.0), |bounds| vec2(bounds.width as f32, bounds.height as f32));
+        let zoom = ((frame.size() - vec2(8.0, 8.0)) / cells).min_elem().min(7.0);
+        let preview = egui::Rect::from_center_size(
+            frame.center(),
+            cells * (zoom * ui.pixels_per_point()).floor() / ui.pixels_per_point(),
+        );
+        ui.painter().rect_filled(frame, 5.0, ui.visuals().extreme_bg_color);
+        thumbnail::paint(ui, name, &pattern, preview, style::accent(ui));
+
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            ui.label(RichText::new(name).strong());
+            style::aside(ui, entry.description());
+            ui.horizontal(|ui| {
+                if ui
+                    .small_button("Open")
+                    .accessible_name(format!("Open {name}"))
+                    .on_hover_text("As a world of its own")
+                    .clicked()
+                {
+                    self.ask(Request::OpenLibraryPattern(index));
+                }
+                if ui
+                    .small_button("Place")
+                    .accessible_name(format!("Place {name}"))
+                    .on_hover_text("In this world, where you click")
+                    .clicked()
+                {
+                    self.floating = Some(pattern);
+                }
+            });
+        });
+    }
+}

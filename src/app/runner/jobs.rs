@@ -1,0 +1,202 @@
+//! What each request does to the world.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::worker::Worker;
+use super::{Event, Ink, Request};
+use crate::formats::{self, Document, Overrides, library};
+use crate::life::{Pattern, Point, Rect, Soup, Stroke, Watch, grouped};
+use crate::view::Camera;
+use crate::world::journal::{Opened, Store};
+use crate::world::{Change, Command, Opening};
+
+/// A selection passes through the host's memory to be copied, moved or turned.
+const MOST_SELECTED_CELLS: u64 = 100_000_000;
+/// An active spot this near the middle of the view is the one that is being looked at.
+const NEARBY: u64 = 150;
+
+impl Worker {
+    pub(super) fn handle(&mut self, request: Request, watch: Watch) -> Result<()> {
+        let world = &mut self.session.world;
+        match request {
+            Request::PlayOrPause => self.set_running(!self.is_running()),
+            Request::Configure(options) => self.configure(options)?,
+            Request::LookingAt(camera) => self.camera = Some(camera),
+            Request::Apply(Command::Change(change)) => self.change(change, watch)?,
+            Request::Apply(command) => {
+                self.set_running(false);
+                self.session.world.apply(command, watch)?;
+            }
+            Request::StepBack => {
+                let previous = world.generation().saturating_sub(1).max(world.history().start());
+                self.handle(Request::Apply(Command::Seek(previous)), watch)?;
+            }
+            Request::Paint(stroke, ink) => self.paint(stroke, ink, watch)?,
+            Request::Copy(rect) => self.copy(rect, watch)?,
+            Request::Cut(rect) => {
+                self.copy(rect, watch)?;
+                self.change(Change::Fill { rect, soup: Soup::EMPTY }, watch)?;
+            }
+            Request::Move(rect, at) => {
+                let pattern = Arc::new(self.selected(rect, watch)?);
+                self.change(Change::Paste { pattern, at, replaces: Some(rect) }, watch)?;
+            }
+            Request::Transform(rect, transform) => {
+                let pattern = Arc::new(transform.apply(&self.selected(rect, watch)?, rect.width, rect.height));
+                self.change(
+                    Change::Paste { pattern, at: transform.frame(rect).corner(), replaces: Some(rect) },
+                    watch,
+                )?;
+            }
+            Request::Float(text) => self.float(from_clipboard(&text)?)?,
+            Request::OpenFile(path) => {
+                self.check_is_not_the_journal(&path)?;
+                self.load(formats::open(&path)?, watch)?;
+                self.tell(Event::UsedFile(path));
+            }
+            Request::OpenText(text) => self.load(from_clipboard(&text)?, watch)?,
+            Request::OpenLibraryPattern(index) => self.load(library::ENTRIES[index].document.clone(), watch)?,
+            Request::Resume(path) => self.resume(&path, watch)?,
+            Request::Save(path, selection) => {
+                self.check_is_not_the_journal(&path)?;
+                let loss = self.session.world.save(&path, selection, watch)?;
+                self.tell(Event::Note(format!("Saved {}. {}", path.display(), loss.unwrap_or_default())));
+                self.tell(Event::UsedFile(path));
+            }
+            Request::SavePopulations(path) => {
+                formats::write_atomically(&path, |file| self.populations.write_csv(file))?;
+                self.tell(Event::Note(format!("Saved {}.", path.display())));
+            }
+            Request::Export(export, scene) => {
+                world.excursion(|world| export.run(world, scene, watch))?;
+                world.come_back()?;
+                self.tell(Event::Note(format!("Saved {}.", export.description())));
+            }
+            Request::NextHotSpot(here) => self.next_hot_spot(here, watch)?,
+            Request::Follow(None) => self.followed = None,
+            Request::Follow(Some(rect)) => {
+                let bounds = world.census_of(rect, watch)?.bounds;
+                self.followed = Some(
+                    bounds
+                        .context("there is nothing to follow; select a ship, or bring it to the middle of the view")?,
+                );
+            }
+            Request::Verify => {
+                let cells = world.verify(watch)?;
+                self.tell(Event::Verified(cells));
+            }
+        }
+        Ok(())
+    }
+
+    fn change(&mut self, change: Change, watch: Watch) -> Result<()> {
+        let world = &mut self.session.world;
+        let may_drop_cells = matches!(change, Change::SetGrid(grid) if !grid.rect().contains(world.grid().rect()));
+        let before = may_drop_cells.then(|| world.census(watch)).transpose()?;
+        world.apply(change.into(), watch)?;
+        if let Some(before) = before {
+            let dropped = before.population - world.census(watch)?.population;
+            if dropped > 0 {
+                self.tell(Event::Note(format!(
+                    "{} cells lay outside the new grid. Undo brings them back.",
+                    grouped(dropped)
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn paint(&mut self, stroke: Stroke, ink: Option<Ink>, watch: Watch) -> Result<()> {
+        self.erases = match ink {
+            None => self.erases,
+            Some(Ink::Toggle) => self.session.world.pattern(Rect::new(stroke.from, 1, 1), watch)?.highest_state() == 1,
+            Some(ink) => ink == Ink::Erase,
+        };
+        self.change(Change::Paint { stroke, erases: self.erases, continues: ink.is_none() }, watch)
+    }
+
+    fn selected(&mut self, rect: Rect, watch: Watch) -> Result<Pattern> {
+        let population = self.session.world.census_of(rect, watch)?.population;
+        ensure!(
+            population <= MOST_SELECTED_CELLS,
+            "the selection has {} live cells, and at most {} can be copied, moved or turned",
+            grouped(population),
+            grouped(MOST_SELECTED_CELLS),
+        );
+        self.session.world.pattern(rect, watch)
+    }
+
+    fn copy(&mut self, rect: Rect, watch: Watch) -> Result<()> {
+        let pattern = self.selected(rect, watch)?;
+        self.tell(Event::Copied(formats::rle_text(&pattern, rect, self.session.world.rule())?));
+        Ok(())
+    }
+
+    fn float(&self, document: Document) -> Result<()> {
+        let rule = self.session.world.rule();
+        ensure!(document.pattern.population() > 0, "the pattern on the clipboard has no cells");
+        rule.check_states(&document.pattern)?;
+        if document.rule != rule {
+            self.tell(Event::Note(format!(
+                "That pattern is meant for the rule {}, and this world runs {rule}.",
+                document.rule
+            )));
+        }
+        document.notes.into_iter().for_each(|note| self.tell(Event::Note(note)));
+        self.tell(Event::Floating(Arc::new(document.pattern.trimmed())));
+        Ok(())
+    }
+
+    fn load(&mut self, document: Document, watch: Watch) -> Result<()> {
+        let (start, notes) = document.place(Overrides::default())?;
+        let bounds = start.bounds();
+        self.change(Change::Load(start), watch)?;
+        notes.into_iter().for_each(|note| self.tell(Event::Note(note)));
+        self.tell(Event::Loaded(bounds));
+        Ok(())
+    }
+
+    fn resume(&mut self, path: &Path, watch: Watch) -> Result<()> {
+        self.check_is_not_the_journal(path)?;
+        ensure!(path.exists(), "the journal {} is gone", path.display());
+        let Opened::World(stored) = Store::open(path)? else { bail!("the journal {} holds no world", path.display()) };
+        self.camera = stored.bookmark.as_ref().map(Camera::from);
+        self.session.open(Opening::Resume(stored), watch)?;
+        self.set_running(false);
+        self.tell(Event::Resumed(self.camera));
+        self.catch_up(watch)
+    }
+
+    /// Closing a second handle on the journal would release this process's lock on it.
+    fn check_is_not_the_journal(&self, path: &Path) -> Result<()> {
+        let own = self.session.journal_path().and_then(|own| own.canonicalize().ok());
+        ensure!(
+            own.is_none() || own != path.canonicalize().ok(),
+            "{} is the journal of the world that is open",
+            path.display()
+        );
+        Ok(())
+    }
+
+    fn next_hot_spot(&mut self, here: Point, watch: Watch) -> Result<()> {
+        let spots = self.session.world.hot_spots(watch)?;
+        let (passed, ahead) = spots.split_at(spots.partition_point(|spot| spot.region < self.next_region));
+        let mut in_turn = ahead.iter().chain(passed);
+        let elsewhere = in_turn.find(|spot| spot.cell.x.abs_diff(here.x).max(spot.cell.y.abs_diff(here.y)) > NEARBY);
+        match elsewhere.or(spots.first()) {
+            Some(spot) => {
+                self.next_region = spot.region + 1;
+                self.tell(Event::HotSpot(spot.cell));
+            }
+            None => self.tell(Event::Note("Nothing is active: every cell stands still or blinks.".to_owned())),
+        }
+        Ok(())
+    }
+}
+
+fn from_clipboard(text: &str) -> Result<Document> {
+    formats::read(text.as_bytes()).context("cannot read the clipboard as a pattern")
+}

@@ -1,0 +1,108 @@
+//! Speeds, and the clock that says when a step is owed.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use crate::life::grouped;
+
+/// In generations a second. After these comes full speed.
+const RATES: [u32; 13] = [1, 2, 5, 10, 15, 30, 60, 120, 250, 500, 1000, 2500, 10_000];
+/// A stall is forgiven beyond this, so that no burst of steps follows it.
+const MOST_OWED: f64 = 0.25;
+/// Fast speeds step in batches about this far apart.
+const SHORTEST_TICK: f64 = 1.0 / 120.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Speed(pub usize);
+
+impl Default for Speed {
+    fn default() -> Self {
+        Self(5)
+    }
+}
+
+impl Speed {
+    pub const FULL: Self = Self(RATES.len());
+
+    pub fn rate(self) -> Option<f64> {
+        RATES.get(self.0).map(|&rate| rate.into())
+    }
+
+    pub fn faster(self) -> Self {
+        Self((self.0 + 1).min(Self::FULL.0))
+    }
+
+    pub fn slower(self) -> Self {
+        Self(self.0.saturating_sub(1))
+    }
+}
+
+impl fmt::Display for Speed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match RATES.get(self.0) {
+            Some(&rate) => write!(f, "{}/s", grouped(rate)),
+            None => f.write_str("Max"),
+        }
+    }
+}
+
+pub(super) struct Pace {
+    speed: Speed,
+    owed: f64,
+    counted: Instant,
+    /// When each recent batch of steps was taken, and its size.
+    recent: VecDeque<(Instant, u64)>,
+}
+
+impl Pace {
+    /// The first step is owed at once.
+    pub fn new(speed: Speed, now: Instant) -> Self {
+        Self { speed, owed: 1.0, counted: now, recent: VecDeque::new() }
+    }
+
+    /// The steps that are owed, or how long it is until some are. While tiles sleep, a batch too
+    /// short for a sparse pass would wake them all, so fast speeds wait for a longer one.
+    pub fn owed(&mut self, now: Instant, is_sparse: bool) -> Result<u64, Duration> {
+        let Some(rate) = self.speed.rate() else { return Ok(u64::MAX) };
+        let elapsed = now.duration_since(std::mem::replace(&mut self.counted, now)).as_secs_f64();
+        self.owed = (self.owed + elapsed * rate).min((rate * MOST_OWED).max(1.5));
+        let least = (rate * SHORTEST_TICK).floor().max(if is_sparse && rate > 100.0 { 6.0 } else { 1.0 });
+        if self.owed >= least { Ok(self.owed as u64) } else { Err(Duration::from_secs_f64((least - self.owed) / rate)) }
+    }
+
+    pub fn note(&mut self, steps: u64, now: Instant) {
+        self.owed = (self.owed - steps as f64).max(0.0);
+        self.recent.push_back((now, steps));
+        while self.recent.len() > 2 && now.duration_since(self.recent[1].0) > Duration::from_secs(1) {
+            self.recent.pop_front();
+        }
+    }
+
+    /// Generations a second, over about the last second.
+    pub fn measured(&self) -> f64 {
+        let Some(((first, _), (last, _))) = self.recent.front().zip(self.recent.back()) else { return 0.0 };
+        self.recent.iter().skip(1).map(|(_, steps)| *steps as f64).sum::<f64>()
+            / last.duration_since(*first).as_secs_f64().max(1e-3)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn steps_follow_the_clock_and_a_stall_causes_no_burst() {
+        let start = Instant::now();
+        let (mut pace, mut taken) = (Pace::new(Speed::default(), start), 0);
+        for millisecond in 0..2010 {
+            let now = start + Duration::from_millis(millisecond);
+            if let Ok(steps) = pace.owed(now, false) {
+                pace.note(steps, now);
+                taken += steps;
+            }
+        }
+        assert_eq!((taken, pace.measured().round()), (61, 30.0));
+        assert_eq!(pace.owed(start + Duration::from_secs(3600), false), Ok(7));
+    }
+}

@@ -1,0 +1,196 @@
+//! Opens the window, runs its event loop, and closes the journal after it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow};
+use notify::Watcher;
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
+use winit::window::{Icon, Window, WindowId};
+
+use super::overlay::Overlay;
+use super::runner::{Event, Launch};
+use super::settings::{Places, Settings};
+use super::surface::Surface;
+use super::window::{App, Signal};
+use crate::engine::{Engine, GpuChoice, Tuning};
+use crate::life::UNWATCHED;
+use crate::view::Camera;
+use crate::world::journal::Earlier;
+use crate::world::{Change, Opening, Session};
+
+const SMALLEST: [u32; 2] = [480, 360];
+const NO_DISPLAY: &str = "there is no display to open a window on; `torus-life run`, `render` and `bench` need none";
+
+pub(crate) struct WindowOptions {
+    pub opening: Opening,
+    /// The file that the world came from, and what its reader had to say.
+    pub file: Option<PathBuf>,
+    pub notes: Vec<String>,
+    /// Whether nothing was asked for, so that an earlier world may be offered.
+    pub offers_resume: bool,
+    pub is_paused: bool,
+    pub shaders: Option<PathBuf>,
+    pub choice: GpuChoice,
+    pub tuning: Tuning,
+}
+
+/// `on_start` is given a way to close the window from any thread.
+pub(crate) fn open_window(options: WindowOptions, on_start: impl FnOnce(Box<dyn Fn() + Send>)) -> Result<()> {
+    let event_loop = EventLoop::with_user_event().build().map_err(|_| anyhow!(NO_DISPLAY))?;
+    let (proxy, closer) = (event_loop.create_proxy(), event_loop.create_proxy());
+    on_start(Box::new(move || drop(closer.send_event(Signal::Quit))));
+    let _watcher = options.shaders.as_deref().map(|folder| watch(folder, proxy.clone())).transpose()?;
+
+    let mut shell = Shell { options: Some(options), proxy, app: None, outcome: Ok(()) };
+    event_loop.run_app(&mut shell).context("the window's event loop failed")?;
+    shell.outcome
+}
+
+fn watch(folder: &std::path::Path, proxy: EventLoopProxy<Signal>) -> Result<notify::RecommendedWatcher> {
+    let on_event = move |event: notify::Result<notify::Event>| {
+        if event.is_ok_and(|event| !event.kind.is_access()) {
+            proxy.send_event(Signal::ShadersChanged).ok();
+        }
+    };
+    let watching = notify::recommended_watcher(on_event)
+        .and_then(|mut watcher| watcher.watch(folder, notify::RecursiveMode::Recursive).map(|()| watcher));
+    watching.ok().filter(|_| folder.is_dir()).with_context(|| format!("cannot watch the folder {}", folder.display()))
+}
+
+struct Shell {
+    options: Option<WindowOptions>,
+    proxy: EventLoopProxy<Signal>,
+    app: Option<App>,
+    outcome: Result<()>,
+}
+
+impl Shell {
+    fn with_app(&mut self, event_loop: &ActiveEventLoop, act: impl FnOnce(&mut App) -> Result<()>) {
+        let Some(mut app) = self.app.take() else { return };
+        let outcome = act(&mut app);
+        let next = match outcome {
+            _ if app.has_lost_its_device() => app.on_new_device().map(Some),
+            Ok(()) if !app.is_closing => Ok(Some(app)),
+            outcome => outcome.and(app.close()).map(|()| None),
+        };
+        self.settle(event_loop, next);
+    }
+
+    fn settle(&mut self, event_loop: &ActiveEventLoop, app: Result<Option<App>>) {
+        match app {
+            Ok(app) => self.app = app,
+            Err(error) => self.outcome = Err(error),
+        }
+        if self.app.is_none() {
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler<Signal> for Shell {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(options) = self.options.take() {
+            let app = start(event_loop, options, self.proxy.clone());
+            self.settle(event_loop, app.map(Some));
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        self.with_app(event_loop, |app| app.on_window_event(&event));
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, signal: Signal) {
+        self.with_app(event_loop, |app| {
+            app.on_signal(signal);
+            Ok(())
+        });
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.app.iter_mut().for_each(|app| event_loop.set_control_flow(app.before_waiting()));
+    }
+
+    /// The system can end the loop without asking, as macOS's Quit does.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some(app) = self.app.take() {
+            self.outcome = app.close();
+        }
+    }
+}
+
+fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopProxy<Signal>) -> Result<App> {
+    let WindowOptions { mut opening, file, notes, offers_resume, is_paused, shaders, choice, tuning } = options;
+    let places = Places::of_user();
+    let (settings, settings_error) = match places.as_ref().map(|places| Settings::load(&places.settings)) {
+        Ok(Err(error)) => (Settings::default(), Some(error)),
+        loaded => (loaded.ok().and_then(Result::ok).unwrap_or_default(), None),
+    };
+    let window = Arc::new(event_loop.create_window(attributes(&settings)).context("cannot open a window")?);
+    let surface = Surface::new(window.clone(), &choice)?;
+
+    let own_journal = opening.journal_path().map(ToOwned::to_owned);
+    let mut earlier = places.as_ref().map(|places| places.journals.tidy(own_journal.as_deref())).unwrap_or_default();
+    let last = settings.last_journal.as_ref().map(PathBuf::from).filter(|last| Some(last) != own_journal.as_ref());
+    if let Some(last) = last.and_then(|last| Earlier::at(&last)) {
+        earlier.retain(|journal| journal.path != last.path);
+        earlier.insert(0, last);
+    }
+
+    let mut overlay = Overlay::new(settings);
+    overlay.offer(earlier, offers_resume);
+    let events = notes.into_iter().map(Event::Note).chain(file.map(Event::UsedFile));
+    events.chain(settings_error.map(|error| Event::Error(format!("{error:#}")))).for_each(|event| overlay.hear(event));
+    match &mut opening {
+        Opening::Resume(stored) => overlay.hear(Event::Resumed(stored.bookmark.as_ref().map(Camera::from))),
+        Opening::New(first, store) => {
+            if let Change::Load(start) = first {
+                overlay.hear(Event::Loaded(start.bounds()));
+            }
+            if store.is_none() {
+                let created =
+                    places.as_ref().map_err(|error| anyhow!("{error}")).and_then(|places| places.journals.create());
+                *store =
+                    created.map_err(|error| overlay.warn(format!("{error:#}. This world is not being kept."))).ok();
+            }
+        }
+    }
+
+    let is_running = !is_paused && matches!(opening, Opening::New(..));
+    let mut session = Session::new(Engine::new(surface.gpu.clone(), tuning)?);
+    session.open(opening, UNWATCHED)?;
+    let launch = Launch { session, replacement: None, options: overlay.options(), is_running };
+    let habitat = super::window::Habitat {
+        window,
+        proxy,
+        choice,
+        tuning,
+        shaders,
+        settings_path: places.ok().map(|places| places.settings),
+    };
+    App::new(habitat, surface, overlay, launch)
+}
+
+fn attributes(settings: &Settings) -> winit::window::WindowAttributes {
+    let [width, height] = [0, 1].map(|axis| settings.window_size[axis].clamp(SMALLEST[axis], 8000));
+    let attributes = Window::default_attributes()
+        .with_title("torus-life")
+        .with_visible(false)
+        .with_window_icon(icon())
+        .with_inner_size(winit::dpi::LogicalSize::new(width, height))
+        .with_min_inner_size(winit::dpi::LogicalSize::new(SMALLEST[0], SMALLEST[1]));
+    // The desktop entry is found by this name, on X11 and Wayland alike.
+    #[cfg(all(unix, not(target_os = "macos")))]
+    let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(attributes, "torus-life", "torus-life");
+    attributes
+}
+
+fn icon() -> Option<Icon> {
+    let mut reader =
+        png::Decoder::new(std::io::Cursor::new(include_bytes!("../../assets/torus-life.png"))).read_info().ok()?;
+    let mut rgba = vec![0; reader.output_buffer_size()?];
+    let frame = reader.next_frame(&mut rgba).ok()?;
+    Icon::from_rgba(rgba, frame.width, frame.height).ok()
+}

@@ -1,0 +1,82 @@
+//! The window's surface, and all that can go wrong with getting a frame from it.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use wgpu::{CurrentSurfaceTexture, PresentMode};
+use winit::window::Window;
+
+use crate::engine::{Front, Gpu, GpuChoice};
+use crate::view::Renderer;
+
+pub(super) struct Surface {
+    pub gpu: Arc<Gpu>,
+    instance: wgpu::Instance,
+    window: Arc<Window>,
+    /// `None` after it was lost.
+    surface: Option<wgpu::Surface<'static>>,
+    wanted: wgpu::SurfaceConfiguration,
+    configured: Option<wgpu::SurfaceConfiguration>,
+}
+
+impl Surface {
+    /// Opens a device that can draw to the window.
+    pub fn new(window: Arc<Window>, choice: &GpuChoice) -> Result<Self> {
+        let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(Box::new(window.clone())));
+        let surface = instance.create_surface(window.clone());
+        // With no driver at all there is no surface either, and the missing adapter is the better message.
+        let gpu = Gpu::open(&instance, choice, surface.as_ref().ok())?;
+        let surface = surface.context("cannot draw to the window")?;
+        let mut wanted =
+            surface.get_default_config(&gpu.adapter, 1, 1).context("the adapter cannot draw to the window")?;
+        // egui blends in sRGB, so it wants a target that converts nothing.
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        wanted.format = surface
+            .get_capabilities(&gpu.adapter)
+            .formats
+            .into_iter()
+            .find(|format| plain.contains(format))
+            .unwrap_or(wanted.format);
+        Ok(Self { gpu, instance, window, surface: Some(surface), wanted, configured: None })
+    }
+
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.wanted.format
+    }
+
+    /// The next frame, or `None` if there is none to be had just now.
+    pub fn acquire(&mut self, front: &Front, vsync: bool) -> Result<Option<wgpu::SurfaceTexture>> {
+        let (size, longest) = (self.window.inner_size(), Renderer::longest_side(&self.gpu));
+        (self.wanted.width, self.wanted.height) = (size.width.clamp(1, longest), size.height.clamp(1, longest));
+        self.wanted.present_mode = if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
+
+        let surface = self.surface.take().map_or_else(|| self.instance.create_surface(self.window.clone()), Ok)?;
+        let surface = self.surface.insert(surface);
+        if self.configured.as_ref() != Some(&self.wanted) {
+            // Configuring waits for an idle GPU, which it would never be while the engine submits.
+            let _turn = front.lock();
+            if self.gpu.attempt(|| surface.configure(&self.gpu.device, &self.wanted)).is_err() {
+                self.lose();
+                return Ok(None);
+            }
+            self.configured = Some(self.wanted.clone());
+        }
+
+        match surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(frame) => return Ok(Some(frame)),
+            CurrentSurfaceTexture::Suboptimal(frame) => {
+                self.configured = None;
+                return Ok(Some(frame));
+            }
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
+            CurrentSurfaceTexture::Outdated => self.configured = None,
+            CurrentSurfaceTexture::Lost => self.lose(),
+            CurrentSurfaceTexture::Validation => bail!("the window's surface cannot be used"),
+        }
+        Ok(None)
+    }
+
+    fn lose(&mut self) {
+        (self.surface, self.configured) = (None, None);
+    }
+}

@@ -1,0 +1,153 @@
+//! `render`: draws a world with no window.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::args::{GpuArgs, Source, parse};
+use super::progress::with_progress;
+use super::{print, usage};
+use crate::app::{Overlay, Screen, Settings, Status};
+use crate::formats::check_folder;
+use crate::life::{Watch, quoted};
+use crate::view::{Camera, Canvas, Export, Frames, LEAD_IN, Look, Resolution, Scene, Theme, save_png};
+use crate::world::{Command, Opening, World};
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub(super) struct Args {
+    /// A .png or .gif; several PNGs get their generation in their name
+    #[arg(long, short, value_name = "FILE")]
+    output: PathBuf,
+    /// The steps to take before the first frame
+    #[arg(long, short, value_name = "N", default_value_t = 0)]
+    generations: u64,
+    /// Go on drawing frames until N steps have been taken
+    #[arg(long, value_name = "N")]
+    until: Option<u64>,
+    /// The steps between frames
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "until")]
+    every: u64,
+    /// A GIF's frames a second
+    #[arg(long, value_name = "N", default_value_t = 25, requires = "until")]
+    fps: u32,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", default_value_t = Resolution::FULL_HD, value_parser = parse::<Resolution>)]
+    resolution: Resolution,
+    /// The point in the middle of the picture [default: the middle of the pattern]
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = center)]
+    center: Option<[f64; 2]>,
+    /// Pixels for each cell, up to 64 [default: fit the pattern]
+    #[arg(long, value_name = "PIXELS_PER_CELL", value_parser = zoom)]
+    zoom: Option<f64>,
+    /// The colours
+    #[arg(long, value_name = "NAME", value_enum, default_value_t, ignore_case = true)]
+    theme: Theme,
+    /// Dim the ash and light up what changes
+    #[arg(long)]
+    activity: bool,
+    /// Leave out the grid lines of a close zoom
+    #[arg(long)]
+    no_grid_lines: bool,
+    /// Draw the window's controls too
+    #[arg(long, conflicts_with = "until")]
+    overlay: bool,
+    #[command(flatten)]
+    source: Source,
+}
+
+fn center(text: &str) -> Result<[f64; 2], String> {
+    let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.abs() <= 1e15);
+    let point = text.split_once(',').and_then(|(x, y)| Some([number(x)?, number(y)?]));
+    point.ok_or_else(|| format!("{} is not a point; write it as 100,-20", quoted(text)))
+}
+
+fn zoom(text: &str) -> Result<f64, String> {
+    let zoom = text.trim().parse().ok().filter(|zoom| (1e-7..=Camera::CLOSEST).contains(zoom));
+    zoom.ok_or_else(|| format!("{} is not a zoom; write a number above 0 and up to 64", quoted(text)))
+}
+
+pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
+    let frames_after = |start: u64| {
+        let (first, last) =
+            (start.saturating_add(args.generations), start.saturating_add(args.until.unwrap_or(args.generations)));
+        Frames { first, last, every: args.every, per_second: args.fps }
+    };
+    if Export::new(&args.output, args.resolution, frames_after(0)).map_err(usage)?.is_gif() && args.overlay {
+        return Err(usage("--overlay draws one picture; name a .png"));
+    }
+    check_folder(&args.output)?;
+    let (first, _) = args.source.first_change()?;
+    let frames = frames_after(first.starts_at().unwrap_or_default());
+    let export = Export::new(&args.output, args.resolution, frames).map_err(usage)?;
+
+    let mut session = gpu.session()?;
+    let canvas = args.overlay.then(|| Canvas::new(session.world.gpu().clone(), args.resolution)).transpose()?;
+    with_progress("Starting", |watch| session.open(Opening::New(first, None), watch))?;
+    let world = &mut session.world;
+    // Ages and trails need the generations just before the first frame.
+    with_progress("Stepping", |watch| world.apply(Command::Advance(args.generations.saturating_sub(LEAD_IN)), watch))?;
+    let camera = with_progress("Stepping", |watch| camera(&args, world, frames, watch))?;
+    let look = Look { theme: args.theme, activity: args.activity, grid_lines: !args.no_grid_lines };
+    with_progress("Drawing", |watch| match canvas {
+        Some(canvas) => with_overlay(&args, world, camera, frames.first, &canvas, watch),
+        None => export.run(world, Scene::new(camera, args.resolution, look), watch),
+    })?;
+    let seed = world.soup().map(|soup| format!(" (seed {})", soup.seed)).unwrap_or_default();
+    print(&format!("Wrote {}{seed}", export.description()))
+}
+
+/// By default the view fits the pattern as it is in the first and the last frame.
+fn camera(args: &Args, world: &mut World, frames: Frames, watch: Watch) -> Result<Camera> {
+    if let Some((center, zoom)) = args.center.zip(args.zoom) {
+        return Ok(Camera { center, zoom });
+    }
+    let mut whole = None;
+    if world.soup().is_none() || !world.grid().wraps() {
+        world.keep_present();
+        for generation in [frames.first, frames.last] {
+            world.visit(world.history().moment_at(generation), watch)?;
+            whole = whole.into_iter().chain(world.census(watch)?.bounds).reduce(crate::life::Rect::union);
+        }
+    }
+    // The overlay's bars take about 70 pixels above and below.
+    let room = [0, 1]
+        .map(|axis| (args.resolution.pixels()[axis] - if args.overlay && axis == 1 { 150.0 } else { 0.0 }).max(1.0));
+    let fitted = Camera::framing(whole, world.grid(), room);
+    Ok(Camera { center: args.center.unwrap_or(fitted.center), zoom: args.zoom.unwrap_or(fitted.zoom) })
+}
+
+fn with_overlay(
+    args: &Args,
+    world: &mut World,
+    camera: Camera,
+    generation: u64,
+    canvas: &Canvas,
+    watch: Watch,
+) -> Result<()> {
+    let mut overlay =
+        Overlay::new(Settings { theme: args.theme, grid_lines: !args.no_grid_lines, ..Settings::default() });
+    overlay.shows_activity = args.activity;
+    overlay.look_through(camera);
+    let mut screen = Screen::new(world.gpu().clone(), Canvas::FORMAT)?;
+    let scene = Scene { camera, resolution: args.resolution, ..overlay.scene() };
+    for earlier in scene.lead_in(generation, world.history().start()).chain([generation]) {
+        world.apply(Command::Seek(earlier), watch)?;
+        world.keep_echo(args.activity)?;
+        canvas.draw(&mut screen.renderer, world.front(), &scene, watch)?;
+    }
+
+    let status = Status { census: Some(world.census(watch)?), ..Status::of(world) };
+    // egui measures in the first frames, and a huge grid's minimap fills in over several.
+    for frame in 0.. {
+        watch(1.0)?;
+        ensure!(frame < 10_000, "the overlay never came to rest");
+        let drawn =
+            screen.draw(screen.idle_input(args.resolution), &mut overlay, &status, world.front(), &canvas.view)?;
+        world.gpu().wait(Some(drawn.submission))?;
+        if frame > 2 && !drawn.wants_frame_in.is_zero() {
+            break;
+        }
+    }
+    save_png(&args.output, &canvas.image(world.front())?)
+}

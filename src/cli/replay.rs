@@ -1,0 +1,47 @@
+//! `replay`: rebuilds a generation from a journal, which it never changes.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Result;
+
+use super::args::GpuArgs;
+use super::progress::with_progress;
+use super::{note, report};
+use crate::life::grouped;
+use crate::world::journal::Store;
+use crate::world::{Command, Opening};
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub(super) struct Args {
+    /// A journal from the window or from `run --journal`
+    journal: PathBuf,
+    /// The generation to rebuild, with its edits [default: where the journal ends]
+    #[arg(long, value_name = "GENERATION")]
+    to: Option<u64>,
+    #[command(flatten)]
+    report: report::Args,
+}
+
+pub(super) fn replay(args: &Args, gpu: &GpuArgs) -> Result<()> {
+    args.report.check(Some(&args.journal))?;
+    let mut stored = Store::read(&args.journal)?;
+    if let Some(generation) = args.to {
+        let end = stored.history.timeline().end;
+        stored.history.apply(&Command::Seek(generation))?;
+        if generation > end {
+            note(&format!(
+                "note: The journal ends at generation {}; the world is stepped on from there.",
+                grouped(end)
+            ));
+        }
+    }
+    let mut session = gpu.session()?;
+    with_progress("Starting", |watch| session.open(Opening::Resume(Box::new(stored)), watch))?;
+    let world = &mut session.world;
+    world.warm_up(world.history().timeline().now - world.generation())?;
+    let started = Instant::now();
+    with_progress("Replaying", |watch| world.catch_up(watch).and_then(|()| world.finish()))?;
+    args.report.deliver(world, started.elapsed(), None)
+}

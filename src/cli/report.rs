@@ -1,0 +1,90 @@
+//! How `run` and `replay` save a world and describe it.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::progress::with_progress;
+use super::{note, print, usage};
+use crate::formats::{OutputFormat, check_folder};
+use crate::life::{Edges, Generation, Rule, grouped};
+use crate::world::{Fate, World};
+
+#[derive(clap::Args)]
+#[group(id = "report")]
+pub(super) struct Args {
+    /// Save the world: .rle, .cells or .lif, each also with .gz
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    generation: Generation,
+    population: u64,
+    width: u32,
+    height: u32,
+    edges: Edges,
+    rule: Rule,
+    seed: Option<u64>,
+    density: Option<f64>,
+    seconds: f64,
+    period: Option<u64>,
+}
+
+impl Args {
+    /// Refuses before any work an output that could not be saved after it.
+    pub fn check(&self, journal: Option<&Path>) -> Result<()> {
+        let Some(path) = &self.output else { return Ok(()) };
+        OutputFormat::of(path).map_err(usage)?;
+        let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        if journal.is_some_and(|journal| place(journal) == place(path)) {
+            return Err(usage("the output would overwrite the journal; give it another name"));
+        }
+        check_folder(path)
+    }
+
+    pub fn check_rule(&self, rule: Rule) -> Result<()> {
+        self.output.as_deref().map_or(Ok(()), |path| OutputFormat::of(path)?.check_rule(rule))
+    }
+
+    pub fn deliver(&self, world: &mut World, stepping: Duration, fate: Option<Fate>) -> Result<()> {
+        let population = with_progress("Counting", |watch| world.census(watch))?.population;
+        if let Some(path) = &self.output
+            && let Some(loss) = with_progress("Saving", |watch| world.save(path, None, watch))?
+        {
+            note(&format!("note: {loss}"));
+        }
+
+        let (grid, soup) = (world.grid(), world.soup());
+        let report = Report {
+            generation: world.generation(),
+            population,
+            width: grid.size.width(),
+            height: grid.size.height(),
+            edges: grid.edges,
+            rule: world.rule(),
+            seed: soup.map(|soup| soup.seed),
+            density: soup.map(|soup| soup.density.fraction()),
+            seconds: stepping.as_secs_f64(),
+            period: fate.map(Fate::period),
+        };
+        if self.json {
+            return print(&serde_json::to_string(&report)?);
+        }
+        let seed = soup.map(|soup| format!(", density {}, seed {}", soup.density, soup.seed)).unwrap_or_default();
+        let fate = fate.map(|fate| format!(" ({fate})")).unwrap_or_default();
+        print(&format!(
+            "Generation {}: population {}{fate}\n{grid}, {}{seed}; stepped in {:.3} s",
+            grouped(report.generation),
+            grouped(population),
+            report.rule,
+            report.seconds,
+        ))
+    }
+}

@@ -1,0 +1,87 @@
+//! `run`: steps a world with no window.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+
+use super::args::{GpuArgs, Source};
+use super::progress::with_progress;
+use super::{note, report};
+use crate::life::{Watch, grouped};
+use crate::world::{Command, DEFAULT_KEYFRAME_BUDGET, Fate, Session, Settling, seek_onset};
+
+/// Samples this far apart are in the same phase of every common oscillator.
+const SAMPLE_UNIT: u64 = 120;
+const MOST_SAMPLE_UNITS: u64 = 10;
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub(super) struct Args {
+    /// How many steps to take
+    #[arg(long, short, value_name = "N")]
+    generations: u64,
+    /// Stop early, at the first generation from which the world is dead or periodic
+    #[arg(long)]
+    until_stable: bool,
+    /// Keep a journal in FILE; one that exists is continued
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
+    #[command(flatten)]
+    report: report::Args,
+    #[command(flatten)]
+    source: Source,
+}
+
+pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
+    args.report.check(args.journal.as_deref())?;
+    let (opening, _) = args.source.opening(args.journal.as_deref())?;
+    let mut session = gpu.session()?;
+    with_progress("Starting", |watch| session.open(opening, watch).and_then(|()| session.world.catch_up(watch)))?;
+    args.report.check_rule(session.world.rule())?;
+
+    session.world.warm_up(args.generations)?;
+    let started = Instant::now();
+    let fate = with_progress("Stepping", |watch| advance(&mut session, args.generations, args.until_stable, watch));
+    let fate = fate.with_context(|| format!("stopped at generation {}", grouped(session.world.generation())))?;
+    if args.until_stable && fate.is_none() {
+        note("note: The world was not seen to settle within that many generations.");
+    }
+    args.report.deliver(&mut session.world, started.elapsed(), fate)?;
+    session.close()
+}
+
+/// Steps to completion on the GPU, or until the world has settled if that is asked for.
+pub(super) fn advance(
+    session: &mut Session,
+    generations: u64,
+    until_stable: bool,
+    watch: Watch,
+) -> Result<Option<Fate>> {
+    let (first, goal) =
+        (session.world.generation(), session.world.history().after(&Command::Advance(generations))?.now);
+    let (mut settling, mut next_sample) = (Settling::default(), if until_stable { first } else { u64::MAX });
+    if until_stable {
+        session.world.set_keyframe_budget(DEFAULT_KEYFRAME_BUDGET);
+    }
+    loop {
+        let (now, world) = (session.world.generation(), &mut session.world);
+        let watch: Watch = &|_| watch((now - first) as f64 / generations.max(1) as f64);
+        if now == next_sample {
+            settling.observe(world, watch)?;
+            if let Some(fate) = settling.fate() {
+                seek_onset(world, fate, watch)?;
+                return world.finish().map(|()| Some(fate));
+            }
+            // Sampling goes by the generation and never by the clock, so the answer is the same anywhere.
+            let units = ((now - first) / (32 * SAMPLE_UNIT)).clamp(1, MOST_SAMPLE_UNITS);
+            next_sample = settling.due().unwrap_or(now + units * SAMPLE_UNIT);
+        }
+        if now == goal {
+            return world.finish().map(|()| None);
+        }
+        let steps = world.stride(goal.min(next_sample) - now)?;
+        world.apply(Command::Advance(steps), watch)?;
+        session.snapshot_if_due(watch)?;
+    }
+}

@@ -1,0 +1,45 @@
+//! With no command: opens the window.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::args::{GpuArgs, Source};
+use super::progress::on_interrupt;
+use crate::app::{WindowOptions, open_window};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Open paused
+    #[arg(long)]
+    paused: bool,
+    /// Keep the journal in FILE; one that exists is continued
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
+    /// Take the drawing shaders from DIR, and reload them when they are saved
+    #[arg(long, value_name = "DIR")]
+    shaders: Option<PathBuf>,
+    #[command(flatten)]
+    source: Source,
+}
+
+impl Args {
+    pub fn is_given(&self) -> bool {
+        self.paused || self.journal.is_some() || self.shaders.is_some() || self.source.is_given()
+    }
+}
+
+pub(super) fn open(args: Args, gpu: &GpuArgs) -> Result<()> {
+    let (opening, notes) = args.source.opening(args.journal.as_deref())?;
+    let options = WindowOptions {
+        opening,
+        notes,
+        offers_resume: args.journal.is_none() && !args.source.is_given(),
+        file: args.source.file,
+        is_paused: args.paused,
+        shaders: args.shaders,
+        choice: gpu.choice(),
+        tuning: gpu.tuning(),
+    };
+    open_window(options, on_interrupt)
+}
