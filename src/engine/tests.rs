@@ -271,8 +271,11 @@ fn sparse_stepping_serves_other_rules() {
 fn the_engine_skips_by_itself_and_stops_when_all_is_awake() {
     let mut engine = Engine::for_test();
     menagerie(&mut engine, "2048x2048", Edges::Wrap);
-    engine.step_all(60).unwrap();
-    assert!(engine.awake_share().unwrap() < 0.05);
+    for _ in 0..3 {
+        let stride = engine.stride(60).unwrap();
+        assert_eq!(engine.step(stride, UNWATCHED).unwrap(), stride);
+        assert!(engine.awake_share().unwrap() < 0.05);
+    }
     engine.fill(engine.grid().rect(), Soup { seed: 1, density: Density::DEFAULT }).unwrap();
     engine.step_all(14).unwrap();
     assert_eq!(engine.awake_share(), None);

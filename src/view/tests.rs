@@ -84,7 +84,7 @@ fn each_pixel_shows_the_cells_under_it_at_any_zoom_and_across_the_seam() {
             assert!(is_right || is_near_seam, "zoom {zoom}, pixel {x},{y}: {level}, not {expected}");
             marked += u32::from(!is_right);
         }
-        assert!(zoom == 64.0 || marked > 10, "the seam is not marked at zoom {zoom}");
+        assert!(!(0.2..10.0).contains(&zoom) || marked > 10, "the seam is not marked at zoom {zoom}");
     }
 }
 

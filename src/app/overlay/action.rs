@@ -50,6 +50,7 @@ pub(super) enum Action {
     Escape,
     Open,
     OpenClipboard,
+    Resume,
     Save,
     TogglePanel(Panel),
     Quit,
@@ -139,6 +140,12 @@ impl Overlay {
 
             Action::Open => self.orders.push(Order::Dialog(Purpose::Open)),
             Action::OpenClipboard => self.orders.push(Order::OpenClipboard),
+            Action::Resume => {
+                match self.earlier.iter().find(|earlier| Some(&earlier.path) != status.journal.as_ref()) {
+                    Some(earlier) => self.ask(Request::Resume(earlier.path.clone())),
+                    None => self.hear(Event::Note("There is no earlier world.".to_owned())),
+                }
+            }
             Action::Save => self.orders.push(Order::Dialog(Purpose::SaveWorld)),
             Action::TogglePanel(panel) => {
                 (self.panel, self.is_hidden) = ((self.panel != Some(panel)).then_some(panel), false)

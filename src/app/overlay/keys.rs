@@ -86,6 +86,7 @@ pub(super) const GROUPS: [(&str, &[Binding]); 4] = [
         &[
             bind(A::Open, "Open a pattern", &[Command(Key::O)]),
             bind(A::OpenClipboard, "Open the clipboard", &[CommandShift(Key::O)]),
+            bind(A::Resume, "Resume the last world", &[CommandShift(Key::T)]),
             bind(A::Save, "Save the world", &[Command(Key::S)]),
             bind(A::TogglePanel(Panel::Keys), "List of keys", &[Plain(Key::F1), Typed("?")]),
             bind(A::Quit, "Quit", &[Command(Key::Q)]),
@@ -144,14 +145,7 @@ pub(super) fn bindings() -> impl Iterator<Item = &'static Binding> {
     GROUPS.iter().flat_map(|(_, bindings)| *bindings)
 }
 
-/// The actions of this frame's key presses. While a control has the keyboard, they are its own.
-pub(super) fn pressed(context: &Context) -> Vec<Action> {
-    if context.egui_wants_keyboard_input() {
-        return Vec::new();
-    }
-    let action = |event: &Event| {
-        let action = bindings().find(|binding| binding.triggers.iter().any(|trigger| trigger.matches(event)))?.action;
-        (action.repeats() || !matches!(event, Event::Key { repeat: true, .. })).then_some(action)
-    };
-    context.input(|input| input.events.iter().filter_map(action).collect())
+pub(super) fn action_of(event: &Event) -> Option<Action> {
+    let action = bindings().find(|binding| binding.triggers.iter().any(|trigger| trigger.matches(event)))?.action;
+    (action.repeats() || !matches!(event, Event::Key { repeat: true, .. })).then_some(action)
 }

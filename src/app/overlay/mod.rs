@@ -30,7 +30,7 @@ use super::settings::Settings;
 use crate::life::{Generation, Pattern, Rect};
 use crate::view::{Camera, Look, Resolution, Scene};
 use crate::world::journal::Earlier;
-use navigator::{Framing, Navigator};
+use navigator::{Framing, Navigator, Tracking};
 use notices::Notices;
 use panels::{Forms, Panel};
 use pointer::{Drag, Tool};
@@ -156,10 +156,7 @@ impl Overlay {
             context.copy_text(text);
         }
 
-        for action in keys::pressed(context) {
-            self.act(action, status);
-        }
-        self.use_pointer(context, status);
+        self.take_input(context, status);
         self.navigator.advance(context, status, self.drag.is_some());
         self.mark_the_grid(ui, status);
 
@@ -177,7 +174,7 @@ impl Overlay {
         self.keep_recording(context, status);
 
         self.blend = self.softening(context, status);
-        self.tell_the_runner(context);
+        self.tell_the_runner(context, status);
     }
 
     pub fn scene(&self) -> Scene {
@@ -212,6 +209,21 @@ impl Overlay {
         std::mem::take(&mut self.orders)
     }
 
+    /// Takes keys and pointer in the order that they came, however slow the frame was.
+    fn take_input(&mut self, context: &egui::Context, status: &Status) {
+        // While a control has the keyboard, the keys are its own.
+        let has_keyboard = !context.egui_wants_keyboard_input();
+        for event in context.input(|input| input.events.clone()) {
+            match keys::action_of(&event) {
+                Some(action) if has_keyboard => self.act(action, status),
+                _ => self.use_pointer(event, context, status),
+            }
+        }
+        if let Some(file) = context.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned())) {
+            self.chosen(Purpose::Open, file, status);
+        }
+    }
+
     fn ask(&mut self, request: impl Into<Request>) {
         self.orders.push(Order::World(request.into()));
     }
@@ -228,7 +240,10 @@ impl Overlay {
         (1.0 - (-context.input(|input| input.stable_dt) / seconds).exp()).min(most)
     }
 
-    fn tell_the_runner(&mut self, context: &egui::Context) {
+    fn tell_the_runner(&mut self, context: &egui::Context, status: &Status) {
+        if self.navigator.tracking != Tracking::Ship && status.followed.is_some() {
+            self.ask(Request::Follow(None));
+        }
         let (options, camera) = (self.options(), self.navigator.camera);
         if self.told.0.replace(options) != Some(options) {
             self.ask(Request::Configure(options));

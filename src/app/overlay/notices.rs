@@ -5,7 +5,7 @@ use egui::{Align2, Context, RichText, Ui, pos2};
 use super::action::Action;
 use super::icons::Icon;
 use super::{Overlay, style};
-use crate::app::runner::{Request, Status};
+use crate::app::runner::Status;
 use crate::world::journal::Earlier;
 
 const MOST_SHOWN: usize = 4;
@@ -79,11 +79,8 @@ impl Overlay {
         if let Some(earlier) = self.notices.offer.clone() {
             line(&mut |ui| {
                 message(ui, &format!("Last time: {}", earlier.summary), false, 110.0);
-                let resumes = ui.button(RichText::new("Resume").color(style::accent(ui))).clicked();
-                if resumes {
-                    self.ask(Request::Resume(earlier.path.clone()));
-                }
-                self.notices.offer.take_if(|_| resumes | Icon::Close.button(ui, "Dismiss the offer", false).clicked());
+                self.wire(ui.button(RichText::new("Resume").color(style::accent(ui))), Action::Resume, status);
+                self.notices.offer.take_if(|_| Icon::Close.button(ui, "Dismiss the offer", false).clicked());
             });
         }
 

@@ -64,36 +64,27 @@ impl Overlay {
         Some(self.navigator.cell_at(pixel(context, position)))
     }
 
-    pub(super) fn use_pointer(&mut self, context: &Context, status: &Status) {
+    pub(super) fn use_pointer(&mut self, event: Event, context: &Context, status: &Status) {
         let hovered =
             context.pointer_hover_pos().filter(|&at| is_on_the_grid(context, at)).map(|at| pixel(context, at));
-        for event in context.input(|input| input.events.clone()) {
-            match event {
-                Event::PointerButton { pos, button, pressed: true, modifiers }
-                    if self.drag.is_none() && is_on_the_grid(context, pos) =>
-                {
-                    self.notices.shows_hint = false;
-                    self.drag = self.press(pixel(context, pos), button, modifiers.shift, status.grid);
-                }
-                Event::PointerMoved(pos) => self.drag_to(pixel(context, pos), status.grid),
-                Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => self.release(status),
-                Event::MouseWheel { unit, delta, .. } if hovered.is_some() => {
-                    let doublings =
-                        if unit == MouseWheelUnit::Point { DOUBLINGS_PER_POINT } else { DOUBLINGS_PER_NOTCH };
-                    self.navigator.zoom_by((f64::from(delta.y) * doublings).exp2(), hovered);
-                    self.notices.shows_hint = false;
-                }
-                Event::Zoom(factor) if hovered.is_some() && factor.is_normal() => {
-                    self.navigator.zoom_by(factor.into(), hovered)
-                }
-                _ => {}
+        match event {
+            Event::PointerButton { pos, button, pressed: true, modifiers }
+                if self.drag.is_none() && is_on_the_grid(context, pos) =>
+            {
+                self.notices.shows_hint = false;
+                self.drag = self.press(pixel(context, pos), button, modifiers.shift, status.grid);
             }
-        }
-        if let Some(file) = context.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned())) {
-            self.chosen(super::Purpose::Open, file, status);
-        }
-        if self.navigator.tracking != super::navigator::Tracking::Ship && status.followed.is_some() {
-            self.ask(Request::Follow(None));
+            Event::PointerMoved(pos) => self.drag_to(pixel(context, pos), status.grid),
+            Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => self.release(status),
+            Event::MouseWheel { unit, delta, .. } if hovered.is_some() => {
+                let doublings = if unit == MouseWheelUnit::Point { DOUBLINGS_PER_POINT } else { DOUBLINGS_PER_NOTCH };
+                self.navigator.zoom_by((f64::from(delta.y) * doublings).exp2(), hovered);
+                self.notices.shows_hint = false;
+            }
+            Event::Zoom(factor) if hovered.is_some() && factor.is_normal() => {
+                self.navigator.zoom_by(factor.into(), hovered)
+            }
+            _ => {}
         }
     }
 

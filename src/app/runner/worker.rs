@@ -121,7 +121,6 @@ impl Worker {
     /// Replays a resumed world to its present. If the user stops that, it stays where it has got to.
     pub fn catch_up(&mut self, watch: Watch) -> Result<()> {
         self.run.0 = None;
-        self.census = None;
         let world = &mut self.session.world;
         let outcome = world.catch_up(watch);
         if outcome.is_err() && !self.shared.is_quitting.load(SeqCst) {
@@ -166,6 +165,7 @@ impl Worker {
                 shared.cancellations.load(SeqCst) != epoch || (shared.is_quitting.load(SeqCst) && !outlives_quit);
             if is_off { Err(Cancelled) } else { Ok(()) }
         });
+        self.notice_new_run();
         if shared.status().busy.take().is_some() {
             (shared.wake)();
         }
@@ -232,15 +232,19 @@ impl Worker {
         Ok(Duration::ZERO)
     }
 
-    /// Keeps the population, the plot, the period and the followed pattern up to date.
-    fn count(&mut self, watch: Watch) -> Result<()> {
-        let world = &mut self.session.world;
-        let (moment, root) = (world.history().moment(), Some(world.history().root()));
+    /// What was measured of one soup or file says nothing of the next.
+    fn notice_new_run(&mut self) {
+        let root = Some(self.session.world.history().root());
         if self.run.0 != root {
             self.run = (root, self.run.1 + 1);
             (self.populations, self.settling, self.census_cost) = (Arc::default(), Settling::default(), Duration::MAX);
             (self.census, self.followed, self.next_census) = (None, None, Instant::now());
         }
+    }
+
+    /// Keeps the population, the plot, the period and the followed pattern up to date.
+    fn count(&mut self, watch: Watch) -> Result<()> {
+        let (moment, world) = (self.session.world.history().moment(), &mut self.session.world);
         if self.census.is_some_and(|(counted, _)| counted == moment) {
             return Ok(());
         }

@@ -84,7 +84,7 @@ impl Engine {
         Ok(batch.generations())
     }
 
-    /// The steps that [`Engine::step`] would take now.
+    /// The steps that [`Engine::step`] would take now. Asked for just those, it takes them in the same way.
     pub fn stride(&mut self, limit: u64) -> Result<u64> {
         Ok(self.plan(limit)?.generations())
     }
@@ -145,9 +145,7 @@ impl Engine {
 
     fn plan(&mut self, limit: u64) -> Result<Batch> {
         let depth = sparse::depth(self.rule, self.stepper.tuning.depth(self.rule));
-        // A survey is wasted if a short pass follows it at once.
-        let least = u64::from(depth) * if self.stepper.knowledge.awake().is_some() { 1 } else { 2 };
-        let Some(tiles) = (limit >= least && self.steps_sparsely()).then(|| self.tiles()).flatten() else {
+        let Some(tiles) = (limit >= depth.into() && self.steps_sparsely()).then(|| self.tiles()).flatten() else {
             return self.plan_dense(limit);
         };
         let awake = self.stepper.knowledge.awake();

@@ -72,24 +72,17 @@ fn map_rule(text: &str) -> Result<Rule> {
         .with_decode_padding_mode(DecodePaddingMode::Indifferent)
         .with_decode_allow_trailing_bits(true);
     // A slash is also a base64 digit, so only the length tells where the states begin.
-    let is_whole = |digits: &str| [86, 22, 6].contains(&digits.trim_end_matches('=').len());
+    let is_whole = |digits: &str| digits.trim_end_matches('=').len() == 86;
     let (digits, states) = match text.rsplit_once('/') {
         Some((digits, states)) if !is_whole(text) => (digits, state_count(states)?),
         _ => (text, 2),
     };
     let bytes = GeneralPurpose::new(&base64::alphabet::STANDARD, config).decode(digits).unwrap_or_default();
-    let cells = CENTRE
-        | match bytes.len() {
-            64 => MOORE,
-            16 => HEXAGONAL,
-            4 => VON_NEUMANN,
-            _ => bail!("MAP must be followed by 86, 22 or 6 base64 digits"),
-        };
-    let table = Table::from_fn(|square| {
-        let used = (0..9).rev().filter(|bit| (cells >> bit) & 1 == 1);
-        let index = used.fold(0, |index, bit| index * 2 + ((square >> bit) & 1));
-        bytes[index / 8] & (0x80 >> (index % 8)) != 0
-    });
+    ensure!(
+        bytes.len() == 64,
+        "MAP must be followed by 86 base64 digits; its hexagonal and von Neumann forms are not supported"
+    );
+    let table = Table::from_fn(|square| bytes[square / 8] & (0x80 >> (square % 8)) != 0);
     Rule::new(table, states)
 }
 

@@ -1,0 +1,109 @@
+//! The program from outside.
+
+mod command_line;
+mod golly;
+mod journal;
+#[cfg(target_os = "linux")]
+mod window;
+#[cfg(target_os = "linux")]
+mod x11;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+const GUN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/patterns/gosper-gun.rle");
+
+/// A folder to run the program in, which also holds its settings and journals.
+struct Sandbox(tempfile::TempDir);
+
+impl Sandbox {
+    fn new() -> Self {
+        let sandbox = Self(tempfile::tempdir().unwrap());
+        std::fs::copy(GUN, sandbox.path("gun.rle")).unwrap();
+        sandbox
+    }
+
+    fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// The arguments are split at spaces.
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_torus-life"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env("XDG_DATA_HOME", self.path("data")).env("XDG_CONFIG_HOME", self.path("config"));
+        for name in ["DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    #[track_caller]
+    fn ok(&self, arguments: &str) -> String {
+        let output = self.command(arguments).output().unwrap();
+        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    #[track_caller]
+    fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.ok(&format!("{arguments} --json"))).unwrap()
+    }
+
+    #[track_caller]
+    fn refuses(&self, arguments: &str, status: i32, cause: &str) {
+        assert_refusal(&self.command(arguments).output().unwrap(), status, cause);
+    }
+}
+
+/// One line on standard error, and nothing on standard output.
+#[track_caller]
+fn assert_refusal(output: &Output, status: i32, cause: &str) {
+    let error = String::from_utf8_lossy(&output.stderr);
+    assert!(error.starts_with("error: ") && error.contains(cause) && error.lines().count() == 1, "{cause}: {error}");
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(status), 0), "{error}");
+}
+
+/// The limit only ends a test that has hung; nothing is timed.
+#[track_caller]
+fn wait_for(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !has_happened() {
+        assert!(started.elapsed() < Duration::from_secs(25), "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(30));
+    }
+}
+
+/// The cells of an RLE file that are not dead, as x, y and state, placed by its `#CXRLE` line if it has one.
+fn cells_of(rle: &str) -> Vec<(i64, i64, u32)> {
+    let position = rle.split_once("Pos=").and_then(|(_, rest)| rest.split_whitespace().next()?.split_once(','));
+    let (left, top) = position.map_or((0, 0), |(x, y)| (x.parse().unwrap(), y.parse().unwrap()));
+    let (mut cells, mut x, mut y, mut count, mut prefix) = (Vec::new(), 0, 0, 0, 0);
+    for item in rle.lines().filter(|line| !line.starts_with(['#', 'x'])).flat_map(str::bytes) {
+        match item {
+            b'0'..=b'9' => count = count * 10 + i64::from(item - b'0'),
+            b'p'..=b'y' => prefix = u32::from(item - b'o') * 24,
+            b'!' => break,
+            b'$' => (x, y, count) = (0, y + count.max(1), 0),
+            _ => {
+                if !b"b.".contains(&item) {
+                    let state = if item == b'o' { 1 } else { prefix + u32::from(item - b'A') + 1 };
+                    cells.extend((x..x + count.max(1)).map(|x| (left + x, top + y, state)));
+                }
+                (x, count, prefix) = (x + count.max(1), 0, 0);
+            }
+        }
+    }
+    cells
+}
