@@ -32,7 +32,8 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let spill = saturate(1.0 - (1.0 - fract(near)) * zoom);
     var colour = textureSampleLevel(picture, bilinear, (floor(near) + spill + 0.5) / vec2f(textureDimensions(picture)), 0.0).rgb;
 
-    let into_cell = fract(near + 0.5 / zoom) * zoom;
+    // A line takes the pixel in which a cell begins, so that no sliver of colour shows beside it.
+    let into_cell = fract(near + 0.99 / zoom) * zoom;
     colour = mix(colour, palette.lines.rgb, select(0.0, drawing.line_opacity, any(into_cell < vec2f(1.0))));
 
     let past_seam = position.xy - drawing.seam;

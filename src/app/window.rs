@@ -135,7 +135,7 @@ impl App {
 
     pub fn on_window_event(&mut self, event: &WindowEvent) -> Result<()> {
         match event {
-            WindowEvent::RedrawRequested => return self.frame(),
+            WindowEvent::RedrawRequested => return self.surface.gpu.clone().surviving_loss(|| self.frame()),
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_closing = true,
             WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
             WindowEvent::Resized(size) => {
@@ -212,7 +212,10 @@ impl App {
             &self.runner.front,
             &target,
         )?;
-        window.pre_present_notify();
+        // On Wayland this ties frames to the display.
+        if self.overlay.vsync() {
+            window.pre_present_notify();
+        }
         self.surface.gpu.queue.present(frame);
         self.overlay.presented(Instant::now(), status.timeline.now);
 

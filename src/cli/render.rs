@@ -11,7 +11,7 @@ use crate::app::{Overlay, Screen, Settings, Status};
 use crate::formats::check_folder;
 use crate::life::{Watch, quoted};
 use crate::view::{Camera, Canvas, Export, Frames, LEAD_IN, Look, Resolution, Scene, Theme, save_png};
-use crate::world::{Command, Opening, World};
+use crate::world::{Command, DEFAULT_KEYFRAME_BUDGET, Opening, World};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -104,7 +104,8 @@ fn camera(args: &Args, world: &mut World, frames: Frames, watch: Watch) -> Resul
     }
     let mut whole = None;
     if world.soup().is_none() || !world.grid().wraps() {
-        world.keep_present();
+        world.set_keyframe_budget(DEFAULT_KEYFRAME_BUDGET);
+        world.leave_present();
         for generation in [frames.first, frames.last] {
             world.visit(world.history().moment_at(generation), watch)?;
             whole = whole.into_iter().chain(world.census(watch)?.bounds).reduce(crate::life::Rect::union);
@@ -131,7 +132,7 @@ fn with_overlay(
     overlay.look_through(camera);
     let mut screen = Screen::new(world.gpu().clone(), Canvas::FORMAT)?;
     let scene = Scene { camera, resolution: args.resolution, ..overlay.scene() };
-    for earlier in scene.lead_in(generation, world.history().start()).chain([generation]) {
+    for earlier in scene.lead_in(generation, world).chain([generation]) {
         world.apply(Command::Seek(earlier), watch)?;
         world.keep_echo(args.activity)?;
         canvas.draw(&mut screen.renderer, world.front(), &scene, watch)?;

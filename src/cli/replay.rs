@@ -38,7 +38,7 @@ pub(super) fn replay(args: &Args, gpu: &GpuArgs) -> Result<()> {
         }
     }
     let mut session = gpu.session()?;
-    with_progress("Starting", |watch| session.open(Opening::Resume(Box::new(stored)), watch))?;
+    with_progress("Starting", |watch| session.open(Opening::Resume(stored), watch))?;
     let world = &mut session.world;
     world.warm_up(world.history().timeline().now - world.generation())?;
     let started = Instant::now();

@@ -114,6 +114,12 @@ impl Gpu {
         self.check()
     }
 
+    /// Runs code that panics when the device is lost under it, as egui's renderer does.
+    pub fn surviving_loss(&self, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        catch_unwind(AssertUnwindSafe(work))
+            .unwrap_or_else(|panic| self.wait(None).map(|()| std::panic::resume_unwind(panic)))
+    }
+
     /// Runs `make` so that its failure is an error and not a fault.
     pub fn attempt<T>(&self, make: impl FnOnce() -> T) -> Result<T> {
         let filters = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory];

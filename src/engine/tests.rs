@@ -117,7 +117,7 @@ fn overridden_shapes_step_alike() {
 
 #[test]
 fn a_sound_driver_passes_the_check_of_its_subgroups() {
-    assert_eq!(Engine::for_test().shape().unwrap().kernel, Kernel::Subgroup);
+    assert_eq!(soup_world("4096x8", Soup::EMPTY).shape().unwrap().kernel, Kernel::Subgroup);
 }
 
 /// Stepping, skipping, editing and keyframes, on a device that has little to offer.

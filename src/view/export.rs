@@ -18,8 +18,9 @@ const MOST_FRAMES: u64 = 10_000;
 pub(crate) const LEAD_IN: u64 = 48;
 
 impl Scene {
-    /// The generations to draw before `first`, in a run that starts at `start`.
-    pub fn lead_in(&self, first: Generation, start: Generation) -> std::ops::Range<Generation> {
+    /// The generations to draw before `first`. They are not worth a replay from the start.
+    pub fn lead_in(&self, first: Generation, world: &World) -> std::ops::Range<Generation> {
+        let start = if world.keyframe_usage().0 > 0 { world.history().start() } else { world.generation().min(first) };
         let needed = if self.look.theme.has_ages() && self.camera.zoom >= 1.0 { LEAD_IN } else { 0 };
         first.saturating_sub(needed).max(start)..first
     }
@@ -95,7 +96,7 @@ impl Export {
         }
     }
 
-    /// Leaves the world's cells at the last frame; see [`World::excursion`].
+    /// Leaves the world's cells at the last frame; see [`World::leave_present`].
     pub fn run(&self, world: &mut World, scene: Scene, watch: Watch) -> Result<()> {
         let Frames { first, last, every, per_second } = self.frames;
         ensure!(
@@ -113,7 +114,7 @@ impl Export {
             return write_png(&self.path, self.resolution, |out| studio.write_tiles(out, watch));
         }
 
-        for generation in scene.lead_in(first, studio.world.history().start()) {
+        for generation in scene.lead_in(first, studio.world) {
             studio.draw(generation, &|fraction| watch(if first == last { fraction } else { 0.0 }))?;
         }
         let mut images = (0..self.frames.count()).map(|number| {

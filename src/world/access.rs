@@ -83,11 +83,6 @@ impl World {
         self.keyframes.set_budget(bytes, &self.history);
     }
 
-    /// Keeps a copy of the present to come back to, if the GPU has room for one.
-    pub fn keep_present(&mut self) {
-        self.keyframes.keep(&mut self.engine, self.history.moment());
-    }
-
     /// Whether to keep the other texture fit for showing activity.
     pub fn keep_echo(&mut self, keeps_echo: bool) -> Result<()> {
         self.keeps_echo = keeps_echo;

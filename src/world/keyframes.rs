@@ -70,26 +70,21 @@ impl Keyframes {
     /// Counts work done, and copies the world once enough has been.
     pub fn offer(&mut self, effort: f64, engine: &mut Engine, history: &History, moment: Moment) {
         self.effort_since_last += effort;
+        if self.effort_since_last >= self.spacing.effort && self.last.elapsed() >= self.spacing.time {
+            self.keep(engine, history, moment);
+        }
+    }
+
+    /// Copies the world, if the budget has room for even one copy.
+    pub fn keep(&mut self, engine: &mut Engine, history: &History, moment: Moment) {
         let bytes = engine.keyframe_bytes();
-        if self.effort_since_last < self.spacing.effort
-            || self.last.elapsed() < self.spacing.time
-            || bytes > self.budget
-        {
+        if bytes > self.budget || self.frames.iter().any(|(kept, _)| *kept == moment) {
             return;
         }
         let mut unwanted = None;
         while self.frames.len() >= MOST_KEYFRAMES || self.usage().1 + bytes > self.budget {
             unwanted = Some(self.evict(history, moment));
         }
-        self.copy(engine, moment, unwanted);
-    }
-
-    /// Copies the world whatever the budget.
-    pub fn keep(&mut self, engine: &mut Engine, moment: Moment) {
-        self.copy(engine, moment, None);
-    }
-
-    fn copy(&mut self, engine: &mut Engine, moment: Moment, unwanted: Option<Keyframe>) {
         match engine.keyframe(unwanted) {
             Ok(frame) => self.frames.push((moment, frame)),
             // The GPU has less room than the budget.
@@ -105,20 +100,25 @@ impl Keyframes {
         let is_wanted = |moment| history.leads_to(moment, present) || history.leads_to(moment, end);
         let index = self.frames.iter().position(|(moment, _)| !is_wanted(*moment)).unwrap_or_else(|| {
             let generations: Vec<_> = self.frames.iter().map(|(moment, _)| moment.generation).collect();
-            least_missed(&generations, history.start(), present.generation)
+            least_missed(&generations, history.start(), present.generation, timeline.now)
         });
         self.frames.remove(index).1
     }
 }
 
 /// The keyframe whose loss leaves the smallest gap for its distance from the present.
-fn least_missed(generations: &[Generation], start: Generation, present: Generation) -> usize {
+/// One at `home`, where a visit to other moments will return, goes last.
+fn least_missed(generations: &[Generation], start: Generation, present: Generation, home: Generation) -> usize {
     let loss = |index: usize| {
         let before = index.checked_sub(1).map_or(start, |before| generations[before]);
         let after = generations.get(index + 1).copied().unwrap_or(present.max(generations[index]));
         let gap = after.saturating_sub(before);
         let spoils_recent = gap > LONGEST_RECENT_GAP && after.saturating_add(RECENT) > present && before < present;
-        (spoils_recent, gap as f64 / (generations[index].abs_diff(present) + LONGEST_RECENT_GAP) as f64)
+        (
+            generations[index] == home,
+            spoils_recent,
+            gap as f64 / (generations[index].abs_diff(present) + LONGEST_RECENT_GAP) as f64,
+        )
     };
     (0..generations.len()).min_by(|&a, &b| loss(a).partial_cmp(&loss(b)).expect("losses are finite")).unwrap_or(0)
 }
@@ -132,7 +132,7 @@ mod tests {
         let mut kept = Vec::new();
         for present in (240..100_000).step_by(240) {
             if kept.len() == room {
-                kept.remove(least_missed(&kept, 0, present));
+                kept.remove(least_missed(&kept, 0, present, present));
             }
             kept.push(present);
             for target in present.saturating_sub(RECENT)..present {

@@ -106,15 +106,11 @@ impl World {
         self.visit(self.history.moment(), watch)
     }
 
-    /// Lets `tour` visit other moments unseen and unrecorded. The next command, or
-    /// [`World::come_back`], brings the cells back; after an error they are back already.
-    pub fn excursion<T>(&mut self, tour: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    /// Prepares for visits to other moments that are neither seen nor recorded. The next command,
+    /// or [`World::catch_up`] and [`World::show`], brings the cells back.
+    pub fn leave_present(&mut self) {
         self.engine.front().hold();
-        tour(self).or_else(|error| self.come_back().and(Err(error)))
-    }
-
-    pub fn come_back(&mut self) -> Result<()> {
-        self.catch_up(UNWATCHED).and(self.show())
+        self.keyframes.keep(&mut self.engine, &self.history, self.history.moment());
     }
 
     /// Sets the cells to any moment, by replaying from the nearest state that leads there.

@@ -26,7 +26,7 @@ const RUNS_PER_PART: usize = 1 << 16;
 pub(crate) enum Opening {
     /// With a soup or a load, and an empty journal if one is to be kept.
     New(Change, Option<Store>),
-    Resume(Box<Stored>),
+    Resume(Stored),
 }
 
 impl Opening {
@@ -62,7 +62,7 @@ impl Session {
                 store.map(Journal::start).inspect(|journal| journal.send(Entry::Command(first.into())))
             }
             Opening::Resume(stored) => {
-                let Stored { store, history, .. } = *stored;
+                let Stored { store, history, .. } = stored;
                 let before = (std::mem::replace(&mut self.world.history, history), self.world.at.take());
                 self.world.keyframes.clear();
                 if let Err(error) = self.restore(Some(&store), watch) {

@@ -115,21 +115,19 @@ pub(crate) fn seek_onset(world: &mut World, fate: Fate, watch: Watch) -> Result<
     // Every generation below this is known to be unsettled, or to be before the last edit.
     let mut lowest = world.history.moment_of(event).generation;
     let mut reach = 64;
-    world.excursion(|world| {
-        while lowest < settled {
-            // The onset is usually near, where keyframes are dense, so search backward from the present.
-            let trial = settled.saturating_sub(reach).max(lowest.midpoint(settled));
-            let mut state = |generation| {
-                world.visit(Moment { event, generation }, watch).and_then(|()| Ok(fingerprint(world, watch)?.1))
-            };
-            if state(trial)? == state(trial + fate.period())? {
-                (settled, reach) = (trial, reach.saturating_mul(2));
-            } else {
-                lowest = trial + 1;
-            }
+    world.leave_present();
+    while lowest < settled {
+        // The onset is usually near, where keyframes are dense, so search backward from the present.
+        let trial = settled.saturating_sub(reach).max(lowest.midpoint(settled));
+        let mut state = |generation| {
+            world.visit(Moment { event, generation }, watch).and_then(|()| Ok(fingerprint(world, watch)?.1))
+        };
+        if state(trial)? == state(trial + fate.period())? {
+            (settled, reach) = (trial, reach.saturating_mul(2));
+        } else {
+            lowest = trial + 1;
         }
-        Ok(())
-    })?;
+    }
     world.apply(Command::Seek(settled), watch)
 }
 

@@ -78,6 +78,7 @@ impl Overlay {
         self.notices.shows_hint = false;
         let living = status.census.and_then(|census| census.bounds);
         match action {
+            Action::PlayOrPause if status.busy.is_some() => self.orders.push(Order::Cancel),
             Action::PlayOrPause => self.ask(Request::PlayOrPause),
             Action::StepForward => self.ask(Request::Apply(Command::Advance(1))),
             Action::StepBack => self.ask(Request::StepBack),

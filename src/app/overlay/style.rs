@@ -54,6 +54,8 @@ fn visuals(mut visuals: Visuals, colours: [u32; 6]) -> Visuals {
         (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color, widget.corner_radius) =
             (fill, fill, text, 5.into());
     }
+    visuals.warn_fg_color =
+        if visuals.dark_mode { Color32::from_rgb(0xff, 0xb8, 0x47) } else { Color32::from_rgb(0xa3, 0x35, 0) };
     visuals.weak_text_alpha = 0.66;
     visuals.slider_trailing_fill = true;
     // A blinking cursor would keep a paused window drawing.
@@ -151,7 +153,22 @@ pub(super) fn plot(ui: &mut Ui, name: &str, points: Vec<[f64; 2]>) {
         .allow_boxed_zoom(false)
         .x_axis_formatter(|mark, _| short(mark.value))
         .y_axis_formatter(|mark, _| short(mark.value));
+    let plot =
+        plot.x_grid_spacer(ticks).y_grid_spacer(ticks).grid_color(ui.visuals().weak_text_color().gamma_multiply(0.4));
     plot.show(ui, |plot| plot.line(line)).response.accessible_name(name);
+}
+
+/// Three or four round values, each of which gets a label.
+fn ticks(input: egui_plot::GridInput) -> Vec<egui_plot::GridMark> {
+    let (low, high) = input.bounds;
+    let power = 10f64.powf(((high - low) / 4.0).log10().floor());
+    let step = [1.0, 2.0, 5.0]
+        .map(|factor| factor * power)
+        .into_iter()
+        .find(|step| high - low <= 4.0 * step)
+        .unwrap_or(10.0 * power);
+    let values = (0..5).map(|tick| ((low / step).ceil() + f64::from(tick)) * step).filter(|value| *value <= high);
+    values.map(|value| egui_plot::GridMark { value, step_size: high - low }).collect()
 }
 
 /// A number in a few characters, as 1.2M.

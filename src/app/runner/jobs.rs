@@ -71,8 +71,9 @@ impl Worker {
                 self.tell(Event::Note(format!("Saved {}.", path.display())));
             }
             Request::Export(export, scene) => {
-                world.excursion(|world| export.run(world, scene, watch))?;
-                world.come_back()?;
+                world.leave_present();
+                let exported = export.run(world, scene, watch);
+                self.catch_up(watch).and(exported)?;
                 self.tell(Event::Note(format!("Saved {}.", export.description())));
             }
             Request::NextHotSpot(here) => self.next_hot_spot(here, watch)?,
@@ -166,6 +167,7 @@ impl Worker {
         self.camera = stored.bookmark.as_ref().map(Camera::from);
         self.session.open(Opening::Resume(stored), watch)?;
         self.set_running(false);
+        self.forget_run();
         self.tell(Event::Resumed(self.camera));
         self.catch_up(watch)
     }

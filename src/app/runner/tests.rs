@@ -4,6 +4,7 @@ use super::*;
 use crate::engine::Tuning;
 use crate::engine::testing::own_gpu;
 use crate::life::{Point, Rect, Stroke, Transform, UNWATCHED};
+use crate::view::{Camera, Export, Frames, Resolution, Scene};
 use crate::world::{Change, Command, Fate, Opening};
 
 fn runner_on(engine: Engine, rle: &str) -> Runner {
@@ -104,6 +105,25 @@ fn a_ship_is_followed_round_the_torus_past_other_cells() {
     let status = runner.status_when(|status| status.timeline.now > 1000);
     let (ship, travelled) = (status.followed.unwrap(), status.timeline.now as i64 / 4);
     assert!((ship.width, ship.height) == (3, 3) && (ship.x - travelled).abs() <= 3, "{ship:?} after {travelled}");
+}
+
+#[test]
+fn an_export_and_a_save_leave_the_world_where_it_was() {
+    let (runner, folder) = (runner("bo$2bo$3o!"), tempfile::tempdir().unwrap());
+    let (size, path) = (Resolution([40, 30]), |name: &str| folder.path().join(name));
+    let export = Export::new(&path("a.gif"), size, Frames { first: 2, last: 30, every: 4, per_second: 10 }).unwrap();
+    let scene = Scene::new(Camera { center: [0.0; 2], zoom: 2.0 }, size, Default::default());
+    runner.send(Request::Apply(Command::Advance(8)));
+    assert!(matches!(runner.answer(Request::Export(Box::new(export), scene)), Event::Note(_)));
+    assert!(matches!(
+        runner.answer(Request::Save(path("a.rle"), Some(Rect::new(Point::default(), 9, 9)))),
+        Event::Note(_)
+    ));
+    assert_eq!(
+        std::fs::read_to_string(path("a.rle")).unwrap(),
+        "#CXRLE Pos=2,2 Gen=8\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n"
+    );
+    assert!(path("a.gif").exists() && runner.status().timeline.end == 8);
 }
 
 #[test]

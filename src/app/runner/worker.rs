@@ -11,7 +11,7 @@ use anyhow::Result;
 use super::pace::Pace;
 use super::{Event, Launch, Options, Populations, Request, Shared, Speed, Status};
 use crate::engine::Census;
-use crate::life::{Cancelled, Rect, Watch, grouped};
+use crate::life::{Cancelled, Rect, UNWATCHED, Watch, grouped};
 use crate::view::Camera;
 use crate::world::journal::Bookmark;
 use crate::world::{Command, Moment, Session, Settling, seek_onset};
@@ -74,7 +74,7 @@ impl Worker {
         };
         worker.set_running(is_running);
         worker.job("Replaying", 0, false, |worker, watch| {
-            replacement.map_or(Ok(()), |engine| worker.session.transplant(engine, crate::life::UNWATCHED))?;
+            replacement.map_or(Ok(()), |engine| worker.session.transplant(engine, UNWATCHED))?;
             worker.session.world.share_with_frames();
             worker.configure(options)?;
             worker.catch_up(watch)
@@ -118,13 +118,17 @@ impl Worker {
         self.session.world.keep_echo(options.shows_activity)
     }
 
-    /// Replays a resumed world to its present. If the user stops that, it stays where it has got to.
-    pub fn catch_up(&mut self, watch: Watch) -> Result<()> {
+    /// Another journal numbers its changes afresh.
+    pub fn forget_run(&mut self) {
         self.run.0 = None;
+    }
+
+    /// Replays the world to its present. If the user stops that, it stays where it has got to.
+    pub fn catch_up(&mut self, watch: Watch) -> Result<()> {
         let world = &mut self.session.world;
         let outcome = world.catch_up(watch);
         if outcome.is_err() && !self.shared.is_quitting.load(SeqCst) {
-            world.apply(Command::Seek(world.generation()), crate::life::UNWATCHED)?;
+            world.apply(Command::Seek(world.generation()), UNWATCHED)?;
         }
         outcome.and(world.show())
     }
@@ -271,7 +275,8 @@ impl Worker {
         {
             self.set_running(false);
             self.job("Finding the onset", self.shared.cancellations.load(SeqCst), false, |worker, watch| {
-                seek_onset(&mut worker.session.world, fate, watch)?;
+                let sought = seek_onset(&mut worker.session.world, fate, watch);
+                worker.catch_up(watch).and(sought)?;
                 worker.settling.rewind(&worker.session.world);
                 worker.tell(Event::Note(format!(
                     "Settled at generation {}: {fate}.",

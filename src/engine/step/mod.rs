@@ -132,6 +132,9 @@ impl Engine {
     }
 
     fn kernel(&mut self) -> Result<Kernel> {
+        if self.stepper.tuning.prefers_portable(&self.gpu, self.cells.layout()) {
+            return Ok(Kernel::Portable);
+        }
         let kernel = match self.stepper.kernel {
             Some(kernel) => kernel,
             None => self.check_subgroups()?,

@@ -65,6 +65,11 @@ impl Tuning {
         Ok(())
     }
 
+    /// A row of a few texels leaves most of a subgroup idle, and on a CPU idle lanes are not free.
+    pub(super) fn prefers_portable(self, gpu: &Gpu, layout: Layout) -> bool {
+        self.kernel.is_none() && gpu.is_software() && layout.columns * 2 < gpu.info.subgroup_min_size
+    }
+
     /// The generations in a full pass.
     pub(super) fn depth(self, rule: Rule) -> u32 {
         // A table's logic is so long that more stages would only run out of registers.
@@ -82,7 +87,9 @@ impl Tuning {
         let chosen = if gpu.is_software() {
             (layout.height / 8).clamp(32, 256)
         } else {
-            (layout.padded_cells().isqrt() as u32 / 256).clamp(2, 512)
+            let side = layout.padded_cells().isqrt() as u32;
+            // Taller than 512, a band of a huge grid would be too few strips to fill the GPU.
+            (side / 256).max((side / 128).min(8)).clamp(2, 512)
         };
         // A dispatch has one row of workgroups for each strip.
         let shortest = layout.height.div_ceil(gpu.limits.max_compute_workgroups_per_dimension);

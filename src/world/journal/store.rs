@@ -55,7 +55,7 @@ pub(crate) struct Stored {
 
 pub(crate) enum Opened {
     Empty(Store),
-    World(Box<Stored>),
+    World(Stored),
 }
 
 impl Store {
@@ -74,7 +74,7 @@ impl Store {
     /// Opens a journal that must exist and hold a world.
     pub fn read(path: &Path) -> Result<Stored> {
         match Self::connect(path, OpenFlags::empty()).and_then(Self::load) {
-            Ok(Opened::World(stored)) => Ok(*stored),
+            Ok(Opened::World(stored)) => Ok(stored),
             Ok(Opened::Empty(_)) => Err(refusal(path, anyhow!("it holds no world"))),
             Err(error) => Err(refusal(path, error)),
         }
@@ -128,7 +128,7 @@ impl Store {
             .history()
             .map_err(|error| if error_code(&error).is_some() { error } else { error.context("it is damaged") })?;
         let bookmark = self.bookmark().unwrap_or_default();
-        Ok(Opened::World(Box::new(Stored { store: self, history, bookmark })))
+        Ok(Opened::World(Stored { store: self, history, bookmark }))
     }
 
     fn is_blank(&self) -> Result<bool> {

@@ -22,7 +22,7 @@ fn recording(path: &Path, engine: Engine) -> Session {
 
 fn resumed(path: &Path) -> Session {
     let mut session = Session::new(Engine::for_test());
-    session.open(Opening::Resume(Box::new(Store::read(path).unwrap())), UNWATCHED).unwrap();
+    session.open(Opening::Resume(Store::read(path).unwrap()), UNWATCHED).unwrap();
     session
 }
 

@@ -20,10 +20,11 @@ impl Overlay {
         style::plot(ui, "Population", points.collect());
         if let Some(census) = status.census {
             let density = census.population as f64 / status.grid.size.cells() as f64;
+            let density = if density < 1e-3 { "Sparse".to_owned() } else { format!("Density {density:.4}") };
             ui.label(format!("{} cells at generation {}", grouped(census.population), grouped(census.generation)));
             let extent =
                 census.bounds.map(|bounds| format!(", within {} × {}", grouped(bounds.width), grouped(bounds.height)));
-            style::aside(ui, format!("Density {density:.4}{}", extent.unwrap_or_default()));
+            style::aside(ui, format!("{density}{}", extent.unwrap_or_default()));
         }
         if ui.button("Save as CSV…").clicked() {
             self.orders.push(Order::Dialog(Purpose::Populations));
