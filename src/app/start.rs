@@ -72,7 +72,7 @@ impl Shell {
         let Some(mut app) = self.app.take() else { return };
         let outcome = act(&mut app);
         let next = match outcome {
-            _ if app.has_lost_its_device() => app.on_new_device().map(Some),
+            _ if app.has_lost_its_device() && !app.is_closing => app.on_new_device().map(Some),
             Ok(()) if !app.is_closing => Ok(Some(app)),
             outcome => outcome.and(app.close()).map(|()| None),
         };

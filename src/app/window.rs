@@ -121,7 +121,8 @@ impl App {
 
         let surface = Surface::new(habitat.window.clone(), &habitat.choice)?;
         let replacement = Some(Engine::new(surface.gpu.clone(), habitat.tuning)?);
-        overlay.hear(Event::Error(format!("{fault}, so the world was rebuilt on a new one")));
+        log::warn!("{fault}");
+        overlay.hear(Event::Error("the GPU device was lost, so the world was rebuilt on a new one".to_owned()));
         let launch = Launch { session, replacement, options: overlay.options(), is_running };
         Ok(Self { last_replacement: Some(Instant::now()), ..Self::new(habitat, surface, overlay, launch)? })
     }
