@@ -35,8 +35,15 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
     args.report.check(args.journal.as_deref())?;
-    let (opening, _) = args.source.opening(args.journal.as_deref())?;
-    let mut session = gpu.session()?;
+    // Starting a driver takes about as long as reading a large file, so both happen at once.
+    let (opening, session) = std::thread::scope(|scope| {
+        let session = scope.spawn(|| gpu.session());
+        (
+            args.source.opening(args.journal.as_deref()),
+            session.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        )
+    });
+    let ((opening, _), mut session) = (opening?, session?);
     with_progress("Starting", |watch| session.open(opening, watch).and_then(|()| session.world.catch_up(watch)))?;
     args.report.check_rule(session.world.rule())?;
 

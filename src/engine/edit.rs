@@ -207,10 +207,11 @@ impl Engine {
     }
 }
 
-/// The part of a run inside a rectangle, counted from that rectangle's corner.
+/// The part of a run inside a rectangle of its pattern, counted from that rectangle's corner.
 fn within(run: Run, rect: Rect) -> Option<Run> {
-    let part = Rect::new(Point::new(run.x.into(), run.y.into()), run.length, 1).intersection(rect)?;
-    Some(Run { x: (part.x - rect.x) as u32, y: (part.y - rect.y) as u32, length: part.width, ..run })
+    let (left, y) = (rect.x as u32, run.y.wrapping_sub(rect.y as u32));
+    let (start, end) = (run.x.max(left), run.end().min(left + rect.width));
+    (start < end && y < rect.height).then(|| Run { x: start - left, y, length: end - start, ..run })
 }
 
 /// Sets a run's bits in a row that has four words for each plane of each texel.
