@@ -70,6 +70,9 @@ impl Camera {
     pub fn framing(pattern: Option<Rect>, grid: Grid, room: [f64; 2]) -> Self {
         let whole = Self::fitting(grid.rect(), room);
         let roomy = pattern.map(|bounds| Self::fitting(bounds.padded(12 + bounds.width.max(bounds.height) / 12), room));
+        // Cells are sharpest at a whole number of pixels.
+        let roomy =
+            roomy.map(|roomy| Self { zoom: if roomy.zoom > 2.0 { roomy.zoom.floor() } else { roomy.zoom }, ..roomy });
         roomy.filter(|roomy| roomy.zoom > whole.zoom || grid.edges == Edges::Open).unwrap_or(whole)
     }
 

@@ -73,7 +73,7 @@ impl Overlay {
                 self.button(ui, "Stop", Action::Escape, status);
             });
         }
-        for trouble in [&status.journal_trouble, &self.shader_error].into_iter().flatten() {
+        for trouble in status.journal_trouble.as_deref().map(style::sentence).iter().chain(&self.shader_error) {
             line(&mut |ui| message(ui, trouble, true, 0.0));
         }
         if let Some(earlier) = self.notices.offer.clone() {

@@ -64,6 +64,7 @@ impl Request {
             }
             Self::OpenFile(_) | Self::OpenText(_) => "Loading",
             Self::Save(..) | Self::Export(..) => "Saving",
+            Self::Verify => "Checking the cells",
             _ => "Working",
         }
     }
