@@ -47,12 +47,14 @@ fn main(
     @builtin(subgroup_size) lanes: u32,
     @builtin(subgroup_invocation_id) index: u32,
 ) {
-    let first = (group.x * subgroups + subgroup) * (lanes - 1u);
+    // A subgroup that reaches just round the torus closes on itself, and needs no halo.
+    let has_halo = BOUNDED || ring() != lanes;
+    let first = (group.x * subgroups + subgroup) * (lanes - u32(has_halo));
     if first >= grid.columns { return; }
 
     var lane: Lane;
     lane.column = (first + index) % ring();
-    lane.is_halo = index == lanes - 1u;
+    lane.is_halo = has_halo && index == lanes - 1u;
     lane.writes = !lane.is_halo && first + index < grid.columns;
     lane.halo_column = (first + ring() - 1u) % ring();
     lane.left = (index + lanes - 1u) % lanes;

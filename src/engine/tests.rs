@@ -34,7 +34,7 @@ fn assert_steps(engine: &mut Engine, board: &Board, rule: Rule, edges: Edges, fr
 
 fn assert_life_on_awkward_sizes(kernel: Kernel) {
     let engine = RefCell::new(engine(kernel));
-    let widths = [1, 2, 3, 31, 32, 33, 127, 128, 129, 255, 256, 257, 895, 896, 897, 1024, 1025, 4100];
+    let widths = [1, 2, 3, 31, 32, 33, 127, 128, 129, 255, 256, 257, 895, 896, 897, 1024, 1025, 3900, 4096, 4100];
     for (width, height) in widths.into_iter().zip([1, 2, 1, 70, 3, 33, 129, 5, 65, 17].into_iter().cycle()) {
         for edges in [Edges::Wrap, Edges::Dead] {
             assert_steps(&mut engine.borrow_mut(), &random_board(width, height, 2, 7), Rule::life(), edges, 0, 15);
