@@ -51,7 +51,14 @@ impl Request {
 
     /// Whether quitting waits for it, because it is the user's work.
     pub(super) fn outlives_quit(&self) -> bool {
-        matches!(self, Self::Save(..) | Self::SavePopulations(_) | Self::Apply(Command::Change(_)))
+        match self {
+            Self::Apply(command) => matches!(command, Command::Change(_)),
+            Self::Paint(..) | Self::Cut(_) | Self::Move(..) | Self::Transform(..) => true,
+            Self::Save(..) | Self::SavePopulations(_) => true,
+            Self::OpenFile(_) | Self::OpenText(_) | Self::OpenLibraryPattern(_) | Self::Resume(_) => false,
+            Self::PlayOrPause | Self::Configure(_) | Self::LookingAt(_) | Self::StepBack | Self::Verify => false,
+            Self::Copy(_) | Self::Float(_) | Self::Export(..) | Self::NextHotSpot(_) | Self::Follow(_) => false,
+        }
     }
 
     /// What the progress bar says.

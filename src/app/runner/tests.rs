@@ -136,6 +136,19 @@ fn a_long_advance_shows_progress_and_can_be_called_off() {
 }
 
 #[test]
+fn edits_that_are_waiting_at_a_quit_are_all_made() {
+    let runner = runner("2o$2o5$2o$2o!");
+    let (block, cell) = (|y| Rect::new(Point::new(0, y), 2, 2), Point::new(22, 0));
+    runner.send(Request::Apply(Command::Advance(1 << 60)));
+    runner.send(Request::Cut(block(6)));
+    runner.send(Request::Move(block(0), Point::new(20, 0)));
+    runner.send(Request::Paint(Stroke { from: cell, to: cell, brush: 1 }, Some(Ink::Toggle)));
+    runner.send(Request::Transform(Rect::new(Point::new(20, 0), 4, 2), Transform::FlipLeftRight));
+    let census = runner.stop().world.census(UNWATCHED).unwrap();
+    assert_eq!((census.population, census.bounds), (5, Some(Rect::new(Point::new(21, 0), 3, 2))));
+}
+
+#[test]
 fn a_new_runner_takes_over_after_the_device_is_lost() {
     let gpu = own_gpu();
     let runner = runner_on(
