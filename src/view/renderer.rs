@@ -195,7 +195,12 @@ impl Renderer {
             }
         }
 
-        let palette = &gpu.uniform(&scene.look.theme.palette());
+        let mut palette = scene.look.theme.palette();
+        // An open plane goes on beyond the grid that it has grown so far.
+        if grid.edges == Edges::Open {
+            palette.outside = palette.ground;
+        }
+        let palette = &gpu.uniform(&palette);
         let mut context =
             Context { gpu, pipelines: &mut self.pipelines, shown, overview: self.overview.as_ref(), palette };
         let picture = Picture::sized(&mut self.picture, gpu, pixels)?;

@@ -141,6 +141,17 @@ fn lightness([red, green, blue]: [u8; 3]) -> f64 {
 }
 
 #[test]
+fn a_bounded_plane_shows_its_edge_and_an_open_one_has_none() {
+    for (edges, shows_edge) in [(Edges::Dead, true), (Edges::Open, false)] {
+        let mut engine = Engine::for_test();
+        engine.set_board(&Board { width: 2, height: 2, cells: vec![0; 4] }, Rule::life(), edges, 0);
+        let scene = Scene::new(Camera { center: [0.0; 2], zoom: 4.0 }, Resolution([32, 32]), PLAIN);
+        let image = shoot(&mut renderer(), &engine, &scene);
+        assert_eq!(image.at(0, 0) != image.at(16, 16), shows_edge, "{edges:?}");
+    }
+}
+
+#[test]
 fn dying_cells_fade() {
     let engine = with_board(&Board { width: 5, height: 1, cells: vec![1, 2, 3, 4, 0] }, "/2/5".parse().unwrap());
     let row = first_row(&mut renderer(), &engine, PLAIN, 1.0);

@@ -193,7 +193,7 @@ impl Worker {
                 self.next_region = spot.region + 1;
                 self.tell(Event::HotSpot(spot.cell));
             }
-            None => self.tell(Event::Note("Nothing is active: every cell stands still or blinks.".to_owned())),
+            None => self.tell(Event::Note("Nothing is active: all is still, or has a short period.".to_owned())),
         }
         Ok(())
     }
