@@ -240,7 +240,10 @@ impl App {
                 window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)))
             }
             Order::Quit => self.is_closing = true,
-            Order::Dialog(_) if self.has_dialog => {}
+            Order::Dialog(_) if self.has_dialog => {
+                self.overlay.hear(Event::Note("A file dialog is open already, perhaps behind this window.".to_owned()));
+                window.request_redraw();
+            }
             Order::Dialog(purpose) => {
                 let proxy = self.habitat.proxy.clone();
                 self.has_dialog = true;
