@@ -191,6 +191,8 @@ impl PatternBuilder {
             let corner = Point::new(self.left.into(), self.top.into());
             self.pattern.bounds = Some(Rect::new(corner, self.right - self.left, last.y + 1 - self.top));
         }
+        // The history keeps a loaded or pasted pattern for good.
+        self.pattern.bytes.shrink_to_fit();
         self.pattern
     }
 

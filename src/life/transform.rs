@@ -1,8 +1,11 @@
 //! Flips and quarter turns of a pattern.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Pattern, PatternBuilder, Rect, Run};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Transform {
     FlipLeftRight,
     FlipTopBottom,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Change, History, World};
+use super::{Change, History, World, perform};
 use crate::engine::{Census, Front, Gpu, HotSpot, Shape, Skipping};
 use crate::formats::{About, Heading, OutputFormat};
 use crate::life::{Generation, Grid, Pattern, Point, Rect, Rule, Soup, Watch};
@@ -109,6 +109,11 @@ impl World {
     /// The cells of a rectangle, counted from its corner.
     pub fn pattern(&mut self, rect: Rect, watch: Watch) -> Result<Pattern> {
         self.engine.pattern(rect, watch)
+    }
+
+    /// The same, but refused if there are too many to hold.
+    pub fn selection(&mut self, rect: Rect, watch: Watch) -> Result<Pattern> {
+        perform::selection(&mut self.engine, rect, watch)
     }
 
     /// Saves the whole world, or the cells of a selection with no grid. Returns what the format dropped.

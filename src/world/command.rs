@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::formats::Start;
-use crate::life::{Generation, Grid, Pattern, Point, Rect, Rule, Soup, Stroke};
+use crate::life::{Generation, Grid, Pattern, Point, Rect, Rule, Soup, Stroke, Transform};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -42,11 +42,16 @@ pub(crate) enum Change {
         erases: bool,
         continues: bool,
     },
-    /// Clears `replaces`, then adds a pattern's cells with its origin at `at`.
+    /// Adds a pattern's cells with its origin at `at`.
     Paste {
         pattern: Arc<Pattern>,
         at: Point,
-        replaces: Option<Rect>,
+    },
+    /// Lifts the cells of `rect`, flips or turns them if asked, and adds them with their frame's corner at `to`.
+    Move {
+        rect: Rect,
+        transform: Option<Transform>,
+        to: Point,
     },
 }
 

@@ -28,9 +28,6 @@ use crate::life::{Cancelled, Generation, Soup, UNWATCHED, Watch};
 use keyframes::Keyframes;
 use plane::Plane;
 
-/// An edit costs about this many generations to replay.
-const EDIT_EFFORT: f64 = 2.0;
-
 /// Hears each command once it has been applied. An advance arrives in pieces.
 type Listener = Box<dyn FnMut(&Command) + Send>;
 
@@ -45,7 +42,7 @@ pub(crate) struct World {
     listener: Option<Listener>,
     /// Whether viewers compare the two textures to show activity.
     keeps_echo: bool,
-    /// Spent on stepping since the last soup or load.
+    /// Spent on steps and edits since the last soup or load.
     stepping_time: Duration,
 }
 
@@ -145,7 +142,7 @@ impl World {
             }
             self.perform(&change, &|_| watch(0.0))?;
             self.arrive(moment);
-            self.keyframes.offer(EDIT_EFFORT, &mut self.engine, &self.history, moment);
+            self.keyframes.offer(perform::effort(&change), &mut self.engine, &self.history, moment);
         }
         step_to(self, target.generation)
     }
@@ -162,10 +159,11 @@ impl World {
             self.catch_up(watch)?;
         }
         self.perform(&change, watch)?;
+        let effort = perform::effort(&change);
         self.record(change.into())?;
         let moment = self.history.moment();
         self.arrive(moment);
-        self.keyframes.offer(EDIT_EFFORT, &mut self.engine, &self.history, moment);
+        self.keyframes.offer(effort, &mut self.engine, &self.history, moment);
         Ok(())
     }
 
@@ -239,7 +237,9 @@ impl World {
     }
 
     fn perform(&mut self, change: &Change, watch: Watch) -> Result<()> {
+        let started = Instant::now();
         self.sparing_no_keyframes(|world| perform::perform(&mut world.engine, change, watch))?;
+        self.stepping_time += started.elapsed();
         if change.starts_at().is_some() {
             self.stepping_time = Duration::ZERO;
             self.keyframes.note_restart();

@@ -4,7 +4,11 @@ use anyhow::{Result, ensure};
 
 use super::{Change, plane};
 use crate::engine::{Contents, Engine};
-use crate::life::{Grid, MAX_SIDE, Rule, Soup, Watch};
+use crate::life::{Grid, MAX_SIDE, Pattern, Point, Rect, Rule, Soup, Watch, grouped};
+
+/// A selection passes through the host's memory to be copied, moved or turned. Journals replay their
+/// moves under this limit, so it can never be lowered.
+const MOST_SELECTED_CELLS: u64 = 100_000_000;
 
 pub(super) fn perform(engine: &mut Engine, change: &Change, watch: Watch) -> Result<()> {
     let convert =
@@ -34,19 +38,48 @@ pub(super) fn perform(engine: &mut Engine, change: &Change, watch: Watch) -> Res
             }
             engine.stamp(&stroke.cells(engine.grid()), engine.grid().rect().corner(), erases)
         }
-        Change::Paste { pattern, at, replaces } => {
-            engine.rule().check_states(pattern)?;
-            if let Some(bounds) = pattern.bounds().map(|bounds| bounds.shifted(*at)) {
-                plane::include(engine, bounds)?;
-                engine.grid().check_room_for(bounds)?;
-                ensure!(
-                    engine.grid().clip(bounds) == Some(bounds),
-                    "the pattern would lie over the edge of the {}",
-                    engine.grid()
-                );
-            }
-            replaces.map_or(Ok(()), |rect| engine.fill(rect, Soup::EMPTY))?;
+        Change::Paste { pattern, at } => {
+            make_room_for(engine, pattern, *at)?;
             engine.stamp(pattern, *at, false)
         }
+        &Change::Move { rect, transform, to } => {
+            let mut pattern = selection(engine, rect, watch)?;
+            if let Some(transform) = transform {
+                pattern = transform.apply(&pattern, rect.width, rect.height);
+            }
+            make_room_for(engine, &pattern, to)?;
+            engine.fill(rect, Soup::EMPTY)?;
+            engine.stamp(&pattern, to, false)
+        }
     }
+}
+
+/// What replaying an edit costs, roughly, in generations of dense stepping.
+pub(super) fn effort(change: &Change) -> f64 {
+    match change {
+        // Its cells pass through the host, so a large move earns a keyframe by itself.
+        Change::Move { rect, .. } => 2.0 + f64::from(rect.width) * f64::from(rect.height) / 1000.0,
+        _ => 2.0,
+    }
+}
+
+pub(super) fn selection(engine: &mut Engine, rect: Rect, watch: Watch) -> Result<Pattern> {
+    let population = engine.census_of(rect, watch)?.population;
+    ensure!(
+        population <= MOST_SELECTED_CELLS,
+        "the selection has {} live cells, and at most {} can be copied, moved or turned",
+        grouped(population),
+        grouped(MOST_SELECTED_CELLS),
+    );
+    engine.pattern(rect, watch)
+}
+
+fn make_room_for(engine: &mut Engine, pattern: &Pattern, at: Point) -> Result<()> {
+    engine.rule().check_states(pattern)?;
+    let Some(bounds) = pattern.bounds().map(|bounds| bounds.shifted(at)) else { return Ok(()) };
+    plane::include(engine, bounds)?;
+    let grid = engine.grid();
+    grid.check_room_for(bounds)?;
+    ensure!(grid.clip(bounds) == Some(bounds), "the pattern would lie over the edge of the {grid}");
+    Ok(())
 }

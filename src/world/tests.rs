@@ -10,7 +10,7 @@ use crate::engine::{Skipping, Tuning};
 use crate::formats::{Overrides, library};
 use crate::life::reference::Board;
 use crate::life::testing::{random_board, seeded};
-use crate::life::{Edges, Grid, GridSize, Pattern, Point, Rect, Rule, Stroke};
+use crate::life::{Edges, Grid, GridSize, Pattern, Point, Rect, Rule, Stroke, Transform};
 
 pub(super) fn soup(size: &str, seed: u64) -> Change {
     Change::Soup {
@@ -97,8 +97,24 @@ impl ModelRun {
                     .into_iter()
                     .for_each(|(cell, _)| set(grid, cell, &|_| (!erases).into()));
             }
-            Change::Paste { pattern, at, replaces } => {
-                replaces.iter().flat_map(|rect| inside(*rect)).for_each(|cell| set(grid, cell, &|_| 0));
+            &Change::Move { rect, transform, to } => {
+                inside(rect).for_each(|cell| set(grid, cell, &|_| 0));
+                for (cell, [x, y]) in inside(rect).map(|cell| (cell, grid.index(cell))) {
+                    let (left, top) = (cell.x - rect.x, cell.y - rect.y);
+                    let (right, bottom) = (rect.end().x - 1 - cell.x, rect.end().y - 1 - cell.y);
+                    let (across, down) = match transform {
+                        None => (left, top),
+                        Some(Transform::FlipLeftRight) => (right, top),
+                        Some(Transform::FlipTopBottom) => (left, bottom),
+                        Some(Transform::Clockwise) => (bottom, left),
+                        Some(Transform::Anticlockwise) => (top, right),
+                    };
+                    if board.get(x, y) > 0 {
+                        set(grid, to.offset(across, down), &|_| board.get(x, y));
+                    }
+                }
+            }
+            Change::Paste { pattern, at } => {
                 each(pattern, *at).into_iter().for_each(|(cell, state)| set(grid, cell, &|_| state));
             }
             Change::SetGrid(new_grid) => grid = *new_grid,
@@ -125,7 +141,7 @@ fn random_command(random: &mut fastrand::Rng, world: &World, sizes: [&str; 2]) -
     let rect = Rect::new(from, random.u32(1..150), random.u32(1..40));
     let soup = Soup { seed: random.u64(..), density: ["0", "0.4"][random.usize(..2)].parse().unwrap() };
     let size: GridSize = sizes[random.usize(..2)].parse().unwrap();
-    match random.u8(..20) {
+    match random.u8(..23) {
         0..5 => Command::Advance(random.u64(..40)),
         5..9 => Command::Seek(random.u64(..world.history.timeline().end + 5)),
         9..11 => Command::Undo,
@@ -139,10 +155,20 @@ fn random_command(random: &mut fastrand::Rng, world: &World, sizes: [&str; 2]) -
         .into(),
         16 => {
             let pattern = Arc::new(random_board(20, 9, world.rule().states(), random.u64(..)).pattern());
-            Change::Paste { pattern, at: to, replaces: random.bool().then_some(rect) }.into()
+            Change::Paste { pattern, at: to }.into()
         }
         17 => Change::SetRule(["Life", "Life", "Star Wars"][random.usize(..3)].parse().unwrap()).into(),
         18 => Change::SetGrid(Grid { size, edges: [Edges::Wrap, Edges::Dead][random.usize(..2)] }).into(),
+        19..22 => {
+            use Transform::{Anticlockwise, Clockwise, FlipLeftRight, FlipTopBottom};
+            let transform = [FlipLeftRight, FlipTopBottom, Clockwise, Anticlockwise].get(random.usize(..5)).copied();
+            let rect = grid.clip(Rect::new(from, rect.width.min(41), rect.height)).unwrap_or(Rect::new(
+                Point::default(),
+                9,
+                5,
+            ));
+            Change::Move { rect, transform, to }.into()
+        }
         _ => Change::Soup { grid: Grid::torus(size), rule: Rule::life(), soup }.into(),
     }
 }
@@ -240,10 +266,8 @@ fn a_refused_change_changes_nothing() {
         (Change::SetRule("B03/S23".parse().unwrap()), "wrapped edges"),
         (Change::SetGrid(Grid::torus("2000000".parse().unwrap())), "choose a smaller"),
         (soup("2000000", 1), "choose a smaller"),
-        (
-            Change::Paste { pattern: wide, at: Point::default(), replaces: Some(world.grid().rect()) },
-            "too large for the 64x64",
-        ),
+        (Change::Paste { pattern: wide, at: Point::default() }, "too large for the 64x64"),
+        (Change::Move { rect: world.grid().rect(), transform: None, to: Point::default() }, "over the edge"),
     ] {
         assert!(world.apply(change.into(), UNWATCHED).unwrap_err().to_string().contains(cause));
         assert_eq!((world.census(UNWATCHED).unwrap(), world.history.can_undo()), (before, false));

@@ -159,30 +159,34 @@ impl Overlay {
         self.ask(Change::Soup { grid: status.nominal_grid, rule: status.rule, soup });
     }
 
-    /// Asks for a change that leaves the selection at `to`, if the grid has room for it there.
-    pub(super) fn relocate_selection(&mut self, to: Rect, request: Request, status: &Status) {
+    /// Takes the selection and its cells from `rect` to `to`, if the grid has room for them there.
+    pub(super) fn move_selection(&mut self, rect: Rect, transform: Option<Transform>, to: Rect, status: &Status) {
         if selectable(to, status.grid) == Some(to) {
             self.selection = Some(to);
-            self.ask(request);
+            self.ask(Change::Move { rect, transform, to: to.corner() });
         } else {
             self.hear(Event::Error(format!("the selection would not fit on the {} there", status.grid)));
         }
     }
 
+    fn needed_selection(&mut self) -> Option<Rect> {
+        if self.selection.is_none() {
+            self.hear(Event::Note("Select some cells first: F4, then drag.".to_owned()));
+        }
+        self.selection
+    }
+
     fn with_selection(&mut self, request: impl FnOnce(Rect) -> Request) {
-        match self.selection {
-            Some(rect) => self.ask(request(rect)),
-            None => self.hear(Event::Note("Select some cells first: F4, then drag.".to_owned())),
+        if let Some(rect) = self.needed_selection() {
+            self.ask(request(rect));
         }
     }
 
     fn transform(&mut self, transform: Transform, status: &Status) {
         if let Some((pattern, bounds)) = self.floating.as_ref().and_then(|pattern| Some((pattern, pattern.bounds()?))) {
             self.floating = Some(Arc::new(transform.apply(pattern, bounds.width, bounds.height)));
-        } else if let Some(rect) = self.selection {
-            self.relocate_selection(transform.frame(rect), Request::Transform(rect, transform), status);
-        } else {
-            self.with_selection(|rect| Request::Transform(rect, transform));
+        } else if let Some(rect) = self.needed_selection() {
+            self.move_selection(rect, Some(transform), transform.frame(rect), status);
         }
     }
 

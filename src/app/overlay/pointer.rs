@@ -95,7 +95,7 @@ impl Overlay {
         }
         if let Some(pattern) = if has_shift { self.floating.clone() } else { self.floating.take() } {
             let at = floating_rect(&pattern, cell)?.corner();
-            self.ask(Change::Paste { pattern, at, replaces: None });
+            self.ask(Change::Paste { pattern, at });
             return None;
         }
         Some(match self.tool {
@@ -146,7 +146,7 @@ impl Overlay {
             && grabbed != now
         {
             let to = rect.shifted(now.offset(-grabbed.x, -grabbed.y));
-            self.relocate_selection(to, Request::Move(rect, to.corner()), status);
+            self.move_selection(rect, None, to, status);
         }
     }
 }

@@ -114,7 +114,7 @@ fn a_library_pattern_floats_turns_and_lands_under_the_pointer() {
     click(rig, "Rotate");
     rig.drag_at(egui::pos2(640.0 + 40.0, 450.0 - 20.0));
     let turned = Transform::Clockwise.apply(crate::formats::library::pattern("Lightweight spaceship"), 5, 4);
-    assert_eq!(orders(rig), asks(Change::Paste { pattern: Arc::new(turned), at: Point::new(8, -7), replaces: None }));
+    assert_eq!(orders(rig), asks(Change::Paste { pattern: Arc::new(turned), at: Point::new(8, -7) }));
 }
 
 #[test]
@@ -131,7 +131,10 @@ fn a_selection_crosses_the_seam_and_is_moved_by_dragging() {
     drag(rig, (605.0, 455.0), (695.0, 485.0));
     let rect = Rect::new(Point::new(495, 0), 10, 4);
     assert_eq!(click(rig, "Cut"), asks(Request::Cut(rect)));
-    assert_eq!(drag(rig, (685.0, 465.0), (685.0, 565.0)), asks(Request::Move(rect, Point::new(495, 10))));
+    assert_eq!(
+        drag(rig, (685.0, 465.0), (685.0, 565.0)),
+        asks(Change::Move { rect, transform: None, to: Point::new(495, 10) })
+    );
 }
 
 #[test]

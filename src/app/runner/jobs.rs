@@ -8,13 +8,11 @@ use anyhow::{Context, Result, bail, ensure};
 use super::worker::Worker;
 use super::{Event, Ink, Request};
 use crate::formats::{self, Document, Overrides, library};
-use crate::life::{Pattern, Point, Rect, Soup, Stroke, Watch, grouped};
+use crate::life::{Point, Rect, Soup, Stroke, Watch, grouped};
 use crate::view::Camera;
 use crate::world::journal::{Opened, Store};
 use crate::world::{Change, Command, Opening};
 
-/// A selection passes through the host's memory to be copied, moved or turned.
-const MOST_SELECTED_CELLS: u64 = 100_000_000;
 /// An active spot this near the middle of the view is the one that is being looked at.
 const NEARBY: u64 = 150;
 
@@ -39,17 +37,6 @@ impl Worker {
             Request::Cut(rect) => {
                 self.copy(rect, watch)?;
                 self.change(Change::Fill { rect, soup: Soup::EMPTY }, watch)?;
-            }
-            Request::Move(rect, at) => {
-                let pattern = Arc::new(self.selected(rect, watch)?);
-                self.change(Change::Paste { pattern, at, replaces: Some(rect) }, watch)?;
-            }
-            Request::Transform(rect, transform) => {
-                let pattern = Arc::new(transform.apply(&self.selected(rect, watch)?, rect.width, rect.height));
-                self.change(
-                    Change::Paste { pattern, at: transform.frame(rect).corner(), replaces: Some(rect) },
-                    watch,
-                )?;
             }
             Request::Float(text) => self.float(from_clipboard(&text)?)?,
             Request::OpenFile(path) => {
@@ -119,19 +106,8 @@ impl Worker {
         self.change(Change::Paint { stroke, erases: self.erases, continues: ink.is_none() }, watch)
     }
 
-    fn selected(&mut self, rect: Rect, watch: Watch) -> Result<Pattern> {
-        let population = self.session.world.census_of(rect, watch)?.population;
-        ensure!(
-            population <= MOST_SELECTED_CELLS,
-            "the selection has {} live cells, and at most {} can be copied, moved or turned",
-            grouped(population),
-            grouped(MOST_SELECTED_CELLS),
-        );
-        self.session.world.pattern(rect, watch)
-    }
-
     fn copy(&mut self, rect: Rect, watch: Watch) -> Result<()> {
-        let pattern = self.selected(rect, watch)?;
+        let pattern = self.session.world.selection(rect, watch)?;
         self.tell(Event::Copied(formats::rle_text(&pattern, rect, self.session.world.rule())?));
         Ok(())
     }

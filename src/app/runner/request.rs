@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Speed;
-use crate::life::{Pattern, Point, Rect, Stroke, Transform};
+use crate::life::{Pattern, Point, Rect, Stroke};
 use crate::view::{Camera, Export, Scene};
 use crate::world::{Change, Command, DEFAULT_KEYFRAME_BUDGET};
 
@@ -21,8 +21,6 @@ pub(crate) enum Request {
     Paint(Stroke, Option<Ink>),
     Copy(Rect),
     Cut(Rect),
-    Move(Rect, Point),
-    Transform(Rect, Transform),
     /// Reads the text of a pattern, to be placed by hand.
     Float(String),
     OpenFile(PathBuf),
@@ -53,8 +51,7 @@ impl Request {
     pub(super) fn outlives_quit(&self) -> bool {
         match self {
             Self::Apply(command) => matches!(command, Command::Change(_)),
-            Self::Paint(..) | Self::Cut(_) | Self::Move(..) | Self::Transform(..) => true,
-            Self::Save(..) | Self::SavePopulations(_) => true,
+            Self::Paint(..) | Self::Cut(_) | Self::Save(..) | Self::SavePopulations(_) => true,
             Self::OpenFile(_) | Self::OpenText(_) | Self::OpenLibraryPattern(_) | Self::Resume(_) => false,
             Self::PlayOrPause | Self::Configure(_) | Self::LookingAt(_) | Self::StepBack | Self::Verify => false,
             Self::Copy(_) | Self::Float(_) | Self::Export(..) | Self::NextHotSpot(_) | Self::Follow(_) => false,

@@ -56,9 +56,9 @@ fn edits_toggle_turn_and_move_cells_across_the_seam() {
     runner.send(Request::Paint(click(0), Some(Ink::Toggle)));
     runner.send(Request::Paint(click(2), Some(Ink::Toggle)));
     assert_eq!(runner.copied(rect), "3o$2bo!");
-    runner.send(Request::Transform(rect, Transform::Clockwise));
     let turned = Transform::Clockwise.frame(rect);
-    runner.send(Request::Move(turned, Point::new(99, 48)));
+    runner.send(Change::Move { rect, transform: Some(Transform::Clockwise), to: turned.corner() }.into());
+    runner.send(Change::Move { rect: turned, transform: None, to: Point::new(99, 48) }.into());
     assert_eq!(runner.copied(Rect::new(Point::new(-101, -52), 2, 3)), "bo$bo$2o!");
     let status = runner.status_when(|status| {
         status.marks.len() == 4 && status.census.is_some_and(|census| census.bounds.unwrap().width == 200)
@@ -138,12 +138,12 @@ fn a_long_advance_shows_progress_and_can_be_called_off() {
 #[test]
 fn edits_that_are_waiting_at_a_quit_are_all_made() {
     let runner = runner("2o$2o5$2o$2o!");
-    let (block, cell) = (|y| Rect::new(Point::new(0, y), 2, 2), Point::new(22, 0));
+    let (block, to, cell) = (|y| Rect::new(Point::new(0, y), 2, 2), Point::new(20, 0), Point::new(22, 0));
     runner.send(Request::Apply(Command::Advance(1 << 60)));
     runner.send(Request::Cut(block(6)));
-    runner.send(Request::Move(block(0), Point::new(20, 0)));
+    runner.send(Change::Move { rect: block(0), transform: None, to }.into());
     runner.send(Request::Paint(Stroke { from: cell, to: cell, brush: 1 }, Some(Ink::Toggle)));
-    runner.send(Request::Transform(Rect::new(Point::new(20, 0), 4, 2), Transform::FlipLeftRight));
+    runner.send(Change::Move { rect: Rect::new(to, 4, 2), transform: Some(Transform::FlipLeftRight), to }.into());
     let census = runner.stop().world.census(UNWATCHED).unwrap();
     assert_eq!((census.population, census.bounds), (5, Some(Rect::new(Point::new(21, 0), 3, 2))));
 }

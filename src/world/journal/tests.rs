@@ -5,7 +5,7 @@ use super::*;
 use crate::engine::testing::own_gpu;
 use crate::engine::{Engine, Tuning};
 use crate::life::testing::random_board;
-use crate::life::{Point, Rect, UNWATCHED};
+use crate::life::{Point, Rect, Transform, UNWATCHED};
 use crate::world::tests::{paint, soup};
 use crate::world::{Change, Opening, Session};
 
@@ -105,11 +105,9 @@ fn a_full_disk_is_reported_and_nothing_is_lost_when_it_clears() {
     store.limit_pages(7);
     let journal = Journal::start(store);
     let pattern = Arc::new(random_board(600, 600, 2, 1).pattern());
-    for command in [
-        soup("600", 1).into(),
-        Change::Paste { pattern, at: Point::new(-300, -300), replaces: None }.into(),
-        Command::Advance(7),
-    ] {
+    for command in
+        [soup("600", 1).into(), Change::Paste { pattern, at: Point::new(-300, -300) }.into(), Command::Advance(7)]
+    {
         journal.send(Entry::Command(command));
     }
     let (journal, ()) = journal.lend_store(|_| ());
@@ -194,6 +192,9 @@ fn commands_of_format_1() -> Vec<Command> {
     let rect = Rect::new(Point::new(60, 25), 30, 20);
     let grid = Grid { size: "160x80".parse().unwrap(), edges: crate::life::Edges::Dead };
     let pattern = Arc::new(random_board(9, 9, 4, 1).pattern());
+    let moved = |transform, from, to| {
+        Change::Move { rect: Rect::new(Point::new(from, -30), 9, 9), transform, to: Point::new(to, -30) }.into()
+    };
     vec![
         Change::Load(start).into(),
         Command::Advance(100),
@@ -207,7 +208,13 @@ fn commands_of_format_1() -> Vec<Command> {
         Command::Seek(180),
         Change::SetGrid(grid).into(),
         Change::SetRule("23/36/4".parse().unwrap()).into(),
-        Change::Paste { pattern, at: Point::new(0, -30), replaces: Some(rect) }.into(),
+        Change::Fill { rect, soup: crate::life::Soup::EMPTY }.into(),
+        Change::Paste { pattern, at: Point::new(0, -30) }.into(),
+        moved(None, 0, -60),
+        moved(Some(Transform::FlipLeftRight), -60, -45),
+        moved(Some(Transform::FlipTopBottom), -45, -30),
+        moved(Some(Transform::Clockwise), -30, -15),
+        moved(Some(Transform::Anticlockwise), -15, 0),
         Command::Advance(10),
     ]
 }
@@ -231,5 +238,5 @@ fn a_journal_of_format_1_opens() {
         session.world.engine.board().assert_same(&straight.world.engine.board(), "format 1");
         populations.push(session.world.census(UNWATCHED).unwrap().population);
     }
-    assert_eq!(populations, [158, 345, 7]);
+    assert_eq!(populations, [144, 345, 7]);
 }
