@@ -33,7 +33,7 @@ impl Desktop {
 
         let mut openbox = Command::new("openbox");
         openbox
-            .arg("--startup")
+            .args(["--config-file", concat!(env!("CARGO_MANIFEST_DIR"), "/tests/openbox.xml"), "--startup"])
             .arg(format!("touch '{}'", sandbox.path("managed").display()))
             .env("DISPLAY", &display)
             .stderr(Stdio::null());
