@@ -63,7 +63,7 @@ fn center(text: &str) -> Result<[f64; 2], String> {
 }
 
 fn zoom(text: &str) -> Result<f64, String> {
-    let zoom = text.trim().parse().ok().filter(|zoom| (1e-7..=Camera::CLOSEST).contains(zoom));
+    let zoom = text.trim().parse().ok().filter(|zoom| (Camera::FURTHEST..=Camera::CLOSEST).contains(zoom));
     zoom.ok_or_else(|| format!("{} is not a zoom; write a number above 0 and up to 64", quoted(text)))
 }
 

@@ -52,12 +52,13 @@ pub(crate) struct Camera {
 
 impl From<&Bookmark> for Camera {
     fn from(bookmark: &Bookmark) -> Self {
-        Self { center: bookmark.center, zoom: bookmark.zoom.clamp(1e-7, Self::CLOSEST) }
+        Self { center: bookmark.center, zoom: bookmark.zoom.clamp(Self::FURTHEST, Self::CLOSEST) }
     }
 }
 
 impl Camera {
     pub const CLOSEST: f64 = 64.0;
+    pub const FURTHEST: f64 = 1e-7;
 
     /// The closest view that holds `rect` within `room` pixels.
     pub fn fitting(rect: Rect, room: [f64; 2]) -> Self {

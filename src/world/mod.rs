@@ -43,7 +43,7 @@ pub(crate) struct World {
     /// Whether viewers compare the two textures to show activity.
     keeps_echo: bool,
     /// Spent on steps and edits since the last soup or load.
-    stepping_time: Duration,
+    working_time: Duration,
 }
 
 impl World {
@@ -60,7 +60,7 @@ impl World {
             plane,
             listener: None,
             keeps_echo: false,
-            stepping_time: Duration::ZERO,
+            working_time: Duration::ZERO,
         }
     }
 
@@ -141,8 +141,7 @@ impl World {
                 step_to(self, moment.generation)?;
             }
             self.perform(&change, &|_| watch(0.0))?;
-            self.arrive(moment);
-            self.keyframes.offer(perform::effort(&change), &mut self.engine, &self.history, moment);
+            self.arrive_after_change(moment);
         }
         step_to(self, target.generation)
     }
@@ -159,11 +158,8 @@ impl World {
             self.catch_up(watch)?;
         }
         self.perform(&change, watch)?;
-        let effort = perform::effort(&change);
         self.record(change.into())?;
-        let moment = self.history.moment();
-        self.arrive(moment);
-        self.keyframes.offer(effort, &mut self.engine, &self.history, moment);
+        self.arrive_after_change(self.history.moment());
         Ok(())
     }
 
@@ -206,6 +202,12 @@ impl World {
         self.plane.forget();
     }
 
+    fn arrive_after_change(&mut self, moment: Moment) {
+        self.arrive(moment);
+        let effort = perform::effort(self.history.change(moment.event));
+        self.keyframes.offer(effort, &mut self.engine, &self.history, moment);
+    }
+
     /// One piece of an advance.
     fn step(&mut self, limit: u64, watch: Watch) -> Result<u64> {
         let (started, effort) = (Instant::now(), self.engine.effort());
@@ -216,7 +218,7 @@ impl World {
         // If this fails it is tried again, and reported, before the next step.
         self.make_room().ok();
         self.keyframes.offer(self.engine.effort() - effort, &mut self.engine, &self.history, moment);
-        self.stepping_time += started.elapsed();
+        self.working_time += started.elapsed();
         Ok(steps)
     }
 
@@ -239,9 +241,9 @@ impl World {
     fn perform(&mut self, change: &Change, watch: Watch) -> Result<()> {
         let started = Instant::now();
         self.sparing_no_keyframes(|world| perform::perform(&mut world.engine, change, watch))?;
-        self.stepping_time += started.elapsed();
+        self.working_time += started.elapsed();
         if change.starts_at().is_some() {
-            self.stepping_time = Duration::ZERO;
+            self.working_time = Duration::ZERO;
             self.keyframes.note_restart();
         }
         self.plane.forget();

@@ -41,7 +41,7 @@ impl Opening {
 pub(crate) struct Session {
     pub world: World,
     journal: Option<Journal>,
-    /// The latest snapshot, and the world's stepping time when it was taken.
+    /// The latest snapshot, and the world's working time when it was taken.
     snapshot: Option<(Moment, Duration)>,
     /// The replay that must build up before a snapshot is considered again.
     patience: Duration,
@@ -130,7 +130,7 @@ impl Session {
     fn replay_time(&self) -> Duration {
         let usable =
             self.snapshot.filter(|(moment, _)| self.world.history.leads_to(*moment, self.world.history.moment()));
-        self.world.stepping_time.saturating_sub(usable.map_or(Duration::ZERO, |(_, time)| time))
+        self.world.working_time.saturating_sub(usable.map_or(Duration::ZERO, |(_, time)| time))
     }
 
     /// An estimate, from reading back the grid and packing its cells.
@@ -159,7 +159,7 @@ impl Session {
         })?;
         send(&mut part);
         journal.send(Entry::Snapshot(Snapshot { moment, grid, rule, parts }));
-        (self.snapshot, self.patience) = (Some((moment, self.world.stepping_time)), SHORTEST_REPLAY);
+        (self.snapshot, self.patience) = (Some((moment, self.world.working_time)), SHORTEST_REPLAY);
         Ok(())
     }
 
@@ -179,7 +179,7 @@ impl Session {
         let loaded = world.engine.reset(grid, rule, moment.generation, Contents::Patterns(&mut patterns), watch);
         loaded.with_context(|| format!("cannot resume {}", store.path().display()))?;
         world.arrive(moment);
-        world.stepping_time = Duration::ZERO;
+        world.working_time = Duration::ZERO;
         self.snapshot = Some((moment, Duration::ZERO));
         Ok(())
     }
