@@ -12,12 +12,18 @@
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
+mod analysis;
 mod app;
 mod cli;
 mod engine;
+mod export;
 mod formats;
+mod gpu;
+mod journal;
 mod life;
+mod runner;
 mod simulation;
+mod support;
 mod view;
 mod world;
 

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use crate::engine::{Engine, Gpu, GpuChoice, Tuning};
+use crate::engine::{Engine, Tuning};
 use crate::formats::{self, Overrides};
-use crate::life::{Grid, GridSize, Soup, UNWATCHED};
+use crate::gpu::{Gpu, GpuChoice};
+use crate::life::{Grid, GridSize, Soup};
+use crate::support::UNWATCHED;
 use crate::world::{Change, Command, World};
 
 /// Why something failed. It prints as one sentence that names the cause.

@@ -3,7 +3,6 @@
 mod dialogs;
 mod frame_log;
 mod overlay;
-mod runner;
 mod screen;
 mod settings;
 mod start;
@@ -12,7 +11,6 @@ mod window;
 
 pub(crate) use frame_log::{Recording, Summary};
 pub(crate) use overlay::Overlay;
-pub(crate) use runner::{Event, Launch, Runner, Speed, Status};
 pub(crate) use screen::Screen;
 pub(crate) use settings::Settings;
 pub(crate) use start::{WindowOptions, open_window};

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::overlay::{self, Overlay};
-use super::runner::Status;
-use crate::engine::{Front, Gpu};
+use crate::engine::Front;
+use crate::gpu::Gpu;
+use crate::runner::Status;
 use crate::view::{Canvas, Renderer, Resolution, render_pass};
 
 pub(crate) struct Screen {

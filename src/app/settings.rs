@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
-use crate::formats::write_atomically;
+use crate::journal::Folder;
+use crate::support::write_atomically;
 use crate::view::Theme;
 use crate::world::DEFAULT_KEYFRAME_BUDGET;
-use crate::world::journal::Folder;
 
 const MOST_RECENT_FILES: usize = 8;
 

@@ -11,15 +11,16 @@ use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 use winit::window::{Icon, Window, WindowId};
 
 use super::overlay::Overlay;
-use super::runner::{Event, Launch};
 use super::settings::{Places, Settings};
 use super::surface::Surface;
 use super::window::{App, Signal};
-use crate::engine::{Engine, GpuChoice, Tuning};
-use crate::life::UNWATCHED;
+use crate::engine::{Engine, Tuning};
+use crate::gpu::GpuChoice;
+use crate::journal::{Earlier, Opening, Session};
+use crate::runner::{Event, Launch};
+use crate::support::UNWATCHED;
 use crate::view::Camera;
-use crate::world::journal::Earlier;
-use crate::world::{Change, Opening, Session};
+use crate::world::Change;
 
 const SMALLEST: [u32; 2] = [480, 360];
 const NO_DISPLAY: &str = "there is no display to open a window on; `torus-life run`, `render` and `bench` need none";

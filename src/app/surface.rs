@@ -6,7 +6,8 @@ use anyhow::{Context, Result, bail};
 use wgpu::{CurrentSurfaceTexture, PresentMode};
 use winit::window::Window;
 
-use crate::engine::{Front, Gpu, GpuChoice};
+use crate::engine::Front;
+use crate::gpu::{Gpu, GpuChoice};
 use crate::view::Renderer;
 
 pub(super) struct Surface {

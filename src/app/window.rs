@@ -12,12 +12,13 @@ use winit::window::{Fullscreen, Window};
 
 use super::dialogs::{self, Answer};
 use super::overlay::{Order, Overlay, Purpose};
-use super::runner::{Event, Launch, Request, Runner, Status};
 use super::screen::Screen;
 use super::settings::Settings;
 use super::surface::Surface;
-use crate::engine::{Engine, GpuChoice, Tuning};
-use crate::life::grouped;
+use crate::engine::{Engine, Tuning};
+use crate::gpu::GpuChoice;
+use crate::runner::{Event, Launch, Request, Runner, Status};
+use crate::support::grouped;
 
 /// How soon to ask again when the surface has no frame.
 const RETRY: Duration = Duration::from_millis(30);

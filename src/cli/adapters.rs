@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::args::GpuArgs;
 use super::print;
-use crate::engine::adapters;
+use crate::gpu::adapters;
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{note, usage};
-use crate::engine::{Engine, Gpu, GpuChoice, Kernel, Skipping, Tuning};
+use crate::engine::{Engine, Kernel, Skipping, Tuning};
 use crate::formats::{self, Overrides};
+use crate::gpu::{Gpu, GpuChoice};
+use crate::journal::{Opened, Opening, Session, Store};
 use crate::life::{Density, Edges, Grid, GridSize, Rule, Soup};
-use crate::world::journal::{Opened, Store};
-use crate::world::{Change, Opening, Session};
+use crate::world::Change;
 
 /// clap prints only the outermost cause of an error.
 pub(super) fn parse<T: std::str::FromStr<Err = anyhow::Error>>(text: &str) -> Result<T, String> {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-use crate::life::Cancelled;
+use crate::support::{Cancelled, Watch};
 
 /// Quicker work shows no bar.
 const NOTICEABLE: Duration = Duration::from_millis(500);
@@ -51,7 +51,7 @@ impl Progress {
 }
 
 /// Runs work under a progress bar of its own.
-pub(super) fn with_progress<T>(label: &'static str, work: impl FnOnce(crate::life::Watch) -> T) -> T {
+pub(super) fn with_progress<T>(label: &'static str, work: impl FnOnce(Watch) -> T) -> T {
     let progress = Progress::new(label);
     work(&|fraction| progress.watch(fraction))
 }

@@ -7,11 +7,13 @@ use anyhow::{Result, ensure};
 use super::args::{GpuArgs, Source, parse};
 use super::progress::with_progress;
 use super::{print, usage};
-use crate::app::{Overlay, Screen, Settings, Status};
-use crate::formats::check_folder;
-use crate::life::{Watch, quoted};
-use crate::view::{Camera, Canvas, Export, Frames, LEAD_IN, Look, Resolution, Scene, Theme, save_png};
-use crate::world::{Command, DEFAULT_KEYFRAME_BUDGET, Opening, World};
+use crate::app::{Overlay, Screen, Settings};
+use crate::export::{Export, Frames, LEAD_IN, save_png};
+use crate::journal::Opening;
+use crate::runner::Status;
+use crate::support::{Watch, check_folder, quoted};
+use crate::view::{Camera, Canvas, Look, Resolution, Scene, Theme};
+use crate::world::{Command, DEFAULT_KEYFRAME_BUDGET, World};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]

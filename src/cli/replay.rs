@@ -8,9 +8,9 @@ use anyhow::Result;
 use super::args::GpuArgs;
 use super::progress::with_progress;
 use super::{note, report};
-use crate::life::grouped;
-use crate::world::journal::Store;
-use crate::world::{Command, Opening};
+use crate::journal::{Opening, Store};
+use crate::support::grouped;
+use crate::world::Command;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]

@@ -8,9 +8,11 @@ use serde::Serialize;
 
 use super::progress::with_progress;
 use super::{note, print, usage};
-use crate::formats::{OutputFormat, check_folder};
-use crate::life::{Edges, Generation, Rule, grouped};
-use crate::world::{Fate, World};
+use crate::analysis::Fate;
+use crate::formats::OutputFormat;
+use crate::life::{Edges, Generation, Rule};
+use crate::support::{check_folder, grouped};
+use crate::world::World;
 
 #[derive(clap::Args)]
 #[group(id = "report")]

@@ -8,8 +8,10 @@ use anyhow::{Context, Result};
 use super::args::{GpuArgs, Source};
 use super::progress::with_progress;
 use super::{note, report};
-use crate::life::{Watch, grouped};
-use crate::world::{Command, DEFAULT_KEYFRAME_BUDGET, Fate, Session, Settling, seek_onset};
+use crate::analysis::{Fate, Settling, seek_onset};
+use crate::journal::Session;
+use crate::support::{Watch, grouped};
+use crate::world::{Command, DEFAULT_KEYFRAME_BUDGET};
 
 /// Samples this far apart are in the same phase of every common oscillator.
 const SAMPLE_UNIT: u64 = 120;

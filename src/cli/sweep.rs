@@ -9,9 +9,10 @@ use serde::Serialize;
 use super::args::{GpuArgs, WorldArgs, parse};
 use super::progress::with_progress;
 use super::{print, run, usage};
-use crate::formats::{check_folder, write_atomically};
-use crate::life::{Density, LAST_GENERATION, Soup, Watch, grouped, quoted};
-use crate::world::{Fate, Opening};
+use crate::analysis::Fate;
+use crate::journal::{Opening, Session};
+use crate::life::{Density, LAST_GENERATION, Soup};
+use crate::support::{Watch, check_folder, grouped, quoted, write_atomically};
 
 const MOST_RUNS: u64 = 1_000_000;
 
@@ -79,7 +80,7 @@ pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
 
     with_progress("Sweeping", |watch| {
         for ((density, seed), done) in soups.zip(0u64..) {
-            let attempt = |session: &mut crate::world::Session| -> Result<()> {
+            let attempt = |session: &mut Session| -> Result<()> {
                 let watch: Watch = &|fraction| watch((done as f64 + fraction) / runs as f64);
                 let soup = WorldArgs { density: Some(density), seed: Some(seed), ..args.world }.soup()?;
                 session.open(Opening::New(soup, None), &|_| watch(0.0))?;

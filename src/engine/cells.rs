@@ -3,9 +3,9 @@
 use anyhow::{Result, ensure};
 use wgpu::TextureUsages;
 
-use super::program::shader_struct;
-use super::{Gpu, byte_size};
+use crate::gpu::{Gpu, shader_struct};
 use crate::life::{Grid, GridSize, Rule};
+use crate::support::byte_size;
 
 /// The cells in a texel.
 pub(super) const TEXEL: u32 = 128;

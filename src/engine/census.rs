@@ -5,8 +5,10 @@ use anyhow::Result;
 use super::Engine;
 use super::cells::TEXEL;
 use super::pacer::Work;
-use super::program::{CELLS_WGSL, GROUP, Slot, Source, folded, shader, shader_struct};
-use crate::life::{Generation, Point, Rect, Watch};
+use super::step::GROUP;
+use crate::gpu::{CELLS_WGSL, Slot, Source, folded, shader, shader_struct};
+use crate::life::{Generation, Point, Rect};
+use crate::support::Watch;
 
 // As in `shaders/inspect.wgsl`.
 const BLOCK: u32 = 64;

@@ -5,9 +5,11 @@ use anyhow::Result;
 
 use super::cells::TEXEL;
 use super::pacer::Work;
-use super::program::{CELLS_WGSL, GROUP, Slot, Source, folded, shader, shader_struct};
+use super::step::GROUP;
 use super::{Cells, Engine};
-use crate::life::{Generation, Grid, Pattern, Piece, Point, Rect, Rule, Run, Soup, UNWATCHED, Watch};
+use crate::gpu::{CELLS_WGSL, Slot, Source, folded, shader, shader_struct};
+use crate::life::{Generation, Grid, Pattern, Piece, Point, Rect, Rule, Run, Soup};
+use crate::support::{UNWATCHED, Watch};
 
 /// The most texels that go to or from the host at once, which is 4 MiB.
 pub(super) const TRANSFER_TEXELS: u32 = 1 << 18;

@@ -5,7 +5,8 @@ use anyhow::Result;
 use super::Engine;
 use super::cells::{Layout, TEXEL};
 use super::pacer::Work;
-use crate::life::{Generation, Grid, Rule, UNWATCHED};
+use crate::life::{Generation, Grid, Rule};
+use crate::support::UNWATCHED;
 
 pub(crate) struct Keyframe {
     texture: wgpu::Texture,

@@ -4,10 +4,8 @@ mod cells;
 mod census;
 mod edit;
 mod front;
-mod gpu;
 mod keyframe;
 mod pacer;
-pub(crate) mod program;
 mod read;
 mod step;
 #[cfg(test)]
@@ -21,19 +19,18 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use crate::gpu::{Gpu, Program, Source};
+use crate::life::{Generation, Grid, GridSize, Rule};
+use pacer::Pacer;
+use step::Stepper;
+
 pub(crate) use cells::{Cells, TooLarge, memory_needed};
 pub(crate) use census::{Census, HotSpot};
 pub(crate) use edit::Contents;
 pub(crate) use front::{Front, Shown};
-pub(crate) use gpu::{Gpu, GpuChoice, adapters, byte_size};
 pub(crate) use keyframe::Keyframe;
 pub(crate) use step::{Kernel, Shape, Skipping, Tuning};
 pub(crate) use tutorial::Tutorial;
-
-use crate::life::{Generation, Grid, GridSize, Rule};
-use pacer::Pacer;
-use program::Program;
-use step::Stepper;
 
 /// A grid of cells, a rule and a generation. Calls return once their work is submitted, and
 /// [`Engine::finish`] waits for it.
@@ -102,7 +99,7 @@ impl Engine {
         self.front().lock().update(&self.cells, self.rule, self.generation);
     }
 
-    fn program(&mut self, entry: &'static str, source: fn(&'static str) -> program::Source) -> Result<Program> {
+    fn program(&mut self, entry: &'static str, source: fn(&'static str) -> Source) -> Result<Program> {
         if !self.programs.contains_key(entry) {
             self.programs.insert(entry, source(entry).compute(&self.gpu)?);
         }

@@ -7,8 +7,9 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::{Front, Gpu, Shown};
-use crate::life::Watch;
+use super::{Front, Shown};
+use crate::gpu::Gpu;
+use crate::support::Watch;
 
 /// One runs while the next waits, so the GPU is never idle and a frame never queues for long.
 const IN_FLIGHT: usize = 2;

@@ -7,8 +7,10 @@ use super::cells::TEXEL;
 use super::census::{Area, Tally, source};
 use super::edit::TRANSFER_TEXELS;
 use super::pacer::Work;
-use super::program::{GROUP, folded};
-use crate::life::{Pattern, PatternBuilder, Rect, Run, Watch};
+use super::step::GROUP;
+use crate::gpu::folded;
+use crate::life::{Pattern, PatternBuilder, Rect, Run};
+use crate::support::Watch;
 
 impl Engine {
     /// Gives `sink` the runs of a rectangle in reading order, counted from its corner.

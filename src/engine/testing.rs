@@ -1,22 +1,12 @@
-//! The GPU, engines and shader checks that tests share.
+//! The engines that tests share.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use super::program::Source;
-use super::{Contents, Engine, Gpu, GpuChoice, Tuning};
+use super::{Contents, Engine, Tuning};
+use crate::gpu::testing::gpu;
 use crate::life::reference::Board;
-use crate::life::{Edges, Generation, Grid, GridSize, Rule, UNWATCHED};
-
-/// The best adapter, or the one that `TORUS_LIFE_ADAPTER` names.
-pub(crate) fn gpu() -> Arc<Gpu> {
-    static GPU: LazyLock<Arc<Gpu>> = LazyLock::new(own_gpu);
-    GPU.clone()
-}
-
-/// A device that no other test uses.
-pub(crate) fn own_gpu() -> Arc<Gpu> {
-    Gpu::headless(&GpuChoice { adapter: std::env::var("TORUS_LIFE_ADAPTER").ok(), default_limits: false }).unwrap()
-}
+use crate::life::{Edges, Generation, Grid, GridSize, Rule};
+use crate::support::UNWATCHED;
 
 impl Engine {
     pub(crate) fn for_test() -> Self {
@@ -33,44 +23,4 @@ impl Engine {
         let rect = self.grid().rect();
         Board::new(rect.width, rect.height, &self.pattern(rect, UNWATCHED).unwrap())
     }
-}
-
-pub(crate) trait ShaderStruct: Sized {
-    const NAME: &str;
-    const FIELDS: &[(&str, usize)];
-
-    /// Compares this struct with the one of the same name in a shader.
-    fn assert_matches(source: &Source) {
-        let module = parse(source);
-        let (_, found) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(Self::NAME)).expect(Self::NAME);
-        let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{} is no struct", Self::NAME) };
-        let fields: Vec<_> =
-            members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
-        assert_eq!((&fields[..], *span as usize), (Self::FIELDS, size_of::<Self>()));
-    }
-}
-
-fn parse(source: &Source) -> naga::Module {
-    naga::front::wgsl::parse_str(&source.text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source.text)))
-}
-
-/// Validates a shader, and translates it for Vulkan, Metal and Direct3D.
-pub(crate) fn assert_translates(source: &Source) {
-    use naga::back::{hlsl, msl, spv};
-    use naga::valid::{Capabilities, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
-
-    let module = parse(source);
-    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::default() | Capabilities::SUBGROUP);
-    validator.subgroup_stages(ShaderStages::COMPUTE).subgroup_operations(SubgroupOperationSet::all());
-    let info = validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source.text)));
-
-    let spirv =
-        spv::write_vec(&module, &info, &spv::Options { lang_version: (1, 3), ..Default::default() }, None).unwrap();
-    assert!(!spirv.is_empty());
-    let options = msl::Options { lang_version: (2, 3), ..Default::default() };
-    let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
-    assert!(metal.entry_point_names.iter().all(Result::is_ok));
-    let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
-    let direct3d = hlsl::Writer::new(String::new(), &options, &Default::default()).write(&module, &info, None).unwrap();
-    assert!(direct3d.entry_point_names.iter().all(Result::is_ok));
 }

@@ -4,12 +4,14 @@ use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
 use super::step::variant::{self, Lanes, Variant};
-use super::testing::{ShaderStruct, assert_translates, gpu};
 use super::*;
 use crate::formats::library;
+use crate::gpu::testing::{ShaderStruct, assert_translates, gpu};
+use crate::gpu::{Gpu, GpuChoice};
 use crate::life::reference::Board;
 use crate::life::testing::{FAMILIES, random_board, random_rule, seeded};
-use crate::life::{Cancelled, Density, Edges, Point, Rect, Soup, Transform, UNWATCHED};
+use crate::life::{Density, Edges, Point, Rect, Soup, Transform};
+use crate::support::{Cancelled, UNWATCHED};
 
 const KERNELS: [Kernel; 2] = [Kernel::Subgroup, Kernel::Portable];
 

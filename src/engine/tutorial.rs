@@ -3,8 +3,7 @@
 use anyhow::Result;
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::Gpu;
-use super::program::{Bound, Slot, Source, shader};
+use crate::gpu::{Bound, Gpu, Slot, Source, shader};
 use crate::life::reference::Board;
 
 pub(super) fn source() -> Source {

@@ -6,7 +6,8 @@ use super::Document;
 use super::rule_line::RuleLine;
 use super::run_lengths::too_large;
 use super::text::{self, after, each_line, excerpt, number, words};
-use crate::life::{MAX_SIDE, Pattern, PatternBuilder, Point, Run, grouped};
+use crate::life::{MAX_SIDE, Pattern, PatternBuilder, Point, Run};
+use crate::support::grouped;
 
 /// A few lines can describe more cells than any memory holds.
 const MOST_CELLS: u64 = 200_000_000;

@@ -18,4 +18,4 @@ mod text;
 
 pub(crate) use document::{About, Document, Overrides, Start};
 pub(crate) use input::{open, read};
-pub(crate) use output::{Heading, OutputFormat, check_folder, rle_text, write_atomically};
+pub(crate) use output::{Heading, OutputFormat, rle_text};

@@ -1,11 +1,9 @@
-//! Writes patterns, and any other file, so that a failure leaves what was there before.
+//! Writes patterns, in the format that a name asks for.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-use atomic_write_file::AtomicWriteFile;
+use anyhow::{Result, bail, ensure};
 use flate2::write::GzEncoder;
 
 use super::About;
@@ -14,6 +12,7 @@ use super::life_10x::Life106Encoder;
 use super::plaintext::CellsEncoder;
 use super::rle::RleEncoder;
 use crate::life::{Generation, Grid, Pattern, Rect, Rule, Run};
+use crate::support::write_atomically;
 
 /// Takes runs in reading order.
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Run) -> Result<()>;
@@ -142,33 +141,4 @@ impl Write for Limited<'_> {
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
     }
-}
-
-/// Writes beside `path` and renames over it only once all is written.
-pub(crate) fn write_atomically(path: &Path, write: impl FnOnce(&mut BufWriter<&mut File>) -> Result<()>) -> Result<()> {
-    let attempt = || -> Result<()> {
-        let mut file = begin(path)?;
-        let mut buffered = BufWriter::new(file.as_file_mut());
-        write(&mut buffered)?;
-        buffered.flush()?;
-        drop(buffered);
-        Ok(file.commit()?)
-    };
-    attempt().with_context(|| cannot_write(path))
-}
-
-/// Finds out before long work whether its result can be saved.
-pub(crate) fn check_folder(path: &Path) -> Result<()> {
-    begin(path).and_then(|file| Ok(file.discard()?)).with_context(|| cannot_write(path))
-}
-
-fn begin(path: &Path) -> Result<AtomicWriteFile> {
-    // Renaming would replace a link, or a device, and not write through it.
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    ensure!(!target.exists() || target.is_file(), "it is not a regular file");
-    Ok(AtomicWriteFile::open(target)?)
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::text;
-use crate::life::{Edges, Grid, GridSize, Rule, quoted};
+use crate::life::{Edges, Grid, GridSize, Rule};
+use crate::support::quoted;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RuleLine {

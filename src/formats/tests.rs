@@ -7,6 +7,7 @@ use super::*;
 use crate::life::reference::Board;
 use crate::life::testing::{FAMILIES, picture, random_board, random_rule, seeded};
 use crate::life::{Edges, Grid, GridSize, Pattern, Point, Rect, Rule};
+use crate::support::write_atomically;
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases");
 

@@ -4,7 +4,8 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::life::{Generation, LAST_GENERATION, quoted};
+use crate::life::{Generation, LAST_GENERATION};
+use crate::support::quoted;
 
 /// Lines that end in LF, CRLF or CR.
 pub(super) fn lines(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {

@@ -6,7 +6,9 @@ use std::str::FromStr;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Rule, quoted, serde_as_text};
+use super::Rule;
+use super::serde_text::serde_as_text;
+use crate::support::quoted;
 
 /// The longest side of a grid or a pattern, in cells.
 pub(crate) const MAX_SIDE: u32 = 1 << 22;

@@ -1,6 +1,7 @@
 //! The reference stepper: slow, plain, and sharing no logic with the shaders.
 
-use super::{Generation, Pattern, Rule, Run};
+use super::generation::Generation;
+use super::{Pattern, Rule, Run};
 
 /// One byte for each cell, row by row.
 #[derive(Clone, Debug, PartialEq, Eq)]

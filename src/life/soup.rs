@@ -7,7 +7,8 @@ use std::str::FromStr;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::{quoted, serde_as_text};
+use super::serde_text::serde_as_text;
+use crate::support::quoted;
 
 const MILLION: u32 = 1_000_000;
 

@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result};
 
-use crate::life::{Edges, Grid, GridSize, Point, Rect, quoted};
-use crate::world::journal::Bookmark;
+use crate::journal::Bookmark;
+use crate::life::{Edges, Grid, GridSize, Point, Rect};
+use crate::support::quoted;
 
 /// A size in physical pixels, at least 1x1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

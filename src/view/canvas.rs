@@ -7,8 +7,9 @@ use anyhow::{Context, Result, ensure};
 use wgpu::TextureUsages;
 
 use super::{Renderer, Resolution, Scene};
-use crate::engine::{Front, Gpu};
-use crate::life::Watch;
+use crate::engine::Front;
+use crate::gpu::Gpu;
+use crate::support::Watch;
 
 /// Three bytes of sRGB for each pixel, row by row.
 #[derive(Clone, PartialEq, Eq)]

@@ -2,7 +2,6 @@
 
 mod camera;
 mod canvas;
-mod export;
 mod overview;
 mod picture;
 mod pipelines;
@@ -13,6 +12,5 @@ mod theme;
 
 pub(crate) use camera::{Camera, Resolution};
 pub(crate) use canvas::{Canvas, Image};
-pub(crate) use export::{Export, Frames, LEAD_IN, save_png};
 pub(crate) use renderer::{Look, Renderer, Scene, render_pass};
 pub(crate) use theme::Theme;

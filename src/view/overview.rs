@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::pipelines::{Pipelines, Stage};
-use crate::engine::program::{GROUP, folded, shader_struct};
-use crate::engine::{Gpu, Shown};
+use crate::engine::Shown;
+use crate::gpu::{GROUP, Gpu, folded, shader_struct};
 use crate::life::GridSize;
 
 /// The overview has about as many blocks as a large screen has pixels, and no more.

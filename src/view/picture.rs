@@ -7,8 +7,8 @@ use wgpu::TextureUsages;
 use super::overview::Overview;
 use super::pipelines::{Pipelines, Stage};
 use super::{Look, Scene};
-use crate::engine::program::shader_struct;
-use crate::engine::{Gpu, Shown};
+use crate::engine::Shown;
+use crate::gpu::{Gpu, shader_struct};
 use crate::life::{Generation, Grid, Rule};
 
 /// After so many softened frames of a world that stands still, the exact picture is drawn.

@@ -6,8 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use crate::engine::Gpu;
-use crate::engine::program::{CELLS_WGSL, Program, Slot, Source, shader};
+use crate::gpu::{CELLS_WGSL, Gpu, Program, Slot, Source, shader};
 
 /// The files that may be reloaded. None of them can change a cell.
 const FILES: [(&str, &str); 6] = [

@@ -10,8 +10,8 @@ use super::overview::Overview;
 use super::picture::{Context, Picture, Placement};
 use super::pipelines::{Pipelines, Stage};
 use super::{Camera, Resolution, Theme};
-use crate::engine::program::{bind, shader_struct};
-use crate::engine::{Gpu, Shown};
+use crate::engine::Shown;
+use crate::gpu::{Gpu, bind, shader_struct};
 use crate::life::{Edges, Grid};
 
 /// The minimap reads the whole grid, so it does not do so on every frame.

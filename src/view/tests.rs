@@ -2,12 +2,14 @@ use std::sync::Arc;
 
 use super::pipelines::{Shaders, Stage};
 use super::*;
-use crate::engine::testing::{ShaderStruct, assert_translates, gpu};
 use crate::engine::{Contents, Engine};
+use crate::export::{Export, Frames};
 use crate::formats::{Start, library};
+use crate::gpu::testing::{ShaderStruct, assert_translates, gpu};
 use crate::life::reference::Board;
 use crate::life::testing::{picture, random_board};
-use crate::life::{Cancelled, Edges, Grid, Point, Rule, Soup, UNWATCHED};
+use crate::life::{Edges, Grid, Point, Rule, Soup};
+use crate::support::{Cancelled, UNWATCHED, Watch};
 use crate::world::{Change, World};
 
 const PLAIN: Look = Look { theme: Theme::Dark, activity: false, grid_lines: false };
@@ -196,7 +198,7 @@ fn softening_damps_a_flashing_rule() {
 fn an_edited_shader_is_swapped_in_only_if_it_compiles() {
     let (engine, mut renderer) = (empty("2"), renderer());
     let folder = tempfile::tempdir().unwrap();
-    let built_in = crate::engine::program::shader!("view/draw.wgsl");
+    let built_in = crate::gpu::shader!("view/draw.wgsl");
     std::fs::write(
         folder.path().join("draw.wgsl"),
         built_in.replace("vec4f(colour, 1.0)", "vec4f(1.0, 0.0, 0.0, 1.0)"),
@@ -220,7 +222,7 @@ fn world_of(board: &Board) -> World {
     world
 }
 
-fn export(world: &mut World, path: &std::path::Path, frames: Frames, watch: crate::life::Watch) -> anyhow::Result<()> {
+fn export(world: &mut World, path: &std::path::Path, frames: Frames, watch: Watch) -> anyhow::Result<()> {
     let rect = world.grid().rect();
     let view = Resolution([rect.width * 3, rect.height * 3]);
     Export::new(path, view, frames)?.run(world, Scene::new(Camera::fitting(rect, view.pixels()), view, PLAIN), watch)

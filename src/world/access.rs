@@ -6,9 +6,11 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Change, History, World, perform};
-use crate::engine::{Census, Front, Gpu, HotSpot, Shape, Skipping};
+use crate::engine::{Census, Front, HotSpot, Shape, Skipping};
 use crate::formats::{About, Heading, OutputFormat};
-use crate::life::{Generation, Grid, Pattern, Point, Rect, Rule, Soup, Watch};
+use crate::gpu::Gpu;
+use crate::life::{Generation, Grid, Pattern, Point, Rect, Rule, Soup};
+use crate::support::Watch;
 
 impl World {
     pub fn history(&self) -> &History {

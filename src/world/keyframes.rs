@@ -14,14 +14,14 @@ const LONGEST_RECENT_GAP: u64 = 600;
 
 /// What must pass between two keyframes.
 #[derive(Clone, Copy)]
-pub(super) struct Spacing {
+pub(crate) struct Spacing {
     /// In generations of dense stepping. A copy costs about four, so this keeps the loss under 2%.
     pub effort: f64,
     /// A small grid does that much in less time than a submission takes.
     pub time: Duration,
 }
 
-pub(super) struct Keyframes {
+pub(crate) struct Keyframes {
     frames: Vec<(Moment, Keyframe)>,
     budget: u64,
     pub spacing: Spacing,

@@ -3,47 +3,42 @@
 mod access;
 mod command;
 mod history;
-pub(crate) mod journal;
 mod keyframes;
 mod perform;
 mod plane;
-mod session;
-mod settling;
 #[cfg(test)]
-mod tests;
-mod verify;
+pub(crate) mod tests;
 
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-pub(crate) use command::{Change, Command};
-pub(crate) use history::{History, Moment, Timeline};
-pub(crate) use keyframes::DEFAULT_KEYFRAME_BUDGET;
-pub(crate) use session::{Opening, Session};
-pub(crate) use settling::{Fate, LONGEST_PERIOD, Settling, seek_onset};
-
 use crate::engine::{Engine, TooLarge};
-use crate::life::{Cancelled, Generation, Soup, UNWATCHED, Watch};
+use crate::life::{Generation, Soup};
+use crate::support::{Cancelled, UNWATCHED, Watch};
 use keyframes::Keyframes;
 use plane::Plane;
 
+pub(crate) use command::{Change, Command};
+pub(crate) use history::{History, Moment, Timeline};
+pub(crate) use keyframes::DEFAULT_KEYFRAME_BUDGET;
+
 /// Hears each command once it has been applied. An advance arrives in pieces.
-type Listener = Box<dyn FnMut(&Command) + Send>;
+pub(crate) type Listener = Box<dyn FnMut(&Command) + Send>;
 
 pub(crate) struct World {
-    engine: Engine,
-    history: History,
+    pub engine: Engine,
+    pub history: History,
     /// What the engine's cells are. Outside a command this is the history's present, unless the
     /// world has just been resumed or a command failed halfway.
-    at: Option<Moment>,
-    keyframes: Keyframes,
+    pub at: Option<Moment>,
+    pub keyframes: Keyframes,
     plane: Plane,
-    listener: Option<Listener>,
+    pub listener: Option<Listener>,
     /// Whether viewers compare the two textures to show activity.
     keeps_echo: bool,
     /// Spent on steps and edits since the last soup or load.
-    working_time: Duration,
+    pub working_time: Duration,
 }
 
 impl World {
@@ -197,7 +192,7 @@ impl World {
         Ok(())
     }
 
-    fn arrive(&mut self, moment: Moment) {
+    pub fn arrive(&mut self, moment: Moment) {
         self.at = Some(moment);
         self.plane.forget();
     }

@@ -4,7 +4,8 @@ use anyhow::{Result, ensure};
 
 use super::{Change, plane};
 use crate::engine::{Contents, Engine};
-use crate::life::{Grid, MAX_SIDE, Pattern, Point, Rect, Rule, Soup, Watch, grouped};
+use crate::life::{Grid, MAX_SIDE, Pattern, Point, Rect, Rule, Soup};
+use crate::support::{Watch, grouped};
 
 /// A selection passes through the host's memory to be copied, moved or turned. Journals replay their
 /// moves under this limit, so it can never be lowered.

@@ -6,7 +6,8 @@
 use anyhow::{Context, Result};
 
 use crate::engine::Engine;
-use crate::life::{Edges, Generation, Grid, GridSize, Rect, UNWATCHED};
+use crate::life::{Edges, Generation, Grid, GridSize, Rect};
+use crate::support::UNWATCHED;
 
 /// A multiple of every depth of pass, so that stopping here wastes nothing.
 const INTERVAL: u64 = 96;

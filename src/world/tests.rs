@@ -5,14 +5,16 @@ use std::sync::Arc;
 use proptest::test_runner::TestRunner;
 
 use super::*;
-use crate::engine::testing::gpu;
+use crate::analysis::{Fate, Settling, seek_onset};
 use crate::engine::{Skipping, Tuning};
 use crate::formats::{Overrides, library};
+use crate::gpu::testing::gpu;
 use crate::life::reference::Board;
 use crate::life::testing::{random_board, seeded};
-use crate::life::{Edges, Grid, GridSize, Pattern, Point, Rect, Rule, Stroke, Transform};
+use crate::life::{Edges, Generation, Grid, GridSize, Pattern, Point, Rect, Rule, Stroke, Transform};
+use crate::support::{Cancelled, UNWATCHED};
 
-pub(super) fn soup(size: &str, seed: u64) -> Change {
+pub(crate) fn soup(size: &str, seed: u64) -> Change {
     Change::Soup {
         grid: Grid::torus(size.parse().unwrap()),
         rule: Rule::life(),
@@ -20,7 +22,7 @@ pub(super) fn soup(size: &str, seed: u64) -> Change {
     }
 }
 
-pub(super) fn paint(x: i64, y: i64, continues: bool) -> Change {
+pub(crate) fn paint(x: i64, y: i64, continues: bool) -> Change {
     Change::Paint {
         stroke: Stroke { from: Point::new(x, y), to: Point::new(x + 9, y + 4), brush: 2 },
         erases: false,

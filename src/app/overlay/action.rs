@@ -10,8 +10,8 @@ use super::navigator::{Framing, Tracking};
 use super::panels::Panel;
 use super::pointer::{Tool, selectable};
 use super::{Order, Overlay, Purpose};
-use crate::app::runner::{Event, Request, Status};
 use crate::life::{Point, Rect, Soup, Transform};
+use crate::runner::{Event, Request, Status};
 use crate::view::Theme;
 use crate::world::{Change, Command};
 

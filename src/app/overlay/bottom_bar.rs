@@ -3,8 +3,9 @@
 use egui::{Align2, Context, RichText, Stroke, Ui};
 
 use super::{Overlay, style};
-use crate::app::runner::{Request, Status};
-use crate::life::{LAST_GENERATION, grouped};
+use crate::life::LAST_GENERATION;
+use crate::runner::{Request, Status};
+use crate::support::grouped;
 use crate::world::Command;
 
 impl Overlay {

@@ -4,8 +4,8 @@ use egui::{CursorIcon, Stroke, StrokeKind, Ui};
 
 use super::pointer::{Drag, Tool, floating_rect, is_inside};
 use super::{Overlay, style, thumbnail};
-use crate::app::runner::Status;
 use crate::life::{Grid, Point, Rect};
+use crate::runner::Status;
 
 impl Overlay {
     pub(super) fn mark_the_grid(&self, ui: &Ui, status: &Status) {

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, Context, Stroke, StrokeKind, Vec2, pos2, vec2};
 
 use super::navigator::Framing;
 use super::{Overlay, style};
-use crate::app::runner::Status;
+use crate::runner::Status;
 use crate::view::{Camera, Resolution};
 
 const LONGEST_SIDE: f32 = 132.0;

@@ -21,19 +21,19 @@ mod toolbar;
 use std::sync::Arc;
 use std::time::Instant;
 
-pub(crate) use files::Purpose;
-pub(crate) use style::install_style;
-
 use super::frame_log::RecentFrames;
-use super::runner::{Event, Options, Request, Speed, Status};
 use super::settings::Settings;
+use crate::journal::Earlier;
 use crate::life::{Generation, Pattern, Rect};
+use crate::runner::{Event, Options, Request, Speed, Status};
 use crate::view::{Camera, Look, Resolution, Scene};
-use crate::world::journal::Earlier;
 use navigator::{Framing, Navigator, Tracking};
 use notices::Notices;
 use panels::{Forms, Panel};
 use pointer::{Drag, Tool};
+
+pub(crate) use files::Purpose;
+pub(crate) use style::install_style;
 
 /// What the overlay wants done.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,8 +2,8 @@
 
 use egui::{Context, Key};
 
-use crate::app::runner::Status;
 use crate::life::{Edges, Grid, Point, Rect};
+use crate::runner::Status;
 use crate::view::{Camera, Resolution};
 
 /// The camera covers two thirds of the way to its goal in this many seconds.

@@ -5,8 +5,8 @@ use egui::{Align2, Context, RichText, Ui, pos2};
 use super::action::Action;
 use super::icons::Icon;
 use super::{Overlay, style};
-use crate::app::runner::Status;
-use crate::world::journal::Earlier;
+use crate::journal::Earlier;
+use crate::runner::Status;
 
 const MOST_SHOWN: usize = 4;
 const WIDEST: f32 = 620.0;

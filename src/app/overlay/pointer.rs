@@ -3,8 +3,8 @@
 use egui::{Context, Event, MouseWheelUnit, PointerButton, Pos2};
 
 use super::Overlay;
-use crate::app::runner::{Ink, Request, Status};
 use crate::life::{Edges, Grid, MAX_SIDE, Pattern, Point, Rect, Stroke};
+use crate::runner::{Ink, Request, Status};
 use crate::world::Change;
 
 /// Three notches of the wheel double the zoom.

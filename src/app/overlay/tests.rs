@@ -4,7 +4,10 @@ use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::*;
 use crate::engine::Engine;
-use crate::life::{Edges, Grid, Point, Rule, Soup, Transform, UNWATCHED};
+use crate::journal::Earlier;
+use crate::life::{Edges, Grid, Point, Rule, Soup, Transform};
+use crate::runner::{Event, Options, Request, Speed, Status};
+use crate::support::UNWATCHED;
 use crate::view::Theme;
 use crate::world::{Change, Command, Timeline, World};
 

@@ -7,8 +7,9 @@ use super::icons::Icon;
 use super::panels::Panel;
 use super::pointer::Tool;
 use super::{Order, Overlay, Purpose, style};
-use crate::app::runner::{Speed, Status};
-use crate::life::{Transform, grouped};
+use crate::life::Transform;
+use crate::runner::{Speed, Status};
+use crate::support::grouped;
 
 /// In a narrower window the panels' buttons take a second row.
 const ONE_ROW: f32 = 1000.0;

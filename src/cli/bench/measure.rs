@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-use crate::app::{Event, Launch, Overlay, Recording, Runner, Screen, Settings, Speed};
-use crate::life::Watch;
+use crate::app::{Overlay, Recording, Screen, Settings};
+use crate::journal::{Opened, Opening, Session, Store};
+use crate::runner::{Event, Launch, Runner, Speed};
+use crate::support::Watch;
 use crate::view::{Camera, Canvas, Resolution};
-use crate::world::journal::{Opened, Store};
-use crate::world::{Change, Command, DEFAULT_KEYFRAME_BUDGET, Opening, Session, World};
+use crate::world::{Change, Command, DEFAULT_KEYFRAME_BUDGET, World};
 
 /// Long enough for submissions to find their size, and for the GPU to raise its clocks.
 const WARM_UP: Duration = Duration::from_millis(300);

@@ -13,10 +13,12 @@ use super::args::{GpuArgs, Source};
 use super::progress::with_progress;
 use super::{print, usage};
 use crate::app::{Recording, Summary};
-use crate::engine::{Engine, Gpu, Kernel, Shape, Skipping, Tuning, byte_size};
-use crate::formats::check_folder;
-use crate::life::{Rule, Watch, grouped, quoted};
-use crate::world::{Change, Command, Opening, Session};
+use crate::engine::{Engine, Kernel, Shape, Skipping, Tuning};
+use crate::gpu::Gpu;
+use crate::journal::{Opening, Session};
+use crate::life::Rule;
+use crate::support::{Watch, byte_size, check_folder, grouped, quoted};
+use crate::world::{Change, Command};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]

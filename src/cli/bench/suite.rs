@@ -12,9 +12,11 @@ use super::{Args, figure, measure_all};
 use crate::cli::args::WorldArgs;
 use crate::cli::progress::with_progress;
 use crate::cli::{note, print};
-use crate::engine::{Engine, Gpu, Skipping, TooLarge, Tuning, Tutorial};
+use crate::engine::{Engine, Skipping, TooLarge, Tuning, Tutorial};
+use crate::gpu::Gpu;
 use crate::life::reference::Board;
-use crate::life::{Density, GridSize, Rule, Watch};
+use crate::life::{Density, GridSize, Rule};
+use crate::support::Watch;
 use crate::world::World;
 
 const SIZES: [&str; 8] = ["256", "1024", "4096", "16384", "65521x65519", "65536", "262144", "524288"];

@@ -2,12 +2,12 @@
 
 use anyhow::Result;
 
-use super::sparse::{self, Tiles};
+use super::sparse::{self, GROUP, Tiles};
 use super::variant::{self, Band, Lanes, Variant};
 use crate::engine::pacer::Work;
-use crate::engine::program::{self, Bound, Resource, folded};
 use crate::engine::{Cells, Engine};
-use crate::life::Watch;
+use crate::gpu::{Bound, Resource, folded};
+use crate::support::Watch;
 
 /// Some passes of one kind that go out together, or one pass that goes out in bands.
 pub(super) struct Batch {
@@ -106,7 +106,7 @@ impl Engine {
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for direction in passes.directions.iter().cycle().take(batch.passes as usize) {
             if band.first == 0 {
-                direction.seam.iter().for_each(|seam| seam.dispatch(&mut pass, folded(layout.height, program::GROUP)));
+                direction.seam.iter().for_each(|seam| seam.dispatch(&mut pass, folded(layout.height, GROUP)));
                 direction.turn.iter().for_each(|turn| turn.dispatch(&mut pass, [1, 1]));
             }
             if let Some(tiles) = &passes.tiles {

@@ -11,15 +11,16 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-pub(crate) use tuning::{Kernel, Skipping, Tuning};
-
+use super::Engine;
 use super::pacer::Work;
-use super::program::Program;
-use super::{Engine, Gpu};
-use crate::life::{UNWATCHED, Watch};
+use crate::gpu::{Gpu, Program};
+use crate::support::{UNWATCHED, Watch};
 use batch::Batch;
 use sparse::{Knowledge, Tiles};
 use variant::{Lanes, Variant};
+
+pub(crate) use sparse::GROUP;
+pub(crate) use tuning::{Kernel, Skipping, Tuning};
 
 /// Encoding more passes than this takes longer than the GPU can wait.
 const MOST_PASSES: u64 = 256;

@@ -6,7 +6,8 @@ use super::{Kernel, Skipping, Tuning};
 use crate::engine::cells::TEXEL;
 use crate::engine::{Contents, Engine};
 use crate::life::reference::Board;
-use crate::life::{Density, Grid, GridSize, Rule, Soup, UNWATCHED};
+use crate::life::{Density, Grid, GridSize, Rule, Soup};
+use crate::support::UNWATCHED;
 
 impl Engine {
     pub(super) fn check_subgroups(&mut self) -> Result<Kernel> {

@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::Skipping;
-use crate::engine::Gpu;
 use crate::engine::cells::{Layout, TEXEL};
+use crate::gpu::Gpu;
 use crate::life::Rule;
 
-pub(super) const GROUP: u32 = 32;
+pub(crate) const GROUP: u32 = 32;
 /// One row of workgroups must reach every tile.
 const MOST_TILES: u32 = GROUP * 65535;
 /// A tile costs about this many times what its cells cost in a dense pass.

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 
-use crate::engine::Gpu;
 use crate::engine::cells::Layout;
+use crate::gpu::Gpu;
 use crate::life::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]

@@ -1,7 +1,7 @@
 //! Puts a step shader together from the files in `shaders/step/`.
 
 use super::circuit::{self, Truth};
-use crate::engine::program::{CELLS_WGSL, Slot, Source, shader, shader_struct};
+use crate::gpu::{CELLS_WGSL, Slot, Source, shader, shader_struct};
 use crate::life::{Counts, Rule};
 
 shader_struct! {

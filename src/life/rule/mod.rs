@@ -8,7 +8,9 @@ mod tests;
 
 use anyhow::{Result, ensure};
 
-use super::{Generation, Pattern, serde_as_text};
+use super::Pattern;
+use super::generation::Generation;
+use super::serde_text::serde_as_text;
 
 /// Well-known rules by name.
 pub(crate) const NAMED_RULES: [(&str, &str); 24] = [

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::engine::{DecodePaddingMode, Engine as _, GeneralPurpose, GeneralPurposeConfig};
 
 use super::{CENTRE, HEXAGONAL, MOORE, NAMED_RULES, Rule, Table, VON_NEUMANN, hensel};
-use crate::life::quoted;
+use crate::support::quoted;
 
 /// Other names, in the form that [`simplified`] gives.
 const ALIASES: [(&str, &str); 7] = [

@@ -6,8 +6,9 @@ use anyhow::Result;
 use egui::Ui;
 
 use crate::app::overlay::{Order, Overlay, Purpose, style};
-use crate::app::runner::{Request, Status};
-use crate::view::{Camera, Export, Frames, Scene};
+use crate::export::{Export, Frames};
+use crate::runner::{Request, Status};
+use crate::view::{Camera, Scene};
 
 pub(in crate::app::overlay) struct Form {
     /// Empty for the window's own.

@@ -7,8 +7,8 @@ use egui::Ui;
 
 use crate::app::overlay::action::Action;
 use crate::app::overlay::{Overlay, Purpose, style};
-use crate::app::runner::{Request, Status};
-use crate::world::journal::KEPT_JOURNALS;
+use crate::journal::KEPT_JOURNALS;
+use crate::runner::{Request, Status};
 
 impl Overlay {
     pub(super) fn file_panel(&mut self, ui: &mut Ui, status: &Status) {

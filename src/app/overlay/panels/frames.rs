@@ -6,8 +6,9 @@ use egui::{Context, Ui};
 
 use crate::app::frame_log::{Recording, Summary};
 use crate::app::overlay::{Order, Overlay, Purpose, style};
-use crate::app::runner::{Request, Status};
-use crate::life::{Generation, grouped};
+use crate::life::Generation;
+use crate::runner::{Request, Status};
+use crate::support::grouped;
 
 /// The plot shows the latest frames, so that drawing it does not slow them.
 const PLOTTED: usize = 600;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use egui::{RichText, Ui, vec2};
 
 use crate::app::overlay::{Overlay, style, thumbnail};
-use crate::app::runner::Request;
 use crate::formats::library::{ENTRIES, Entry};
 use crate::life::Pattern;
+use crate::runner::Request;
 
 pub(in crate::app::overlay) struct Form {
     query: String,

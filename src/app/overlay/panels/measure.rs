@@ -2,10 +2,10 @@
 
 use egui::Ui;
 
+use crate::analysis::LONGEST_PERIOD;
 use crate::app::overlay::{Order, Overlay, Purpose, style};
-use crate::app::runner::Status;
-use crate::life::grouped;
-use crate::world::LONGEST_PERIOD;
+use crate::runner::Status;
+use crate::support::grouped;
 
 #[derive(Default)]
 pub(in crate::app::overlay) struct Form {

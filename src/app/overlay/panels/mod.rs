@@ -14,8 +14,8 @@ use egui::{Align2, Context};
 
 use super::icons::Icon;
 use super::{Overlay, style};
-use crate::app::runner::Status;
 use crate::life::Generation;
+use crate::runner::Status;
 
 const WIDTH: f32 = 296.0;
 

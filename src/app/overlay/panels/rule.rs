@@ -3,8 +3,8 @@
 use egui::Ui;
 
 use crate::app::overlay::{Overlay, style};
-use crate::app::runner::{Event, Status};
 use crate::life::{Counts, NAMED_RULES, Rule};
+use crate::runner::{Event, Status};
 use crate::world::Change;
 
 #[derive(Default)]

@@ -5,7 +5,7 @@ use egui::Ui;
 use crate::app::overlay::action::Action;
 use crate::app::overlay::navigator::Tracking;
 use crate::app::overlay::{Overlay, style};
-use crate::app::runner::Status;
+use crate::runner::Status;
 use crate::view::Theme;
 
 impl Overlay {

@@ -5,9 +5,10 @@ use egui::Ui;
 
 use crate::app::overlay::action::Action;
 use crate::app::overlay::{Overlay, style};
-use crate::app::runner::Status;
-use crate::engine::{byte_size, memory_needed};
-use crate::life::{Density, Edges, Grid, GridSize, Soup, quoted};
+use crate::engine::memory_needed;
+use crate::life::{Density, Edges, Grid, GridSize, Soup};
+use crate::runner::Status;
+use crate::support::{byte_size, quoted};
 use crate::world::Change;
 
 const PRESETS: [(u32, &str); 6] =

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Speed;
+use crate::export::Export;
 use crate::life::{Pattern, Point, Rect, Stroke};
-use crate::view::{Camera, Export, Scene};
+use crate::view::{Camera, Scene};
 use crate::world::{Change, Command, DEFAULT_KEYFRAME_BUDGET};
 
 #[derive(Clone, Debug, PartialEq)]

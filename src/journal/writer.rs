@@ -20,7 +20,7 @@ const MOST_WAITING_PARTS: u32 = 32;
 
 type Trouble = Arc<Mutex<Option<String>>>;
 
-pub(in crate::world) struct Journal {
+pub(crate) struct Journal {
     /// `None` tells the thread to finish.
     queue: SyncSender<Option<Entry>>,
     thread: Option<JoinHandle<Writer>>,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use crate::life::grouped;
+use crate::support::grouped;
 
 /// In generations a second. After these comes full speed.
 const RATES: [u32; 13] = [1, 2, 5, 10, 15, 30, 60, 120, 250, 500, 1000, 2500, 10_000];

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use wgpu::{BindingResource, BindingType, BufferBindingType, TextureFormat, TextureViewDimension};
 
-use super::Gpu;
+use super::device::Gpu;
 
 /// A file under `shaders/`.
 macro_rules! shader {
@@ -22,7 +22,7 @@ macro_rules! shader_struct {
         $visibility struct $name { $(pub $field: $type,)* }
 
         #[cfg(test)]
-        impl $crate::engine::testing::ShaderStruct for $name {
+        impl $crate::gpu::testing::ShaderStruct for $name {
             const NAME: &str = stringify!($name);
             const FIELDS: &[(&str, usize)] = &[$((stringify!($field), std::mem::offset_of!($name, $field)),)*];
         }

@@ -6,10 +6,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::journal::{Bookmark, Entry, Journal, Snapshot, Store, Stored};
-use super::{Change, Moment, World};
+use super::store::{Store, Stored};
+use super::writer::Journal;
+use super::{Bookmark, Entry, Snapshot};
 use crate::engine::{Contents, Engine};
-use crate::life::{PatternBuilder, UNWATCHED, Watch};
+use crate::life::PatternBuilder;
+use crate::support::{UNWATCHED, Watch};
+use crate::world::{Change, Moment, World};
 
 /// A replay shorter than this is not worth a snapshot while the world runs.
 const SHORTEST_REPLAY: Duration = Duration::from_secs(30);

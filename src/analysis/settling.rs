@@ -8,9 +8,10 @@ use std::fmt;
 
 use anyhow::Result;
 
-use super::{Command, Moment, World};
 use crate::engine::Census;
-use crate::life::{Edges, Generation, Point, Watch, grouped};
+use crate::life::{Edges, Generation, Point};
+use crate::support::{Watch, grouped};
+use crate::world::{Command, Moment, World};
 
 /// Every period up to this is found in time; longer ones only by luck.
 pub(crate) const LONGEST_PERIOD: usize = 4096;

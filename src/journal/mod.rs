@@ -2,6 +2,7 @@
 //! `docs/journal.md` gives the format.
 
 mod folder;
+mod session;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -9,15 +10,15 @@ mod writer;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use folder::{Earlier, Folder, KEPT_JOURNALS};
-pub(crate) use store::{Opened, Store, Stored};
-pub(super) use writer::Journal;
-
-use super::{Command, Moment};
 use crate::life::{Grid, Pattern, Rule};
+use crate::world::{Command, Moment};
+
+pub(crate) use folder::{Earlier, Folder, KEPT_JOURNALS};
+pub(crate) use session::{Opening, Session};
+pub(crate) use store::{Opened, Store};
 
 /// Something to be written.
-pub(super) enum Entry {
+pub(crate) enum Entry {
     Command(Command),
     Bookmark(Bookmark),
     /// Some whole rows of the snapshot that follows. Part 0 starts a new one.
@@ -34,7 +35,7 @@ pub(crate) struct Bookmark {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Snapshot {
+pub(crate) struct Snapshot {
     pub moment: Moment,
     pub grid: Grid,
     pub rule: Rule,

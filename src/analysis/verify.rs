@@ -2,9 +2,10 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Command, World};
 use crate::life::reference::Board;
-use crate::life::{Edges, Grid, Point, Rect, Rule, Watch};
+use crate::life::{Edges, Grid, Point, Rect, Rule};
+use crate::support::Watch;
+use crate::world::{Command, World};
 
 const PATCH: u32 = 128;
 const RANDOM_PATCHES: usize = 24;
@@ -25,7 +26,7 @@ impl World {
     }
 
     /// Patches on the seams and at random, each with the margin that can affect it in so many steps.
-    pub(super) fn cones(&mut self, grid: Grid, steps: u32, watch: Watch) -> Result<Vec<(Rect, Board)>> {
+    pub(crate) fn cones(&mut self, grid: Grid, steps: u32, watch: Watch) -> Result<Vec<(Rect, Board)>> {
         let rect = grid.rect();
         let anywhere = || rect.corner().offset(fastrand::u32(..rect.width), fastrand::u32(..rect.height));
         let on_seams = [rect.corner(), Point::new(rect.x, anywhere().y), Point::new(anywhere().x, rect.y)];
@@ -38,7 +39,7 @@ impl World {
         Ok(Board::new(rect.width, rect.height, &self.pattern(rect, watch)?))
     }
 
-    pub(super) fn compare(
+    pub(crate) fn compare(
         &mut self,
         cones: Vec<(Rect, Board)>,
         grid: Grid,

@@ -9,12 +9,14 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::pace::Pace;
-use super::{Event, Launch, Options, Populations, Request, Shared, Speed, Status};
+use super::{Event, Launch, Options, Request, Shared, Speed, Status};
+use crate::analysis::{Populations, Settling, seek_onset};
 use crate::engine::Census;
-use crate::life::{Cancelled, Rect, UNWATCHED, Watch, grouped};
+use crate::journal::{Bookmark, Session};
+use crate::life::Rect;
+use crate::support::{Cancelled, UNWATCHED, Watch, grouped};
 use crate::view::Camera;
-use crate::world::journal::Bookmark;
-use crate::world::{Command, Moment, Session, Settling, seek_onset};
+use crate::world::{Command, Moment};
 
 /// Quicker work shows no progress bar.
 const NOTICEABLE: Duration = Duration::from_millis(200);

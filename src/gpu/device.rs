@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Context, Result, anyhow, bail};
 use wgpu::{Adapter, AdapterInfo, Backends, DeviceType};
 
-use crate::life::quoted;
+use crate::support::quoted;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct GpuChoice {
@@ -221,11 +221,4 @@ fn choose(instance: &wgpu::Instance, choice: &GpuChoice, surface: Option<&wgpu::
 
 fn one_line(error: &wgpu::Error) -> String {
     error.to_string().split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// Bytes in the largest binary unit that suits.
-pub(crate) fn byte_size(bytes: u64) -> String {
-    let power = (bytes.max(1).ilog2() / 10).min(4);
-    let amount = format!("{:.1}", bytes as f64 / f64::from(1024).powi(power as i32));
-    format!("{} {}", amount.trim_end_matches(".0"), ["bytes", "KiB", "MiB", "GiB", "TiB"][power as usize])
 }

@@ -2,7 +2,6 @@
 
 mod jobs;
 mod pace;
-mod populations;
 mod request;
 mod status;
 #[cfg(test)]
@@ -14,14 +13,13 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
+use crate::engine::{Engine, Front};
+use crate::journal::Session;
+use worker::Worker;
+
 pub(crate) use pace::Speed;
-pub(crate) use populations::Populations;
 pub(crate) use request::{Event, Ink, Options, Request};
 pub(crate) use status::Status;
-
-use crate::engine::{Engine, Front};
-use crate::world::Session;
-use worker::Worker;
 
 /// What both threads see.
 struct Shared {

@@ -1,11 +1,15 @@
 use std::time::{Duration, Instant};
 
 use super::*;
+use crate::analysis::Fate;
 use crate::engine::Tuning;
-use crate::engine::testing::own_gpu;
-use crate::life::{Point, Rect, Stroke, Transform, UNWATCHED};
-use crate::view::{Camera, Export, Frames, Resolution, Scene};
-use crate::world::{Change, Command, Fate, Opening};
+use crate::export::{Export, Frames};
+use crate::gpu::testing::own_gpu;
+use crate::journal::{Opening, Session};
+use crate::life::{Point, Rect, Stroke, Transform};
+use crate::support::UNWATCHED;
+use crate::view::{Camera, Resolution, Scene};
+use crate::world::{Change, Command};
 
 fn runner_on(engine: Engine, rle: &str) -> Runner {
     let start = crate::formats::read(rle.as_bytes()).unwrap().place(Default::default()).unwrap().0;

@@ -1,13 +1,16 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::session::Opening;
+use super::writer::Journal;
 use super::*;
-use crate::engine::testing::own_gpu;
 use crate::engine::{Engine, Tuning};
+use crate::gpu::testing::own_gpu;
 use crate::life::testing::random_board;
-use crate::life::{Point, Rect, Transform, UNWATCHED};
+use crate::life::{Point, Rect, Transform};
+use crate::support::UNWATCHED;
 use crate::world::tests::{paint, soup};
-use crate::world::{Change, Opening, Session};
+use crate::world::{Change, Command, Moment};
 
 fn empty_store(path: &Path) -> Store {
     let Opened::Empty(store) = Store::open(path).unwrap() else { panic!("the journal is not new") };

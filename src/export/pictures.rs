@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Canvas, Image, Renderer, Resolution, Scene};
-use crate::formats::write_atomically;
-use crate::life::{Generation, LAST_GENERATION, Watch, grouped};
+use crate::life::{Generation, LAST_GENERATION};
+use crate::support::{Watch, grouped, write_atomically};
+use crate::view::{Canvas, Image, Renderer, Resolution, Scene};
 use crate::world::World;
 
 /// A larger picture is drawn in tiles, and has no ages or trails.

@@ -8,10 +8,11 @@ use anyhow::{Context, Result, bail, ensure};
 use super::worker::Worker;
 use super::{Event, Ink, Request};
 use crate::formats::{self, Document, Overrides, library};
-use crate::life::{Point, Rect, Soup, Stroke, Watch, grouped};
+use crate::journal::{Opened, Opening, Store};
+use crate::life::{Point, Rect, Soup, Stroke};
+use crate::support::{Watch, grouped, write_atomically};
 use crate::view::Camera;
-use crate::world::journal::{Opened, Store};
-use crate::world::{Change, Command, Opening};
+use crate::world::{Change, Command};
 
 /// An active spot this near the middle of the view is the one that is being looked at.
 const NEARBY: u64 = 150;
@@ -54,7 +55,7 @@ impl Worker {
                 self.tell(Event::UsedFile(path));
             }
             Request::SavePopulations(path) => {
-                formats::write_atomically(&path, |file| self.populations.write_csv(file))?;
+                write_atomically(&path, |file| self.populations.write_csv(file))?;
                 self.tell(Event::Note(format!("Saved {}.", path.display())));
             }
             Request::Export(export, scene) => {

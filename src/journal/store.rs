@@ -162,7 +162,7 @@ impl Store {
         self.connection.query_row("SELECT json, crc32 FROM bookmark", [], |row| Ok(decode(row))).optional()?.transpose()
     }
 
-    pub(in crate::world) fn snapshots(&self) -> Result<Vec<(i64, Snapshot)>> {
+    pub(crate) fn snapshots(&self) -> Result<Vec<(i64, Snapshot)>> {
         let list = || -> Result<_> {
             let mut statement = self.connection.prepare("SELECT json, crc32, id FROM snapshots")?;
             statement.query_and_then([], |row| Ok((row.get(2)?, decode(row)?)))?.collect()
@@ -170,7 +170,7 @@ impl Store {
         list().map_err(|error| refusal(&self.path, error.context("it is damaged")))
     }
 
-    pub(in crate::world) fn snapshot_part(&self, snapshot: i64, part: u32) -> Result<Pattern> {
+    pub(crate) fn snapshot_part(&self, snapshot: i64, part: u32) -> Result<Pattern> {
         let query = "SELECT json, crc32 FROM snapshot_parts WHERE snapshot = ? AND part = ?";
         self.connection.query_row_and_then(query, params![snapshot, part], decode).context("its snapshot is damaged")
     }

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Populations;
+use crate::analysis::{Fate, Populations};
 use crate::engine::Census;
 use crate::formats::About;
-use crate::life::{Generation, Grid, Rect, Rule, Soup, grouped};
-use crate::world::{Fate, Timeline, World};
+use crate::life::{Generation, Grid, Rect, Rule, Soup};
+use crate::support::grouped;
+use crate::world::{Timeline, World};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Status {

@@ -1,0 +1,8 @@
+//! What is measured of a world, and checked in it.
+
+mod populations;
+mod settling;
+mod verify;
+
+pub(crate) use populations::Populations;
+pub(crate) use settling::{Fate, LONGEST_PERIOD, Settling, seek_onset};
