@@ -1,7 +1,7 @@
 // Looks at a rectangle of cells, which may lie across the seam, a band of rows at a time.
 
 const GROUP = 64u;
-// The rows that one invocation of `census` or `activity` takes.
+// The rows that one invocation of `count` or `activity` takes.
 const BLOCK = 64u;
 // Invocations spread their sums over several tallies, so that they do not queue for one.
 const TALLIES = 64u;
@@ -56,7 +56,7 @@ fn add_population(tally: u32, cells: u32) {
 
 // Counts the cells that are not dead, finds their bounds, and hashes them with their places.
 @compute @workgroup_size(GROUP)
-fn census(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+fn count(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
     let share = share_of(invocation(group, local, GROUP), BLOCK);
     let column_key = mix_bits(share.left + vec4u(1u, 2u, 3u, 4u));
     var cells = 0u;

@@ -43,7 +43,7 @@ impl Simulation {
 
     /// Counts the cells that are not dead.
     pub fn population(&mut self) -> Result<u64, Error> {
-        Ok(self.0.census(UNWATCHED).map_err(Error)?.population)
+        Ok(self.0.count(UNWATCHED).map_err(Error)?.population)
     }
 
     /// Saves the world atomically, in the format that the extension names.

@@ -4,7 +4,7 @@
 alias rim_Word = u32;
 
 struct Rows { own: Pair, rim: rim_Pair }
-struct Memory { own: Above, rim: rim_Above }
+struct StageMemory { own: Above, rim: rim_Above }
 struct Lane { column: u32, writes: bool, left: u32, right: u32, inside: vec4u, rim_inside: u32 }
 
 fn rim_between(left: vec4u, right: vec4u) -> u32 {
@@ -33,10 +33,10 @@ fn rim_with_neighbours(cells: vec4u, rim: u32) -> rim_Row {
     return rim_make_row((rim << 1u) | (cells.w >> 31u), rim, (rim >> 1u) | (cells.x << 31u));
 }
 
-fn stage(lane: Lane, rows: Rows, memory: Memory, y: u32, is_odd: bool) -> Flow {
+fn stage(lane: Lane, rows: Rows, memory: StageMemory, y: u32, is_odd: bool) -> Flow {
     let own = within_edges(rows.own, lane.inside, y);
     let rim = rim_within_edges(rows.rim, lane.rim_inside, y);
-    let entered = Memory(
+    let entered = StageMemory(
         Above(own_with_neighbours(own.upper, rim.upper), own_with_neighbours(own.lower, rim.lower)),
         rim_Above(rim_with_neighbours(own.upper, rim.upper), rim_with_neighbours(own.lower, rim.lower)),
     );

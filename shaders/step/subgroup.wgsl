@@ -3,7 +3,7 @@
 // and the high half precedes them on the left.
 
 alias Rows = Pair;
-alias Memory = Above;
+alias StageMemory = Above;
 
 const LOW_HALF = vec4u(0xffffu);
 
@@ -27,7 +27,7 @@ fn with_neighbours(lane: Lane, cells: vec4u) -> Row {
     return make_row(west, cells, east);
 }
 
-fn stage(lane: Lane, rows: Rows, memory: Memory, y: u32, is_odd: bool) -> Flow {
+fn stage(lane: Lane, rows: Rows, memory: StageMemory, y: u32, is_odd: bool) -> Flow {
     let pair = within_edges(rows, lane.inside, y);
     let upper = with_neighbours(lane, pair.upper);
     let lower = with_neighbours(lane, pair.lower);

@@ -3,9 +3,9 @@
 //
 // The host defines DEPTH, GROUP, PLANES, STATES, RAGGED (the width is not a multiple of 128),
 // BOUNDED (the edges do not wrap), STARTS_ODD and TRACKS_CHANGE. The other files of this folder supply:
-//   subgroup or portable:        Lane, Rows, Memory, load_rows, stage and own_rows
+//   subgroup or portable:        Lane, Rows, StageMemory, load_rows, stage and own_rows
 //   two_states or generations:   load_live and store_next
-//   life, totalistic or table:   Row, make_row and evolve
+//   life, totalistic or map:     Row, make_row and evolve
 
 alias Word = vec4u;
 
@@ -45,21 +45,21 @@ fn store_texel(column: u32, y: u32, plane: u32, cells: vec4u) {
 }
 
 // Where a strip differs from what it was: a mask of columns, and the first and last rows.
-struct Change { columns: vec4u, top: u32, bottom: u32 }
+struct ChangedArea { columns: vec4u, top: u32, bottom: u32 }
 
-fn store_row(column: u32, y: u32, live: vec4u, so_far: Change) -> Change {
+fn store_row(column: u32, y: u32, live: vec4u, so_far: ChangedArea) -> ChangedArea {
     let changed = store_next(column, y, select(live, live & inside_columns(column), RAGGED));
     if !TRACKS_CHANGE || all(changed == NONE) { return so_far; }
-    return Change(so_far.columns | changed, min(so_far.top, y), y);
+    return ChangedArea(so_far.columns | changed, min(so_far.top, y), y);
 }
 
 // The rows that leave a stage, and what it remembers of those that entered.
-struct Flow { rows: Rows, memory: Memory }
+struct Flow { rows: Rows, memory: StageMemory }
 
-fn walk(lane: Lane, top: u32) -> Change {
+fn walk(lane: Lane, top: u32) -> ChangedArea {
     let height = min(band.strip_rows, grid.height - top);
-    var change = Change(NONE, grid.height, 0u);
-    var memory: array<Memory, DEPTH>;
+    var change = ChangedArea(NONE, grid.height, 0u);
+    var memory: array<StageMemory, DEPTH>;
     var flow: Flow;
 
     var y = (top + grid.height * DEPTH - DEPTH) % grid.height;

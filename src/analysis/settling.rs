@@ -8,7 +8,7 @@ use std::fmt;
 
 use anyhow::Result;
 
-use crate::engine::Census;
+use crate::engine::Count;
 use crate::life::{Edges, Generation, Point};
 use crate::support::{Watch, grouped};
 use crate::world::{Command, Moment, World};
@@ -79,18 +79,18 @@ impl Settling {
     }
 
     /// Takes a sample. It starts afresh after an edit or a step back.
-    pub fn observe(&mut self, world: &mut World, watch: Watch) -> Result<Census> {
-        let (census, fingerprint) = fingerprint(world, watch)?;
-        let (moment, now) = (world.history.moment(), census.generation);
-        if self.last.is_some_and(|last| last.event != moment.event || last.generation > now) {
+    pub fn observe(&mut self, world: &mut World, watch: Watch) -> Result<Count> {
+        let (count, fingerprint) = fingerprint(world, watch)?;
+        let (moment, now) = (world.history.moment(), count.generation);
+        if self.last.is_some_and(|last| last.change != moment.change || last.generation > now) {
             *self = Self::default();
         }
         if self.last.replace(moment) == Some(moment) || self.fate.is_some() {
-            return Ok(census);
+            return Ok(count);
         }
         self.probe.take_if(|probe| probe.candidates.last().is_none_or(|&due| due < now));
 
-        if census.population == 0 {
+        if count.population == 0 {
             self.fate = Some(Fate::Died);
         } else if let Some(probe) = &mut self.probe {
             if probe.candidates.pop_if(|due| *due == now).is_some() && fingerprint == probe.fingerprint {
@@ -106,13 +106,13 @@ impl Settling {
             }
         }
         self.probe.take_if(|_| self.fate.is_some());
-        Ok(census)
+        Ok(count)
     }
 }
 
 /// Takes a world that has met its fate back to the first generation of it.
 pub(crate) fn seek_onset(world: &mut World, fate: Fate, watch: Watch) -> Result<()> {
-    let Moment { event, generation: mut settled } = world.history.moment();
+    let Moment { change: event, generation: mut settled } = world.history.moment();
     // Every generation below this is known to be unsettled, or to be before the last edit.
     let mut lowest = world.history.moment_of(event).generation;
     let mut reach = 64;
@@ -121,7 +121,7 @@ pub(crate) fn seek_onset(world: &mut World, fate: Fate, watch: Watch) -> Result<
         // The onset is usually near, where keyframes are dense, so search backward from the present.
         let trial = settled.saturating_sub(reach).max(lowest.midpoint(settled));
         let mut state = |generation| {
-            world.visit(Moment { event, generation }, watch).and_then(|()| Ok(fingerprint(world, watch)?.1))
+            world.visit(Moment { change: event, generation }, watch).and_then(|()| Ok(fingerprint(world, watch)?.1))
         };
         if state(trial)? == state(trial + fate.period())? {
             (settled, reach) = (trial, reach.saturating_mul(2));
@@ -132,16 +132,16 @@ pub(crate) fn seek_onset(world: &mut World, fate: Fate, watch: Watch) -> Result<
     world.apply(Command::Seek(settled), watch)
 }
 
-fn fingerprint(world: &mut World, watch: Watch) -> Result<(Census, Fingerprint)> {
-    let census = world.engine.census(watch)?;
+fn fingerprint(world: &mut World, watch: Watch) -> Result<(Count, Fingerprint)> {
+    let count = world.engine.count(watch)?;
     // The hash is of places within the grid, and those shift when an open plane grows.
-    let hash = match census.bounds {
-        Some(bounds) if world.grid().edges == Edges::Open => world.engine.census_of(bounds, watch)?.hash,
-        _ => census.hash,
+    let hash = match count.bounds {
+        Some(bounds) if world.grid().edges == Edges::Open => world.engine.count_of(bounds, watch)?.hash,
+        _ => count.hash,
     };
-    let Point { x, y } = census.bounds.map(|bounds| bounds.corner()).unwrap_or_default();
-    let is_inverted = census.population > 0 && world.rule().shown_inverted(census.generation);
-    Ok((census, Fingerprint { hash, population: census.population, corner: (x, y), is_inverted }))
+    let Point { x, y } = count.bounds.map(|bounds| bounds.corner()).unwrap_or_default();
+    let is_inverted = count.population > 0 && world.rule().shown_inverted(count.generation);
+    Ok((count, Fingerprint { hash, population: count.population, corner: (x, y), is_inverted }))
 }
 
 fn divisors(number: u64) -> Vec<u64> {

@@ -15,11 +15,11 @@ impl World {
     /// light cones. Returns the number of cells compared.
     pub fn verify(&mut self, watch: Watch) -> Result<u64> {
         let steps = 2 * self.shape()?.depth;
-        let (grid, rule, event) = (self.grid(), self.rule(), self.history.moment().event);
+        let (grid, rule, event) = (self.grid(), self.rule(), self.history.moment().change);
         let cones = self.cones(grid, steps, watch)?;
         self.apply(Command::Advance(steps.into()), watch)?;
         ensure!(
-            self.history.moment().event == event,
+            self.history.moment().change == event,
             "the cells could not be checked, because the timeline has an edit here"
         );
         self.compare(cones, grid, rule, steps, watch)

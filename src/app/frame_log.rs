@@ -16,7 +16,7 @@ const MOST_FRAMES: usize = 1_000_000;
 
 /// A row of the CSV.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Frame {
+pub(crate) struct FrameTime {
     pub frame: usize,
     /// When it ended, from the start of the recording.
     pub seconds: f64,
@@ -38,7 +38,7 @@ pub(crate) struct Summary {
 pub(crate) struct Recording {
     started: Instant,
     first_generation: Generation,
-    frames: Vec<Frame>,
+    frames: Vec<FrameTime>,
 }
 
 impl Recording {
@@ -46,7 +46,7 @@ impl Recording {
         Self { started, first_generation, frames: Vec::new() }
     }
 
-    pub fn frames(&self) -> &[Frame] {
+    pub fn frames(&self) -> &[FrameTime] {
         &self.frames
     }
 
@@ -60,7 +60,7 @@ impl Recording {
 
     pub fn push(&mut self, now: Instant, generation: Generation) {
         let seconds = now.duration_since(self.started).as_secs_f64();
-        self.frames.push(Frame {
+        self.frames.push(FrameTime {
             frame: self.frames.len(),
             seconds,
             frame_ms: (seconds - self.seconds()) * 1e3,

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::overlay::{self, Overlay};
-use crate::engine::Front;
+use crate::engine::FrameSlot;
 use crate::gpu::Gpu;
 use crate::runner::Status;
 use crate::view::{Canvas, Renderer, Resolution, render_pass};
@@ -63,7 +63,7 @@ impl Screen {
         input: egui::RawInput,
         overlay: &mut Overlay,
         status: &Status,
-        front: &Front,
+        slot: &FrameSlot,
         target: &wgpu::TextureView,
     ) -> Result<Drawn> {
         let (device, queue) = (&self.gpu.device, &self.gpu.queue);
@@ -82,7 +82,7 @@ impl Screen {
 
         let mut encoder = self.gpu.encoder();
         let uploads = self.painter.update_buffers(device, queue, &mut encoder, &meshes, &screen);
-        let shown = front.lock();
+        let shown = slot.lock();
         let minimap = self.renderer.draw(&mut encoder, &shown, &overlay.scene(), target, overlay.minimap_size())?;
         if let Some(view) = minimap.filter(|view| *view != self.minimap.1) {
             self.painter.update_egui_texture_from_wgpu_texture(
@@ -95,7 +95,7 @@ impl Screen {
         }
         self.painter.render(&mut render_pass(&mut encoder, target, wgpu::LoadOp::Load), &meshes, &screen);
         let submission = queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        front.mark_drawn(shown);
+        slot.mark_drawn(shown);
         unwanted.iter().for_each(|id| self.painter.free_texture(id));
 
         let delays = output

@@ -16,7 +16,7 @@ use super::surface::Surface;
 use super::window::{App, Signal};
 use crate::engine::{Engine, Tuning};
 use crate::gpu::GpuChoice;
-use crate::journal::{Earlier, Opening, Session};
+use crate::journal::{Opening, PastJournal, Session};
 use crate::runner::{Event, Launch};
 use crate::support::UNWATCHED;
 use crate::view::Camera;
@@ -135,7 +135,7 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
     let own_journal = opening.journal_path().map(ToOwned::to_owned);
     let mut earlier = places.as_ref().map(|places| places.journals.tidy(own_journal.as_deref())).unwrap_or_default();
     let last = settings.last_journal.as_ref().map(PathBuf::from).filter(|last| Some(last) != own_journal.as_ref());
-    if let Some(last) = last.and_then(|last| Earlier::at(&last)) {
+    if let Some(last) = last.and_then(|last| PastJournal::at(&last)) {
         earlier.retain(|journal| journal.path != last.path);
         earlier.insert(0, last);
     }
@@ -163,7 +163,7 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
     let mut session = Session::new(Engine::new(surface.gpu.clone(), tuning)?);
     session.open(opening, UNWATCHED)?;
     let launch = Launch { session, replacement: None, options: overlay.options(), is_running };
-    let habitat = super::window::Habitat {
+    let config = super::window::AppConfig {
         window,
         proxy,
         choice,
@@ -171,7 +171,7 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
         shaders,
         settings_path: places.ok().map(|places| places.settings),
     };
-    App::new(habitat, surface, overlay, launch)
+    App::new(config, surface, overlay, launch)
 }
 
 fn attributes(settings: &Settings) -> winit::window::WindowAttributes {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use wgpu::{CurrentSurfaceTexture, PresentMode};
 use winit::window::Window;
 
-use crate::engine::Front;
+use crate::engine::FrameSlot;
 use crate::gpu::{Gpu, GpuChoice};
 use crate::view::Renderer;
 
@@ -46,7 +46,7 @@ impl Surface {
     }
 
     /// The next frame, or `None` if there is none to be had just now.
-    pub fn acquire(&mut self, front: &Front, vsync: bool) -> Result<Option<wgpu::SurfaceTexture>> {
+    pub fn acquire(&mut self, slot: &FrameSlot, vsync: bool) -> Result<Option<wgpu::SurfaceTexture>> {
         let (size, longest) = (self.window.inner_size(), Renderer::longest_side(&self.gpu));
         (self.wanted.width, self.wanted.height) = (size.width.clamp(1, longest), size.height.clamp(1, longest));
         self.wanted.present_mode = if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
@@ -55,7 +55,7 @@ impl Surface {
         let surface = self.surface.insert(surface);
         if self.configured.as_ref() != Some(&self.wanted) {
             // Configuring waits for an idle GPU, which it would never be while the engine submits.
-            let _turn = front.lock();
+            let _turn = slot.lock();
             if self.gpu.attempt(|| surface.configure(&self.gpu.device, &self.wanted)).is_err() {
                 self.lose();
                 return Ok(None);

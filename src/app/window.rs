@@ -37,7 +37,7 @@ pub(super) enum Signal {
 }
 
 /// What outlives a GPU device.
-pub(super) struct Habitat {
+pub(super) struct AppConfig {
     pub window: Arc<Window>,
     pub proxy: EventLoopProxy<Signal>,
     pub choice: GpuChoice,
@@ -47,7 +47,7 @@ pub(super) struct Habitat {
 }
 
 pub(super) struct App {
-    habitat: Habitat,
+    config: AppConfig,
     surface: Surface,
     screen: Screen,
     input: egui_winit::State,
@@ -67,8 +67,8 @@ pub(super) struct App {
 }
 
 impl App {
-    pub fn new(habitat: Habitat, surface: Surface, overlay: Overlay, launch: Launch) -> Result<Self> {
-        let (window, screen) = (&habitat.window, Screen::new(surface.gpu.clone(), surface.format())?);
+    pub fn new(config: AppConfig, surface: Surface, overlay: Overlay, launch: Launch) -> Result<Self> {
+        let (window, screen) = (&config.window, Screen::new(surface.gpu.clone(), surface.format())?);
         let (scale, longest) = (window.scale_factor() as f32, surface.gpu.limits.max_texture_dimension_2d as usize);
         let input = egui_winit::State::new(
             screen.context.clone(),
@@ -79,7 +79,7 @@ impl App {
             Some(longest),
         );
         let is_signalled = Arc::new(AtomicBool::new(false));
-        let (signalled, proxy) = (is_signalled.clone(), habitat.proxy.clone());
+        let (signalled, proxy) = (is_signalled.clone(), config.proxy.clone());
         let runner = Runner::start(launch, move || {
             if !signalled.swap(true, SeqCst) {
                 proxy.send_event(Signal::WorldChanged).ok();
@@ -88,9 +88,9 @@ impl App {
         window.set_visible(true);
         Ok(Self {
             next_frame: Some(Instant::now()),
-            next_reload: habitat.shaders.as_ref().map(|_| Instant::now()),
+            next_reload: config.shaders.as_ref().map(|_| Instant::now()),
             next_save: None,
-            habitat,
+            config,
             surface,
             screen,
             input,
@@ -112,7 +112,7 @@ impl App {
 
     /// Opens a new device, and has the world rebuilt on it.
     pub fn on_new_device(self) -> Result<Self> {
-        let Self { habitat, surface, screen, input, mut overlay, runner, last_replacement, .. } = self;
+        let Self { config, surface, screen, input, mut overlay, runner, last_replacement, .. } = self;
         let fault = surface.gpu.check().err().map(|fault| fault.to_string()).unwrap_or_default();
         let (is_running, session) = (runner.status().is_running, runner.stop());
         // A window can have only one surface at a time.
@@ -120,16 +120,16 @@ impl App {
         let is_hopeless = last_replacement.is_some_and(|when| when.elapsed() < SHORTEST_DEVICE_LIFE);
         ensure!(!is_hopeless, "{fault}, twice in a row; the next start offers to resume this world");
 
-        let surface = Surface::new(habitat.window.clone(), &habitat.choice)?;
-        let replacement = Some(Engine::new(surface.gpu.clone(), habitat.tuning)?);
+        let surface = Surface::new(config.window.clone(), &config.choice)?;
+        let replacement = Some(Engine::new(surface.gpu.clone(), config.tuning)?);
         log::warn!("{fault}");
         overlay.hear(Event::Error("the GPU device was lost, so the world was rebuilt on a new one".to_owned()));
         let launch = Launch { session, replacement, options: overlay.options(), is_running };
-        Ok(Self { last_replacement: Some(Instant::now()), ..Self::new(habitat, surface, overlay, launch)? })
+        Ok(Self { last_replacement: Some(Instant::now()), ..Self::new(config, surface, overlay, launch)? })
     }
 
     pub fn close(mut self) -> Result<()> {
-        self.habitat.window.set_visible(false);
+        self.config.window.set_visible(false);
         self.save_settings();
         self.runner.send(Request::LookingAt(self.overlay.scene().camera));
         self.runner.stop().close()
@@ -141,15 +141,15 @@ impl App {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_closing = true,
             WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
             WindowEvent::Resized(size) => {
-                let window = &self.habitat.window;
+                let window = &self.config.window;
                 if size.width > 0 && size.height > 0 && window.fullscreen().is_none() && !window.is_maximized() {
                     self.overlay.settings.window_size = size.to_logical::<u32>(window.scale_factor()).into();
                 }
             }
             _ => {}
         }
-        if self.input.on_window_event(&self.habitat.window, event).repaint {
-            self.habitat.window.request_redraw();
+        if self.input.on_window_event(&self.config.window, event).repaint {
+            self.config.window.request_redraw();
         }
         Ok(())
     }
@@ -168,7 +168,7 @@ impl App {
                 }
             }
         }
-        self.habitat.window.request_redraw();
+        self.config.window.request_redraw();
     }
 
     /// Does what has fallen due, and says how long the loop may sleep.
@@ -176,7 +176,7 @@ impl App {
         let now = Instant::now();
         let is_due = |time: &mut Option<Instant>| time.take_if(|time| *time <= now).is_some();
         if is_due(&mut self.next_reload)
-            && let Some(folder) = &self.habitat.shaders
+            && let Some(folder) = &self.config.shaders
         {
             self.overlay.shader_error = self.screen.renderer.reload(folder).err().map(|error| format!("{error:#}"));
             self.next_frame = Some(now);
@@ -185,7 +185,7 @@ impl App {
             self.save_settings();
         }
         if is_due(&mut self.next_frame) {
-            self.habitat.window.request_redraw();
+            self.config.window.request_redraw();
         }
         [self.next_frame, self.next_reload, self.next_save]
             .into_iter()
@@ -195,11 +195,11 @@ impl App {
     }
 
     fn frame(&mut self) -> Result<()> {
-        let (window, size) = (self.habitat.window.clone(), self.habitat.window.inner_size());
+        let (window, size) = (self.config.window.clone(), self.config.window.inner_size());
         if self.is_occluded || size.width == 0 || size.height == 0 {
             return Ok(());
         }
-        let Some(frame) = self.surface.acquire(&self.runner.front, self.overlay.vsync())? else {
+        let Some(frame) = self.surface.acquire(&self.runner.slot, self.overlay.vsync())? else {
             self.next_frame = Some(Instant::now() + RETRY);
             return Ok(());
         };
@@ -211,7 +211,7 @@ impl App {
             self.input.take_egui_input(&window),
             &mut self.overlay,
             &status,
-            &self.runner.front,
+            &self.runner.slot,
             &target,
         )?;
         // On Wayland this ties frames to the display.
@@ -229,7 +229,7 @@ impl App {
     }
 
     fn carry_out(&mut self, order: Order) {
-        let window = &self.habitat.window;
+        let window = &self.config.window;
         match order {
             Order::World(request) => self.runner.send(request),
             Order::Cancel => self.runner.cancel(),
@@ -246,7 +246,7 @@ impl App {
                 window.request_redraw();
             }
             Order::Dialog(purpose) => {
-                let proxy = self.habitat.proxy.clone();
+                let proxy = self.config.proxy.clone();
                 self.has_dialog = true;
                 dialogs::ask(window, purpose, move |answer| drop(proxy.send_event(Signal::Dialog(purpose, answer))));
             }
@@ -259,7 +259,7 @@ impl App {
             if status.is_running { String::new() } else { format!(" (paused at {})", grouped(status.timeline.now)) };
         let title = format!("{}{state} - torus-life", status.name());
         if title != self.title {
-            self.habitat.window.set_title(&title);
+            self.config.window.set_title(&title);
             self.title = title;
         }
         if let Some(path) = status.journal.as_deref().and_then(|path| path.to_str()) {
@@ -272,10 +272,10 @@ impl App {
 
     fn save_settings(&mut self) {
         let settings = self.saved_settings.insert(self.overlay.settings.clone());
-        if let Some(Err(error)) = self.habitat.settings_path.as_ref().map(|path| settings.save(path)) {
-            self.habitat.settings_path = None;
+        if let Some(Err(error)) = self.config.settings_path.as_ref().map(|path| settings.save(path)) {
+            self.config.settings_path = None;
             self.overlay.hear(Event::Error(format!("{error:#}")));
-            self.habitat.window.request_redraw();
+            self.config.window.request_redraw();
         }
     }
 }

@@ -86,7 +86,7 @@ impl WorldArgs {
 }
 
 #[derive(clap::Args)]
-pub(super) struct Source {
+pub(super) struct WorldSource {
     /// A pattern in any format, or - for standard input; without one, the world is a random soup
     #[arg(conflicts_with_all = ["density", "seed"], value_hint = clap::ValueHint::FilePath)]
     pub file: Option<PathBuf>,
@@ -94,7 +94,7 @@ pub(super) struct Source {
     pub world: WorldArgs,
 }
 
-impl Source {
+impl WorldSource {
     pub fn is_given(&self) -> bool {
         self.file.is_some() || self.world != WorldArgs::default()
     }

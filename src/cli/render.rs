@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::args::{GpuArgs, Source, parse};
+use super::args::{GpuArgs, WorldSource, parse};
 use super::progress::with_progress;
 use super::{print, usage};
 use crate::app::{Overlay, Screen, Settings};
@@ -55,7 +55,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with = "until")]
     overlay: bool,
     #[command(flatten)]
-    source: Source,
+    source: WorldSource,
 }
 
 fn center(text: &str) -> Result<[f64; 2], String> {
@@ -110,7 +110,7 @@ fn camera(args: &Args, world: &mut World, frames: Frames, watch: Watch) -> Resul
         world.leave_present();
         for generation in [frames.first, frames.last] {
             world.visit(world.history().moment_at(generation), watch)?;
-            whole = whole.into_iter().chain(world.census(watch)?.bounds).reduce(crate::life::Rect::union);
+            whole = whole.into_iter().chain(world.count(watch)?.bounds).reduce(crate::life::Rect::union);
         }
     }
     // The overlay's bars take about 70 pixels above and below.
@@ -136,21 +136,21 @@ fn with_overlay(
     let scene = Scene { camera, resolution: args.resolution, ..overlay.scene() };
     for earlier in scene.lead_in(generation, world).chain([generation]) {
         world.apply(Command::Seek(earlier), watch)?;
-        world.keep_echo(args.activity)?;
-        canvas.draw(&mut screen.renderer, world.front(), &scene, watch)?;
+        world.keep_previous(args.activity)?;
+        canvas.draw(&mut screen.renderer, world.slot(), &scene, watch)?;
     }
 
-    let status = Status { census: Some(world.census(watch)?), ..Status::of(world) };
+    let status = Status { count: Some(world.count(watch)?), ..Status::of(world) };
     // egui measures in the first frames, and a huge grid's minimap fills in over several.
     for frame in 0.. {
         watch(1.0)?;
         ensure!(frame < 10_000, "the overlay never came to rest");
         let drawn =
-            screen.draw(screen.idle_input(args.resolution), &mut overlay, &status, world.front(), &canvas.view)?;
+            screen.draw(screen.idle_input(args.resolution), &mut overlay, &status, world.slot(), &canvas.view)?;
         world.gpu().wait(Some(drawn.submission))?;
         if frame > 2 && !drawn.wants_frame_in.is_zero() {
             break;
         }
     }
-    save_png(&args.output, &canvas.image(world.front())?)
+    save_png(&args.output, &canvas.image(world.slot())?)
 }

@@ -56,7 +56,7 @@ impl Args {
     }
 
     pub fn deliver(&self, world: &mut World, stepping: Duration, fate: Option<Fate>) -> Result<()> {
-        let population = with_progress("Counting", |watch| world.census(watch))?.population;
+        let population = with_progress("Counting", |watch| world.count(watch))?.population;
         if let Some(path) = &self.output
             && let Some(loss) = with_progress("Saving", |watch| world.save(path, None, watch))?
         {

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 
-use super::args::{GpuArgs, Source};
+use super::args::{GpuArgs, WorldSource};
 use super::progress::with_progress;
 use super::{note, report};
 use crate::analysis::{Fate, Settling, seek_onset};
@@ -32,7 +32,7 @@ pub(super) struct Args {
     #[command(flatten)]
     report: report::Args,
     #[command(flatten)]
-    source: Source,
+    source: WorldSource,
 }
 
 pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {

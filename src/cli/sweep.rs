@@ -85,15 +85,15 @@ pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
                 let soup = WorldArgs { density: Some(density), seed: Some(seed), ..args.world }.soup()?;
                 session.open(Opening::New(soup, None), &|_| watch(0.0))?;
                 let period = run::advance(session, args.generations, args.until_stable, watch)?.map(Fate::period);
-                let census = session.world.census(&|_| watch(1.0))?;
-                let final_density = census.population as f64 / session.world.grid().size.cells() as f64;
+                let count = session.world.count(&|_| watch(1.0))?;
+                let final_density = count.population as f64 / session.world.grid().size.cells() as f64;
                 add_row(
                     args,
                     &Row {
                         density,
                         seed,
-                        generation: census.generation,
-                        population: census.population,
+                        generation: count.generation,
+                        population: count.population,
                         final_density,
                         period,
                     },

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::args::{GpuArgs, Source};
+use super::args::{GpuArgs, WorldSource};
 use super::progress::on_interrupt;
 use crate::app::{WindowOptions, open_window};
 
@@ -20,7 +20,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR")]
     shaders: Option<PathBuf>,
     #[command(flatten)]
-    source: Source,
+    source: WorldSource,
 }
 
 impl Args {

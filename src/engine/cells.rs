@@ -29,7 +29,7 @@ shader_struct! {
 
 impl Layout {
     fn new(limits: &wgpu::Limits, grid: Grid, rule: Rule) -> Result<Self> {
-        let (width, height, planes) = (grid.size.width(), grid.size.height(), rule.planes());
+        let (width, height, planes) = (grid.size.width(), grid.size.height(), rule.bit_planes());
         let (side, layers) = (limits.max_texture_dimension_2d, limits.max_texture_array_layers / planes);
         let layer_bits = height.div_ceil(layers.min(PREFERRED_LAYERS)).next_power_of_two().min(side).ilog2();
         let (columns, plane_layers) = (width.div_ceil(TEXEL), height.div_ceil(1 << layer_bits));
@@ -77,7 +77,7 @@ impl Layout {
 
 /// The GPU memory that the cells of a grid take, near enough to show.
 pub(crate) fn memory_needed(size: GridSize, rule: Rule) -> u64 {
-    2 * TEXEL_BYTES * u64::from(size.width().div_ceil(TEXEL) * rule.planes()) * u64::from(size.height())
+    2 * TEXEL_BYTES * u64::from(size.width().div_ceil(TEXEL) * rule.bit_planes()) * u64::from(size.height())
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -91,7 +91,7 @@ pub(crate) struct TooLarge {
 
 /// Handles to the textures; a clone shares them.
 #[derive(Clone)]
-pub(crate) struct Cells {
+pub(crate) struct CellTextures {
     grid: Grid,
     layout: Layout,
     uniform: wgpu::Buffer,
@@ -100,7 +100,7 @@ pub(crate) struct Cells {
     seam: wgpu::Buffer,
 }
 
-impl Cells {
+impl CellTextures {
     /// All dead.
     pub(super) fn new(gpu: &Gpu, grid: Grid, rule: Rule) -> Result<Self> {
         let allocate = || -> Result<Self> {
@@ -121,7 +121,7 @@ impl Cells {
 
     /// These very textures if they suit `grid` and `rule`, and new ones otherwise.
     pub(super) fn or_new(&self, gpu: &Gpu, grid: Grid, rule: Rule) -> Result<Self> {
-        if grid.size != self.grid.size || rule.planes() != self.layout.planes {
+        if grid.size != self.grid.size || rule.bit_planes() != self.layout.planes {
             return Self::new(gpu, grid, rule);
         }
         let layout = Layout::new(&gpu.limits, grid, rule)?;

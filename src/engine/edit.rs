@@ -6,9 +6,9 @@ use anyhow::Result;
 use super::cells::TEXEL;
 use super::pacer::Work;
 use super::step::GROUP;
-use super::{Cells, Engine};
-use crate::gpu::{CELLS_WGSL, Slot, Source, folded, shader, shader_struct};
-use crate::life::{Generation, Grid, Pattern, Piece, Point, Rect, Rule, Run, Soup};
+use super::{CellTextures, Engine};
+use crate::gpu::{CELLS_WGSL, ShaderSource, Slot, folded, shader, shader_struct};
+use crate::life::{Generation, Grid, Pattern, Piece, Point, Rect, Rule, Soup, Span};
 use crate::support::{UNWATCHED, Watch};
 
 /// The most texels that go to or from the host at once, which is 4 MiB.
@@ -53,9 +53,9 @@ impl Edit {
     }
 }
 
-pub(super) fn source(entry: &'static str) -> Source {
-    let slots = &[Slot::Uniform, Slot::Cells, Slot::Uniform, Slot::Uniform, Slot::CellsOut, Slot::Buffer];
-    Source { text: [CELLS_WGSL, shader!("edit.wgsl")].concat(), entry, slots }
+pub(super) fn source(entry: &'static str) -> ShaderSource {
+    let slots = &[Slot::Uniform, Slot::WordArray, Slot::Uniform, Slot::Uniform, Slot::WordArrayOut, Slot::Buffer];
+    ShaderSource { text: [CELLS_WGSL, shader!("edit.wgsl")].concat(), entry, slots }
 }
 
 /// What a new world starts with.
@@ -137,7 +137,7 @@ impl Engine {
         Ok(())
     }
 
-    pub(super) fn adopt(&mut self, cells: Cells, rule: Rule, generation: Generation) {
+    pub(super) fn adopt(&mut self, cells: CellTextures, rule: Rule, generation: Generation) {
         if rule != self.rule {
             self.pacer.forget_stepping();
         }
@@ -146,22 +146,29 @@ impl Engine {
     }
 
     /// Uploads a pattern in bands of rows, passing over the rows that have no cells.
-    fn write_pattern(&mut self, cells: &Cells, pattern: &Pattern, at: Point, manner: Edit, watch: Watch) -> Result<()> {
+    fn write_pattern(
+        &mut self,
+        cells: &CellTextures,
+        pattern: &Pattern,
+        at: Point,
+        manner: Edit,
+        watch: Watch,
+    ) -> Result<()> {
         let Some(bounds) = pattern.bounds() else { return Ok(()) };
         let planes = cells.layout().planes;
         for piece in cells.grid().pieces(bounds.shifted(at)) {
             let whole = Edit { keeps: manner.keeps, erases: manner.erases, ..Edit::of(cells.grid(), piece.rect) };
             let part = Rect::new(piece.source.offset(-at.x, -at.y), piece.rect.width, piece.rect.height);
-            let mut runs = pattern.runs().filter_map(|run| within(run, part)).peekable();
+            let mut spans = pattern.spans().filter_map(|span| within(span, part)).peekable();
             let row_words = (whole.columns() * planes * 4) as usize;
             let band_rows = (TRANSFER_TEXELS / (whole.columns() * planes)).max(1);
-            while let Some(top) = runs.peek().map(|run| run.y) {
+            while let Some(top) = spans.peek().map(|span| span.y) {
                 watch(f64::from(top) / f64::from(part.height))?;
                 let mut words = Vec::new();
-                while let Some(run) = runs.next_if(|run| run.y - top < band_rows) {
-                    let row = (run.y - top) as usize * row_words;
+                while let Some(span) = spans.next_if(|span| span.y - top < band_rows) {
+                    let row = (span.y - top) as usize * row_words;
                     words.resize(row + row_words, 0);
-                    mark(&mut words[row..], planes, Run { x: run.x + whole.corner[0] % TEXEL, ..run });
+                    mark(&mut words[row..], planes, Span { x: span.x + whole.corner[0] % TEXEL, ..span });
                 }
                 let edit = whole.band(top, (words.len() / row_words) as u32);
                 self.write("stamp", cells, cells, edit, Some(&words), UNWATCHED)?;
@@ -186,8 +193,8 @@ impl Engine {
     fn write(
         &mut self,
         entry: &'static str,
-        from: &Cells,
-        to: &Cells,
+        from: &CellTextures,
+        to: &CellTextures,
         edit: Edit,
         marks: Option<&[u32]>,
         watch: Watch,
@@ -209,19 +216,19 @@ impl Engine {
     }
 }
 
-/// The part of a run inside a rectangle of its pattern, counted from that rectangle's corner.
-fn within(run: Run, rect: Rect) -> Option<Run> {
-    let (left, y) = (rect.x as u32, run.y.wrapping_sub(rect.y as u32));
-    let (start, end) = (run.x.max(left), run.end().min(left + rect.width));
-    (start < end && y < rect.height).then(|| Run { x: start - left, y, length: end - start, ..run })
+/// The part of a span inside a rectangle of its pattern, counted from that rectangle's corner.
+fn within(span: Span, rect: Rect) -> Option<Span> {
+    let (left, y) = (rect.x as u32, span.y.wrapping_sub(rect.y as u32));
+    let (start, end) = (span.x.max(left), span.end().min(left + rect.width));
+    (start < end && y < rect.height).then(|| Span { x: start - left, y, length: end - start, ..span })
 }
 
-/// Sets a run's bits in a row that has four words for each plane of each texel.
-fn mark(row: &mut [u32], planes: u32, run: Run) {
-    for word in run.x / 32..run.end().div_ceil(32) {
-        let (start, end) = (run.x.saturating_sub(word * 32), (run.end() - word * 32).min(32));
+/// Sets a span's bits in a row that has four words for each plane of each texel.
+fn mark(row: &mut [u32], planes: u32, span: Span) {
+    for word in span.x / 32..span.end().div_ceil(32) {
+        let (start, end) = (span.x.saturating_sub(word * 32), (span.end() - word * 32).min(32));
         let bits = (u32::MAX >> (32 - (end - start))) << start;
-        for plane in (0..planes).filter(|plane| (run.state >> plane) & 1 == 1) {
+        for plane in (0..planes).filter(|plane| (span.state >> plane) & 1 == 1) {
             row[((word / 4 * planes + plane) * 4 + word % 4) as usize] |= bits;
         }
     }

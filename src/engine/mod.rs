@@ -1,9 +1,9 @@
 //! The cells on the GPU, and all that is done to them. Nothing here knows of windows or files.
 
 mod cells;
-mod census;
+mod count;
 mod edit;
-mod front;
+mod frame;
 mod keyframe;
 mod pacer;
 mod read;
@@ -19,15 +19,15 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::gpu::{Gpu, Program, Source};
+use crate::gpu::{Gpu, Program, ShaderSource};
 use crate::life::{Generation, Grid, GridSize, Rule};
 use pacer::Pacer;
 use step::Stepper;
 
-pub(crate) use cells::{Cells, TooLarge, memory_needed};
-pub(crate) use census::{Census, HotSpot};
+pub(crate) use cells::{CellTextures, TooLarge, memory_needed};
+pub(crate) use count::{Count, HotSpot};
 pub(crate) use edit::Contents;
-pub(crate) use front::{Front, Shown};
+pub(crate) use frame::{Frame, FrameSlot};
 pub(crate) use keyframe::Keyframe;
 pub(crate) use step::{Kernel, Shape, Skipping, Tuning};
 pub(crate) use tutorial::Tutorial;
@@ -37,7 +37,7 @@ pub(crate) use tutorial::Tutorial;
 pub(crate) struct Engine {
     gpu: Arc<Gpu>,
     pacer: Pacer,
-    cells: Cells,
+    cells: CellTextures,
     rule: Rule,
     generation: Generation,
     stepper: Stepper,
@@ -49,11 +49,11 @@ impl Engine {
     /// Starts as one dead cell.
     pub fn new(gpu: Arc<Gpu>, tuning: Tuning) -> Result<Self> {
         let rule = Rule::life();
-        let cells = Cells::new(&gpu, Grid::torus(GridSize::new(1, 1)?), rule)?;
-        let front = Arc::new(Front::new(cells.clone(), rule));
+        let cells = CellTextures::new(&gpu, Grid::torus(GridSize::new(1, 1)?), rule)?;
+        let slot = Arc::new(FrameSlot::new(cells.clone(), rule));
         let stepper = Stepper::new(&gpu, tuning)?;
         Ok(Self {
-            pacer: Pacer::new(gpu.clone(), front),
+            pacer: Pacer::new(gpu.clone(), slot),
             gpu,
             cells,
             rule,
@@ -67,8 +67,8 @@ impl Engine {
         &self.gpu
     }
 
-    pub fn front(&self) -> &Arc<Front> {
-        self.pacer.front()
+    pub fn slot(&self) -> &Arc<FrameSlot> {
+        self.pacer.slot()
     }
 
     pub fn grid(&self) -> Grid {
@@ -96,10 +96,10 @@ impl Engine {
     /// Shows viewers the cells after a change that was not a step.
     fn publish_edit(&mut self) {
         self.stepper.forget();
-        self.front().lock().update(&self.cells, self.rule, self.generation);
+        self.slot().lock().update(&self.cells, self.rule, self.generation);
     }
 
-    fn program(&mut self, entry: &'static str, source: fn(&'static str) -> Source) -> Result<Program> {
+    fn program(&mut self, entry: &'static str, source: fn(&'static str) -> ShaderSource) -> Result<Program> {
         if !self.programs.contains_key(entry) {
             self.programs.insert(entry, source(entry).compute(&self.gpu)?);
         }

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::{Front, Shown};
+use super::{Frame, FrameSlot};
 use crate::gpu::Gpu;
 use crate::support::Watch;
 
@@ -34,7 +34,7 @@ struct Flight {
 
 pub(super) struct Pacer {
     gpu: Arc<Gpu>,
-    front: Arc<Front>,
+    slot: Arc<FrameSlot>,
     /// The seconds that one submission should take.
     slice: f64,
     cells_per_second: HashMap<Work, f64>,
@@ -43,10 +43,10 @@ pub(super) struct Pacer {
 }
 
 impl Pacer {
-    pub fn new(gpu: Arc<Gpu>, front: Arc<Front>) -> Self {
+    pub fn new(gpu: Arc<Gpu>, slot: Arc<FrameSlot>) -> Self {
         Self {
             gpu,
-            front,
+            slot,
             slice: 0.03,
             cells_per_second: HashMap::new(),
             flights: VecDeque::new(),
@@ -54,8 +54,8 @@ impl Pacer {
         }
     }
 
-    pub fn front(&self) -> &Arc<Front> {
-        &self.front
+    pub fn slot(&self) -> &Arc<FrameSlot> {
+        &self.slot
     }
 
     /// A frame waits for two slices. Software draws so slowly that short slices would starve the stepping.
@@ -88,15 +88,15 @@ impl Pacer {
         encoder: wgpu::CommandEncoder,
         work: Work,
         cells: u64,
-        show: impl FnOnce(&mut Shown),
+        show: impl FnOnce(&mut Frame),
     ) -> Result<()> {
         let commands = encoder.finish();
-        let mut shown = self.front.lock();
+        let mut shown = self.slot.lock();
         let submitted = Instant::now();
         let index = self.gpu.queue.submit([commands]);
         show(&mut shown);
         // Reading a cell costs about as much as stepping it.
-        if matches!(work, Work::Dense(_) | Work::Shader("census")) {
+        if matches!(work, Work::Dense(_) | Work::Shader("count")) {
             shown.cells_per_slice = self.budget(work);
         }
         drop(shown);

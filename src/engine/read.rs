@@ -4,17 +4,17 @@ use anyhow::Result;
 
 use super::Engine;
 use super::cells::TEXEL;
-use super::census::{Area, Tally, source};
+use super::count::{Area, Tally, source};
 use super::edit::TRANSFER_TEXELS;
 use super::pacer::Work;
 use super::step::GROUP;
 use crate::gpu::folded;
-use crate::life::{Pattern, PatternBuilder, Rect, Run};
+use crate::life::{Pattern, PatternBuilder, Rect, Span};
 use crate::support::Watch;
 
 impl Engine {
     /// Gives `sink` the runs of a rectangle in reading order, counted from its corner.
-    pub fn read(&mut self, whole: Rect, watch: Watch, sink: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
+    pub fn read(&mut self, whole: Rect, watch: Watch, sink: &mut dyn FnMut(Span) -> Result<()>) -> Result<()> {
         let Some(rect) = self.grid().clip(whole) else { return Ok(()) };
         let (left, down) = ((rect.x - whole.x) as u32, (rect.y - whole.y) as u32);
         let program = self.program("read_out", source)?;
@@ -52,8 +52,8 @@ impl Engine {
     }
 }
 
-fn read_row(row: &[u128], planes: usize, left: u32, y: u32, sink: &mut dyn FnMut(Run) -> Result<()>) -> Result<()> {
-    let mut open: Option<Run> = None;
+fn read_row(row: &[u128], planes: usize, left: u32, y: u32, sink: &mut dyn FnMut(Span) -> Result<()>) -> Result<()> {
+    let mut open: Option<Span> = None;
     for (span, x) in row.chunks(planes).zip((left..).step_by(TEXEL as usize)) {
         let mut unread = span.iter().fold(0, |occupied, plane| occupied | plane);
         while unread != 0 {
@@ -68,7 +68,7 @@ fn read_row(row: &[u128], planes: usize, left: u32, y: u32, sink: &mut dyn FnMut
             unread &= u128::MAX.checked_shl(start + length).unwrap_or(0);
             match &mut open {
                 Some(run) if run.end() == x + start && run.state == state => run.length += length,
-                _ => open.replace(Run { x: x + start, y, length, state }).map_or(Ok(()), &mut *sink)?,
+                _ => open.replace(Span { x: x + start, y, length, state }).map_or(Ok(()), &mut *sink)?,
             }
         }
     }

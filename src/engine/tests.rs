@@ -29,9 +29,9 @@ fn assert_steps(engine: &mut Engine, board: &Board, rule: Rule, edges: Edges, fr
     engine.step_all(steps).unwrap();
     let expected = board.advance(rule, edges == Edges::Wrap, from, steps);
     engine.board().assert_same(&expected, &format!("{rule}, {edges:?}, {steps} steps from {from}"));
-    let (census, pattern) = (engine.census(UNWATCHED).unwrap(), expected.pattern());
-    assert_eq!((census.generation, census.population), (from + steps, pattern.population()));
-    assert_eq!(census.bounds, pattern.bounds().map(|bounds| bounds.shifted(engine.grid().rect().corner())));
+    let (count, pattern) = (engine.count(UNWATCHED).unwrap(), expected.pattern());
+    assert_eq!((count.generation, count.population), (from + steps, pattern.population()));
+    assert_eq!(count.bounds, pattern.bounds().map(|bounds| bounds.shifted(engine.grid().rect().corner())));
 }
 
 fn assert_life_on_awkward_sizes(kernel: Kernel) {
@@ -183,7 +183,7 @@ fn the_soup_of_a_seed_is_pinned() {
     let row = Board::new(32, 1, &engine.pattern(Rect::new(Point::new(-16, 0), 32, 1), UNWATCHED).unwrap());
     let row: String = row.cells.iter().map(|&cell| if cell == 1 { 'o' } else { '.' }).collect();
     assert_eq!(
-        (row.as_str(), engine.census(UNWATCHED).unwrap().population),
+        (row.as_str(), engine.count(UNWATCHED).unwrap().population),
         ("o.....ooo.oooo.ooooo....oo......", 351_202)
     );
 }
@@ -191,29 +191,29 @@ fn the_soup_of_a_seed_is_pinned() {
 #[test]
 fn a_population_passes_32_bits() {
     let mut engine = soup_world("65537x65537", Soup::EMPTY);
-    let row = |y| crate::life::Run { x: 0, y, length: 65537, state: 1 };
+    let row = |y| crate::life::Span { x: 0, y, length: 65537, state: 1 };
     engine.stamp(&(0..65537).map(row).collect(), engine.grid().rect().corner(), false).unwrap();
-    assert_eq!(engine.census(UNWATCHED).unwrap().population, 65537 * 65537);
+    assert_eq!(engine.count(UNWATCHED).unwrap().population, 65537 * 65537);
 }
 
 #[test]
 fn a_cancelled_pass_and_a_refused_grid_leave_the_world_alone() {
     let mut engine = soup_world("16384x8192", Soup { seed: 9, density: Density::DEFAULT });
     engine.warm_up(8).unwrap();
-    let before = engine.census(UNWATCHED).unwrap();
+    let before = engine.count(UNWATCHED).unwrap();
     let calls = Cell::new(0);
-    let impatient = |_| if calls.replace(calls.get() + 1) == 0 { Ok(()) } else { Err(Cancelled) };
-    assert!(engine.step(8, &impatient).unwrap_err().is::<Cancelled>());
+    let cancels_second_band = |_| if calls.replace(calls.get() + 1) == 0 { Ok(()) } else { Err(Cancelled) };
+    assert!(engine.step(8, &cancels_second_band).unwrap_err().is::<Cancelled>());
     calls.set(0);
     assert!(
         engine
-            .reset(engine.grid(), Rule::life(), 0, Contents::Soup(Soup::EMPTY), &impatient)
+            .reset(engine.grid(), Rule::life(), 0, Contents::Soup(Soup::EMPTY), &cancels_second_band)
             .unwrap_err()
             .is::<Cancelled>()
     );
     let error = engine.convert(Grid::torus("2000000".parse().unwrap()), Rule::life()).unwrap_err();
     assert!(format!("{error:#}").contains("2000000x2000000 needs 931.3 GiB"), "{error:#}");
-    assert_eq!(engine.census(UNWATCHED).unwrap(), before);
+    assert_eq!(engine.count(UNWATCHED).unwrap(), before);
 }
 
 /// Gliders that cross tile corners and seams, and oscillators on the borders of tiles.
@@ -306,9 +306,9 @@ fn the_tutorial_kernel_runs_life() {
 fn every_shader_translates_for_every_backend() {
     let fixed = [
         edit::source("fill"),
-        census::source("census"),
+        count::source("count"),
         variant::seam_source(""),
-        variant::turn_source(""),
+        variant::swap_lists_source(""),
         tutorial::source(),
     ];
     fixed.iter().for_each(assert_translates);
@@ -328,7 +328,7 @@ fn every_shader_translates_for_every_backend() {
 fn shared_structs_have_the_same_layout_on_both_sides() {
     cells::Layout::assert_matches(&edit::source("fill"));
     edit::Edit::assert_matches(&edit::source("fill"));
-    census::Area::assert_matches(&census::source("census"));
-    census::Tally::assert_matches(&census::source("census"));
-    variant::Band::assert_matches(&variant::turn_source(""));
+    count::Area::assert_matches(&count::source("count"));
+    count::Tally::assert_matches(&count::source("count"));
+    variant::Band::assert_matches(&variant::swap_lists_source(""));
 }

@@ -3,11 +3,11 @@
 use anyhow::Result;
 use wgpu::{TextureFormat, TextureUsages};
 
-use crate::gpu::{Bound, Gpu, Slot, Source, shader};
+use crate::gpu::{Bound, Gpu, ShaderSource, Slot, shader};
 use crate::life::reference::Board;
 
-pub(super) fn source() -> Source {
-    Source { text: shader!("tutorial.wgsl").to_owned(), entry: "main", slots: &[Slot::Words, Slot::WordsOut] }
+pub(super) fn source() -> ShaderSource {
+    ShaderSource { text: shader!("tutorial.wgsl").to_owned(), entry: "main", slots: &[Slot::Words, Slot::WordsOut] }
 }
 
 /// Life on a torus whose width is a multiple of 64, as texture copies require.

@@ -107,20 +107,20 @@ impl Export {
         let size = if self.is_whole() { self.resolution } else { Resolution(TILE) };
         let canvas = Canvas::new(world.gpu().clone(), size)?;
         let renderer = Renderer::new(world.gpu().clone(), Canvas::FORMAT)?;
-        let mut studio =
-            Studio { world, canvas, renderer, scene: Scene { resolution: self.resolution, blend: 1.0, ..scene } };
+        let mut exporter =
+            Exporter { world, canvas, renderer, scene: Scene { resolution: self.resolution, blend: 1.0, ..scene } };
         if !self.is_whole() {
-            studio.go_to(first, &|_| watch(0.0))?;
-            return write_png(&self.path, self.resolution, |out| studio.write_tiles(out, watch));
+            exporter.go_to(first, &|_| watch(0.0))?;
+            return write_png(&self.path, self.resolution, |out| exporter.write_tiles(out, watch));
         }
 
-        for generation in scene.lead_in(first, studio.world) {
-            studio.draw(generation, &|fraction| watch(if first == last { fraction } else { 0.0 }))?;
+        for generation in scene.lead_in(first, exporter.world) {
+            exporter.draw(generation, &|fraction| watch(if first == last { fraction } else { 0.0 }))?;
         }
         let mut images = (0..self.frames.count()).map(|number| {
             let generation = first + number * every;
-            studio.draw(generation, &|fraction| watch((number as f64 + fraction) / self.frames.count() as f64))?;
-            Ok((generation, studio.canvas.image(studio.world.front())?))
+            exporter.draw(generation, &|fraction| watch((number as f64 + fraction) / self.frames.count() as f64))?;
+            Ok((generation, exporter.canvas.image(exporter.world.slot())?))
         });
         if !self.is_gif {
             return images.try_for_each(|frame: Result<_>| {
@@ -157,14 +157,14 @@ impl Export {
     }
 }
 
-struct Studio<'a> {
+struct Exporter<'a> {
     world: &'a mut World,
     canvas: Canvas,
     renderer: Renderer,
     scene: Scene,
 }
 
-impl Studio<'_> {
+impl Exporter<'_> {
     fn go_to(&mut self, generation: Generation, watch: Watch) -> Result<()> {
         self.world.visit(self.world.history().moment_at(generation), watch)?;
         if self.scene.look.activity {
@@ -175,7 +175,7 @@ impl Studio<'_> {
 
     fn draw(&mut self, generation: Generation, watch: Watch) -> Result<()> {
         self.go_to(generation, watch)?;
-        self.canvas.draw(&mut self.renderer, self.world.front(), &self.scene, &|_| watch(1.0))
+        self.canvas.draw(&mut self.renderer, self.world.slot(), &self.scene, &|_| watch(1.0))
     }
 
     /// Holds one row of tiles in memory at a time.
@@ -186,10 +186,10 @@ impl Studio<'_> {
             for left in (0..width).step_by(TILE[0] as usize) {
                 self.renderer.forget();
                 let scene = Scene { tile: [left, top], ..self.scene };
-                self.canvas.draw(&mut self.renderer, self.world.front(), &scene, &|_| {
+                self.canvas.draw(&mut self.renderer, self.world.slot(), &scene, &|_| {
                     watch(f64::from(top) / f64::from(height))
                 })?;
-                tiles.push((self.canvas.image(self.world.front())?, (width - left).min(TILE[0])));
+                tiles.push((self.canvas.image(self.world.slot())?, (width - left).min(TILE[0])));
             }
             for row in 0..(height - top).min(TILE[1]) {
                 for (tile, used) in &tiles {

@@ -9,7 +9,7 @@ use super::output::{Encoder, Heading};
 use super::rule_line::RuleLine;
 use super::run_lengths::too_large;
 use super::text::{after, each_line, excerpt, number, words};
-use crate::life::{MAX_SIDE, Pattern, Point, Run};
+use crate::life::{MAX_SIDE, Pattern, Point, Span};
 
 pub(super) fn read(bytes: &[u8]) -> Result<Document> {
     let mut document = Document::default();
@@ -58,7 +58,7 @@ fn coordinates(line: &[u8]) -> Result<Point> {
 #[derive(Default)]
 struct Scatter {
     corner: Option<Point>,
-    runs: Vec<Run>,
+    spans: Vec<Span>,
 }
 
 impl Scatter {
@@ -68,15 +68,15 @@ impl Scatter {
         let distance =
             |to: i64, from: i64| to.checked_sub(from).filter(|d| (0..-2 * back).contains(d)).ok_or_else(too_large);
         let (x, y) = (distance(cell.x, corner.x)? as u32, distance(cell.y, corner.y)? as u32);
-        match self.runs.last_mut() {
+        match self.spans.last_mut() {
             Some(last) if (last.end(), last.y) == (x, y) => last.length += 1,
-            _ => self.runs.push(Run { x, y, length: 1, state: 1 }),
+            _ => self.spans.push(Span { x, y, length: 1, state: 1 }),
         }
         Ok(())
     }
 
     fn finish(self) -> Result<(Pattern, Option<Point>)> {
-        let pattern = Pattern::from_unsorted(self.runs);
+        let pattern = Pattern::from_unsorted(self.spans);
         let Some((bounds, corner)) = pattern.bounds().zip(self.corner) else { return Ok((pattern, None)) };
         ensure!(bounds.width.max(bounds.height) <= MAX_SIDE, too_large());
         Ok((pattern.trimmed(), Some(bounds.shifted(corner).corner())))
@@ -95,9 +95,9 @@ impl Life106Encoder {
 }
 
 impl Encoder for Life106Encoder {
-    fn push(&mut self, run: Run, out: &mut dyn Write) -> io::Result<()> {
-        (run.x..run.end())
-            .map(|x| self.corner.offset(x, run.y))
+    fn push(&mut self, span: Span, out: &mut dyn Write) -> io::Result<()> {
+        (span.x..span.end())
+            .map(|x| self.corner.offset(x, span.y))
             .try_for_each(|cell| writeln!(out, "{} {}", cell.x, cell.y))
     }
 }

@@ -6,7 +6,7 @@ use super::Document;
 use super::rule_line::RuleLine;
 use super::run_lengths::too_large;
 use super::text::{self, after, each_line, excerpt, number, words};
-use crate::life::{MAX_SIDE, Pattern, PatternBuilder, Point, Run};
+use crate::life::{MAX_SIDE, Pattern, PatternBuilder, Point, Span};
 use crate::support::grouped;
 
 /// A few lines can describe more cells than any memory holds.
@@ -162,7 +162,7 @@ impl Tree {
                 for x in 0..side {
                     let state = node.content.state(x, y);
                     if state != 0 {
-                        cells.push(Run { x: (left + x) as u32, y: (top + y) as u32, length: 1, state });
+                        cells.push(Span { x: (left + x) as u32, y: (top + y) as u32, length: 1, state });
                     }
                 }
             }

@@ -11,15 +11,15 @@ use super::input::{LARGEST_FILE, LARGEST_STREAM};
 use super::life_10x::Life106Encoder;
 use super::plaintext::CellsEncoder;
 use super::rle::RleEncoder;
-use crate::life::{Generation, Grid, Pattern, Rect, Rule, Run};
+use crate::life::{Generation, Grid, Pattern, Rect, Rule, Span};
 use crate::support::write_atomically;
 
-/// Takes runs in reading order.
-pub(crate) type Sink<'a> = &'a mut dyn FnMut(Run) -> Result<()>;
+/// Takes spans in reading order.
+pub(crate) type Sink<'a> = &'a mut dyn FnMut(Span) -> Result<()>;
 
 /// All that a file says besides its cells.
 pub(crate) struct Heading<'a> {
-    /// The runs are counted from its corner.
+    /// The spans are counted from its corner.
     pub frame: Rect,
     pub grid: Option<Grid>,
     pub rule: Rule,
@@ -28,7 +28,7 @@ pub(crate) struct Heading<'a> {
 }
 
 pub(super) trait Encoder {
-    fn push(&mut self, run: Run, out: &mut dyn Write) -> io::Result<()>;
+    fn push(&mut self, span: Span, out: &mut dyn Write) -> io::Result<()>;
 
     fn finish(&mut self, _out: &mut dyn Write) -> io::Result<()> {
         Ok(())
@@ -85,7 +85,7 @@ impl OutputFormat {
         }
     }
 
-    /// Saves the runs that `cells` gives to its sink.
+    /// Saves the spans that `cells` gives to its sink.
     pub fn save(self, path: &Path, heading: &Heading, cells: impl FnOnce(Sink) -> Result<()>) -> Result<()> {
         write_atomically(path, |file| {
             self.check_rule(heading.rule)?;
@@ -108,7 +108,7 @@ impl Syntax {
             Self::Cells => Box::new(CellsEncoder::start(heading, out)?),
             Self::Life106 => Box::new(Life106Encoder::start(heading, out)?),
         };
-        cells(&mut |run| Ok(encoder.push(run, out)?))?;
+        cells(&mut |span| Ok(encoder.push(span, out)?))?;
         encoder.finish(out)?;
         Ok(out.flush()?)
     }
@@ -118,7 +118,7 @@ impl Syntax {
 pub(crate) fn rle_text(pattern: &Pattern, frame: Rect, rule: Rule) -> Result<String> {
     let heading = &Heading { frame, grid: None, rule, generation: 0, about: &About::default() };
     let mut text = Vec::new();
-    Syntax::Rle.write(&mut text, heading, |sink| pattern.runs().try_for_each(sink))?;
+    Syntax::Rle.write(&mut text, heading, |sink| pattern.spans().try_for_each(sink))?;
     Ok(String::from_utf8(text)?)
 }
 

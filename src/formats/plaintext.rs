@@ -8,7 +8,7 @@ use super::Document;
 use super::output::{Encoder, Heading};
 use super::run_lengths::{Cursor, with_digit};
 use super::text::{after, each_line, excerpt};
-use crate::life::Run;
+use crate::life::Span;
 
 pub(super) fn read_cells(bytes: &[u8]) -> Result<Document> {
     read_rows(bytes, |row, cursor| {
@@ -70,13 +70,13 @@ impl CellsEncoder {
 }
 
 impl Encoder for CellsEncoder {
-    fn push(&mut self, run: Run, out: &mut dyn Write) -> io::Result<()> {
-        while self.y < run.y {
+    fn push(&mut self, span: Span, out: &mut dyn Write) -> io::Result<()> {
+        while self.y < span.y {
             self.finish(out)?;
         }
-        io::copy(&mut io::repeat(b'.').take((run.x - self.x).into()), out)?;
-        io::copy(&mut io::repeat(b'O').take(run.length.into()), out)?;
-        self.x = run.end();
+        io::copy(&mut io::repeat(b'.').take((span.x - self.x).into()), out)?;
+        io::copy(&mut io::repeat(b'O').take(span.length.into()), out)?;
+        self.x = span.end();
         Ok(())
     }
 

@@ -9,7 +9,7 @@ use super::output::{Encoder, Heading};
 use super::rule_line::{self, RuleLine};
 use super::run_lengths::Body;
 use super::text::{self, after, each_line, excerpt, number, words};
-use crate::life::{Point, Rect, Run};
+use crate::life::{Point, Rect, Span};
 
 const LINE_LENGTH: usize = 70;
 
@@ -178,18 +178,18 @@ impl RleEncoder {
 }
 
 impl Encoder for RleEncoder {
-    fn push(&mut self, run: Run, out: &mut dyn Write) -> io::Result<()> {
-        if run.y > self.y {
-            self.item(run.y - self.y, b"$", out)?;
-            (self.x, self.y) = (0, run.y);
+    fn push(&mut self, span: Span, out: &mut dyn Write) -> io::Result<()> {
+        if span.y > self.y {
+            self.item(span.y - self.y, b"$", out)?;
+            (self.x, self.y) = (0, span.y);
         }
-        let gap = run.x - std::mem::replace(&mut self.x, run.end());
+        let gap = span.x - std::mem::replace(&mut self.x, span.end());
         self.item(gap, if self.is_two_state { b"b" } else { b"." }, out)?;
-        let (prefix, letter) = ((run.state - 1) / 24, b'A' + (run.state - 1) % 24);
+        let (prefix, letter) = ((span.state - 1) / 24, b'A' + (span.state - 1) % 24);
         match prefix {
-            _ if self.is_two_state => self.item(run.length, b"o", out),
-            0 => self.item(run.length, &[letter], out),
-            _ => self.item(run.length, &[b'o' + prefix, letter], out),
+            _ if self.is_two_state => self.item(span.length, b"o", out),
+            0 => self.item(span.length, &[letter], out),
+            _ => self.item(span.length, &[b'o' + prefix, letter], out),
         }
     }
 

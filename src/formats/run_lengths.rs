@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::rule_line::RuleLine;
 use super::text::excerpt;
-use crate::life::{MAX_SIDE, Pattern, PatternBuilder, Run};
+use crate::life::{MAX_SIDE, Pattern, PatternBuilder, Span};
 
 pub(super) fn too_large() -> anyhow::Error {
     anyhow::anyhow!("the pattern spans more than the limit of {MAX_SIDE} cells a side")
@@ -28,7 +28,7 @@ impl Cursor {
         let end = self.x.saturating_add(length);
         if state != 0 {
             ensure!(end <= MAX_SIDE && self.y < MAX_SIDE, too_large());
-            self.cells.push(Run { x: self.x, y: self.y, length, state });
+            self.cells.push(Span { x: self.x, y: self.y, length, state });
         }
         self.x = end;
         Ok(())

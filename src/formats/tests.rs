@@ -87,7 +87,7 @@ fn quirks_of_rle_read_as_meant() {
         assert_eq!(start(text).pattern.trimmed(), picture(".o. ..o ooo"), "{text}");
     }
     assert_eq!(
-        start("x = 1, y = 1, rule = /2/256\npAyO!").pattern.runs().map(|run| run.state).collect::<Vec<_>>(),
+        start("x = 1, y = 1, rule = /2/256\npAyO!").pattern.spans().map(|run| run.state).collect::<Vec<_>>(),
         [25, 255]
     );
     let spaced = read(b"x = 1, y = 1\n12 o!").unwrap();
@@ -159,7 +159,7 @@ fn a_gzip_that_unpacks_past_the_limit_is_refused() {
 fn save_and_open(name: &str, heading: &Heading, pattern: &Pattern) -> anyhow::Result<Document> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
-    OutputFormat::of(&path)?.save(&path, heading, |sink| pattern.runs().try_for_each(sink))?;
+    OutputFormat::of(&path)?.save(&path, heading, |sink| pattern.spans().try_for_each(sink))?;
     open(&path)
 }
 

@@ -7,5 +7,5 @@ pub(crate) mod testing;
 
 pub(crate) use device::{Gpu, GpuChoice, adapters};
 pub(crate) use program::{
-    Bound, CELLS_WGSL, GROUP, Program, Resource, Slot, Source, bind, folded, shader, shader_struct,
+    Bound, CELLS_WGSL, GROUP, Program, Resource, ShaderSource, Slot, bind, folded, shader, shader_struct,
 };

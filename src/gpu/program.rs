@@ -40,8 +40,8 @@ const GROUPS_PER_ROW: u32 = 32768;
 #[derive(Clone, Copy)]
 pub(crate) enum Slot {
     Uniform,
-    Cells,
-    CellsOut,
+    WordArray,
+    WordArrayOut,
     Buffer,
     BufferOut,
     Image,
@@ -63,10 +63,10 @@ impl Slot {
             Self::Uniform => buffer(BufferBindingType::Uniform),
             Self::Buffer => buffer(BufferBindingType::Storage { read_only: true }),
             Self::BufferOut => buffer(BufferBindingType::Storage { read_only: false }),
-            Self::Cells => sampled(wgpu::TextureSampleType::Uint, D2Array),
+            Self::WordArray => sampled(wgpu::TextureSampleType::Uint, D2Array),
             Self::Words => sampled(wgpu::TextureSampleType::Uint, D2),
             Self::Image => sampled(wgpu::TextureSampleType::Float { filterable: true }, D2),
-            Self::CellsOut => written(TextureFormat::Rgba32Uint, D2Array),
+            Self::WordArrayOut => written(TextureFormat::Rgba32Uint, D2Array),
             Self::WordsOut => written(TextureFormat::R32Uint, D2),
             Self::ImageOut => written(TextureFormat::Rgba8Unorm, D2),
             Self::Sampler => BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
@@ -75,13 +75,13 @@ impl Slot {
 }
 
 /// A whole shader, its entry point, and its bindings in order.
-pub(crate) struct Source {
+pub(crate) struct ShaderSource {
     pub text: String,
     pub entry: &'static str,
     pub slots: &'static [Slot],
 }
 
-impl Source {
+impl ShaderSource {
     pub fn compute(&self, gpu: &Gpu) -> Result<Program> {
         self.compute_from(gpu, || gpu.device.create_shader_module(self.descriptor()))
     }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::device::{Gpu, GpuChoice};
-use super::program::Source;
+use super::program::ShaderSource;
 
 /// The best adapter, or the one that `TORUS_LIFE_ADAPTER` names.
 pub(crate) fn gpu() -> Arc<Gpu> {
@@ -21,7 +21,7 @@ pub(crate) trait ShaderStruct: Sized {
     const FIELDS: &[(&str, usize)];
 
     /// Compares this struct with the one of the same name in a shader.
-    fn assert_matches(source: &Source) {
+    fn assert_matches(source: &ShaderSource) {
         let module = parse(source);
         let (_, found) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(Self::NAME)).expect(Self::NAME);
         let naga::TypeInner::Struct { members, span } = &found.inner else { panic!("{} is no struct", Self::NAME) };
@@ -31,12 +31,12 @@ pub(crate) trait ShaderStruct: Sized {
     }
 }
 
-fn parse(source: &Source) -> naga::Module {
+fn parse(source: &ShaderSource) -> naga::Module {
     naga::front::wgsl::parse_str(&source.text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source.text)))
 }
 
 /// Validates a shader, and translates it for Vulkan, Metal and Direct3D.
-pub(crate) fn assert_translates(source: &Source) {
+pub(crate) fn assert_translates(source: &ShaderSource) {
     use naga::back::{hlsl, msl, spv};
     use naga::valid::{Capabilities, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
 

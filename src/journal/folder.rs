@@ -14,13 +14,13 @@ const EXTENSION: &str = ".journal";
 
 /// A journal that could be resumed.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Earlier {
+pub(crate) struct PastJournal {
     pub path: PathBuf,
     pub summary: String,
     pub modified: SystemTime,
 }
 
-impl Earlier {
+impl PastJournal {
     /// `None` if it is gone or in use.
     pub fn at(path: &Path) -> Option<Self> {
         let modified = path.metadata().and_then(|metadata| metadata.modified()).ok()?;
@@ -38,13 +38,13 @@ pub(crate) struct Folder(pub PathBuf);
 impl Folder {
     /// The journals that no process is writing, newest first. Those past the cap are deleted.
     /// It passes over `own`, because looking at a file releases this process's lock on it.
-    pub fn tidy(&self, own: Option<&Path>) -> Vec<Earlier> {
+    pub fn tidy(&self, own: Option<&Path>) -> Vec<PastJournal> {
         let entries = std::fs::read_dir(&self.0).into_iter().flatten().flatten();
         let ours = entries.filter(|entry| {
             entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(EXTENSION))
         });
         let others = ours.filter(|entry| own.is_none_or(|own| own.file_name() != Some(&entry.file_name())));
-        let mut earlier: Vec<_> = others.filter_map(|entry| Earlier::at(&entry.path())).collect();
+        let mut earlier: Vec<_> = others.filter_map(|entry| PastJournal::at(&entry.path())).collect();
         earlier.sort_by_key(|journal| std::cmp::Reverse(journal.modified));
         for old in earlier.split_off(earlier.len().min(KEPT_JOURNALS)) {
             std::fs::remove_file(old.path.with_extension("journal-journal")).ok();

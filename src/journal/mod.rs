@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::life::{Grid, Pattern, Rule};
 use crate::world::{Command, Moment};
 
-pub(crate) use folder::{Earlier, Folder, KEPT_JOURNALS};
+pub(crate) use folder::{Folder, KEPT_JOURNALS, PastJournal};
 pub(crate) use session::{Opening, Session};
 pub(crate) use store::{Opened, Store};
 

@@ -19,7 +19,7 @@ const SHORTEST_REPLAY: Duration = Duration::from_secs(30);
 /// Keeps snapshots to about 2% of the time.
 const STEPPING_PER_SNAPSHOT: u32 = 50;
 /// On closing, a snapshot may take this long, if it saves a replay of twice as long.
-const LONGEST_FAREWELL: Duration = Duration::from_secs(1);
+const LONGEST_CLOSING_SNAPSHOT: Duration = Duration::from_secs(1);
 /// A snapshot of this many cells takes about 1 GiB of disk.
 const MOST_SNAPSHOT_CELLS: u64 = 1 << 30;
 /// Small parts keep the writer's queue small.
@@ -47,12 +47,12 @@ pub(crate) struct Session {
     /// The latest snapshot, and the world's working time when it was taken.
     snapshot: Option<(Moment, Duration)>,
     /// The replay that must build up before a snapshot is considered again.
-    patience: Duration,
+    next_review: Duration,
 }
 
 impl Session {
     pub fn new(engine: Engine) -> Self {
-        Self { world: World::new(engine), journal: None, snapshot: None, patience: SHORTEST_REPLAY }
+        Self { world: World::new(engine), journal: None, snapshot: None, next_review: SHORTEST_REPLAY }
     }
 
     /// Replaces the world and its journal; after an error both are as they were. A resumed world
@@ -77,7 +77,7 @@ impl Session {
         };
         self.world.listener = journal.as_ref().map(Journal::listener);
         self.journal = journal;
-        self.patience = SHORTEST_REPLAY;
+        self.next_review = SHORTEST_REPLAY;
         Ok(())
     }
 
@@ -107,13 +107,13 @@ impl Session {
 
     /// Stores the cells, if reading them back would be much quicker than replaying.
     pub fn snapshot_if_due(&mut self, watch: Watch) -> Result<()> {
-        if self.journal.is_none() || self.replay_time() < self.patience {
+        if self.journal.is_none() || self.replay_time() < self.next_review {
             return Ok(());
         }
         let worthwhile = self.snapshot_time()?.saturating_mul(STEPPING_PER_SNAPSHOT);
         let is_due = self.replay_time() >= worthwhile;
         // A soup thins out, so look again before the present estimate is reached.
-        self.patience = self.replay_time() + SHORTEST_REPLAY;
+        self.next_review = self.replay_time() + SHORTEST_REPLAY;
         if is_due {
             self.take_snapshot(watch)?;
         }
@@ -122,8 +122,8 @@ impl Session {
 
     /// Writes out the rest of the journal, and says if that failed.
     pub fn close(mut self) -> Result<()> {
-        let is_worthwhile = self.journal.is_some() && self.replay_time() > 2 * LONGEST_FAREWELL;
-        if is_worthwhile && self.snapshot_time().is_ok_and(|time| time < LONGEST_FAREWELL) {
+        let is_worthwhile = self.journal.is_some() && self.replay_time() > 2 * LONGEST_CLOSING_SNAPSHOT;
+        if is_worthwhile && self.snapshot_time().is_ok_and(|time| time < LONGEST_CLOSING_SNAPSHOT) {
             // The commands alone are enough to reopen it.
             self.take_snapshot(UNWATCHED).ok();
         }
@@ -138,7 +138,7 @@ impl Session {
 
     /// An estimate, from reading back the grid and packing its cells.
     fn snapshot_time(&mut self) -> Result<Duration> {
-        let population = self.world.census(UNWATCHED)?.population;
+        let population = self.world.count(UNWATCHED)?.population;
         let nanoseconds = self.world.grid().size.cells() / 4 + population * 30;
         Ok(if population > MOST_SNAPSHOT_CELLS { Duration::MAX } else { Duration::from_nanos(nanoseconds) })
     }
@@ -162,7 +162,7 @@ impl Session {
         })?;
         send(&mut part);
         journal.send(Entry::Snapshot(Snapshot { moment, grid, rule, parts }));
-        (self.snapshot, self.patience) = (Some((moment, self.world.working_time)), SHORTEST_REPLAY);
+        (self.snapshot, self.next_review) = (Some((moment, self.world.working_time)), SHORTEST_REPLAY);
         Ok(())
     }
 

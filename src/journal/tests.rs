@@ -78,10 +78,10 @@ fn a_snapshot_of_many_parts_reads_back() {
     let mut session = recording(&path, Engine::for_test());
     apply(&mut session, [soup("1500x1100", 2).into(), Command::Advance(8)]);
     session.take_snapshot(UNWATCHED).unwrap();
-    let expected = session.world.census(UNWATCHED).unwrap();
+    let expected = session.world.count(UNWATCHED).unwrap();
     session.close().unwrap();
     assert!(Store::read(&path).unwrap().store.snapshots().unwrap()[0].1.parts > 2);
-    assert_eq!(resumed(&path).world.census(UNWATCHED).unwrap(), expected);
+    assert_eq!(resumed(&path).world.count(UNWATCHED).unwrap(), expected);
 }
 
 #[test]
@@ -117,7 +117,7 @@ fn a_full_disk_is_reported_and_nothing_is_lost_when_it_clears() {
     assert!(journal.trouble().unwrap().contains("the disk is full"));
     let (journal, ()) = journal.lend_store(|store| store.limit_pages(1000));
     journal.close().unwrap();
-    assert_eq!(Store::read(&path).unwrap().history.moment(), Moment { event: 1, generation: 7 });
+    assert_eq!(Store::read(&path).unwrap().history.moment(), Moment { change: 1, generation: 7 });
 }
 
 #[test]
@@ -159,7 +159,7 @@ fn a_destroyed_device_is_an_error_and_the_world_moves_to_a_new_one() {
     let expected = session.world.engine.board();
 
     gpu.device.destroy();
-    assert!(session.world.census(UNWATCHED).is_err() && gpu.check().is_err());
+    assert!(session.world.count(UNWATCHED).is_err() && gpu.check().is_err());
     assert!(session.world.apply(Command::Advance(8), UNWATCHED).is_err());
     session.transplant(Engine::for_test(), UNWATCHED).unwrap();
     session.world.apply(Command::Seek(42), UNWATCHED).unwrap();
@@ -239,7 +239,7 @@ fn a_journal_of_format_1_opens() {
     for generation in [195, 170, 7] {
         [&mut session, &mut straight].into_iter().for_each(|session| apply(session, [Command::Seek(generation)]));
         session.world.engine.board().assert_same(&straight.world.engine.board(), "format 1");
-        populations.push(session.world.census(UNWATCHED).unwrap().population);
+        populations.push(session.world.count(UNWATCHED).unwrap().population);
     }
     assert_eq!(populations, [144, 345, 7]);
 }

@@ -92,9 +92,8 @@ impl Writer {
     fn run(mut self, entries: &Receiver<Option<Entry>>) -> Self {
         let mut deadline: Option<Instant> = None;
         loop {
-            let patience =
-                deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
-            match entries.recv_timeout(patience) {
+            let timeout = deadline.map_or(Duration::MAX, |deadline| deadline.saturating_duration_since(Instant::now()));
+            match entries.recv_timeout(timeout) {
                 Ok(Some(entry)) => self.add(entry),
                 Err(RecvTimeoutError::Timeout) => {}
                 Ok(None) | Err(RecvTimeoutError::Disconnected) => break,

@@ -14,8 +14,8 @@ mod transform;
 
 pub(crate) use generation::{Generation, LAST_GENERATION};
 pub(crate) use grid::{Edges, Grid, GridSize, MAX_SIDE, Piece, Point, Rect};
-pub(crate) use pattern::{Pattern, PatternBuilder, Run};
-pub(crate) use rule::{Counts, NAMED_RULES, Rule, Table};
+pub(crate) use pattern::{Pattern, PatternBuilder, Span};
+pub(crate) use rule::{Counts, NAMED_RULES, Rule, Transitions};
 pub(crate) use soup::{Density, Soup};
 pub(crate) use stroke::Stroke;
 pub(crate) use transform::Transform;

@@ -1,4 +1,4 @@
-//! Cells on the host, packed as runs so that a pattern never outweighs its RLE text.
+//! Cells on the host, packed as spans so that a pattern never outweighs its RLE text.
 
 use std::fmt;
 use std::io::{Read, Write};
@@ -11,15 +11,15 @@ use super::{MAX_SIDE, Point, Rect};
 
 /// Neighbouring cells of one row, all in the same state, which is not 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Run {
+pub(crate) struct Span {
     pub x: u32,
     pub y: u32,
     pub length: u32,
     pub state: u8,
 }
 
-impl Run {
-    /// What the first run of a pattern is measured from.
+impl Span {
+    /// What the first span of a pattern is measured from.
     const START: Self = Self { x: 0, y: 0, length: 0, state: 1 };
 
     pub fn end(self) -> u32 {
@@ -30,7 +30,7 @@ impl Run {
 const NEW_STATE: u32 = 1;
 const NEW_ROW: u32 = 2;
 
-/// Runs in reading order. The encoding is part of the journal format (`docs/journal.md`).
+/// Spans in reading order. The encoding is part of the journal format (`docs/journal.md`).
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(crate) struct Pattern {
     bytes: Vec<u8>,
@@ -53,42 +53,42 @@ impl Pattern {
         self.highest_state
     }
 
-    pub fn runs(&self) -> impl Iterator<Item = Run> + '_ {
-        Runs { bytes: self.bytes.iter(), previous: Run::START }
+    pub fn spans(&self) -> impl Iterator<Item = Span> + '_ {
+        Spans { bytes: self.bytes.iter(), previous: Span::START }
     }
 
-    /// Builds a pattern from runs in any order. Runs that overlap must share a state.
-    pub fn from_unsorted(mut runs: Vec<Run>) -> Self {
-        runs.sort_unstable_by_key(|run| (run.y, run.x));
-        runs.into_iter().collect()
+    /// Builds a pattern from spans in any order. Spans that overlap must share a state.
+    pub fn from_unsorted(mut spans: Vec<Span>) -> Self {
+        spans.sort_unstable_by_key(|span| (span.y, span.x));
+        spans.into_iter().collect()
     }
 
     /// The same cells, with the corner of their bounds at the origin.
     pub fn trimmed(&self) -> Self {
         let corner = self.bounds.map(Rect::corner).unwrap_or_default();
-        self.runs().map(|run| Run { x: run.x - corner.x as u32, y: run.y - corner.y as u32, ..run }).collect()
+        self.spans().map(|span| Span { x: span.x - corner.x as u32, y: span.y - corner.y as u32, ..span }).collect()
     }
 
     fn unpack(text: &str) -> Result<Self> {
         let mut bytes = Vec::new();
         let packed = BASE64_STANDARD.decode(text)?;
         flate2::read::ZlibDecoder::new(&packed[..]).read_to_end(&mut bytes)?;
-        let mut runs = Runs { bytes: bytes.iter(), previous: Run::START };
+        let mut spans = Spans { bytes: bytes.iter(), previous: Span::START };
         let mut builder = PatternBuilder::default();
-        while runs.bytes.len() > 0 {
-            let run = runs.next().context("a pattern ends in the middle of a run")?;
-            let inside = run.x < MAX_SIDE && run.length <= MAX_SIDE - run.x && run.y < MAX_SIDE;
-            ensure!(inside && run.state > 0, "a pattern holds an impossible run");
-            builder.push(run);
+        while spans.bytes.len() > 0 {
+            let span = spans.next().context("a pattern ends in the middle of a span")?;
+            let inside = span.x < MAX_SIDE && span.length <= MAX_SIDE - span.x && span.y < MAX_SIDE;
+            ensure!(inside && span.state > 0, "a pattern holds an impossible span");
+            builder.push(span);
         }
         Ok(builder.finish())
     }
 }
 
-impl FromIterator<Run> for Pattern {
-    fn from_iter<I: IntoIterator<Item = Run>>(runs: I) -> Self {
+impl FromIterator<Span> for Pattern {
+    fn from_iter<I: IntoIterator<Item = Span>>(spans: I) -> Self {
         let mut builder = PatternBuilder::default();
-        runs.into_iter().for_each(|run| builder.push(run));
+        spans.into_iter().for_each(|span| builder.push(span));
         builder.finish()
     }
 }
@@ -113,12 +113,12 @@ impl<'de> Deserialize<'de> for Pattern {
     }
 }
 
-struct Runs<'a> {
+struct Spans<'a> {
     bytes: std::slice::Iter<'a, u8>,
-    previous: Run,
+    previous: Span,
 }
 
-impl Runs<'_> {
+impl Spans<'_> {
     #[inline]
     fn number(&mut self) -> Option<u32> {
         let mut number = 0;
@@ -133,31 +133,31 @@ impl Runs<'_> {
     }
 }
 
-impl Iterator for Runs<'_> {
-    type Item = Run;
+impl Iterator for Spans<'_> {
+    type Item = Span;
 
     #[inline]
-    fn next(&mut self) -> Option<Run> {
+    fn next(&mut self) -> Option<Span> {
         let head = self.number()?;
-        let mut run = Run { x: self.previous.end() + (head >> 2), ..self.previous };
+        let mut span = Span { x: self.previous.end() + (head >> 2), ..self.previous };
         if head & NEW_ROW != 0 {
-            run.x = head >> 2;
-            run.y += self.number()? + 1;
+            span.x = head >> 2;
+            span.y += self.number()? + 1;
         }
         if head & NEW_STATE != 0 {
-            run.state = *self.bytes.next()?;
+            span.state = *self.bytes.next()?;
         }
-        run.length = self.number()? + 1;
-        self.previous = run;
-        Some(run)
+        span.length = self.number()? + 1;
+        self.previous = span;
+        Some(span)
     }
 }
 
-/// Takes runs in reading order, and joins those that touch.
+/// Takes spans in reading order, and joins those that touch.
 pub(crate) struct PatternBuilder {
     pattern: Pattern,
-    written: Run,
-    open: Option<Run>,
+    written: Span,
+    open: Option<Span>,
     top: u32,
     left: u32,
     right: u32,
@@ -166,19 +166,19 @@ pub(crate) struct PatternBuilder {
 impl Default for PatternBuilder {
     fn default() -> Self {
         let pattern = Pattern::default();
-        Self { pattern, written: Run::START, open: None, top: u32::MAX, left: u32::MAX, right: 0 }
+        Self { pattern, written: Span::START, open: None, top: u32::MAX, left: u32::MAX, right: 0 }
     }
 }
 
 impl PatternBuilder {
     #[inline]
-    pub fn push(&mut self, run: Run) {
+    pub fn push(&mut self, span: Span) {
         match &mut self.open {
-            Some(open) if open.y == run.y && open.end() >= run.x && open.state == run.state => {
-                open.length = open.length.max(run.end() - open.x);
+            Some(open) if open.y == span.y && open.end() >= span.x && open.state == span.state => {
+                open.length = open.length.max(span.end() - open.x);
             }
             open => {
-                if let Some(closed) = open.replace(run) {
+                if let Some(closed) = open.replace(span) {
                     self.write(closed);
                 }
             }
@@ -197,25 +197,25 @@ impl PatternBuilder {
     }
 
     #[inline]
-    fn write(&mut self, run: Run) {
-        let previous = std::mem::replace(&mut self.written, run);
-        let new_state = u32::from(run.state != previous.state) * NEW_STATE;
-        if run.y == previous.y {
-            self.number(((run.x - previous.end()) << 2) | new_state);
+    fn write(&mut self, span: Span) {
+        let previous = std::mem::replace(&mut self.written, span);
+        let new_state = u32::from(span.state != previous.state) * NEW_STATE;
+        if span.y == previous.y {
+            self.number(((span.x - previous.end()) << 2) | new_state);
         } else {
-            self.number((run.x << 2) | NEW_ROW | new_state);
-            self.number(run.y - previous.y - 1);
+            self.number((span.x << 2) | NEW_ROW | new_state);
+            self.number(span.y - previous.y - 1);
         }
         if new_state != 0 {
-            self.pattern.bytes.push(run.state);
+            self.pattern.bytes.push(span.state);
         }
-        self.number(run.length - 1);
+        self.number(span.length - 1);
 
-        self.pattern.population += u64::from(run.length);
-        self.pattern.highest_state = self.pattern.highest_state.max(run.state);
-        self.top = self.top.min(run.y);
-        self.left = self.left.min(run.x);
-        self.right = self.right.max(run.end());
+        self.pattern.population += u64::from(span.length);
+        self.pattern.highest_state = self.pattern.highest_state.max(span.state);
+        self.top = self.top.min(span.y);
+        self.left = self.left.min(span.x);
+        self.right = self.right.max(span.end());
     }
 
     #[inline]
@@ -233,11 +233,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn runs_are_joined_measured_and_stored() {
-        let run = |x, y, length, state| Run { x, y, length, state };
-        let far = run(MAX_SIDE - 2, MAX_SIDE - 1, 2, 255);
-        let pattern = Pattern::from_unsorted(vec![far, run(7, 3, 2, 1), run(5, 3, 3, 1), run(9, 3, 1, 2)]);
-        assert_eq!(pattern.runs().collect::<Vec<_>>(), [run(5, 3, 4, 1), run(9, 3, 1, 2), far]);
+    fn spans_are_joined_measured_and_stored() {
+        let span = |x, y, length, state| Span { x, y, length, state };
+        let far = span(MAX_SIDE - 2, MAX_SIDE - 1, 2, 255);
+        let pattern = Pattern::from_unsorted(vec![far, span(7, 3, 2, 1), span(5, 3, 3, 1), span(9, 3, 1, 2)]);
+        assert_eq!(pattern.spans().collect::<Vec<_>>(), [span(5, 3, 4, 1), span(9, 3, 1, 2), far]);
         assert_eq!(pattern.bounds(), Some(Rect::new(Point::new(5, 3), MAX_SIDE - 5, MAX_SIDE - 3)));
         assert_eq!((pattern.population(), pattern.highest_state()), (7, 255));
         let stored = serde_json::to_string(&pattern).unwrap();

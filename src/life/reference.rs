@@ -1,7 +1,7 @@
 //! The reference stepper: slow, plain, and sharing no logic with the shaders.
 
 use super::generation::Generation;
-use super::{Pattern, Rule, Run};
+use super::{Pattern, Rule, Span};
 
 /// One byte for each cell, row by row.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub(crate) struct Board {
 impl Board {
     pub fn new(width: u32, height: u32, pattern: &Pattern) -> Self {
         let mut cells = vec![0; width as usize * height as usize];
-        for Run { x, y, length, state } in pattern.runs() {
+        for Span { x, y, length, state } in pattern.spans() {
             cells[(y * width + x) as usize..][..length as usize].fill(state);
         }
         Self { width, height, cells }
@@ -36,7 +36,7 @@ impl Board {
         for y in 0..height {
             for x in 0..width {
                 let square = (0..9).fold(0, |bits, i| bits * 2 + usize::from(is_live(x + i % 3 - 1, y + i / 3 - 1)));
-                let lives = rule.table().get(square) != next_inverted;
+                let lives = rule.transitions().get(square) != next_inverted;
                 cells.push(match self.get(x as u32, y as u32) {
                     0 | 1 if lives => 1,
                     0 => 0,

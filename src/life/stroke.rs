@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Grid, Pattern, Point, Rect, Run};
+use super::{Grid, Pattern, Point, Rect, Span};
 
 /// An unbroken line, drawn with a square brush.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,11 +40,11 @@ impl Stroke {
         let spans = rows.into_iter().zip(bounds.y..).filter(|((left, right), _)| left < right);
         let pieces =
             spans.flat_map(|((left, right), y)| grid.pieces(Rect::new(Point::new(left, y), (right - left) as u32, 1)));
-        let runs = pieces.map(|piece| {
+        let spans = pieces.map(|piece| {
             let [x, y] = grid.index(piece.rect.corner());
-            Run { x, y, length: piece.rect.width, state: 1 }
+            Span { x, y, length: piece.rect.width, state: 1 }
         });
-        Pattern::from_unsorted(runs.collect())
+        Pattern::from_unsorted(spans.collect())
     }
 
     fn dab(self, at: Point) -> Rect {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::reference::Board;
-use super::{Pattern, Rule, Run, Table};
+use super::{Pattern, Rule, Span, Transitions};
 
 /// The same few cases on every run.
 pub(crate) fn seeded(cases: u32) -> ProptestConfig {
@@ -20,7 +20,7 @@ pub(crate) fn seeded(cases: u32) -> ProptestConfig {
 /// Rows of `.` and `o`, with spaces between them.
 pub(crate) fn picture(rows: &str) -> Pattern {
     let cells = rows.split(' ').zip(0..).flat_map(|(row, y)| row.bytes().zip(0..).map(move |(cell, x)| (cell, x, y)));
-    cells.filter(|cell| cell.0 == b'o').map(|(_, x, y)| Run { x, y, length: 1, state: 1 }).collect()
+    cells.filter(|cell| cell.0 == b'o').map(|(_, x, y)| Span { x, y, length: 1, state: 1 }).collect()
 }
 
 /// A board on which about a third of the cells live, and some of the rest are dying.
@@ -37,7 +37,7 @@ pub(crate) fn random_board(width: u32, height: u32, states: u16, seed: u64) -> B
 impl Board {
     pub(crate) fn pattern(&self) -> Pattern {
         let cells = self.cells.iter().zip(0..).filter(|(state, _)| **state != 0);
-        cells.map(|(&state, i)| Run { x: i % self.width, y: i / self.width, length: 1, state }).collect()
+        cells.map(|(&state, i)| Span { x: i % self.width, y: i / self.width, length: 1, state }).collect()
     }
 
     /// Names the first cell that differs.
@@ -82,7 +82,7 @@ pub(crate) fn random_rule(family: &str, seed: u64) -> Rule {
         "Hensel Generations" => format!("{}/2e{}/{states}", some(shapes), some(shapes)),
         _ => {
             let bits: Vec<bool> = (0..512).map(|_| random.bool()).collect();
-            return Rule::new(Table::from_fn(|square| bits[square]), 2).unwrap();
+            return Rule::new(Transitions::from_fn(|square| bits[square]), 2).unwrap();
         }
     };
     text.parse().unwrap_or_else(|error| panic!("{text}: {error}"))

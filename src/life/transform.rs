@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pattern, PatternBuilder, Rect, Run};
+use super::{Pattern, PatternBuilder, Rect, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -36,11 +36,11 @@ impl Transform {
 fn mirror(pattern: &Pattern, width: u32) -> Pattern {
     let mut mirrored = PatternBuilder::default();
     let mut row = Vec::new();
-    let mut runs = pattern.runs().peekable();
-    while let Some(run) = runs.next() {
-        row.push(Run { x: width - run.end(), ..run });
-        if runs.peek().is_none_or(|next| next.y != run.y) {
-            row.drain(..).rev().for_each(|run| mirrored.push(run));
+    let mut spans = pattern.spans().peekable();
+    while let Some(span) = spans.next() {
+        row.push(Span { x: width - span.end(), ..span });
+        if spans.peek().is_none_or(|next| next.y != span.y) {
+            row.drain(..).rev().for_each(|span| mirrored.push(span));
         }
     }
     mirrored.finish()
@@ -50,14 +50,14 @@ fn mirror(pattern: &Pattern, width: u32) -> Pattern {
 fn transpose(pattern: &Pattern) -> Pattern {
     let width = pattern.bounds().map_or(0, |bounds| bounds.end().x);
     let mut columns: Vec<Option<Box<PatternBuilder>>> = (0..width).map(|_| None).collect();
-    for run in pattern.runs() {
-        for x in run.x..run.end() {
-            columns[x as usize].get_or_insert_default().push(Run { x: run.y, y: x, length: 1, ..run });
+    for span in pattern.spans() {
+        for x in span.x..span.end() {
+            columns[x as usize].get_or_insert_default().push(Span { x: span.y, y: x, length: 1, ..span });
         }
     }
     let mut transposed = PatternBuilder::default();
     for column in columns.into_iter().flatten() {
-        column.finish().runs().for_each(|run| transposed.push(run));
+        column.finish().spans().for_each(|span| transposed.push(span));
     }
     transposed.finish()
 }

@@ -67,7 +67,7 @@ impl Worker {
             Request::NextHotSpot(here) => self.next_hot_spot(here, watch)?,
             Request::Follow(None) => self.followed = None,
             Request::Follow(Some(rect)) => {
-                let bounds = world.census_of(rect, watch)?.bounds;
+                let bounds = world.count_of(rect, watch)?.bounds;
                 self.followed = Some(
                     bounds
                         .context("there is nothing to follow; select a ship, or bring it to the middle of the view")?,
@@ -84,10 +84,10 @@ impl Worker {
     fn change(&mut self, change: Change, watch: Watch) -> Result<()> {
         let world = &mut self.session.world;
         let may_drop_cells = matches!(change, Change::SetGrid(grid) if !grid.rect().contains(world.grid().rect()));
-        let before = may_drop_cells.then(|| world.census(watch)).transpose()?;
+        let before = may_drop_cells.then(|| world.count(watch)).transpose()?;
         world.apply(change.into(), watch)?;
         if let Some(before) = before {
-            let dropped = before.population - world.census(watch)?.population;
+            let dropped = before.population - world.count(watch)?.population;
             if dropped > 0 {
                 self.tell(Event::Note(format!(
                     "{} cells lay outside the new grid. Undo brings them back.",

@@ -1,7 +1,7 @@
 //! The thread that owns the world, so that no frame ever waits for a step, a file or a read-back.
 
+mod clock;
 mod jobs;
-mod pace;
 mod request;
 mod status;
 #[cfg(test)]
@@ -13,11 +13,11 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
-use crate::engine::{Engine, Front};
+use crate::engine::{Engine, FrameSlot};
 use crate::journal::Session;
 use worker::Worker;
 
-pub(crate) use pace::Speed;
+pub(crate) use clock::Speed;
 pub(crate) use request::{Event, Ink, Options, Request};
 pub(crate) use status::Status;
 
@@ -49,7 +49,7 @@ pub(crate) struct Launch {
 }
 
 pub(crate) struct Runner {
-    pub front: Arc<Front>,
+    pub slot: Arc<FrameSlot>,
     shared: Arc<Shared>,
     requests: Sender<(Request, usize)>,
     events: Receiver<Event>,
@@ -58,7 +58,7 @@ pub(crate) struct Runner {
 
 impl Runner {
     pub fn start(launch: Launch, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        let front = launch.replacement.as_ref().map_or(launch.session.world.front(), Engine::front).clone();
+        let slot = launch.replacement.as_ref().map_or(launch.session.world.slot(), Engine::slot).clone();
         let shared = Arc::new(Shared {
             status: Mutex::new(Status::of(&launch.session.world)),
             wake: Box::new(wake),
@@ -70,7 +70,7 @@ impl Runner {
         let ((requests, inbox), (outbox, events)) = (channel(), channel());
         let theirs = shared.clone();
         let thread = std::thread::spawn(move || Worker::run(launch, theirs, &inbox, outbox));
-        Self { front, shared, requests, events, thread }
+        Self { slot, shared, requests, events, thread }
     }
 
     pub fn send(&self, request: Request) {

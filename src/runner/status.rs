@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::analysis::{Fate, Populations};
-use crate::engine::Census;
+use crate::engine::Count;
 use crate::formats::About;
 use crate::life::{Generation, Grid, Rect, Rule, Soup};
 use crate::support::grouped;
@@ -29,7 +29,7 @@ pub(crate) struct Status {
     pub is_running: bool,
     pub generations_per_second: f64,
     /// The latest count, which may be of an earlier generation.
-    pub census: Option<Census>,
+    pub count: Option<Count>,
     pub populations: Arc<Populations>,
     pub fate: Option<Fate>,
     pub awake_share: Option<f64>,
@@ -60,7 +60,7 @@ impl Status {
             run: 0,
             is_running: false,
             generations_per_second: 0.0,
-            census: None,
+            count: None,
             populations: Arc::default(),
             fate: None,
             awake_share: world.awake_share(),

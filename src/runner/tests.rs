@@ -65,9 +65,9 @@ fn edits_toggle_turn_and_move_cells_across_the_seam() {
     runner.send(Change::Move { rect: turned, transform: None, to: Point::new(99, 48) }.into());
     assert_eq!(runner.copied(Rect::new(Point::new(-101, -52), 2, 3)), "bo$bo$2o!");
     let status = runner.status_when(|status| {
-        status.marks.len() == 4 && status.census.is_some_and(|census| census.bounds.unwrap().width == 200)
+        status.marks.len() == 4 && status.count.is_some_and(|count| count.bounds.unwrap().width == 200)
     });
-    assert_eq!(status.census.unwrap().population, 4);
+    assert_eq!(status.count.unwrap().population, 4);
 }
 
 #[test]
@@ -148,8 +148,8 @@ fn edits_that_are_waiting_at_a_quit_are_all_made() {
     runner.send(Change::Move { rect: block(0), transform: None, to }.into());
     runner.send(Request::Paint(Stroke { from: cell, to: cell, brush: 1 }, Some(Ink::Toggle)));
     runner.send(Change::Move { rect: Rect::new(to, 4, 2), transform: Some(Transform::FlipLeftRight), to }.into());
-    let census = runner.stop().world.census(UNWATCHED).unwrap();
-    assert_eq!((census.population, census.bounds), (5, Some(Rect::new(Point::new(21, 0), 3, 2))));
+    let count = runner.stop().world.count(UNWATCHED).unwrap();
+    assert_eq!((count.population, count.bounds), (5, Some(Rect::new(Point::new(21, 0), 3, 2))));
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn a_new_runner_takes_over_after_the_device_is_lost() {
         "x = 3, y = 3, rule = B3/S23:T64,48\nb2o$2o$bo!",
     );
     runner.send(Request::Apply(Command::Advance(61)));
-    runner.status_when(|status| status.census.is_some_and(|census| census.generation == 61));
+    runner.status_when(|status| status.count.is_some_and(|count| count.generation == 61));
     gpu.device.destroy();
     runner.send(Request::Copy(Rect::new(Point::default(), 9, 9)));
     eventually(|| gpu.check().err());
@@ -171,6 +171,6 @@ fn a_new_runner_takes_over_after_the_device_is_lost() {
         options: Options::default(),
         is_running: false,
     };
-    let census = Runner::start(launch, || ()).status_when(|status| status.census.is_some()).census.unwrap();
-    assert_eq!((census.generation, census.population), (61, 75));
+    let count = Runner::start(launch, || ()).status_when(|status| status.count.is_some()).count.unwrap();
+    assert_eq!((count.generation, count.population), (61, 75));
 }

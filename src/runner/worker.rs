@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::pace::Pace;
+use super::clock::StepClock;
 use super::{Event, Launch, Options, Request, Shared, Speed, Status};
 use crate::analysis::{Populations, Settling, seek_onset};
-use crate::engine::Census;
+use crate::engine::Count;
 use crate::journal::{Bookmark, Session};
 use crate::life::Rect;
 use crate::support::{Cancelled, UNWATCHED, Watch, grouped};
@@ -38,11 +38,11 @@ pub(super) struct Worker {
     shared: Arc<Shared>,
     events: Sender<Event>,
     /// `None` while paused.
-    pace: Option<Pace>,
+    clock: Option<StepClock>,
     settling: Settling,
-    census: Option<(Moment, Census)>,
-    census_cost: Duration,
-    next_census: Instant,
+    count: Option<(Moment, Count)>,
+    count_cost: Duration,
+    next_count: Instant,
     /// The soup or load that the counts belong to, and how many there have been.
     run: (Option<usize>, u64),
     bookmark: Option<Bookmark>,
@@ -66,11 +66,11 @@ impl Worker {
             next_region: 0,
             shared,
             events,
-            pace: None,
+            clock: None,
             settling: Settling::default(),
-            census: None,
-            census_cost: Duration::MAX,
-            next_census: Instant::now(),
+            count: None,
+            count_cost: Duration::MAX,
+            next_count: Instant::now(),
             run: (None, 0),
             bookmark: None,
         };
@@ -82,15 +82,15 @@ impl Worker {
             worker.catch_up(watch)
         });
 
-        let mut patience = Duration::ZERO;
+        let mut timeout = Duration::ZERO;
         // After a fault the window stops this runner and starts another on a new device.
         while worker.session.world.gpu().check().is_ok() {
-            match inbox.recv_timeout(patience) {
+            match inbox.recv_timeout(timeout) {
                 Ok((request, epoch)) => {
                     worker.accept(request, epoch);
-                    patience = Duration::ZERO;
+                    timeout = Duration::ZERO;
                 }
-                Err(RecvTimeoutError::Timeout) => patience = worker.tick(patience == JOURNAL_CHECK),
+                Err(RecvTimeoutError::Timeout) => timeout = worker.tick(timeout == JOURNAL_CHECK),
                 Err(RecvTimeoutError::Disconnected) => break,
             }
         }
@@ -104,11 +104,11 @@ impl Worker {
     }
 
     pub fn is_running(&self) -> bool {
-        self.pace.is_some()
+        self.clock.is_some()
     }
 
     pub fn set_running(&mut self, is_running: bool) {
-        self.pace = is_running.then(|| Pace::new(self.options.speed, Instant::now()));
+        self.clock = is_running.then(|| StepClock::new(self.options.speed, Instant::now()));
     }
 
     pub fn configure(&mut self, options: Options) -> Result<()> {
@@ -117,7 +117,7 @@ impl Worker {
             self.set_running(self.is_running());
         }
         self.session.world.set_keyframe_budget(options.keyframe_budget);
-        self.session.world.keep_echo(options.shows_activity)
+        self.session.world.keep_previous(options.shows_activity)
     }
 
     /// Another journal numbers its changes afresh.
@@ -219,8 +219,8 @@ impl Worker {
 
     fn step(&mut self, watch: Watch) -> Result<Duration> {
         let world = &mut self.session.world;
-        let Some(pace) = &mut self.pace else { return Ok(Duration::ZERO) };
-        let mut limit = match pace.owed(Instant::now(), world.awake_share().is_some()) {
+        let Some(clock) = &mut self.clock else { return Ok(Duration::ZERO) };
+        let mut limit = match clock.owed(Instant::now(), world.awake_share().is_some()) {
             Ok(owed) => owed,
             Err(wait) => return world.finish().map(|()| wait),
         };
@@ -233,7 +233,7 @@ impl Worker {
         limit = limit.min(self.followed.map_or(u64::MAX, |_| FOLLOW_STRIDE.into()));
         let steps = world.stride(limit)?;
         world.apply(Command::Advance(steps), watch)?;
-        pace.note(steps, Instant::now());
+        clock.note(steps, Instant::now());
         self.session.snapshot_if_due(watch)?;
         Ok(Duration::ZERO)
     }
@@ -243,37 +243,37 @@ impl Worker {
         let root = Some(self.session.world.history().root());
         if self.run.0 != root {
             self.run = (root, self.run.1 + 1);
-            (self.populations, self.settling, self.census_cost) = (Arc::default(), Settling::default(), Duration::MAX);
-            (self.census, self.followed, self.next_census) = (None, None, Instant::now());
+            (self.populations, self.settling, self.count_cost) = (Arc::default(), Settling::default(), Duration::MAX);
+            (self.count, self.followed, self.next_count) = (None, None, Instant::now());
         }
     }
 
     /// Keeps the population, the plot, the period and the followed pattern up to date.
     fn count(&mut self, watch: Watch) -> Result<()> {
         let (moment, world) = (self.session.world.history().moment(), &mut self.session.world);
-        if self.census.is_some_and(|(counted, _)| counted == moment) {
+        if self.count.is_some_and(|(counted, _)| counted == moment) {
             return Ok(());
         }
         if let Some(rect) = self.followed {
-            self.followed = world.census_of(rect.padded(FOLLOW_STRIDE), watch)?.bounds;
+            self.followed = world.count_of(rect.padded(FOLLOW_STRIDE), watch)?.bounds;
         }
-        if self.pace.is_some() && Instant::now() < self.next_census && self.settling.due() != Some(moment.generation) {
+        if self.clock.is_some() && Instant::now() < self.next_count && self.settling.due() != Some(moment.generation) {
             return Ok(());
         }
 
         world.finish()?;
         let (started, was_known) = (Instant::now(), self.settling.fate().is_some());
-        let census = self.settling.observe(world, watch)?;
+        let count = self.settling.observe(world, watch)?;
         // A count that queued behind a frame says little about its own cost.
-        self.census_cost = started.elapsed().min(self.census_cost.saturating_mul(3) / 2);
+        self.count_cost = started.elapsed().min(self.count_cost.saturating_mul(3) / 2);
         let (share, least) =
             if self.options.speed == Speed::FULL { (40, Duration::from_millis(100)) } else { (10, Duration::ZERO) };
-        self.next_census = Instant::now() + (self.census_cost * share).max(least);
-        self.census = Some((moment, census));
-        Arc::make_mut(&mut self.populations).record(census.generation, census.population);
+        self.next_count = Instant::now() + (self.count_cost * share).max(least);
+        self.count = Some((moment, count));
+        Arc::make_mut(&mut self.populations).record(count.generation, count.population);
 
         if let Some(fate) =
-            self.settling.fate().filter(|_| !was_known && self.pace.is_some() && self.options.pauses_when_settled)
+            self.settling.fate().filter(|_| !was_known && self.clock.is_some() && self.options.pauses_when_settled)
         {
             self.set_running(false);
             self.job("Finding the onset", self.shared.cancellations.load(SeqCst), false, |worker, watch| {
@@ -299,8 +299,8 @@ impl Worker {
             marks: if is_same_timeline { shared.marks.clone() } else { history.marks().collect() },
             run: self.run.1,
             is_running: self.is_running(),
-            generations_per_second: self.pace.as_ref().map_or(0.0, Pace::measured),
-            census: self.census.map(|(_, census)| census),
+            generations_per_second: self.clock.as_ref().map_or(0.0, StepClock::measured),
+            count: self.count.map(|(_, count)| count),
             populations: self.populations.clone(),
             fate: self.settling.fate(),
             followed: self.followed,
@@ -309,11 +309,11 @@ impl Worker {
             ..fresh
         };
         let essence = |of: &Status| {
-            (of.timeline, of.run, of.is_running, of.census, of.followed, of.keyframe_usage, of.journal_trouble.clone())
+            (of.timeline, of.run, of.is_running, of.count, of.followed, of.keyframe_usage, of.journal_trouble.clone())
         };
         let is_news = essence(&status) != essence(&shared)
             || session.world.gpu().check().is_err()
-            || session.world.front().is_undrawn();
+            || session.world.slot().is_undrawn();
         let bookmark = self.camera.map(|Camera { center, zoom }| Bookmark { center, zoom, summary: status.summary() });
         *shared = status;
         drop(shared);

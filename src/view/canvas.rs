@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use wgpu::TextureUsages;
 
 use super::{Renderer, Resolution, Scene};
-use crate::engine::Front;
+use crate::engine::FrameSlot;
 use crate::gpu::Gpu;
 use crate::support::Watch;
 
@@ -36,14 +36,14 @@ impl Canvas {
     }
 
     /// Draws the cells as they are now, even during a hold, in as many frames as a huge grid takes.
-    pub fn draw(&self, renderer: &mut Renderer, front: &Front, scene: &Scene, watch: Watch) -> Result<()> {
+    pub fn draw(&self, renderer: &mut Renderer, slot: &FrameSlot, scene: &Scene, watch: Watch) -> Result<()> {
         loop {
             watch(0.0)?;
             let mut encoder = self.gpu.encoder();
-            let guard = front.lock();
+            let guard = slot.lock();
             renderer.draw(
                 &mut encoder,
-                &crate::engine::Shown { is_steady: true, ..guard.clone() },
+                &crate::engine::Frame { is_steady: true, ..guard.clone() },
                 scene,
                 &self.view,
                 None,
@@ -57,7 +57,7 @@ impl Canvas {
         }
     }
 
-    pub fn image(&self, front: &Front) -> Result<Image> {
+    pub fn image(&self, slot: &FrameSlot) -> Result<Image> {
         let texture = self.view.texture();
         let (width, height) = (texture.width(), texture.height());
         let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
@@ -71,7 +71,7 @@ impl Canvas {
             wgpu::TexelCopyBufferInfo { buffer, layout },
             texture.size(),
         );
-        let turn = front.lock();
+        let turn = slot.lock();
         self.gpu.queue.submit([encoder.finish()]);
         drop(turn);
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::pipelines::{Pipelines, Stage};
-use crate::engine::Shown;
+use crate::engine::Frame;
 use crate::gpu::{GROUP, Gpu, folded, shader_struct};
 use crate::life::GridSize;
 
@@ -38,10 +38,10 @@ impl Overview {
         [32, 64].into_iter().find(|&block| size.cells() / u64::from(block * block) <= MOST_BLOCKS).unwrap_or(128)
     }
 
-    pub fn new(gpu: &Gpu, shown: &Shown) -> Result<Self> {
-        let size = shown.cells.grid().size;
+    pub fn new(gpu: &Gpu, frame: &Frame) -> Result<Self> {
+        let size = frame.cells.grid().size;
         let block = Self::block_for(size);
-        let blocks = u64::from(shown.cells.layout().columns * (128 / block)) * u64::from(size.height().div_ceil(block));
+        let blocks = u64::from(frame.cells.layout().columns * (128 / block)) * u64::from(size.height().div_ceil(block));
         anyhow::ensure!(
             4 * blocks <= gpu.limits.max_storage_buffer_binding_size,
             "the grid is too large to draw from this far"
@@ -50,8 +50,8 @@ impl Overview {
         Ok(Self { size, block, counts, edition: 0, goal: None, next_row: 0, stale_rows: 0 })
     }
 
-    pub fn is_fresh(&self, shown: &Shown, activity: bool) -> bool {
-        self.goal == Some((shown.revision, activity)) && !self.is_sweeping()
+    pub fn is_fresh(&self, frame: &Frame, activity: bool) -> bool {
+        self.goal == Some((frame.revision, activity)) && !self.is_sweeping()
     }
 
     pub fn is_sweeping(&self) -> bool {
@@ -59,8 +59,8 @@ impl Overview {
     }
 
     /// Starts a sweep if the cells have changed.
-    pub fn invalidate(&mut self, shown: &Shown, activity: bool) {
-        if self.goal.replace((shown.revision, activity)) != self.goal {
+    pub fn invalidate(&mut self, frame: &Frame, activity: bool) {
+        if self.goal.replace((frame.revision, activity)) != self.goal {
             self.stale_rows = self.size.height().div_ceil(self.block);
         }
     }
@@ -71,12 +71,12 @@ impl Overview {
         gpu: &Gpu,
         pipelines: &mut Pipelines,
         encoder: &mut wgpu::CommandEncoder,
-        shown: &Shown,
+        frame: &Frame,
     ) -> Result<()> {
-        let (cells, all_rows) = (&shown.cells, self.size.height().div_ceil(self.block));
+        let (cells, all_rows) = (&frame.cells, self.size.height().div_ceil(self.block));
         let program = pipelines.compute(gpu, Stage::Overview, self.goal.is_some_and(|(_, activity)| activity))?;
         let budget =
-            (shown.cells_per_slice * 2 / 5).max(LEAST_BUDGET) / (u64::from(self.size.width()) * u64::from(self.block));
+            (frame.cells_per_slice * 2 / 5).max(LEAST_BUDGET) / (u64::from(self.size.width()) * u64::from(self.block));
         let mut due = budget.max(1).min(self.stale_rows.into()) as u32;
         while due > 0 {
             let refresh =

@@ -7,12 +7,12 @@ use wgpu::TextureUsages;
 use super::overview::Overview;
 use super::pipelines::{Pipelines, Stage};
 use super::{Look, Scene};
-use crate::engine::Shown;
+use crate::engine::Frame;
 use crate::gpu::{Gpu, shader_struct};
 use crate::life::{Generation, Grid, Rule};
 
 /// After so many softened frames of a world that stands still, the exact picture is drawn.
-const SETTLING_FRAMES: u32 = 40;
+const FADING_FRAMES: u32 = 40;
 
 shader_struct! {
     /// See `shaders/view/sample.wgsl`.
@@ -85,7 +85,7 @@ impl Placement {
 
 /// What the samples were last made from.
 #[derive(Clone, Copy, PartialEq)]
-struct Made {
+struct SampledFrom {
     placement: Placement,
     look: Look,
     revision: u64,
@@ -98,8 +98,8 @@ pub(super) struct Picture {
     pixels: [u32; 2],
     pub view: wgpu::TextureView,
     memories: [wgpu::Buffer; 2],
-    made: Option<Made>,
-    unsettled_frames: u32,
+    source: Option<SampledFrom>,
+    fading_frames: u32,
 }
 
 impl Picture {
@@ -110,8 +110,8 @@ impl Picture {
         Ok(slot.insert(picture))
     }
 
-    pub fn shows(&self, shown: &Shown, look: Look) -> bool {
-        self.made.is_some_and(|made| (made.revision, made.look) == (shown.revision, look))
+    pub fn shows(&self, frame: &Frame, look: Look) -> bool {
+        self.source.is_some_and(|source| (source.revision, source.look) == (frame.revision, look))
     }
 
     fn new(gpu: &Gpu, pixels: [u32; 2]) -> Result<Self> {
@@ -123,18 +123,18 @@ impl Picture {
                 .texture([width, height, 1], wgpu::TextureFormat::Rgba8Unorm, usage)
                 .create_view(&Default::default()),
             memories: [(); 2].map(|()| gpu.storage_buffer(4 * u64::from(width) * u64::from(height))),
-            made: None,
-            unsettled_frames: 0,
+            source: None,
+            fading_frames: 0,
         })
     }
 
     pub fn forget(&mut self) {
-        self.made = None;
+        self.source = None;
     }
 
     /// Whether softening has left it short of the exact picture.
-    pub fn is_settling(&self) -> bool {
-        self.unsettled_frames > 0
+    pub fn is_fading(&self) -> bool {
+        self.fading_frames > 0
     }
 
     /// Samples the cells again, unless nothing has changed.
@@ -145,30 +145,30 @@ impl Picture {
         scene: &Scene,
         placement: Placement,
     ) -> Result<()> {
-        let &mut Context { gpu, ref mut pipelines, shown, overview, palette } = context;
+        let &mut Context { gpu, ref mut pipelines, frame, overview, palette } = context;
         let overview = overview.filter(|_| placement.stage == Stage::Blocks);
         let edition = overview.map_or(0, |overview| overview.edition);
-        let made = Made {
+        let source = SampledFrom {
             placement,
             look: scene.look,
-            revision: shown.revision,
+            revision: frame.revision,
             edition,
-            generation: shown.generation,
-            rule: shown.rule,
+            generation: frame.generation,
+            rule: frame.rule,
         };
-        let is_same_view = self.made.is_some_and(|before| (before.placement, before.look) == (placement, scene.look));
-        if (is_same_view && !shown.is_steady) || (self.made == Some(made) && !self.is_settling()) {
+        let is_same_view = self.source.is_some_and(|before| (before.placement, before.look) == (placement, scene.look));
+        if (is_same_view && !frame.is_steady) || (self.source == Some(source) && !self.is_fading()) {
             return Ok(());
         }
 
-        self.unsettled_frames = match scene.blend < 1.0 {
-            true if self.made != Some(made) => SETTLING_FRAMES,
-            true => self.unsettled_frames - 1,
+        self.fading_frames = match scene.blend < 1.0 {
+            true if self.source != Some(source) => FADING_FRAMES,
+            true => self.fading_frames - 1,
             false => 0,
         };
-        let mut sampling = Sampling { blend: if self.is_settling() { scene.blend } else { 1.0 }, ..placement.sampling };
-        if let Some(before) = self.made.replace(made).filter(|before| before.rule == made.rule)
-            && let Some(generations) = made.generation.checked_sub(before.generation)
+        let mut sampling = Sampling { blend: if self.is_fading() { scene.blend } else { 1.0 }, ..placement.sampling };
+        if let Some(before) = self.source.replace(source).filter(|before| before.rule == source.rule)
+            && let Some(generations) = source.generation.checked_sub(before.generation)
             && let Some(shift) = placement.shift_since(&before.placement)
         {
             (sampling.shift, sampling.remembered_size) = (shift, before.placement.sampling.size);
@@ -176,7 +176,7 @@ impl Picture {
         }
 
         self.memories.swap(0, 1);
-        let (cells, [remembered, memories]) = (&shown.cells, &self.memories);
+        let (cells, [remembered, memories]) = (&frame.cells, &self.memories);
         let counts = overview.map_or(remembered, |overview| &overview.counts);
         let uniform = gpu.uniform(&sampling);
         let program = pipelines.compute(gpu, placement.stage, scene.look.activity)?;
@@ -203,7 +203,7 @@ impl Picture {
 pub(super) struct Context<'a> {
     pub gpu: &'a Gpu,
     pub pipelines: &'a mut Pipelines,
-    pub shown: &'a Shown,
+    pub frame: &'a Frame,
     pub overview: Option<&'a Overview>,
     pub palette: &'a wgpu::Buffer,
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use crate::gpu::{CELLS_WGSL, Gpu, Program, Slot, Source, shader};
+use crate::gpu::{CELLS_WGSL, Gpu, Program, ShaderSource, Slot, shader};
 
 /// The files that may be reloaded. None of them can change a cell.
 const FILES: [(&str, &str); 6] = [
@@ -53,11 +53,11 @@ impl Shaders {
         FILES.into_iter().map(load).collect::<Result<_>>().map(Self)
     }
 
-    pub fn source(&self, stage: Stage, activity: bool) -> Source {
-        use Slot::{Buffer, BufferOut, Cells, Image, ImageOut, Sampler, Uniform};
-        let sampling: &[Slot] = &[Uniform, Cells, Cells, Uniform, Uniform, Buffer, Buffer, BufferOut, ImageOut];
+    pub fn source(&self, stage: Stage, activity: bool) -> ShaderSource {
+        use Slot::{Buffer, BufferOut, Image, ImageOut, Sampler, Uniform, WordArray};
+        let sampling: &[Slot] = &[Uniform, WordArray, WordArray, Uniform, Uniform, Buffer, Buffer, BufferOut, ImageOut];
         let (entry, slots): (_, &[Slot]) = match stage {
-            Stage::Overview => ("main", &[Uniform, Cells, Cells, Uniform, BufferOut]),
+            Stage::Overview => ("main", &[Uniform, WordArray, WordArray, Uniform, BufferOut]),
             Stage::Cells => ("sample_cells", sampling),
             Stage::Areas => ("sample_areas", sampling),
             Stage::Blocks => ("sample_overview", sampling),
@@ -67,7 +67,7 @@ impl Shaders {
         if stage != Stage::Draw {
             text += &format!("const ACTIVITY = {activity};\n{CELLS_WGSL}");
         }
-        Source { text, entry, slots }
+        ShaderSource { text, entry, slots }
     }
 
     /// Reports a compile error with its file and its line there.
@@ -123,7 +123,7 @@ impl Pipelines {
     }
 }
 
-fn draw_pipeline(gpu: &Gpu, format: wgpu::TextureFormat, source: &Source) -> Result<wgpu::RenderPipeline> {
+fn draw_pipeline(gpu: &Gpu, format: wgpu::TextureFormat, source: &ShaderSource) -> Result<wgpu::RenderPipeline> {
     let pipeline = gpu.attempt(|| {
         let module = &gpu.device.create_shader_module(source.descriptor());
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

@@ -10,7 +10,7 @@ use super::overview::Overview;
 use super::picture::{Context, Picture, Placement};
 use super::pipelines::{Pipelines, Stage};
 use super::{Camera, Resolution, Theme};
-use crate::engine::Shown;
+use crate::engine::Frame;
 use crate::gpu::{Gpu, bind, shader_struct};
 use crate::life::{Edges, Grid};
 
@@ -22,7 +22,7 @@ const LINES_FROM: [f64; 2] = [7.0, 14.0];
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Look {
     pub theme: Theme,
-    /// Dim the ash and light up what changes. The world must keep an echo for this.
+    /// Dim the ash and light up what changes. The world must keep its previous generation for this.
     pub activity: bool,
     pub grid_lines: bool,
 }
@@ -164,13 +164,13 @@ impl Renderer {
     pub fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        shown: &Shown,
+        frame: &Frame,
         scene: &Scene,
         target: &wgpu::TextureView,
         minimap: Option<Resolution>,
     ) -> Result<Option<wgpu::TextureView>> {
         let (gpu, grid, pixels) =
-            (&*self.gpu, shown.cells.grid(), [target.texture().width(), target.texture().height()]);
+            (&*self.gpu, frame.cells.grid(), [target.texture().width(), target.texture().height()]);
         let scene = &Scene { camera: scene.camera.on(grid), ..*scene };
         let placement = Placement::new(scene, pixels, grid);
         let minimap = minimap.map(|size| {
@@ -183,15 +183,15 @@ impl Renderer {
         self.overview.take_if(|overview| overview.size != grid.size);
         let (mut was_sweeping, mut is_sweeping, mut is_stale) = (false, false, false);
         if placement.stage == Stage::Blocks || minimap.is_some_and(|(_, placement)| placement.stage == Stage::Blocks) {
-            let overview = self.overview.take().map_or_else(|| Overview::new(gpu, shown), Ok)?;
+            let overview = self.overview.take().map_or_else(|| Overview::new(gpu, frame), Ok)?;
             let overview = self.overview.insert(overview);
-            if shown.is_steady {
+            if frame.is_steady {
                 if placement.stage == Stage::Blocks || (minimap_is_due && !overview.is_sweeping()) {
-                    overview.invalidate(shown, scene.look.activity);
+                    overview.invalidate(frame, scene.look.activity);
                 }
                 was_sweeping = overview.is_sweeping();
-                overview.sweep(gpu, &mut self.pipelines, encoder, shown)?;
-                (is_sweeping, is_stale) = (overview.is_sweeping(), !overview.is_fresh(shown, scene.look.activity));
+                overview.sweep(gpu, &mut self.pipelines, encoder, frame)?;
+                (is_sweeping, is_stale) = (overview.is_sweeping(), !overview.is_fresh(frame, scene.look.activity));
             }
         }
 
@@ -202,7 +202,7 @@ impl Renderer {
         }
         let palette = &gpu.uniform(&palette);
         let mut context =
-            Context { gpu, pipelines: &mut self.pipelines, shown, overview: self.overview.as_ref(), palette };
+            Context { gpu, pipelines: &mut self.pipelines, frame, overview: self.overview.as_ref(), palette };
         let picture = Picture::sized(&mut self.picture, gpu, pixels)?;
         picture.update(&mut context, encoder, scene, placement)?;
         let mut minimap_view = None;
@@ -212,12 +212,12 @@ impl Renderer {
                 picture.update(&mut context, encoder, &scene, placement)?;
                 self.minimap_refreshed = Some(Instant::now());
             }
-            is_stale |= !picture.shows(shown, scene.look);
+            is_stale |= !picture.shows(frame, scene.look);
             minimap_view = Some(picture.view.clone());
         }
-        let wishes = [(is_sweeping || picture.is_settling(), Duration::ZERO), (is_stale, MINIMAP_INTERVAL)];
+        let wishes = [(is_sweeping || picture.is_fading(), Duration::ZERO), (is_stale, MINIMAP_INTERVAL)];
         self.wants_frame_in =
-            wishes.into_iter().find(|(is_wanted, _)| *is_wanted && shown.is_steady).map(|(_, delay)| delay);
+            wishes.into_iter().find(|(is_wanted, _)| *is_wanted && frame.is_steady).map(|(_, delay)| delay);
 
         let drawing = gpu.uniform(&Drawing::new(scene, grid, self.format));
         let group = bind(

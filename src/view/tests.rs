@@ -39,8 +39,8 @@ fn renderer() -> Renderer {
 
 fn shoot(renderer: &mut Renderer, engine: &Engine, scene: &Scene) -> Image {
     let canvas = Canvas::new(gpu(), scene.resolution).unwrap();
-    canvas.draw(renderer, engine.front(), scene, UNWATCHED).unwrap();
-    canvas.image(engine.front()).unwrap()
+    canvas.draw(renderer, engine.slot(), scene, UNWATCHED).unwrap();
+    canvas.image(engine.slot()).unwrap()
 }
 
 fn with_board(board: &Board, rule: Rule) -> Engine {
@@ -132,9 +132,9 @@ fn first_row(renderer: &mut Renderer, engine: &Engine, look: Look, blend: f32) -
     let canvas = Canvas::new(gpu(), view).unwrap();
     let mut encoder = gpu().encoder();
     let scene = Scene { blend, ..Scene::new(Camera::fitting(rect, view.pixels()), view, look) };
-    renderer.draw(&mut encoder, &engine.front().lock(), &scene, &canvas.view, None).unwrap();
+    renderer.draw(&mut encoder, &engine.slot().lock(), &scene, &canvas.view, None).unwrap();
     gpu().queue.submit([encoder.finish()]);
-    let image = canvas.image(engine.front()).unwrap();
+    let image = canvas.image(engine.slot()).unwrap();
     (0..rect.width).map(|x| image.at(x * 16 + 8, 8)).collect()
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Change, History, World, perform};
-use crate::engine::{Census, Front, HotSpot, Shape, Skipping};
+use crate::engine::{Count, FrameSlot, HotSpot, Shape, Skipping};
 use crate::formats::{About, Heading, OutputFormat};
 use crate::gpu::Gpu;
 use crate::life::{Generation, Grid, Pattern, Point, Rect, Rule, Soup};
@@ -21,8 +21,8 @@ impl World {
         self.engine.gpu()
     }
 
-    pub fn front(&self) -> &Arc<Front> {
-        self.engine.front()
+    pub fn slot(&self) -> &Arc<FrameSlot> {
+        self.engine.slot()
     }
 
     pub fn grid(&self) -> Grid {
@@ -86,8 +86,8 @@ impl World {
     }
 
     /// Whether to keep the other texture fit for showing activity.
-    pub fn keep_echo(&mut self, keeps_echo: bool) -> Result<()> {
-        self.keeps_echo = keeps_echo;
+    pub fn keep_previous(&mut self, keeps_previous: bool) -> Result<()> {
+        self.keeps_previous = keeps_previous;
         self.show()
     }
 
@@ -96,12 +96,12 @@ impl World {
         self.engine.look_ahead(watch)
     }
 
-    pub fn census(&mut self, watch: Watch) -> Result<Census> {
-        self.engine.census(watch)
+    pub fn count(&mut self, watch: Watch) -> Result<Count> {
+        self.engine.count(watch)
     }
 
-    pub fn census_of(&mut self, rect: Rect, watch: Watch) -> Result<Census> {
-        self.engine.census_of(rect, watch)
+    pub fn count_of(&mut self, rect: Rect, watch: Watch) -> Result<Count> {
+        self.engine.count_of(rect, watch)
     }
 
     pub fn hot_spots(&mut self, watch: Watch) -> Result<Vec<HotSpot>> {
@@ -121,7 +121,7 @@ impl World {
     /// Saves the whole world, or the cells of a selection with no grid. Returns what the format dropped.
     pub fn save(&mut self, path: &Path, selection: Option<Rect>, watch: Watch) -> Result<Option<&'static str>> {
         let format = OutputFormat::of(path)?;
-        let bounds = self.census_of(selection.unwrap_or(self.grid().rect()), &|_| watch(0.0))?.bounds;
+        let bounds = self.count_of(selection.unwrap_or(self.grid().rect()), &|_| watch(0.0))?.bounds;
         let frame = bounds.unwrap_or(Rect::new(Point::default(), 0, 0));
         let about = if selection.is_none() { self.about() } else { Arc::default() };
         let grid = selection.is_none().then(|| self.grid());

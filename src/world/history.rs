@@ -8,21 +8,22 @@ use super::{Change, Command};
 use crate::life::{Generation, Grid, LAST_GENERATION};
 
 /// Changes are numbered from 0 in the order that they were made.
-pub(crate) type EventId = usize;
+pub(crate) type ChangeId = usize;
 
 /// One exact state of the cells: a change, and the generation reached since with no other change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Moment {
-    pub event: EventId,
+    #[serde(rename = "event")]
+    pub change: ChangeId,
     pub generation: Generation,
 }
 
-struct Event {
+struct Node {
     change: Change,
     generation: Generation,
     /// `None` for a soup or a load, which depends on nothing before it.
-    parent: Option<EventId>,
-    root: EventId,
+    parent: Option<ChangeId>,
+    root: ChangeId,
     grid: Grid,
 }
 
@@ -30,13 +31,13 @@ struct Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Timeline {
     /// Its last change.
-    pub tip: EventId,
+    pub tip: ChangeId,
     pub now: Generation,
     pub end: Generation,
 }
 
 pub(crate) struct History {
-    events: Vec<Event>,
+    nodes: Vec<Node>,
     timeline: Timeline,
     undo: Vec<Timeline>,
     redo: Vec<Timeline>,
@@ -46,9 +47,9 @@ impl History {
     pub fn new(first: Change) -> Result<Self> {
         let (generation, grid) =
             first.starts_at().zip(first.grid()).context("a world must begin with a soup or a load")?;
-        let events = vec![Event { change: first, generation, parent: None, root: 0, grid }];
+        let nodes = vec![Node { change: first, generation, parent: None, root: 0, grid }];
         Ok(Self {
-            events,
+            nodes,
             timeline: Timeline { tip: 0, now: generation, end: generation },
             undo: Vec::new(),
             redo: Vec::new(),
@@ -68,8 +69,8 @@ impl History {
     }
 
     /// The soup or load that the timeline starts with.
-    pub fn root(&self) -> EventId {
-        self.events[self.timeline.tip].root
+    pub fn root(&self) -> ChangeId {
+        self.nodes[self.timeline.tip].root
     }
 
     pub fn origin(&self) -> &Change {
@@ -77,21 +78,21 @@ impl History {
     }
 
     pub fn start(&self) -> Generation {
-        self.events[self.root()].generation
+        self.nodes[self.root()].generation
     }
 
     /// The grid that was last asked for. An open plane may have outgrown it.
     pub fn nominal_grid(&self) -> Grid {
-        self.events[self.moment().event].grid
+        self.nodes[self.moment().change].grid
     }
 
-    pub fn change(&self, event: EventId) -> &Change {
-        &self.events[event].change
+    pub fn change(&self, id: ChangeId) -> &Change {
+        &self.nodes[id].change
     }
 
     /// The moment just after a change.
-    pub fn moment_of(&self, event: EventId) -> Moment {
-        Moment { event, generation: self.events[event].generation }
+    pub fn moment_of(&self, id: ChangeId) -> Moment {
+        Moment { change: id, generation: self.nodes[id].generation }
     }
 
     pub fn moment(&self) -> Moment {
@@ -104,14 +105,14 @@ impl History {
     }
 
     pub fn moment_in(&self, timeline: Timeline) -> Moment {
-        let latest = self.lineage(timeline.tip).find(|&event| self.events[event].generation <= timeline.now);
-        Moment { event: latest.unwrap_or(self.events[timeline.tip].root), generation: timeline.now }
+        let latest = self.lineage(timeline.tip).find(|&id| self.nodes[id].generation <= timeline.now);
+        Moment { change: latest.unwrap_or(self.nodes[timeline.tip].root), generation: timeline.now }
     }
 
     /// The generations of the timeline's edits, latest first.
     pub fn marks(&self) -> impl Iterator<Item = Generation> + '_ {
-        let events = self.lineage(self.timeline.tip).map(|event| &self.events[event]);
-        events.filter(|event| event.parent.is_some()).map(|event| event.generation)
+        let nodes = self.lineage(self.timeline.tip).map(|id| &self.nodes[id]);
+        nodes.filter(|id| id.parent.is_some()).map(|id| id.generation)
     }
 
     /// The first generation after the present that has an edit.
@@ -122,19 +123,19 @@ impl History {
     /// Whether replaying from `from` can reach `to`.
     pub fn leads_to(&self, from: Moment, to: Moment) -> bool {
         let mut latest = to.generation;
-        for event in self.lineage(to.event).take_while(|&event| event >= from.event) {
-            if event == from.event {
-                return (self.events[event].generation..=latest).contains(&from.generation);
+        for id in self.lineage(to.change).take_while(|&id| id >= from.change) {
+            if id == from.change {
+                return (self.nodes[id].generation..=latest).contains(&from.generation);
             }
-            latest = self.events[event].generation;
+            latest = self.nodes[id].generation;
         }
         false
     }
 
     /// The changes after `from` on the way to `to`, in order; without `from`, all from the soup or load on.
-    pub fn path(&self, from: Option<Moment>, to: Moment) -> Vec<EventId> {
+    pub fn path(&self, from: Option<Moment>, to: Moment) -> Vec<ChangeId> {
         let mut path: Vec<_> =
-            self.lineage(to.event).take_while(|&event| from.is_none_or(|from| event != from.event)).collect();
+            self.lineage(to.change).take_while(|&id| from.is_none_or(|from| id != from.change)).collect();
         path.reverse();
         path
     }
@@ -154,7 +155,7 @@ impl History {
             Command::Redo => self.redo.last().copied().context("there is nothing to redo"),
             Command::Change(change) => {
                 let now = change.starts_at().unwrap_or(now);
-                Ok(Timeline { tip: self.events.len(), now, end: now })
+                Ok(Timeline { tip: self.nodes.len(), now, end: now })
             }
         }
     }
@@ -166,7 +167,7 @@ impl History {
             Command::Undo => self.redo.extend(self.undo.pop().map(|_| before)),
             Command::Redo => self.undo.extend(self.redo.pop().map(|_| before)),
             Command::Change(change) => {
-                let previous = self.moment().event;
+                let previous = self.moment().change;
                 let continues = matches!(
                     (self.change(previous), change),
                     (Change::Paint { .. }, Change::Paint { continues: true, .. })
@@ -176,9 +177,9 @@ impl History {
                 }
                 self.redo.clear();
                 let parent = change.starts_at().is_none().then_some(previous);
-                let root = parent.map_or(after.tip, |parent| self.events[parent].root);
-                let grid = change.grid().unwrap_or(self.events[previous].grid);
-                self.events.push(Event { change: change.clone(), generation: after.now, parent, root, grid });
+                let root = parent.map_or(after.tip, |parent| self.nodes[parent].root);
+                let grid = change.grid().unwrap_or(self.nodes[previous].grid);
+                self.nodes.push(Node { change: change.clone(), generation: after.now, parent, root, grid });
             }
         }
         self.timeline = after;
@@ -186,7 +187,7 @@ impl History {
     }
 
     /// A change and all that it rests on, latest first.
-    fn lineage(&self, event: EventId) -> impl Iterator<Item = EventId> + '_ {
-        std::iter::successors(Some(event), |&event| self.events[event].parent)
+    fn lineage(&self, id: ChangeId) -> impl Iterator<Item = ChangeId> + '_ {
+        std::iter::successors(Some(id), |&id| self.nodes[id].parent)
     }
 }

@@ -95,7 +95,7 @@ impl Keyframes {
 
     fn evict(&mut self, history: &History, present: Moment) -> Keyframe {
         let timeline = history.timeline();
-        let end = Moment { event: timeline.tip, generation: timeline.end };
+        let end = Moment { change: timeline.tip, generation: timeline.end };
         self.frames.sort_by_key(|(moment, _)| *moment);
         let is_wanted = |moment| history.leads_to(moment, present) || history.leads_to(moment, end);
         let index = self.frames.iter().position(|(moment, _)| !is_wanted(*moment)).unwrap_or_else(|| {

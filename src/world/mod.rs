@@ -2,10 +2,10 @@
 
 mod access;
 mod command;
+mod growth;
 mod history;
 mod keyframes;
 mod perform;
-mod plane;
 #[cfg(test)]
 pub(crate) mod tests;
 
@@ -16,8 +16,8 @@ use anyhow::Result;
 use crate::engine::{Engine, TooLarge};
 use crate::life::{Generation, Soup};
 use crate::support::{Cancelled, UNWATCHED, Watch};
+use growth::Growth;
 use keyframes::Keyframes;
-use plane::Plane;
 
 pub(crate) use command::{Change, Command};
 pub(crate) use history::{History, Moment, Timeline};
@@ -33,10 +33,10 @@ pub(crate) struct World {
     /// world has just been resumed or a command failed halfway.
     pub at: Option<Moment>,
     pub keyframes: Keyframes,
-    plane: Plane,
+    growth: Growth,
     pub listener: Option<Listener>,
     /// Whether viewers compare the two textures to show activity.
-    keeps_echo: bool,
+    keeps_previous: bool,
     /// Spent on steps and edits since the last soup or load.
     pub working_time: Duration,
 }
@@ -46,15 +46,15 @@ impl World {
     pub fn new(engine: Engine) -> Self {
         let blank = Change::Soup { grid: engine.grid(), rule: engine.rule(), soup: Soup::EMPTY };
         let history = History::new(blank).expect("a soup begins a world");
-        let (keyframes, plane) = (Keyframes::new(), Plane::default());
+        let (keyframes, growth) = (Keyframes::new(), Growth::default());
         Self {
             engine,
             history,
             at: None,
             keyframes,
-            plane,
+            growth,
             listener: None,
-            keeps_echo: false,
+            keeps_previous: false,
             working_time: Duration::ZERO,
         }
     }
@@ -74,9 +74,9 @@ impl World {
     pub fn apply(&mut self, command: Command, watch: Watch) -> Result<()> {
         let after = self.history.after(&command)?;
         let is_seen_throughout =
-            matches!(command, Command::Advance(steps) if !self.keeps_echo || steps.is_multiple_of(2));
+            matches!(command, Command::Advance(steps) if !self.keeps_previous || steps.is_multiple_of(2));
         if !is_seen_throughout {
-            self.engine.front().hold();
+            self.engine.slot().hold();
         }
         let outcome = match command {
             Command::Change(change) => self.change(change, watch),
@@ -101,7 +101,7 @@ impl World {
     /// Prepares for visits to other moments that are neither seen nor recorded. The next command,
     /// or [`World::catch_up`] and [`World::show`], brings the cells back.
     pub fn leave_present(&mut self) {
-        self.engine.front().hold();
+        self.engine.slot().hold();
         self.keyframes.keep(&mut self.engine, &self.history, self.history.moment());
     }
 
@@ -143,9 +143,9 @@ impl World {
 
     /// Ends a hold on the picture.
     pub fn show(&mut self) -> Result<()> {
-        let echo = if self.keeps_echo { self.engine.look_ahead(UNWATCHED) } else { Ok(()) };
-        self.engine.front().release();
-        echo
+        let looked_ahead = if self.keeps_previous { self.engine.look_ahead(UNWATCHED) } else { Ok(()) };
+        self.engine.slot().release();
+        looked_ahead
     }
 
     fn change(&mut self, change: Change, watch: Watch) -> Result<()> {
@@ -194,12 +194,12 @@ impl World {
 
     pub fn arrive(&mut self, moment: Moment) {
         self.at = Some(moment);
-        self.plane.forget();
+        self.growth.forget();
     }
 
     fn arrive_after_change(&mut self, moment: Moment) {
         self.arrive(moment);
-        let effort = perform::effort(self.history.change(moment.event));
+        let effort = perform::effort(self.history.change(moment.change));
         self.keyframes.offer(effort, &mut self.engine, &self.history, moment);
     }
 
@@ -218,11 +218,11 @@ impl World {
     }
 
     fn make_room(&mut self) -> Result<u64> {
-        self.sparing_no_keyframes(|world| world.plane.make_room(&mut world.engine))
+        self.retry_without_keyframes(|world| world.growth.make_room(&mut world.engine))
     }
 
     /// Keyframes give way when the cells need their memory.
-    fn sparing_no_keyframes<T>(&mut self, attempt: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
+    fn retry_without_keyframes<T>(&mut self, attempt: impl Fn(&mut Self) -> Result<T>) -> Result<T> {
         match attempt(self) {
             Err(error) if error.is::<TooLarge>() && self.keyframes.usage().0 > 0 => {
                 self.keyframes.clear();
@@ -235,13 +235,13 @@ impl World {
 
     fn perform(&mut self, change: &Change, watch: Watch) -> Result<()> {
         let started = Instant::now();
-        self.sparing_no_keyframes(|world| perform::perform(&mut world.engine, change, watch))?;
+        self.retry_without_keyframes(|world| perform::perform(&mut world.engine, change, watch))?;
         self.working_time += started.elapsed();
         if change.starts_at().is_some() {
             self.working_time = Duration::ZERO;
             self.keyframes.note_restart();
         }
-        self.plane.forget();
+        self.growth.forget();
         self.make_room().ok();
         Ok(())
     }

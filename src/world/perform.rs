@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::{Change, plane};
+use super::{Change, growth};
 use crate::engine::{Contents, Engine};
 use crate::life::{Grid, MAX_SIDE, Pattern, Point, Rect, Rule, Soup};
 use crate::support::{Watch, grouped};
@@ -27,7 +27,7 @@ pub(super) fn perform(engine: &mut Engine, change: &Change, watch: Watch) -> Res
         &Change::SetGrid(grid) => convert(engine, grid, engine.rule()),
         &Change::Fill { rect, soup } => {
             if soup.density != Soup::EMPTY.density {
-                plane::include(engine, rect)?;
+                growth::include(engine, rect)?;
             }
             engine.fill(rect, soup)
         }
@@ -35,7 +35,7 @@ pub(super) fn perform(engine: &mut Engine, change: &Change, watch: Watch) -> Res
             let bounds = stroke.bounds();
             ensure!(bounds.width.max(bounds.height) <= MAX_SIDE, "a stroke can be at most {MAX_SIDE} cells long");
             if !erases {
-                plane::include(engine, bounds)?;
+                growth::include(engine, bounds)?;
             }
             engine.stamp(&stroke.cells(engine.grid()), engine.grid().rect().corner(), erases)
         }
@@ -65,7 +65,7 @@ pub(super) fn effort(change: &Change) -> f64 {
 }
 
 pub(super) fn selection(engine: &mut Engine, rect: Rect, watch: Watch) -> Result<Pattern> {
-    let population = engine.census_of(rect, watch)?.population;
+    let population = engine.count_of(rect, watch)?.population;
     ensure!(
         population <= MOST_SELECTED_CELLS,
         "the selection has {} live cells, and at most {} can be copied, moved or turned",
@@ -78,7 +78,7 @@ pub(super) fn selection(engine: &mut Engine, rect: Rect, watch: Watch) -> Result
 fn make_room_for(engine: &mut Engine, pattern: &Pattern, at: Point) -> Result<()> {
     engine.rule().check_states(pattern)?;
     let Some(bounds) = pattern.bounds().map(|bounds| bounds.shifted(at)) else { return Ok(()) };
-    plane::include(engine, bounds)?;
+    growth::include(engine, bounds)?;
     let grid = engine.grid();
     grid.check_room_for(bounds)?;
     ensure!(grid.clip(bounds) == Some(bounds), "the pattern would lie over the edge of the {grid}");

@@ -44,9 +44,9 @@ fn world(first: Change) -> World {
 }
 
 impl World {
-    fn census_at(&mut self, generation: Generation) -> crate::engine::Census {
+    fn count_at(&mut self, generation: Generation) -> crate::engine::Count {
         self.apply(Command::Seek(generation), UNWATCHED).unwrap();
-        self.census(UNWATCHED).unwrap()
+        self.count(UNWATCHED).unwrap()
     }
 }
 
@@ -82,7 +82,7 @@ impl ModelRun {
         };
         let each = |pattern: &Pattern, at: Point| {
             pattern
-                .runs()
+                .spans()
                 .flat_map(move |run| (run.x..run.end()).map(move |x| (at.offset(x, run.y), run.state)))
                 .collect::<Vec<_>>()
         };
@@ -185,7 +185,7 @@ fn assert_follows_the_model(cases: u32, sizes: [&str; 2], skipping: Skipping) {
         world.begin(first, UNWATCHED).unwrap();
         world.keyframes.spacing = keyframes::Spacing { effort: 5.0, time: Duration::ZERO };
         world.set_keyframe_budget([0, 3, 1000][budget] * world.engine.keyframe_bytes());
-        world.keep_echo(seed % 2 == 0).unwrap();
+        world.keep_previous(seed % 2 == 0).unwrap();
         let mut run = ModelRun { states: vec![(world.grid(), Rule::life(), Arc::new(world.engine.board()))], now: 0 };
         let (mut undo, mut redo) = (Vec::new(), Vec::new());
 
@@ -230,39 +230,39 @@ fn random_commands_follow_it_while_tiles_sleep() {
 #[test]
 fn one_undo_takes_back_a_whole_drag() {
     let mut world = world(soup("64", 1));
-    let before = world.census_at(4);
+    let before = world.count_at(4);
     for command in [paint(0, 0, false).into(), Command::Advance(2), paint(9, 4, true).into(), Command::Undo] {
         world.apply(command, UNWATCHED).unwrap();
     }
-    assert_eq!((world.census(UNWATCHED).unwrap(), world.history.can_undo()), (before, false));
+    assert_eq!((world.count(UNWATCHED).unwrap(), world.history.can_undo()), (before, false));
 }
 
 #[test]
 fn a_cancelled_seek_stays_where_it_got_to() {
     let mut world = world(soup("256", 1));
     world.set_keyframe_budget(0);
-    let end = world.census_at(20_000);
+    let end = world.count_at(20_000);
     let stop = |fraction| if fraction > 0.2 { Err(Cancelled) } else { Ok(()) };
     assert!(world.apply(Command::Seek(19_999), &stop).unwrap_err().is::<Cancelled>());
     let Timeline { now, end: last, .. } = world.history.timeline();
     assert!(now == world.generation() && now < 19_999 && last == 20_000);
-    assert_eq!(world.census_at(20_000), end);
+    assert_eq!(world.count_at(20_000), end);
 }
 
 #[test]
 fn a_step_back_replays_from_a_keyframe() {
     let mut world = world(soup("512", 1));
     world.keyframes.spacing.time = Duration::ZERO;
-    (1..=30).for_each(|hundreds| _ = world.census_at(hundreds * 100));
+    (1..=30).for_each(|hundreds| _ = world.count_at(hundreds * 100));
     let effort = world.engine.effort();
-    world.census_at(2899);
+    world.count_at(2899);
     assert!(world.engine.effort() - effort < 400.0);
 }
 
 #[test]
 fn a_refused_change_changes_nothing() {
     let mut world = world(load("Acorn", "64", Edges::Dead));
-    let before = world.census_at(10);
+    let before = world.count_at(10);
     let wide = Arc::new(random_board(100, 3, 2, 1).pattern());
     for (change, cause) in [
         (Change::SetRule("B03/S23".parse().unwrap()), "wrapped edges"),
@@ -272,7 +272,7 @@ fn a_refused_change_changes_nothing() {
         (Change::Move { rect: world.grid().rect(), transform: None, to: Point::default() }, "over the edge"),
     ] {
         assert!(world.apply(change.into(), UNWATCHED).unwrap_err().to_string().contains(cause));
-        assert_eq!((world.census(UNWATCHED).unwrap(), world.history.can_undo()), (before, false));
+        assert_eq!((world.count(UNWATCHED).unwrap(), world.history.can_undo()), (before, false));
     }
 }
 
@@ -280,13 +280,13 @@ fn a_refused_change_changes_nothing() {
 fn an_open_plane_grows_the_same_way_however_it_is_stepped() {
     let (mut at_once, mut in_pieces) =
         (world(load("R-pentomino", "64", Edges::Open)), world(load("R-pentomino", "64", Edges::Open)));
-    let expected = at_once.census_at(1103);
-    (0..1103).step_by(37).chain([400]).for_each(|generation| _ = in_pieces.census_at(generation));
-    assert_eq!((in_pieces.census_at(1103), in_pieces.grid()), (expected, at_once.grid()));
+    let expected = at_once.count_at(1103);
+    (0..1103).step_by(37).chain([400]).for_each(|generation| _ = in_pieces.count_at(generation));
+    assert_eq!((in_pieces.count_at(1103), in_pieces.grid()), (expected, at_once.grid()));
     assert_eq!(expected.bounds.map(|bounds| (bounds.width, bounds.height)), Some((501, 525)));
 
     at_once.apply(paint(3000, -20, false).into(), UNWATCHED).unwrap();
-    assert_eq!(at_once.census(UNWATCHED).unwrap().bounds.unwrap().end().x, 3010);
+    assert_eq!(at_once.count(UNWATCHED).unwrap().bounds.unwrap().end().x, 3010);
 }
 
 #[test]
@@ -298,7 +298,7 @@ fn an_open_plane_that_cannot_grow_stops_and_says_so() {
     let mut world = world(Change::Load(crate::formats::Start { at: Point::new(200 - widest as i64 / 2, 0), ..start }));
     let error = world.apply(Command::Advance(1000), UNWATCHED).unwrap_err();
     assert!(error.to_string().contains("cannot grow"), "{error:#}");
-    assert_eq!((world.generation(), world.census(UNWATCHED).unwrap().population), (192, 9));
+    assert_eq!((world.generation(), world.count(UNWATCHED).unwrap().population), (192, 9));
 }
 
 /// Samples at uneven distances until the fate is known, then goes back to its onset.
@@ -327,7 +327,7 @@ fn every_library_pattern_does_what_it_is_known_for() {
         world.begin(load(name, "64", Edges::Open), UNWATCHED).unwrap();
     };
     let shape_at = |world: &mut World, generation| {
-        let bounds = world.census_at(generation).bounds.unwrap();
+        let bounds = world.count_at(generation).bounds.unwrap();
         (world.pattern(bounds, UNWATCHED).unwrap(), bounds.corner())
     };
 
@@ -351,7 +351,7 @@ fn every_library_pattern_does_what_it_is_known_for() {
 
     for (name, period) in [("Gosper glider gun", 30), ("Simkin glider gun", 120)] {
         begin(&mut world, name);
-        let populations = [1, 2, 3].map(|periods| world.census_at(periods * period).population);
+        let populations = [1, 2, 3].map(|periods| world.count_at(periods * period).population);
         assert_eq!(populations, [0, 5, 10].map(|gliders| populations[0] + gliders), "{name}");
     }
 
@@ -362,7 +362,7 @@ fn every_library_pattern_does_what_it_is_known_for() {
     ] {
         begin(&mut world, name);
         assert_eq!(
-            (settle(&mut world), world.census(UNWATCHED).unwrap().population),
+            (settle(&mut world), world.count(UNWATCHED).unwrap().population),
             ((fate, lifespan), population),
             "{name}"
         );
@@ -372,7 +372,7 @@ fn every_library_pattern_does_what_it_is_known_for() {
     for (name, lifespan, population) in [("R-pentomino", 1103, 116), ("Acorn", 5206, 633)] {
         begin(&mut world, name);
         let populations =
-            [lifespan - 1, lifespan, lifespan + 120].map(|generation| world.census_at(generation).population);
+            [lifespan - 1, lifespan, lifespan + 120].map(|generation| world.count_at(generation).population);
         assert!(populations[0] != population && populations[1..] == [population; 2], "{name}: {populations:?}");
     }
     assert_eq!(proved.get(), library::ENTRIES.len());

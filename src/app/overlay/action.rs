@@ -76,7 +76,7 @@ impl Action {
 impl Overlay {
     pub(super) fn act(&mut self, action: Action, status: &Status) {
         self.notices.shows_hint = false;
-        let living = status.census.and_then(|census| census.bounds);
+        let living = status.count.and_then(|count| count.bounds);
         match action {
             Action::PlayOrPause if status.busy.is_some() => self.orders.push(Order::Cancel),
             Action::PlayOrPause => self.ask(Request::PlayOrPause),

@@ -76,7 +76,7 @@ impl Overlay {
         let cell = self.hovered_cell(ui.ctx()).map(|cell| status.grid.locate(cell).unwrap_or(cell));
         let figures = [
             (["Gen", "Generation"], grouped(status.timeline.now), 7),
-            (["Pop", "Population"], status.census.map_or("…".to_owned(), |census| grouped(census.population)), 9),
+            (["Pop", "Population"], status.count.map_or("…".to_owned(), |count| grouped(count.population)), 9),
             (["Gen/s"; 2], rate(status.generations_per_second), 5),
             (["FPS"; 2], rate(self.frames.fps()), 3),
             (["Zoom"; 2], zoom, 5),

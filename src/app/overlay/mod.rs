@@ -23,7 +23,7 @@ use std::time::Instant;
 
 use super::frame_log::RecentFrames;
 use super::settings::Settings;
-use crate::journal::Earlier;
+use crate::journal::PastJournal;
 use crate::life::{Generation, Pattern, Rect};
 use crate::runner::{Event, Options, Request, Speed, Status};
 use crate::view::{Camera, Look, Resolution, Scene};
@@ -58,7 +58,7 @@ pub(crate) struct Overlay {
     forms: Forms,
     notices: Notices,
     /// Earlier journals, newest first.
-    earlier: Vec<Earlier>,
+    earlier: Vec<PastJournal>,
     /// The file that is being asked for, where the system has no dialog, and the path so far.
     prompt: Option<(Purpose, String)>,
 
@@ -113,20 +113,20 @@ impl Overlay {
         self.notices.shows_hint = false;
     }
 
-    pub fn offer(&mut self, earlier: Vec<Earlier>, offers_newest: bool) {
+    pub fn offer(&mut self, earlier: Vec<PastJournal>, offers_newest: bool) {
         self.notices.offer = earlier.first().filter(|_| offers_newest).cloned();
         self.earlier = earlier;
     }
 
     /// An error that stays until it is dismissed.
     pub fn warn(&mut self, text: String) {
-        self.notices.add(text, notices::Kind::Lasting);
+        self.notices.add(text, notices::NoticeKind::Lasting);
     }
 
     pub fn hear(&mut self, event: Event) {
         match event {
-            Event::Note(text) => self.notices.add(text, notices::Kind::Note),
-            Event::Error(text) => self.notices.add(text, notices::Kind::Error),
+            Event::Note(text) => self.notices.add(text, notices::NoticeKind::Note),
+            Event::Error(text) => self.notices.add(text, notices::NoticeKind::Error),
             Event::Copied(text) => self.copied = Some(text),
             Event::Floating(pattern) => self.floating = Some(pattern),
             Event::UsedFile(path) => self.settings.note_file(&path),

@@ -125,7 +125,7 @@ impl Navigator {
 
         let (grid, share) = (status.grid, 1.0 - (-seconds / EASING).exp());
         let before = self.camera;
-        match (self.tracking, status.followed, status.census.and_then(|census| census.bounds)) {
+        match (self.tracking, status.followed, status.count.and_then(|count| count.bounds)) {
             (Tracking::Ship, Some(ship), _) => self.follow(ship, grid, share / 3.0),
             (Tracking::KeepFitted, _, Some(bounds)) => {
                 _ = self.approach(self.goal(Framing::Pattern(bounds), grid, scale), grid, share / 3.0)

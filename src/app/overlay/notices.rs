@@ -5,7 +5,7 @@ use egui::{Align2, Context, RichText, Ui, pos2};
 use super::action::Action;
 use super::icons::Icon;
 use super::{Overlay, style};
-use crate::journal::Earlier;
+use crate::journal::PastJournal;
 use crate::runner::Status;
 
 const MOST_SHOWN: usize = 4;
@@ -13,7 +13,7 @@ const WIDEST: f32 = 620.0;
 const HINT: &str = "Drag to pan  ·  Scroll to zoom  ·  Space pauses  ·  F1 lists the keys";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum NoticeKind {
     Note,
     Error,
     /// An error that stays until it is dismissed.
@@ -22,7 +22,7 @@ pub(super) enum Kind {
 
 struct Notice {
     text: String,
-    kind: Kind,
+    kind: NoticeKind,
     /// In egui's time, from when it is first shown.
     expires: Option<f64>,
 }
@@ -30,7 +30,7 @@ struct Notice {
 pub(super) struct Notices {
     list: Vec<Notice>,
     pub shows_hint: bool,
-    pub offer: Option<Earlier>,
+    pub offer: Option<PastJournal>,
 }
 
 impl Default for Notices {
@@ -40,7 +40,7 @@ impl Default for Notices {
 }
 
 impl Notices {
-    pub fn add(&mut self, text: String, kind: Kind) {
+    pub fn add(&mut self, text: String, kind: NoticeKind) {
         let text = style::sentence(&text);
         self.list.retain(|notice| notice.text != text);
         self.list.push(Notice { text, kind, expires: None });
@@ -86,9 +86,9 @@ impl Overlay {
 
         let now = context.input(|input| input.time);
         self.notices.list.retain_mut(|notice| {
-            let is_error = notice.kind != Kind::Note;
+            let is_error = notice.kind != NoticeKind::Note;
             let left = *notice.expires.get_or_insert(now + if is_error { 15.0 } else { 6.0 }) - now;
-            if notice.kind != Kind::Lasting {
+            if notice.kind != NoticeKind::Lasting {
                 if left <= 0.0 {
                     return false;
                 }

@@ -4,7 +4,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::*;
 use crate::engine::Engine;
-use crate::journal::Earlier;
+use crate::journal::PastJournal;
 use crate::life::{Edges, Grid, Point, Rule, Soup, Transform};
 use crate::runner::{Event, Options, Request, Speed, Status};
 use crate::support::UNWATCHED;
@@ -167,7 +167,7 @@ fn the_wheel_zooms_about_the_pointer_and_the_minimap_moves_the_view() {
 fn errors_progress_and_the_offer_to_resume_are_shown() {
     let rig = &mut rig();
     let earlier =
-        Earlier { path: "a.journal".into(), summary: "Acorn".to_owned(), modified: std::time::SystemTime::now() };
+        PastJournal { path: "a.journal".into(), summary: "Acorn".to_owned(), modified: std::time::SystemTime::now() };
     rig.state_mut().0.offer(vec![earlier], true);
     rig.state_mut().0.hear(Event::Error("it broke".to_owned()));
     rig.state_mut().1.busy = Some(("Replaying", 0.5));

@@ -27,7 +27,7 @@ fn image(pattern: &Pattern) -> ColorImage {
     let (width, height) = pattern.bounds().map_or((1, 1), |bounds| (bounds.width, bounds.height));
     let cells = width.max(height).div_ceil(LONGEST_SIDE);
     let mut image = ColorImage::filled([width, height].map(|side| side.div_ceil(cells) as usize), Color32::TRANSPARENT);
-    for run in pattern.runs() {
+    for run in pattern.spans() {
         for x in run.x / cells..run.end().div_ceil(cells) {
             image[(x as usize, (run.y / cells) as usize)] =
                 Color32::from_white_alpha(if run.state == 1 { 255 } else { 110 });

@@ -59,8 +59,7 @@ pub(super) fn frames(session: Session, duration: Duration, watch: Watch) -> Resu
         Runner::start(Launch { session, replacement: None, options: overlay.options(), is_running: true }, || ());
 
     let mut frame = || -> Result<(Instant, u64)> {
-        let drawn =
-            screen.draw(screen.idle_input(size), &mut overlay, &runner.status(), &runner.front, &canvas.view)?;
+        let drawn = screen.draw(screen.idle_input(size), &mut overlay, &runner.status(), &runner.slot, &canvas.view)?;
         gpu.wait(Some(drawn.submission))?;
         if let Some(Event::Error(error)) = runner.events().next() {
             bail!(error);

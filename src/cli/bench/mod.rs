@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::args::{GpuArgs, Source};
+use super::args::{GpuArgs, WorldSource};
 use super::progress::with_progress;
 use super::{print, usage};
 use crate::app::{Recording, Summary};
@@ -51,7 +51,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
     workgroup: Option<u32>,
     #[command(flatten)]
-    source: Source,
+    source: WorldSource,
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::sparse::{self, GROUP, Tiles};
 use super::variant::{self, Band, Lanes, Variant};
 use crate::engine::pacer::Work;
-use crate::engine::{Cells, Engine};
+use crate::engine::{CellTextures, Engine};
 use crate::gpu::{Bound, Resource, folded};
 use crate::support::Watch;
 
@@ -27,15 +27,15 @@ impl Batch {
 /// All that is bound for the passes of a batch.
 struct Passes {
     /// From the current texture to the other, and back.
-    directions: [Direction; 2],
+    directions: [PassBindings; 2],
     band: wgpu::Buffer,
     strip_rows: u32,
     tiles: Option<Tiles>,
 }
 
-struct Direction {
+struct PassBindings {
     seam: Option<Bound>,
-    turn: Option<Bound>,
+    swap_lists: Option<Bound>,
     step: Bound,
 }
 
@@ -43,23 +43,24 @@ impl Engine {
     /// Unless it `advances`, the result stays in the other texture.
     pub(super) fn run(&mut self, batch: &Batch, advances: bool, watch: Watch) -> Result<()> {
         let passes = self.passes(batch)?;
-        let knowledge_before = self.stepper.knowledge.awake();
+        let awake_before = self.stepper.activity.awake();
         let outcome = self.submit(batch, &passes, advances, watch);
         if outcome.is_err() {
             self.stepper.forget();
             return outcome;
         }
-        self.stepper.has_echo = batch.variant.depth.is_multiple_of(2) || self.stepper.tuning.depth(self.rule) == 1;
+        self.stepper.previous_is_valid =
+            batch.variant.depth.is_multiple_of(2) || self.stepper.tuning.depth(self.rule) == 1;
 
         if let Some(tiles) = &passes.tiles {
             let header: Vec<u32> = self.pacer.download(&tiles.work, Tiles::HEADER_BYTES)?;
-            self.stepper.knowledge.note_sparse(batch.passes, header[3], tiles.count);
+            self.stepper.activity.note_sparse(batch.passes, header[3], tiles.count);
             // Even an empty pass costs its launch.
-            let share = f64::from(knowledge_before.unwrap_or(tiles.count)) / f64::from(tiles.count);
+            let share = f64::from(awake_before.unwrap_or(tiles.count)) / f64::from(tiles.count);
             self.stepper.effort += batch.generations() as f64 * (share * sparse::TILE_COST as f64).max(0.02);
         } else {
             let generations = if advances { batch.generations() } else { 0 };
-            self.stepper.knowledge.note_dense(generations);
+            self.stepper.activity.note_dense(generations);
             self.stepper.effort += generations as f64;
         }
         Ok(())
@@ -96,7 +97,7 @@ impl Engine {
         gpu.queue.write_buffer(&passes.band, 0, bytemuck::bytes_of(&band));
         let mut encoder = gpu.encoder();
         if let Some(tiles) =
-            passes.tiles.as_ref().filter(|_| band.first == 0 && self.stepper.knowledge.awake().is_none())
+            passes.tiles.as_ref().filter(|_| band.first == 0 && self.stepper.activity.awake().is_none())
         {
             encoder.clear_buffer(&tiles.work, 0, Some(Tiles::HEADER_BYTES));
             encoder.clear_buffer(&tiles.woken_by, 0, None);
@@ -107,7 +108,7 @@ impl Engine {
         for direction in passes.directions.iter().cycle().take(batch.passes as usize) {
             if band.first == 0 {
                 direction.seam.iter().for_each(|seam| seam.dispatch(&mut pass, folded(layout.height, GROUP)));
-                direction.turn.iter().for_each(|turn| turn.dispatch(&mut pass, [1, 1]));
+                direction.swap_lists.iter().for_each(|swap_lists| swap_lists.dispatch(&mut pass, [1, 1]));
             }
             if let Some(tiles) = &passes.tiles {
                 direction.step.set(&mut pass);
@@ -128,19 +129,19 @@ impl Engine {
         let step = self.pipeline(batch.variant)?;
         let tiles = self.stepper.tiles.clone().filter(|_| batch.variant.lanes == Lanes::Sparse);
         let seam = self.cells.layout().seam_bytes().map(|_| self.program("seam", variant::seam_source)).transpose()?;
-        let turn = tiles.as_ref().map(|_| self.program("turn", variant::turn_source)).transpose()?;
+        let swap_lists = tiles.as_ref().map(|_| self.program("swap_lists", variant::swap_lists_source)).transpose()?;
         let gpu = &self.gpu;
         let band = gpu.uniform(&Band::default());
 
-        let direction = |cells: &Cells| {
+        let direction = |cells: &CellTextures| {
             let mut resources: Vec<&dyn Resource> =
                 vec![cells.uniform(), cells.current(), &band, cells.other(), cells.seam()];
             resources.extend(tiles.iter().flat_map(|tiles| [&tiles.work as &dyn Resource, &tiles.woken_by]));
-            let turn = turn.as_ref().zip(tiles.as_ref());
-            Direction {
+            let swap_lists = swap_lists.as_ref().zip(tiles.as_ref());
+            PassBindings {
                 seam: seam.as_ref().map(|seam| seam.bind(gpu, &[cells.uniform(), cells.current(), cells.seam()])),
-                turn: turn.map(|(turn, tiles)| {
-                    turn.bind(gpu, &[cells.uniform(), cells.current(), &band, &tiles.work, &tiles.dispatch])
+                swap_lists: swap_lists.map(|(swap_lists, tiles)| {
+                    swap_lists.bind(gpu, &[cells.uniform(), cells.current(), &band, &tiles.work, &tiles.dispatch])
                 }),
                 step: step.bind(gpu, &resources),
             }

@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 
-use crate::life::{Counts, Table};
+use crate::life::{Counts, Transitions};
 
 /// The wanted output for each value of the inputs, or `None` where that value cannot occur.
 pub(super) type Truth = Vec<Option<bool>>;
 
 /// Over the nine cells, with the south-east one as input 0.
-pub(super) fn over_cells(table: Table) -> Truth {
+pub(super) fn over_cells(table: Transitions) -> Truth {
     (0..512).map(|square| Some(table.get(square))).collect()
 }
 

@@ -16,7 +16,7 @@ use super::pacer::Work;
 use crate::gpu::{Gpu, Program};
 use crate::support::{UNWATCHED, Watch};
 use batch::Batch;
-use sparse::{Knowledge, Tiles};
+use sparse::{TileActivity, Tiles};
 use variant::{Lanes, Variant};
 
 pub(crate) use sparse::GROUP;
@@ -35,9 +35,9 @@ pub(super) struct Stepper {
     kernel: Option<Kernel>,
     pipelines: HashMap<Variant, Program>,
     tiles: Option<Tiles>,
-    knowledge: Knowledge,
+    activity: TileActivity,
     /// Whether the other texture holds a nearby generation in the same phase of a blinker.
-    has_echo: bool,
+    previous_is_valid: bool,
     effort: f64,
 }
 
@@ -50,20 +50,20 @@ impl Stepper {
             kernel,
             pipelines: HashMap::new(),
             tiles: None,
-            knowledge: Knowledge::default(),
-            has_echo: false,
+            activity: TileActivity::default(),
+            previous_is_valid: false,
             effort: 0.0,
         })
     }
 
     /// The cells were changed by something other than a step.
     pub fn forget(&mut self) {
-        self.knowledge.forget();
-        self.has_echo = false;
+        self.activity.forget();
+        self.previous_is_valid = false;
     }
 
     pub fn expect_sparse(&mut self, is_expected: bool) {
-        self.knowledge.expect_sparse(is_expected);
+        self.activity.expect_sparse(is_expected);
     }
 }
 
@@ -97,7 +97,7 @@ impl Engine {
 
     /// The share of the tiles that are being stepped, while settled ones are skipped.
     pub fn awake_share(&self) -> Option<f64> {
-        let awake = self.stepper.knowledge.awake().filter(|_| self.steps_sparsely());
+        let awake = self.stepper.activity.awake().filter(|_| self.steps_sparsely());
         awake.zip(self.stepper.tiles.as_ref()).map(|(awake, tiles)| f64::from(awake) / f64::from(tiles.count))
     }
 
@@ -124,7 +124,7 @@ impl Engine {
     /// Makes the two textures differ just where the cells do more than stand still or blink, by
     /// stepping into the other one and not swapping.
     pub fn look_ahead(&mut self, watch: Watch) -> Result<()> {
-        if !self.stepper.has_echo {
+        if !self.stepper.previous_is_valid {
             let depth = self.stepper.tuning.depth(self.rule).min(2);
             let batch = self.plan_dense(depth.into())?;
             self.run(&batch, false, watch)?;
@@ -144,7 +144,7 @@ impl Engine {
     }
 
     fn steps_sparsely(&self) -> bool {
-        Tiles::suit(self.cells.layout()) && self.stepper.knowledge.favours_sparse(self.stepper.tuning.skipping)
+        Tiles::suit(self.cells.layout()) && self.stepper.activity.favours_sparse(self.stepper.tuning.skipping)
     }
 
     fn plan(&mut self, limit: u64) -> Result<Batch> {
@@ -152,7 +152,7 @@ impl Engine {
         let Some(tiles) = (limit >= depth.into() && self.steps_sparsely()).then(|| self.tiles()).flatten() else {
             return self.plan_dense(limit);
         };
-        let awake = self.stepper.knowledge.awake();
+        let awake = self.stepper.activity.awake();
         let cost = u64::from(awake.unwrap_or(tiles.count) + sparse::GROUP) * tiles.cells_each() * u64::from(depth);
         let most = if awake.is_some() { MOST_SPARSE_PASSES } else { 1 };
         Ok(self.batch(
@@ -191,7 +191,7 @@ impl Engine {
         let layout = self.cells.layout();
         if self.stepper.tiles.as_ref().is_none_or(|tiles| tiles.layout != layout) {
             self.stepper.tiles = Tiles::new(&self.gpu, layout).ok();
-            self.stepper.knowledge.forget();
+            self.stepper.activity.forget();
         }
         self.stepper.tiles.clone()
     }

@@ -66,14 +66,14 @@ impl Tiles {
 
 /// What is known about which tiles have settled.
 #[derive(Default)]
-pub(super) struct Knowledge {
+pub(super) struct TileActivity {
     /// The tiles that the next sparse pass would step, while the list on the GPU is valid.
     awake: Option<u32>,
     passes: u64,
     generations_to_survey: u64,
 }
 
-impl Knowledge {
+impl TileActivity {
     /// `None` means that the next sparse pass is a survey.
     pub fn awake(&self) -> Option<u32> {
         self.awake

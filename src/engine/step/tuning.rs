@@ -73,7 +73,7 @@ impl Tuning {
     /// The generations in a full pass.
     pub(super) fn depth(self, rule: Rule) -> u32 {
         // A table's logic is so long that more stages would only run out of registers.
-        let chosen = if rule.table().counts().is_some() { 8 } else { 4 };
+        let chosen = if rule.transitions().counts().is_some() { 8 } else { 4 };
         if rule.states() > 2 { 1 } else { self.depth.unwrap_or(chosen) }
     }
 

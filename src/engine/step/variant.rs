@@ -1,7 +1,7 @@
 //! Puts a step shader together from the files in `shaders/step/`.
 
 use super::circuit::{self, Truth};
-use crate::gpu::{CELLS_WGSL, Slot, Source, shader, shader_struct};
+use crate::gpu::{CELLS_WGSL, ShaderSource, Slot, shader, shader_struct};
 use crate::life::{Counts, Rule};
 
 shader_struct! {
@@ -36,9 +36,9 @@ pub(in crate::engine) struct Variant {
 }
 
 impl Variant {
-    pub fn source(self) -> Source {
+    pub fn source(self) -> ShaderSource {
         let Self { lanes, rule, depth, group, is_ragged, is_bounded, starts_odd } = self;
-        let (planes, states, is_sparse) = (rule.planes(), rule.states(), lanes == Lanes::Sparse);
+        let (planes, states, is_sparse) = (rule.bit_planes(), rule.states(), lanes == Lanes::Sparse);
         let mut text = format!(
             "const DEPTH = {depth}u;\nconst GROUP = {group}u;\nconst PLANES = {planes}u;\nconst STATES = {states}u;\n\
              const RAGGED = {is_ragged};\nconst BOUNDED = {is_bounded};\nconst STARTS_ODD = {starts_odd};\n\
@@ -60,33 +60,34 @@ impl Variant {
             text += concat!(shader!("step/work_list.wgsl"), shader!("step/sparse.wgsl"));
         }
 
-        use Slot::{Buffer, BufferOut, Cells, CellsOut, Uniform};
-        let slots = &[Uniform, Cells, Uniform, CellsOut, Buffer, BufferOut, BufferOut];
+        use Slot::{Buffer, BufferOut, Uniform, WordArray, WordArrayOut};
+        let slots = &[Uniform, WordArray, Uniform, WordArrayOut, Buffer, BufferOut, BufferOut];
         if is_sparse {
-            Source { text, entry: "sparse", slots }
+            ShaderSource { text, entry: "sparse", slots }
         } else {
-            Source { text, entry: "main", slots: &slots[..5] }
+            ShaderSource { text, entry: "main", slots: &slots[..5] }
         }
     }
 }
 
-pub(in crate::engine) fn seam_source(_entry: &'static str) -> Source {
+pub(in crate::engine) fn seam_source(_entry: &'static str) -> ShaderSource {
     let text = [CELLS_WGSL, shader!("step/seam.wgsl")].concat();
-    Source { text, entry: "main", slots: &[Slot::Uniform, Slot::Cells, Slot::BufferOut] }
+    ShaderSource { text, entry: "main", slots: &[Slot::Uniform, Slot::WordArray, Slot::BufferOut] }
 }
 
-pub(in crate::engine) fn turn_source(_entry: &'static str) -> Source {
-    let files = [CELLS_WGSL, shader!("step/band.wgsl"), shader!("step/work_list.wgsl"), shader!("step/turn.wgsl")];
+pub(in crate::engine) fn swap_lists_source(_entry: &'static str) -> ShaderSource {
+    let files =
+        [CELLS_WGSL, shader!("step/band.wgsl"), shader!("step/work_list.wgsl"), shader!("step/swap_lists.wgsl")];
     let text = format!("const GROUP = {}u;\n{}", super::sparse::GROUP, files.concat());
-    Source {
+    ShaderSource {
         text,
         entry: "main",
-        slots: &[Slot::Uniform, Slot::Cells, Slot::Uniform, Slot::BufferOut, Slot::BufferOut],
+        slots: &[Slot::Uniform, Slot::WordArray, Slot::Uniform, Slot::BufferOut, Slot::BufferOut],
     }
 }
 
 fn rule_logic(rule: Rule) -> String {
-    let (even, odd) = (rule.shown_table(0), rule.shown_table(1));
+    let (even, odd) = (rule.shown_transitions(0), rule.shown_transitions(1));
     let with_lives = |files: &str, even: Truth, odd: Truth| files.to_owned() + &circuit::lives_function(&even, &odd);
     match even.counts().zip(odd.counts()) {
         Some((Counts::LIFE, Counts::LIFE)) => concat!(shader!("step/sums.wgsl"), shader!("step/life.wgsl")).to_owned(),
@@ -94,7 +95,7 @@ fn rule_logic(rule: Rule) -> String {
             let files = concat!(shader!("step/sums.wgsl"), shader!("step/totalistic.wgsl"));
             with_lives(files, circuit::over_count(even), circuit::over_count(odd))
         }
-        None => with_lives(shader!("step/table.wgsl"), circuit::over_cells(even), circuit::over_cells(odd)),
+        None => with_lives(shader!("step/map.wgsl"), circuit::over_cells(even), circuit::over_cells(odd)),
     }
 }
 

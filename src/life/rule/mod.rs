@@ -59,9 +59,9 @@ const VON_NEUMANN: usize = N + E + S + W;
 
 /// Whether the centre lives next, for each 3x3 square read as nine bits with north-west highest.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Table([u64; 8]);
+pub(crate) struct Transitions([u64; 8]);
 
-impl Table {
+impl Transitions {
     pub fn from_fn(lives: impl Fn(usize) -> bool) -> Self {
         let mut words = [0; 8];
         for square in (0..SQUARES).filter(|&square| lives(square)) {
@@ -85,7 +85,7 @@ impl Table {
             living.fold(0, |counts, square| counts | (1 << (square & neighbours).count_ones()))
         };
         let counts = Counts { birth: half(0), survival: half(CENTRE) };
-        (counts.table_over(neighbours) == self).then_some(counts)
+        (counts.transitions_over(neighbours) == self).then_some(counts)
     }
 }
 
@@ -103,34 +103,34 @@ impl Counts {
         (if alive { self.survival } else { self.birth } >> neighbours) & 1 == 1
     }
 
-    pub fn table(self) -> Table {
-        self.table_over(MOORE)
+    pub fn transitions(self) -> Transitions {
+        self.transitions_over(MOORE)
     }
 
-    fn table_over(self, neighbours: usize) -> Table {
-        Table::from_fn(|square| self.lives(square & CENTRE != 0, (square & neighbours).count_ones()))
+    fn transitions_over(self, neighbours: usize) -> Transitions {
+        Transitions::from_fn(|square| self.lives(square & CENTRE != 0, (square & neighbours).count_ones()))
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Rule {
-    table: Table,
+    transitions: Transitions,
     states: u16,
 }
 
 impl Rule {
-    pub fn new(table: Table, states: u16) -> Result<Self> {
+    pub fn new(transitions: Transitions, states: u16) -> Result<Self> {
         ensure!((2..=256).contains(&states), "a Generations rule has from 2 to 256 states");
-        ensure!(states == 2 || !table.get(0), "a Generations rule cannot have B0");
-        Ok(Self { table, states })
+        ensure!(states == 2 || !transitions.get(0), "a Generations rule cannot have B0");
+        Ok(Self { transitions, states })
     }
 
     pub fn life() -> Self {
-        Self { table: Counts::LIFE.table(), states: 2 }
+        Self { transitions: Counts::LIFE.transitions(), states: 2 }
     }
 
-    pub fn table(self) -> Table {
-        self.table
+    pub fn transitions(self) -> Transitions {
+        self.transitions
     }
 
     /// Dead, alive, and the dying states of a Generations rule.
@@ -139,7 +139,7 @@ impl Rule {
     }
 
     /// The bits that one cell needs.
-    pub fn planes(self) -> u32 {
+    pub fn bit_planes(self) -> u32 {
         (self.states - 1).ilog2() + 1
     }
 
@@ -155,18 +155,18 @@ impl Rule {
     }
 
     pub fn has_b0(self) -> bool {
-        self.table.get(0)
+        self.transitions.get(0)
     }
 
     /// Whether the true background alternates between dead and alive.
     pub fn strobes(self) -> bool {
-        self.has_b0() && !self.table.get(FULL)
+        self.has_b0() && !self.transitions.get(FULL)
     }
 
     /// Whether a nearly empty region can fill in one step, and so can flash.
     pub fn can_flash(self) -> bool {
         let most = if self.states == 2 { 2 } else { 1 };
-        (0..SQUARES).any(|square| square & CENTRE == 0 && square.count_ones() <= most && self.table.get(square))
+        (0..SQUARES).any(|square| square & CENTRE == 0 && square.count_ones() <= most && self.transitions.get(square))
     }
 
     /// Golly hides a live background by showing the complement, and so do we.
@@ -175,9 +175,9 @@ impl Rule {
     }
 
     /// The table that takes the cells shown at `generation` to those shown next. It never has B0.
-    pub fn shown_table(self, generation: Generation) -> Table {
+    pub fn shown_transitions(self, generation: Generation) -> Transitions {
         let flip = if self.shown_inverted(generation) { FULL } else { 0 };
-        Table::from_fn(|square| self.table.get(square ^ flip) != self.table.get(flip))
+        Transitions::from_fn(|square| self.transitions.get(square ^ flip) != self.transitions.get(flip))
     }
 }
 

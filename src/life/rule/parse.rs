@@ -5,7 +5,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::engine::{DecodePaddingMode, Engine as _, GeneralPurpose, GeneralPurposeConfig};
 
-use super::{CENTRE, HEXAGONAL, MOORE, NAMED_RULES, Rule, Table, VON_NEUMANN, hensel};
+use super::{CENTRE, HEXAGONAL, MOORE, NAMED_RULES, Rule, Transitions, VON_NEUMANN, hensel};
 use crate::support::quoted;
 
 /// Other names, in the form that [`simplified`] gives.
@@ -82,7 +82,7 @@ fn map_rule(text: &str) -> Result<Rule> {
         bytes.len() == 64,
         "MAP must be followed by 86 base64 digits; its hexagonal and von Neumann forms are not supported"
     );
-    let table = Table::from_fn(|square| bytes[square / 8] & (0x80 >> (square % 8)) != 0);
+    let table = Transitions::from_fn(|square| bytes[square / 8] & (0x80 >> (square % 8)) != 0);
     Rule::new(table, states)
 }
 
@@ -120,7 +120,7 @@ fn birth_survival_rule(text: &str) -> Result<Rule> {
     let birth = conditions(birth.strip_prefix('b').unwrap_or(birth), neighbours)?;
     let survival = conditions(survival.strip_prefix('s').unwrap_or(survival), neighbours)?;
 
-    let table = Table::from_fn(|square| {
+    let table = Transitions::from_fn(|square| {
         let conditions = if square & CENTRE == 0 { &birth } else { &survival };
         conditions.iter().any(|condition| condition.holds(square & neighbours))
     });

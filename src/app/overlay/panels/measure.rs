@@ -18,12 +18,12 @@ impl Overlay {
         let points =
             status.populations.samples().iter().map(|&(generation, population)| [generation as f64, population as f64]);
         style::plot(ui, "Population", points.collect());
-        if let Some(census) = status.census {
-            let density = census.population as f64 / status.grid.size.cells() as f64;
+        if let Some(count) = status.count {
+            let density = count.population as f64 / status.grid.size.cells() as f64;
             let density = if density < 1e-3 { "Sparse".to_owned() } else { format!("Density {density:.4}") };
-            ui.label(format!("{} cells at generation {}", grouped(census.population), grouped(census.generation)));
+            ui.label(format!("{} cells at generation {}", grouped(count.population), grouped(count.generation)));
             let extent =
-                census.bounds.map(|bounds| format!(", within {} × {}", grouped(bounds.width), grouped(bounds.height)));
+                count.bounds.map(|bounds| format!(", within {} × {}", grouped(bounds.width), grouped(bounds.height)));
             style::aside(ui, format!("{density}{}", extent.unwrap_or_default()));
         }
         if ui.button("Save as CSV…").clicked() {

@@ -35,13 +35,13 @@ impl Overlay {
             .map(Ok);
         style::aside(ui, "As in B36/S23, B2-a/S12, B2/S34H or 345/2/4");
 
-        match status.rule.table().counts() {
+        match status.rule.transitions().counts() {
             Some(before) => {
                 let counts = Counts {
                     birth: toggles(ui, "Birth", before.birth),
                     survival: toggles(ui, "Survival", before.survival),
                 };
-                chosen = chosen.or((counts != before).then(|| Rule::new(counts.table(), status.rule.states())));
+                chosen = chosen.or((counts != before).then(|| Rule::new(counts.transitions(), status.rule.states())));
             }
             None => style::aside(ui, "This rule depends on where the neighbours are, so it has no toggles."),
         }

@@ -47,7 +47,7 @@ impl fmt::Display for Speed {
     }
 }
 
-pub(super) struct Pace {
+pub(super) struct StepClock {
     speed: Speed,
     owed: f64,
     counted: Instant,
@@ -55,7 +55,7 @@ pub(super) struct Pace {
     recent: VecDeque<(Instant, u64)>,
 }
 
-impl Pace {
+impl StepClock {
     /// The first step is owed at once.
     pub fn new(speed: Speed, now: Instant) -> Self {
         Self { speed, owed: 1.0, counted: now, recent: VecDeque::new() }
@@ -94,15 +94,15 @@ mod tests {
     #[test]
     fn steps_follow_the_clock_and_a_stall_causes_no_burst() {
         let start = Instant::now();
-        let (mut pace, mut taken) = (Pace::new(Speed::default(), start), 0);
+        let (mut clock, mut taken) = (StepClock::new(Speed::default(), start), 0);
         for millisecond in 0..2010 {
             let now = start + Duration::from_millis(millisecond);
-            if let Ok(steps) = pace.owed(now, false) {
-                pace.note(steps, now);
+            if let Ok(steps) = clock.owed(now, false) {
+                clock.note(steps, now);
                 taken += steps;
             }
         }
-        assert_eq!((taken, pace.measured().round()), (61, 30.0));
-        assert_eq!(pace.owed(start + Duration::from_secs(3600), false), Ok(7));
+        assert_eq!((taken, clock.measured().round()), (61, 30.0));
+        assert_eq!(clock.owed(start + Duration::from_secs(3600), false), Ok(7));
     }
 }

@@ -6,7 +6,7 @@ use super::Engine;
 use super::cells::TEXEL;
 use super::pacer::Work;
 use super::step::GROUP;
-use crate::gpu::{CELLS_WGSL, Slot, Source, folded, shader, shader_struct};
+use crate::gpu::{CELLS_WGSL, ShaderSource, Slot, folded, shader, shader_struct};
 use crate::life::{Generation, Point, Rect};
 use crate::support::Watch;
 
@@ -42,14 +42,14 @@ impl Tally {
     }
 }
 
-pub(super) fn source(entry: &'static str) -> Source {
-    let slots = &[Slot::Uniform, Slot::Cells, Slot::Uniform, Slot::Cells, Slot::BufferOut, Slot::BufferOut];
-    Source { text: [CELLS_WGSL, shader!("inspect.wgsl")].concat(), entry, slots }
+pub(super) fn source(entry: &'static str) -> ShaderSource {
+    let slots = &[Slot::Uniform, Slot::WordArray, Slot::Uniform, Slot::WordArray, Slot::BufferOut, Slot::BufferOut];
+    ShaderSource { text: [CELLS_WGSL, shader!("inspect.wgsl")].concat(), entry, slots }
 }
 
 /// The cells of a rectangle that are not dead, at one generation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Census {
+pub(crate) struct Count {
     pub generation: Generation,
     pub population: u64,
     pub bounds: Option<Rect>,
@@ -66,24 +66,24 @@ pub(crate) struct HotSpot {
 }
 
 impl Engine {
-    pub fn census(&mut self, watch: Watch) -> Result<Census> {
-        self.census_of(self.grid().rect(), watch)
+    pub fn count(&mut self, watch: Watch) -> Result<Count> {
+        self.count_of(self.grid().rect(), watch)
     }
 
-    pub fn census_of(&mut self, rect: Rect, watch: Watch) -> Result<Census> {
-        let mut census = Census { generation: self.generation, population: 0, bounds: None, hash: 0 };
-        let Some(rect) = self.grid().clip(rect) else { return Ok(census) };
-        let tallies = self.tally("census", rect, TALLIES, watch)?;
+    pub fn count_of(&mut self, rect: Rect, watch: Watch) -> Result<Count> {
+        let mut count = Count { generation: self.generation, population: 0, bounds: None, hash: 0 };
+        let Some(rect) = self.grid().clip(rect) else { return Ok(count) };
+        let tallies = self.tally("count", rect, TALLIES, watch)?;
         let most = |field: fn(&Tally) -> u32| tallies.iter().map(field).max().unwrap_or_default();
         let sum = |field: fn(&Tally) -> u32| u64::from(tallies.iter().map(field).fold(0, u32::wrapping_add));
 
-        census.population = tallies.iter().map(Tally::population).sum();
-        census.hash = (sum(|tally| tally.hash_high) << 32) | sum(|tally| tally.hash_low);
-        census.bounds = (census.population > 0).then(|| {
+        count.population = tallies.iter().map(Tally::population).sum();
+        count.hash = (sum(|tally| tally.hash_high) << 32) | sum(|tally| tally.hash_low);
+        count.bounds = (count.population > 0).then(|| {
             let first = rect.corner().offset(!most(|tally| tally.not_left), !most(|tally| tally.not_top));
             Rect::spanning(first, rect.corner().offset(most(|tally| tally.right), most(|tally| tally.bottom)))
         });
-        Ok(census)
+        Ok(count)
     }
 
     /// Where the cells do more than stand still or blink, in reading order.

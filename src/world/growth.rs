@@ -15,11 +15,11 @@ const INTERVAL: u64 = 96;
 const SPARE: u64 = 32;
 
 #[derive(Default)]
-pub(super) struct Plane {
+pub(super) struct Growth {
     next_check: Option<Generation>,
 }
 
-impl Plane {
+impl Growth {
     /// The cells have changed other than by stepping.
     pub fn forget(&mut self) {
         self.next_check = None;
@@ -33,7 +33,7 @@ impl Plane {
         } else if let Some(next_check) = self.next_check.filter(|&next_check| next_check > now) {
             return Ok(next_check - now);
         }
-        let next_check = match engine.census(UNWATCHED)?.bounds {
+        let next_check = match engine.count(UNWATCHED)?.bounds {
             None => Generation::MAX,
             Some(bounds) => {
                 include(engine, bounds.padded((INTERVAL - now % INTERVAL + SPARE) as u32))?;
