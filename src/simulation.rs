@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::engine::{Engine, Tuning};
+use crate::engine::{TextureEngine, Tuning};
 use crate::formats::{self, Overrides};
 use crate::gpu::{Gpu, GpuChoice};
 use crate::life::{Grid, GridSize, Soup};
@@ -53,7 +53,7 @@ impl Simulation {
 
     fn start(first: impl FnOnce() -> anyhow::Result<Change>) -> Result<Self, Error> {
         let begin = |first| {
-            let mut world = World::new(Engine::new(Gpu::headless(&GpuChoice::default())?, Tuning::default())?);
+            let mut world = World::new(TextureEngine::new(Gpu::headless(&GpuChoice::default())?, Tuning::default())?);
             world.set_keyframe_budget(0);
             world.begin(first, UNWATCHED).map(|()| Self(world))
         };

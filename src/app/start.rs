@@ -14,7 +14,7 @@ use super::overlay::Overlay;
 use super::settings::{Places, Settings};
 use super::surface::Surface;
 use super::window::{App, Signal};
-use crate::engine::{Engine, Tuning};
+use crate::engine::{TextureEngine, Tuning};
 use crate::gpu::GpuChoice;
 use crate::journal::{Opening, PastJournal, Session};
 use crate::runner::{Event, Launch};
@@ -160,7 +160,7 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
     }
 
     let is_running = !is_paused && matches!(opening, Opening::New(..));
-    let mut session = Session::new(Engine::new(surface.gpu.clone(), tuning)?);
+    let mut session = Session::new(TextureEngine::new(surface.gpu.clone(), tuning)?);
     session.open(opening, UNWATCHED)?;
     let launch = Launch { session, replacement: None, options: overlay.options(), is_running };
     let config = super::window::AppConfig {

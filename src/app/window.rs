@@ -15,7 +15,7 @@ use super::overlay::{Order, Overlay, Purpose};
 use super::screen::Screen;
 use super::settings::Settings;
 use super::surface::Surface;
-use crate::engine::{Engine, Tuning};
+use crate::engine::{TextureEngine, Tuning};
 use crate::gpu::GpuChoice;
 use crate::runner::{Event, Launch, Request, Runner, Status};
 use crate::support::grouped;
@@ -121,7 +121,7 @@ impl App {
         ensure!(!is_hopeless, "{fault}, twice in a row; the next start offers to resume this world");
 
         let surface = Surface::new(config.window.clone(), &config.choice)?;
-        let replacement = Some(Engine::new(surface.gpu.clone(), config.tuning)?);
+        let replacement = Some(TextureEngine::new(surface.gpu.clone(), config.tuning)?);
         log::warn!("{fault}");
         overlay.hear(Event::Error("the GPU device was lost, so the world was rebuilt on a new one".to_owned()));
         let launch = Launch { session, replacement, options: overlay.options(), is_running };

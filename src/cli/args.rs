@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::{note, usage};
-use crate::engine::{Engine, Kernel, Skipping, Tuning};
+use crate::engine::{Kernel, Skipping, TextureEngine, Tuning};
 use crate::formats::{self, Overrides};
 use crate::gpu::{Gpu, GpuChoice};
 use crate::journal::{Opened, Opening, Session, Store};
@@ -46,7 +46,7 @@ impl GpuArgs {
 
     /// With no keyframes, which a command that only goes forward has no use for.
     pub fn session(&self) -> Result<Session> {
-        let mut session = Session::new(Engine::new(Gpu::headless(&self.choice())?, self.tuning())?);
+        let mut session = Session::new(TextureEngine::new(Gpu::headless(&self.choice())?, self.tuning())?);
         session.world.set_keyframe_budget(0);
         Ok(session)
     }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::store::{Store, Stored};
 use super::writer::Journal;
 use super::{Bookmark, Entry, Snapshot};
-use crate::engine::{Contents, Engine};
+use crate::engine::{Contents, TextureEngine};
 use crate::life::PatternBuilder;
 use crate::support::{UNWATCHED, Watch};
 use crate::world::{Change, Moment, World};
@@ -51,7 +51,7 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub fn new(engine: Engine) -> Self {
+    pub fn new(engine: TextureEngine) -> Self {
         Self { world: World::new(engine), journal: None, snapshot: None, next_review: SHORTEST_REPLAY }
     }
 
@@ -82,7 +82,7 @@ impl Session {
     }
 
     /// Moves to a new device after the old one was lost, and leaves the world as `open` does.
-    pub fn transplant(&mut self, engine: Engine, watch: Watch) -> Result<()> {
+    pub fn transplant(&mut self, engine: TextureEngine, watch: Watch) -> Result<()> {
         (self.world.engine, self.world.at) = (engine, None);
         self.world.keyframes.clear();
         let Some(journal) = self.journal.take() else { return self.restore(None, watch) };

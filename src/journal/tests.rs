@@ -4,7 +4,7 @@ use std::sync::Arc;
 use super::session::Opening;
 use super::writer::Journal;
 use super::*;
-use crate::engine::{Engine, Tuning};
+use crate::engine::{TextureEngine, Tuning};
 use crate::gpu::testing::own_gpu;
 use crate::life::testing::random_board;
 use crate::life::{Point, Rect, Transform};
@@ -17,14 +17,14 @@ fn empty_store(path: &Path) -> Store {
     store
 }
 
-fn recording(path: &Path, engine: Engine) -> Session {
+fn recording(path: &Path, engine: TextureEngine) -> Session {
     let mut session = Session::new(engine);
     session.open(Opening::New(soup("200x90", 1), Some(empty_store(path))), UNWATCHED).unwrap();
     session
 }
 
 fn resumed(path: &Path) -> Session {
-    let mut session = Session::new(Engine::for_test());
+    let mut session = Session::new(TextureEngine::for_test());
     session.open(Opening::Resume(Store::read(path).unwrap()), UNWATCHED).unwrap();
     session
 }
@@ -45,7 +45,7 @@ fn refusal(path: &Path) -> String {
 fn a_resumed_world_has_its_cells_its_past_and_its_undo() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("it's; a \"test\".journal");
-    let mut session = recording(&path, Engine::for_test());
+    let mut session = recording(&path, TextureEngine::for_test());
     apply(&mut session, [Command::Advance(40), paint(3, 4, false).into(), Command::Advance(9)]);
     let without_rule = session.world.engine.board();
     apply(
@@ -75,7 +75,7 @@ fn a_resumed_world_has_its_cells_its_past_and_its_undo() {
 fn a_snapshot_of_many_parts_reads_back() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.journal");
-    let mut session = recording(&path, Engine::for_test());
+    let mut session = recording(&path, TextureEngine::for_test());
     apply(&mut session, [soup("1500x1100", 2).into(), Command::Advance(8)]);
     session.take_snapshot(UNWATCHED).unwrap();
     let expected = session.world.count(UNWATCHED).unwrap();
@@ -124,7 +124,7 @@ fn a_full_disk_is_reported_and_nothing_is_lost_when_it_clears() {
 fn what_is_no_sound_journal_is_refused_and_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let (good, path) = (folder.path().join("good.journal"), folder.path().join("bad.journal"));
-    let mut session = recording(&good, Engine::for_test());
+    let mut session = recording(&good, TextureEngine::for_test());
     apply(&mut session, [paint(0, 0, false).into(), paint(5, 5, false).into()]);
     assert!(Store::open(&good).err().unwrap().to_string().contains("another process"));
     session.close().unwrap();
@@ -152,7 +152,7 @@ fn a_destroyed_device_is_an_error_and_the_world_moves_to_a_new_one() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.journal");
     let gpu = own_gpu();
-    let mut session = recording(&path, Engine::new(gpu.clone(), Tuning::default()).unwrap());
+    let mut session = recording(&path, TextureEngine::new(gpu.clone(), Tuning::default()).unwrap());
     apply(&mut session, [Command::Advance(30)]);
     session.take_snapshot(UNWATCHED).unwrap();
     apply(&mut session, [paint(1, 1, false).into(), Command::Advance(12)]);
@@ -161,7 +161,7 @@ fn a_destroyed_device_is_an_error_and_the_world_moves_to_a_new_one() {
     gpu.device.destroy();
     assert!(session.world.count(UNWATCHED).is_err() && gpu.check().is_err());
     assert!(session.world.apply(Command::Advance(8), UNWATCHED).is_err());
-    session.transplant(Engine::for_test(), UNWATCHED).unwrap();
+    session.transplant(TextureEngine::for_test(), UNWATCHED).unwrap();
     session.world.apply(Command::Seek(42), UNWATCHED).unwrap();
     session.world.engine.board().assert_same(&expected, "rebuilt");
     apply(&mut session, [Command::Advance(3)]);
@@ -231,7 +231,7 @@ fn a_journal_of_format_1_opens() {
     std::fs::copy(fixture, &path).unwrap();
     assert_eq!(Store::read(&path).unwrap().bookmark.unwrap().summary, "Acorn, generation 195");
 
-    let mut straight = Session::new(Engine::for_test());
+    let mut straight = Session::new(TextureEngine::for_test());
     apply(&mut straight, commands_of_format_1().into_iter().chain([Command::Advance(5)]));
     let mut session = resumed(&path);
     assert_eq!(session.world.generation(), 190);

@@ -2,7 +2,7 @@ use std::time::{Duration, Instant};
 
 use super::*;
 use crate::analysis::Fate;
-use crate::engine::Tuning;
+use crate::engine::{TextureEngine, Tuning};
 use crate::export::{Export, Frames};
 use crate::gpu::testing::own_gpu;
 use crate::journal::{Opening, Session};
@@ -11,7 +11,7 @@ use crate::support::UNWATCHED;
 use crate::view::{Camera, Resolution, Scene};
 use crate::world::{Change, Command};
 
-fn runner_on(engine: Engine, rle: &str) -> Runner {
+fn runner_on(engine: TextureEngine, rle: &str) -> Runner {
     let start = crate::formats::read(rle.as_bytes()).unwrap().place(Default::default()).unwrap().0;
     let mut session = Session::new(engine);
     session.open(Opening::New(Change::Load(start), None), UNWATCHED).unwrap();
@@ -19,7 +19,7 @@ fn runner_on(engine: Engine, rle: &str) -> Runner {
 }
 
 fn runner(body: &str) -> Runner {
-    runner_on(Engine::for_test(), &format!("#CXRLE Pos=0,0\nx = 0, y = 0, rule = B3/S23:T200,100\n{body}"))
+    runner_on(TextureEngine::for_test(), &format!("#CXRLE Pos=0,0\nx = 0, y = 0, rule = B3/S23:T200,100\n{body}"))
 }
 
 #[track_caller]
@@ -156,7 +156,7 @@ fn edits_that_are_waiting_at_a_quit_are_all_made() {
 fn a_new_runner_takes_over_after_the_device_is_lost() {
     let gpu = own_gpu();
     let runner = runner_on(
-        Engine::new(gpu.clone(), Tuning::default()).unwrap(),
+        TextureEngine::new(gpu.clone(), Tuning::default()).unwrap(),
         "x = 3, y = 3, rule = B3/S23:T64,48\nb2o$2o$bo!",
     );
     runner.send(Request::Apply(Command::Advance(61)));
@@ -167,7 +167,7 @@ fn a_new_runner_takes_over_after_the_device_is_lost() {
 
     let launch = Launch {
         session: runner.stop(),
-        replacement: Some(Engine::for_test()),
+        replacement: Some(TextureEngine::for_test()),
         options: Options::default(),
         is_running: false,
     };

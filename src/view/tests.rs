@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::pipelines::{Shaders, Stage};
 use super::*;
-use crate::engine::{Contents, Engine};
+use crate::engine::{Contents, TextureEngine};
 use crate::export::{Export, Frames};
 use crate::formats::{Start, library};
 use crate::gpu::testing::{ShaderStruct, assert_translates, gpu};
@@ -37,20 +37,20 @@ fn renderer() -> Renderer {
     Renderer::new(gpu(), Canvas::FORMAT).unwrap()
 }
 
-fn shoot(renderer: &mut Renderer, engine: &Engine, scene: &Scene) -> Image {
+fn shoot(renderer: &mut Renderer, engine: &TextureEngine, scene: &Scene) -> Image {
     let canvas = Canvas::new(gpu(), scene.resolution).unwrap();
     canvas.draw(renderer, engine.slot(), scene, UNWATCHED).unwrap();
     canvas.image(engine.slot()).unwrap()
 }
 
-fn with_board(board: &Board, rule: Rule) -> Engine {
-    let mut engine = Engine::for_test();
+fn with_board(board: &Board, rule: Rule) -> TextureEngine {
+    let mut engine = TextureEngine::for_test();
     engine.set_board(board, rule, Edges::Wrap, 0);
     engine
 }
 
-fn empty(size: &str) -> Engine {
-    let mut engine = Engine::for_test();
+fn empty(size: &str) -> TextureEngine {
+    let mut engine = TextureEngine::for_test();
     engine.reset(Grid::torus(size.parse().unwrap()), Rule::life(), 0, Contents::Soup(Soup::EMPTY), UNWATCHED).unwrap();
     engine
 }
@@ -126,7 +126,7 @@ fn a_lone_glider_shows_on_a_huge_grid_and_is_steady_at_its_far_corner() {
 }
 
 /// The colours in the middle of each cell of the first row, at 16 pixels a cell.
-fn first_row(renderer: &mut Renderer, engine: &Engine, look: Look, blend: f32) -> Vec<[u8; 3]> {
+fn first_row(renderer: &mut Renderer, engine: &TextureEngine, look: Look, blend: f32) -> Vec<[u8; 3]> {
     let rect = engine.grid().rect();
     let view = Resolution([rect.width * 16, rect.height * 16]);
     let canvas = Canvas::new(gpu(), view).unwrap();
@@ -145,7 +145,7 @@ fn lightness([red, green, blue]: [u8; 3]) -> f64 {
 #[test]
 fn a_bounded_plane_shows_its_edge_and_an_open_one_has_none() {
     for (edges, shows_edge) in [(Edges::Dead, true), (Edges::Open, false)] {
-        let mut engine = Engine::for_test();
+        let mut engine = TextureEngine::for_test();
         engine.set_board(&Board { width: 2, height: 2, cells: vec![0; 4] }, Rule::life(), edges, 0);
         let scene = Scene::new(Camera { center: [0.0; 2], zoom: 4.0 }, Resolution([32, 32]), PLAIN);
         let image = shoot(&mut renderer(), &engine, &scene);
@@ -215,7 +215,7 @@ fn an_edited_shader_is_swapped_in_only_if_it_compiles() {
 fn world_of(board: &Board) -> World {
     let grid = Grid::torus(format!("{}x{}", board.width, board.height).parse().unwrap());
     let pattern = Arc::new(board.pattern());
-    let mut world = World::new(Engine::for_test());
+    let mut world = World::new(TextureEngine::for_test());
     let start =
         Start { grid, rule: Rule::life(), generation: 0, at: grid.rect().corner(), pattern, about: Arc::default() };
     world.begin(Change::Load(start), UNWATCHED).unwrap();

@@ -5,7 +5,7 @@
 
 use anyhow::{Context, Result};
 
-use crate::engine::Engine;
+use crate::engine::TextureEngine;
 use crate::life::{Edges, Generation, Grid, GridSize, Rect};
 use crate::support::UNWATCHED;
 
@@ -26,7 +26,7 @@ impl Growth {
     }
 
     /// Grows the grid if it is due, and says how many steps are then safe.
-    pub fn make_room(&mut self, engine: &mut Engine) -> Result<u64> {
+    pub fn make_room(&mut self, engine: &mut TextureEngine) -> Result<u64> {
         let now = engine.generation();
         if engine.grid().edges != Edges::Open {
             return Ok(u64::MAX);
@@ -49,7 +49,7 @@ impl Growth {
 }
 
 /// Grows an open plane to hold `rect`, by half at least so that it seldom has to.
-pub(super) fn include(engine: &mut Engine, rect: Rect) -> Result<()> {
+pub(super) fn include(engine: &mut TextureEngine, rect: Rect) -> Result<()> {
     let grid = engine.grid();
     if grid.edges != Edges::Open || grid.rect().contains(rect) {
         return Ok(());

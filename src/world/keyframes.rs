@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::{History, Moment};
-use crate::engine::{Engine, Keyframe};
+use crate::engine::{Keyframe, TextureEngine};
 use crate::life::Generation;
 
 pub(crate) const DEFAULT_KEYFRAME_BUDGET: u64 = 2 << 30;
@@ -68,7 +68,7 @@ impl Keyframes {
     }
 
     /// Counts work done, and copies the world once enough has been.
-    pub fn offer(&mut self, effort: f64, engine: &mut Engine, history: &History, moment: Moment) {
+    pub fn offer(&mut self, effort: f64, engine: &mut TextureEngine, history: &History, moment: Moment) {
         self.effort_since_last += effort;
         if self.effort_since_last >= self.spacing.effort && self.last.elapsed() >= self.spacing.time {
             self.keep(engine, history, moment);
@@ -76,7 +76,7 @@ impl Keyframes {
     }
 
     /// Copies the world, if the budget has room for even one copy.
-    pub fn keep(&mut self, engine: &mut Engine, history: &History, moment: Moment) {
+    pub fn keep(&mut self, engine: &mut TextureEngine, history: &History, moment: Moment) {
         let bytes = engine.keyframe_bytes();
         if bytes > self.budget || self.frames.iter().any(|(kept, _)| *kept == moment) {
             return;

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use crate::engine::{Engine, TooLarge};
+use crate::engine::{TextureEngine, TooLarge};
 use crate::life::{Generation, Soup};
 use crate::support::{Cancelled, UNWATCHED, Watch};
 use growth::Growth;
@@ -27,7 +27,7 @@ pub(crate) use keyframes::DEFAULT_KEYFRAME_BUDGET;
 pub(crate) type Listener = Box<dyn FnMut(&Command) + Send>;
 
 pub(crate) struct World {
-    pub engine: Engine,
+    pub engine: TextureEngine,
     pub history: History,
     /// What the engine's cells are. Outside a command this is the history's present, unless the
     /// world has just been resumed or a command failed halfway.
@@ -43,7 +43,7 @@ pub(crate) struct World {
 
 impl World {
     /// The engine's one dead cell, until [`World::begin`].
-    pub fn new(engine: Engine) -> Self {
+    pub fn new(engine: TextureEngine) -> Self {
         let blank = Change::Soup { grid: engine.grid(), rule: engine.rule(), soup: Soup::EMPTY };
         let history = History::new(blank).expect("a soup begins a world");
         let (keyframes, growth) = (Keyframes::new(), Growth::default());

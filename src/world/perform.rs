@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::{Change, growth};
-use crate::engine::{Contents, Engine};
+use crate::engine::{Contents, TextureEngine};
 use crate::life::{Grid, MAX_SIDE, Pattern, Point, Rect, Rule, Soup};
 use crate::support::{Watch, grouped};
 
@@ -11,9 +11,10 @@ use crate::support::{Watch, grouped};
 /// moves under this limit, so it can never be lowered.
 const MOST_SELECTED_CELLS: u64 = 100_000_000;
 
-pub(super) fn perform(engine: &mut Engine, change: &Change, watch: Watch) -> Result<()> {
-    let convert =
-        |engine: &mut Engine, grid: Grid, rule: Rule| grid.check_rule(rule).and_then(|()| engine.convert(grid, rule));
+pub(super) fn perform(engine: &mut TextureEngine, change: &Change, watch: Watch) -> Result<()> {
+    let convert = |engine: &mut TextureEngine, grid: Grid, rule: Rule| {
+        grid.check_rule(rule).and_then(|()| engine.convert(grid, rule))
+    };
     match change {
         &Change::Soup { grid, rule, soup } => {
             grid.check_rule(rule)?;
@@ -64,7 +65,7 @@ pub(super) fn effort(change: &Change) -> f64 {
     }
 }
 
-pub(super) fn selection(engine: &mut Engine, rect: Rect, watch: Watch) -> Result<Pattern> {
+pub(super) fn selection(engine: &mut TextureEngine, rect: Rect, watch: Watch) -> Result<Pattern> {
     let population = engine.count_of(rect, watch)?.population;
     ensure!(
         population <= MOST_SELECTED_CELLS,
@@ -75,7 +76,7 @@ pub(super) fn selection(engine: &mut Engine, rect: Rect, watch: Watch) -> Result
     engine.pattern(rect, watch)
 }
 
-fn make_room_for(engine: &mut Engine, pattern: &Pattern, at: Point) -> Result<()> {
+fn make_room_for(engine: &mut TextureEngine, pattern: &Pattern, at: Point) -> Result<()> {
     engine.rule().check_states(pattern)?;
     let Some(bounds) = pattern.bounds().map(|bounds| bounds.shifted(at)) else { return Ok(()) };
     growth::include(engine, bounds)?;

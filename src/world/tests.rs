@@ -6,7 +6,7 @@ use proptest::test_runner::TestRunner;
 
 use super::*;
 use crate::analysis::{Fate, Settling, seek_onset};
-use crate::engine::{Skipping, Tuning};
+use crate::engine::{Skipping, TextureEngine, Tuning};
 use crate::formats::{Overrides, library};
 use crate::gpu::testing::gpu;
 use crate::life::reference::Board;
@@ -38,7 +38,7 @@ fn load(name: &str, size: &str, edges: Edges) -> Change {
 }
 
 fn world(first: Change) -> World {
-    let mut world = World::new(Engine::for_test());
+    let mut world = World::new(TextureEngine::for_test());
     world.begin(first, UNWATCHED).unwrap();
     world
 }
@@ -176,8 +176,9 @@ fn random_command(random: &mut fastrand::Rng, world: &World, sizes: [&str; 2]) -
 }
 
 fn assert_follows_the_model(cases: u32, sizes: [&str; 2], skipping: Skipping) {
-    let world =
-        std::cell::RefCell::new(World::new(Engine::new(gpu(), Tuning { skipping, ..Tuning::default() }).unwrap()));
+    let world = std::cell::RefCell::new(World::new(
+        TextureEngine::new(gpu(), Tuning { skipping, ..Tuning::default() }).unwrap(),
+    ));
     let outcome = TestRunner::new(seeded(cases)).run(&(0..u64::MAX, 0..3usize), |(seed, budget)| {
         let (world, mut random) = (&mut *world.borrow_mut(), fastrand::Rng::with_seed(seed));
         let first =
@@ -320,7 +321,7 @@ fn a_glider_on_a_torus_is_periodic() {
 
 #[test]
 fn every_library_pattern_does_what_it_is_known_for() {
-    let mut world = World::new(Engine::for_test());
+    let mut world = World::new(TextureEngine::for_test());
     let proved = Cell::new(0);
     let begin = |world: &mut World, name: &str| {
         proved.set(proved.get() + 1);

@@ -13,7 +13,7 @@ use super::args::{GpuArgs, WorldSource};
 use super::progress::with_progress;
 use super::{print, usage};
 use crate::app::{Recording, Summary};
-use crate::engine::{Engine, Kernel, Shape, Skipping, Tuning};
+use crate::engine::{Kernel, Shape, Skipping, TextureEngine, Tuning};
 use crate::gpu::Gpu;
 use crate::journal::{Opening, Session};
 use crate::life::Rule;
@@ -99,7 +99,7 @@ pub(super) fn bench(args: Args, gpu_args: &GpuArgs) -> Result<()> {
     if args.suite {
         return suite::run(&args, &gpu, tuning);
     }
-    let engine = Engine::new(gpu, tuning).map_err(usage)?;
+    let engine = TextureEngine::new(gpu, tuning).map_err(usage)?;
     let (report, recording) =
         with_progress("Measuring", |watch| measure_all(&args, engine, first, tuning.skipping, watch))?;
     args.output.as_deref().map_or(Ok(()), |path| recording.save(path))?;
@@ -108,7 +108,7 @@ pub(super) fn bench(args: Args, gpu_args: &GpuArgs) -> Result<()> {
 
 fn measure_all(
     args: &Args,
-    engine: Engine,
+    engine: TextureEngine,
     first: Change,
     skipping: Skipping,
     watch: Watch,

@@ -12,7 +12,7 @@ use super::{Args, figure, measure_all};
 use crate::cli::args::WorldArgs;
 use crate::cli::progress::with_progress;
 use crate::cli::{note, print};
-use crate::engine::{Engine, Skipping, TooLarge, Tuning, Tutorial};
+use crate::engine::{Skipping, TextureEngine, TooLarge, Tuning, Tutorial};
 use crate::gpu::Gpu;
 use crate::life::reference::Board;
 use crate::life::{Density, GridSize, Rule};
@@ -50,7 +50,7 @@ pub(super) fn run(args: &Args, gpu: &Arc<Gpu>, tuning: Tuning) -> Result<()> {
     let soup = |size| WorldArgs { size: Some(size), density: Some(density), seed: Some(seed), ..given }.soup();
     let mut rows = Vec::new();
     for size in SIZES {
-        let (size, engine) = (size.parse()?, Engine::new(gpu.clone(), tuning)?);
+        let (size, engine) = (size.parse()?, TextureEngine::new(gpu.clone(), tuning)?);
         match with_progress("Measuring", |watch| measure_all(args, engine, soup(size)?, Skipping::Never, watch)) {
             Ok((report, _)) => rows.push(Row::new(
                 &format!("torus-life, {}", report.kernel),
@@ -66,7 +66,7 @@ pub(super) fn run(args: &Args, gpu: &Arc<Gpu>, tuning: Tuning) -> Result<()> {
     }
 
     with_progress("Measuring the baselines", |watch| -> Result<()> {
-        let mut world = World::new(Engine::new(gpu.clone(), tuning)?);
+        let mut world = World::new(TextureEngine::new(gpu.clone(), tuning)?);
         world.begin(soup(BASELINE_SIZE)?, watch)?;
         rows.push(Row::new("One cell per texel", BASELINE_SIZE, tutorial(&mut world, args.seconds, watch)?, None));
         let name = format!("Golly's QuickLife, unbounded, {GOLLY_GENERATIONS} generations");

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Contents, Engine, Tuning};
+use super::{Contents, TextureEngine, Tuning};
 use crate::gpu::testing::gpu;
 use crate::life::reference::Board;
 use crate::life::{Edges, Generation, Grid, GridSize, Rule};
 use crate::support::UNWATCHED;
 
-impl Engine {
+impl TextureEngine {
     pub(crate) fn for_test() -> Self {
         Self::new(gpu(), Tuning::default()).unwrap()
     }

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::Engine;
+use super::TextureEngine;
 use super::pacer::Work;
 use crate::gpu::{Gpu, Program};
 use crate::support::{UNWATCHED, Watch};
@@ -76,7 +76,7 @@ pub(crate) struct Shape {
     pub workgroup: u32,
 }
 
-impl Engine {
+impl TextureEngine {
     /// Takes at least one step and at most `limit`, as many as suit one submission or one pass.
     /// If `watch` cancels it, the world is as it was.
     pub fn step(&mut self, limit: u64, watch: Watch) -> Result<u64> {
@@ -85,7 +85,7 @@ impl Engine {
         Ok(batch.generations())
     }
 
-    /// The steps that [`Engine::step`] would take now. Asked for just those, it takes them in the same way.
+    /// The steps that [`TextureEngine::step`] would take now. Asked for just those, it takes them in the same way.
     pub fn stride(&mut self, limit: u64) -> Result<u64> {
         Ok(self.plan(limit)?.generations())
     }

@@ -3,13 +3,14 @@
 use anyhow::Result;
 
 use super::{Kernel, Skipping, Tuning};
-use crate::engine::cells::TEXEL;
-use crate::engine::{Contents, Engine};
+use crate::engine::texture::TextureEngine;
+use crate::engine::texture::cells::TEXEL;
+use crate::engine::texture::edit::Contents;
 use crate::life::reference::Board;
 use crate::life::{Density, Grid, GridSize, Rule, Soup};
 use crate::support::UNWATCHED;
 
-impl Engine {
+impl TextureEngine {
     pub(super) fn check_subgroups(&mut self) -> Result<Kernel> {
         let tuning = Tuning { kernel: Some(Kernel::Subgroup), skipping: Skipping::Never, ..self.stepper.tuning };
         let mut trial = Self::new(self.gpu.clone(), tuning)?;

@@ -4,8 +4,9 @@ use anyhow::Result;
 
 use super::sparse::{self, GROUP, Tiles};
 use super::variant::{self, Band, Lanes, Variant};
-use crate::engine::pacer::Work;
-use crate::engine::{CellTextures, Engine};
+use crate::engine::texture::TextureEngine;
+use crate::engine::texture::cells::CellTextures;
+use crate::engine::texture::pacer::Work;
 use crate::gpu::{Bound, Resource, folded};
 use crate::support::Watch;
 
@@ -39,7 +40,7 @@ struct PassBindings {
     step: Bound,
 }
 
-impl Engine {
+impl TextureEngine {
     /// Unless it `advances`, the result stays in the other texture.
     pub(super) fn run(&mut self, batch: &Batch, advances: bool, watch: Watch) -> Result<()> {
         let passes = self.passes(batch)?;

@@ -6,7 +6,7 @@ use crate::life::{Counts, Rule};
 
 shader_struct! {
     /// See `shaders/step/band.wgsl`.
-    pub(in crate::engine) struct Band {
+    pub(in crate::engine::texture) struct Band {
         first: u32,
         count: u32,
         strip_rows: u32,
@@ -16,7 +16,7 @@ shader_struct! {
 
 /// How invocations find their columns and their neighbours' cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::engine) enum Lanes {
+pub(in crate::engine::texture) enum Lanes {
     Subgroup,
     Portable,
     /// Portable, over a list of tiles.
@@ -25,7 +25,7 @@ pub(in crate::engine) enum Lanes {
 
 /// All that is compiled into a step shader. Sizes are uniforms, so a new size compiles nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::engine) struct Variant {
+pub(in crate::engine::texture) struct Variant {
     pub lanes: Lanes,
     pub rule: Rule,
     pub depth: u32,
@@ -70,12 +70,12 @@ impl Variant {
     }
 }
 
-pub(in crate::engine) fn seam_source(_entry: &'static str) -> ShaderSource {
+pub(in crate::engine::texture) fn seam_source(_entry: &'static str) -> ShaderSource {
     let text = [CELLS_WGSL, shader!("step/seam.wgsl")].concat();
     ShaderSource { text, entry: "main", slots: &[Slot::Uniform, Slot::WordArray, Slot::BufferOut] }
 }
 
-pub(in crate::engine) fn swap_lists_source(_entry: &'static str) -> ShaderSource {
+pub(in crate::engine::texture) fn swap_lists_source(_entry: &'static str) -> ShaderSource {
     let files =
         [CELLS_WGSL, shader!("step/band.wgsl"), shader!("step/work_list.wgsl"), shader!("step/swap_lists.wgsl")];
     let text = format!("const GROUP = {}u;\n{}", super::sparse::GROUP, files.concat());

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Engine;
+use super::TextureEngine;
 use super::cells::{Layout, TEXEL};
 use super::pacer::Work;
 use crate::life::{Generation, Grid, Rule};
@@ -22,7 +22,7 @@ impl Keyframe {
     }
 }
 
-impl Engine {
+impl TextureEngine {
     pub fn keyframe_bytes(&self) -> u64 {
         self.cells.layout().texture_bytes()
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Skipping;
-use crate::engine::cells::{Layout, TEXEL};
+use crate::engine::texture::cells::{Layout, TEXEL};
 use crate::gpu::Gpu;
 use crate::life::Rule;
 

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Engine;
+use super::TextureEngine;
 use super::cells::TEXEL;
 use super::pacer::Work;
 use super::step::GROUP;
@@ -65,7 +65,7 @@ pub(crate) struct HotSpot {
     pub cell: Point,
 }
 
-impl Engine {
+impl TextureEngine {
     pub fn count(&mut self, watch: Watch) -> Result<Count> {
         self.count_of(self.grid().rect(), watch)
     }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::engine::cells::Layout;
+use crate::engine::texture::cells::Layout;
 use crate::gpu::Gpu;
 use crate::life::Rule;
 

@@ -15,16 +15,16 @@ use crate::support::{Cancelled, UNWATCHED};
 
 const KERNELS: [Kernel; 2] = [Kernel::Subgroup, Kernel::Portable];
 
-fn engine(kernel: Kernel) -> Engine {
-    Engine::new(gpu(), Tuning { kernel: Some(kernel), skipping: Skipping::Never, ..Tuning::default() }).unwrap()
+fn engine(kernel: Kernel) -> TextureEngine {
+    TextureEngine::new(gpu(), Tuning { kernel: Some(kernel), skipping: Skipping::Never, ..Tuning::default() }).unwrap()
 }
 
-fn sparse_engine(gpu: Arc<Gpu>) -> Engine {
-    Engine::new(gpu, Tuning { skipping: Skipping::Always, ..Tuning::default() }).unwrap()
+fn sparse_engine(gpu: Arc<Gpu>) -> TextureEngine {
+    TextureEngine::new(gpu, Tuning { skipping: Skipping::Always, ..Tuning::default() }).unwrap()
 }
 
 #[track_caller]
-fn assert_steps(engine: &mut Engine, board: &Board, rule: Rule, edges: Edges, from: u64, steps: u64) {
+fn assert_steps(engine: &mut TextureEngine, board: &Board, rule: Rule, edges: Edges, from: u64, steps: u64) {
     engine.set_board(board, rule, edges, from);
     engine.step_all(steps).unwrap();
     let expected = board.advance(rule, edges == Edges::Wrap, from, steps);
@@ -107,7 +107,7 @@ fn overridden_shapes_step_alike() {
             ..Tuning::default()
         };
         assert_steps(
-            &mut Engine::new(gpu(), tuning).unwrap(),
+            &mut TextureEngine::new(gpu(), tuning).unwrap(),
             &random_board(2000, 45, 2, 3),
             Rule::life(),
             Edges::Wrap,
@@ -139,7 +139,7 @@ fn assert_works_on(choice: GpuChoice) {
         engine.board().assert_same(&before, "restored");
     }
     assert_eq!(engine.shape().unwrap().kernel, Kernel::Portable);
-    let forced = Engine::new(gpu, Tuning { kernel: Some(Kernel::Subgroup), ..Tuning::default() });
+    let forced = TextureEngine::new(gpu, Tuning { kernel: Some(Kernel::Subgroup), ..Tuning::default() });
     assert!(forced.err().unwrap().to_string().contains("no subgroups"));
 }
 
@@ -154,8 +154,8 @@ fn the_engine_works_on_opengl() {
     assert_works_on(GpuChoice { adapter: Some("gl".to_owned()), default_limits: false });
 }
 
-fn soup_world(size: &str, soup: Soup) -> Engine {
-    let mut engine = Engine::for_test();
+fn soup_world(size: &str, soup: Soup) -> TextureEngine {
+    let mut engine = TextureEngine::for_test();
     engine.reset(Grid::torus(size.parse().unwrap()), Rule::life(), 0, Contents::Soup(soup), UNWATCHED).unwrap();
     engine
 }
@@ -217,7 +217,7 @@ fn a_cancelled_pass_and_a_refused_grid_leave_the_world_alone() {
 }
 
 /// Gliders that cross tile corners and seams, and oscillators on the borders of tiles.
-fn menagerie(engine: &mut Engine, size: &str, edges: Edges) {
+fn menagerie(engine: &mut TextureEngine, size: &str, edges: Edges) {
     let grid = Grid { size: size.parse().unwrap(), edges };
     engine.reset(grid, Rule::life(), 0, Contents::Soup(Soup::EMPTY), UNWATCHED).unwrap();
     let corner = grid.rect().corner();
@@ -271,7 +271,7 @@ fn sparse_stepping_serves_other_rules() {
 
 #[test]
 fn the_engine_skips_by_itself_and_stops_when_all_is_awake() {
-    let mut engine = Engine::for_test();
+    let mut engine = TextureEngine::for_test();
     menagerie(&mut engine, "2048x2048", Edges::Wrap);
     for _ in 0..3 {
         let stride = engine.stride(60).unwrap();

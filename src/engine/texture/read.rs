@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Engine;
+use super::TextureEngine;
 use super::cells::TEXEL;
 use super::count::{Area, Tally, source};
 use super::edit::TRANSFER_TEXELS;
@@ -12,7 +12,7 @@ use crate::gpu::folded;
 use crate::life::{Pattern, PatternBuilder, Rect, Span};
 use crate::support::Watch;
 
-impl Engine {
+impl TextureEngine {
     /// Gives `sink` the runs of a rectangle in reading order, counted from its corner.
     pub fn read(&mut self, whole: Rect, watch: Watch, sink: &mut dyn FnMut(Span) -> Result<()>) -> Result<()> {
         let Some(rect) = self.grid().clip(whole) else { return Ok(()) };

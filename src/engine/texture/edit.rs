@@ -6,7 +6,7 @@ use anyhow::Result;
 use super::cells::TEXEL;
 use super::pacer::Work;
 use super::step::GROUP;
-use super::{CellTextures, Engine};
+use super::{CellTextures, TextureEngine};
 use crate::gpu::{CELLS_WGSL, ShaderSource, Slot, folded, shader, shader_struct};
 use crate::life::{Generation, Grid, Pattern, Piece, Point, Rect, Rule, Soup, Span};
 use crate::support::{UNWATCHED, Watch};
@@ -65,7 +65,7 @@ pub(crate) enum Contents<'a> {
     Patterns(&'a mut dyn Iterator<Item = Result<(std::sync::Arc<Pattern>, Point)>>),
 }
 
-impl Engine {
+impl TextureEngine {
     /// Replaces the whole world.
     pub fn reset(
         &mut self,
