@@ -1,16 +1,15 @@
-// How cells lie in a texture. Every shader that touches cells starts with this file.
+// How cells lie in a texture. Every shader that touches cells imports this.
 //
 // A texel holds 128 cells of one row, interleaved: cell x is bit x / 4 of channel x % 4, so a cell's
 // left and right neighbours sit at the same bit of the adjacent channels. Rows continue across the
-// layers of the array, and each further bit of a cell's state is a further set of layers, a plane.
+// layers of the array, and each further bit of a cell's state is a further set of layers, a bit plane.
 // The bits past the end of a row are always 0.
 
-const TEXEL = 128u;
+#const TEXEL
+#const GROUPS_PER_ROW
+
 const NONE = vec4u(0u);
 const ALL = vec4u(0xffffffffu);
-
-// Long dispatches are folded into rows of this many workgroups.
-const GROUPS_PER_ROW = 32768u;
 
 struct Layout {
     width: u32,
@@ -26,6 +25,7 @@ struct Layout {
 @group(0) @binding(0) var<uniform> grid: Layout;
 @group(0) @binding(1) var current: texture_2d_array<u32>;
 
+// The number of an invocation in a dispatch that is folded into rows of workgroups.
 fn invocation(group: vec3u, local: u32, group_size: u32) -> u32 {
     return (group.y * GROUPS_PER_ROW + group.x) * group_size + local;
 }

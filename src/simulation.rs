@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::engine::{TextureEngine, Tuning};
+use crate::export::save_pattern;
 use crate::formats::{self, Overrides};
 use crate::gpu::{Gpu, GpuChoice};
 use crate::life::{Grid, GridSize, Soup};
@@ -33,7 +34,7 @@ impl Simulation {
 
     /// Takes exactly so many steps, and returns when the GPU has finished them.
     pub fn advance(&mut self, generations: u64) -> Result<(), Error> {
-        self.0.apply(Command::Advance(generations), UNWATCHED).and_then(|()| self.0.finish()).map_err(Error)
+        self.0.apply(Command::Advance(generations), UNWATCHED).and_then(|()| self.0.cells().finish()).map_err(Error)
     }
 
     /// The generation that the world is at.
@@ -43,17 +44,18 @@ impl Simulation {
 
     /// Counts the cells that are not dead.
     pub fn population(&mut self) -> Result<u64, Error> {
-        Ok(self.0.count(UNWATCHED).map_err(Error)?.population)
+        Ok(self.0.cells().count(None, UNWATCHED).map_err(Error)?.population)
     }
 
     /// Saves the world atomically, in the format that the extension names.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.0.save(path.as_ref(), None, UNWATCHED).map(drop).map_err(Error)
+        save_pattern(&mut self.0, path.as_ref(), None, UNWATCHED).map(drop).map_err(Error)
     }
 
     fn start(first: impl FnOnce() -> anyhow::Result<Change>) -> Result<Self, Error> {
         let begin = |first| {
-            let mut world = World::new(TextureEngine::new(Gpu::headless(&GpuChoice::default())?, Tuning::default())?);
+            let mut world =
+                World::new(Box::new(TextureEngine::new(Gpu::headless(&GpuChoice::default())?, Tuning::default())?));
             world.set_keyframe_budget(0);
             world.begin(first, UNWATCHED).map(|()| Self(world))
         };

@@ -1,6 +1,11 @@
 // Generations rules, whose planes hold each cell's state in binary. The stages see only the live
 // cells, and the dying ones age as the result is stored, so a pass is one generation.
 
+#import cells
+#import step/store
+#const PLANES
+#const STATES
+
 fn load_live(column: u32, y: u32) -> vec4u {
     var live = load_texel(column, y, 0u);
     for (var plane = 1u; plane < PLANES; plane++) {

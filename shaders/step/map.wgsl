@@ -1,5 +1,8 @@
 // Any rule at all, as a function of the nine cells. The host builds `lives` from the rule.
 
+#import step/word
+#import host/lives
+
 struct Row { west: Word, cells: Word, east: Word }
 
 fn make_row(west: Word, cells: Word, east: Word) -> Row {

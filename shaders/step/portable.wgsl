@@ -1,7 +1,14 @@
 // Invocations that share nothing. Each evolves a fifth word, the rim, beside its texel: the 16 cells
 // to the right in the low half and the 16 to the left in the high half, in plain order.
+//
+// WGSL has no generics, so host/rim is a copy of step/word, step/stage and the rule for single
+// words, with `rim_` before each name.
 
-alias rim_Word = u32;
+#import cells
+#import step/edges
+#import step/ring
+#import step/stage
+#import host/rim
 
 struct Rows { own: Pair, rim: rim_Pair }
 struct StageMemory { own: Above, rim: rim_Above }
@@ -33,6 +40,9 @@ fn rim_with_neighbours(cells: vec4u, rim: u32) -> rim_Row {
     return rim_make_row((rim << 1u) | (cells.w >> 31u), rim, (rim >> 1u) | (cells.x << 31u));
 }
 
+// The rows that leave a stage, and what it remembers of those that entered.
+struct Flow { rows: Rows, memory: StageMemory }
+
 fn stage(lane: Lane, rows: Rows, memory: StageMemory, y: u32, is_odd: bool) -> Flow {
     let own = within_edges(rows.own, lane.inside, y);
     let rim = rim_within_edges(rows.rim, lane.rim_inside, y);
@@ -49,12 +59,4 @@ fn stage(lane: Lane, rows: Rows, memory: StageMemory, y: u32, is_odd: bool) -> F
 
 fn own_rows(rows: Rows) -> Pair {
     return rows.own;
-}
-
-@compute @workgroup_size(GROUP)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-    let index = invocation(group, local, GROUP);
-    let strip = index / grid.columns;
-    if strip >= band.count { return; }
-    walk(lane_for(index % grid.columns), (band.first + strip) * band.strip_rows);
 }

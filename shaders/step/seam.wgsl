@@ -2,7 +2,9 @@
 // never sees where a row wraps. For each row it writes two texels: the last one, filled up with the
 // cells that follow round the seam, and a bridge that holds the next 64 and then the 64 before cell 0.
 
-const GROUP = 64u;
+#import cells
+#const GROUP
+
 const HALF = TEXEL / 2u;
 
 @group(0) @binding(2) var<storage, read_write> seam: array<vec4u>;
@@ -13,7 +15,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     if y >= grid.height { return; }
     let last = (grid.columns - 1u) * TEXEL;
     let after = load_live_span((last + TEXEL) % grid.width, HALF, y);
-    let before = load_live_span((grid.width - 1u) * HALF % grid.width, HALF, y);
+    // 64 cells before cell 0, on a torus that may be narrower than that.
+    let before = load_live_span((grid.width - HALF % grid.width) % grid.width, HALF, y);
     seam[2u * y] = load_live_span(last, TEXEL, y);
     seam[2u * y + 1u] = after | shift_right(before, HALF);
 }

@@ -4,6 +4,14 @@
 // that it has now, and both textures already hold them. So each tile wakes those within DEPTH of
 // its own changes, itself included, and all others sleep.
 
+#import cells
+#import step/band
+#import step/portable
+#import step/walk
+#import step/work_list
+#const DEPTH
+#const GROUP
+
 @group(0) @binding(5) var<storage, read_write> work: WorkList;
 // For each tile, the pass that woke it last.
 @group(0) @binding(6) var<storage, read_write> woken_by: array<atomic<u32>>;
@@ -13,8 +21,8 @@ fn list_start(pass_number: u32) -> u32 {
 }
 
 fn wake(tile: u32) {
-    if atomicExchange(&woken_by[tile], work.pass_number) != work.pass_number {
-        work.tiles[list_start(work.pass_number + 1u) + atomicAdd(&work.woken, 1u)] = tile;
+    if atomicExchange(&woken_by[tile], work.header.pass_number) != work.header.pass_number {
+        work.tiles[list_start(work.header.pass_number + 1u) + atomicAdd(&work.header.woken, 1u)] = tile;
     }
 }
 
@@ -27,10 +35,10 @@ fn reach(first: u32, last: u32, side: u32, tile_side: u32, tiles: u32) -> vec2u 
 }
 
 @compute @workgroup_size(GROUP)
-fn sparse(@builtin(global_invocation_id) id: vec3u) {
-    let index = band.first * work.band_tiles + id.x;
-    if index >= work.awake { return; }
-    let tile = select(work.tiles[list_start(work.pass_number) + index], index, work.pass_number == 1u);
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let index = band.first * work.header.band_tiles + id.x;
+    if index >= work.header.awake { return; }
+    let tile = select(work.tiles[list_start(work.header.pass_number) + index], index, work.header.pass_number == 1u);
     let column = tile % grid.columns;
 
     let change = walk(lane_for(column), tile / grid.columns * band.strip_rows);

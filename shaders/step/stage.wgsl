@@ -1,7 +1,9 @@
-// One generation of two rows of words. The portable kernel gets a second copy of this file and of
-// the rule's, for single words, with `rim_` before each name.
+// One generation of two rows of words.
 
-struct Pair { upper: Word, lower: Word }
+#import step/edges
+#import step/word
+#import host/rule
+#const BOUNDED
 
 // The two rows that entered a stage last.
 struct Above { older: Row, newer: Row }

@@ -2,6 +2,9 @@
 // The last lane is the halo: the low half of its words continues the subgroup's cells to the right,
 // and the high half precedes them on the left.
 
+#import step/ring
+#import step/stage
+
 alias Rows = Pair;
 alias StageMemory = Above;
 
@@ -27,6 +30,9 @@ fn with_neighbours(lane: Lane, cells: vec4u) -> Row {
     return make_row(west, cells, east);
 }
 
+// The rows that leave a stage, and what it remembers of those that entered.
+struct Flow { rows: Rows, memory: StageMemory }
+
 fn stage(lane: Lane, rows: Rows, memory: StageMemory, y: u32, is_odd: bool) -> Flow {
     let pair = within_edges(rows, lane.inside, y);
     let upper = with_neighbours(lane, pair.upper);
@@ -36,32 +42,4 @@ fn stage(lane: Lane, rows: Rows, memory: StageMemory, y: u32, is_odd: bool) -> F
 
 fn own_rows(rows: Rows) -> Pair {
     return rows;
-}
-
-// The dispatch allows for the smallest subgroups; with larger ones, the surplus returns at once.
-@compute @workgroup_size(GROUP)
-fn main(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_subgroups) subgroups: u32,
-    @builtin(subgroup_id) subgroup: u32,
-    @builtin(subgroup_size) lanes: u32,
-    @builtin(subgroup_invocation_id) index: u32,
-) {
-    // A subgroup that reaches just round the torus closes on itself, and needs no halo.
-    let has_halo = BOUNDED || ring() != lanes;
-    let first = (group.x * subgroups + subgroup) * (lanes - u32(has_halo));
-    if first >= grid.columns { return; }
-
-    var lane: Lane;
-    lane.column = (first + index) % ring();
-    lane.is_halo = has_halo && index == lanes - 1u;
-    lane.writes = !lane.is_halo && first + index < grid.columns;
-    lane.halo_column = (first + ring() - 1u) % ring();
-    lane.left = (index + lanes - 1u) % lanes;
-    lane.right = (index + 1u) % lanes;
-    lane.inside = inside_columns(first + index);
-    if lane.is_halo {
-        lane.inside = (lane.inside & LOW_HALF) | (inside_columns(first - 1u) & ~LOW_HALF);
-    }
-    walk(lane, (band.first + group.y) * band.strip_rows);
 }

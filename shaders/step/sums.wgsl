@@ -1,5 +1,7 @@
 // Rows for rules that only count their neighbours.
 
+#import step/word
+
 // A row's cells, and the two-bit count of each cell with its left and right neighbours.
 struct Row { cells: Word, ones: Word, twos: Word }
 

@@ -1,5 +1,8 @@
 // Any rule that counts all eight neighbours. The host builds `lives` from the rule.
 
+#import step/sums
+#import host/lives
+
 // The next generation of rows b and c, which share the sum of those two rows.
 fn evolve(a: Row, b: Row, c: Row, d: Row, is_odd: bool) -> Pair {
     let carry = b.ones & c.ones;

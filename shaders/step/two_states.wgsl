@@ -1,5 +1,9 @@
 // Cells that are either dead or alive.
 
+#import cells
+#import step/store
+#const TRACKS_CHANGE
+
 fn load_live(column: u32, y: u32) -> vec4u {
     return load_texel(column, y, 0u);
 }

@@ -1,10 +1,17 @@
 // The tiles that a sparse pass steps, and those that it wakes for the pass after it.
 
-struct WorkList {
+#import cells
+#import step/band
+
+struct ListHeader {
     pass_number: u32,     // 1 is a survey, which steps every tile
     awake: u32,
     band_tiles: u32,
     woken: atomic<u32>,
+}
+
+struct WorkList {
+    header: ListHeader,
     tiles: array<u32>,    // two lists, which odd and even passes take in turn
 }
 

@@ -1,4 +1,8 @@
-// The colour of a cell, and of a pixel that covers many.
+// The colour of a cell, and of a pixel that covers many. It reads the uniforms of view/sample.
+
+#import cells
+#import view/palette
+#const ACTIVITY
 
 // The age of a live cell that comes into view.
 const UNKNOWN_AGE = 12u;

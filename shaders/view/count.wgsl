@@ -1,4 +1,7 @@
-// Counting cells for display. The host defines ACTIVITY.
+// Counting cells for display.
+
+#import cells
+#const ACTIVITY
 
 @group(0) @binding(2) var other: texture_2d_array<u32>;
 

@@ -1,5 +1,7 @@
 // The render pass: magnifies the picture, and adds the grid lines and the seam. Lengths are in pixels.
 
+#import view/palette
+
 struct Drawing {
     fraction: vec2f,      // of the first sample that is off the screen
     seam: vec2f,          // a seam near the middle

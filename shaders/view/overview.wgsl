@@ -1,6 +1,9 @@
 // Refreshes some rows of the overview, from which far zooms are drawn.
 
-const GROUP = 64u;
+#import cells
+#import view/count
+
+#const GROUP
 
 struct Refresh { block: u32, first_row: u32, rows: u32 }
 

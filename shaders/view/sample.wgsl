@@ -1,6 +1,12 @@
 // Makes the picture that the render pass magnifies: a sample for each cell when zoomed in, and for each
 // pixel when zoomed out. Positions count cells from the grid's top-left corner, and run on past the seam.
 
+#import cells
+#import view/colour
+#import view/count
+#import view/palette
+#const ACTIVITY
+
 struct Sampling {
     origin: vec2i,        // the cell in which the first sample starts
     fraction: vec2f,      // and how far into it

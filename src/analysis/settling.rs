@@ -8,8 +8,8 @@ use std::fmt;
 
 use anyhow::Result;
 
-use crate::engine::Count;
-use crate::life::{Edges, Generation, Point};
+use crate::engine::{Count, Inspect};
+use crate::life::{Generation, Point};
 use crate::support::{Watch, grouped};
 use crate::world::{Command, Moment, World};
 
@@ -75,13 +75,13 @@ impl Settling {
 
     /// The world has been taken back to the onset of its fate, which therefore still holds.
     pub fn rewind(&mut self, world: &World) {
-        self.last = Some(world.history.moment());
+        self.last = Some(world.history().moment());
     }
 
     /// Takes a sample. It starts afresh after an edit or a step back.
     pub fn observe(&mut self, world: &mut World, watch: Watch) -> Result<Count> {
-        let (count, fingerprint) = fingerprint(world, watch)?;
-        let (moment, now) = (world.history.moment(), count.generation);
+        let (count, fingerprint) = fingerprint(world.cells(), watch)?;
+        let (moment, now) = (world.history().moment(), count.generation);
         if self.last.is_some_and(|last| last.change != moment.change || last.generation > now) {
             *self = Self::default();
         }
@@ -105,43 +105,43 @@ impl Settling {
                 self.oldest_first.pop_front().and_then(|oldest| self.seen.remove(&oldest));
             }
         }
-        self.probe.take_if(|_| self.fate.is_some());
+        if self.fate.is_some() {
+            self.probe = None;
+        }
         Ok(count)
     }
 }
 
 /// Takes a world that has met its fate back to the first generation of it.
 pub(crate) fn seek_onset(world: &mut World, fate: Fate, watch: Watch) -> Result<()> {
-    let Moment { change: event, generation: mut settled } = world.history.moment();
+    let Moment { change, generation: mut settled } = world.history().moment();
     // Every generation below this is known to be unsettled, or to be before the last edit.
-    let mut lowest = world.history.moment_of(event).generation;
-    let mut reach = 64;
-    world.leave_present();
-    while lowest < settled {
-        // The onset is usually near, where keyframes are dense, so search backward from the present.
-        let trial = settled.saturating_sub(reach).max(lowest.midpoint(settled));
-        let mut state = |generation| {
-            world.visit(Moment { change: event, generation }, watch).and_then(|()| Ok(fingerprint(world, watch)?.1))
-        };
-        if state(trial)? == state(trial + fate.period())? {
-            (settled, reach) = (trial, reach.saturating_mul(2));
-        } else {
-            lowest = trial + 1;
+    let mut lowest = world.history().moment_of(change).generation;
+    let mut reach = 64u64;
+    world.excursion(watch, |excursion| {
+        while lowest < settled {
+            // The onset is usually near, where keyframes are dense, so search backward from the present.
+            let trial = settled.saturating_sub(reach).max(lowest.midpoint(settled));
+            let mut state = |generation| -> Result<Fingerprint> {
+                Ok(fingerprint(excursion.visit(Moment { change, generation }, watch)?, watch)?.1)
+            };
+            if state(trial)? == state(trial + fate.period())? {
+                settled = trial;
+                reach = reach.saturating_mul(2);
+            } else {
+                lowest = trial + 1;
+            }
         }
-    }
+        Ok(())
+    })?;
     world.apply(Command::Seek(settled), watch)
 }
 
-fn fingerprint(world: &mut World, watch: Watch) -> Result<(Count, Fingerprint)> {
-    let count = world.engine.count(watch)?;
-    // The hash is of places within the grid, and those shift when an open plane grows.
-    let hash = match count.bounds {
-        Some(bounds) if world.grid().edges == Edges::Open => world.engine.count_of(bounds, watch)?.hash,
-        _ => count.hash,
-    };
+fn fingerprint(cells: &mut dyn Inspect, watch: Watch) -> Result<(Count, Fingerprint)> {
+    let count = cells.count(None, watch)?;
     let Point { x, y } = count.bounds.map(|bounds| bounds.corner()).unwrap_or_default();
-    let is_inverted = count.population > 0 && world.rule().shown_inverted(count.generation);
-    Ok((count, Fingerprint { hash, population: count.population, corner: (x, y), is_inverted }))
+    let is_inverted = count.population > 0 && cells.position().rule.shown_inverted(count.generation);
+    Ok((count, Fingerprint { hash: count.hash, population: count.population, corner: (x, y), is_inverted }))
 }
 
 fn divisors(number: u64) -> Vec<u64> {

@@ -10,74 +10,72 @@ use crate::world::{Command, World};
 const PATCH: u32 = 128;
 const RANDOM_PATCHES: usize = 24;
 
-impl World {
-    /// Advances by two full passes, and compares patches with what the reference makes of their
-    /// light cones. Returns the number of cells compared.
-    pub fn verify(&mut self, watch: Watch) -> Result<u64> {
-        let steps = 2 * self.shape()?.depth;
-        let (grid, rule, event) = (self.grid(), self.rule(), self.history.moment().change);
-        let cones = self.cones(grid, steps, watch)?;
-        self.apply(Command::Advance(steps.into()), watch)?;
-        ensure!(
-            self.history.moment().change == event,
-            "the cells could not be checked, because the timeline has an edit here"
-        );
-        self.compare(cones, grid, rule, steps, watch)
-    }
+/// Advances by two full passes, and compares patches with what the reference makes of their
+/// light cones. Returns the number of cells compared.
+pub(crate) fn verify(world: &mut World, watch: Watch) -> Result<u64> {
+    let steps = 2 * world.details().shape.depth;
+    let (grid, rule, change) = (world.details().extent, world.position().rule, world.history().moment().change);
+    let cones = cones(world, grid, steps, watch)?;
+    world.apply(Command::Advance(steps.into()), watch)?;
+    ensure!(
+        world.history().moment().change == change,
+        "the cells could not be checked, because the timeline has an edit here"
+    );
+    compare(world, cones, grid, rule, steps, watch)
+}
 
-    /// Patches on the seams and at random, each with the margin that can affect it in so many steps.
-    pub(crate) fn cones(&mut self, grid: Grid, steps: u32, watch: Watch) -> Result<Vec<(Rect, Board)>> {
-        let rect = grid.rect();
-        let anywhere = || rect.corner().offset(fastrand::u32(..rect.width), fastrand::u32(..rect.height));
-        let on_seams = [rect.corner(), Point::new(rect.x, anywhere().y), Point::new(anywhere().x, rect.y)];
-        let middles = on_seams.into_iter().chain(std::iter::repeat_with(anywhere).take(RANDOM_PATCHES));
-        let cones = middles.filter_map(|middle| grid.clip(Rect::around(middle, PATCH, PATCH).padded(steps)));
-        cones.map(|cone| Ok((cone, self.board(cone, watch)?))).collect()
-    }
+/// Patches on the seams and at random, each with the margin that can affect it in so many steps.
+pub(super) fn cones(world: &mut World, grid: Grid, steps: u32, watch: Watch) -> Result<Vec<(Rect, Board)>> {
+    let rect = grid.rect();
+    let anywhere = || rect.corner().offset(fastrand::u32(..rect.width), fastrand::u32(..rect.height));
+    let on_seams = [rect.corner(), Point::new(rect.x, anywhere().y), Point::new(anywhere().x, rect.y)];
+    let middles = on_seams.into_iter().chain(std::iter::repeat_with(anywhere).take(RANDOM_PATCHES));
+    let cones = middles.filter_map(|middle| grid.clip(Rect::around(middle, PATCH, PATCH).padded(steps)));
+    cones.map(|cone| Ok((cone, board(world, cone, watch)?))).collect()
+}
 
-    fn board(&mut self, rect: Rect, watch: Watch) -> Result<Board> {
-        Ok(Board::new(rect.width, rect.height, &self.pattern(rect, watch)?))
-    }
+fn board(world: &mut World, rect: Rect, watch: Watch) -> Result<Board> {
+    Ok(Board::new(rect.width, rect.height, &world.cells().pattern(rect, watch)?))
+}
 
-    pub(crate) fn compare(
-        &mut self,
-        cones: Vec<(Rect, Board)>,
-        grid: Grid,
-        rule: Rule,
-        steps: u32,
-        watch: Watch,
-    ) -> Result<u64> {
-        let (rect, now) = (grid.rect(), self.generation());
-        // Where a cone is cut out of the grid, the reference is wrong for as many cells as it took steps.
-        let sound = |start: i64, length: u32, grid_start: i64, side: u32| {
-            let is_true_edge = |at: i64, edge: i64| match grid.edges {
-                Edges::Wrap => length == side,
-                Edges::Dead => at == edge,
-                Edges::Open => false,
-            };
-            let margin = |offset: u32, edge: u32| {
-                if is_true_edge(start + i64::from(offset), grid_start + i64::from(edge)) { 0 } else { steps }
-            };
-            margin(0, 0)..length.saturating_sub(margin(length, side))
+pub(super) fn compare(
+    world: &mut World,
+    cones: Vec<(Rect, Board)>,
+    grid: Grid,
+    rule: Rule,
+    steps: u32,
+    watch: Watch,
+) -> Result<u64> {
+    let (rect, now) = (grid.rect(), world.generation());
+    // Where a cone is cut out of the grid, the reference is wrong for as many cells as it took steps.
+    let sound = |start: i64, length: u32, grid_start: i64, side: u32| {
+        let is_true_edge = |at: i64, edge: i64| match grid.edges {
+            Edges::Wrap => length == side,
+            Edges::Dead => at == edge,
+            Edges::Open => false,
         };
-        let mut compared = 0;
-        for (cone, before) in cones {
-            let after = self.board(cone, watch)?;
-            let expected = before.advance(rule, grid.wraps(), now - u64::from(steps), steps.into());
-            for y in sound(cone.y, cone.height, rect.y, rect.height) {
-                for x in sound(cone.x, cone.width, rect.x, rect.width) {
-                    let cell = cone.corner().offset(x, y);
-                    let is_right = after.get(x, y) == expected.get(x, y);
-                    ensure!(
-                        is_right,
-                        "the kernel is wrong: cell {},{} differs from the reference at generation {now}",
-                        cell.x,
-                        cell.y
-                    );
-                    compared += 1;
-                }
+        let margin = |offset: u32, edge: u32| {
+            if is_true_edge(start + i64::from(offset), grid_start + i64::from(edge)) { 0 } else { steps }
+        };
+        margin(0, 0)..length.saturating_sub(margin(length, side))
+    };
+    let mut compared = 0;
+    for (cone, before) in cones {
+        let after = board(world, cone, watch)?;
+        let expected = before.advance(rule, grid.wraps(), now - u64::from(steps), steps.into());
+        for y in sound(cone.y, cone.height, rect.y, rect.height) {
+            for x in sound(cone.x, cone.width, rect.x, rect.width) {
+                let cell = cone.corner().offset(x, y);
+                let is_right = after.get(x, y) == expected.get(x, y);
+                ensure!(
+                    is_right,
+                    "the kernel is wrong: cell {},{} differs from the reference at generation {now}",
+                    cell.x,
+                    cell.y
+                );
+                compared += 1;
             }
         }
-        Ok(compared)
     }
+    Ok(compared)
 }

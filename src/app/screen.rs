@@ -38,8 +38,9 @@ impl Screen {
             format,
             egui_wgpu::RendererOptions { dithering: false, ..Default::default() },
         );
-        let blank =
-            gpu.texture([1; 3], Canvas::FORMAT, wgpu::TextureUsages::TEXTURE_BINDING).create_view(&Default::default());
+        let blank = gpu
+            .texture("no minimap", [1; 3], Canvas::FORMAT, wgpu::TextureUsages::TEXTURE_BINDING)
+            .create_view(&Default::default());
         let minimap = (painter.register_native_texture(&gpu.device, &blank, wgpu::FilterMode::Nearest), blank);
         Ok(Self {
             renderer: Renderer::new(gpu.clone(), format)?,
@@ -80,22 +81,26 @@ impl Screen {
             self.renderer.forget();
         }
 
-        let mut encoder = self.gpu.encoder();
+        let mut encoder = self.gpu.encoder("frame");
         let uploads = self.painter.update_buffers(device, queue, &mut encoder, &meshes, &screen);
-        let shown = slot.lock();
-        let minimap = self.renderer.draw(&mut encoder, &shown, &overlay.scene(), target, overlay.minimap_size())?;
-        if let Some(view) = minimap.filter(|view| *view != self.minimap.1) {
-            self.painter.update_egui_texture_from_wgpu_texture(
-                device,
-                &view,
-                wgpu::FilterMode::Nearest,
-                self.minimap.0,
+        let submission = slot.draw(|frame| -> Result<_> {
+            let minimap = self.renderer.draw(&mut encoder, frame, &overlay.scene(), target, overlay.minimap_size())?;
+            if let Some(view) = minimap.filter(|view| *view != self.minimap.1) {
+                self.painter.update_egui_texture_from_wgpu_texture(
+                    device,
+                    &view,
+                    wgpu::FilterMode::Nearest,
+                    self.minimap.0,
+                );
+                self.minimap.1 = view;
+            }
+            self.painter.render(
+                &mut render_pass(&mut encoder, "overlay", target, wgpu::LoadOp::Load),
+                &meshes,
+                &screen,
             );
-            self.minimap.1 = view;
-        }
-        self.painter.render(&mut render_pass(&mut encoder, target, wgpu::LoadOp::Load), &meshes, &screen);
-        let submission = queue.submit(uploads.into_iter().chain([encoder.finish()]));
-        slot.mark_drawn(shown);
+            Ok(self.gpu.submit(uploads.into_iter().chain([encoder.finish()])))
+        })?;
         unwanted.iter().for_each(|id| self.painter.free_texture(id));
 
         let delays = output

@@ -145,7 +145,8 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
     let events = notes.into_iter().map(Event::Note).chain(file.map(Event::UsedFile));
     events.chain(settings_error.map(|error| Event::Error(format!("{error:#}")))).for_each(|event| overlay.hear(event));
     match &mut opening {
-        Opening::Resume(stored) => overlay.hear(Event::Resumed(stored.bookmark.as_ref().map(Camera::from))),
+        Opening::Resume(stored) => overlay
+            .hear(Event::Resumed(stored.bookmark.as_ref().map(|bookmark| Camera::new(bookmark.center, bookmark.zoom)))),
         Opening::New(first, store) => {
             if let Change::Load(start) = first {
                 overlay.hear(Event::Loaded(start.bounds()));
@@ -160,9 +161,9 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
     }
 
     let is_running = !is_paused && matches!(opening, Opening::New(..));
-    let mut session = Session::new(TextureEngine::new(surface.gpu.clone(), tuning)?);
+    let mut session = Session::new(Box::new(TextureEngine::new(surface.gpu.clone(), tuning)?));
     session.open(opening, UNWATCHED)?;
-    let launch = Launch { session, replacement: None, options: overlay.options(), is_running };
+    let launch = Launch { session, gpu: surface.gpu.clone(), options: overlay.options(), is_running };
     let config = super::window::AppConfig {
         window,
         proxy,

@@ -6,8 +6,7 @@ use anyhow::{Context, Result, bail};
 use wgpu::{CurrentSurfaceTexture, PresentMode};
 use winit::window::Window;
 
-use crate::engine::FrameSlot;
-use crate::gpu::{Gpu, GpuChoice};
+use crate::gpu::{Gpu, GpuChoice, instance};
 use crate::view::Renderer;
 
 pub(super) struct Surface {
@@ -23,7 +22,7 @@ pub(super) struct Surface {
 impl Surface {
     /// Opens a device that can draw to the window.
     pub fn new(window: Arc<Window>, choice: &GpuChoice) -> Result<Self> {
-        let instance = Gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle(Box::new(window.clone())));
+        let instance = instance(wgpu::InstanceDescriptor::new_with_display_handle(Box::new(window.clone())));
         let surface = instance.create_surface(window.clone());
         // With no driver at all there is no surface either, and the missing adapter is the better message.
         let gpu = Gpu::open(&instance, choice, surface.as_ref().ok())?;
@@ -46,7 +45,7 @@ impl Surface {
     }
 
     /// The next frame, or `None` if there is none to be had just now.
-    pub fn acquire(&mut self, slot: &FrameSlot, vsync: bool) -> Result<Option<wgpu::SurfaceTexture>> {
+    pub fn acquire(&mut self, vsync: bool) -> Result<Option<wgpu::SurfaceTexture>> {
         let (size, longest) = (self.window.inner_size(), Renderer::longest_side(&self.gpu));
         (self.wanted.width, self.wanted.height) = (size.width.clamp(1, longest), size.height.clamp(1, longest));
         self.wanted.present_mode = if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
@@ -55,8 +54,8 @@ impl Surface {
         let surface = self.surface.insert(surface);
         if self.configured.as_ref() != Some(&self.wanted) {
             // Configuring waits for an idle GPU, which it would never be while the engine submits.
-            let _turn = slot.lock();
-            if self.gpu.attempt(|| surface.configure(&self.gpu.device, &self.wanted)).is_err() {
+            let configure = || surface.configure(&self.gpu.device, &self.wanted);
+            if self.gpu.without_submissions(|| self.gpu.attempt(configure)).is_err() {
                 self.lose();
                 return Ok(None);
             }
@@ -78,6 +77,8 @@ impl Surface {
     }
 
     fn lose(&mut self) {
-        (self.surface, self.configured) = (None, None);
+        // Dropping a swapchain waits for an idle GPU too.
+        self.gpu.without_submissions(|| self.surface = None);
+        self.configured = None;
     }
 }

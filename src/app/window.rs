@@ -114,17 +114,17 @@ impl App {
     pub fn on_new_device(self) -> Result<Self> {
         let Self { config, surface, screen, input, mut overlay, runner, last_replacement, .. } = self;
         let fault = surface.gpu.check().err().map(|fault| fault.to_string()).unwrap_or_default();
-        let (is_running, session) = (runner.status().is_running, runner.stop());
+        let (is_running, mut session) = (runner.status().is_running, runner.stop());
         // A window can have only one surface at a time.
         drop((surface, screen, input));
         let is_hopeless = last_replacement.is_some_and(|when| when.elapsed() < SHORTEST_DEVICE_LIFE);
         ensure!(!is_hopeless, "{fault}, twice in a row; the next start offers to resume this world");
 
         let surface = Surface::new(config.window.clone(), &config.choice)?;
-        let replacement = Some(TextureEngine::new(surface.gpu.clone(), config.tuning)?);
+        session.world.replace_engine(Box::new(TextureEngine::new(surface.gpu.clone(), config.tuning)?));
         log::warn!("{fault}");
         overlay.hear(Event::Error("the GPU device was lost, so the world was rebuilt on a new one".to_owned()));
-        let launch = Launch { session, replacement, options: overlay.options(), is_running };
+        let launch = Launch { session, gpu: surface.gpu.clone(), options: overlay.options(), is_running };
         Ok(Self { last_replacement: Some(Instant::now()), ..Self::new(config, surface, overlay, launch)? })
     }
 
@@ -199,7 +199,7 @@ impl App {
         if self.is_occluded || size.width == 0 || size.height == 0 {
             return Ok(());
         }
-        let Some(frame) = self.surface.acquire(&self.runner.slot, self.overlay.vsync())? else {
+        let Some(frame) = self.surface.acquire(self.overlay.vsync())? else {
             self.next_frame = Some(Instant::now() + RETRY);
             return Ok(());
         };

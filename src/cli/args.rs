@@ -1,6 +1,7 @@
 //! The arguments that commands share, and the world that they describe.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -46,7 +47,11 @@ impl GpuArgs {
 
     /// With no keyframes, which a command that only goes forward has no use for.
     pub fn session(&self) -> Result<Session> {
-        let mut session = Session::new(TextureEngine::new(Gpu::headless(&self.choice())?, self.tuning())?);
+        self.session_on(Gpu::headless(&self.choice())?)
+    }
+
+    pub fn session_on(&self, gpu: Arc<Gpu>) -> Result<Session> {
+        let mut session = Session::new(Box::new(TextureEngine::new(gpu, self.tuning())?));
         session.world.set_keyframe_budget(0);
         Ok(session)
     }

@@ -1,6 +1,7 @@
 //! `render`: draws a world with no window.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
@@ -8,12 +9,14 @@ use super::args::{GpuArgs, WorldSource, parse};
 use super::progress::with_progress;
 use super::{print, usage};
 use crate::app::{Overlay, Screen, Settings};
-use crate::export::{Export, Frames, LEAD_IN, save_png};
+use crate::export::{Export, Frames, LEAD_IN, lead_in, save_png};
+use crate::gpu::Gpu;
 use crate::journal::Opening;
+use crate::life::Rect;
 use crate::runner::Status;
 use crate::support::{Watch, check_folder, quoted};
 use crate::view::{Camera, Canvas, Look, Resolution, Scene, Theme};
-use crate::world::{Command, DEFAULT_KEYFRAME_BUDGET, World};
+use crate::world::{Command, World};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -83,19 +86,21 @@ pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
     let frames = frames_after(first.starts_at().unwrap_or_default());
     let export = Export::new(&args.output, args.resolution, frames).map_err(usage)?;
 
-    let mut session = gpu.session()?;
-    let canvas = args.overlay.then(|| Canvas::new(session.world.gpu().clone(), args.resolution)).transpose()?;
+    let device = Gpu::headless(&gpu.choice())?;
+    let mut session = gpu.session_on(device.clone())?;
+    let canvas = args.overlay.then(|| Canvas::new(device.clone(), args.resolution)).transpose()?;
     with_progress("Starting", |watch| session.open(Opening::New(first, None), watch))?;
     let world = &mut session.world;
     // Ages and trails need the generations just before the first frame.
     with_progress("Stepping", |watch| world.apply(Command::Advance(args.generations.saturating_sub(LEAD_IN)), watch))?;
     let camera = with_progress("Stepping", |watch| camera(&args, world, frames, watch))?;
     let look = Look { theme: args.theme, activity: args.activity, grid_lines: !args.no_grid_lines };
+    let seed = world.history().soup().map(|soup| format!(" (seed {})", soup.seed)).unwrap_or_default();
+    let scene = Scene::new(camera, args.resolution, look);
     with_progress("Drawing", |watch| match canvas {
-        Some(canvas) => with_overlay(&args, world, camera, frames.first, &canvas, watch),
-        None => export.run(world, Scene::new(camera, args.resolution, look), watch),
+        Some(canvas) => with_overlay(&args, &device, &mut session.world, camera, frames.first, &canvas, watch),
+        None => session.world.last_excursion(|excursion| export.run(&device, excursion, scene, watch)),
     })?;
-    let seed = world.soup().map(|soup| format!(" (seed {})", soup.seed)).unwrap_or_default();
     print(&format!("Wrote {}{seed}", export.description()))
 }
 
@@ -104,24 +109,27 @@ fn camera(args: &Args, world: &mut World, frames: Frames, watch: Watch) -> Resul
     if let Some((center, zoom)) = args.center.zip(args.zoom) {
         return Ok(Camera { center, zoom });
     }
-    let mut whole = None;
-    if world.soup().is_none() || !world.grid().wraps() {
-        world.set_keyframe_budget(DEFAULT_KEYFRAME_BUDGET);
-        world.leave_present();
-        for generation in [frames.first, frames.last] {
-            world.visit(world.history().moment_at(generation), watch)?;
-            whole = whole.into_iter().chain(world.count(watch)?.bounds).reduce(crate::life::Rect::union);
-        }
+    let (mut whole, mut extent) = (None, world.details().extent);
+    if world.history().soup().is_none() || !world.details().extent.wraps() {
+        world.excursion(watch, |excursion| {
+            for generation in [frames.first, frames.last] {
+                let cells = excursion.visit(excursion.history.moment_at(generation), watch)?;
+                whole = whole.into_iter().chain(cells.count(None, watch)?.bounds).reduce(Rect::union);
+                extent = cells.details().extent;
+            }
+            Ok(())
+        })?;
     }
     // The overlay's bars take about 70 pixels above and below.
     let room = [0, 1]
         .map(|axis| (args.resolution.pixels()[axis] - if args.overlay && axis == 1 { 150.0 } else { 0.0 }).max(1.0));
-    let fitted = Camera::framing(whole, world.grid(), room);
+    let fitted = Camera::framing(whole, extent, room);
     Ok(Camera { center: args.center.unwrap_or(fitted.center), zoom: args.zoom.unwrap_or(fitted.zoom) })
 }
 
 fn with_overlay(
     args: &Args,
+    gpu: &Arc<Gpu>,
     world: &mut World,
     camera: Camera,
     generation: u64,
@@ -132,25 +140,25 @@ fn with_overlay(
         Overlay::new(Settings { theme: args.theme, grid_lines: !args.no_grid_lines, ..Settings::default() });
     overlay.shows_activity = args.activity;
     overlay.look_through(camera);
-    let mut screen = Screen::new(world.gpu().clone(), Canvas::FORMAT)?;
+    let mut screen = Screen::new(gpu.clone(), Canvas::FORMAT)?;
     let scene = Scene { camera, resolution: args.resolution, ..overlay.scene() };
-    for earlier in scene.lead_in(generation, world).chain([generation]) {
+    for earlier in lead_in(&scene, generation, world.generation()).chain([generation]) {
         world.apply(Command::Seek(earlier), watch)?;
-        world.keep_previous(args.activity)?;
-        canvas.draw(&mut screen.renderer, world.slot(), &scene, watch)?;
+        world.show_activity(args.activity)?;
+        canvas.draw(&mut screen.renderer, &world.cells().frame(), &scene, watch)?;
     }
 
-    let status = Status { count: Some(world.count(watch)?), ..Status::of(world) };
+    let status = Status { count: Some(world.cells().count(None, watch)?), ..Status::of(world) };
     // egui measures in the first frames, and a huge grid's minimap fills in over several.
     for frame in 0.. {
         watch(1.0)?;
         ensure!(frame < 10_000, "the overlay never came to rest");
         let drawn =
             screen.draw(screen.idle_input(args.resolution), &mut overlay, &status, world.slot(), &canvas.view)?;
-        world.gpu().wait(Some(drawn.submission))?;
+        gpu.wait(Some(drawn.submission))?;
         if frame > 2 && !drawn.wants_frame_in.is_zero() {
             break;
         }
     }
-    save_png(&args.output, &canvas.image(world.slot())?)
+    save_png(&args.output, &canvas.image()?)
 }

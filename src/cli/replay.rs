@@ -40,8 +40,9 @@ pub(super) fn replay(args: &Args, gpu: &GpuArgs) -> Result<()> {
     let mut session = gpu.session()?;
     with_progress("Starting", |watch| session.open(Opening::Resume(stored), watch))?;
     let world = &mut session.world;
-    world.warm_up(world.history().timeline().now - world.generation())?;
+    let remaining = world.history().timeline().now - world.generation();
+    world.cells().warm_up(remaining)?;
     let started = Instant::now();
-    with_progress("Replaying", |watch| world.catch_up(watch).and_then(|()| world.finish()))?;
+    with_progress("Replaying", |watch| world.catch_up(watch).and_then(|()| world.cells().finish()))?;
     args.report.deliver(world, started.elapsed(), None)
 }

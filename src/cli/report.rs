@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::progress::with_progress;
 use super::{note, print, usage};
 use crate::analysis::Fate;
+use crate::export::save_pattern;
 use crate::formats::OutputFormat;
 use crate::life::{Edges, Generation, Rule};
 use crate::support::{check_folder, grouped};
@@ -56,21 +57,21 @@ impl Args {
     }
 
     pub fn deliver(&self, world: &mut World, stepping: Duration, fate: Option<Fate>) -> Result<()> {
-        let population = with_progress("Counting", |watch| world.count(watch))?.population;
+        let population = with_progress("Counting", |watch| world.cells().count(None, watch))?.population;
         if let Some(path) = &self.output
-            && let Some(loss) = with_progress("Saving", |watch| world.save(path, None, watch))?
+            && let Some(loss) = with_progress("Saving", |watch| save_pattern(world, path, None, watch))?
         {
             note(&format!("note: {loss}"));
         }
 
-        let (grid, soup) = (world.grid(), world.soup());
+        let (grid, soup) = (world.details().extent, world.history().soup());
         let report = Report {
             generation: world.generation(),
             population,
             width: grid.size.width(),
             height: grid.size.height(),
             edges: grid.edges,
-            rule: world.rule(),
+            rule: world.position().rule,
             seed: soup.map(|soup| soup.seed),
             density: soup.map(|soup| soup.density.fraction()),
             seconds: stepping.as_secs_f64(),

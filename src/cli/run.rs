@@ -47,9 +47,9 @@ pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
     });
     let ((opening, _), mut session) = (opening?, session?);
     with_progress("Starting", |watch| session.open(opening, watch).and_then(|()| session.world.catch_up(watch)))?;
-    args.report.check_rule(session.world.rule())?;
+    args.report.check_rule(session.world.position().rule)?;
 
-    session.world.warm_up(args.generations)?;
+    session.world.cells().warm_up(args.generations)?;
     let started = Instant::now();
     let fate = with_progress("Stepping", |watch| advance(&mut session, args.generations, args.until_stable, watch));
     let fate = fate.with_context(|| format!("stopped at generation {}", grouped(session.world.generation())))?;
@@ -80,17 +80,16 @@ pub(super) fn advance(
             settling.observe(world, watch)?;
             if let Some(fate) = settling.fate() {
                 seek_onset(world, fate, watch)?;
-                return world.finish().map(|()| Some(fate));
+                return world.cells().finish().map(|()| Some(fate));
             }
             // Sampling goes by the generation and never by the clock, so the answer is the same anywhere.
             let units = ((now - first) / (32 * SAMPLE_UNIT)).clamp(1, MOST_SAMPLE_UNITS);
             next_sample = settling.due().unwrap_or(now + units * SAMPLE_UNIT);
         }
         if now == goal {
-            return world.finish().map(|()| None);
+            return world.cells().finish().map(|()| None);
         }
-        let steps = world.stride(goal.min(next_sample) - now)?;
-        world.apply(Command::Advance(steps), watch)?;
+        world.advance_some(goal.min(next_sample) - now, watch)?;
         session.snapshot_if_due(watch)?;
     }
 }

@@ -85,8 +85,8 @@ pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
                 let soup = WorldArgs { density: Some(density), seed: Some(seed), ..args.world }.soup()?;
                 session.open(Opening::New(soup, None), &|_| watch(0.0))?;
                 let period = run::advance(session, args.generations, args.until_stable, watch)?.map(Fate::period);
-                let count = session.world.count(&|_| watch(1.0))?;
-                let final_density = count.population as f64 / session.world.grid().size.cells() as f64;
+                let count = session.world.cells().count(None, &|_| watch(1.0))?;
+                let final_density = count.population as f64 / session.world.details().extent.size.cells() as f64;
                 add_row(
                     args,
                     &Row {

@@ -1,14 +1,18 @@
 //! Saves the view as a PNG of any size, or a range of generations as a GIF or numbered PNGs.
 
 use std::io::Write;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
+use crate::engine::Frame;
+use crate::gpu::Gpu;
 use crate::life::{Generation, LAST_GENERATION};
 use crate::support::{Watch, grouped, write_atomically};
 use crate::view::{Canvas, Image, Renderer, Resolution, Scene};
-use crate::world::World;
+use crate::world::Excursion;
 
 /// A larger picture is drawn in tiles, and has no ages or trails.
 const LARGEST_WHOLE: u32 = 4096;
@@ -17,13 +21,10 @@ const MOST_FRAMES: u64 = 10_000;
 /// The generations that are drawn unseen before the first frame, to build up ages and trails.
 pub(crate) const LEAD_IN: u64 = 48;
 
-impl Scene {
-    /// The generations to draw before `first`. They are not worth a replay from the start.
-    pub fn lead_in(&self, first: Generation, world: &World) -> std::ops::Range<Generation> {
-        let start = if world.keyframe_usage().0 > 0 { world.history().start() } else { world.generation().min(first) };
-        let needed = if self.look.theme.has_ages() && self.camera.zoom >= 1.0 { LEAD_IN } else { 0 };
-        first.saturating_sub(needed).max(start)..first
-    }
+/// The generations to draw before `first`, of those from `earliest` on.
+pub(crate) fn lead_in(scene: &Scene, first: Generation, earliest: Generation) -> Range<Generation> {
+    let needed = if scene.look.theme.has_ages() && scene.camera.zoom >= 1.0 { LEAD_IN } else { 0 };
+    first.saturating_sub(needed).max(earliest)..first
 }
 
 /// The generations to draw.
@@ -96,31 +97,30 @@ impl Export {
         }
     }
 
-    /// Leaves the world's cells at the last frame; see [`World::leave_present`].
-    pub fn run(&self, world: &mut World, scene: Scene, watch: Watch) -> Result<()> {
+    pub fn run(&self, gpu: &Arc<Gpu>, excursion: &mut Excursion, scene: Scene, watch: Watch) -> Result<()> {
         let Frames { first, last, every, per_second } = self.frames;
         ensure!(
-            first >= world.history().start(),
+            first >= excursion.history.start(),
             "the run starts at generation {}, after {first}",
-            world.history().start()
+            excursion.history.start()
         );
         let size = if self.is_whole() { self.resolution } else { Resolution(TILE) };
-        let canvas = Canvas::new(world.gpu().clone(), size)?;
-        let renderer = Renderer::new(world.gpu().clone(), Canvas::FORMAT)?;
+        let canvas = Canvas::new(gpu.clone(), size)?;
+        let renderer = Renderer::new(gpu.clone(), Canvas::FORMAT)?;
         let mut exporter =
-            Exporter { world, canvas, renderer, scene: Scene { resolution: self.resolution, blend: 1.0, ..scene } };
+            Exporter { excursion, canvas, renderer, scene: Scene { resolution: self.resolution, blend: 1.0, ..scene } };
         if !self.is_whole() {
-            exporter.go_to(first, &|_| watch(0.0))?;
-            return write_png(&self.path, self.resolution, |out| exporter.write_tiles(out, watch));
+            let frame = exporter.frame_at(first, &|_| watch(0.0))?;
+            return write_png(&self.path, self.resolution, |out| exporter.write_tiles(&frame, out, watch));
         }
 
-        for generation in scene.lead_in(first, exporter.world) {
+        for generation in lead_in(&scene, first, exporter.excursion.earliest_within_reach()) {
             exporter.draw(generation, &|fraction| watch(if first == last { fraction } else { 0.0 }))?;
         }
         let mut images = (0..self.frames.count()).map(|number| {
             let generation = first + number * every;
             exporter.draw(generation, &|fraction| watch((number as f64 + fraction) / self.frames.count() as f64))?;
-            Ok((generation, exporter.canvas.image(exporter.world.slot())?))
+            Ok((generation, exporter.canvas.image()?))
         });
         if !self.is_gif {
             return images.try_for_each(|frame: Result<_>| {
@@ -157,39 +157,38 @@ impl Export {
     }
 }
 
-struct Exporter<'a> {
-    world: &'a mut World,
+/// Draws generations onto a canvas.
+struct Exporter<'a, 'world> {
+    excursion: &'a mut Excursion<'world>,
     canvas: Canvas,
     renderer: Renderer,
     scene: Scene,
 }
 
-impl Exporter<'_> {
-    fn go_to(&mut self, generation: Generation, watch: Watch) -> Result<()> {
-        self.world.visit(self.world.history().moment_at(generation), watch)?;
+impl Exporter<'_, '_> {
+    fn frame_at(&mut self, generation: Generation, watch: Watch) -> Result<Frame> {
+        let cells = self.excursion.visit(self.excursion.history.moment_at(generation), watch)?;
         if self.scene.look.activity {
-            self.world.look_ahead(watch)?;
+            cells.mark_activity(watch)?;
         }
-        Ok(())
+        Ok(cells.frame())
     }
 
     fn draw(&mut self, generation: Generation, watch: Watch) -> Result<()> {
-        self.go_to(generation, watch)?;
-        self.canvas.draw(&mut self.renderer, self.world.slot(), &self.scene, &|_| watch(1.0))
+        let frame = self.frame_at(generation, watch)?;
+        self.canvas.draw(&mut self.renderer, &frame, &self.scene, &|_| watch(1.0))
     }
 
     /// Holds one row of tiles in memory at a time.
-    fn write_tiles(&mut self, out: &mut dyn Write, watch: Watch) -> Result<()> {
+    fn write_tiles(&mut self, frame: &Frame, out: &mut dyn Write, watch: Watch) -> Result<()> {
         let [width, height] = self.scene.resolution.0;
         for top in (0..height).step_by(TILE[1] as usize) {
             let mut tiles = Vec::new();
             for left in (0..width).step_by(TILE[0] as usize) {
                 self.renderer.forget();
                 let scene = Scene { tile: [left, top], ..self.scene };
-                self.canvas.draw(&mut self.renderer, self.world.slot(), &scene, &|_| {
-                    watch(f64::from(top) / f64::from(height))
-                })?;
-                tiles.push((self.canvas.image(self.world.slot())?, (width - left).min(TILE[0])));
+                self.canvas.draw(&mut self.renderer, frame, &scene, &|_| watch(f64::from(top) / f64::from(height)))?;
+                tiles.push((self.canvas.image()?, (width - left).min(TILE[0])));
             }
             for row in 0..(height - top).min(TILE[1]) {
                 for (tile, used) in &tiles {

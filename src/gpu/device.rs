@@ -1,20 +1,13 @@
-//! Chooses an adapter, opens its device, and turns the device's faults into errors.
+//! An open device: its resources, its queue, and its faults as errors.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
+use parking_lot::Mutex;
 use wgpu::{Adapter, AdapterInfo, Backends, DeviceType};
 
-use crate::support::quoted;
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct GpuChoice {
-    /// Part of an adapter's name, or the name of a backend.
-    pub adapter: Option<String>,
-    /// Ask for no more than every WebGPU device has.
-    pub default_limits: bool,
-}
+use super::adapter::{GpuChoice, choose, instance};
 
 pub(crate) struct Gpu {
     pub adapter: Adapter,
@@ -24,38 +17,16 @@ pub(crate) struct Gpu {
     pub limits: wgpu::Limits,
     /// The first thing that went wrong. No result is trusted after it.
     fault: Arc<OnceLock<String>>,
-}
-
-/// Every adapter that matches the choice, best first.
-pub(crate) fn adapters(choice: &GpuChoice) -> Result<Vec<Adapter>> {
-    matching(&Gpu::instance(wgpu::InstanceDescriptor::new_without_display_handle()), choice)
-}
-
-fn ranked(instance: &wgpu::Instance) -> Vec<Adapter> {
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(Backends::all()));
-    adapters.sort_by_key(|adapter| {
-        let info = adapter.get_info();
-        let kinds = [DeviceType::DiscreteGpu, DeviceType::IntegratedGpu, DeviceType::Other, DeviceType::VirtualGpu];
-        (
-            kinds.iter().position(|kind| *kind == info.device_type).unwrap_or(kinds.len()),
-            info.backend == wgpu::Backend::Gl,
-        )
-    });
-    adapters
+    /// Held for each submission.
+    submitting: Mutex<()>,
 }
 
 impl Gpu {
-    pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
-        // Checking our own indirect dispatches would add a dispatch to each.
-        descriptor.flags = wgpu::InstanceFlags::empty();
-        wgpu::Instance::new(descriptor.with_env())
-    }
-
     pub fn headless(choice: &GpuChoice) -> Result<Arc<Self>> {
         let on = |backends| {
             let descriptor =
                 wgpu::InstanceDescriptor { backends, ..wgpu::InstanceDescriptor::new_without_display_handle() };
-            Self::open(&Self::instance(descriptor), choice, None)
+            Self::open(&instance(descriptor), choice, None)
         };
         // Starting OpenGL is slow, so it is tried only when nothing else serves.
         on(Backends::PRIMARY).or_else(|_| on(Backends::all()))
@@ -72,6 +43,7 @@ impl Gpu {
         // Small blocks, so that the memory reserved stays close to the memory used.
         let memory_hints = wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: (1 << 20)..(8 << 20) };
         let descriptor = wgpu::DeviceDescriptor {
+            label: Some("torus-life"),
             required_features,
             required_limits: limits.clone(),
             memory_hints,
@@ -88,7 +60,7 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| {
             drop(on_error.set(format!("the GPU failed: {}", one_line(&error))))
         }));
-        Ok(Arc::new(Self { adapter, device, queue, info, limits, fault }))
+        Ok(Arc::new(Self { adapter, device, queue, info, limits, fault, submitting: Mutex::new(()) }))
     }
 
     pub fn has_subgroups(&self) -> bool {
@@ -105,10 +77,13 @@ impl Gpu {
 
     /// Waits for one submission, or for all.
     pub fn wait(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<()> {
+        self.poll(wgpu::PollType::Wait { submission_index, timeout: None })
+    }
+
+    pub fn poll(&self, kind: wgpu::PollType) -> Result<()> {
         self.check()?;
-        // wgpu reports a device that is lost during the wait by panicking.
-        let poll = AssertUnwindSafe(|| self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None }));
-        if !matches!(catch_unwind(poll), Ok(Ok(_))) {
+        // wgpu reports a device that is lost during the poll by panicking.
+        if !matches!(catch_unwind(AssertUnwindSafe(|| self.device.poll(kind))), Ok(Ok(_))) {
             self.fault.get_or_init(|| "the GPU device was lost".to_owned());
         }
         self.check()
@@ -134,28 +109,55 @@ impl Gpu {
         }
     }
 
-    pub fn encoder(&self) -> wgpu::CommandEncoder {
-        self.device.create_command_encoder(&Default::default())
+    pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
 
-    pub fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    pub fn submit(&self, commands: impl IntoIterator<Item = wgpu::CommandBuffer>) -> wgpu::SubmissionIndex {
+        let _submitting = self.submitting.lock();
+        self.queue.submit(commands)
+    }
+
+    /// Keeps other threads from submitting during work that needs an idle GPU.
+    pub fn without_submissions<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _submitting = self.submitting.lock();
+        work()
+    }
+
+    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
         let usage = usage | wgpu::BufferUsages::COPY_DST;
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
-    pub fn storage_buffer(&self, size: u64) -> wgpu::Buffer {
-        self.buffer(size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC)
+    pub fn storage_buffer(&self, label: &str, size: u64) -> wgpu::Buffer {
+        self.buffer(label, size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC)
     }
 
-    pub fn uniform(&self, value: &impl bytemuck::Pod) -> wgpu::Buffer {
-        let buffer = self.buffer((size_of_val(value) as u64).next_multiple_of(16), wgpu::BufferUsages::UNIFORM);
+    /// Labelled with the name of its type.
+    pub fn uniform<T: bytemuck::Pod>(&self, value: &T) -> wgpu::Buffer {
+        let buffer = self.buffer(
+            std::any::type_name::<T>(),
+            (size_of_val(value) as u64).next_multiple_of(16),
+            wgpu::BufferUsages::UNIFORM,
+        );
         self.queue.write_buffer(&buffer, 0, bytemuck::bytes_of(value));
         buffer
     }
 
-    pub fn texture(&self, size: [u32; 3], format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> wgpu::Texture {
+    pub fn texture(
+        &self,
+        label: &str,
+        size: [u32; 3],
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> wgpu::Texture {
         self.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
+            label: Some(label),
             size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: size[2] },
             mip_level_count: 1,
             sample_count: 1,
@@ -166,56 +168,9 @@ impl Gpu {
         })
     }
 
-    /// Waits for all that is submitted, and returns what `staging` then holds.
-    pub fn download<T: bytemuck::Pod>(&self, staging: &wgpu::Buffer) -> Result<Vec<T>> {
-        let (mapped, is_mapped) = std::sync::mpsc::channel();
-        staging.map_async(wgpu::MapMode::Read, .., move |result| drop(mapped.send(result)));
-        self.wait(None)?;
-        // Another thread's poll may be the one that runs the callback.
-        is_mapped.recv()?.context("reading from the GPU failed")?;
-        Ok(bytemuck::pod_collect_to_vec(&staging.get_mapped_range(..)?[..]))
-    }
-
     /// The bytes that the device has allocated, where its backend can tell.
     pub fn allocated_bytes(&self) -> Option<u64> {
         self.device.generate_allocator_report().map(|report| report.total_allocated_bytes)
-    }
-}
-
-fn matching(instance: &wgpu::Instance, choice: &GpuChoice) -> Result<Vec<Adapter>> {
-    let mut adapters = ranked(instance);
-    if adapters.is_empty() {
-        bail!("no graphics adapter was found; install a Vulkan driver, such as Debian's mesa-vulkan-drivers");
-    }
-    if let Some(text) = &choice.adapter {
-        let wanted = text.to_lowercase();
-        adapters.retain(|adapter| {
-            let info = adapter.get_info();
-            info.name.to_lowercase().contains(&wanted) || info.backend.to_str() == wanted
-        });
-        if adapters.is_empty() {
-            bail!("no adapter matches {}; `torus-life adapters` lists them", quoted(text));
-        }
-    }
-    Ok(adapters)
-}
-
-fn choose(instance: &wgpu::Instance, choice: &GpuChoice, surface: Option<&wgpu::Surface>) -> Result<Adapter> {
-    let adapters = matching(instance, choice)?;
-    let lack = |adapter: &Adapter| {
-        let computes = adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
-        let presents = surface.is_none_or(|surface| adapter.is_surface_supported(surface));
-        [(computes, "has no compute shaders"), (presents, "cannot draw to this display")]
-            .into_iter()
-            .find(|need| !need.0)
-    };
-    match (adapters.iter().find(|adapter| lack(adapter).is_none()), lack(&adapters[0])) {
-        (Some(adapter), _) => Ok(adapter.clone()),
-        (None, lack) => bail!(
-            "the adapter {} {}; choose another with --adapter",
-            adapters[0].get_info().name,
-            lack.unwrap_or_default().1
-        ),
     }
 }
 

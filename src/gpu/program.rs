@@ -5,14 +5,6 @@ use wgpu::{BindingResource, BindingType, BufferBindingType, TextureFormat, Textu
 
 use super::device::Gpu;
 
-/// A file under `shaders/`.
-macro_rules! shader {
-    ($path:literal) => {
-        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $path))
-    };
-}
-pub(crate) use shader;
-
 /// Declares the Rust twin of a WGSL struct. A test compares their fields and offsets.
 macro_rules! shader_struct {
     ($(#[$doc:meta])* $visibility:vis struct $name:ident { $($field:ident: $type:ty,)* }) => {
@@ -30,14 +22,13 @@ macro_rules! shader_struct {
 }
 pub(crate) use shader_struct;
 
-/// The file that every shader which touches cells starts with.
-pub(crate) const CELLS_WGSL: &str = shader!("cells.wgsl");
-/// The size of a workgroup outside the step kernels.
+/// The size of a workgroup, where a shader has no reason for another.
 pub(crate) const GROUP: u32 = 64;
-const GROUPS_PER_ROW: u32 = 32768;
+/// Long dispatches are folded into rows of this many workgroups.
+pub(crate) const GROUPS_PER_ROW: u32 = 32768;
 
 /// What a binding holds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Slot {
     Uniform,
     WordArray,
@@ -76,6 +67,7 @@ impl Slot {
 
 /// A whole shader, its entry point, and its bindings in order.
 pub(crate) struct ShaderSource {
+    pub label: &'static str,
     pub text: String,
     pub entry: &'static str,
     pub slots: &'static [Slot],
@@ -100,7 +92,7 @@ impl ShaderSource {
 
     pub fn descriptor(&self) -> wgpu::ShaderModuleDescriptor<'_> {
         wgpu::ShaderModuleDescriptor {
-            label: Some(self.entry),
+            label: Some(self.label),
             source: wgpu::ShaderSource::Wgsl(self.text.as_str().into()),
         }
     }
@@ -113,9 +105,11 @@ impl ShaderSource {
             count: None,
         };
         let entries: Vec<_> = self.slots.iter().zip(0..).map(entry).collect();
-        let group =
-            gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        let group = gpu
+            .device
+            .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(self.label), entries: &entries });
         gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(self.label),
             bind_group_layouts: &[Some(&group)],
             ..Default::default()
         })
@@ -124,7 +118,7 @@ impl ShaderSource {
     fn compute_from(&self, gpu: &Gpu, module: impl FnOnce() -> wgpu::ShaderModule) -> Result<Program> {
         let pipeline = gpu.attempt(|| {
             gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(self.entry),
+                label: Some(self.label),
                 module: &module(),
                 layout: Some(&self.layout(gpu, wgpu::ShaderStages::COMPUTE)),
                 entry_point: Some(self.entry),
@@ -132,8 +126,8 @@ impl ShaderSource {
                 cache: None,
             })
         });
-        let pipeline = pipeline.with_context(|| format!("{} cannot run the shader `{}`", gpu.info.name, self.entry))?;
-        Ok(Program { layout: pipeline.get_bind_group_layout(0), pipeline })
+        let pipeline = pipeline.with_context(|| format!("{} cannot run the shader `{}`", gpu.info.name, self.label))?;
+        Ok(Program { label: self.label, layout: pipeline.get_bind_group_layout(0), pipeline })
     }
 }
 
@@ -160,10 +154,15 @@ impl Resource for wgpu::Sampler {
     }
 }
 
-pub(crate) fn bind(gpu: &Gpu, layout: &wgpu::BindGroupLayout, resources: &[&dyn Resource]) -> wgpu::BindGroup {
+pub(crate) fn bind(
+    gpu: &Gpu,
+    label: &str,
+    layout: &wgpu::BindGroupLayout,
+    resources: &[&dyn Resource],
+) -> wgpu::BindGroup {
     let entries: Vec<_> =
         resources.iter().zip(0..).map(|(r, binding)| wgpu::BindGroupEntry { binding, resource: r.binding() }).collect();
-    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: Some(label), layout, entries: &entries })
 }
 
 /// Enough workgroups for so many invocations, folded as `invocation` in the shaders expects.
@@ -174,18 +173,24 @@ pub(crate) fn folded(invocations: u32, group_size: u32) -> [u32; 2] {
 
 #[derive(Clone)]
 pub(crate) struct Program {
+    label: &'static str,
     pipeline: wgpu::ComputePipeline,
     layout: wgpu::BindGroupLayout,
 }
 
 impl Program {
     pub fn bind(&self, gpu: &Gpu, resources: &[&dyn Resource]) -> Bound {
-        Bound { pipeline: self.pipeline.clone(), group: bind(gpu, &self.layout, resources) }
+        Bound {
+            label: self.label,
+            pipeline: self.pipeline.clone(),
+            group: bind(gpu, self.label, &self.layout, resources),
+        }
     }
 }
 
 /// A pipeline with its resources.
 pub(crate) struct Bound {
+    label: &'static str,
     pipeline: wgpu::ComputePipeline,
     group: wgpu::BindGroup,
 }
@@ -203,6 +208,10 @@ impl Bound {
 
     /// Dispatches in a compute pass of its own.
     pub fn run(&self, encoder: &mut wgpu::CommandEncoder, groups: [u32; 2]) {
-        self.dispatch(&mut encoder.begin_compute_pass(&Default::default()), groups);
+        self.dispatch(&mut compute_pass(encoder, self.label), groups);
     }
+}
+
+pub(crate) fn compute_pass<'a>(encoder: &'a mut wgpu::CommandEncoder, label: &str) -> wgpu::ComputePass<'a> {
+    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(label), timestamp_writes: None })
 }

@@ -2,8 +2,9 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::device::{Gpu, GpuChoice};
-use super::program::ShaderSource;
+use super::adapter::GpuChoice;
+use super::device::Gpu;
+use super::program::{ShaderSource, Slot};
 
 /// The best adapter, or the one that `TORUS_LIFE_ADAPTER` names.
 pub(crate) fn gpu() -> Arc<Gpu> {
@@ -35,12 +36,38 @@ fn parse(source: &ShaderSource) -> naga::Module {
     naga::front::wgsl::parse_str(&source.text).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source.text)))
 }
 
-/// Validates a shader, and translates it for Vulkan, Metal and Direct3D.
+/// The slot that each binding of a shader needs, in order.
+fn slots_of(module: &naga::Module) -> Vec<(u32, Slot)> {
+    use naga::{AddressSpace, ImageClass, ScalarKind, StorageAccess, StorageFormat, TypeInner};
+    let slot = |variable: &naga::GlobalVariable| match (variable.space, &module.types[variable.ty].inner) {
+        (AddressSpace::Uniform, _) => Slot::Uniform,
+        (AddressSpace::Storage { access }, _) if access.contains(StorageAccess::STORE) => Slot::BufferOut,
+        (AddressSpace::Storage { .. }, _) => Slot::Buffer,
+        (_, TypeInner::Image { arrayed, class, .. }) => match (arrayed, class) {
+            (true, ImageClass::Sampled { kind: ScalarKind::Uint, .. }) => Slot::WordArray,
+            (false, ImageClass::Sampled { kind: ScalarKind::Uint, .. }) => Slot::Words,
+            (false, ImageClass::Sampled { kind: ScalarKind::Float, .. }) => Slot::Image,
+            (true, ImageClass::Storage { format: StorageFormat::Rgba32Uint, .. }) => Slot::WordArrayOut,
+            (false, ImageClass::Storage { format: StorageFormat::R32Uint, .. }) => Slot::WordsOut,
+            (false, ImageClass::Storage { format: StorageFormat::Rgba8Unorm, .. }) => Slot::ImageOut,
+            _ => panic!("no slot holds {variable:?}"),
+        },
+        _ => Slot::Sampler,
+    };
+    let variables = module.global_variables.iter().map(|(_, variable)| variable);
+    let mut slots: Vec<_> =
+        variables.filter_map(|variable| Some((variable.binding?.binding, slot(variable)))).collect();
+    slots.sort_by_key(|(binding, _)| *binding);
+    slots
+}
+
+/// Validates a shader and its slots, and translates it for Vulkan, Metal and Direct3D.
 pub(crate) fn assert_translates(source: &ShaderSource) {
     use naga::back::{hlsl, msl, spv};
     use naga::valid::{Capabilities, ShaderStages, SubgroupOperationSet, ValidationFlags, Validator};
 
     let module = parse(source);
+    assert_eq!(slots_of(&module), (0..).zip(source.slots.iter().copied()).collect::<Vec<_>>(), "{}", source.label);
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::default() | Capabilities::SUBGROUP);
     validator.subgroup_stages(ShaderStages::COMPUTE).subgroup_operations(SubgroupOperationSet::all());
     let info = validator.validate(&module).unwrap_or_else(|error| panic!("{}", error.emit_to_string(&source.text)));

@@ -1,6 +1,7 @@
 //! The journal: a SQLite file of every command, from which a world can be rebuilt.
 //! `docs/journal.md` gives the format.
 
+mod entry;
 mod folder;
 mod session;
 mod store;
@@ -8,36 +9,7 @@ mod store;
 mod tests;
 mod writer;
 
-use serde::{Deserialize, Serialize};
-
-use crate::life::{Grid, Pattern, Rule};
-use crate::world::{Command, Moment};
-
+pub(crate) use entry::Bookmark;
 pub(crate) use folder::{Folder, KEPT_JOURNALS, PastJournal};
 pub(crate) use session::{Opening, Session};
 pub(crate) use store::{Opened, Store};
-
-/// Something to be written.
-pub(crate) enum Entry {
-    Command(Command),
-    Bookmark(Bookmark),
-    /// Some whole rows of the snapshot that follows. Part 0 starts a new one.
-    SnapshotPart(u32, Pattern),
-    Snapshot(Snapshot),
-}
-
-/// Where the window was looking, and a line that describes the world without replaying it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Bookmark {
-    pub center: [f64; 2],
-    pub zoom: f64,
-    pub summary: String,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Snapshot {
-    pub moment: Moment,
-    pub grid: Grid,
-    pub rule: Rule,
-    pub parts: u32,
-}

@@ -1,18 +1,17 @@
 //! A world together with its journal: starting, resuming and snapshots.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use super::entry::{Bookmark, Entry, Snapshot};
 use super::store::{Store, Stored};
 use super::writer::Journal;
-use super::{Bookmark, Entry, Snapshot};
-use crate::engine::{Contents, TextureEngine};
+use crate::engine::Engine;
 use crate::life::PatternBuilder;
 use crate::support::{UNWATCHED, Watch};
-use crate::world::{Change, Moment, World};
+use crate::world::{Change, Checkpoint, History, Moment, World};
 
 /// A replay shorter than this is not worth a snapshot while the world runs.
 const SHORTEST_REPLAY: Duration = Duration::from_secs(30);
@@ -51,7 +50,7 @@ pub(crate) struct Session {
 }
 
 impl Session {
-    pub fn new(engine: TextureEngine) -> Self {
+    pub fn new(engine: Box<dyn Engine>) -> Self {
         Self { world: World::new(engine), journal: None, snapshot: None, next_review: SHORTEST_REPLAY }
     }
 
@@ -66,30 +65,23 @@ impl Session {
             }
             Opening::Resume(stored) => {
                 let Stored { store, history, .. } = stored;
-                let before = (std::mem::replace(&mut self.world.history, history), self.world.at.take());
-                self.world.keyframes.clear();
-                if let Err(error) = self.restore(Some(&store), watch) {
-                    (self.world.history, self.world.at) = before;
-                    return Err(error);
-                }
+                self.restore(Some(history), Some(&store), watch)?;
                 Some(Journal::start(store))
             }
         };
-        self.world.listener = journal.as_ref().map(Journal::listener);
+        self.world.set_listener(journal.as_ref().map(Journal::listener));
         self.journal = journal;
         self.next_review = SHORTEST_REPLAY;
         Ok(())
     }
 
-    /// Moves to a new device after the old one was lost, and leaves the world as `open` does.
-    pub fn transplant(&mut self, engine: TextureEngine, watch: Watch) -> Result<()> {
-        (self.world.engine, self.world.at) = (engine, None);
-        self.world.keyframes.clear();
-        let Some(journal) = self.journal.take() else { return self.restore(None, watch) };
-        let (journal, restored) = journal.lend_store(|store| self.restore(Some(store), watch));
-        self.world.listener = Some(journal.listener());
+    /// Gives a world whose engine was replaced its cells again, and leaves it as `open` does.
+    pub fn reload(&mut self, watch: Watch) -> Result<()> {
+        let Some(journal) = self.journal.take() else { return self.restore(None, None, watch) };
+        let (journal, restored) = journal.lend_store(|store| self.restore(None, Some(store), watch));
+        self.world.set_listener(Some(journal.listener()));
         self.journal = Some(journal);
-        restored.or_else(|_| self.restore(None, watch))
+        restored.or_else(|_| self.restore(None, None, watch))
     }
 
     pub fn journal_path(&self) -> Option<&Path> {
@@ -102,7 +94,9 @@ impl Session {
     }
 
     pub fn bookmark(&self, bookmark: Bookmark) {
-        self.journal.iter().for_each(|journal| journal.send(Entry::Bookmark(bookmark.clone())));
+        if let Some(journal) = &self.journal {
+            journal.send(Entry::Bookmark(bookmark));
+        }
     }
 
     /// Stores the cells, if reading them back would be much quicker than replaying.
@@ -132,26 +126,26 @@ impl Session {
 
     fn replay_time(&self) -> Duration {
         let usable =
-            self.snapshot.filter(|(moment, _)| self.world.history.leads_to(*moment, self.world.history.moment()));
-        self.world.working_time.saturating_sub(usable.map_or(Duration::ZERO, |(_, time)| time))
+            self.snapshot.filter(|(moment, _)| self.world.history().leads_to(*moment, self.world.history().moment()));
+        self.world.playhead().working_time().saturating_sub(usable.map_or(Duration::ZERO, |(_, time)| time))
     }
 
     /// An estimate, from reading back the grid and packing its cells.
     fn snapshot_time(&mut self) -> Result<Duration> {
-        let population = self.world.count(UNWATCHED)?.population;
-        let nanoseconds = self.world.grid().size.cells() / 4 + population * 30;
+        let population = self.world.cells().count(None, UNWATCHED)?.population;
+        let nanoseconds = self.world.details().extent.size.cells() / 4 + population * 30;
         Ok(if population > MOST_SNAPSHOT_CELLS { Duration::MAX } else { Duration::from_nanos(nanoseconds) })
     }
 
     pub(super) fn take_snapshot(&mut self, watch: Watch) -> Result<()> {
-        let (Some(journal), Some(moment)) = (&self.journal, self.world.at) else { return Ok(()) };
-        let (grid, rule) = (self.world.grid(), self.world.rule());
+        let (Some(journal), Some(moment)) = (&self.journal, self.world.playhead().at()) else { return Ok(()) };
+        let (grid, rule) = (self.world.details().extent, self.world.position().rule);
         let (mut part, mut runs, mut row, mut parts) = (PatternBuilder::default(), 0, 0, 0);
         let mut send = |part: &mut PatternBuilder| {
             journal.send(Entry::SnapshotPart(parts, std::mem::take(part).finish()));
             parts += 1;
         };
-        self.world.engine.read(grid.rect(), watch, &mut |run| {
+        self.world.cells().read(grid.rect(), watch, &mut |run| {
             if runs >= RUNS_PER_PART && run.y != row {
                 send(&mut part);
                 runs = 0;
@@ -162,28 +156,27 @@ impl Session {
         })?;
         send(&mut part);
         journal.send(Entry::Snapshot(Snapshot { moment, grid, rule, parts }));
-        (self.snapshot, self.next_review) = (Some((moment, self.world.working_time)), SHORTEST_REPLAY);
+        (self.snapshot, self.next_review) = (Some((moment, self.world.playhead().working_time())), SHORTEST_REPLAY);
         Ok(())
     }
 
-    /// Loads the latest snapshot that leads to the present, or else the soup or load.
-    fn restore(&mut self, store: Option<&Store>, watch: Watch) -> Result<()> {
-        let world = &mut self.world;
-        let present = world.history.moment();
-        let snapshots = store.map(Store::snapshots).transpose()?.unwrap_or_default();
-        let usable = snapshots.into_iter().filter(|(_, snapshot)| world.history.leads_to(snapshot.moment, present));
-        let Some((store, (id, Snapshot { moment, grid, rule, parts }))) =
-            store.zip(usable.max_by_key(|(_, snapshot)| snapshot.moment))
-        else {
-            self.snapshot = None;
-            return world.visit(world.history.moment_of(world.history.path(None, present)[0]), watch);
-        };
-        let mut patterns = (0..parts).map(|part| Ok((Arc::new(store.snapshot_part(id, part)?), grid.rect().corner())));
-        let loaded = world.engine.reset(grid, rule, moment.generation, Contents::Patterns(&mut patterns), watch);
-        loaded.with_context(|| format!("cannot resume {}", store.path().display()))?;
-        world.arrive(moment);
-        world.working_time = Duration::ZERO;
-        self.snapshot = Some((moment, Duration::ZERO));
+    /// Loads the latest snapshot that leads to the present of a history, or else its soup or load.
+    fn restore(&mut self, history: Option<History>, store: Option<&Store>, watch: Watch) -> Result<()> {
+        let moment = self.world.reload(history, |playhead, history| {
+            let snapshots = store.map(Store::snapshots).transpose()?.unwrap_or_default();
+            let usable =
+                snapshots.into_iter().filter(|(_, snapshot)| history.leads_to(snapshot.moment, history.moment()));
+            let Some((store, (id, Snapshot { moment, grid, rule, parts }))) =
+                store.zip(usable.max_by_key(|(_, snapshot)| snapshot.moment))
+            else {
+                return playhead.load_start(history, watch).map(|()| None);
+            };
+            let parts = &mut (0..parts).map(|part| store.snapshot_part(id, part));
+            let loaded =
+                playhead.load_checkpoint(history, Checkpoint { moment, extent: grid.size, rule, parts }, watch);
+            loaded.with_context(|| format!("cannot resume {}", store.path().display())).map(|()| Some(moment))
+        })?;
+        self.snapshot = moment.map(|moment| (moment, Duration::ZERO));
         Ok(())
     }
 }

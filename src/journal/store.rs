@@ -9,7 +9,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, OptionalExtension, params};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Bookmark, Entry, Snapshot};
+use super::entry::{Bookmark, Entry, Snapshot};
 use crate::life::Pattern;
 use crate::world::{Command, History};
 

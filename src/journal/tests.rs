@@ -1,13 +1,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::entry::Entry;
 use super::session::Opening;
 use super::writer::Journal;
 use super::*;
-use crate::engine::{TextureEngine, Tuning};
+use crate::engine::testing::{board_of, test_engine, tuned_engine};
+use crate::engine::{Engine, Tuning};
 use crate::gpu::testing::own_gpu;
 use crate::life::testing::random_board;
-use crate::life::{Point, Rect, Transform};
+use crate::life::{Grid, Point, Rect, Transform};
 use crate::support::UNWATCHED;
 use crate::world::tests::{paint, soup};
 use crate::world::{Change, Command, Moment};
@@ -17,14 +19,14 @@ fn empty_store(path: &Path) -> Store {
     store
 }
 
-fn recording(path: &Path, engine: TextureEngine) -> Session {
+fn recording(path: &Path, engine: Box<dyn Engine>) -> Session {
     let mut session = Session::new(engine);
     session.open(Opening::New(soup("200x90", 1), Some(empty_store(path))), UNWATCHED).unwrap();
     session
 }
 
 fn resumed(path: &Path) -> Session {
-    let mut session = Session::new(TextureEngine::for_test());
+    let mut session = Session::new(test_engine());
     session.open(Opening::Resume(Store::read(path).unwrap()), UNWATCHED).unwrap();
     session
 }
@@ -45,9 +47,9 @@ fn refusal(path: &Path) -> String {
 fn a_resumed_world_has_its_cells_its_past_and_its_undo() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("it's; a \"test\".journal");
-    let mut session = recording(&path, TextureEngine::for_test());
+    let mut session = recording(&path, test_engine());
     apply(&mut session, [Command::Advance(40), paint(3, 4, false).into(), Command::Advance(9)]);
-    let without_rule = session.world.engine.board();
+    let without_rule = board_of(session.world.cells());
     apply(
         &mut session,
         [Change::SetRule("Star Wars".parse().unwrap()).into(), Command::Advance(5), Command::Advance(6)],
@@ -58,7 +60,7 @@ fn a_resumed_world_has_its_cells_its_past_and_its_undo() {
     }
     let bookmark = Bookmark { center: [1.5, -2.0], zoom: 4.0, summary: "'); DROP TABLE commands; --".to_owned() };
     session.bookmark(bookmark.clone());
-    let last = session.world.engine.board();
+    let last = board_of(session.world.cells());
     session.close().unwrap();
 
     assert_eq!(Store::read(&path).unwrap().bookmark, Some(bookmark));
@@ -66,22 +68,22 @@ fn a_resumed_world_has_its_cells_its_past_and_its_undo() {
     let mut session = resumed(&path);
     assert_eq!(session.world.generation(), 62, "it starts from the last snapshot");
     session.world.catch_up(UNWATCHED).unwrap();
-    session.world.engine.board().assert_same(&last, "resumed");
+    board_of(session.world.cells()).assert_same(&last, "resumed");
     apply(&mut session, [Command::Undo]);
-    session.world.engine.board().assert_same(&without_rule, "undone");
+    board_of(session.world.cells()).assert_same(&without_rule, "undone");
 }
 
 #[test]
 fn a_snapshot_of_many_parts_reads_back() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.journal");
-    let mut session = recording(&path, TextureEngine::for_test());
+    let mut session = recording(&path, test_engine());
     apply(&mut session, [soup("1500x1100", 2).into(), Command::Advance(8)]);
     session.take_snapshot(UNWATCHED).unwrap();
-    let expected = session.world.count(UNWATCHED).unwrap();
+    let expected = session.world.cells().count(None, UNWATCHED).unwrap();
     session.close().unwrap();
     assert!(Store::read(&path).unwrap().store.snapshots().unwrap()[0].1.parts > 2);
-    assert_eq!(resumed(&path).world.count(UNWATCHED).unwrap(), expected);
+    assert_eq!(resumed(&path).world.cells().count(None, UNWATCHED).unwrap(), expected);
 }
 
 #[test]
@@ -124,7 +126,7 @@ fn a_full_disk_is_reported_and_nothing_is_lost_when_it_clears() {
 fn what_is_no_sound_journal_is_refused_and_left_alone() {
     let folder = tempfile::tempdir().unwrap();
     let (good, path) = (folder.path().join("good.journal"), folder.path().join("bad.journal"));
-    let mut session = recording(&good, TextureEngine::for_test());
+    let mut session = recording(&good, test_engine());
     apply(&mut session, [paint(0, 0, false).into(), paint(5, 5, false).into()]);
     assert!(Store::open(&good).err().unwrap().to_string().contains("another process"));
     session.close().unwrap();
@@ -152,18 +154,19 @@ fn a_destroyed_device_is_an_error_and_the_world_moves_to_a_new_one() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.journal");
     let gpu = own_gpu();
-    let mut session = recording(&path, TextureEngine::new(gpu.clone(), Tuning::default()).unwrap());
+    let mut session = recording(&path, tuned_engine(gpu.clone(), Tuning::default()));
     apply(&mut session, [Command::Advance(30)]);
     session.take_snapshot(UNWATCHED).unwrap();
     apply(&mut session, [paint(1, 1, false).into(), Command::Advance(12)]);
-    let expected = session.world.engine.board();
+    let expected = board_of(session.world.cells());
 
     gpu.device.destroy();
-    assert!(session.world.count(UNWATCHED).is_err() && gpu.check().is_err());
+    assert!(session.world.cells().count(None, UNWATCHED).is_err() && gpu.check().is_err());
     assert!(session.world.apply(Command::Advance(8), UNWATCHED).is_err());
-    session.transplant(TextureEngine::for_test(), UNWATCHED).unwrap();
+    session.world.replace_engine(test_engine());
+    session.reload(UNWATCHED).unwrap();
     session.world.apply(Command::Seek(42), UNWATCHED).unwrap();
-    session.world.engine.board().assert_same(&expected, "rebuilt");
+    board_of(session.world.cells()).assert_same(&expected, "rebuilt");
     apply(&mut session, [Command::Advance(3)]);
     session.close().unwrap();
     assert_eq!(Store::read(&path).unwrap().history.timeline().now, 45);
@@ -211,7 +214,7 @@ fn commands_of_format_1() -> Vec<Command> {
         Command::Seek(180),
         Change::SetGrid(grid).into(),
         Change::SetRule("23/36/4".parse().unwrap()).into(),
-        Change::Fill { rect, soup: crate::life::Soup::EMPTY }.into(),
+        Change::clear(rect).into(),
         Change::Paste { pattern, at: Point::new(0, -30) }.into(),
         moved(None, 0, -60),
         moved(Some(Transform::FlipLeftRight), -60, -45),
@@ -231,15 +234,15 @@ fn a_journal_of_format_1_opens() {
     std::fs::copy(fixture, &path).unwrap();
     assert_eq!(Store::read(&path).unwrap().bookmark.unwrap().summary, "Acorn, generation 195");
 
-    let mut straight = Session::new(TextureEngine::for_test());
+    let mut straight = Session::new(test_engine());
     apply(&mut straight, commands_of_format_1().into_iter().chain([Command::Advance(5)]));
     let mut session = resumed(&path);
     assert_eq!(session.world.generation(), 190);
     let mut populations = Vec::new();
     for generation in [195, 170, 7] {
         [&mut session, &mut straight].into_iter().for_each(|session| apply(session, [Command::Seek(generation)]));
-        session.world.engine.board().assert_same(&straight.world.engine.board(), "format 1");
-        populations.push(session.world.count(UNWATCHED).unwrap().population);
+        board_of(session.world.cells()).assert_same(&board_of(straight.world.cells()), "format 1");
+        populations.push(session.world.cells().count(None, UNWATCHED).unwrap().population);
     }
     assert_eq!(populations, [144, 345, 7]);
 }

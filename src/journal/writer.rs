@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
+use super::Store;
+use super::entry::Entry;
 use super::store::cause;
-use super::{Entry, Store};
 use crate::world::{Command, Listener};
 
 const QUEUE_LENGTH: usize = 256;
@@ -54,7 +55,7 @@ impl Journal {
 
     pub fn listener(&self) -> Listener {
         let queue = self.queue.clone();
-        Box::new(move |command| drop(queue.send(Some(Entry::Command(command.clone())))))
+        Box::new(move |command, _| drop(queue.send(Some(Entry::Command(command.clone())))))
     }
 
     /// Pauses the thread so that the file can be read. Earlier listeners are cut off.

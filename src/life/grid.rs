@@ -195,6 +195,12 @@ impl Grid {
         self.edges == Edges::Wrap
     }
 
+    /// The grid in which cells can ever be: this one, or the largest there is for an open plane.
+    pub fn reach(self) -> Self {
+        let largest = Self { size: GridSize { width: MAX_SIDE, height: MAX_SIDE }, edges: Edges::Dead };
+        if self.edges == Edges::Open { largest } else { self }
+    }
+
     /// The column and row of a cell, counted from the grid's top-left corner and wrapped.
     pub fn index(self, cell: Point) -> [u32; 2] {
         let wrap = |value: i64, side: u32| {

@@ -21,8 +21,12 @@ impl Stroke {
         Rect::new(corner, line.width.saturating_add(extra), line.height.saturating_add(extra))
     }
 
-    /// The cells that it covers, counted from the grid's top-left corner.
-    pub fn cells(self, grid: Grid) -> Pattern {
+    /// The cells that some strokes cover, counted from the grid's top-left corner.
+    pub fn cells(strokes: &[Self], grid: Grid) -> Pattern {
+        Pattern::from_unsorted(strokes.iter().flat_map(|stroke| stroke.spans(grid)).collect())
+    }
+
+    fn spans(self, grid: Grid) -> Vec<Span> {
         let bounds = self.bounds();
         let line = Rect::spanning(self.from, self.to);
         let steps = i64::from(line.width.max(line.height)) - 1;
@@ -44,7 +48,7 @@ impl Stroke {
             let [x, y] = grid.index(piece.rect.corner());
             Span { x, y, length: piece.rect.width, state: 1 }
         });
-        Pattern::from_unsorted(spans.collect())
+        spans.collect()
     }
 
     fn dab(self, at: Point) -> Rect {
@@ -59,7 +63,7 @@ mod tests {
 
     fn cells(from: (i64, i64), to: (i64, i64), brush: u16) -> Pattern {
         let stroke = Stroke { from: Point::new(from.0, from.1), to: Point::new(to.0, to.1), brush };
-        stroke.cells(Grid::torus("6x4".parse().unwrap()))
+        Stroke::cells(&[stroke], Grid::torus("6x4".parse().unwrap()))
     }
 
     #[test]

@@ -7,12 +7,14 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::worker::Worker;
 use super::{Event, Ink, Request};
+use crate::analysis::verify;
+use crate::export::save_pattern;
 use crate::formats::{self, Document, Overrides, library};
 use crate::journal::{Opened, Opening, Store};
-use crate::life::{Point, Rect, Soup, Stroke};
+use crate::life::{Point, Rect, Stroke};
 use crate::support::{Watch, grouped, write_atomically};
 use crate::view::Camera;
-use crate::world::{Change, Command};
+use crate::world::{Change, Command, selection};
 
 /// An active spot this near the middle of the view is the one that is being looked at.
 const NEARBY: u64 = 150;
@@ -37,7 +39,7 @@ impl Worker {
             Request::Copy(rect) => self.copy(rect, watch)?,
             Request::Cut(rect) => {
                 self.copy(rect, watch)?;
-                self.change(Change::Fill { rect, soup: Soup::EMPTY }, watch)?;
+                self.change(Change::clear(rect), watch)?;
             }
             Request::Float(text) => self.float(from_clipboard(&text)?)?,
             Request::OpenFile(path) => {
@@ -48,9 +50,9 @@ impl Worker {
             Request::OpenText(text) => self.load(from_clipboard(&text)?, watch)?,
             Request::OpenLibraryPattern(index) => self.load(library::ENTRIES[index].document.clone(), watch)?,
             Request::Resume(path) => self.resume(&path, watch)?,
-            Request::Save(path, selection) => {
+            Request::Save(path, within) => {
                 self.check_is_not_the_journal(&path)?;
-                let loss = self.session.world.save(&path, selection, watch)?;
+                let loss = save_pattern(&mut self.session.world, &path, within, watch)?;
                 self.tell(Event::Note(format!("Saved {}. {}", path.display(), loss.unwrap_or_default())));
                 self.tell(Event::UsedFile(path));
             }
@@ -59,22 +61,20 @@ impl Worker {
                 self.tell(Event::Note(format!("Saved {}.", path.display())));
             }
             Request::Export(export, scene) => {
-                world.leave_present();
-                let exported = export.run(world, scene, watch);
-                self.catch_up(watch).and(exported)?;
+                world.excursion(watch, |excursion| export.run(&self.gpu, excursion, scene, watch))?;
                 self.tell(Event::Note(format!("Saved {}.", export.description())));
             }
             Request::NextHotSpot(here) => self.next_hot_spot(here, watch)?,
             Request::Follow(None) => self.followed = None,
             Request::Follow(Some(rect)) => {
-                let bounds = world.count_of(rect, watch)?.bounds;
+                let bounds = world.cells().count(Some(rect), watch)?.bounds;
                 self.followed = Some(
                     bounds
                         .context("there is nothing to follow; select a ship, or bring it to the middle of the view")?,
                 );
             }
             Request::Verify => {
-                let cells = world.verify(watch)?;
+                let cells = verify(world, watch)?;
                 self.tell(Event::Verified(cells));
             }
         }
@@ -83,11 +83,12 @@ impl Worker {
 
     fn change(&mut self, change: Change, watch: Watch) -> Result<()> {
         let world = &mut self.session.world;
-        let may_drop_cells = matches!(change, Change::SetGrid(grid) if !grid.rect().contains(world.grid().rect()));
-        let before = may_drop_cells.then(|| world.count(watch)).transpose()?;
+        let may_drop_cells =
+            matches!(change, Change::SetGrid(grid) if !grid.rect().contains(world.details().extent.rect()));
+        let before = may_drop_cells.then(|| world.cells().count(None, watch)).transpose()?;
         world.apply(change.into(), watch)?;
         if let Some(before) = before {
-            let dropped = before.population - world.count(watch)?.population;
+            let dropped = before.population - world.cells().count(None, watch)?.population;
             if dropped > 0 {
                 self.tell(Event::Note(format!(
                     "{} cells lay outside the new grid. Undo brings them back.",
@@ -101,20 +102,22 @@ impl Worker {
     fn paint(&mut self, stroke: Stroke, ink: Option<Ink>, watch: Watch) -> Result<()> {
         self.erases = match ink {
             None => self.erases,
-            Some(Ink::Toggle) => self.session.world.pattern(Rect::new(stroke.from, 1, 1), watch)?.highest_state() == 1,
+            Some(Ink::Toggle) => {
+                self.session.world.cells().pattern(Rect::new(stroke.from, 1, 1), watch)?.highest_state() == 1
+            }
             Some(ink) => ink == Ink::Erase,
         };
-        self.change(Change::Paint { stroke, erases: self.erases, continues: ink.is_none() }, watch)
+        self.session.world.paint(&[stroke], self.erases, ink.is_none())
     }
 
     fn copy(&mut self, rect: Rect, watch: Watch) -> Result<()> {
-        let pattern = self.session.world.selection(rect, watch)?;
-        self.tell(Event::Copied(formats::rle_text(&pattern, rect, self.session.world.rule())?));
+        let pattern = selection(self.session.world.cells(), rect, watch)?;
+        self.tell(Event::Copied(formats::rle_text(&pattern, rect, self.session.world.position().rule)?));
         Ok(())
     }
 
     fn float(&self, document: Document) -> Result<()> {
-        let rule = self.session.world.rule();
+        let rule = self.session.world.position().rule;
         ensure!(document.pattern.population() > 0, "the pattern on the clipboard has no cells");
         rule.check_states(&document.pattern)?;
         if document.rule != rule {
@@ -141,7 +144,7 @@ impl Worker {
         self.check_is_not_the_journal(path)?;
         ensure!(path.exists(), "the journal {} is gone", path.display());
         let Opened::World(stored) = Store::open(path)? else { bail!("the journal {} holds no world", path.display()) };
-        self.camera = stored.bookmark.as_ref().map(Camera::from);
+        self.camera = stored.bookmark.as_ref().map(|bookmark| Camera::new(bookmark.center, bookmark.zoom));
         self.session.open(Opening::Resume(stored), watch)?;
         self.set_running(false);
         self.forget_run();
@@ -161,7 +164,7 @@ impl Worker {
     }
 
     fn next_hot_spot(&mut self, here: Point, watch: Watch) -> Result<()> {
-        let spots = self.session.world.hot_spots(watch)?;
+        let spots = self.session.world.cells().hot_spots(watch)?;
         let (passed, ahead) = spots.split_at(spots.partition_point(|spot| spot.region < self.next_region));
         let mut in_turn = ahead.iter().chain(passed);
         let elsewhere = in_turn.find(|spot| spot.cell.x.abs_diff(here.x).max(spot.cell.y.abs_diff(here.y)) > NEARBY);

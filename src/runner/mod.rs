@@ -13,7 +13,8 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
-use crate::engine::{FrameSlot, TextureEngine};
+use crate::engine::FrameSlot;
+use crate::gpu::Gpu;
 use crate::journal::Session;
 use worker::Worker;
 
@@ -42,8 +43,7 @@ impl Shared {
 /// How a runner begins.
 pub(crate) struct Launch {
     pub session: Session,
-    /// Takes over from an engine whose device was lost.
-    pub replacement: Option<TextureEngine>,
+    pub gpu: Arc<Gpu>,
     pub options: Options,
     pub is_running: bool,
 }
@@ -58,7 +58,7 @@ pub(crate) struct Runner {
 
 impl Runner {
     pub fn start(launch: Launch, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        let slot = launch.replacement.as_ref().map_or(launch.session.world.slot(), TextureEngine::slot).clone();
+        let slot = launch.session.world.slot().clone();
         let shared = Arc::new(Shared {
             status: Mutex::new(Status::of(&launch.session.world)),
             wake: Box::new(wake),

@@ -47,11 +47,11 @@ impl Status {
     pub fn of(world: &World) -> Self {
         let history = world.history();
         Self {
-            grid: world.grid(),
-            nominal_grid: history.nominal_grid(),
-            rule: world.rule(),
-            soup: world.soup(),
-            about: world.about(),
+            grid: world.details().extent,
+            nominal_grid: world.position().grid,
+            rule: world.position().rule,
+            soup: world.history().soup(),
+            about: world.history().about(),
             start: history.start(),
             timeline: history.timeline(),
             marks: Arc::default(),
@@ -63,13 +63,13 @@ impl Status {
             count: None,
             populations: Arc::default(),
             fate: None,
-            awake_share: world.awake_share(),
+            awake_share: world.details().awake_share,
             followed: None,
             busy: None,
-            keyframe_usage: world.keyframe_usage(),
+            keyframe_usage: world.playhead().keyframe_usage(),
             journal: None,
             journal_trouble: None,
-            adapter: world.gpu().info.name.as_str().into(),
+            adapter: world.details().adapter,
         }
     }
 

@@ -2,24 +2,25 @@ use std::time::{Duration, Instant};
 
 use super::*;
 use crate::analysis::Fate;
-use crate::engine::{TextureEngine, Tuning};
+use crate::engine::Tuning;
+use crate::engine::testing::{test_engine, tuned_engine};
 use crate::export::{Export, Frames};
-use crate::gpu::testing::own_gpu;
+use crate::gpu::testing::{gpu, own_gpu};
 use crate::journal::{Opening, Session};
 use crate::life::{Point, Rect, Stroke, Transform};
 use crate::support::UNWATCHED;
 use crate::view::{Camera, Resolution, Scene};
 use crate::world::{Change, Command};
 
-fn runner_on(engine: TextureEngine, rle: &str) -> Runner {
+fn runner_on(gpu: Arc<Gpu>, rle: &str) -> Runner {
     let start = crate::formats::read(rle.as_bytes()).unwrap().place(Default::default()).unwrap().0;
-    let mut session = Session::new(engine);
+    let mut session = Session::new(tuned_engine(gpu.clone(), Tuning::default()));
     session.open(Opening::New(Change::Load(start), None), UNWATCHED).unwrap();
-    Runner::start(Launch { session, replacement: None, options: Options::default(), is_running: false }, || ())
+    Runner::start(Launch { session, gpu, options: Options::default(), is_running: false }, || ())
 }
 
 fn runner(body: &str) -> Runner {
-    runner_on(TextureEngine::for_test(), &format!("#CXRLE Pos=0,0\nx = 0, y = 0, rule = B3/S23:T200,100\n{body}"))
+    runner_on(gpu(), &format!("#CXRLE Pos=0,0\nx = 0, y = 0, rule = B3/S23:T200,100\n{body}"))
 }
 
 #[track_caller]
@@ -148,29 +149,23 @@ fn edits_that_are_waiting_at_a_quit_are_all_made() {
     runner.send(Change::Move { rect: block(0), transform: None, to }.into());
     runner.send(Request::Paint(Stroke { from: cell, to: cell, brush: 1 }, Some(Ink::Toggle)));
     runner.send(Change::Move { rect: Rect::new(to, 4, 2), transform: Some(Transform::FlipLeftRight), to }.into());
-    let count = runner.stop().world.count(UNWATCHED).unwrap();
+    let count = runner.stop().world.cells().count(None, UNWATCHED).unwrap();
     assert_eq!((count.population, count.bounds), (5, Some(Rect::new(Point::new(21, 0), 3, 2))));
 }
 
 #[test]
 fn a_new_runner_takes_over_after_the_device_is_lost() {
     let gpu = own_gpu();
-    let runner = runner_on(
-        TextureEngine::new(gpu.clone(), Tuning::default()).unwrap(),
-        "x = 3, y = 3, rule = B3/S23:T64,48\nb2o$2o$bo!",
-    );
+    let runner = runner_on(gpu.clone(), "x = 3, y = 3, rule = B3/S23:T64,48\nb2o$2o$bo!");
     runner.send(Request::Apply(Command::Advance(61)));
     runner.status_when(|status| status.count.is_some_and(|count| count.generation == 61));
     gpu.device.destroy();
     runner.send(Request::Copy(Rect::new(Point::default(), 9, 9)));
     eventually(|| gpu.check().err());
 
-    let launch = Launch {
-        session: runner.stop(),
-        replacement: Some(TextureEngine::for_test()),
-        options: Options::default(),
-        is_running: false,
-    };
+    let mut session = runner.stop();
+    session.world.replace_engine(test_engine());
+    let launch = Launch { session, gpu: crate::gpu::testing::gpu(), options: Options::default(), is_running: false };
     let count = Runner::start(launch, || ()).status_when(|status| status.count.is_some()).count.unwrap();
     assert_eq!((count.generation, count.population), (61, 75));
 }

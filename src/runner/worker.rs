@@ -11,12 +11,13 @@ use anyhow::Result;
 use super::clock::StepClock;
 use super::{Event, Launch, Options, Request, Shared, Speed, Status};
 use crate::analysis::{Populations, Settling, seek_onset};
-use crate::engine::Count;
+use crate::engine::{Count, Preference};
+use crate::gpu::Gpu;
 use crate::journal::{Bookmark, Session};
 use crate::life::Rect;
 use crate::support::{Cancelled, UNWATCHED, Watch, grouped};
 use crate::view::Camera;
-use crate::world::{Command, Moment};
+use crate::world::Moment;
 
 /// Quicker work shows no progress bar.
 const NOTICEABLE: Duration = Duration::from_millis(200);
@@ -28,6 +29,7 @@ const FOLLOW_STRIDE: u32 = 8;
 
 pub(super) struct Worker {
     pub session: Session,
+    pub gpu: Arc<Gpu>,
     pub options: Options,
     pub followed: Option<Rect>,
     pub populations: Arc<Populations>,
@@ -55,9 +57,10 @@ impl Worker {
         inbox: &Receiver<(Request, usize)>,
         events: Sender<Event>,
     ) -> Session {
-        let Launch { session, replacement, options, is_running } = launch;
+        let Launch { session, gpu, options, is_running } = launch;
         let mut worker = Self {
             session,
+            gpu,
             options,
             followed: None,
             populations: Arc::default(),
@@ -76,15 +79,17 @@ impl Worker {
         };
         worker.set_running(is_running);
         worker.job("Replaying", 0, false, |worker, watch| {
-            replacement.map_or(Ok(()), |engine| worker.session.transplant(engine, UNWATCHED))?;
-            worker.session.world.share_with_frames();
+            if worker.session.world.playhead().at().is_none() {
+                worker.session.reload(UNWATCHED)?;
+            }
+            worker.session.world.prefer(Preference::ShareWithFrames);
             worker.configure(options)?;
             worker.catch_up(watch)
         });
 
         let mut timeout = Duration::ZERO;
         // After a fault the window stops this runner and starts another on a new device.
-        while worker.session.world.gpu().check().is_ok() {
+        while worker.gpu.check().is_ok() {
             match inbox.recv_timeout(timeout) {
                 Ok((request, epoch)) => {
                     worker.accept(request, epoch);
@@ -117,7 +122,7 @@ impl Worker {
             self.set_running(self.is_running());
         }
         self.session.world.set_keyframe_budget(options.keyframe_budget);
-        self.session.world.keep_previous(options.shows_activity)
+        self.session.world.show_activity(options.shows_activity)
     }
 
     /// Another journal numbers its changes afresh.
@@ -130,9 +135,9 @@ impl Worker {
         let world = &mut self.session.world;
         let outcome = world.catch_up(watch);
         if outcome.is_err() && !self.shared.is_quitting.load(SeqCst) {
-            world.apply(Command::Seek(world.generation()), UNWATCHED)?;
+            world.stay()?;
         }
-        outcome.and(world.show())
+        outcome
     }
 
     fn accept(&mut self, request: Request, epoch: usize) {
@@ -179,9 +184,7 @@ impl Worker {
     }
 
     fn report(&self, outcome: Result<()>) {
-        if let Some(error) =
-            outcome.err().filter(|error| !error.is::<Cancelled>() && self.session.world.gpu().check().is_ok())
-        {
+        if let Some(error) = outcome.err().filter(|error| !error.is::<Cancelled>() && self.gpu.check().is_ok()) {
             self.tell(Event::Error(format!("{error:#}")));
         }
     }
@@ -220,9 +223,9 @@ impl Worker {
     fn step(&mut self, watch: Watch) -> Result<Duration> {
         let world = &mut self.session.world;
         let Some(clock) = &mut self.clock else { return Ok(Duration::ZERO) };
-        let mut limit = match clock.owed(Instant::now(), world.awake_share().is_some()) {
+        let mut limit = match clock.owed(Instant::now(), world.details().awake_share.is_some()) {
             Ok(owed) => owed,
-            Err(wait) => return world.finish().map(|()| wait),
+            Err(wait) => return world.cells().finish().map(|()| wait),
         };
         limit = limit.min(
             self.settling
@@ -231,8 +234,7 @@ impl Worker {
                 .map_or(u64::MAX, |more| more + 1),
         );
         limit = limit.min(self.followed.map_or(u64::MAX, |_| FOLLOW_STRIDE.into()));
-        let steps = world.stride(limit)?;
-        world.apply(Command::Advance(steps), watch)?;
+        let steps = world.advance_some(limit, watch)?;
         clock.note(steps, Instant::now());
         self.session.snapshot_if_due(watch)?;
         Ok(Duration::ZERO)
@@ -255,13 +257,13 @@ impl Worker {
             return Ok(());
         }
         if let Some(rect) = self.followed {
-            self.followed = world.count_of(rect.padded(FOLLOW_STRIDE), watch)?.bounds;
+            self.followed = world.cells().count(Some(rect.padded(FOLLOW_STRIDE)), watch)?.bounds;
         }
         if self.clock.is_some() && Instant::now() < self.next_count && self.settling.due() != Some(moment.generation) {
             return Ok(());
         }
 
-        world.finish()?;
+        world.cells().finish()?;
         let (started, was_known) = (Instant::now(), self.settling.fate().is_some());
         let count = self.settling.observe(world, watch)?;
         // A count that queued behind a frame says little about its own cost.
@@ -311,9 +313,8 @@ impl Worker {
         let essence = |of: &Status| {
             (of.timeline, of.run, of.is_running, of.count, of.followed, of.keyframe_usage, of.journal_trouble.clone())
         };
-        let is_news = essence(&status) != essence(&shared)
-            || session.world.gpu().check().is_err()
-            || session.world.slot().is_undrawn();
+        let is_news =
+            essence(&status) != essence(&shared) || self.gpu.check().is_err() || session.world.slot().is_undrawn();
         let bookmark = self.camera.map(|Camera { center, zoom }| Bookmark { center, zoom, summary: status.summary() });
         *shared = status;
         drop(shared);

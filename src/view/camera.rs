@@ -5,7 +5,6 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result};
 
-use crate::journal::Bookmark;
 use crate::life::{Edges, Grid, GridSize, Point, Rect};
 use crate::support::quoted;
 
@@ -51,15 +50,14 @@ pub(crate) struct Camera {
     pub zoom: f64,
 }
 
-impl From<&Bookmark> for Camera {
-    fn from(bookmark: &Bookmark) -> Self {
-        Self { center: bookmark.center, zoom: bookmark.zoom.clamp(Self::FURTHEST, Self::CLOSEST) }
-    }
-}
-
 impl Camera {
     pub const CLOSEST: f64 = 64.0;
     pub const FURTHEST: f64 = 1e-7;
+
+    /// With the zoom held within its limits.
+    pub fn new(center: [f64; 2], zoom: f64) -> Self {
+        Self { center, zoom: zoom.clamp(Self::FURTHEST, Self::CLOSEST) }
+    }
 
     /// The closest view that holds `rect` within `room` pixels.
     pub fn fitting(rect: Rect, room: [f64; 2]) -> Self {

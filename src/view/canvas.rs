@@ -6,9 +6,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use wgpu::TextureUsages;
 
-use super::{Renderer, Resolution, Scene};
-use crate::engine::FrameSlot;
-use crate::gpu::Gpu;
+use super::scene::Scene;
+use super::{Renderer, Resolution};
+use crate::engine::Frame;
+use crate::gpu::{Gpu, Readbacks};
 use crate::support::Watch;
 
 /// Three bytes of sRGB for each pixel, row by row.
@@ -21,6 +22,7 @@ pub(crate) struct Image {
 pub(crate) struct Canvas {
     gpu: Arc<Gpu>,
     pub view: wgpu::TextureView,
+    readbacks: Readbacks,
 }
 
 impl Canvas {
@@ -30,26 +32,23 @@ impl Canvas {
         let ([width, height], longest) = (size.0, Renderer::longest_side(&gpu));
         ensure!(width.max(height) <= longest, "{} draws at most {longest} pixels a side at once", gpu.info.name);
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        let view =
-            gpu.attempt(|| gpu.texture([width, height, 1], Self::FORMAT, usage).create_view(&Default::default()));
-        Ok(Self { view: view.with_context(|| format!("{} cannot hold a picture of {size}", gpu.info.name))?, gpu })
+        let view = gpu.attempt(|| {
+            gpu.texture("canvas", [width, height, 1], Self::FORMAT, usage).create_view(&Default::default())
+        });
+        Ok(Self {
+            view: view.with_context(|| format!("{} cannot hold a picture of {size}", gpu.info.name))?,
+            readbacks: Readbacks::new(gpu.clone()),
+            gpu,
+        })
     }
 
-    /// Draws the cells as they are now, even during a hold, in as many frames as a huge grid takes.
-    pub fn draw(&self, renderer: &mut Renderer, slot: &FrameSlot, scene: &Scene, watch: Watch) -> Result<()> {
+    /// Draws a frame, in as many submissions as a huge grid takes.
+    pub fn draw(&self, renderer: &mut Renderer, frame: &Frame, scene: &Scene, watch: Watch) -> Result<()> {
         loop {
             watch(0.0)?;
-            let mut encoder = self.gpu.encoder();
-            let guard = slot.lock();
-            renderer.draw(
-                &mut encoder,
-                &crate::engine::Frame { is_steady: true, ..guard.clone() },
-                scene,
-                &self.view,
-                None,
-            )?;
-            let submission = self.gpu.queue.submit([encoder.finish()]);
-            drop(guard);
+            let mut encoder = self.gpu.encoder("canvas");
+            renderer.draw(&mut encoder, frame, scene, &self.view, None)?;
+            let submission = self.gpu.submit([encoder.finish()]);
             self.gpu.wait(Some(submission))?;
             if renderer.wants_frame_in() != Some(Duration::ZERO) {
                 return Ok(());
@@ -57,25 +56,15 @@ impl Canvas {
         }
     }
 
-    pub fn image(&self, slot: &FrameSlot) -> Result<Image> {
+    pub fn image(&self) -> Result<Image> {
         let texture = self.view.texture();
         let (width, height) = (texture.width(), texture.height());
         let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = &self
-            .gpu
-            .attempt(|| self.gpu.buffer(u64::from(stride) * u64::from(height), wgpu::BufferUsages::MAP_READ))?;
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
-        let mut encoder = self.gpu.encoder();
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer, layout },
-            texture.size(),
-        );
-        let turn = slot.lock();
-        self.gpu.queue.submit([encoder.finish()]);
-        drop(turn);
+        let mut encoder = self.gpu.encoder("canvas image");
+        let readback = self.readbacks.texture(&mut encoder, texture, stride)?;
+        self.gpu.submit([encoder.finish()]);
 
-        let pixels: Vec<[u8; 4]> = self.gpu.download(buffer)?;
+        let pixels: Vec<[u8; 4]> = readback.wait()?;
         let rows = pixels.chunks(stride as usize / 4).map(|row| &row[..width as usize]);
         let rgb = rows.flatten().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
         Ok(Image { size: Resolution([width, height]), rgb })

@@ -6,11 +6,13 @@ mod overview;
 mod picture;
 mod pipelines;
 mod renderer;
+mod scene;
 #[cfg(test)]
 mod tests;
 mod theme;
 
 pub(crate) use camera::{Camera, Resolution};
 pub(crate) use canvas::{Canvas, Image};
-pub(crate) use renderer::{Look, Renderer, Scene, render_pass};
+pub(crate) use renderer::{Renderer, render_pass};
+pub(crate) use scene::{Look, Scene};
 pub(crate) use theme::Theme;

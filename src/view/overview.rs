@@ -46,7 +46,7 @@ impl Overview {
             4 * blocks <= gpu.limits.max_storage_buffer_binding_size,
             "the grid is too large to draw from this far"
         );
-        let counts = gpu.attempt(|| gpu.storage_buffer(4 * blocks))?;
+        let counts = gpu.attempt(|| gpu.storage_buffer("overview", 4 * blocks))?;
         Ok(Self { size, block, counts, edition: 0, goal: None, next_row: 0, stale_rows: 0 })
     }
 

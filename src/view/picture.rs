@@ -6,7 +6,7 @@ use wgpu::TextureUsages;
 
 use super::overview::Overview;
 use super::pipelines::{Pipelines, Stage};
-use super::{Look, Scene};
+use super::scene::{Look, Scene};
 use crate::engine::Frame;
 use crate::gpu::{Gpu, shader_struct};
 use crate::life::{Generation, Grid, Rule};
@@ -54,11 +54,12 @@ impl Placement {
             ..Sampling::default()
         };
         let stage = if zoom >= 1.0 {
-            (sampling.size, sampling.cells_per_sample) =
-                (pixels.map(|side| (f64::from(side) / zoom).ceil() as u32 + 1), 1.0);
+            sampling.size = pixels.map(|side| (f64::from(side) / zoom).ceil() as u32 + 1);
+            sampling.cells_per_sample = 1.0;
             Stage::Cells
         } else {
-            (sampling.size, sampling.cells_per_sample) = (pixels, zoom.recip() as f32);
+            sampling.size = pixels;
+            sampling.cells_per_sample = zoom.recip() as f32;
             sampling.fraction = start.map(|at| (at - at.floor()) as f32);
             if zoom.recip() > block.into() { Stage::Blocks } else { Stage::Areas }
         };
@@ -120,9 +121,9 @@ impl Picture {
         gpu.attempt(|| Self {
             pixels,
             view: gpu
-                .texture([width, height, 1], wgpu::TextureFormat::Rgba8Unorm, usage)
+                .texture("picture", [width, height, 1], wgpu::TextureFormat::Rgba8Unorm, usage)
                 .create_view(&Default::default()),
-            memories: [(); 2].map(|()| gpu.storage_buffer(4 * u64::from(width) * u64::from(height))),
+            memories: [(); 2].map(|()| gpu.storage_buffer("sample memories", 4 * u64::from(width) * u64::from(height))),
             source: None,
             fading_frames: 0,
         })
@@ -171,7 +172,8 @@ impl Picture {
             && let Some(generations) = source.generation.checked_sub(before.generation)
             && let Some(shift) = placement.shift_since(&before.placement)
         {
-            (sampling.shift, sampling.remembered_size) = (shift, before.placement.sampling.size);
+            sampling.shift = shift;
+            sampling.remembered_size = before.placement.sampling.size;
             sampling.generations = generations.min(255) as u32;
         }
 

@@ -1,22 +1,16 @@
 //! The drawing pipelines, from the built-in shaders or from a folder of edited ones.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use crate::gpu::{CELLS_WGSL, Gpu, Program, ShaderSource, Slot, shader};
+use crate::engine::cells_linker;
+use crate::gpu::{Gpu, Linked, Linker, Program, ShaderSource, Slot, file_name, shader_files};
 
 /// The files that may be reloaded. None of them can change a cell.
-const FILES: [(&str, &str); 6] = [
-    ("palette.wgsl", shader!("view/palette.wgsl")),
-    ("count.wgsl", shader!("view/count.wgsl")),
-    ("overview.wgsl", shader!("view/overview.wgsl")),
-    ("sample.wgsl", shader!("view/sample.wgsl")),
-    ("colour.wgsl", shader!("view/colour.wgsl")),
-    ("draw.wgsl", shader!("view/draw.wgsl")),
-];
+const FILES: [(&str, &str); 6] =
+    shader_files!["view/colour", "view/count", "view/draw", "view/overview", "view/palette", "view/sample"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Stage {
@@ -30,30 +24,39 @@ pub(super) enum Stage {
 impl Stage {
     pub const COMPUTE: [Self; 4] = [Self::Overview, Self::Cells, Self::Areas, Self::Blocks];
 
-    fn files(self) -> &'static [&'static str] {
+    fn module(self) -> &'static str {
         match self {
-            Self::Overview => &["count.wgsl", "overview.wgsl"],
-            Self::Cells | Self::Areas | Self::Blocks => &["palette.wgsl", "count.wgsl", "sample.wgsl", "colour.wgsl"],
-            Self::Draw => &["palette.wgsl", "draw.wgsl"],
+            Self::Overview => "view/overview",
+            Self::Cells | Self::Areas | Self::Blocks => "view/sample",
+            Self::Draw => "view/draw",
         }
     }
 }
 
-pub(super) struct Shaders(HashMap<&'static str, Cow<'static, str>>);
+pub(super) struct Shaders(Linker);
 
 impl Shaders {
     /// Takes each file from `folder` or its `view` subfolder if it is there, and the built-in one if not.
     pub fn load(folder: Option<&Path>) -> Result<Self> {
-        let load = |(name, built_in): (&'static str, &'static str)| {
-            let mut places = folder.into_iter().flat_map(|folder| [folder.join(name), folder.join("view").join(name)]);
-            let Some(path) = places.find(|path| path.exists()) else { return Ok((name, built_in.into())) };
-            let text = std::fs::read_to_string(&path).with_context(|| format!("cannot read {}", path.display()))?;
-            Ok((name, (text.trim_start_matches('\u{feff}').to_owned() + "\n").into()))
-        };
-        FILES.into_iter().map(load).collect::<Result<_>>().map(Self)
+        let mut linker = cells_linker().with_files(&FILES);
+        let Some(folder) = folder else { return Ok(Self(linker)) };
+        for (module, built_in) in FILES {
+            let places = [folder.to_owned(), folder.join("view")].map(|folder| folder.join(file_name(module)));
+            let Some(path) = places.iter().find(|path| path.exists()) else { continue };
+            let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+            // An edited file may name no imports, and so gets those of the built-in one too.
+            let imports = built_in.lines().filter(|line| line.starts_with("#import") || *line == "#const ACTIVITY");
+            let lines: Vec<_> = [text.trim_start_matches('\u{feff}')].into_iter().chain(imports).collect();
+            linker = linker.with_module(module, lines.join("\n"));
+        }
+        Ok(Self(linker))
     }
 
-    pub fn source(&self, stage: Stage, activity: bool) -> ShaderSource {
+    fn link(&self, stage: Stage, activity: bool) -> Result<Linked> {
+        self.0.clone().with_flag("ACTIVITY", activity).link(stage.module())
+    }
+
+    pub fn source(&self, stage: Stage, activity: bool) -> Result<ShaderSource> {
         use Slot::{Buffer, BufferOut, Image, ImageOut, Sampler, Uniform, WordArray};
         let sampling: &[Slot] = &[Uniform, WordArray, WordArray, Uniform, Uniform, Buffer, Buffer, BufferOut, ImageOut];
         let (entry, slots): (_, &[Slot]) = match stage {
@@ -63,35 +66,28 @@ impl Shaders {
             Stage::Blocks => ("sample_overview", sampling),
             Stage::Draw => ("fragment", &[Uniform, Uniform, Image, Sampler]),
         };
-        let mut text: String = stage.files().iter().map(|name| &*self.0[name]).collect();
-        if stage != Stage::Draw {
-            text += &format!("const ACTIVITY = {activity};\n{CELLS_WGSL}");
-        }
-        ShaderSource { text, entry, slots }
+        Ok(ShaderSource { label: stage.module(), text: self.link(stage, activity)?.text, entry, slots })
     }
 
     /// Reports a compile error with its file and its line there.
     fn check(&self, stage: Stage) -> Result<()> {
         use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
-        let text = self.source(stage, true).text;
-        let (message, location) = match wgpu::naga::front::wgsl::parse_str(&text) {
-            Err(error) => (error.message().to_owned(), error.location(&text)),
+        let linked = self.link(stage, true)?;
+        let text = &linked.text;
+        let (message, location) = match wgpu::naga::front::wgsl::parse_str(text) {
+            Err(error) => (error.message().to_owned(), error.location(text)),
             Ok(module) => match Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module) {
                 Ok(_) => return Ok(()),
                 Err(error) => {
-                    let location = error.spans().last().map(|(span, _)| span.location(&text));
+                    let location = error.spans().last().map(|(span, _)| span.location(text));
                     (format!("{:#}", anyhow::Error::new(error.into_inner())), location)
                 }
             },
         };
-        let mut line = location.map_or(usize::MAX, |location| location.line_number as usize);
-        for name in stage.files() {
-            match self.0[name].lines().count() {
-                lines if line <= lines => bail!("{name}, line {line}: {message}"),
-                lines => line -= lines,
-            }
+        match location.and_then(|location| linked.origin(location.line_number as usize)) {
+            Some((module, line)) => bail!("{}, line {line}: {message}", file_name(module)),
+            None => bail!("{}: {message}", file_name(stage.module())),
         }
-        bail!("{}: {message}", stage.files().join(" or "))
     }
 }
 
@@ -107,7 +103,7 @@ impl Pipelines {
         // Edited shaders are all tried now, so that none fails later. The built-in ones wait until they are used.
         let edited = if folder.is_some() { &Stage::COMPUTE[..] } else { &[] };
         edited.iter().chain(folder.map(|_| &Stage::Draw)).try_for_each(|&stage| shaders.check(stage))?;
-        let draw = draw_pipeline(gpu, format, &shaders.source(Stage::Draw, false))?;
+        let draw = draw_pipeline(gpu, format, &shaders.source(Stage::Draw, false)?)?;
         let mut pipelines = Self { shaders, draw, compute: HashMap::new() };
         for (&stage, activity) in edited.iter().flat_map(|stage| [(stage, false), (stage, true)]) {
             pipelines.compute(gpu, stage, activity)?;
@@ -117,7 +113,7 @@ impl Pipelines {
 
     pub fn compute(&mut self, gpu: &Gpu, stage: Stage, activity: bool) -> Result<&Program> {
         if !self.compute.contains_key(&(stage, activity)) {
-            self.compute.insert((stage, activity), self.shaders.source(stage, activity).compute(gpu)?);
+            self.compute.insert((stage, activity), self.shaders.source(stage, activity)?.compute(gpu)?);
         }
         Ok(&self.compute[&(stage, activity)])
     }

@@ -9,7 +9,8 @@ use anyhow::Result;
 use super::overview::Overview;
 use super::picture::{Context, Picture, Placement};
 use super::pipelines::{Pipelines, Stage};
-use super::{Camera, Resolution, Theme};
+use super::scene::Scene;
+use super::{Camera, Resolution};
 use crate::engine::Frame;
 use crate::gpu::{Gpu, bind, shader_struct};
 use crate::life::{Edges, Grid};
@@ -18,49 +19,6 @@ use crate::life::{Edges, Grid};
 const MINIMAP_INTERVAL: Duration = Duration::from_millis(250);
 /// Grid lines fade in between these zooms.
 const LINES_FROM: [f64; 2] = [7.0, 14.0];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Look {
-    pub theme: Theme,
-    /// Dim the ash and light up what changes. The world must keep its previous generation for this.
-    pub activity: bool,
-    pub grid_lines: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Scene {
-    pub camera: Camera,
-    pub resolution: Resolution,
-    /// Where the target lies within the whole picture, when that is drawn in tiles.
-    pub tile: [u32; 2],
-    pub look: Look,
-    /// The weight of this frame against the last; below 1 it softens flashes.
-    pub blend: f32,
-}
-
-impl Scene {
-    pub fn new(camera: Camera, resolution: Resolution, look: Look) -> Self {
-        Self { camera, resolution, tile: [0, 0], look, blend: 1.0 }
-    }
-
-    /// The target's top-left corner, in cells from that of the grid.
-    pub(super) fn start(&self, grid: Grid) -> [f64; 2] {
-        let at = self.camera.world_at(self.tile.map(f64::from), self.resolution);
-        [at[0] - grid.rect().x as f64, at[1] - grid.rect().y as f64]
-    }
-
-    /// The first and last corners of so many copies of a torus round the view's centre, or of a plane.
-    pub(super) fn extent(&self, grid: Grid, copies: f64) -> [[f64; 2]; 2] {
-        let rect = grid.rect();
-        let sides = [rect.width, rect.height].map(f64::from);
-        if !grid.wraps() {
-            return [[0.0; 2], sides];
-        }
-        let center = [self.camera.center[0] - rect.x as f64, self.camera.center[1] - rect.y as f64];
-        let start = [0, 1].map(|axis| (center[axis] - copies * sides[axis] / 2.0).round());
-        [start, [0, 1].map(|axis| start[axis] + copies * sides[axis])]
-    }
-}
 
 shader_struct! {
     /// See `shaders/view/draw.wgsl`.
@@ -119,6 +77,7 @@ impl Renderer {
     pub fn new(gpu: Arc<Gpu>, format: wgpu::TextureFormat) -> Result<Self> {
         let filter = wgpu::FilterMode::Linear;
         let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            label: Some("bilinear"),
             mag_filter: filter,
             min_filter: filter,
             ..Default::default()
@@ -152,7 +111,9 @@ impl Renderer {
 
     /// Drops the ages and trails, which belong to another run.
     pub fn forget(&mut self) {
-        self.picture.iter_mut().for_each(Picture::forget);
+        if let Some(picture) = &mut self.picture {
+            picture.forget();
+        }
     }
 
     pub fn wants_frame_in(&self) -> Option<Duration> {
@@ -222,10 +183,11 @@ impl Renderer {
         let drawing = gpu.uniform(&Drawing::new(scene, grid, self.format));
         let group = bind(
             gpu,
+            "draw",
             &self.pipelines.draw.get_bind_group_layout(0),
             &[&drawing, palette, &picture.view, &self.sampler],
         );
-        let mut pass = render_pass(encoder, target, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
+        let mut pass = render_pass(encoder, "grid", target, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
         pass.set_pipeline(&self.pipelines.draw);
         pass.set_bind_group(0, &group, &[]);
         pass.draw(0..3, 0..1);
@@ -235,12 +197,17 @@ impl Renderer {
 
 pub(crate) fn render_pass(
     encoder: &mut wgpu::CommandEncoder,
+    label: &str,
     view: &wgpu::TextureView,
     load: wgpu::LoadOp<wgpu::Color>,
 ) -> wgpu::RenderPass<'static> {
     let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
     let attachment = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
     encoder
-        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() })
+        .begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some(label),
+            color_attachments: &[Some(attachment)],
+            ..Default::default()
+        })
         .forget_lifetime()
 }

@@ -1,16 +1,13 @@
-use std::sync::Arc;
-
 use super::pipelines::{Shaders, Stage};
 use super::*;
-use crate::engine::{Contents, TextureEngine};
-use crate::export::{Export, Frames};
-use crate::formats::{Start, library};
+use crate::engine::Engine;
+use crate::engine::testing::test_engine;
+use crate::formats::library;
 use crate::gpu::testing::{ShaderStruct, assert_translates, gpu};
 use crate::life::reference::Board;
 use crate::life::testing::{picture, random_board};
 use crate::life::{Edges, Grid, Point, Rule, Soup};
-use crate::support::{Cancelled, UNWATCHED, Watch};
-use crate::world::{Change, World};
+use crate::support::UNWATCHED;
 
 const PLAIN: Look = Look { theme: Theme::Dark, activity: false, grid_lines: false };
 /// The dark theme's red channel.
@@ -37,21 +34,21 @@ fn renderer() -> Renderer {
     Renderer::new(gpu(), Canvas::FORMAT).unwrap()
 }
 
-fn shoot(renderer: &mut Renderer, engine: &TextureEngine, scene: &Scene) -> Image {
+fn shoot(renderer: &mut Renderer, engine: &Box<dyn Engine>, scene: &Scene) -> Image {
     let canvas = Canvas::new(gpu(), scene.resolution).unwrap();
-    canvas.draw(renderer, engine.slot(), scene, UNWATCHED).unwrap();
-    canvas.image(engine.slot()).unwrap()
+    canvas.draw(renderer, &engine.frame(), scene, UNWATCHED).unwrap();
+    canvas.image().unwrap()
 }
 
-fn with_board(board: &Board, rule: Rule) -> TextureEngine {
-    let mut engine = TextureEngine::for_test();
+fn with_board(board: &Board, rule: Rule) -> Box<dyn Engine> {
+    let mut engine = test_engine();
     engine.set_board(board, rule, Edges::Wrap, 0);
     engine
 }
 
-fn empty(size: &str) -> TextureEngine {
-    let mut engine = TextureEngine::for_test();
-    engine.reset(Grid::torus(size.parse().unwrap()), Rule::life(), 0, Contents::Soup(Soup::EMPTY), UNWATCHED).unwrap();
+fn empty(size: &str) -> Box<dyn Engine> {
+    let mut engine = test_engine();
+    engine.set_soup(Grid::torus(size.parse().unwrap()), Soup::EMPTY);
     engine
 }
 
@@ -108,7 +105,7 @@ fn from_afar_stripes_are_an_even_grey() {
 fn a_lone_glider_shows_on_a_huge_grid_and_is_steady_at_its_far_corner() {
     let (mut engine, mut renderer) = (empty("65536"), renderer());
     let at = Point::new(32_700, 32_690);
-    engine.stamp(library::pattern("Glider"), at, false).unwrap();
+    engine.add(library::pattern("Glider"), at);
     let view = Resolution([640, 480]);
     let scene = Scene::new(Camera::fitting(engine.grid().rect(), [400.0; 2]), view, PLAIN);
     let lit: Vec<_> = shoot(&mut renderer, &engine, &scene).levels().filter(|pixel| pixel.2 > 0.25).collect();
@@ -126,15 +123,15 @@ fn a_lone_glider_shows_on_a_huge_grid_and_is_steady_at_its_far_corner() {
 }
 
 /// The colours in the middle of each cell of the first row, at 16 pixels a cell.
-fn first_row(renderer: &mut Renderer, engine: &TextureEngine, look: Look, blend: f32) -> Vec<[u8; 3]> {
+fn first_row(renderer: &mut Renderer, engine: &Box<dyn Engine>, look: Look, blend: f32) -> Vec<[u8; 3]> {
     let rect = engine.grid().rect();
     let view = Resolution([rect.width * 16, rect.height * 16]);
     let canvas = Canvas::new(gpu(), view).unwrap();
-    let mut encoder = gpu().encoder();
+    let mut encoder = gpu().encoder("test");
     let scene = Scene { blend, ..Scene::new(Camera::fitting(rect, view.pixels()), view, look) };
-    renderer.draw(&mut encoder, &engine.slot().lock(), &scene, &canvas.view, None).unwrap();
-    gpu().queue.submit([encoder.finish()]);
-    let image = canvas.image(engine.slot()).unwrap();
+    renderer.draw(&mut encoder, &engine.frame(), &scene, &canvas.view, None).unwrap();
+    gpu().submit([encoder.finish()]);
+    let image = canvas.image().unwrap();
     (0..rect.width).map(|x| image.at(x * 16 + 8, 8)).collect()
 }
 
@@ -145,7 +142,7 @@ fn lightness([red, green, blue]: [u8; 3]) -> f64 {
 #[test]
 fn a_bounded_plane_shows_its_edge_and_an_open_one_has_none() {
     for (edges, shows_edge) in [(Edges::Dead, true), (Edges::Open, false)] {
-        let mut engine = TextureEngine::for_test();
+        let mut engine = test_engine();
         engine.set_board(&Board { width: 2, height: 2, cells: vec![0; 4] }, Rule::life(), edges, 0);
         let scene = Scene::new(Camera { center: [0.0; 2], zoom: 4.0 }, Resolution([32, 32]), PLAIN);
         let image = shoot(&mut renderer(), &engine, &scene);
@@ -174,8 +171,8 @@ fn age_trails_and_activity_can_be_told_apart_by_lightness_alone() {
     let trail = first_row(&mut renderer, &engine, aurora, 1.0)[7];
     assert!([newborn, old, trail, ground].map(lightness).windows(2).all(|pair| pair[0] > pair[1] + 20.0));
 
-    engine.stamp(library::pattern("Glider"), Point::new(4, -4), false).unwrap();
-    engine.look_ahead(UNWATCHED).unwrap();
+    engine.add(library::pattern("Glider"), Point::new(4, -4));
+    engine.mark_activity(UNWATCHED).unwrap();
     let row = first_row(&mut renderer, &engine, Look { activity: true, ..PLAIN }, 1.0);
     assert!(row[0] == row[8] && lightness(row[17]) > lightness(row[0]) + 100.0, "{row:?}");
 }
@@ -198,10 +195,10 @@ fn softening_damps_a_flashing_rule() {
 fn an_edited_shader_is_swapped_in_only_if_it_compiles() {
     let (engine, mut renderer) = (empty("2"), renderer());
     let folder = tempfile::tempdir().unwrap();
-    let built_in = crate::gpu::shader!("view/draw.wgsl");
+    let built_in = include_str!("../../shaders/view/draw.wgsl");
     std::fs::write(
         folder.path().join("draw.wgsl"),
-        built_in.replace("vec4f(colour, 1.0)", "vec4f(1.0, 0.0, 0.0, 1.0)"),
+        built_in.replace("#import view/palette", "").replace("vec4f(colour, 1.0)", "vec4f(1.0, 0.0, 0.0, 1.0)"),
     )
     .unwrap();
     renderer.reload(folder.path()).unwrap();
@@ -212,83 +209,14 @@ fn an_edited_shader_is_swapped_in_only_if_it_compiles() {
     assert_eq!(first_row(&mut renderer, &engine, PLAIN, 1.0)[0], [255, 0, 0]);
 }
 
-fn world_of(board: &Board) -> World {
-    let grid = Grid::torus(format!("{}x{}", board.width, board.height).parse().unwrap());
-    let pattern = Arc::new(board.pattern());
-    let mut world = World::new(TextureEngine::for_test());
-    let start =
-        Start { grid, rule: Rule::life(), generation: 0, at: grid.rect().corner(), pattern, about: Arc::default() };
-    world.begin(Change::Load(start), UNWATCHED).unwrap();
-    world
-}
-
-fn export(world: &mut World, path: &std::path::Path, frames: Frames, watch: Watch) -> anyhow::Result<()> {
-    let rect = world.grid().rect();
-    let view = Resolution([rect.width * 3, rect.height * 3]);
-    Export::new(path, view, frames)?.run(world, Scene::new(Camera::fitting(rect, view.pixels()), view, PLAIN), watch)
-}
-
-/// The board in a picture of three pixels a cell.
-fn board_in(pixels: &[u8], channels: usize, like: &Board) -> Board {
-    let middle = |i: u32| ((i / like.width * 3 + 1) * like.width * 3 + i % like.width * 3 + 1) as usize;
-    Board {
-        cells: (0..like.width * like.height).map(|i| u8::from(pixels[middle(i) * channels] > 128)).collect(),
-        ..*like
-    }
-}
-
-fn board_in_png(path: &std::path::Path, like: &Board) -> Board {
-    let mut reader =
-        png::Decoder::new(std::io::BufReader::new(std::fs::File::open(path).unwrap())).read_info().unwrap();
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    reader.next_frame(&mut pixels).unwrap();
-    board_in(&pixels, 3, like)
-}
-
-#[test]
-fn exported_images_hold_the_cells() {
-    let folder = tempfile::tempdir().unwrap();
-    let wide = random_board(1500, 200, 2, 1);
-    export(&mut world_of(&wide), &folder.path().join("tiled.png"), Frames::one(0), UNWATCHED).unwrap();
-    board_in_png(&folder.path().join("tiled.png"), &wide).assert_same(&wide, "tiled");
-
-    let board = random_board(40, 30, 2, 2);
-    let (mut world, frames) = (world_of(&board), Frames { first: 2, last: 9, every: 3, per_second: 10 });
-    export(&mut world, &folder.path().join("a.png"), frames, UNWATCHED).unwrap();
-    export(&mut world, &folder.path().join("a.gif"), frames, UNWATCHED).unwrap();
-    let mut options = gif::DecodeOptions::new();
-    options.set_color_output(gif::ColorOutput::RGBA);
-    let mut animation = options.read_info(std::fs::File::open(folder.path().join("a.gif")).unwrap()).unwrap();
-    for generation in [2, 5, 8] {
-        let expected = board.advance(Rule::life(), true, 0, generation);
-        board_in_png(&folder.path().join(format!("a-00000{generation}.png")), &board)
-            .assert_same(&expected, "sequence");
-        board_in(&animation.read_next_frame().unwrap().unwrap().buffer, 4, &board).assert_same(&expected, "gif");
-    }
-    assert!(animation.read_next_frame().unwrap().is_none());
-}
-
-#[test]
-fn an_interrupted_export_leaves_no_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let frames = Frames { last: 20, ..Frames::one(0) };
-    let stop = |fraction| if fraction > 0.5 { Err(Cancelled) } else { Ok(()) };
-    assert!(
-        export(&mut world_of(&random_board(9, 9, 2, 1)), &folder.path().join("a.gif"), frames, &stop)
-            .unwrap_err()
-            .is::<Cancelled>()
-    );
-    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
-}
-
 #[test]
 fn the_drawing_shaders_translate_and_share_their_structs() {
     let shaders = Shaders::load(None).unwrap();
     for stage in Stage::COMPUTE.into_iter().chain([Stage::Draw]) {
-        [false, true].into_iter().for_each(|activity| assert_translates(&shaders.source(stage, activity)));
+        [false, true].into_iter().for_each(|activity| assert_translates(&shaders.source(stage, activity).unwrap()));
     }
-    theme::Palette::assert_matches(&shaders.source(Stage::Draw, false));
-    renderer::Drawing::assert_matches(&shaders.source(Stage::Draw, false));
-    picture::Sampling::assert_matches(&shaders.source(Stage::Cells, false));
-    overview::Refresh::assert_matches(&shaders.source(Stage::Overview, false));
+    theme::Palette::assert_matches(&shaders.source(Stage::Draw, false).unwrap());
+    renderer::Drawing::assert_matches(&shaders.source(Stage::Draw, false).unwrap());
+    picture::Sampling::assert_matches(&shaders.source(Stage::Cells, false).unwrap());
+    overview::Refresh::assert_matches(&shaders.source(Stage::Overview, false).unwrap());
 }

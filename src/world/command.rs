@@ -56,6 +56,10 @@ pub(crate) enum Change {
 }
 
 impl Change {
+    pub fn clear(rect: Rect) -> Self {
+        Self::Fill { rect, soup: Soup::EMPTY }
+    }
+
     /// The generation at which a new run starts, if this starts one.
     pub fn starts_at(&self) -> Option<Generation> {
         match self {

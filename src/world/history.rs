@@ -1,11 +1,14 @@
 //! What the commands so far amount to: a tree of changes, a timeline through it, and the undo
 //! stacks. It holds no cells, so a journal of any length folds into one at once.
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Command};
-use crate::life::{Generation, Grid, LAST_GENERATION};
+use super::command::{Change, Command};
+use crate::formats::About;
+use crate::life::{Generation, Grid, LAST_GENERATION, Soup};
 
 /// Changes are numbered from 0 in the order that they were made.
 pub(crate) type ChangeId = usize;
@@ -24,7 +27,6 @@ struct Node {
     /// `None` for a soup or a load, which depends on nothing before it.
     parent: Option<ChangeId>,
     root: ChangeId,
-    grid: Grid,
 }
 
 /// A run from its soup or load to the furthest generation that it reached.
@@ -45,9 +47,8 @@ pub(crate) struct History {
 
 impl History {
     pub fn new(first: Change) -> Result<Self> {
-        let (generation, grid) =
-            first.starts_at().zip(first.grid()).context("a world must begin with a soup or a load")?;
-        let nodes = vec![Node { change: first, generation, parent: None, root: 0, grid }];
+        let generation = first.starts_at().context("a world must begin with a soup or a load")?;
+        let nodes = vec![Node { change: first, generation, parent: None, root: 0 }];
         Ok(Self {
             nodes,
             timeline: Timeline { tip: 0, now: generation, end: generation },
@@ -73,17 +74,32 @@ impl History {
         self.nodes[self.timeline.tip].root
     }
 
-    pub fn origin(&self) -> &Change {
-        self.change(self.root())
-    }
-
     pub fn start(&self) -> Generation {
         self.nodes[self.root()].generation
     }
 
-    /// The grid that was last asked for. An open plane may have outgrown it.
-    pub fn nominal_grid(&self) -> Grid {
-        self.nodes[self.moment().change].grid
+    /// The grid that had last been asked for at a moment.
+    pub fn grid_at(&self, moment: Moment) -> Grid {
+        self.lineage(moment.change).find_map(|id| self.nodes[id].change.grid()).expect("a run starts with a grid")
+    }
+
+    /// Whether a change is a stroke that can be drawn in one go with the change that it rests on.
+    pub fn extends_drawing(&self, id: ChangeId) -> bool {
+        let drawing = |node: &Node| match node.change {
+            Change::Paint { erases, .. } => Some((node.generation, erases)),
+            _ => None,
+        };
+        let node = &self.nodes[id];
+        drawing(node).is_some() && node.parent.is_some_and(|parent| drawing(&self.nodes[parent]) == drawing(node))
+    }
+
+    /// The soup that the run began with, unless it began with a file.
+    pub fn soup(&self) -> Option<Soup> {
+        if let Change::Soup { soup, .. } = self.change(self.root()) { Some(*soup) } else { None }
+    }
+
+    pub fn about(&self) -> Arc<About> {
+        if let Change::Load(start) = self.change(self.root()) { start.about.clone() } else { Arc::default() }
     }
 
     pub fn change(&self, id: ChangeId) -> &Change {
@@ -164,8 +180,14 @@ impl History {
         let (before, after) = (self.timeline, self.after(command)?);
         match command {
             Command::Advance(_) | Command::Seek(_) => {}
-            Command::Undo => self.redo.extend(self.undo.pop().map(|_| before)),
-            Command::Redo => self.undo.extend(self.redo.pop().map(|_| before)),
+            Command::Undo => {
+                self.undo.pop();
+                self.redo.push(before);
+            }
+            Command::Redo => {
+                self.redo.pop();
+                self.undo.push(before);
+            }
             Command::Change(change) => {
                 let previous = self.moment().change;
                 let continues = matches!(
@@ -178,8 +200,8 @@ impl History {
                 self.redo.clear();
                 let parent = change.starts_at().is_none().then_some(previous);
                 let root = parent.map_or(after.tip, |parent| self.nodes[parent].root);
-                let grid = change.grid().unwrap_or(self.nodes[previous].grid);
-                self.nodes.push(Node { change: change.clone(), generation: after.now, parent, root, grid });
+
+                self.nodes.push(Node { change: change.clone(), generation: after.now, parent, root });
             }
         }
         self.timeline = after;

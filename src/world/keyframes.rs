@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::{History, Moment};
-use crate::engine::{Keyframe, TextureEngine};
+use super::history::{History, Moment};
+use crate::engine::{Engine, Keyframe};
 use crate::life::Generation;
 
 pub(crate) const DEFAULT_KEYFRAME_BUDGET: u64 = 2 << 30;
@@ -23,6 +23,8 @@ pub(crate) struct Spacing {
 
 pub(crate) struct Keyframes {
     frames: Vec<(Moment, Keyframe)>,
+    /// Where an excursion will return to. It is outside the budget, and is never given up for another.
+    pinned: Option<(Moment, Keyframe)>,
     budget: u64,
     pub spacing: Spacing,
     effort_since_last: f64,
@@ -34,6 +36,7 @@ impl Keyframes {
         let spacing = Spacing { effort: 240.0, time: Duration::from_millis(25) };
         Self {
             frames: Vec::new(),
+            pinned: None,
             budget: DEFAULT_KEYFRAME_BUDGET,
             spacing,
             effort_since_last: 0.0,
@@ -43,12 +46,12 @@ impl Keyframes {
 
     /// How many there are, and their bytes.
     pub fn usage(&self) -> (usize, u64) {
-        (self.frames.len(), self.frames.iter().map(|(_, frame)| frame.bytes()).sum())
+        (self.frames.len(), self.frames.iter().map(|(_, frame)| frame.bytes).sum())
     }
 
     pub fn set_budget(&mut self, budget: u64, history: &History) {
         self.budget = budget;
-        while self.usage().1 > budget {
+        while self.usage().1 > budget || self.frames.len() > MOST_KEYFRAMES {
             self.evict(history, history.moment());
         }
     }
@@ -57,9 +60,30 @@ impl Keyframes {
         self.frames.clear();
     }
 
+    pub fn has_room_for(&self, bytes: u64) -> bool {
+        bytes <= self.budget
+    }
+
+    /// Keeps the engine's present state until [`Keyframes::unpin`], if the engine has the memory.
+    pub fn pin(&mut self, engine: &mut dyn Engine, moment: Moment) {
+        self.pinned = match self.frames.iter().position(|(kept, _)| *kept == moment) {
+            Some(index) => Some(self.frames.remove(index)),
+            None => engine.keep(None).ok().map(|frame| (moment, frame)),
+        };
+    }
+
+    pub fn unpin(&mut self, history: &History) {
+        self.frames.extend(self.pinned.take());
+        self.set_budget(self.budget, history);
+    }
+
     /// The latest from which `target` can be reached.
     pub fn nearest(&self, history: &History, target: Moment) -> Option<&(Moment, Keyframe)> {
-        self.frames.iter().filter(|(moment, _)| history.leads_to(*moment, target)).max_by_key(|(moment, _)| *moment)
+        self.frames
+            .iter()
+            .chain(&self.pinned)
+            .filter(|(moment, _)| history.leads_to(*moment, target))
+            .max_by_key(|(moment, _)| *moment)
     }
 
     /// The engine has just been set to a state that is quick to reach again.
@@ -68,7 +92,7 @@ impl Keyframes {
     }
 
     /// Counts work done, and copies the world once enough has been.
-    pub fn offer(&mut self, effort: f64, engine: &mut TextureEngine, history: &History, moment: Moment) {
+    pub fn offer(&mut self, effort: f64, engine: &mut dyn Engine, history: &History, moment: Moment) {
         self.effort_since_last += effort;
         if self.effort_since_last >= self.spacing.effort && self.last.elapsed() >= self.spacing.time {
             self.keep(engine, history, moment);
@@ -76,21 +100,22 @@ impl Keyframes {
     }
 
     /// Copies the world, if the budget has room for even one copy.
-    pub fn keep(&mut self, engine: &mut TextureEngine, history: &History, moment: Moment) {
-        let bytes = engine.keyframe_bytes();
-        if bytes > self.budget || self.frames.iter().any(|(kept, _)| *kept == moment) {
+    fn keep(&mut self, engine: &mut dyn Engine, history: &History, moment: Moment) {
+        let bytes = engine.details().keyframe_bytes;
+        if bytes > self.budget || self.frames.iter().chain(&self.pinned).any(|(kept, _)| *kept == moment) {
             return;
         }
         let mut unwanted = None;
         while self.frames.len() >= MOST_KEYFRAMES || self.usage().1 + bytes > self.budget {
             unwanted = Some(self.evict(history, moment));
         }
-        match engine.keyframe(unwanted) {
+        match engine.keep(unwanted) {
             Ok(frame) => self.frames.push((moment, frame)),
             // The GPU has less room than the budget.
             Err(_) => self.budget = self.usage().1,
         }
-        (self.effort_since_last, self.last) = (0.0, Instant::now());
+        self.effort_since_last = 0.0;
+        self.last = Instant::now();
     }
 
     fn evict(&mut self, history: &History, present: Moment) -> Keyframe {
@@ -100,25 +125,22 @@ impl Keyframes {
         let is_wanted = |moment| history.leads_to(moment, present) || history.leads_to(moment, end);
         let index = self.frames.iter().position(|(moment, _)| !is_wanted(*moment)).unwrap_or_else(|| {
             let generations: Vec<_> = self.frames.iter().map(|(moment, _)| moment.generation).collect();
-            least_missed(&generations, history.start(), present.generation, timeline.now)
+            least_missed(&generations, history.start(), present.generation)
         });
         self.frames.remove(index).1
     }
 }
 
-/// The keyframe whose loss leaves the smallest gap for its distance from the present.
-/// One at `home`, where a visit to other moments will return, goes last.
-fn least_missed(generations: &[Generation], start: Generation, present: Generation, home: Generation) -> usize {
+/// The index of the keyframe whose loss leaves the smallest gap for its distance from the present.
+fn least_missed(generations: &[Generation], start: Generation, present: Generation) -> usize {
     let loss = |index: usize| {
         let before = index.checked_sub(1).map_or(start, |before| generations[before]);
         let after = generations.get(index + 1).copied().unwrap_or(present.max(generations[index]));
         let gap = after.saturating_sub(before);
-        let spoils_recent = gap > LONGEST_RECENT_GAP && after.saturating_add(RECENT) > present && before < present;
-        (
-            generations[index] == home,
-            spoils_recent,
-            gap as f64 / (generations[index].abs_diff(present) + LONGEST_RECENT_GAP) as f64,
-        )
+        let gap_is_recent = after.saturating_add(RECENT) > present && before < present;
+        let distance = generations[index].abs_diff(present) + LONGEST_RECENT_GAP;
+        // A long gap in the recent past is worse than any other.
+        (gap_is_recent && gap > LONGEST_RECENT_GAP, gap as f64 / distance as f64)
     };
     (0..generations.len()).min_by(|&a, &b| loss(a).partial_cmp(&loss(b)).expect("losses are finite")).unwrap_or(0)
 }
@@ -132,7 +154,7 @@ mod tests {
         let mut kept = Vec::new();
         for present in (240..100_000).step_by(240) {
             if kept.len() == room {
-                kept.remove(least_missed(&kept, 0, present, present));
+                kept.remove(least_missed(&kept, 0, present));
             }
             kept.push(present);
             for target in present.saturating_sub(RECENT)..present {
@@ -145,7 +167,7 @@ mod tests {
 
     #[test]
     fn keyframes_are_denser_near_the_present() {
-        assert_eq!(thinned(4).len(), 4);
+        assert!(thinned(4)[0] < 99_000, "even four keep one from before the recent past");
         let kept = thinned(MOST_KEYFRAMES);
         let gaps: Vec<_> = kept.windows(2).map(|pair| pair[1] - pair[0]).collect();
         assert!(kept[0] < 20_000 && gaps[0] > 10 * gaps[gaps.len() - 1], "{kept:?}");

@@ -1,63 +1,49 @@
-//! What each change does to the engine. A change that is refused touches no cell.
+//! What each change does to an engine. A change that is refused touches no cell.
 
 use anyhow::{Result, ensure};
 
-use super::{Change, growth};
-use crate::engine::{Contents, TextureEngine};
-use crate::life::{Grid, MAX_SIDE, Pattern, Point, Rect, Rule, Soup};
+use super::command::Change;
+use crate::engine::{Contents, Edit, Engine, Inspect, Position};
+use crate::life::{Edges, MAX_SIDE, Pattern, Point, Rect, Stroke};
 use crate::support::{Watch, grouped};
 
 /// A selection passes through the host's memory to be copied, moved or turned. Journals replay their
 /// moves under this limit, so it can never be lowered.
 const MOST_SELECTED_CELLS: u64 = 100_000_000;
 
-pub(super) fn perform(engine: &mut TextureEngine, change: &Change, watch: Watch) -> Result<()> {
-    let convert = |engine: &mut TextureEngine, grid: Grid, rule: Rule| {
-        grid.check_rule(rule).and_then(|()| engine.convert(grid, rule))
-    };
-    match change {
+/// Makes one change, or several strokes with the same ink.
+pub(super) fn perform(engine: &mut dyn Engine, changes: &[Change], watch: Watch) -> Result<()> {
+    let Position { grid, rule, .. } = engine.position();
+    match &changes[0] {
         &Change::Soup { grid, rule, soup } => {
             grid.check_rule(rule)?;
-            engine.reset(grid, rule, 0, Contents::Soup(soup), watch)
+            engine.reset(Position { grid, rule, generation: 0 }, Contents::Soup(soup), watch)
         }
         Change::Load(start) => {
-            let mut patterns = std::iter::once(Ok((start.pattern.clone(), start.at)));
-            engine.reset(start.grid, start.rule, start.generation, Contents::Patterns(&mut patterns), watch)
+            let position = Position { grid: start.grid, rule: start.rule, generation: start.generation };
+            let parts = &mut std::iter::once(Ok((start.pattern.clone(), start.at)));
+            engine.reset(position, Contents::Patterns { extent: start.grid.size, parts }, watch)
         }
-        &Change::SetRule(rule) => convert(engine, engine.grid(), rule),
-        &Change::SetGrid(grid) => convert(engine, grid, engine.rule()),
-        &Change::Fill { rect, soup } => {
-            if soup.density != Soup::EMPTY.density {
-                growth::include(engine, rect)?;
-            }
-            engine.fill(rect, soup)
+        &Change::SetRule(rule) => grid.check_rule(rule).and_then(|()| engine.edit(Edit::SetRule(rule))),
+        &Change::SetGrid(grid) => grid.check_rule(rule).and_then(|()| engine.edit(Edit::SetGrid(grid))),
+        &Change::Fill { rect, soup } => engine.edit(Edit::Fill { rect, soup }),
+        &Change::Paint { erases, .. } => {
+            let stroke = |change: &Change| if let Change::Paint { stroke, .. } = change { Some(*stroke) } else { None };
+            paint(engine, &changes.iter().filter_map(stroke).collect::<Vec<_>>(), erases)
         }
-        &Change::Paint { stroke, erases, .. } => {
-            let bounds = stroke.bounds();
-            ensure!(bounds.width.max(bounds.height) <= MAX_SIDE, "a stroke can be at most {MAX_SIDE} cells long");
-            if !erases {
-                growth::include(engine, bounds)?;
-            }
-            engine.stamp(&stroke.cells(engine.grid()), engine.grid().rect().corner(), erases)
-        }
-        Change::Paste { pattern, at } => {
-            make_room_for(engine, pattern, *at)?;
-            engine.stamp(pattern, *at, false)
-        }
+        Change::Paste { pattern, at } => add(engine, pattern, *at, None),
         &Change::Move { rect, transform, to } => {
             let mut pattern = selection(engine, rect, watch)?;
             if let Some(transform) = transform {
                 pattern = transform.apply(&pattern, rect.width, rect.height);
             }
-            make_room_for(engine, &pattern, to)?;
-            engine.fill(rect, Soup::EMPTY)?;
-            engine.stamp(&pattern, to, false)
+            add(engine, &pattern, to, Some(rect))
         }
     }
 }
 
-/// What replaying an edit costs, roughly, in generations of dense stepping.
-pub(super) fn effort(change: &Change) -> f64 {
+/// What replaying an edit costs, roughly, in the unit of [`Stepped::effort`](crate::engine::Stepped).
+pub(super) fn effort_of(change: &Change) -> f64 {
     match change {
         // Its cells pass through the host, so a large move earns a keyframe by itself.
         Change::Move { rect, .. } => 2.0 + f64::from(rect.width) * f64::from(rect.height) / 1000.0,
@@ -65,23 +51,38 @@ pub(super) fn effort(change: &Change) -> f64 {
     }
 }
 
-pub(super) fn selection(engine: &mut TextureEngine, rect: Rect, watch: Watch) -> Result<Pattern> {
-    let population = engine.count_of(rect, watch)?.population;
+/// The cells of a rectangle, unless there are too many to hold.
+pub(crate) fn selection(cells: &mut dyn Inspect, rect: Rect, watch: Watch) -> Result<Pattern> {
+    let population = cells.count(Some(rect), watch)?.population;
     ensure!(
         population <= MOST_SELECTED_CELLS,
         "the selection has {} live cells, and at most {} can be copied, moved or turned",
         grouped(population),
         grouped(MOST_SELECTED_CELLS),
     );
-    engine.pattern(rect, watch)
+    cells.pattern(rect, watch)
 }
 
-fn make_room_for(engine: &mut TextureEngine, pattern: &Pattern, at: Point) -> Result<()> {
-    engine.rule().check_states(pattern)?;
-    let Some(bounds) = pattern.bounds().map(|bounds| bounds.shifted(at)) else { return Ok(()) };
-    growth::include(engine, bounds)?;
-    let grid = engine.grid();
-    grid.check_room_for(bounds)?;
-    ensure!(grid.clip(bounds) == Some(bounds), "the pattern would lie over the edge of the {grid}");
-    Ok(())
+fn paint(engine: &mut dyn Engine, strokes: &[Stroke], erases: bool) -> Result<()> {
+    let grid = engine.position().grid;
+    let reach = grid.reach();
+    for bounds in strokes.iter().map(|stroke| stroke.bounds()) {
+        ensure!(bounds.width.max(bounds.height) <= MAX_SIDE, "a stroke can be at most {MAX_SIDE} cells long");
+        let is_lost = !erases && grid.edges == Edges::Open && !reach.rect().contains(bounds);
+        ensure!(!is_lost, "the open plane cannot grow past {}", reach.size);
+    }
+    let (pattern, at) = (&Stroke::cells(strokes, reach), reach.rect().corner());
+    engine.edit(if erases { Edit::Erase { pattern, at } } else { Edit::Add { pattern, at, cleared: None } })
+}
+
+fn add(engine: &mut dyn Engine, pattern: &Pattern, at: Point, cleared: Option<Rect>) -> Result<()> {
+    let Position { grid, rule, .. } = engine.position();
+    rule.check_states(pattern)?;
+    if grid.edges != Edges::Open
+        && let Some(bounds) = pattern.bounds().map(|bounds| bounds.shifted(at))
+    {
+        grid.check_room_for(bounds)?;
+        ensure!(grid.clip(bounds) == Some(bounds), "the pattern would lie over the edge of the {grid}");
+    }
+    engine.edit(Edit::Add { pattern, at, cleared })
 }

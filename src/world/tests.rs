@@ -1,17 +1,18 @@
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use proptest::test_runner::TestRunner;
 
 use super::*;
-use crate::analysis::{Fate, Settling, seek_onset};
-use crate::engine::{Skipping, TextureEngine, Tuning};
+use crate::engine::testing::{board_of, test_engine, tuned_engine};
+use crate::engine::{Skipping, Tuning};
 use crate::formats::{Overrides, library};
 use crate::gpu::testing::gpu;
 use crate::life::reference::Board;
 use crate::life::testing::{random_board, seeded};
-use crate::life::{Edges, Generation, Grid, GridSize, Pattern, Point, Rect, Rule, Stroke, Transform};
+use crate::life::{Edges, Generation, Grid, GridSize, Pattern, Point, Rect, Rule, Soup, Stroke, Transform};
 use crate::support::{Cancelled, UNWATCHED};
 
 pub(crate) fn soup(size: &str, seed: u64) -> Change {
@@ -30,23 +31,23 @@ pub(crate) fn paint(x: i64, y: i64, continues: bool) -> Change {
     }
 }
 
-fn load(name: &str, size: &str, edges: Edges) -> Change {
+pub(crate) fn load(name: &str, size: &str, edges: Edges) -> Change {
     let document = library::ENTRIES.iter().find(|entry| entry.name() == name).unwrap().document.clone();
     Change::Load(
         document.place(Overrides { size: Some(size.parse().unwrap()), rule: None, edges: Some(edges) }).unwrap().0,
     )
 }
 
-fn world(first: Change) -> World {
-    let mut world = World::new(TextureEngine::for_test());
+pub(crate) fn world(first: Change) -> World {
+    let mut world = World::new(test_engine());
     world.begin(first, UNWATCHED).unwrap();
     world
 }
 
 impl World {
-    fn count_at(&mut self, generation: Generation) -> crate::engine::Count {
+    pub(crate) fn count_at(&mut self, generation: Generation) -> crate::engine::Count {
         self.apply(Command::Seek(generation), UNWATCHED).unwrap();
-        self.count(UNWATCHED).unwrap()
+        self.cells().count(None, UNWATCHED).unwrap()
     }
 }
 
@@ -95,7 +96,7 @@ impl ModelRun {
                 inside(*rect).for_each(|cell| set(grid, cell, &|cell| soup.is_live(cell).into()))
             }
             Change::Paint { stroke, erases, .. } => {
-                each(&stroke.cells(grid), grid.rect().corner())
+                each(&Stroke::cells(&[*stroke], grid), grid.rect().corner())
                     .into_iter()
                     .for_each(|(cell, _)| set(grid, cell, &|_| (!erases).into()));
             }
@@ -133,7 +134,7 @@ impl ModelRun {
 }
 
 fn random_command(random: &mut fastrand::Rng, world: &World, sizes: [&str; 2]) -> Command {
-    let grid = world.grid();
+    let grid = world.details().extent;
     let mut cell = || {
         grid.rect()
             .corner()
@@ -145,7 +146,7 @@ fn random_command(random: &mut fastrand::Rng, world: &World, sizes: [&str; 2]) -
     let size: GridSize = sizes[random.usize(..2)].parse().unwrap();
     match random.u8(..23) {
         0..5 => Command::Advance(random.u64(..40)),
-        5..9 => Command::Seek(random.u64(..world.history.timeline().end + 5)),
+        5..9 => Command::Seek(random.u64(..world.history().timeline().end + 5)),
         9..11 => Command::Undo,
         11..13 => Command::Redo,
         13 => Change::Fill { rect, soup }.into(),
@@ -156,7 +157,7 @@ fn random_command(random: &mut fastrand::Rng, world: &World, sizes: [&str; 2]) -
         }
         .into(),
         16 => {
-            let pattern = Arc::new(random_board(20, 9, world.rule().states(), random.u64(..)).pattern());
+            let pattern = Arc::new(random_board(20, 9, world.position().rule.states(), random.u64(..)).pattern());
             Change::Paste { pattern, at: to }.into()
         }
         17 => Change::SetRule(["Life", "Life", "Star Wars"][random.usize(..3)].parse().unwrap()).into(),
@@ -176,18 +177,19 @@ fn random_command(random: &mut fastrand::Rng, world: &World, sizes: [&str; 2]) -
 }
 
 fn assert_follows_the_model(cases: u32, sizes: [&str; 2], skipping: Skipping) {
-    let world = std::cell::RefCell::new(World::new(
-        TextureEngine::new(gpu(), Tuning { skipping, ..Tuning::default() }).unwrap(),
-    ));
+    let world = std::cell::RefCell::new(World::new(tuned_engine(gpu(), Tuning { skipping, ..Tuning::default() })));
     let outcome = TestRunner::new(seeded(cases)).run(&(0..u64::MAX, 0..3usize), |(seed, budget)| {
         let (world, mut random) = (&mut *world.borrow_mut(), fastrand::Rng::with_seed(seed));
         let first =
             Change::Soup { grid: Grid::torus(sizes[0].parse().unwrap()), rule: Rule::life(), soup: Soup::EMPTY };
         world.begin(first, UNWATCHED).unwrap();
-        world.keyframes.spacing = keyframes::Spacing { effort: 5.0, time: Duration::ZERO };
-        world.set_keyframe_budget([0, 3, 1000][budget] * world.engine.keyframe_bytes());
-        world.keep_previous(seed % 2 == 0).unwrap();
-        let mut run = ModelRun { states: vec![(world.grid(), Rule::life(), Arc::new(world.engine.board()))], now: 0 };
+        world.playhead.keyframes.spacing = keyframes::Spacing { effort: 5.0, time: Duration::ZERO };
+        world.set_keyframe_budget([0, 3, 1000][budget] * world.details().keyframe_bytes);
+        world.show_activity(seed % 2 == 0).unwrap();
+        let mut run = ModelRun {
+            states: vec![(world.details().extent, Rule::life(), Arc::new(board_of(world.cells())))],
+            now: 0,
+        };
         let (mut undo, mut redo) = (Vec::new(), Vec::new());
 
         for number in 0..50 {
@@ -208,9 +210,13 @@ fn assert_follows_the_model(cases: u32, sizes: [&str; 2], skipping: Skipping) {
                 (Err(error), _) => assert!(error.to_string().contains("over the edge"), "{error:#}"),
             }
             let (grid, rule, board) = &run.states[run.now];
-            world.engine.board().assert_same(board, &format!("command {number}, {command:?}"));
-            let found =
-                (world.grid(), world.rule(), world.generation() as usize, world.history.timeline().end as usize);
+            board_of(world.cells()).assert_same(board, &format!("command {number}, {command:?}"));
+            let found = (
+                world.details().extent,
+                world.position().rule,
+                world.generation() as usize,
+                world.history().timeline().end as usize,
+            );
             assert_eq!(found, (*grid, *rule, run.now, run.states.len() - 1));
         }
         Ok(())
@@ -235,7 +241,7 @@ fn one_undo_takes_back_a_whole_drag() {
     for command in [paint(0, 0, false).into(), Command::Advance(2), paint(9, 4, true).into(), Command::Undo] {
         world.apply(command, UNWATCHED).unwrap();
     }
-    assert_eq!((world.count(UNWATCHED).unwrap(), world.history.can_undo()), (before, false));
+    assert_eq!((world.cells().count(None, UNWATCHED).unwrap(), world.history().can_undo()), (before, false));
 }
 
 #[test]
@@ -245,7 +251,7 @@ fn a_cancelled_seek_stays_where_it_got_to() {
     let end = world.count_at(20_000);
     let stop = |fraction| if fraction > 0.2 { Err(Cancelled) } else { Ok(()) };
     assert!(world.apply(Command::Seek(19_999), &stop).unwrap_err().is::<Cancelled>());
-    let Timeline { now, end: last, .. } = world.history.timeline();
+    let Timeline { now, end: last, .. } = world.history().timeline();
     assert!(now == world.generation() && now < 19_999 && last == 20_000);
     assert_eq!(world.count_at(20_000), end);
 }
@@ -253,11 +259,15 @@ fn a_cancelled_seek_stays_where_it_got_to() {
 #[test]
 fn a_step_back_replays_from_a_keyframe() {
     let mut world = world(soup("512", 1));
-    world.keyframes.spacing.time = Duration::ZERO;
+    world.playhead.keyframes.spacing.time = Duration::ZERO;
     (1..=30).for_each(|hundreds| _ = world.count_at(hundreds * 100));
-    let effort = world.engine.effort();
-    world.count_at(2899);
-    assert!(world.engine.effort() - effort < 400.0);
+    let (slot, earliest) = (world.slot().clone(), Cell::new(u64::MAX));
+    let watch = |_| {
+        earliest.set(earliest.get().min(slot.draw(|frame| frame.generation)));
+        Ok(())
+    };
+    world.apply(Command::Seek(2899), &watch).unwrap();
+    assert!((2500..2899).contains(&earliest.get()), "{earliest:?}");
 }
 
 #[test]
@@ -270,10 +280,10 @@ fn a_refused_change_changes_nothing() {
         (Change::SetGrid(Grid::torus("2000000".parse().unwrap())), "choose a smaller"),
         (soup("2000000", 1), "choose a smaller"),
         (Change::Paste { pattern: wide, at: Point::default() }, "too large for the 64x64"),
-        (Change::Move { rect: world.grid().rect(), transform: None, to: Point::default() }, "over the edge"),
+        (Change::Move { rect: world.details().extent.rect(), transform: None, to: Point::default() }, "over the edge"),
     ] {
         assert!(world.apply(change.into(), UNWATCHED).unwrap_err().to_string().contains(cause));
-        assert_eq!((world.count(UNWATCHED).unwrap(), world.history.can_undo()), (before, false));
+        assert_eq!((world.cells().count(None, UNWATCHED).unwrap(), world.history().can_undo()), (before, false));
     }
 }
 
@@ -283,11 +293,11 @@ fn an_open_plane_grows_the_same_way_however_it_is_stepped() {
         (world(load("R-pentomino", "64", Edges::Open)), world(load("R-pentomino", "64", Edges::Open)));
     let expected = at_once.count_at(1103);
     (0..1103).step_by(37).chain([400]).for_each(|generation| _ = in_pieces.count_at(generation));
-    assert_eq!((in_pieces.count_at(1103), in_pieces.grid()), (expected, at_once.grid()));
+    assert_eq!((in_pieces.count_at(1103), in_pieces.details().extent), (expected, at_once.details().extent));
     assert_eq!(expected.bounds.map(|bounds| (bounds.width, bounds.height)), Some((501, 525)));
 
     at_once.apply(paint(3000, -20, false).into(), UNWATCHED).unwrap();
-    assert_eq!(at_once.count(UNWATCHED).unwrap().bounds.unwrap().end().x, 3010);
+    assert_eq!(at_once.cells().count(None, UNWATCHED).unwrap().bounds.unwrap().end().x, 3010);
 }
 
 #[test]
@@ -299,106 +309,5 @@ fn an_open_plane_that_cannot_grow_stops_and_says_so() {
     let mut world = world(Change::Load(crate::formats::Start { at: Point::new(200 - widest as i64 / 2, 0), ..start }));
     let error = world.apply(Command::Advance(1000), UNWATCHED).unwrap_err();
     assert!(error.to_string().contains("cannot grow"), "{error:#}");
-    assert_eq!((world.generation(), world.count(UNWATCHED).unwrap().population), (192, 9));
-}
-
-/// Samples at uneven distances until the fate is known, then goes back to its onset.
-fn settle(world: &mut World) -> (Fate, Generation) {
-    let (mut settling, mut random) = (Settling::default(), fastrand::Rng::with_seed(1));
-    while settling.fate().is_none() {
-        let next = settling.due().unwrap_or(world.generation() + random.u64(1..50));
-        world.apply(Command::Seek(next), UNWATCHED).unwrap();
-        settling.observe(world, UNWATCHED).unwrap();
-    }
-    seek_onset(world, settling.fate().unwrap(), UNWATCHED).unwrap();
-    (settling.fate().unwrap(), world.generation())
-}
-
-#[test]
-fn a_glider_on_a_torus_is_periodic() {
-    assert_eq!(settle(&mut world(load("Glider", "12x8", Edges::Wrap))), (Fate::Periodic(96), 0));
-}
-
-#[test]
-fn every_library_pattern_does_what_it_is_known_for() {
-    let mut world = World::new(TextureEngine::for_test());
-    let proved = Cell::new(0);
-    let begin = |world: &mut World, name: &str| {
-        proved.set(proved.get() + 1);
-        world.begin(load(name, "64", Edges::Open), UNWATCHED).unwrap();
-    };
-    let shape_at = |world: &mut World, generation| {
-        let bounds = world.count_at(generation).bounds.unwrap();
-        (world.pattern(bounds, UNWATCHED).unwrap(), bounds.corner())
-    };
-
-    let still = ["Block", "Beehive", "Loaf", "Boat", "Eater 1"].map(|name| (name, 1));
-    let blinking = [("Blinker", 2), ("Toad", 2), ("Beacon", 2), ("Pulsar", 3), ("Mold", 4), ("Octagon 2", 5)];
-    let slow = [("Figure eight", 8), ("Pentadecathlon", 15), ("Queen bee shuttle", 30)];
-    for (name, period) in still.into_iter().chain(blinking).chain(slow) {
-        begin(&mut world, name);
-        assert_eq!(settle(&mut world), (Fate::Periodic(period), 0), "{name}");
-    }
-
-    let weights =
-        ["Lightweight spaceship", "Middleweight spaceship", "Heavyweight spaceship"].map(|name| (name, 4, (-2, 0)));
-    for (name, period, (x, y)) in
-        weights.into_iter().chain([("Glider", 4, (1, 1)), ("Loafer", 7, (-1, 0)), ("Copperhead", 10, (0, -1))])
-    {
-        begin(&mut world, name);
-        let (shape, corner) = shape_at(&mut world, 0);
-        assert_eq!(shape_at(&mut world, period), (shape, corner.offset(x, y)), "{name}");
-    }
-
-    for (name, period) in [("Gosper glider gun", 30), ("Simkin glider gun", 120)] {
-        begin(&mut world, name);
-        let populations = [1, 2, 3].map(|periods| world.count_at(periods * period).population);
-        assert_eq!(populations, [0, 5, 10].map(|gliders| populations[0] + gliders), "{name}");
-    }
-
-    for (name, fate, lifespan, population) in [
-        ("Diehard", Fate::Died, 130, 0),
-        ("Pi-heptomino", Fate::Periodic(2), 173, 55),
-        ("Thunderbird", Fate::Periodic(2), 243, 46),
-    ] {
-        begin(&mut world, name);
-        assert_eq!(
-            (settle(&mut world), world.count(UNWATCHED).unwrap().population),
-            ((fate, lifespan), population),
-            "{name}"
-        );
-    }
-
-    // Their gliders never return, so it is the population that settles.
-    for (name, lifespan, population) in [("R-pentomino", 1103, 116), ("Acorn", 5206, 633)] {
-        begin(&mut world, name);
-        let populations =
-            [lifespan - 1, lifespan, lifespan + 120].map(|generation| world.count_at(generation).population);
-        assert!(populations[0] != population && populations[1..] == [population; 2], "{name}: {populations:?}");
-    }
-    assert_eq!(proved.get(), library::ENTRIES.len());
-}
-
-#[test]
-fn verification_passes_a_sound_kernel_and_catches_a_wrong_cell() {
-    for (size, edges) in [("700x301", Edges::Wrap), ("5x900", Edges::Wrap), ("300x40", Edges::Dead), ("1", Edges::Wrap)]
-    {
-        let mut world = world(soup(size, 1));
-        world.apply(Change::SetGrid(Grid { edges, ..world.grid() }).into(), UNWATCHED).unwrap();
-        assert!(world.verify(UNWATCHED).unwrap() > 0, "{size}");
-    }
-
-    // The world believes in Life while its engine is switched to HighLife behind its back.
-    let mut world = world(soup("300", 1));
-    let (grid, rule) = (world.grid(), world.rule());
-    let before = world.cones(grid, 16, UNWATCHED).unwrap();
-    world.engine.convert(grid, "HighLife".parse().unwrap()).unwrap();
-    world.apply(Command::Advance(16), UNWATCHED).unwrap();
-    assert!(
-        world
-            .compare(before, grid, rule, 16, UNWATCHED)
-            .unwrap_err()
-            .to_string()
-            .contains("differs from the reference")
-    );
+    assert_eq!((world.generation(), world.cells().count(None, UNWATCHED).unwrap().population), (192, 9));
 }

@@ -131,7 +131,7 @@ impl Overlay {
             Action::Paste => self.orders.push(Order::Paste),
             Action::Copy => self.with_selection(Request::Copy),
             Action::Cut => self.with_selection(Request::Cut),
-            Action::ClearSelection => self.with_selection(|rect| Change::Fill { rect, soup: Soup::EMPTY }.into()),
+            Action::ClearSelection => self.with_selection(|rect| Change::clear(rect).into()),
             Action::FillSelection => {
                 let soup = Soup { seed: Soup::random_seed(), density: self.forms.world.density() };
                 self.with_selection(|rect| Change::Fill { rect, soup }.into());

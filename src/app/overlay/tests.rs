@@ -3,7 +3,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::*;
-use crate::engine::TextureEngine;
+use crate::engine::testing::test_engine;
 use crate::journal::PastJournal;
 use crate::life::{Edges, Grid, Point, Rule, Soup, Transform};
 use crate::runner::{Event, Options, Request, Speed, Status};
@@ -14,7 +14,7 @@ use crate::world::{Change, Command, Timeline, World};
 type Rig = Harness<'static, (Overlay, Status)>;
 
 fn rig_of(size: [u32; 2]) -> Rig {
-    let mut world = World::new(TextureEngine::for_test());
+    let mut world = World::new(test_engine());
     let soup = Soup { seed: 7, density: "0.3".parse().unwrap() };
     world
         .begin(Change::Soup { grid: Grid::torus("1000".parse().unwrap()), rule: Rule::life(), soup }, UNWATCHED)

@@ -1,12 +1,14 @@
 //! The measurements. Each ends only when the GPU has finished.
 
-use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use serde::Serialize;
 
 use crate::app::{Overlay, Recording, Screen, Settings};
+use crate::engine::Preference;
+use crate::gpu::Gpu;
 use crate::journal::{Opened, Opening, Session, Store};
 use crate::runner::{Event, Launch, Runner, Speed};
 use crate::support::Watch;
@@ -17,21 +19,6 @@ use crate::world::{Change, Command, DEFAULT_KEYFRAME_BUDGET, World};
 const WARM_UP: Duration = Duration::from_millis(300);
 const WARM_UP_FRAMES: u32 = 5;
 
-/// A file in the temporary folder that is removed with this.
-pub(super) struct Scratch(pub PathBuf);
-
-impl Scratch {
-    pub fn new(extension: &str) -> Self {
-        Self(std::env::temp_dir().join(format!("torus-life-{:016x}.{extension}", fastrand::u64(..))))
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        std::fs::remove_file(&self.0).ok();
-    }
-}
-
 /// Generations a second.
 pub(super) fn stepping(world: &mut World, duration: Duration, watch: Watch) -> Result<f64> {
     step_for(world, WARM_UP.min(duration), &|_| watch(0.0))?;
@@ -41,22 +28,26 @@ pub(super) fn stepping(world: &mut World, duration: Duration, watch: Watch) -> R
 fn step_for(world: &mut World, duration: Duration, watch: Watch) -> Result<f64> {
     let (started, first) = (Instant::now(), world.generation());
     while world.generation() == first || started.elapsed() < duration {
-        let steps = world.stride(u64::MAX)?;
-        world.apply(Command::Advance(steps), &|_| watch(started.elapsed().div_duration_f64(duration).min(1.0)))?;
+        world.advance_some(u64::MAX, &|_| watch(started.elapsed().div_duration_f64(duration).min(1.0)))?;
     }
-    world.finish()?;
+    world.cells().finish()?;
     Ok((world.generation() - first) as f64 / started.elapsed().as_secs_f64())
 }
 
 /// Draws as the window does, with the same runner, renderer and overlay, but waits for each frame.
-pub(super) fn frames(session: Session, duration: Duration, watch: Watch) -> Result<(Session, Recording)> {
-    let (gpu, size) = (session.world.gpu().clone(), Resolution::FULL_HD);
+pub(super) fn frames(
+    gpu: &Arc<Gpu>,
+    session: Session,
+    duration: Duration,
+    watch: Watch,
+) -> Result<(Session, Recording)> {
+    let size = Resolution::FULL_HD;
     let (canvas, mut screen) = (Canvas::new(gpu.clone(), size)?, Screen::new(gpu.clone(), Canvas::FORMAT)?);
     let mut overlay = Overlay::new(Settings::default());
     overlay.speed = Speed::FULL;
-    overlay.look_through(Camera::fitting(session.world.grid().rect(), size.pixels()));
+    overlay.look_through(Camera::fitting(session.world.details().extent.rect(), size.pixels()));
     let runner =
-        Runner::start(Launch { session, replacement: None, options: overlay.options(), is_running: true }, || ());
+        Runner::start(Launch { session, gpu: gpu.clone(), options: overlay.options(), is_running: true }, || ());
 
     let mut frame = || -> Result<(Instant, u64)> {
         let drawn = screen.draw(screen.idle_input(size), &mut overlay, &runner.status(), &runner.slot, &canvas.view)?;
@@ -96,17 +87,17 @@ pub(super) struct Rewind {
 pub(super) fn rewind(session: &mut Session, first: Change, duration: Duration, watch: Watch) -> Result<Rewind> {
     const ROUNDS: u32 = 3;
     const RECENT: u64 = 1000;
-    session.world.share_with_frames();
-    let (mut plain, mut recorded, mut journals) = (0.0, 0.0, Vec::new());
+    session.world.prefer(Preference::ShareWithFrames);
+    let (mut plain, mut recorded, folder) = (0.0, 0.0, tempfile::tempdir()?);
     // Taking turns cancels any drift in the machine's speed.
-    for _ in 0..ROUNDS {
+    for round in 0..ROUNDS {
         session.open(Opening::New(first.clone(), None), watch)?;
         session.world.set_keyframe_budget(0);
         plain += stepping(&mut session.world, duration, watch)?;
 
-        let journal = Scratch::new("journal");
-        let Opened::Empty(store) = Store::open(&journal.0)? else { bail!("a temporary journal exists already") };
-        journals.push(journal);
+        let journal = folder.path().join(format!("{round}.journal"));
+        let Opened::Empty(store) = Store::open(&journal)? else { bail!("a temporary journal exists already") };
+
         session.open(Opening::New(first.clone(), Some(store)), watch)?;
         session.world.set_keyframe_budget(DEFAULT_KEYFRAME_BUDGET);
         recorded += stepping(&mut session.world, duration, watch)?;
@@ -120,7 +111,7 @@ pub(super) fn rewind(session: &mut Session, first: Change, duration: Duration, w
     let mut step_back = |distance: u64| -> Result<f64> {
         let started = Instant::now();
         world.apply(Command::Seek(end - distance), watch)?;
-        world.finish()?;
+        world.cells().finish()?;
         Ok(started.elapsed().as_secs_f64() * 1e3)
     };
     let mut times = (1..=RECENT).step_by(37).map(&mut step_back).collect::<Result<Vec<_>>>()?;

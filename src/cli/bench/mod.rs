@@ -4,6 +4,7 @@ mod measure;
 mod suite;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -12,8 +13,9 @@ use serde::Serialize;
 use super::args::{GpuArgs, WorldSource};
 use super::progress::with_progress;
 use super::{print, usage};
+use crate::analysis::verify;
 use crate::app::{Recording, Summary};
-use crate::engine::{Kernel, Shape, Skipping, TextureEngine, Tuning};
+use crate::engine::{Kernel, Preference, Shape, Skipping, TextureEngine, Tuning};
 use crate::gpu::Gpu;
 use crate::journal::{Opening, Session};
 use crate::life::Rule;
@@ -99,47 +101,48 @@ pub(super) fn bench(args: Args, gpu_args: &GpuArgs) -> Result<()> {
     if args.suite {
         return suite::run(&args, &gpu, tuning);
     }
-    let engine = TextureEngine::new(gpu, tuning).map_err(usage)?;
+    let engine = TextureEngine::new(gpu.clone(), tuning).map_err(usage)?;
     let (report, recording) =
-        with_progress("Measuring", |watch| measure_all(&args, engine, first, tuning.skipping, watch))?;
+        with_progress("Measuring", |watch| measure_all(&args, &gpu, engine, first, tuning.skipping, watch))?;
     args.output.as_deref().map_or(Ok(()), |path| recording.save(path))?;
     print(&if args.json { serde_json::to_string(&report)? } else { table(&report) })
 }
 
 fn measure_all(
     args: &Args,
+    gpu: &Arc<Gpu>,
     engine: TextureEngine,
     first: Change,
     skipping: Skipping,
     watch: Watch,
 ) -> Result<(Report, Recording)> {
     let part = |number: f64| move |fraction: f64| watch((number + fraction) / 4.0);
-    let mut session = Session::new(engine);
+    let mut session = Session::new(Box::new(engine));
     session.world.set_keyframe_budget(0);
     session.open(Opening::New(first.clone(), None), &part(0.0))?;
     let world = &mut session.world;
     world.apply(Command::Advance(args.generations), &part(0.0))?;
 
-    world.set_skipping(Skipping::Never);
-    let mut cells_verified = world.verify(&|_| watch(0.25))?;
+    world.prefer(Preference::Skipping(Skipping::Never));
+    let mut cells_verified = verify(world, &|_| watch(0.25))?;
     let generations_per_second = measure::stepping(world, args.seconds, &part(1.0))?;
-    let (size, gpu_memory_bytes) = (world.grid().size, world.gpu().allocated_bytes());
-    cells_verified += world.verify(&|_| watch(0.5))?;
+    let (size, gpu_memory_bytes) = (world.details().extent.size, gpu.allocated_bytes());
+    cells_verified += verify(world, &|_| watch(0.5))?;
 
     let mut skipped = (None, None);
     if skipping != Skipping::Never {
-        world.set_skipping(skipping);
-        skipped = (Some(measure::stepping(world, args.seconds / 2, &part(2.0))?), world.awake_share());
-        cells_verified += world.verify(&|_| watch(0.75))?;
-        world.set_skipping(Skipping::Never);
+        world.prefer(Preference::Skipping(skipping));
+        skipped = (Some(measure::stepping(world, args.seconds / 2, &part(2.0))?), world.details().awake_share);
+        cells_verified += verify(world, &|_| watch(0.75))?;
+        world.prefer(Preference::Skipping(Skipping::Never));
     }
     let rewind =
         args.rewind.then(|| measure::rewind(&mut session, first, args.seconds, &|_| watch(0.75))).transpose()?;
 
-    let (mut session, recording) = measure::frames(session, args.seconds, &part(3.0))?;
+    let (mut session, recording) = measure::frames(gpu, session, args.seconds, &part(3.0))?;
     let world = &mut session.world;
-    cells_verified += world.verify(&|_| watch(1.0))?;
-    let (Shape { kernel, depth, strip_rows, workgroup }, info) = (world.shape()?, &world.gpu().info);
+    cells_verified += verify(world, &|_| watch(1.0))?;
+    let (Shape { kernel, depth, strip_rows, workgroup }, info) = (world.details().shape, &gpu.info);
     let Summary { frames, fps, fps_1_percent_low, frame_ms_p50, frame_ms_p99, generations_per_second: while_drawing } =
         recording.summary().expect("at least one frame is drawn");
     let report = Report {
@@ -147,8 +150,8 @@ fn measure_all(
         backend: info.backend.to_str(),
         width: size.width(),
         height: size.height(),
-        rule: world.rule(),
-        seed: world.soup().map(|soup| soup.seed),
+        rule: world.position().rule,
+        seed: world.history().soup().map(|soup| soup.seed),
         kernel,
         depth,
         strip_rows,

@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::measure::Scratch;
 use super::{Args, figure, measure_all};
 use crate::cli::args::WorldArgs;
 use crate::cli::progress::with_progress;
 use crate::cli::{note, print};
 use crate::engine::{Skipping, TextureEngine, TooLarge, Tuning, Tutorial};
+use crate::export::save_pattern;
 use crate::gpu::Gpu;
 use crate::life::reference::Board;
 use crate::life::{Density, GridSize, Rule};
@@ -51,7 +51,7 @@ pub(super) fn run(args: &Args, gpu: &Arc<Gpu>, tuning: Tuning) -> Result<()> {
     let mut rows = Vec::new();
     for size in SIZES {
         let (size, engine) = (size.parse()?, TextureEngine::new(gpu.clone(), tuning)?);
-        match with_progress("Measuring", |watch| measure_all(args, engine, soup(size)?, Skipping::Never, watch)) {
+        match with_progress("Measuring", |watch| measure_all(args, gpu, engine, soup(size)?, Skipping::Never, watch)) {
             Ok((report, _)) => rows.push(Row::new(
                 &format!("torus-life, {}", report.kernel),
                 size,
@@ -66,9 +66,9 @@ pub(super) fn run(args: &Args, gpu: &Arc<Gpu>, tuning: Tuning) -> Result<()> {
     }
 
     with_progress("Measuring the baselines", |watch| -> Result<()> {
-        let mut world = World::new(TextureEngine::new(gpu.clone(), tuning)?);
+        let mut world = World::new(Box::new(TextureEngine::new(gpu.clone(), tuning)?));
         world.begin(soup(BASELINE_SIZE)?, watch)?;
-        rows.push(Row::new("One cell per texel", BASELINE_SIZE, tutorial(&mut world, args.seconds, watch)?, None));
+        rows.push(Row::new("One cell per texel", BASELINE_SIZE, tutorial(gpu, &mut world, args.seconds, watch)?, None));
         let name = format!("Golly's QuickLife, unbounded, {GOLLY_GENERATIONS} generations");
         rows.extend(golly(&mut world, watch)?.map(|rate| Row::new(&name, BASELINE_SIZE, rate, None)));
         Ok(())
@@ -99,10 +99,10 @@ pub(super) fn run(args: &Args, gpu: &Arc<Gpu>, tuning: Tuning) -> Result<()> {
     })
 }
 
-fn tutorial(world: &mut World, duration: Duration, watch: Watch) -> Result<f64> {
-    let rect = world.grid().rect();
-    let board = Board::new(rect.width, rect.height, &world.pattern(rect, watch)?);
-    let tutorial = Tutorial::new(world.gpu(), &board)?;
+fn tutorial(gpu: &Arc<Gpu>, world: &mut World, duration: Duration, watch: Watch) -> Result<f64> {
+    let rect = world.details().extent.rect();
+    let board = Board::new(rect.width, rect.height, &world.cells().pattern(rect, watch)?);
+    let tutorial = Tutorial::new(gpu, &board)?;
     tutorial.step(1)?;
     ensure!(
         tutorial.board()? == board.advance(Rule::life(), true, 0, 2),
@@ -121,13 +121,14 @@ fn tutorial(world: &mut World, duration: Duration, watch: Watch) -> Result<f64> 
 
 /// `None` where bgolly is not installed. Its time to load the soup is taken off.
 fn golly(world: &mut World, watch: Watch) -> Result<Option<f64>> {
-    let soup = Scratch::new("rle");
-    world.save(&soup.0, Some(world.grid().rect()), watch)?;
+    let folder = tempfile::tempdir()?;
+    let soup = folder.path().join("soup.rle");
+    save_pattern(world, &soup, Some(world.details().extent.rect()), watch)?;
     let seconds = |generations: u32| {
         let started = Instant::now();
         let status = Command::new("bgolly")
             .args(["-q", "-q", "-m", &generations.to_string()])
-            .arg(&soup.0)
+            .arg(&soup)
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .status();

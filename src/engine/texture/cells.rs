@@ -3,9 +3,9 @@
 use anyhow::{Result, ensure};
 use wgpu::TextureUsages;
 
+use crate::engine::messages::TooLarge;
 use crate::gpu::{Gpu, shader_struct};
 use crate::life::{Grid, GridSize, Rule};
-use crate::support::byte_size;
 
 /// The cells in a texel.
 pub(super) const TEXEL: u32 = 128;
@@ -66,27 +66,18 @@ impl Layout {
         u64::from(self.columns * TEXEL) * u64::from(self.height)
     }
 
-    pub(super) fn texture(self, gpu: &Gpu) -> wgpu::Texture {
+    pub(super) fn texture(self, gpu: &Gpu, label: &str) -> wgpu::Texture {
         let usage = TextureUsages::TEXTURE_BINDING
             | TextureUsages::STORAGE_BINDING
             | TextureUsages::COPY_SRC
             | TextureUsages::COPY_DST;
-        gpu.texture(self.extent(), wgpu::TextureFormat::Rgba32Uint, usage)
+        gpu.texture(label, self.extent(), wgpu::TextureFormat::Rgba32Uint, usage)
     }
 }
 
 /// The GPU memory that the cells of a grid take, near enough to show.
 pub(crate) fn memory_needed(size: GridSize, rule: Rule) -> u64 {
     2 * TEXEL_BYTES * u64::from(size.width().div_ceil(TEXEL) * rule.bit_planes()) * u64::from(size.height())
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("a grid of {size} needs {needed}, too much for {adapter} ({cause}); choose a smaller one")]
-pub(crate) struct TooLarge {
-    size: GridSize,
-    needed: String,
-    adapter: String,
-    cause: String,
 }
 
 /// Handles to the textures; a clone shares them.
@@ -109,13 +100,13 @@ impl CellTextures {
                 dimension: Some(wgpu::TextureViewDimension::D2Array),
                 ..Default::default()
             };
-            let view = || gpu.attempt(|| layout.texture(gpu).create_view(&descriptor));
-            let seam = gpu.attempt(|| gpu.storage_buffer(layout.seam_bytes().unwrap_or(TEXEL_BYTES)))?;
+            let view = || gpu.attempt(|| layout.texture(gpu, "cells").create_view(&descriptor));
+            let seam = gpu.attempt(|| gpu.storage_buffer("seam", layout.seam_bytes().unwrap_or(TEXEL_BYTES)))?;
             Ok(Self { grid, layout, views: [view()?, view()?], uniform: gpu.uniform(&layout), seam })
         };
         allocate().map_err(|cause| {
             let (size, adapter) = (grid.size, gpu.info.name.clone());
-            TooLarge { size, needed: byte_size(memory_needed(size, rule)), adapter, cause: cause.to_string() }.into()
+            TooLarge { size, bytes: memory_needed(size, rule), adapter, cause: cause.to_string() }.into()
         })
     }
 
@@ -125,7 +116,7 @@ impl CellTextures {
             return Self::new(gpu, grid, rule);
         }
         let layout = Layout::new(&gpu.limits, grid, rule)?;
-        let seam = gpu.attempt(|| gpu.storage_buffer(layout.seam_bytes().unwrap_or(TEXEL_BYTES)))?;
+        let seam = gpu.attempt(|| gpu.storage_buffer("seam", layout.seam_bytes().unwrap_or(TEXEL_BYTES)))?;
         Ok(Self { grid, layout, views: self.views.clone(), uniform: gpu.uniform(&layout), seam })
     }
 

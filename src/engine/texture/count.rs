@@ -1,19 +1,16 @@
 //! Counts, bounds, hashes and searches the cells on the GPU.
 
+use std::ops::Range;
+
 use anyhow::Result;
 
-use super::TextureEngine;
-use super::cells::TEXEL;
-use super::pacer::Work;
-use super::step::GROUP;
-use crate::gpu::{CELLS_WGSL, ShaderSource, Slot, folded, shader, shader_struct};
-use crate::life::{Generation, Point, Rect};
+use super::cells::{CellTextures, TEXEL};
+use super::dispatcher::{Dispatcher, Work};
+use super::shaders::{BLOCK_ROWS, REGIONS, Shader, TALLIES};
+use crate::engine::messages::{Count, HotSpot};
+use crate::gpu::{GROUP, Gpu, Resource, folded, shader_struct};
+use crate::life::{Generation, Rect};
 use crate::support::Watch;
-
-// As in `shaders/inspect.wgsl`.
-const BLOCK: u32 = 64;
-const TALLIES: u64 = 64;
-const REGIONS: u64 = 64;
 
 shader_struct! {
     pub(super) struct Area {
@@ -42,38 +39,39 @@ impl Tally {
     }
 }
 
-pub(super) fn source(entry: &'static str) -> ShaderSource {
-    let slots = &[Slot::Uniform, Slot::WordArray, Slot::Uniform, Slot::WordArray, Slot::BufferOut, Slot::BufferOut];
-    ShaderSource { text: [CELLS_WGSL, shader!("inspect.wgsl")].concat(), entry, slots }
+shader_struct! {
+    pub(super) struct Sighting {
+        is_found: u32,
+        x: u32,
+        y: u32,
+    }
 }
 
-/// The cells of a rectangle that are not dead, at one generation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Count {
-    pub generation: Generation,
-    pub population: u64,
-    pub bounds: Option<Rect>,
-    /// Of the cells and their places within the rectangle.
-    pub hash: u64,
+/// Holds the buffers that the sums go into.
+pub(super) struct Counter {
+    tallies: wgpu::Buffer,
+    sightings: wgpu::Buffer,
 }
 
-/// A region in which cells are changing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct HotSpot {
-    /// Regions are numbered in reading order.
-    pub region: usize,
-    pub cell: Point,
-}
-
-impl TextureEngine {
-    pub fn count(&mut self, watch: Watch) -> Result<Count> {
-        self.count_of(self.grid().rect(), watch)
+impl Counter {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            tallies: gpu.storage_buffer("tallies", u64::from(TALLIES) * size_of::<Tally>() as u64),
+            sightings: gpu.storage_buffer("sightings", u64::from(REGIONS * REGIONS) * size_of::<Sighting>() as u64),
+        }
     }
 
-    pub fn count_of(&mut self, rect: Rect, watch: Watch) -> Result<Count> {
-        let mut count = Count { generation: self.generation, population: 0, bounds: None, hash: 0 };
-        let Some(rect) = self.grid().clip(rect) else { return Ok(count) };
-        let tallies = self.tally("count", rect, TALLIES, watch)?;
+    pub fn count(
+        &self,
+        dispatcher: &mut Dispatcher,
+        cells: &CellTextures,
+        generation: Generation,
+        rect: Rect,
+        watch: Watch,
+    ) -> Result<Count> {
+        let mut count = Count { generation, population: 0, bounds: None, hash: 0 };
+        let Some(rect) = cells.grid().clip(rect) else { return Ok(count) };
+        let tallies: Vec<Tally> = gather(dispatcher, Shader::Count, cells, rect, &self.tallies, &[], watch)?;
         let most = |field: fn(&Tally) -> u32| tallies.iter().map(field).max().unwrap_or_default();
         let sum = |field: fn(&Tally) -> u32| u64::from(tallies.iter().map(field).fold(0, u32::wrapping_add));
 
@@ -86,42 +84,48 @@ impl TextureEngine {
         Ok(count)
     }
 
-    /// Where the cells do more than stand still or blink, in reading order.
-    pub fn hot_spots(&mut self, watch: Watch) -> Result<Vec<HotSpot>> {
-        self.look_ahead(watch)?;
-        let rect = self.grid().rect();
-        let tallies = self.tally("activity", rect, REGIONS * REGIONS, watch)?;
-        let active = tallies.iter().enumerate().filter(|(_, tally)| tally.population() > 0);
-        Ok(active
-            .map(|(region, tally)| HotSpot { region, cell: rect.corner().offset(tally.right, tally.bottom) })
+    /// A cell from each region in which the two textures differ.
+    pub fn differences(&self, dispatcher: &mut Dispatcher, cells: &CellTextures, watch: Watch) -> Result<Vec<HotSpot>> {
+        let rect = cells.grid().rect();
+        let sightings: Vec<Sighting> =
+            gather(dispatcher, Shader::Activity, cells, rect, &self.sightings, &[cells.other()], watch)?;
+        let found = sightings.iter().enumerate().filter(|(_, sighting)| sighting.is_found != 0);
+        Ok(found
+            .map(|(region, sighting)| HotSpot { region, cell: rect.corner().offset(sighting.x, sighting.y) })
             .collect())
     }
+}
 
-    fn tally(&mut self, entry: &'static str, rect: Rect, count: u64, watch: Watch) -> Result<Vec<Tally>> {
-        let program = self.program(entry, source)?;
-        let (gpu, cells) = (&self.gpu, &self.cells);
-        let (tallies, unused) = (gpu.storage_buffer(count * size_of::<Tally>() as u64), gpu.storage_buffer(16));
-        let spans = rect.width.div_ceil(TEXEL);
-        let block_cells = u64::from(spans * TEXEL * BLOCK);
-        self.pacer.in_bands(
-            Work::Shader(entry),
-            rect.height.div_ceil(BLOCK),
-            block_cells,
-            watch,
-            |encoder, blocks| {
-                let (top, bottom) = (blocks.start * BLOCK, rect.height.min(blocks.end * BLOCK));
-                let area = Area {
-                    corner: cells.grid().index(rect.corner()),
-                    size: [rect.width, rect.height],
-                    band: [top, bottom - top],
-                };
-                let bound = program.bind(
-                    gpu,
-                    &[cells.uniform(), cells.current(), &gpu.uniform(&area), cells.other(), &tallies, &unused],
-                );
-                bound.run(encoder, folded(spans * blocks.len() as u32, GROUP));
-            },
-        )?;
-        self.pacer.download(&tallies, tallies.size())
+/// Runs a shader over a rectangle, and returns what it has put into `results`, which start as zeros.
+fn gather<T: bytemuck::Pod>(
+    dispatcher: &mut Dispatcher,
+    shader: Shader,
+    cells: &CellTextures,
+    rect: Rect,
+    results: &wgpu::Buffer,
+    arguments: &[&dyn Resource],
+    watch: Watch,
+) -> Result<Vec<T>> {
+    let (program, columns) = (dispatcher.program(shader)?, rect.width.div_ceil(TEXEL));
+    let (blocks, block_cells) = (rect.height.div_ceil(BLOCK_ROWS), u64::from(columns * TEXEL * BLOCK_ROWS));
+    dispatcher.in_bands(Work::Shader(shader), blocks, block_cells, watch, |gpu, encoder, blocks| {
+        if blocks.start == 0 {
+            encoder.clear_buffer(results, 0, None);
+        }
+        let area =
+            gpu.uniform(&Area::new(cells, rect, blocks.start * BLOCK_ROWS..rect.height.min(blocks.end * BLOCK_ROWS)));
+        let shared: &[&dyn Resource] = &[cells.uniform(), cells.current(), &area, results];
+        program.bind(gpu, &[shared, arguments].concat()).run(encoder, folded(columns * blocks.len() as u32, GROUP));
+    })?;
+    dispatcher.download(results)
+}
+
+impl Area {
+    pub fn new(cells: &CellTextures, rect: Rect, rows: Range<u32>) -> Self {
+        Self {
+            corner: cells.grid().index(rect.corner()),
+            size: [rect.width, rect.height],
+            band: [rows.start, rows.len() as u32],
+        }
     }
 }

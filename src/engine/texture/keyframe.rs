@@ -1,59 +1,57 @@
 //! Copies of the whole world that stay on the GPU.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::TextureEngine;
-use super::cells::{Layout, TEXEL};
-use super::pacer::Work;
-use crate::life::{Generation, Grid, Rule};
+use super::cells::{CellTextures, TEXEL};
+use super::dispatcher::{Dispatcher, Work};
+use crate::engine::messages::{Keyframe, Position};
+use crate::life::Grid;
 use crate::support::UNWATCHED;
 
-pub(crate) struct Keyframe {
+pub(super) struct TextureKeyframe {
     texture: wgpu::Texture,
-    layout: Layout,
-    grid: Grid,
-    rule: Rule,
-    generation: Generation,
+    pub position: Position,
+    pub extent: Grid,
 }
 
-impl Keyframe {
-    pub fn bytes(&self) -> u64 {
-        self.layout.texture_bytes()
-    }
-}
-
-impl TextureEngine {
-    pub fn keyframe_bytes(&self) -> u64 {
-        self.cells.layout().texture_bytes()
-    }
-
-    /// Copies the world, into the texture of an unwanted keyframe if that is the right size.
-    pub fn keyframe(&mut self, unwanted: Option<Keyframe>) -> Result<Keyframe> {
-        let layout = self.cells.layout();
-        let texture = match unwanted.filter(|unwanted| unwanted.layout.extent() == layout.extent()) {
+impl TextureKeyframe {
+    /// Copies the present cells, into the texture of an unwanted keyframe if that is the right size.
+    pub fn take(
+        dispatcher: &mut Dispatcher,
+        cells: &CellTextures,
+        position: Position,
+        unwanted: Option<Keyframe>,
+    ) -> Result<Keyframe> {
+        let (layout, current) = (cells.layout(), cells.current().texture());
+        let unwanted = unwanted.and_then(|unwanted| unwanted.contents.downcast::<Self>().ok());
+        let texture = match unwanted.filter(|unwanted| unwanted.texture.size() == current.size()) {
             Some(unwanted) => unwanted.texture,
-            None => self.gpu.attempt(|| layout.texture(&self.gpu))?,
+            None => dispatcher.gpu.attempt(|| layout.texture(&dispatcher.gpu, "keyframe"))?,
         };
-        self.copy(&self.cells.current().texture().clone(), &texture)?;
-        Ok(Keyframe { texture, layout, grid: self.grid(), rule: self.rule, generation: self.generation })
-    }
-
-    pub fn restore(&mut self, keyframe: &Keyframe) -> Result<()> {
-        let cells = self.cells.or_new(&self.gpu, keyframe.grid, keyframe.rule)?;
-        self.copy(&keyframe.texture, cells.other().texture())?;
-        self.adopt(cells.swapped(), keyframe.rule, keyframe.generation);
-        Ok(())
-    }
-
-    fn copy(&mut self, from: &wgpu::Texture, to: &wgpu::Texture) -> Result<()> {
-        let layer_cells = u64::from(from.width() * TEXEL) * u64::from(from.height());
-        self.pacer.in_bands(Work::Copy, from.depth_or_array_layers(), layer_cells, UNWATCHED, |encoder, layers| {
-            let origin = wgpu::Origin3d { x: 0, y: 0, z: layers.start };
-            encoder.copy_texture_to_texture(
-                wgpu::TexelCopyTextureInfo { origin, ..from.as_image_copy() },
-                wgpu::TexelCopyTextureInfo { origin, ..to.as_image_copy() },
-                wgpu::Extent3d { depth_or_array_layers: layers.len() as u32, ..from.size() },
-            );
+        copy(dispatcher, current, &texture)?;
+        Ok(Keyframe {
+            bytes: layout.texture_bytes(),
+            contents: Box::new(Self { texture, position, extent: cells.grid() }),
         })
     }
+
+    pub fn inside(keyframe: &Keyframe) -> Result<&Self> {
+        keyframe.contents.downcast_ref().context("that keyframe is another engine's")
+    }
+
+    pub fn copy_to_other(&self, dispatcher: &mut Dispatcher, cells: &CellTextures) -> Result<()> {
+        copy(dispatcher, &self.texture, cells.other().texture())
+    }
+}
+
+fn copy(dispatcher: &mut Dispatcher, from: &wgpu::Texture, to: &wgpu::Texture) -> Result<()> {
+    let layer_cells = u64::from(from.width() * TEXEL) * u64::from(from.height());
+    dispatcher.in_bands(Work::Transfer, from.depth_or_array_layers(), layer_cells, UNWATCHED, |_, encoder, layers| {
+        let origin = wgpu::Origin3d { x: 0, y: 0, z: layers.start };
+        encoder.copy_texture_to_texture(
+            wgpu::TexelCopyTextureInfo { origin, ..from.as_image_copy() },
+            wgpu::TexelCopyTextureInfo { origin, ..to.as_image_copy() },
+            wgpu::Extent3d { depth_or_array_layers: layers.len() as u32, ..from.size() },
+        );
+    })
 }

@@ -1,35 +1,40 @@
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
+use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
-use super::step::variant::{self, Lanes, Variant};
+use super::shaders::{Shader, engine_linker};
+use super::step::{Band, Lanes, ListHeader, Variant};
 use super::*;
+use crate::engine::contract::Engine;
+use crate::engine::messages::{Edit, Kernel, Skipping};
+use crate::engine::testing::{test_engine, tuned_engine};
 use crate::formats::library;
 use crate::gpu::testing::{ShaderStruct, assert_translates, gpu};
 use crate::gpu::{Gpu, GpuChoice};
 use crate::life::reference::Board;
 use crate::life::testing::{FAMILIES, random_board, random_rule, seeded};
-use crate::life::{Density, Edges, Point, Rect, Soup, Transform};
-use crate::support::{Cancelled, UNWATCHED};
+use crate::life::{Density, Edges, Grid, Point, Rect, Rule, Soup, Transform};
+use crate::support::UNWATCHED;
 
 const KERNELS: [Kernel; 2] = [Kernel::Subgroup, Kernel::Portable];
 
-fn engine(kernel: Kernel) -> TextureEngine {
-    TextureEngine::new(gpu(), Tuning { kernel: Some(kernel), skipping: Skipping::Never, ..Tuning::default() }).unwrap()
+fn engine(kernel: Kernel) -> Box<dyn Engine> {
+    tuned_engine(gpu(), Tuning { kernel: Some(kernel), skipping: Skipping::Never, ..Tuning::default() })
 }
 
-fn sparse_engine(gpu: Arc<Gpu>) -> TextureEngine {
-    TextureEngine::new(gpu, Tuning { skipping: Skipping::Always, ..Tuning::default() }).unwrap()
+fn sparse_engine(gpu: Arc<Gpu>) -> Box<dyn Engine> {
+    tuned_engine(gpu, Tuning { skipping: Skipping::Always, ..Tuning::default() })
 }
 
 #[track_caller]
-fn assert_steps(engine: &mut TextureEngine, board: &Board, rule: Rule, edges: Edges, from: u64, steps: u64) {
+fn assert_steps(engine: &mut Box<dyn Engine>, board: &Board, rule: Rule, edges: Edges, from: u64, steps: u64) {
     engine.set_board(board, rule, edges, from);
-    engine.step_all(steps).unwrap();
+    engine.advance(steps);
     let expected = board.advance(rule, edges == Edges::Wrap, from, steps);
     engine.board().assert_same(&expected, &format!("{rule}, {edges:?}, {steps} steps from {from}"));
-    let (count, pattern) = (engine.count(UNWATCHED).unwrap(), expected.pattern());
+    let (count, pattern) = (engine.count(None, UNWATCHED).unwrap(), expected.pattern());
     assert_eq!((count.generation, count.population), (from + steps, pattern.population()));
     assert_eq!(count.bounds, pattern.bounds().map(|bounds| bounds.shifted(engine.grid().rect().corner())));
 }
@@ -106,20 +111,20 @@ fn overridden_shapes_step_alike() {
             workgroup: Some(128),
             ..Tuning::default()
         };
-        assert_steps(
-            &mut TextureEngine::new(gpu(), tuning).unwrap(),
-            &random_board(2000, 45, 2, 3),
-            Rule::life(),
-            Edges::Wrap,
-            0,
-            48,
-        );
+        assert_steps(&mut tuned_engine(gpu(), tuning), &random_board(2000, 45, 2, 3), Rule::life(), Edges::Wrap, 0, 48);
     }
 }
 
 #[test]
-fn a_sound_driver_passes_the_check_of_its_subgroups() {
-    assert_eq!(soup_world("4096x8", Soup::EMPTY).shape().unwrap().kernel, Kernel::Subgroup);
+fn a_sound_driver_keeps_its_subgroups_and_one_that_gets_them_wrong_falls_back() {
+    for (shuffle, kernel) in [("lane.left", Kernel::Subgroup), ("lane.right", Kernel::Portable)] {
+        let mut engine = TextureEngine::new(gpu(), Tuning { skipping: Skipping::Never, ..Tuning::default() }).unwrap();
+        let text = engine.stepper.linker.module("step/subgroup").replace("lane.left", shuffle);
+        engine.stepper.linker = engine.stepper.linker.with_module("step/subgroup", text);
+        let mut engine: Box<dyn Engine> = Box::new(engine);
+        assert_steps(&mut engine, &random_board(4096, 8, 2, 1), Rule::life(), Edges::Wrap, 0, 8);
+        assert_eq!(engine.details().shape.kernel, if gpu().has_subgroups() { kernel } else { Kernel::Portable });
+    }
 }
 
 /// Stepping, skipping, editing and keyframes, on a device that has little to offer.
@@ -133,12 +138,12 @@ fn assert_works_on(choice: GpuChoice) {
         let rule: Rule = rule.parse().unwrap();
         let board = random_board(width, height, rule.states(), 1);
         assert_steps(&mut engine, &board, rule, Edges::Wrap, 0, 25);
-        let (before, keyframe) = (engine.board(), engine.keyframe(None).unwrap());
-        engine.fill(Rect::new(Point::default(), 50, 50), Soup::EMPTY).unwrap();
+        let (before, keyframe) = (engine.board(), engine.keep(None).unwrap());
+        engine.edit(Edit::Fill { rect: Rect::new(Point::default(), 50, 50), soup: Soup::EMPTY }).unwrap();
         engine.restore(&keyframe).unwrap();
         engine.board().assert_same(&before, "restored");
     }
-    assert_eq!(engine.shape().unwrap().kernel, Kernel::Portable);
+    assert_eq!(engine.details().shape.kernel, Kernel::Portable);
     let forced = TextureEngine::new(gpu, Tuning { kernel: Some(Kernel::Subgroup), ..Tuning::default() });
     assert!(forced.err().unwrap().to_string().contains("no subgroups"));
 }
@@ -154,9 +159,9 @@ fn the_engine_works_on_opengl() {
     assert_works_on(GpuChoice { adapter: Some("gl".to_owned()), default_limits: false });
 }
 
-fn soup_world(size: &str, soup: Soup) -> TextureEngine {
-    let mut engine = TextureEngine::for_test();
-    engine.reset(Grid::torus(size.parse().unwrap()), Rule::life(), 0, Contents::Soup(soup), UNWATCHED).unwrap();
+fn soup_world(size: &str, soup: Soup) -> Box<dyn Engine> {
+    let mut engine = test_engine();
+    engine.set_soup(Grid::torus(size.parse().unwrap()), soup);
     engine
 }
 
@@ -183,7 +188,7 @@ fn the_soup_of_a_seed_is_pinned() {
     let row = Board::new(32, 1, &engine.pattern(Rect::new(Point::new(-16, 0), 32, 1), UNWATCHED).unwrap());
     let row: String = row.cells.iter().map(|&cell| if cell == 1 { 'o' } else { '.' }).collect();
     assert_eq!(
-        (row.as_str(), engine.count(UNWATCHED).unwrap().population),
+        (row.as_str(), engine.count(None, UNWATCHED).unwrap().population),
         ("o.....ooo.oooo.ooooo....oo......", 351_202)
     );
 }
@@ -192,46 +197,36 @@ fn the_soup_of_a_seed_is_pinned() {
 fn a_population_passes_32_bits() {
     let mut engine = soup_world("65537x65537", Soup::EMPTY);
     let row = |y| crate::life::Span { x: 0, y, length: 65537, state: 1 };
-    engine.stamp(&(0..65537).map(row).collect(), engine.grid().rect().corner(), false).unwrap();
-    assert_eq!(engine.count(UNWATCHED).unwrap().population, 65537 * 65537);
+    engine.add(&(0..65537).map(row).collect(), engine.grid().rect().corner());
+    assert_eq!(engine.count(None, UNWATCHED).unwrap().population, 65537 * 65537);
 }
 
 #[test]
-fn a_cancelled_pass_and_a_refused_grid_leave_the_world_alone() {
-    let mut engine = soup_world("16384x8192", Soup { seed: 9, density: Density::DEFAULT });
-    engine.warm_up(8).unwrap();
-    let before = engine.count(UNWATCHED).unwrap();
-    let calls = Cell::new(0);
-    let cancels_second_band = |_| if calls.replace(calls.get() + 1) == 0 { Ok(()) } else { Err(Cancelled) };
-    assert!(engine.step(8, &cancels_second_band).unwrap_err().is::<Cancelled>());
-    calls.set(0);
-    assert!(
-        engine
-            .reset(engine.grid(), Rule::life(), 0, Contents::Soup(Soup::EMPTY), &cancels_second_band)
-            .unwrap_err()
-            .is::<Cancelled>()
-    );
-    let error = engine.convert(Grid::torus("2000000".parse().unwrap()), Rule::life()).unwrap_err();
+fn a_refused_grid_leaves_the_world_alone() {
+    let mut engine = soup_world("300x200", Soup { seed: 9, density: Density::DEFAULT });
+    let before = engine.board();
+    let error = engine.edit(Edit::SetGrid(Grid::torus("2000000".parse().unwrap()))).unwrap_err();
     assert!(format!("{error:#}").contains("2000000x2000000 needs 931.3 GiB"), "{error:#}");
-    assert_eq!(engine.count(UNWATCHED).unwrap(), before);
+    engine.advance(8);
+    engine.board().assert_same(&before.advance(Rule::life(), true, 0, 8), "after the refusal");
 }
 
 /// Gliders that cross tile corners and seams, and oscillators on the borders of tiles.
-fn menagerie(engine: &mut TextureEngine, size: &str, edges: Edges) {
+fn menagerie(engine: &mut Box<dyn Engine>, size: &str, edges: Edges) {
     let grid = Grid { size: size.parse().unwrap(), edges };
-    engine.reset(grid, Rule::life(), 0, Contents::Soup(Soup::EMPTY), UNWATCHED).unwrap();
+    engine.set_soup(grid, Soup::EMPTY);
     let corner = grid.rect().corner();
     for (name, x) in
         ["Blinker", "Pulsar", "Mold", "Octagon 2", "Pentadecathlon"].into_iter().zip([127, 190, 253, 320, 380])
     {
-        engine.stamp(library::pattern(name), corner.offset(x, 62), false).unwrap();
+        engine.add(library::pattern(name), corner.offset(x, 62));
     }
     let glider = library::pattern("Glider");
     let backward = Transform::FlipLeftRight.apply(&Transform::FlipTopBottom.apply(glider, 3, 3), 3, 3);
-    engine.stamp(glider, corner.offset(112, 16), false).unwrap();
-    engine.stamp(glider, grid.rect().end().offset(-14, -14), false).unwrap();
-    engine.stamp(&backward, corner.offset(30, 10), false).unwrap();
-    engine.stamp(&backward, corner.offset(10, 100), false).unwrap();
+    engine.add(glider, corner.offset(112, 16));
+    engine.add(glider, grid.rect().end().offset(-14, -14));
+    engine.add(&backward, corner.offset(30, 10));
+    engine.add(&backward, corner.offset(10, 100));
 }
 
 #[test]
@@ -244,14 +239,14 @@ fn sparse_stepping_gives_the_same_cells() {
         for (round, steps) in [60, 31, 66, 13, 48].into_iter().enumerate() {
             expected = expected.advance(Rule::life(), edges == Edges::Wrap, 0, steps);
             for engine in [&mut sparse, &mut dense] {
-                engine.step_all(steps).unwrap();
+                engine.advance(steps);
                 engine.board().assert_same(&expected, &format!("{size}, round {round}"));
             }
             if round == 2 {
-                assert!(sparse.awake_share().unwrap() < 0.6);
+                assert!(sparse.details().awake_share.unwrap() < 0.6);
                 [&mut sparse, &mut dense]
                     .into_iter()
-                    .for_each(|engine| engine.stamp(library::pattern("Acorn"), Point::new(40, 50), false).unwrap());
+                    .for_each(|engine| engine.add(library::pattern("Acorn"), Point::new(40, 50)));
                 expected = dense.board();
             }
         }
@@ -265,29 +260,28 @@ fn sparse_stepping_serves_other_rules() {
         let rule: Rule = rule.parse().unwrap();
         let board = Board::new(520, 130, &random_board(12, 12, rule.states(), 2).pattern());
         assert_steps(&mut engine, &board, rule, Edges::Wrap, 1, 42);
-        assert!(engine.awake_share().unwrap() < 1.0);
+        assert!(engine.details().awake_share.unwrap() < 1.0);
     }
 }
 
 #[test]
 fn the_engine_skips_by_itself_and_stops_when_all_is_awake() {
-    let mut engine = TextureEngine::for_test();
+    let mut engine = test_engine();
     menagerie(&mut engine, "2048x2048", Edges::Wrap);
     for _ in 0..3 {
-        let stride = engine.stride(60).unwrap();
-        assert_eq!(engine.step(stride, UNWATCHED).unwrap(), stride);
-        assert!(engine.awake_share().unwrap() < 0.05);
+        engine.advance(60);
+        assert!(engine.details().awake_share.unwrap() < 0.05);
     }
-    engine.fill(engine.grid().rect(), Soup { seed: 1, density: Density::DEFAULT }).unwrap();
-    engine.step_all(14).unwrap();
-    assert_eq!(engine.awake_share(), None);
+    engine.edit(Edit::Fill { rect: engine.grid().rect(), soup: Soup { seed: 1, density: Density::DEFAULT } }).unwrap();
+    engine.advance(14);
+    assert_eq!(engine.details().awake_share, None);
 }
 
 #[test]
 fn hot_spots_are_where_cells_do_more_than_blink() {
     let mut engine = soup_world("2048x2048", Soup::EMPTY);
     for (name, x, y) in [("Blinker", -900, 0), ("Block", 0, 0), ("Glider", 700, -300)] {
-        engine.stamp(library::pattern(name), Point::new(x, y), false).unwrap();
+        engine.add(library::pattern(name), Point::new(x, y));
     }
     let spots = engine.hot_spots(UNWATCHED).unwrap();
     assert_eq!(spots.len(), 1);
@@ -304,20 +298,19 @@ fn the_tutorial_kernel_runs_life() {
 
 #[test]
 fn every_shader_translates_for_every_backend() {
-    let fixed = [
-        edit::source("fill"),
-        count::source("count"),
-        variant::seam_source(""),
-        variant::swap_lists_source(""),
-        tutorial::source(),
-    ];
-    fixed.iter().for_each(assert_translates);
+    use shaders::Shader::*;
+    for shader in [Fill, Stamp, Copy, Count, Activity, Read, Seam, SwapLists] {
+        assert_translates(&shader.source().unwrap());
+    }
+    assert_translates(&tutorial::source());
     for lanes in [Lanes::Subgroup, Lanes::Portable, Lanes::Sparse] {
         for rule in FAMILIES.map(|family| random_rule(family, 1)).into_iter().chain([Rule::life()]) {
             for (flags, depth) in [1, 2, 4, 8].into_iter().enumerate() {
                 let (is_ragged, is_bounded) = (flags & 1 == 1, flags & 2 == 2);
                 assert_translates(
-                    &Variant { lanes, rule, depth, group: 64, is_ragged, is_bounded, starts_odd: is_ragged }.source(),
+                    &Variant { lanes, rule, depth, group: 64, is_ragged, is_bounded, starts_odd: is_ragged }
+                        .source(&engine_linker())
+                        .unwrap(),
                 );
             }
         }
@@ -326,9 +319,15 @@ fn every_shader_translates_for_every_backend() {
 
 #[test]
 fn shared_structs_have_the_same_layout_on_both_sides() {
-    cells::Layout::assert_matches(&edit::source("fill"));
-    edit::Edit::assert_matches(&edit::source("fill"));
-    count::Area::assert_matches(&count::source("count"));
-    count::Tally::assert_matches(&count::source("count"));
-    variant::Band::assert_matches(&variant::swap_lists_source(""));
+    let source = |shader: Shader| shader.source().unwrap();
+    cells::Layout::assert_matches(&source(Shader::Fill));
+    edit::Region::assert_matches(&source(Shader::Fill));
+    edit::Filling::assert_matches(&source(Shader::Fill));
+    edit::Stamping::assert_matches(&source(Shader::Stamp));
+    edit::Copying::assert_matches(&source(Shader::Copy));
+    count::Area::assert_matches(&source(Shader::Count));
+    count::Tally::assert_matches(&source(Shader::Count));
+    count::Sighting::assert_matches(&source(Shader::Activity));
+    Band::assert_matches(&source(Shader::SwapLists));
+    ListHeader::assert_matches(&source(Shader::SwapLists));
 }

@@ -1,30 +1,35 @@
 //! The one-cell-per-texel kernel that benchmarks compare with.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use wgpu::{TextureFormat, TextureUsages};
 
-use crate::gpu::{Bound, Gpu, ShaderSource, Slot, shader};
+use crate::gpu::{Bound, Gpu, Readbacks, ShaderSource, Slot, shader_files};
 use crate::life::reference::Board;
 
 pub(super) fn source() -> ShaderSource {
-    ShaderSource { text: shader!("tutorial.wgsl").to_owned(), entry: "main", slots: &[Slot::Words, Slot::WordsOut] }
+    let [(label, text)] = shader_files!["tutorial"];
+    ShaderSource { label, text: text.to_owned(), entry: "main", slots: &[Slot::Words, Slot::WordsOut] }
 }
 
 /// Life on a torus whose width is a multiple of 64, as texture copies require.
 pub(crate) struct Tutorial<'a> {
-    gpu: &'a Gpu,
+    gpu: &'a Arc<Gpu>,
     texture: wgpu::Texture,
     there_and_back: [Bound; 2],
 }
 
 impl<'a> Tutorial<'a> {
-    pub fn new(gpu: &'a Gpu, board: &Board) -> Result<Self> {
+    pub fn new(gpu: &'a Arc<Gpu>, board: &Board) -> Result<Self> {
         let usage = TextureUsages::TEXTURE_BINDING
             | TextureUsages::STORAGE_BINDING
             | TextureUsages::COPY_SRC
             | TextureUsages::COPY_DST;
-        let textures = gpu
-            .attempt(|| [(); 2].map(|()| gpu.texture([board.width, board.height, 1], TextureFormat::R32Uint, usage)))?;
+        let textures = gpu.attempt(|| {
+            [(); 2]
+                .map(|()| gpu.texture("tutorial cells", [board.width, board.height, 1], TextureFormat::R32Uint, usage))
+        })?;
         let [first, second] = textures.each_ref().map(|texture| texture.create_view(&Default::default()));
         let [texture, _] = textures;
         let words: Vec<u32> = board.cells.iter().map(|&cell| cell.into()).collect();
@@ -44,25 +49,19 @@ impl<'a> Tutorial<'a> {
 
     /// Takes two steps for each round, and waits for them.
     pub fn step(&self, rounds: u32) -> Result<()> {
-        let mut encoder = self.gpu.encoder();
+        let mut encoder = self.gpu.encoder("tutorial");
         for bound in (0..rounds).flat_map(|_| &self.there_and_back) {
             bound.run(&mut encoder, [self.texture.width(), self.texture.height()].map(|side| side.div_ceil(8)));
         }
-        self.gpu.wait(Some(self.gpu.queue.submit([encoder.finish()])))
+        self.gpu.wait(Some(self.gpu.submit([encoder.finish()])))
     }
 
     pub fn board(&self) -> Result<Board> {
         let (width, height) = (self.texture.width(), self.texture.height());
-        let buffer = &self.gpu.buffer(u64::from(width * height) * 4, wgpu::BufferUsages::MAP_READ);
-        let mut encoder = self.gpu.encoder();
-        let destination = wgpu::TexelCopyBufferInfo { buffer, layout: rows_of(&self.texture) };
-        encoder.copy_texture_to_buffer(self.texture.as_image_copy(), destination, self.texture.size());
-        self.gpu.queue.submit([encoder.finish()]);
-        Ok(Board {
-            width,
-            height,
-            cells: self.gpu.download::<u32>(buffer)?.into_iter().map(|word| word as u8).collect(),
-        })
+        let mut encoder = self.gpu.encoder("tutorial");
+        let readback = Readbacks::new(self.gpu.clone()).texture(&mut encoder, &self.texture, width * 4)?;
+        self.gpu.submit([encoder.finish()]);
+        Ok(Board { width, height, cells: readback.wait::<u32>()?.into_iter().map(|word| word as u8).collect() })
     }
 }
 

@@ -42,7 +42,9 @@ fn smallest(truth: &Truth) -> Circuit {
         }
         best
     };
-    (0..inputs).step_by(inputs / 3).map(descend).min_by_key(|circuit| circuit.operations).expect("there are inputs")
+    // Swapping finds only a local best, so it starts from a few rotations of the order.
+    let rotations = (0..inputs).step_by(inputs / 3);
+    rotations.map(descend).min_by_key(|circuit| circuit.operations).expect("there are inputs")
 }
 
 /// A value in the circuit. Its truth table covers only the levels that it depends on, and repeats.

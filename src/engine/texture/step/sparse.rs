@@ -1,15 +1,17 @@
 //! Decides when to step only the tiles that are awake, and holds their list.
 
+use std::collections::VecDeque;
+
 use anyhow::Result;
 
-use super::Skipping;
+use crate::engine::messages::Skipping;
 use crate::engine::texture::cells::{Layout, TEXEL};
-use crate::gpu::Gpu;
+use crate::engine::texture::shaders::SPARSE_GROUP;
+use crate::gpu::{Gpu, Readback, shader_struct};
 use crate::life::Rule;
 
-pub(crate) const GROUP: u32 = 32;
 /// One row of workgroups must reach every tile.
-const MOST_TILES: u32 = GROUP * 65535;
+const MOST_TILES: u32 = SPARSE_GROUP * 65535;
 /// A tile costs about this many times what its cells cost in a dense pass.
 pub(super) const TILE_COST: u64 = 3;
 /// A survey that finds too much awake costs about 12 generations, so this keeps the loss near 1%.
@@ -18,8 +20,17 @@ const SURVEY_INTERVAL: u64 = 1200;
 const MOST_PASSES: u64 = 1 << 31;
 
 /// Six generations bring back still lifes and periods 2, 3 and 6.
-pub(super) fn depth(rule: Rule, dense_depth: u32) -> u32 {
+pub(super) fn sparse_depth(rule: Rule, dense_depth: u32) -> u32 {
     if rule.states() == 2 && dense_depth > 2 { 6 } else { dense_depth }
+}
+
+shader_struct! {
+    pub(crate) struct ListHeader {
+        pass_number: u32,
+        awake: u32,
+        band_tiles: u32,
+        woken: u32,
+    }
 }
 
 /// The buffers of `shaders/step/work_list.wgsl`, for one size of grid.
@@ -34,7 +45,7 @@ pub(super) struct Tiles {
 }
 
 impl Tiles {
-    pub const HEADER_BYTES: u64 = 16;
+    pub const HEADER_BYTES: u64 = size_of::<ListHeader>() as u64;
 
     /// Waking counts on four tiles each way, and a smaller grid has nothing to gain.
     pub fn suit(layout: Layout) -> bool {
@@ -53,9 +64,9 @@ impl Tiles {
             layout,
             rows,
             count,
-            work: gpu.storage_buffer(Self::HEADER_BYTES + 2 * list_bytes),
-            woken_by: gpu.storage_buffer(list_bytes),
-            dispatch: gpu.buffer(12, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT),
+            work: gpu.storage_buffer("work list", Self::HEADER_BYTES + 2 * list_bytes),
+            woken_by: gpu.storage_buffer("woken by", list_bytes),
+            dispatch: gpu.buffer("sparse dispatch", 12, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::INDIRECT),
         })
     }
 
@@ -64,11 +75,15 @@ impl Tiles {
     }
 }
 
-/// What is known about which tiles have settled.
+/// What is known about which tiles have settled. A sleeping tile has the same cells in both textures.
 #[derive(Default)]
 pub(super) struct TileActivity {
-    /// The tiles that the next sparse pass would step, while the list on the GPU is valid.
+    /// The latest count of the tiles that are awake, while the list on the GPU is valid.
     awake: Option<u32>,
+    tiles: u32,
+    /// The list's header after each batch that has not been heard from, oldest first.
+    coming: VecDeque<Readback>,
+    /// Since the survey.
     passes: u64,
     generations_to_survey: u64,
 }
@@ -77,6 +92,10 @@ impl TileActivity {
     /// `None` means that the next sparse pass is a survey.
     pub fn awake(&self) -> Option<u32> {
         self.awake
+    }
+
+    pub fn awake_share(&self) -> Option<f64> {
+        self.awake.map(|awake| f64::from(awake) / f64::from(self.tiles))
     }
 
     pub fn favours_sparse(&self, skipping: Skipping) -> bool {
@@ -90,6 +109,8 @@ impl TileActivity {
 
     pub fn forget(&mut self) {
         self.awake = None;
+        self.coming.clear();
+        self.passes = 0;
     }
 
     pub fn expect_sparse(&mut self, is_expected: bool) {
@@ -101,9 +122,30 @@ impl TileActivity {
         self.generations_to_survey = self.generations_to_survey.saturating_sub(generations);
     }
 
-    pub fn note_sparse(&mut self, passes: u64, awake: u32, tiles: u32) {
-        self.passes = passes + if self.awake.is_some() { self.passes } else { 0 };
-        self.awake = (self.passes < MOST_PASSES).then_some(awake);
-        self.expect_sparse(u64::from(awake) * TILE_COST < tiles.into());
+    pub fn note_sparse(&mut self, passes: u64, tiles: u32, header: Readback) {
+        self.passes += passes;
+        self.tiles = tiles;
+        self.coming.push_back(header);
+        if self.passes >= MOST_PASSES {
+            self.forget();
+        }
+    }
+
+    /// Takes in the counts that have arrived. Only a survey's is waited for, since nothing can be
+    /// planned without it; the others size a batch well enough when they are one batch old.
+    pub fn collect(&mut self) -> Result<()> {
+        while let Some(mut readback) = self.coming.pop_front() {
+            let header: Vec<ListHeader> = match readback.poll()? {
+                Some(header) => header,
+                None if self.awake.is_none() => readback.wait()?,
+                None => {
+                    self.coming.push_front(readback);
+                    break;
+                }
+            };
+            self.awake = Some(header[0].woken);
+            self.expect_sparse(u64::from(header[0].woken) * TILE_COST < self.tiles.into());
+        }
+        Ok(())
     }
 }

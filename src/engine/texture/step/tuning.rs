@@ -2,35 +2,10 @@
 
 use anyhow::{Result, ensure};
 
+use crate::engine::messages::{Kernel, Skipping};
 use crate::engine::texture::cells::Layout;
 use crate::gpu::Gpu;
 use crate::life::Rule;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Kernel {
-    /// Neighbouring invocations share their cells; the faster, where the adapter has subgroups
-    Subgroup,
-    /// Runs on any adapter
-    Portable,
-}
-
-impl std::fmt::Display for Kernel {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(if *self == Self::Subgroup { "subgroup" } else { "portable" })
-    }
-}
-
-/// Whether tiles that have settled are left out of a pass.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Skipping {
-    /// When it pays.
-    #[default]
-    Automatic,
-    Never,
-    #[cfg(test)]
-    Always,
-}
 
 /// Overrides; what is `None` is chosen here.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,6 +15,8 @@ pub(crate) struct Tuning {
     pub strip_rows: Option<u32>,
     pub workgroup: Option<u32>,
     pub skipping: Skipping,
+    /// The cells in one submission, which otherwise follow the measured rates.
+    pub band_cells: Option<u64>,
 }
 
 impl Tuning {

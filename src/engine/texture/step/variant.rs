@@ -1,12 +1,16 @@
 //! Puts a step shader together from the files in `shaders/step/`.
 
-use super::circuit::{self, Truth};
-use crate::gpu::{CELLS_WGSL, ShaderSource, Slot, shader, shader_struct};
+use anyhow::Result;
+
+use super::circuit::{lives_function, over_cells, over_count};
+use crate::engine::messages::Position;
+use crate::engine::texture::cells::Layout;
+use crate::gpu::{Linker, ShaderSource, Slot, shader_struct};
 use crate::life::{Counts, Rule};
 
 shader_struct! {
     /// See `shaders/step/band.wgsl`.
-    pub(in crate::engine::texture) struct Band {
+    pub(crate) struct Band {
         first: u32,
         count: u32,
         strip_rows: u32,
@@ -16,7 +20,7 @@ shader_struct! {
 
 /// How invocations find their columns and their neighbours' cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::engine::texture) enum Lanes {
+pub(crate) enum Lanes {
     Subgroup,
     Portable,
     /// Portable, over a list of tiles.
@@ -25,7 +29,7 @@ pub(in crate::engine::texture) enum Lanes {
 
 /// All that is compiled into a step shader. Sizes are uniforms, so a new size compiles nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::engine::texture) struct Variant {
+pub(crate) struct Variant {
     pub lanes: Lanes,
     pub rule: Rule,
     pub depth: u32,
@@ -36,83 +40,57 @@ pub(in crate::engine::texture) struct Variant {
 }
 
 impl Variant {
-    pub fn source(self) -> ShaderSource {
-        let Self { lanes, rule, depth, group, is_ragged, is_bounded, starts_odd } = self;
-        let (planes, states, is_sparse) = (rule.bit_planes(), rule.states(), lanes == Lanes::Sparse);
-        let mut text = format!(
-            "const DEPTH = {depth}u;\nconst GROUP = {group}u;\nconst PLANES = {planes}u;\nconst STATES = {states}u;\n\
-             const RAGGED = {is_ragged};\nconst BOUNDED = {is_bounded};\nconst STARTS_ODD = {starts_odd};\n\
-             const TRACKS_CHANGE = {is_sparse};\n{CELLS_WGSL}{}",
-            shader!("step/band.wgsl"),
-        );
-        text += &unrolled(shader!("step/walk.wgsl"), depth);
-        text += if states == 2 { shader!("step/two_states.wgsl") } else { shader!("step/generations.wgsl") };
+    pub fn new(lanes: Lanes, position: Position, layout: Layout, depth: u32, group: u32) -> Self {
+        let Position { grid, rule, generation } = position;
+        let starts_odd = rule.strobes() && generation % 2 == 1;
+        Self { lanes, rule, depth, group, is_ragged: layout.is_ragged(), is_bounded: !grid.wraps(), starts_odd }
+    }
 
-        let word_logic = format!("{}{}", shader!("step/stage.wgsl"), rule_logic(rule));
-        text += &word_logic;
-        if lanes == Lanes::Subgroup {
-            text += shader!("step/subgroup.wgsl");
-        } else {
-            text += &for_the_rim(&word_logic);
-            text += shader!("step/portable.wgsl");
-        }
-        if is_sparse {
-            text += concat!(shader!("step/work_list.wgsl"), shader!("step/sparse.wgsl"));
-        }
-
-        use Slot::{Buffer, BufferOut, Uniform, WordArray, WordArrayOut};
-        let slots = &[Uniform, WordArray, Uniform, WordArrayOut, Buffer, BufferOut, BufferOut];
-        if is_sparse {
-            ShaderSource { text, entry: "sparse", slots }
-        } else {
-            ShaderSource { text, entry: "main", slots: &slots[..5] }
-        }
+    pub fn source(self, files: &Linker) -> Result<ShaderSource> {
+        use Slot::{Buffer, BufferOut, Uniform, WordArray as Cells, WordArrayOut as CellsOut};
+        const SLOTS: &[Slot] = &[Uniform, Cells, Uniform, CellsOut, Buffer, BufferOut, BufferOut];
+        let (label, lanes, slots) = match self.lanes {
+            Lanes::Subgroup => ("step/subgroup_pass", "step/subgroup", &SLOTS[..5]),
+            Lanes::Portable => ("step/portable_pass", "step/portable", &SLOTS[..5]),
+            Lanes::Sparse => ("step/sparse", "step/portable", SLOTS),
+        };
+        let states = if self.rule.states() == 2 { "step/two_states" } else { "step/generations" };
+        let (rule, lives) = rule_logic(self.rule);
+        let linker = files
+            .clone()
+            .with_number("DEPTH", self.depth)
+            .with_number("GROUP", self.group)
+            .with_number("PLANES", self.rule.bit_planes())
+            .with_number("STATES", self.rule.states().into())
+            .with_flag("RAGGED", self.is_ragged)
+            .with_flag("BOUNDED", self.is_bounded)
+            .with_flag("STARTS_ODD", self.starts_odd)
+            .with_flag("TRACKS_CHANGE", self.lanes == Lanes::Sparse)
+            .with_module("host/lanes", format!("#import {lanes}"))
+            .with_module("host/states", format!("#import {states}"))
+            .with_module("host/rule", format!("#import {rule}"))
+            .with_module("host/lives", lives);
+        let rim = for_the_rim(&(linker.link("host/rule")?.text + linker.module("step/stage")));
+        Ok(ShaderSource { label, text: linker.with_module("host/rim", rim).link(label)?.text, entry: "main", slots })
     }
 }
 
-pub(in crate::engine::texture) fn seam_source(_entry: &'static str) -> ShaderSource {
-    let text = [CELLS_WGSL, shader!("step/seam.wgsl")].concat();
-    ShaderSource { text, entry: "main", slots: &[Slot::Uniform, Slot::WordArray, Slot::BufferOut] }
-}
-
-pub(in crate::engine::texture) fn swap_lists_source(_entry: &'static str) -> ShaderSource {
-    let files =
-        [CELLS_WGSL, shader!("step/band.wgsl"), shader!("step/work_list.wgsl"), shader!("step/swap_lists.wgsl")];
-    let text = format!("const GROUP = {}u;\n{}", super::sparse::GROUP, files.concat());
-    ShaderSource {
-        text,
-        entry: "main",
-        slots: &[Slot::Uniform, Slot::WordArray, Slot::Uniform, Slot::BufferOut, Slot::BufferOut],
-    }
-}
-
-fn rule_logic(rule: Rule) -> String {
+/// The module that evolves a rule, and the function `lives` if that module needs one.
+fn rule_logic(rule: Rule) -> (&'static str, String) {
     let (even, odd) = (rule.shown_transitions(0), rule.shown_transitions(1));
-    let with_lives = |files: &str, even: Truth, odd: Truth| files.to_owned() + &circuit::lives_function(&even, &odd);
     match even.counts().zip(odd.counts()) {
-        Some((Counts::LIFE, Counts::LIFE)) => concat!(shader!("step/sums.wgsl"), shader!("step/life.wgsl")).to_owned(),
-        Some((even, odd)) => {
-            let files = concat!(shader!("step/sums.wgsl"), shader!("step/totalistic.wgsl"));
-            with_lives(files, circuit::over_count(even), circuit::over_count(odd))
-        }
-        None => with_lives(shader!("step/map.wgsl"), circuit::over_cells(even), circuit::over_cells(odd)),
+        Some((Counts::LIFE, Counts::LIFE)) => ("step/life", String::new()),
+        Some((even, odd)) => ("step/totalistic", lives_function(&over_count(even), &over_count(odd))),
+        None => ("step/map", lives_function(&over_cells(even), &over_cells(odd))),
     }
 }
 
-/// Writes each line that mentions `[STAGE]` once for each stage.
-fn unrolled(text: &str, depth: u32) -> String {
-    let copies = |line: &str| match line.contains("[STAGE]") {
-        true => (0..depth).map(|stage| line.replace("STAGE", &format!("{stage}u"))).collect(),
-        false => line.to_owned(),
-    };
-    text.split_inclusive('\n').map(copies).collect()
-}
-
-/// WGSL has no generics, so this copies the text with `rim_` before `Word` and all that it declares.
+/// WGSL has no generics, so this copies the text for single words, with `rim_` before all that it declares.
 fn for_the_rim(text: &str) -> String {
     let is_boundary = |c: char| !c.is_alphanumeric() && c != '_';
     let declarations = text.lines().filter_map(|line| line.strip_prefix("fn ").or(line.strip_prefix("struct ")));
     let names: Vec<&str> = declarations.filter_map(|rest| rest.split(is_boundary).next()).chain(["Word"]).collect();
     let prefix = |word: &str| if names.contains(&word.trim_end_matches(is_boundary)) { "rim_" } else { "" };
-    text.split_inclusive(is_boundary).flat_map(|word| [prefix(word), word]).collect()
+    let renamed: String = text.split_inclusive(is_boundary).flat_map(|word| [prefix(word), word]).collect();
+    renamed.replace("rim_Word = vec4u", "rim_Word = u32")
 }

@@ -1,0 +1,36 @@
+// Fills a rectangle with a soup.
+
+#import cells
+#import edit/region
+
+struct Filling {
+    origin: vec2u,  // the world's coordinates of the rectangle's corner
+    keys: vec2u,
+    threshold: u32,
+    padding: u32,
+}
+
+@group(0) @binding(5) var<uniform> filling: Filling;
+
+// The twin of `Soup::is_live`. Saved journals depend on it, so it must never change.
+fn soup(corner: vec2u) -> vec4u {
+    let row = mix_bits(vec4u(corner.y + filling.keys.x));
+    let salt = mix_bits(row ^ vec4u(filling.keys.y));
+    var cells = NONE;
+    for (var bit = 0u; bit < select(32u, 0u, filling.threshold == 0u); bit++) {
+        let x = corner.x + bit * 4u + vec4u(0u, 1u, 2u, 3u);
+        let random = mix_bits(mix_bits(x + row) ^ salt) >> vec4u(1u);
+        cells |= vec4u(random < vec4u(filling.threshold)) << vec4u(bit);
+    }
+    return cells;
+}
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+    let site = site_of(group, local);
+    if !site.exists { return; }
+    let cells = soup(filling.origin + vec2u(site.column * TEXEL, site.y) - region.corner);
+    for (var plane = 0u; plane < next_grid.planes; plane++) {
+        store(site, plane, select(NONE, cells, plane == 0u), cells_between(site.start, site.end));
+    }
+}

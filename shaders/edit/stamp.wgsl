@@ -1,0 +1,29 @@
+// Sets or clears the cells that the host has marked.
+
+#import cells
+#import edit/region
+
+struct Stamping { erases: u32 }
+
+@group(0) @binding(5) var<uniform> stamping: Stamping;
+// For each texel of the rectangle and each bit plane, 128 cells in plain order.
+@group(0) @binding(6) var<storage, read> marks: array<vec4u>;
+
+fn load_marks(index: u32, plane: u32) -> vec4u {
+    let plain = marks[index * next_grid.planes + plane];
+    return interleaved_bytes(plain.x) | (interleaved_bytes(plain.y) << vec4u(8u))
+        | (interleaved_bytes(plain.z) << vec4u(16u)) | (interleaved_bytes(plain.w) << vec4u(24u));
+}
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+    let site = site_of(group, local);
+    if !site.exists { return; }
+    var marked = NONE;
+    for (var plane = 0u; plane < next_grid.planes; plane++) {
+        marked |= load_marks(site.number, plane);
+    }
+    for (var plane = 0u; plane < next_grid.planes; plane++) {
+        store(site, plane, select(load_marks(site.number, plane), NONE, stamping.erases != 0u), marked);
+    }
+}

@@ -1,0 +1,23 @@
+// A row as a closed ring of texels, so that a kernel never sees where a torus wraps.
+
+#import cells
+#import host/states
+#const RAGGED
+#const BOUNDED
+
+const HAS_SEAM = RAGGED && !BOUNDED;
+
+// What step/seam wrote.
+@group(0) @binding(4) var<storage, read> seam: array<vec4u>;
+
+// The texels round a row, with the bridge over the seam if there is one.
+fn ring() -> u32 {
+    return grid.columns + u32(HAS_SEAM);
+}
+
+fn load_ring(column: u32, y: u32) -> vec4u {
+    if HAS_SEAM && column + 1u >= grid.columns {
+        return seam[2u * y + column + 1u - grid.columns];
+    }
+    return load_live(column, y);
+}

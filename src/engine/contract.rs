@@ -1,0 +1,70 @@
+//! What every engine does. `world/conformance` tests an engine against this.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::frame::{Frame, FrameSlot};
+use super::messages::{Contents, Count, Details, Edit, HotSpot, Keyframe, Position, Preference, Stepped};
+use crate::life::{Pattern, PatternBuilder, Rect, Span};
+use crate::support::Watch;
+
+/// The ways to look at a world, none of which changes a cell.
+pub(crate) trait Inspect {
+    fn position(&self) -> Position;
+
+    fn details(&self) -> Details;
+
+    /// The present cells, for drawing.
+    fn frame(&self) -> Frame;
+
+    /// Counts a rectangle, or the whole world.
+    fn count(&mut self, within: Option<Rect>, watch: Watch) -> Result<Count>;
+
+    /// Gives `sink` the spans of a rectangle in reading order, counted from its corner.
+    fn read(&mut self, within: Rect, watch: Watch, sink: &mut dyn FnMut(Span) -> Result<()>) -> Result<()>;
+
+    /// Makes the frame show which cells do more than stand still or blink, until the cells next change.
+    fn mark_activity(&mut self, watch: Watch) -> Result<()>;
+
+    /// Where the cells do more than stand still or blink, in reading order.
+    fn hot_spots(&mut self, watch: Watch) -> Result<Vec<HotSpot>>;
+
+    /// Compiles what an advance of this length starts with, so that a timing is of the stepping alone.
+    fn warm_up(&mut self, generations: u64) -> Result<()>;
+
+    /// Waits until all the work that was asked for is done. Other calls may return sooner.
+    fn finish(&mut self) -> Result<()>;
+
+    /// The cells of a rectangle, counted from its corner.
+    fn pattern(&mut self, within: Rect, watch: Watch) -> Result<Pattern> {
+        let mut pattern = PatternBuilder::default();
+        self.read(within, watch, &mut |span| {
+            pattern.push(span);
+            Ok(())
+        })?;
+        Ok(pattern.finish())
+    }
+}
+
+/// Holds a world and changes it. After an error or a cancellation the world is as it was, and steps
+/// on as if the call had never been made.
+pub(crate) trait Engine: Inspect + Send {
+    /// Replaces the whole world.
+    fn reset(&mut self, position: Position, contents: Contents, watch: Watch) -> Result<()>;
+
+    fn edit(&mut self, edit: Edit) -> Result<()>;
+
+    /// Takes as many steps as suit one slice of time: at least one, and at most `limit`.
+    fn step(&mut self, limit: u64, watch: Watch) -> Result<Stepped>;
+
+    /// Copies the world, into the memory of an unwanted keyframe if that suits.
+    fn keep(&mut self, unwanted: Option<Keyframe>) -> Result<Keyframe>;
+
+    fn restore(&mut self, keyframe: &Keyframe) -> Result<()>;
+
+    fn prefer(&mut self, preference: Preference);
+
+    /// Puts the present frame into `slot`, and from now on every new one.
+    fn show_in(&mut self, slot: Arc<FrameSlot>);
+}

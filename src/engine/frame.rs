@@ -1,0 +1,91 @@
+//! What a renderer draws, and the slot through which it reaches another thread.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex};
+
+use super::texture::CellTextures;
+use crate::life::{Generation, Rule};
+
+/// How long a hold waits for a viewer that missed the last picture.
+const DRAW_TIMEOUT: Duration = Duration::from_millis(50);
+
+/// The cells at one generation. It is valid until the engine next changes them.
+#[derive(Clone)]
+pub(crate) struct Frame {
+    pub cells: CellTextures,
+    pub rule: Rule,
+    pub generation: Generation,
+    /// Differs between any two frames that could look different.
+    pub revision: u64,
+    /// False while the cells pass through states that nobody asked to see, as in a seek.
+    pub is_steady: bool,
+    /// About how many cells the GPU reads in the time of one submission.
+    pub cells_per_slice: u64,
+}
+
+/// A revision that no frame of any engine has had.
+pub(super) fn new_revision() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+struct OnShow {
+    frame: Frame,
+    /// The revision that a viewer drew last.
+    drawn: Option<u64>,
+    /// Whether the viewer last came during a hold, and so had to keep an older picture.
+    was_missed: bool,
+}
+
+/// The frame on show. Its lock orders a viewer's submissions among the engine's.
+pub(crate) struct FrameSlot {
+    on_show: Mutex<OnShow>,
+    was_drawn: Condvar,
+}
+
+impl FrameSlot {
+    pub fn new(frame: Frame) -> Self {
+        Self { on_show: Mutex::new(OnShow { frame, drawn: None, was_missed: false }), was_drawn: Condvar::new() }
+    }
+
+    /// For an engine: `change` submits the work that outdates the old frame, and returns the new one.
+    pub(super) fn replace(&self, change: impl FnOnce() -> Frame) {
+        let mut on_show = self.on_show.lock();
+        on_show.frame = Frame { is_steady: on_show.frame.is_steady, ..change() };
+    }
+
+    /// For a viewer: whatever `draw` submits reads just the frame that it is given.
+    pub fn draw<T>(&self, draw: impl FnOnce(&Frame) -> T) -> T {
+        let mut on_show = self.on_show.lock();
+        let drawn = draw(&on_show.frame);
+        on_show.drawn = Some(on_show.frame.revision);
+        on_show.was_missed = !on_show.frame.is_steady;
+        self.was_drawn.notify_all();
+        drawn
+    }
+
+    /// Whether a viewer has yet to draw the present cells.
+    pub fn is_undrawn(&self) -> bool {
+        let on_show = self.on_show.lock();
+        on_show.was_missed || on_show.drawn != Some(on_show.frame.revision)
+    }
+
+    /// Asks viewers to keep their last picture. One that missed a picture in the last hold gets a
+    /// moment to draw first, or a stream of holds could freeze it.
+    pub fn hold(&self) {
+        let mut on_show = self.on_show.lock();
+        self.was_drawn.wait_while_for(
+            &mut on_show,
+            |on_show| on_show.was_missed && on_show.frame.is_steady,
+            DRAW_TIMEOUT,
+        );
+        on_show.was_missed = false;
+        on_show.frame.is_steady = false;
+    }
+
+    pub fn release(&self) {
+        self.on_show.lock().frame.is_steady = true;
+    }
+}

@@ -1,0 +1,140 @@
+//! The plain values that go into an engine and come out of it.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::life::{Generation, Grid, GridSize, Pattern, Point, Rect, Rule, Soup};
+use crate::support::byte_size;
+
+/// All that describes a world but its cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    /// As it was asked for. The cells of an open plane may lie beyond it.
+    pub grid: Grid,
+    pub rule: Rule,
+    pub generation: Generation,
+}
+
+/// What a new world starts with.
+pub(crate) enum Contents<'a> {
+    Soup(Soup),
+    Patterns {
+        /// A grid that holds them all, which only on an open plane differs from the world's.
+        extent: GridSize,
+        /// Each with the place of its origin. No two share a row.
+        parts: &'a mut dyn Iterator<Item = Result<(Arc<Pattern>, Point)>>,
+    },
+}
+
+/// A change to a world that keeps its generation. Cells beyond a dead edge are ignored.
+#[derive(Clone, Copy)]
+pub(crate) enum Edit<'a> {
+    /// Dying cells are lost if the number of states changes.
+    SetRule(Rule),
+    /// The cells keep their coordinates, and those outside the grid are lost.
+    SetGrid(Grid),
+    /// Replaces the cells of a rectangle with those that a soup has there.
+    Fill { rect: Rect, soup: Soup },
+    /// Adds a pattern's cells with its origin at `at`, after clearing a rectangle if one is given.
+    Add { pattern: &'a Pattern, at: Point, cleared: Option<Rect> },
+    /// Clears the cells where a pattern has any.
+    Erase { pattern: &'a Pattern, at: Point },
+}
+
+/// What one call of `step` did.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stepped {
+    pub generations: u64,
+    /// The work that it took, where 1 is to step every cell of the grid once.
+    pub effort: f64,
+}
+
+/// The cells of a rectangle that are not dead, at one generation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Count {
+    pub generation: Generation,
+    pub population: u64,
+    pub bounds: Option<Rect>,
+    /// Of the cells and their places within the rectangle.
+    pub hash: u64,
+}
+
+/// A region in which cells are changing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct HotSpot {
+    /// Regions are numbered in reading order.
+    pub region: usize,
+    pub cell: Point,
+}
+
+/// A copy of a world, which only the kind of engine that made it can read.
+pub(crate) struct Keyframe {
+    pub bytes: u64,
+    pub(super) contents: Box<dyn Any + Send>,
+}
+
+/// Whether tiles that have settled are left out of a pass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Skipping {
+    /// When it pays.
+    #[default]
+    Automatic,
+    Never,
+    #[cfg(test)]
+    Always,
+}
+
+/// How an engine should work. None of it changes a cell.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Preference {
+    Skipping(Skipping),
+    /// Work in slices that are short enough for frames to be drawn between them.
+    ShareWithFrames,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kernel {
+    /// Neighbouring invocations share their cells; the faster, where the adapter has subgroups
+    Subgroup,
+    /// Runs on any adapter
+    Portable,
+}
+
+impl std::fmt::Display for Kernel {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(if *self == Self::Subgroup { "subgroup" } else { "portable" })
+    }
+}
+
+/// The shape of a full dense pass.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shape {
+    pub kernel: Kernel,
+    pub depth: u32,
+    pub strip_rows: u32,
+    pub workgroup: u32,
+}
+
+/// How an engine holds and steps the present world.
+#[derive(Clone, Debug)]
+pub(crate) struct Details {
+    pub adapter: Arc<str>,
+    /// The world's grid, or as much of an open plane as has been needed. It holds every live cell.
+    pub extent: Grid,
+    /// The share of the grid that is being stepped, while settled parts are skipped.
+    pub awake_share: Option<f64>,
+    pub keyframe_bytes: u64,
+    pub shape: Shape,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("a grid of {size} needs {}, too much for {adapter} ({cause}); choose a smaller one", byte_size(*bytes))]
+pub(crate) struct TooLarge {
+    pub size: GridSize,
+    pub bytes: u64,
+    pub adapter: String,
+    pub cause: String,
+}

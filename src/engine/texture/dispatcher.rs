@@ -1,0 +1,94 @@
+//! Sends the engine's work to the GPU, in bands that each take one slice of time.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::shaders::Shader;
+use crate::gpu::{Gpu, Pacer, Program, Readbacks, Submission};
+use crate::support::Watch;
+
+/// The most texels that go to or from the host at once, which is 4 MiB.
+pub(super) const TRANSFER_TEXELS: u32 = 1 << 18;
+/// Shaders number their invocations in 32 bits.
+const MOST_BAND_CELLS: u64 = 1 << 37;
+
+/// Work whose cost is proportional to the cells that it touches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Work {
+    Shader(Shader),
+    /// A fill that needs no random numbers.
+    Clear,
+    Transfer,
+    /// By its depth.
+    Dense(u32),
+    Sparse,
+}
+
+pub(super) struct Dispatcher {
+    pub gpu: Arc<Gpu>,
+    pub pacer: Pacer<Work>,
+    pub readbacks: Readbacks,
+    /// Takes the place of the pacer's budget.
+    band_cells: Option<u64>,
+    /// Each is compiled when it is first needed.
+    programs: HashMap<Shader, Program>,
+}
+
+impl Dispatcher {
+    pub fn new(gpu: Arc<Gpu>, band_cells: Option<u64>) -> Self {
+        let cautious_rate = if gpu.is_software() { 2e9 } else { 2e10 };
+        let pacer = Pacer::new(gpu.clone(), Duration::from_millis(30), cautious_rate);
+        Self { readbacks: Readbacks::new(gpu.clone()), gpu, pacer, band_cells, programs: HashMap::new() }
+    }
+
+    /// A frame waits for two slices. Software draws so slowly that short slices would starve the stepping.
+    pub fn share_with_frames(&mut self) {
+        self.pacer.slice = Duration::from_micros(if self.gpu.is_software() { 20_000 } else { 2500 });
+    }
+
+    /// How many cells one submission should take on.
+    pub fn budget(&self, work: Work) -> u64 {
+        self.band_cells.unwrap_or_else(|| self.pacer.budget(work))
+    }
+
+    pub fn program(&mut self, shader: Shader) -> Result<Program> {
+        if !self.programs.contains_key(&shader) {
+            self.programs.insert(shader, shader.source()?.compute(&self.gpu)?);
+        }
+        Ok(self.programs[&shader].clone())
+    }
+
+    /// Splits `count` rows, blocks or layers of `cells_each` into submissions.
+    pub fn in_bands(
+        &mut self,
+        work: Work,
+        count: u32,
+        cells_each: u64,
+        watch: Watch,
+        mut encode: impl FnMut(&Gpu, &mut wgpu::CommandEncoder, Range<u32>),
+    ) -> Result<()> {
+        let mut done = 0;
+        while done < count {
+            watch(f64::from(done) / f64::from(count))?;
+            let size = (self.budget(work).min(MOST_BAND_CELLS) / cells_each).clamp(1, (count - done).into()) as u32;
+            let mut encoder = self.gpu.encoder("band");
+            encode(&self.gpu, &mut encoder, done..done + size);
+            self.pacer.submit(Submission { encoder, work, units: u64::from(size) * cells_each })?;
+            done += size;
+        }
+        Ok(())
+    }
+
+    /// Copies a buffer to the host, after all that is submitted.
+    pub fn download<T: bytemuck::Pod>(&mut self, buffer: &wgpu::Buffer) -> Result<Vec<T>> {
+        let mut encoder = self.gpu.encoder("download");
+        let readback = self.readbacks.buffer(&mut encoder, buffer, buffer.size())?;
+        self.pacer.submit(Submission { encoder, work: Work::Transfer, units: 0 })?;
+        self.pacer.wait_for_all()?;
+        readback.wait()
+    }
+}

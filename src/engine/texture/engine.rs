@@ -1,0 +1,308 @@
+//! The texture engine's state, and the order in which its parts work.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::cells::CellTextures;
+use super::count::Counter;
+use super::dispatcher::{Dispatcher, Work};
+use super::edit::{Target, Writer};
+use super::growth::{grown, next_check, room_for};
+use super::keyframe::TextureKeyframe;
+use super::read::read_spans;
+use super::shaders::Shader;
+use super::step::{Begun, Stepper, Tuning};
+use crate::engine::contract::{Engine, Inspect};
+use crate::engine::frame::{Frame, FrameSlot, new_revision};
+use crate::engine::messages::{Contents, Count, Details, Edit, HotSpot, Keyframe, Position, Preference, Stepped};
+use crate::gpu::Gpu;
+use crate::life::{Density, Edges, Generation, Grid, GridSize, Rect, Rule, Soup, Span};
+use crate::support::{UNWATCHED, Watch};
+
+pub(crate) struct TextureEngine {
+    dispatcher: Dispatcher,
+    cells: CellTextures,
+    position: Position,
+    pub(super) stepper: Stepper,
+    counter: Counter,
+    /// The generation until which an open plane has room, if that is known.
+    has_room_until: Option<Generation>,
+    revision: u64,
+    slot: Option<Arc<FrameSlot>>,
+    adapter: Arc<str>,
+}
+
+impl TextureEngine {
+    /// Starts as one dead cell.
+    pub fn new(gpu: Arc<Gpu>, tuning: Tuning) -> Result<Self> {
+        let position = Position { grid: Grid::torus(GridSize::new(1, 1)?), rule: Rule::life(), generation: 0 };
+        Ok(Self {
+            cells: CellTextures::new(&gpu, position.grid, position.rule)?,
+            position,
+            stepper: Stepper::new(&gpu, tuning)?,
+            counter: Counter::new(&gpu),
+            has_room_until: None,
+            revision: new_revision(),
+            slot: None,
+            adapter: gpu.info.name.as_str().into(),
+            dispatcher: Dispatcher::new(gpu, tuning.band_cells),
+        })
+    }
+
+    /// Makes a change that outdates the frame on show, with no drawing in between.
+    fn publish(&mut self, change: impl FnOnce(&mut Self)) {
+        let slot = self.slot.clone();
+        let changed = || {
+            change(self);
+            self.revision = new_revision();
+            self.frame()
+        };
+        match slot {
+            Some(slot) => slot.replace(changed),
+            None => drop(changed()),
+        }
+    }
+
+    /// Builds a world in the other texture, or in new ones, and only then lets it take over.
+    fn rebuild(
+        &mut self,
+        position: Position,
+        extent: Grid,
+        watch: Watch,
+        build: impl FnOnce(&mut Writer) -> Result<()>,
+    ) -> Result<()> {
+        let cells = self.cells.or_new(&self.dispatcher.gpu, extent, position.rule)?;
+        build(&mut Writer { dispatcher: &mut self.dispatcher, cells: &cells, target: Target::Other, watch })?;
+        self.adopt(cells.swapped(), position);
+        Ok(())
+    }
+
+    fn adopt(&mut self, cells: CellTextures, position: Position) {
+        if position.rule != self.position.rule {
+            self.dispatcher.pacer.forget_rates(|work| matches!(work, Work::Dense(_) | Work::Sparse));
+        }
+        self.stepper.forget();
+        self.has_room_until = None;
+        self.publish(|engine| {
+            engine.cells = cells;
+            engine.position = position;
+        });
+    }
+
+    /// Moves the cells to another extent or rule, at the same coordinates.
+    fn convert(&mut self, position: Position, extent: Grid) -> Result<()> {
+        let (old, live_only) = (self.cells.clone(), position.rule.states() != self.position.rule.states());
+        if live_only || extent.size != old.grid().size {
+            return self.rebuild(position, extent, UNWATCHED, |writer| writer.copy(&old, live_only));
+        }
+        self.adopt(old.or_new(&self.dispatcher.gpu, extent, position.rule)?, position);
+        Ok(())
+    }
+
+    /// Edits the present cells. `added` holds every cell that may come alive.
+    fn write(&mut self, added: Option<Rect>, write: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
+        added.map_or(Ok(()), |added| self.grow_to_hold(added))?;
+        self.stepper.forget();
+        write(&mut Writer {
+            dispatcher: &mut self.dispatcher,
+            cells: &self.cells,
+            target: Target::Current,
+            watch: UNWATCHED,
+        })?;
+        self.publish(|_| ());
+
+        // An edit that has room needs no new count of the whole plane, which matters while drawing.
+        if let Some((added, until)) = added.zip(self.has_room_until) {
+            let (extent, now) = (self.cells.grid(), self.position.generation);
+            let has_room = extent.rect().contains(room_for(added, now));
+            self.has_room_until = has_room.then(|| until.min(next_check(extent, added, now)));
+        }
+        Ok(())
+    }
+
+    fn grow_to_hold(&mut self, rect: Rect) -> Result<()> {
+        let (extent, generation) = (self.cells.grid(), self.position.generation);
+        if extent.edges != Edges::Open || extent.rect().contains(rect) {
+            return Ok(());
+        }
+        grown(extent.size, rect)
+            .and_then(|size| self.convert(self.position, Grid { size, ..extent }))
+            .with_context(|| format!("the open plane cannot grow past {} at generation {generation}", extent.size))
+    }
+
+    /// Grows an open plane if that is due, and says how many steps are then safe.
+    fn make_room(&mut self) -> Result<u64> {
+        let now = self.position.generation;
+        if self.position.grid.edges != Edges::Open {
+            return Ok(u64::MAX);
+        } else if let Some(until) = self.has_room_until.filter(|&until| until > now) {
+            return Ok(until - now);
+        }
+        let mut until = Generation::MAX;
+        if let Some(bounds) = self.count(Some(self.cells.grid().rect()), UNWATCHED)?.bounds {
+            self.grow_to_hold(room_for(bounds, now))?;
+            until = next_check(self.cells.grid(), bounds, now);
+        }
+        self.has_room_until = Some(until);
+        Ok(until - now)
+    }
+
+    /// Keeps the extent the same at a generation whether or not a step follows. If it fails, it is
+    /// tried again and reported before the next step.
+    fn make_room_early(&mut self) {
+        self.make_room().ok();
+    }
+}
+
+impl Inspect for TextureEngine {
+    fn position(&self) -> Position {
+        self.position
+    }
+
+    fn details(&self) -> Details {
+        let layout = self.cells.layout();
+        Details {
+            adapter: self.adapter.clone(),
+            extent: self.cells.grid(),
+            awake_share: self.stepper.awake_share(layout),
+            keyframe_bytes: layout.texture_bytes(),
+            shape: self.stepper.shape(&self.dispatcher.gpu, layout, self.position.rule),
+        }
+    }
+
+    fn frame(&self) -> Frame {
+        let Position { rule, generation, .. } = self.position;
+        // Reading a cell costs about as much as stepping it.
+        let works = [Work::Shader(Shader::Count), Work::Dense(self.stepper.depth(rule))];
+        let cells_per_slice = works.map(|work| self.dispatcher.budget(work)).into_iter().fold(0, u64::max);
+        Frame { cells: self.cells.clone(), rule, generation, revision: self.revision, is_steady: true, cells_per_slice }
+    }
+
+    fn count(&mut self, within: Option<Rect>, watch: Watch) -> Result<Count> {
+        let (extent, generation) = (self.cells.grid(), self.position.generation);
+        let mut count_of = |rect| self.counter.count(&mut self.dispatcher, &self.cells, generation, rect, watch);
+        let count = count_of(within.unwrap_or(extent.rect()))?;
+        match count.bounds {
+            // The hash is of places within the rectangle, and those shift when an open plane grows.
+            Some(bounds) if within.is_none() && extent.edges == Edges::Open => count_of(bounds),
+            _ => Ok(count),
+        }
+    }
+
+    fn read(&mut self, within: Rect, watch: Watch, sink: &mut dyn FnMut(Span) -> Result<()>) -> Result<()> {
+        read_spans(&mut self.dispatcher, &self.cells, within, watch, sink)
+    }
+
+    /// Steps into the other texture and does not swap, so that the two differ just where cells are active.
+    fn mark_activity(&mut self, watch: Watch) -> Result<()> {
+        if let Some(last) = self.stepper.begin_look_ahead(&mut self.dispatcher, &self.cells, self.position, watch)? {
+            self.publish(|engine| engine.dispatcher.pacer.submit_without_waiting(last));
+        }
+        self.dispatcher.pacer.wait_for_room()
+    }
+
+    fn hot_spots(&mut self, watch: Watch) -> Result<Vec<HotSpot>> {
+        self.mark_activity(watch)?;
+        self.counter.differences(&mut self.dispatcher, &self.cells, watch)
+    }
+
+    fn warm_up(&mut self, generations: u64) -> Result<()> {
+        if generations > 0 {
+            self.stepper.warm_up(&mut self.dispatcher, &self.cells, self.position, generations)?;
+        }
+        self.finish()
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.dispatcher.pacer.wait_for_all()?;
+        // Polling also frees the textures that were dropped while they were in use.
+        self.dispatcher.gpu.poll(wgpu::PollType::Poll)?;
+        self.stepper.collect_activity()
+    }
+}
+
+impl Engine for TextureEngine {
+    fn reset(&mut self, position: Position, contents: Contents, watch: Watch) -> Result<()> {
+        let mut population = 0;
+        match contents {
+            Contents::Soup(soup) => {
+                self.rebuild(position, position.grid, watch, |writer| writer.fill(position.grid.rect(), soup))?;
+                population = (position.grid.size.cells() as f64 * soup.density.fraction()) as u64;
+            }
+            Contents::Patterns { extent, parts } => {
+                self.rebuild(position, Grid { size: extent, ..position.grid }, watch, |writer| {
+                    writer.fill(extent.rect(), Soup::EMPTY)?;
+                    for part in parts {
+                        let (pattern, at) = part?;
+                        writer.stamp(&pattern, at, false)?;
+                        population += pattern.population();
+                    }
+                    Ok(())
+                })?;
+            }
+        }
+        self.stepper.expect_sparse(population < self.cells.grid().size.cells() / 200);
+        self.make_room_early();
+        Ok(())
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        match edit {
+            Edit::SetRule(rule) => self.convert(Position { rule, ..self.position }, self.cells.grid())?,
+            Edit::SetGrid(grid) => self.convert(Position { grid, ..self.position }, grid)?,
+            Edit::Fill { rect, soup } => {
+                let added = (soup.density != Density::EMPTY).then_some(rect);
+                self.write(added, |writer| writer.fill(rect, soup))?;
+            }
+            Edit::Add { pattern, at, cleared } => {
+                self.write(pattern.bounds().map(|bounds| bounds.shifted(at)), |writer| {
+                    cleared.map_or(Ok(()), |rect| writer.fill(rect, Soup::EMPTY))?;
+                    writer.stamp(pattern, at, false)
+                })?;
+            }
+            Edit::Erase { pattern, at } => self.write(None, |writer| writer.stamp(pattern, at, true))?,
+        }
+        self.make_room_early();
+        Ok(())
+    }
+
+    fn step(&mut self, limit: u64, watch: Watch) -> Result<Stepped> {
+        let limit = limit.min(self.make_room()?);
+        let Begun { last, passes, stepped } =
+            self.stepper.begin_step(&mut self.dispatcher, &self.cells, self.position, limit, watch)?;
+        self.publish(|engine| {
+            engine.dispatcher.pacer.submit_without_waiting(last);
+            engine.position.generation += stepped.generations;
+            if passes % 2 == 1 {
+                engine.cells.swap();
+            }
+        });
+        self.dispatcher.pacer.wait_for_room()?;
+        self.make_room_early();
+        Ok(stepped)
+    }
+
+    fn keep(&mut self, unwanted: Option<Keyframe>) -> Result<Keyframe> {
+        TextureKeyframe::take(&mut self.dispatcher, &self.cells, self.position, unwanted)
+    }
+
+    fn restore(&mut self, keyframe: &Keyframe) -> Result<()> {
+        let kept = TextureKeyframe::inside(keyframe)?;
+        self.rebuild(kept.position, kept.extent, UNWATCHED, |writer| {
+            kept.copy_to_other(writer.dispatcher, writer.cells)
+        })
+    }
+
+    fn prefer(&mut self, preference: Preference) {
+        match preference {
+            Preference::Skipping(skipping) => self.stepper.set_skipping(skipping),
+            Preference::ShareWithFrames => self.dispatcher.share_with_frames(),
+        }
+    }
+
+    fn show_in(&mut self, slot: Arc<FrameSlot>) {
+        self.slot = Some(slot);
+        self.publish(|_| ());
+    }
+}

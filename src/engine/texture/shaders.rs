@@ -1,0 +1,68 @@
+//! The engine's shader files, and the pipelines that are the same for every rule.
+
+use anyhow::Result;
+
+use super::cells::TEXEL;
+use crate::gpu::{GROUP, GROUPS_PER_ROW, Linker, ShaderSource, Slot, shader_files};
+
+/// The rows that one invocation takes when counting or looking for activity.
+pub(super) const BLOCK_ROWS: u32 = 64;
+/// The sums that a count is spread over.
+pub(super) const TALLIES: u32 = 64;
+/// The search for activity divides each side of the grid into this many parts.
+pub(super) const REGIONS: u32 = 64;
+/// The size of a sparse pass's workgroups.
+pub(super) const SPARSE_GROUP: u32 = 32;
+
+/// The module `cells`, which any shader needs that reads a frame.
+pub(crate) fn cells_linker() -> Linker {
+    Linker::default()
+        .with_files(&shader_files!["cells"])
+        .with_number("TEXEL", TEXEL)
+        .with_number("GROUP", GROUP)
+        .with_number("GROUPS_PER_ROW", GROUPS_PER_ROW)
+}
+
+#[rustfmt::skip]
+pub(super) fn engine_linker() -> Linker {
+    let files = shader_files![
+        "edit/copy", "edit/fill", "edit/region", "edit/stamp",
+        "inspect/activity", "inspect/area", "inspect/count", "inspect/read",
+        "step/band", "step/edges", "step/generations", "step/life", "step/map", "step/portable", "step/portable_pass",
+        "step/ring", "step/seam", "step/sparse", "step/stage", "step/store", "step/subgroup", "step/subgroup_pass",
+        "step/sums", "step/swap_lists", "step/totalistic", "step/two_states", "step/walk", "step/word", "step/work_list",
+    ];
+    let linker = cells_linker().with_files(&files);
+    linker.with_number("BLOCK_ROWS", BLOCK_ROWS).with_number("TALLIES", TALLIES).with_number("REGIONS", REGIONS)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Shader {
+    Fill,
+    Stamp,
+    Copy,
+    Count,
+    Activity,
+    Read,
+    Seam,
+    SwapLists,
+}
+
+impl Shader {
+    pub fn source(self) -> Result<ShaderSource> {
+        use Slot::{Buffer, BufferOut, Uniform, WordArray as Cells, WordArrayOut as CellsOut};
+        let (label, slots): (_, &[Slot]) = match self {
+            Self::Fill => ("edit/fill", &[Uniform, Cells, Uniform, Uniform, CellsOut, Uniform]),
+            Self::Stamp => ("edit/stamp", &[Uniform, Cells, Uniform, Uniform, CellsOut, Uniform, Buffer]),
+            Self::Copy => ("edit/copy", &[Uniform, Cells, Uniform, Uniform, CellsOut, Uniform]),
+            Self::Count => ("inspect/count", &[Uniform, Cells, Uniform, BufferOut]),
+            Self::Activity => ("inspect/activity", &[Uniform, Cells, Uniform, BufferOut, Cells]),
+            Self::Read => ("inspect/read", &[Uniform, Cells, Uniform, BufferOut]),
+            Self::Seam => ("step/seam", &[Uniform, Cells, BufferOut]),
+            Self::SwapLists => ("step/swap_lists", &[Uniform, Cells, Uniform, BufferOut, BufferOut]),
+        };
+        let group = if self == Self::SwapLists { SPARSE_GROUP } else { GROUP };
+        let text = engine_linker().with_number("GROUP", group).link(label)?.text;
+        Ok(ShaderSource { label, text, entry: "main", slots })
+    }
+}

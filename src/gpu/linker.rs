@@ -1,0 +1,138 @@
+//! Puts a whole shader together from its modules. WGSL has no imports, so ours has three directives:
+//!
+//! - `#import NAME` brings in a module, once however often it is named.
+//! - `#const NAME` declares a constant whose value the host gives.
+//! - `#repeat INDEX COUNT` writes the lines up to `#end` as often as the constant `COUNT` says,
+//!   with 0u, 1u and so on in place of `INDEX`.
+
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Context, Result};
+
+/// Files under `shaders/`, as modules that are named by their paths.
+macro_rules! shader_files {
+    ($($name:literal),+ $(,)?) => {
+        [$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $name, ".wgsl")))),+]
+    };
+}
+pub(crate) use shader_files;
+
+#[derive(Clone, Default)]
+pub(crate) struct Linker {
+    modules: HashMap<&'static str, Cow<'static, str>>,
+    constants: HashMap<&'static str, String>,
+}
+
+/// Plain WGSL.
+#[derive(Default)]
+pub(crate) struct Linked {
+    pub text: String,
+    /// For each line of the text, its module and its line there.
+    origins: Vec<(&'static str, usize)>,
+    /// The modules and constants that it holds already.
+    included: HashSet<&'static str>,
+}
+
+impl Linked {
+    /// The module that a line came from, and its line there. Lines count from 1.
+    pub fn origin(&self, line: usize) -> Option<(&'static str, usize)> {
+        self.origins.get(line.checked_sub(1)?).copied()
+    }
+
+    fn push(&mut self, line: &str, origin: (&'static str, usize)) {
+        self.text.extend([line, "\n"]);
+        self.origins.push(origin);
+    }
+}
+
+impl Linker {
+    pub fn with_files(self, files: &[(&'static str, &'static str)]) -> Self {
+        files.iter().fold(self, |linker, &(name, text)| linker.with_module(name, text))
+    }
+
+    pub fn with_module(mut self, name: &'static str, text: impl Into<Cow<'static, str>>) -> Self {
+        self.modules.insert(name, text.into());
+        self
+    }
+
+    pub fn with_number(mut self, name: &'static str, value: u32) -> Self {
+        self.constants.insert(name, format!("{value}u"));
+        self
+    }
+
+    pub fn with_flag(mut self, name: &'static str, value: bool) -> Self {
+        self.constants.insert(name, value.to_string());
+        self
+    }
+
+    /// The text of a module that is known to be there.
+    pub fn module(&self, name: &str) -> &str {
+        &self.modules[name]
+    }
+
+    pub fn link(&self, root: &str) -> Result<Linked> {
+        let mut linked = Linked::default();
+        let (name, _) = self.modules.get_key_value(root).with_context(|| format!("there is no shader {root}"))?;
+        self.include(name, &mut linked)?;
+        Ok(linked)
+    }
+
+    fn include(&self, module: &'static str, linked: &mut Linked) -> Result<()> {
+        if !linked.included.insert(module) {
+            return Ok(());
+        }
+        let mut lines = self.modules[module].lines().zip(1..);
+        while let Some((line, number)) = lines.next() {
+            let unknown = |what: &str| format!("{}, line {number}: there is no {what}", file_name(module));
+            let constant = |name: &str| self.constants.get_key_value(name).with_context(|| unknown(name));
+            match line.split_whitespace().collect::<Vec<_>>()[..] {
+                ["#import", name] => {
+                    let (name, _) = self.modules.get_key_value(name).with_context(|| unknown(name))?;
+                    self.include(name, linked)?;
+                }
+                ["#const", name] => {
+                    let (name, value) = constant(name)?;
+                    if linked.included.insert(name) {
+                        linked.push(&format!("const {name} = {value};"), (module, number));
+                    }
+                }
+                ["#repeat", index, count] => {
+                    let count: u32 = constant(count)?.1.trim_end_matches('u').parse()?;
+                    let body: Vec<_> = lines.by_ref().take_while(|(line, _)| line.trim() != "#end").collect();
+                    for value in 0..count {
+                        for &(line, number) in &body {
+                            linked.push(&line.replace(index, &format!("{value}u")), (module, number));
+                        }
+                    }
+                }
+                _ => linked.push(line, (module, number)),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The name of a module's file, without its folder.
+pub(crate) fn file_name(module: &str) -> String {
+    format!("{}.wgsl", module.rsplit('/').next().unwrap_or(module))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn directives_are_expanded_once_and_each_line_knows_its_origin() {
+        let linker = Linker::default().with_number("N", 2).with_files(&[
+            ("main", "#import a/shared\n#import other\n#const N\n#repeat I N\nf(I);\n#end\nlast"),
+            ("other", "#import a/shared\nother"),
+            ("a/shared", "#const N\r\nshared"),
+            ("a/broken", "\n#import missing"),
+        ]);
+        let linked = linker.link("main").unwrap();
+        assert_eq!(linked.text, "const N = 2u;\nshared\nother\nf(0u);\nf(1u);\nlast\n");
+        assert_eq!([2, 5, 6].map(|line| linked.origin(line).unwrap()), [("a/shared", 2), ("main", 5), ("main", 7)]);
+        assert_eq!(linker.link("a/broken").err().unwrap().to_string(), "broken.wgsl, line 2: there is no missing");
+    }
+}

@@ -1,0 +1,48 @@
+//! What is to be drawn: the view of the grid, and its look.
+
+use super::camera::{Camera, Resolution};
+use super::theme::Theme;
+use crate::life::Grid;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Look {
+    pub theme: Theme,
+    /// Dim the ash and light up what changes. The world must mark activity for this.
+    pub activity: bool,
+    pub grid_lines: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Scene {
+    pub camera: Camera,
+    pub resolution: Resolution,
+    /// Where the target lies within the whole picture, when that is drawn in tiles.
+    pub tile: [u32; 2],
+    pub look: Look,
+    /// The weight of this frame against the last; below 1 it softens flashes.
+    pub blend: f32,
+}
+
+impl Scene {
+    pub fn new(camera: Camera, resolution: Resolution, look: Look) -> Self {
+        Self { camera, resolution, tile: [0, 0], look, blend: 1.0 }
+    }
+
+    /// The target's top-left corner, in cells from that of the grid.
+    pub(super) fn start(&self, grid: Grid) -> [f64; 2] {
+        let at = self.camera.world_at(self.tile.map(f64::from), self.resolution);
+        [at[0] - grid.rect().x as f64, at[1] - grid.rect().y as f64]
+    }
+
+    /// The first and last corners of so many copies of a torus round the view's centre, or of a plane.
+    pub(super) fn extent(&self, grid: Grid, copies: f64) -> [[f64; 2]; 2] {
+        let rect = grid.rect();
+        let sides = [rect.width, rect.height].map(f64::from);
+        if !grid.wraps() {
+            return [[0.0; 2], sides];
+        }
+        let center = [self.camera.center[0] - rect.x as f64, self.camera.center[1] - rect.y as f64];
+        let start = [0, 1].map(|axis| (center[axis] - copies * sides[axis] / 2.0).round());
+        [start, [0, 1].map(|axis| start[axis] + copies * sides[axis])]
+    }
+}
