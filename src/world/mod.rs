@@ -1,6 +1,8 @@
 //! A world: an engine's cells, kept in step with a history of commands.
 
 mod command;
+#[cfg(test)]
+mod conformance;
 mod excursion;
 mod history;
 mod keyframes;

@@ -73,6 +73,8 @@ impl TextureEngine {
         build: impl FnOnce(&mut Writer) -> Result<()>,
     ) -> Result<()> {
         let cells = self.cells.or_new(&self.dispatcher.gpu, extent, position.rule)?;
+        // Even if this is cancelled, a sleeping tile no longer has the same cells in both textures.
+        self.stepper.forget();
         build(&mut Writer { dispatcher: &mut self.dispatcher, cells: &cells, target: Target::Other, watch })?;
         self.adopt(cells.swapped(), position);
         Ok(())

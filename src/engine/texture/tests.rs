@@ -8,15 +8,15 @@ use super::shaders::{Shader, engine_linker};
 use super::step::{Band, Lanes, ListHeader, Variant};
 use super::*;
 use crate::engine::contract::Engine;
-use crate::engine::messages::{Edit, Kernel, Skipping};
+use crate::engine::messages::{Contents, Edit, Kernel, Skipping};
 use crate::engine::testing::{test_engine, tuned_engine};
 use crate::formats::library;
 use crate::gpu::testing::{ShaderStruct, assert_translates, gpu};
 use crate::gpu::{Gpu, GpuChoice};
 use crate::life::reference::Board;
-use crate::life::testing::{FAMILIES, random_board, random_rule, seeded};
+use crate::life::testing::{FAMILIES, picture, random_board, random_rule, seeded};
 use crate::life::{Density, Edges, Grid, Point, Rect, Rule, Soup, Transform};
-use crate::support::UNWATCHED;
+use crate::support::{Cancelled, UNWATCHED};
 
 const KERNELS: [Kernel; 2] = [Kernel::Subgroup, Kernel::Portable];
 
@@ -262,6 +262,28 @@ fn sparse_stepping_serves_other_rules() {
         assert_steps(&mut engine, &board, rule, Edges::Wrap, 1, 42);
         assert!(engine.details().awake_share.unwrap() < 1.0);
     }
+}
+
+#[test]
+fn a_shallow_sparse_pass_sees_both_phases_of_a_strobing_rule() {
+    let mut engine = tuned_engine(gpu(), Tuning { depth: Some(1), skipping: Skipping::Always, ..Tuning::default() });
+    // A lone cell stands still in even generations, and dies in odd ones.
+    let board = Board::new(520, 130, &picture("o"));
+    assert_steps(&mut engine, &board, "B01234567/S".parse().unwrap(), Edges::Wrap, 0, 4);
+}
+
+#[test]
+fn a_cancelled_reset_leaves_no_trace_in_the_tiles_that_sleep() {
+    let mut engine = tuned_engine(gpu(), Tuning { band_cells: Some(20_000), ..Tuning::default() });
+    menagerie(&mut engine, "1024x1024", Edges::Wrap);
+    engine.advance(12);
+    let (before, position) = (engine.board(), engine.position());
+    assert!(engine.details().awake_share.is_some());
+    let halfway = |fraction| if fraction > 0.5 { Err(Cancelled) } else { Ok(()) };
+    let soup = Contents::Soup(Soup { seed: 1, density: Density::DEFAULT });
+    assert!(engine.reset(position, soup, &halfway).unwrap_err().is::<Cancelled>());
+    engine.advance(6);
+    engine.board().assert_same(&before.advance(Rule::life(), true, 0, 6), "after the cancellation");
 }
 
 #[test]

@@ -21,7 +21,9 @@ const MOST_PASSES: u64 = 1 << 31;
 
 /// Six generations bring back still lifes and periods 2, 3 and 6.
 pub(super) fn sparse_depth(rule: Rule, dense_depth: u32) -> u32 {
-    if rule.states() == 2 && dense_depth > 2 { 6 } else { dense_depth }
+    let depth = if rule.states() == 2 && dense_depth > 2 { 6 } else { dense_depth };
+    // A tile may sleep only if every pass does the same, and a strobing rule alternates between two.
+    if rule.strobes() { depth.next_multiple_of(2) } else { depth }
 }
 
 shader_struct! {

@@ -1,0 +1,32 @@
+//! The suite that every engine must pass: random commands, cancelled at random points, against a
+//! plain model of the world. A new engine joins with one more `suite!` line.
+
+mod model;
+mod scenario;
+
+use crate::engine::testing::tuned_engine;
+use crate::engine::{Engine, Kernel, Skipping, Tuning};
+use crate::gpu::testing::gpu;
+
+macro_rules! suite {
+    ($name:ident, $engine:expr) => {
+        mod $name {
+            use super::*;
+            suite!(@each $engine, small_grids, mostly_empty_grids, open_planes, rules_with_b0);
+        }
+    };
+    (@each $engine:expr, $($scenario:ident),+) => {
+        $(#[test]
+        fn $scenario() {
+            scenario::$scenario().assert_followed_by($engine);
+        })+
+    };
+}
+
+/// Its bands are small, so that even a small grid can be cancelled halfway through a pass.
+fn texture(tuning: Tuning) -> Box<dyn Engine> {
+    tuned_engine(gpu(), Tuning { band_cells: Some(12_000), ..tuning })
+}
+
+suite!(texture_skipping, texture(Tuning { skipping: Skipping::Always, ..Tuning::default() }));
+suite!(texture_shallow, texture(Tuning { kernel: Some(Kernel::Portable), depth: Some(1), ..Tuning::default() }));

@@ -1,0 +1,246 @@
+//! The kinds of world that an engine is tried on, and the random commands that it gets.
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use anyhow::Result;
+use proptest::test_runner::TestRunner;
+
+use super::model::{Model, Run, State, cells_of};
+use crate::engine::{Engine, Inspect, Position};
+use crate::formats::Start;
+use crate::life::testing::{random_board, seeded};
+use crate::life::{Edges, Generation, Grid, Point, Rect, Soup, Stroke};
+use crate::support::{Cancelled, UNWATCHED, Watch};
+use crate::world::command::{Change, Command};
+use crate::world::keyframes::Spacing;
+use crate::world::world::World;
+
+const ROUNDS: u32 = 40;
+
+pub(super) struct Scenario {
+    cases: u32,
+    sizes: [&'static str; 2],
+    /// The first of each is how the world starts.
+    edges: &'static [Edges],
+    rules: &'static [&'static str],
+    /// Of new soups.
+    density: &'static str,
+}
+
+pub(super) fn small_grids() -> Scenario {
+    let (edges, rules) = (&[Edges::Wrap, Edges::Dead], &["Life", "Life", "Star Wars"]);
+    Scenario { cases: 6, sizes: ["161x47", "290x41"], edges, rules, density: "0.4" }
+}
+
+/// Large enough, and still enough, for an engine to skip parts.
+pub(super) fn mostly_empty_grids() -> Scenario {
+    Scenario { cases: 3, sizes: ["420x130", "513x98"], density: "0.03", ..small_grids() }
+}
+
+pub(super) fn open_planes() -> Scenario {
+    let (edges, rules) = (&[Edges::Open, Edges::Open, Edges::Open, Edges::Wrap], &["Life", "Life", "23/3/4"]);
+    Scenario { cases: 3, sizes: ["400x100", "30x20"], edges, rules, density: "0.03" }
+}
+
+pub(super) fn rules_with_b0() -> Scenario {
+    // The first leaves lone cells alone in even generations, and kills them in odd ones.
+    let rules = &["B01234567/S", "B01245/S0125", "AntiLife"];
+    Scenario { edges: &[Edges::Wrap], rules, ..mostly_empty_grids() }
+}
+
+impl Scenario {
+    pub fn assert_followed_by(&self, engine: Box<dyn Engine>) {
+        let world = RefCell::new(World::new(engine));
+        let case = Cell::new(0);
+        let outcome = TestRunner::new(seeded(self.cases)).run(&(0..u64::MAX), |seed| {
+            let mut trial = Trial::begin(self, &world, seed, case.replace(case.get() + 1));
+            (0..ROUNDS).for_each(|_| trial.round());
+            assert!(trial.cancellations > 0, "nothing was cancelled");
+            Ok(())
+        });
+        outcome.unwrap();
+    }
+}
+
+/// A world and its model, side by side.
+struct Trial<'a> {
+    scenario: &'a Scenario,
+    world: std::cell::RefMut<'a, World>,
+    model: Model,
+    random: fastrand::Rng,
+    /// What a journal would be told.
+    recorded: Receiver<Command>,
+    cancellations: u32,
+}
+
+/// A watch that cancels once it has been called so often.
+fn cancelling_after(calls: u64) -> impl Fn(f64) -> Result<(), Cancelled> {
+    let left = Cell::new(calls);
+    move |_| if left.replace(left.get().saturating_sub(1)) == 0 { Err(Cancelled) } else { Ok(()) }
+}
+
+impl<'a> Trial<'a> {
+    fn begin(scenario: &'a Scenario, world: &'a RefCell<World>, seed: u64, case: usize) -> Self {
+        let mut world = world.borrow_mut();
+        let grid = Grid { size: scenario.sizes[0].parse().unwrap(), edges: scenario.edges[0] };
+        let rule = scenario.rules[0].parse().unwrap();
+        world.begin(Change::Soup { grid, rule, soup: Soup::EMPTY }, UNWATCHED).unwrap();
+        world.playhead.keyframes.spacing = Spacing { effort: 5.0, time: Duration::ZERO };
+        let budget = [0, 3, 1000][case % 3] * world.details().keyframe_bytes;
+        world.set_keyframe_budget(budget);
+        world.show_activity(case % 2 == 1).unwrap();
+        let (recorder, recorded) = channel();
+        world.set_listener(Some(Box::new(move |command, _| recorder.send(command.clone()).unwrap())));
+        let (model, random) = (Model::empty(grid, rule), fastrand::Rng::with_seed(seed));
+        let mut trial = Self { scenario, world, model, random, recorded, cancellations: 0 };
+        trial.apply(crate::world::tests::paint(0, 0, false).into(), UNWATCHED);
+        trial
+    }
+
+    fn round(&mut self) {
+        let is_cancelled = self.random.u8(..5) < 2;
+        let most_calls = 1 << self.random.u8(..6);
+        let watch = &cancelling_after(if is_cancelled { self.random.u64(..=most_calls) } else { u64::MAX });
+        // Whole multiples of six generations leave an engine relying on what has settled.
+        let step_on = |trial: &mut Self| {
+            if is_cancelled {
+                trial.apply(Command::Advance(6), UNWATCHED);
+            }
+        };
+        step_on(self);
+        match self.random.u8(..10) {
+            0 => self.look(watch),
+            1 => self.draw(),
+            _ => {
+                let command = self.command();
+                self.apply(command, watch);
+            }
+        }
+        step_on(self);
+    }
+
+    fn apply(&mut self, command: Command, watch: Watch) {
+        let outcome = self.world.apply(command.clone(), watch);
+        let recorded: Vec<_> = self.recorded.try_iter().collect();
+        match (outcome, &command) {
+            (Ok(()), _) => self.model.apply(&command),
+            (Err(error), _) if error.is::<Cancelled>() => {
+                self.cancellations += 1;
+                assert!(recorded.is_empty() || !matches!(command, Command::Change(_)));
+                recorded.iter().for_each(|part| self.model.apply(part));
+            }
+            (Err(_), Command::Undo) => assert!(self.model.undo.is_empty()),
+            (Err(_), Command::Redo) => assert!(self.model.redo.is_empty()),
+            (Err(error), _) => {
+                assert!(
+                    ["over the edge", "too large for"].iter().any(|cause| error.to_string().contains(cause)),
+                    "{error:#}"
+                );
+            }
+        }
+        self.check(&format!("{command:?}"));
+    }
+
+    /// A line of several strokes, made in one go.
+    fn draw(&mut self) {
+        let (strokes, erases) = ([(); 3].map(|()| self.stroke()), self.random.bool());
+        self.world.paint(&strokes, erases, false).unwrap();
+        self.recorded.try_iter().for_each(|command| self.model.apply(&command));
+        self.check("a line");
+    }
+
+    /// Searches and reads another generation, which must leave the present alone.
+    fn look(&mut self, watch: Watch) {
+        let generation = self.random.u64(..self.model.run.states.len() as u64 + 9);
+        let expected = self.model.run.clone().go_to(generation).clone();
+        let outcome = self.world.excursion(UNWATCHED, |excursion| {
+            let cells = excursion.visit(excursion.history.moment_at(generation), watch)?;
+            cells.hot_spots(watch)?;
+            assert_holds(cells, &expected, generation, watch, "an excursion")
+        });
+        assert!(outcome.err().is_none_or(|error| error.is::<Cancelled>()));
+        self.check("after an excursion");
+    }
+
+    fn check(&mut self, context: &str) {
+        let Run { states, now } = &self.model.run;
+        assert_holds(self.world.cells(), self.model.present(), *now as u64, UNWATCHED, context).unwrap();
+        let timeline = self.world.history().timeline();
+        assert_eq!((timeline.now as usize, timeline.end as usize), (*now, states.len() - 1), "{context}");
+    }
+
+    /// A cell of the grid, or just beyond it.
+    fn cell(&mut self) -> Point {
+        let rect = self.model.present().grid.rect().padded(9);
+        rect.corner().offset(self.random.u32(..rect.width), self.random.u32(..rect.height))
+    }
+
+    fn stroke(&mut self) -> Stroke {
+        let from = self.cell();
+        Stroke {
+            from,
+            to: from.offset(self.random.i64(-40..40), self.random.i64(-20..20)),
+            brush: self.random.u16(1..4),
+        }
+    }
+
+    fn command(&mut self) -> Command {
+        use crate::life::Transform::{Anticlockwise, Clockwise, FlipLeftRight, FlipTopBottom};
+        let (from, to, stroke) = (self.cell(), self.cell(), self.stroke());
+        let (State { grid, rule, .. }, Scenario { sizes, edges, rules, density, .. }) =
+            (self.model.present(), self.scenario);
+        let random = &mut self.random;
+        let rect = Rect::new(from, random.u32(1..150), random.u32(1..40));
+        let soup = |density: &str, seed| Soup { seed, density: density.parse().unwrap() };
+        let new_size = if random.u8(..3) == 0 { random.choice(sizes).unwrap().parse().unwrap() } else { grid.size };
+        let new_grid = Grid { size: new_size, edges: *random.choice(*edges).unwrap() };
+        let pattern = Arc::new(random_board(20, 9, rule.states(), random.u64(..)).pattern());
+        let change = match random.u8(..27) {
+            0..4 => return Command::Advance(random.u64(..40)),
+            4..8 => return Command::Seek(random.u64(..self.model.run.states.len() as u64 + 5)),
+            8..11 => return Command::Undo,
+            11..13 => return Command::Redo,
+            13 => Change::clear(rect),
+            14 => Change::Fill { rect, soup: soup("0.4", random.u64(..)) },
+            15 => Change::Paint { stroke, erases: random.bool(), continues: false },
+            16 | 17 => Change::Paste { pattern, at: to },
+            18 => Change::SetRule(random.choice(*rules).unwrap().parse().unwrap()),
+            19 => Change::SetGrid(new_grid),
+            20..23 => {
+                let transform =
+                    [FlipLeftRight, FlipTopBottom, Clockwise, Anticlockwise].get(random.usize(..5)).copied();
+                let rect = grid.reach().clip(Rect { width: rect.width.min(41), ..rect });
+                Change::Move { rect: rect.unwrap_or(Rect::new(Point::default(), 9, 5)), transform, to }
+            }
+            23 | 24 => Change::Soup { grid: new_grid, rule: *rule, soup: soup(density, random.u64(..)) },
+            _ => {
+                let (at, about) = (Point::new(-10, -5), Arc::default());
+                Change::Load(Start { grid: new_grid, rule: *rule, generation: 0, at, pattern, about })
+            }
+        };
+        change.into()
+    }
+}
+
+fn assert_holds(
+    cells: &mut dyn Inspect,
+    state: &State,
+    generation: Generation,
+    watch: Watch,
+    context: &str,
+) -> Result<()> {
+    assert_eq!(cells.position(), Position { grid: state.grid, rule: state.rule, generation }, "{context}");
+    let extent = cells.details().extent.rect();
+    let found = cells_of(&cells.pattern(extent, watch)?, extent.corner());
+    assert!(found == *state.cells, "{context}: {} cells are not the model's {}", found.len(), state.cells.len());
+    let count = cells.count(None, watch)?;
+    assert_eq!(
+        (count.generation, count.population, count.bounds),
+        (generation, found.len() as u64, state.bounds()),
+        "{context}"
+    );
+    Ok(())
+}
