@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::engine::{TextureEngine, Tuning};
-use crate::export::save_pattern;
+use crate::export::{pattern_output, save_pattern};
 use crate::formats::{self, Overrides};
 use crate::gpu::{Gpu, GpuChoice};
 use crate::life::{Grid, GridSize, Soup};
@@ -47,9 +47,13 @@ impl Simulation {
         Ok(self.0.cells().count(None, UNWATCHED).map_err(Error)?.population)
     }
 
-    /// Saves the world atomically, in the format that the extension names.
+    /// Saves the world atomically, in the format that the extension names. It never replaces a journal
+    /// or a read-only file.
     pub fn save(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        save_pattern(&mut self.0, path.as_ref(), None, UNWATCHED).map(drop).map_err(Error)
+        pattern_output(path.as_ref())
+            .and_then(|output| save_pattern(&mut self.0, &output, None, UNWATCHED))
+            .map(drop)
+            .map_err(Error)
     }
 
     fn start(first: impl FnOnce() -> anyhow::Result<Change>) -> Result<Self, Error> {

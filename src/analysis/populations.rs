@@ -1,8 +1,6 @@
 //! Population against generation, in bounded memory.
 
-use std::io::Write;
-
-use anyhow::Result;
+use serde::Serialize;
 
 use crate::life::Generation;
 
@@ -36,11 +34,13 @@ impl Populations {
         }
     }
 
-    pub fn write_csv(&self, out: impl Write) -> Result<()> {
-        let mut csv = csv::Writer::from_writer(out);
-        csv.write_record(["generation", "population"])?;
-        self.samples.iter().try_for_each(|sample| csv.serialize(sample))?;
-        Ok(csv.flush()?)
+    pub fn rows(&self) -> impl Iterator<Item = impl Serialize> + '_ {
+        #[derive(Serialize)]
+        struct Row {
+            generation: Generation,
+            population: u64,
+        }
+        self.samples.iter().map(|&(generation, population)| Row { generation, population })
     }
 }
 
@@ -57,8 +57,6 @@ mod tests {
         assert_eq!((samples[0], samples[samples.len() - 1]), ((0, 0), (99_999, 199_998)));
 
         populations.record(1, 7);
-        let mut csv = Vec::new();
-        populations.write_csv(&mut csv).unwrap();
-        assert_eq!(csv, b"generation,population\n0,0\n1,7\n");
+        assert_eq!(populations.samples(), [(0, 0), (1, 7)]);
     }
 }

@@ -1,14 +1,11 @@
 //! Frame times: the live figure, recordings, their statistics and their CSV.
 
 use std::collections::VecDeque;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
 use serde::Serialize;
 
 use crate::life::Generation;
-use crate::support::write_atomically;
 
 const RECENT_FRAMES: usize = 240;
 /// Over four hours at 60 frames a second; a recording stops there.
@@ -81,14 +78,6 @@ impl Recording {
             frame_ms_p50: percentile(50),
             frame_ms_p99: percentile(99),
             generations_per_second: last.generation.saturating_sub(self.first_generation) as f64 / last.seconds,
-        })
-    }
-
-    pub fn save(&self, path: &Path) -> Result<()> {
-        write_atomically(path, |file| {
-            let mut csv = csv::Writer::from_writer(file);
-            self.frames.iter().try_for_each(|frame| csv.serialize(frame))?;
-            Ok(csv.flush()?)
         })
     }
 }

@@ -1,6 +1,5 @@
 //! What is remembered between starts, and where it and the journals are kept.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -8,7 +7,7 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 
 use crate::journal::Folder;
-use crate::support::write_atomically;
+use crate::support::{FileFormat, Output, UNWATCHED};
 use crate::view::Theme;
 use crate::world::DEFAULT_KEYFRAME_BUDGET;
 
@@ -76,7 +75,8 @@ impl Settings {
         path.parent()
             .map_or(Ok(()), std::fs::create_dir_all)
             .with_context(|| format!("cannot write {}", path.display()))?;
-        write_atomically(path, |file| Ok(writeln!(file, "{}", serde_json::to_string_pretty(self)?)?))
+        Output::new(path, FileFormat::Json)?
+            .write(UNWATCHED, |file| Ok(writeln!(file, "{}", serde_json::to_string_pretty(self)?)?))
     }
 
     pub fn note_file(&mut self, path: &Path) {

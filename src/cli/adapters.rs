@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::args::GpuArgs;
-use super::print;
+use super::console::print;
 use crate::gpu::adapters;
 
 #[derive(clap::Args)]

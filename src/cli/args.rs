@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{note, usage};
+use super::console::{print_notes, usage};
 use crate::engine::{Kernel, Skipping, TextureEngine, Tuning};
 use crate::formats::{self, Overrides};
 use crate::gpu::{Gpu, GpuChoice};
 use crate::journal::{Opened, Opening, Session, Store};
 use crate::life::{Density, Edges, Grid, GridSize, Rule, Soup};
+use crate::support::{FileFormat, Input, Output};
 use crate::world::Change;
 
 /// clap prints only the outermost cause of an error.
@@ -99,22 +100,38 @@ pub(super) struct WorldSource {
     pub world: WorldArgs,
 }
 
+/// What reading the world's file gave besides its cells.
+#[derive(Default)]
+pub(super) struct Reading {
+    pub input: Option<Input>,
+    /// These have been printed.
+    pub notes: Vec<String>,
+}
+
+/// A place for a table. A name that promises another format is wrong usage.
+pub(super) fn csv_output(path: &Path) -> Result<Output> {
+    FileFormat::Csv.check_name(path).map_err(usage)?;
+    Output::new(path, FileFormat::Csv)
+}
+
 impl WorldSource {
     pub fn is_given(&self) -> bool {
         self.file.is_some() || self.world != WorldArgs::default()
     }
 
-    /// The soup or the load, and any notes on how the file was read. Those are printed too.
-    pub fn first_change(&self) -> Result<(Change, Vec<String>)> {
-        let Some(path) = &self.file else { return Ok((self.world.soup()?, Vec::new())) };
+    /// The soup or the load.
+    pub fn first_change(&self) -> Result<(Change, Reading)> {
+        let Some(path) = &self.file else { return Ok((self.world.soup()?, Reading::default())) };
         let WorldArgs { size, rule, edges, .. } = self.world;
-        let (start, notes) = formats::open(path)?.place(Overrides { size, rule, edges })?;
-        notes.iter().for_each(|text| note(&format!("note: {text}")));
-        Ok((Change::Load(start), notes))
+        let document = formats::open(path)?;
+        let input = Some(Input { path: path.clone(), format: document.format });
+        let (start, notes) = document.place(Overrides { size, rule, edges })?;
+        print_notes(&notes);
+        Ok((Change::Load(start), Reading { input, notes }))
     }
 
     /// A journal that holds a world is continued, and any other is started.
-    pub fn opening(&self, journal: Option<&Path>) -> Result<(Opening, Vec<String>)> {
+    pub fn opening(&self, journal: Option<&Path>) -> Result<(Opening, Reading)> {
         let store = match journal.map(Store::open).transpose()? {
             Some(Opened::World(stored)) if self.is_given() => {
                 let path = stored.store.path().display();
@@ -122,11 +139,11 @@ impl WorldSource {
                     "the journal {path} holds a world already; leave out the file and the world's options to continue it"
                 )));
             }
-            Some(Opened::World(stored)) => return Ok((Opening::Resume(stored), Vec::new())),
+            Some(Opened::World(stored)) => return Ok((Opening::Resume(stored), Reading::default())),
             Some(Opened::Empty(store)) => Some(store),
             None => None,
         };
-        let (first, notes) = self.first_change()?;
-        Ok((Opening::New(first, store), notes))
+        let (first, reading) = self.first_change()?;
+        Ok((Opening::New(first, store), reading))
     }
 }

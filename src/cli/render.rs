@@ -6,15 +6,15 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::args::{GpuArgs, WorldSource, parse};
+use super::console::{print_beside, usage};
 use super::progress::with_progress;
-use super::{print, usage};
 use crate::app::{Overlay, Screen, Settings};
 use crate::export::{Export, Frames, LEAD_IN, lead_in, save_png};
 use crate::gpu::Gpu;
 use crate::journal::Opening;
 use crate::life::Rect;
 use crate::runner::Status;
-use crate::support::{Watch, check_folder, quoted};
+use crate::support::{Watch, printable, quoted};
 use crate::view::{Camera, Canvas, Look, Resolution, Scene, Theme};
 use crate::world::{Command, World};
 
@@ -81,10 +81,10 @@ pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
     if Export::new(&args.output, args.resolution, frames_after(0)).map_err(usage)?.is_gif() && args.overlay {
         return Err(usage("--overlay draws one picture; name a .png"));
     }
-    check_folder(&args.output)?;
-    let (first, _) = args.source.first_change()?;
+    let (first, reading) = args.source.first_change()?;
     let frames = frames_after(first.starts_at().unwrap_or_default());
     let export = Export::new(&args.output, args.resolution, frames).map_err(usage)?;
+    let outputs = export.outputs(reading.input.as_ref())?;
 
     let device = Gpu::headless(&gpu.choice())?;
     let mut session = gpu.session_on(device.clone())?;
@@ -98,10 +98,13 @@ pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
     let seed = world.history().soup().map(|soup| format!(" (seed {})", soup.seed)).unwrap_or_default();
     let scene = Scene::new(camera, args.resolution, look);
     with_progress("Drawing", |watch| match canvas {
-        Some(canvas) => with_overlay(&args, &device, &mut session.world, camera, frames.first, &canvas, watch),
-        None => session.world.last_excursion(|excursion| export.run(&device, excursion, scene, watch)),
+        Some(canvas) => {
+            draw_with_overlay(&args, &device, &mut session.world, camera, frames.first, &canvas, watch)?;
+            save_png(&outputs[0], &canvas.image()?, watch)
+        }
+        None => session.world.last_excursion(|excursion| export.run(&outputs, &device, excursion, scene, watch)),
     })?;
-    print(&format!("Wrote {}{seed}", export.description()))
+    print_beside(outputs.first(), &format!("Wrote {}{seed}", printable(&export.description())))
 }
 
 /// By default the view fits the pattern as it is in the first and the last frame.
@@ -127,7 +130,7 @@ fn camera(args: &Args, world: &mut World, frames: Frames, watch: Watch) -> Resul
     Ok(Camera { center: args.center.unwrap_or(fitted.center), zoom: args.zoom.unwrap_or(fitted.zoom) })
 }
 
-fn with_overlay(
+fn draw_with_overlay(
     args: &Args,
     gpu: &Arc<Gpu>,
     world: &mut World,
@@ -160,5 +163,5 @@ fn with_overlay(
             break;
         }
     }
-    save_png(&args.output, &canvas.image()?)
+    Ok(())
 }

@@ -6,8 +6,9 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::args::GpuArgs;
+use super::console::note;
 use super::progress::with_progress;
-use super::{note, report};
+use super::report;
 use crate::journal::{Opening, Store};
 use crate::support::grouped;
 use crate::world::Command;
@@ -25,7 +26,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn replay(args: &Args, gpu: &GpuArgs) -> Result<()> {
-    args.report.check(Some(&args.journal))?;
+    let delivery = args.report.delivery(Some(&args.journal))?;
     let mut stored = Store::read(&args.journal)?;
     if let Some(generation) = args.to {
         let end = stored.history.timeline().end;
@@ -44,5 +45,5 @@ pub(super) fn replay(args: &Args, gpu: &GpuArgs) -> Result<()> {
     world.cells().warm_up(remaining)?;
     let started = Instant::now();
     with_progress("Replaying", |watch| world.catch_up(watch).and_then(|()| world.cells().finish()))?;
-    args.report.deliver(world, started.elapsed(), None)
+    delivery.deliver(world, started.elapsed(), None)
 }

@@ -6,19 +6,19 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::Serialize;
 
+use super::console::{note, print_beside, usage};
 use super::progress::with_progress;
-use super::{note, print, usage};
 use crate::analysis::Fate;
 use crate::export::save_pattern;
-use crate::formats::OutputFormat;
+use crate::formats::{check_holds_states, pattern_format};
 use crate::life::{Edges, Generation, Rule};
-use crate::support::{check_folder, grouped};
+use crate::support::{Input, Output, grouped, is_same_file};
 use crate::world::World;
 
 #[derive(clap::Args)]
 #[group(id = "report")]
 pub(super) struct Args {
-    /// Save the world: .rle, .cells or .lif, each also with .gz
+    /// Save the world: .rle, .cells or .lif, each also with .gz, or - for RLE on standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print one JSON object
@@ -40,26 +40,39 @@ struct Report {
     period: Option<u64>,
 }
 
+/// Where a finished world goes.
+pub(super) struct Delivery {
+    output: Option<Output>,
+    json: bool,
+}
+
 impl Args {
     /// Refuses before any work an output that could not be saved after it.
-    pub fn check(&self, journal: Option<&Path>) -> Result<()> {
-        let Some(path) = &self.output else { return Ok(()) };
-        OutputFormat::of(path).map_err(usage)?;
-        let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        if journal.is_some_and(|journal| place(journal) == place(path)) {
-            return Err(usage("the output would overwrite the journal; give it another name"));
-        }
-        check_folder(path)
+    pub fn delivery(&self, journal: Option<&Path>) -> Result<Delivery> {
+        let output = |path: &Path| {
+            let format = pattern_format(path).map_err(usage)?;
+            if journal.is_some_and(|journal| is_same_file(journal, path)) {
+                return Err(usage("the output would overwrite the journal; give it another name"));
+            }
+            Output::new(path, format)
+        };
+        Ok(Delivery { output: self.output.as_deref().map(output).transpose()?, json: self.json })
+    }
+}
+
+impl Delivery {
+    pub fn sparing(self, input: Option<&Input>) -> Result<Self> {
+        Ok(Self { output: self.output.map(|output| output.sparing(input)).transpose()?, ..self })
     }
 
     pub fn check_rule(&self, rule: Rule) -> Result<()> {
-        self.output.as_deref().map_or(Ok(()), |path| OutputFormat::of(path)?.check_rule(rule))
+        self.output.as_ref().map_or(Ok(()), |output| check_holds_states(output.format(), rule))
     }
 
     pub fn deliver(&self, world: &mut World, stepping: Duration, fate: Option<Fate>) -> Result<()> {
         let population = with_progress("Counting", |watch| world.cells().count(None, watch))?.population;
-        if let Some(path) = &self.output
-            && let Some(loss) = with_progress("Saving", |watch| save_pattern(world, path, None, watch))?
+        if let Some(output) = &self.output
+            && let Some(loss) = with_progress("Saving", |watch| save_pattern(world, output, None, watch))?
         {
             note(&format!("note: {loss}"));
         }
@@ -78,16 +91,19 @@ impl Args {
             period: fate.map(Fate::period),
         };
         if self.json {
-            return print(&serde_json::to_string(&report)?);
+            return print_beside(self.output.as_ref(), &serde_json::to_string(&report)?);
         }
         let seed = soup.map(|soup| format!(", density {}, seed {}", soup.density, soup.seed)).unwrap_or_default();
         let fate = fate.map(|fate| format!(" ({fate})")).unwrap_or_default();
-        print(&format!(
-            "Generation {}: population {}{fate}\n{grid}, {}{seed}; stepped in {:.3} s",
-            grouped(report.generation),
-            grouped(population),
-            report.rule,
-            report.seconds,
-        ))
+        print_beside(
+            self.output.as_ref(),
+            &format!(
+                "Generation {}: population {}{fate}\n{grid}, {}{seed}; stepped in {:.3} s",
+                grouped(report.generation),
+                grouped(population),
+                report.rule,
+                report.seconds,
+            ),
+        )
     }
 }

@@ -6,8 +6,9 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 
 use super::args::{GpuArgs, WorldSource};
+use super::console::note;
 use super::progress::with_progress;
-use super::{note, report};
+use super::report;
 use crate::analysis::{Fate, Settling, seek_onset};
 use crate::journal::Session;
 use crate::support::{Watch, grouped};
@@ -24,8 +25,8 @@ pub(super) struct Args {
     #[arg(long, short, value_name = "N")]
     generations: u64,
     /// Stop early, at the first generation from which the world is dead or periodic
-    #[arg(long)]
-    until_stable: bool,
+    #[arg(long, visible_alias = "until-stable")]
+    until_settled: bool,
     /// Keep a journal in FILE; one that exists is continued
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
@@ -36,7 +37,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
-    args.report.check(args.journal.as_deref())?;
+    let delivery = args.report.delivery(args.journal.as_deref())?;
     // Starting a driver takes about as long as reading a large file, so both happen at once.
     let (opening, session) = std::thread::scope(|scope| {
         let session = scope.spawn(|| gpu.session());
@@ -45,18 +46,19 @@ pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
             session.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         )
     });
-    let ((opening, _), mut session) = (opening?, session?);
+    let ((opening, reading), mut session) = (opening?, session?);
+    let delivery = delivery.sparing(reading.input.as_ref())?;
     with_progress("Starting", |watch| session.open(opening, watch).and_then(|()| session.world.catch_up(watch)))?;
-    args.report.check_rule(session.world.position().rule)?;
+    delivery.check_rule(session.world.position().rule)?;
 
     session.world.cells().warm_up(args.generations)?;
     let started = Instant::now();
-    let fate = with_progress("Stepping", |watch| advance(&mut session, args.generations, args.until_stable, watch));
+    let fate = with_progress("Stepping", |watch| advance(&mut session, args.generations, args.until_settled, watch));
     let fate = fate.with_context(|| format!("stopped at generation {}", grouped(session.world.generation())))?;
-    if args.until_stable && fate.is_none() {
+    if args.until_settled && fate.is_none() {
         note("note: The world was not seen to settle within that many generations.");
     }
-    args.report.deliver(&mut session.world, started.elapsed(), fate)?;
+    delivery.deliver(&mut session.world, started.elapsed(), fate)?;
     session.close()
 }
 
@@ -64,13 +66,13 @@ pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
 pub(super) fn advance(
     session: &mut Session,
     generations: u64,
-    until_stable: bool,
+    until_settled: bool,
     watch: Watch,
 ) -> Result<Option<Fate>> {
     let (first, goal) =
         (session.world.generation(), session.world.history().after(&Command::Advance(generations))?.now);
-    let (mut settling, mut next_sample) = (Settling::default(), if until_stable { first } else { u64::MAX });
-    if until_stable {
+    let (mut settling, mut next_sample) = (Settling::default(), if until_settled { first } else { u64::MAX });
+    if until_settled {
         session.world.set_keyframe_budget(DEFAULT_KEYFRAME_BUDGET);
     }
     loop {

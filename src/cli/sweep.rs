@@ -1,18 +1,20 @@
 //! `sweep`: runs soups across densities and seeds.
 
-use std::io::Write;
+use std::cell::Cell;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use super::args::{GpuArgs, WorldArgs, parse};
+use super::args::{GpuArgs, WorldArgs, csv_output, parse};
+use super::console::{print_beside, usage};
 use super::progress::with_progress;
-use super::{print, run, usage};
+use super::run;
 use crate::analysis::Fate;
+use crate::engine::Count;
 use crate::journal::{Opening, Session};
 use crate::life::{Density, LAST_GENERATION, Soup};
-use crate::support::{Watch, check_folder, grouped, quoted, write_atomically};
+use crate::support::{Watch, grouped, printable, quoted};
 
 const MOST_RUNS: u64 = 1_000_000;
 
@@ -29,8 +31,8 @@ pub(super) struct Args {
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u64).range(..=LAST_GENERATION))]
     generations: u64,
     /// Stop each soup early, at the first generation from which it is dead or periodic
-    #[arg(long)]
-    until_stable: bool,
+    #[arg(long, visible_alias = "until-stable")]
+    until_settled: bool,
     /// The CSV, which gets a row as each soup finishes
     #[arg(long, short, value_name = "FILE.csv")]
     output: PathBuf,
@@ -70,7 +72,7 @@ pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
         return Err(usage(format!("{} soups are more than the limit of {}", grouped(runs), grouped(MOST_RUNS))));
     }
     args.world.soup()?;
-    check_folder(&args.output)?;
+    let output = csv_output(&args.output)?;
     let (mut session, first_seed) = (gpu.session()?, args.world.seed.unwrap_or_else(Soup::random_seed));
     let soups = args
         .densities
@@ -79,45 +81,33 @@ pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
         .flat_map(|&density| (0..args.repeats).map(move |repeat| (density, first_seed.wrapping_add(repeat))));
 
     with_progress("Sweeping", |watch| {
+        let done_so_far = Cell::new(0.0);
+        let waiting: Watch = &|_| watch(done_so_far.get());
+        let mut records = output.in_records(waiting);
         for ((density, seed), done) in soups.zip(0u64..) {
-            let attempt = |session: &mut Session| -> Result<()> {
-                let watch: Watch = &|fraction| watch((done as f64 + fraction) / runs as f64);
-                let soup = WorldArgs { density: Some(density), seed: Some(seed), ..args.world }.soup()?;
-                session.open(Opening::New(soup, None), &|_| watch(0.0))?;
-                let period = run::advance(session, args.generations, args.until_stable, watch)?.map(Fate::period);
-                let count = session.world.cells().count(None, &|_| watch(1.0))?;
-                let final_density = count.population as f64 / session.world.details().extent.size.cells() as f64;
-                add_row(
-                    args,
-                    &Row {
-                        density,
-                        seed,
-                        generation: count.generation,
-                        population: count.population,
-                        final_density,
-                        period,
-                    },
-                    done == 0,
-                )
-            };
-            attempt(&mut session).with_context(|| format!("stopped after {done} of {runs} soups"))?;
+            done_so_far.set(done as f64 / runs as f64);
+            let row = run_soup(args, &mut session, Soup { seed, density }, &|fraction| {
+                watch((done as f64 + fraction) / runs as f64)
+            });
+            row.and_then(|row| records.add(&csv_record(&row, done == 0)?))
+                .with_context(|| format!("stopped after {done} of {runs} soups"))?;
         }
-        print(&format!("Wrote {} rows to {}", grouped(runs), args.output.display()))
+        let name = printable(&args.output.to_string_lossy());
+        print_beside(Some(&output), &format!("Wrote {} rows to {name}", grouped(runs)))
     })
 }
 
-/// Each row goes out in one write, so that the file is whole whenever the sweep ends.
-fn add_row(args: &Args, row: &Row, is_first: bool) -> Result<()> {
-    let mut csv = csv::WriterBuilder::new().has_headers(is_first).from_writer(Vec::new());
+fn run_soup(args: &Args, session: &mut Session, Soup { seed, density }: Soup, watch: Watch) -> Result<Row> {
+    let soup = WorldArgs { density: Some(density), seed: Some(seed), ..args.world }.soup()?;
+    session.open(Opening::New(soup, None), &|_| watch(0.0))?;
+    let period = run::advance(session, args.generations, args.until_settled, watch)?.map(Fate::period);
+    let Count { generation, population, .. } = session.world.cells().count(None, &|_| watch(1.0))?;
+    let final_density = population as f64 / session.world.details().extent.size.cells() as f64;
+    Ok(Row { density, seed, generation, population, final_density, period })
+}
+
+fn csv_record(row: &Row, has_header: bool) -> Result<Vec<u8>> {
+    let mut csv = csv::WriterBuilder::new().has_headers(has_header).from_writer(Vec::new());
     csv.serialize(row)?;
-    let bytes = csv.into_inner()?;
-    if is_first {
-        return write_atomically(&args.output, |file| Ok(file.write_all(&bytes)?));
-    }
-    let append = || {
-        let mut file = std::fs::File::options().append(true).open(&args.output)?;
-        let length = file.metadata()?.len();
-        file.write_all(&bytes).or_else(|error| file.set_len(length).and(Err(error)))
-    };
-    append().with_context(|| format!("cannot write {}", args.output.display()))
+    Ok(csv.into_inner()?)
 }

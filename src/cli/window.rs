@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::args::{GpuArgs, WorldSource};
+use super::args::{GpuArgs, Reading, WorldSource};
 use super::progress::on_interrupt;
 use crate::app::{WindowOptions, open_window};
 
@@ -30,12 +30,12 @@ impl Args {
 }
 
 pub(super) fn open(args: Args, gpu: &GpuArgs) -> Result<()> {
-    let (opening, notes) = args.source.opening(args.journal.as_deref())?;
+    let (opening, Reading { input, notes }) = args.source.opening(args.journal.as_deref())?;
     let options = WindowOptions {
         opening,
         notes,
         offers_resume: args.journal.is_none() && !args.source.is_given(),
-        file: args.source.file,
+        file: input.map(|input| input.path),
         is_paused: args.paused,
         shaders: args.shaders,
         choice: gpu.choice(),

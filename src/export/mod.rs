@@ -2,8 +2,10 @@
 
 mod patterns;
 mod pictures;
+mod tables;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use patterns::save_pattern;
+pub(crate) use patterns::{pattern_output, save_pattern};
 pub(crate) use pictures::{Export, Frames, LEAD_IN, lead_in, save_png};
+pub(crate) use tables::save_csv;

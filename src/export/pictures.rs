@@ -10,7 +10,7 @@ use anyhow::{Result, bail, ensure};
 use crate::engine::Frame;
 use crate::gpu::Gpu;
 use crate::life::{Generation, LAST_GENERATION};
-use crate::support::{Watch, grouped, write_atomically};
+use crate::support::{FileFormat, Input, Output, Watch, grouped, is_stream, names_gzip};
 use crate::view::{Canvas, Image, Renderer, Resolution, Scene};
 use crate::world::Excursion;
 
@@ -52,15 +52,21 @@ impl Frames {
 pub(crate) struct Export {
     path: PathBuf,
     frames: Frames,
-    is_gif: bool,
+    format: FileFormat,
     resolution: Resolution,
 }
 
 impl Export {
     pub fn new(path: &Path, resolution: Resolution, frames: Frames) -> Result<Self> {
-        let is_gif = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "png" => false,
-            Some(extension) if extension == "gif" => true,
+        let format = match FileFormat::named_by(path) {
+            Some(format @ (FileFormat::Png | FileFormat::Gif)) if !names_gzip(path) => format,
+            None if is_stream(path) => {
+                if frames.first == frames.last {
+                    FileFormat::Png
+                } else {
+                    FileFormat::Gif
+                }
+            }
             _ => bail!("{} names no image format; end it in .png or .gif", path.display()),
         };
         let Frames { first, last, every, per_second } = frames;
@@ -75,29 +81,46 @@ impl Export {
             grouped(count),
             grouped(MOST_FRAMES)
         );
-        let export = Self { path: path.to_owned(), frames, is_gif, resolution };
+        let export = Self { path: path.to_owned(), frames, format, resolution };
         ensure!(
-            export.is_whole() || (count == 1 && !is_gif),
+            export.is_whole() || (count == 1 && !export.is_gif()),
             "an animation is at most {LARGEST_WHOLE} pixels a side, not {resolution}"
         );
         Ok(export)
     }
 
     pub fn is_gif(&self) -> bool {
-        self.is_gif
+        self.format == FileFormat::Gif
     }
 
-    /// What was written, for a message.
+    /// Checks every file that it would write, before any is written.
+    pub fn outputs(&self, input: Option<&Input>) -> Result<Vec<Output>> {
+        let Frames { first, every, .. } = self.frames;
+        let files = if self.is_numbered() { self.frames.count() } else { 1 };
+        (0..files)
+            .map(|number| Output::new(&self.frame_path(first + number * every), self.format)?.sparing(input))
+            .collect()
+    }
+
+    /// What it writes, for a message.
     pub fn description(&self) -> String {
         match self.frames.count() {
-            count if count > 1 && !self.is_gif => {
+            count if self.is_numbered() => {
                 format!("{count} pictures from {}", self.frame_path(self.frames.first).display())
             }
             _ => self.path.display().to_string(),
         }
     }
 
-    pub fn run(&self, gpu: &Arc<Gpu>, excursion: &mut Excursion, scene: Scene, watch: Watch) -> Result<()> {
+    /// Writes to what [`Export::outputs`] gave.
+    pub fn run(
+        &self,
+        outputs: &[Output],
+        gpu: &Arc<Gpu>,
+        excursion: &mut Excursion,
+        scene: Scene,
+        watch: Watch,
+    ) -> Result<()> {
         let Frames { first, last, every, per_second } = self.frames;
         ensure!(
             first >= excursion.history.start(),
@@ -111,32 +134,31 @@ impl Export {
             Exporter { excursion, canvas, renderer, scene: Scene { resolution: self.resolution, blend: 1.0, ..scene } };
         if !self.is_whole() {
             let frame = exporter.frame_at(first, &|_| watch(0.0))?;
-            return write_png(&self.path, self.resolution, |out| exporter.write_tiles(&frame, out, watch));
+            return outputs[0]
+                .write(watch, |out| encode_png(out, self.resolution, |out| exporter.write_tiles(&frame, out, watch)));
         }
 
         for generation in lead_in(&scene, first, exporter.excursion.earliest_within_reach()) {
             exporter.draw(generation, &|fraction| watch(if first == last { fraction } else { 0.0 }))?;
         }
-        let mut images = (0..self.frames.count()).map(|number| {
+        let images = (0..self.frames.count()).map(|number| {
             let generation = first + number * every;
             exporter.draw(generation, &|fraction| watch((number as f64 + fraction) / self.frames.count() as f64))?;
-            Ok((generation, exporter.canvas.image()?))
+            exporter.canvas.image()
         });
-        if !self.is_gif {
-            return images.try_for_each(|frame: Result<_>| {
-                frame.and_then(|(generation, image)| save_png(&self.frame_path(generation), &image))
-            });
+        if self.is_numbered() {
+            return images.zip(outputs).try_for_each(|(image, output)| save_png(output, &image?, watch));
+        } else if !self.is_gif() {
+            return outputs[0].write(watch, |out| images.into_iter().try_for_each(|image| encode_image(out, &image?)));
         }
-        write_atomically(&self.path, |file| {
+        outputs[0].write(watch, |file| {
             let [width, height] = self.resolution.0.map(|side| side as u16);
             let mut encoder = gif::Encoder::new(file, width, height, &[])?;
             encoder.set_repeat(gif::Repeat::Infinite)?;
             for frame in images {
                 let delay = (100.0 / f64::from(per_second)).round() as u16;
-                encoder.write_frame(&gif::Frame {
-                    delay,
-                    ..gif::Frame::from_rgb_speed(width, height, &frame?.1.rgb, 20)
-                })?;
+                encoder
+                    .write_frame(&gif::Frame { delay, ..gif::Frame::from_rgb_speed(width, height, &frame?.rgb, 20) })?;
             }
             Ok(encoder.into_inner().map(drop)?)
         })
@@ -146,8 +168,13 @@ impl Export {
         self.resolution.0.iter().all(|&side| side <= LARGEST_WHOLE)
     }
 
+    /// Whether each frame gets a file of its own. A stream takes them one after another.
+    fn is_numbered(&self) -> bool {
+        !self.is_gif() && self.frames.first != self.frames.last && !is_stream(&self.path)
+    }
+
     fn frame_path(&self, generation: Generation) -> PathBuf {
-        if self.frames.first == self.frames.last {
+        if !self.is_numbered() {
             return self.path.clone();
         }
         let digits = self.frames.last.to_string().len().max(6);
@@ -200,18 +227,20 @@ impl Exporter<'_, '_> {
     }
 }
 
-pub(crate) fn save_png(path: &Path, image: &Image) -> Result<()> {
-    write_png(path, image.size, |out| Ok(out.write_all(&image.rgb)?))
+pub(crate) fn save_png(output: &Output, image: &Image, watch: Watch) -> Result<()> {
+    output.write(watch, |out| encode_image(out, image))
 }
 
-fn write_png(path: &Path, size: Resolution, rows: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    write_atomically(path, |file| {
-        let mut encoder = png::Encoder::new(file, size.0[0], size.0[1]);
-        encoder.set_color(png::ColorType::Rgb);
-        let mut writer = encoder.write_header()?;
-        let mut stream = writer.stream_writer_with_size(1 << 16)?;
-        rows(&mut stream)?;
-        stream.finish()?;
-        Ok(writer.finish()?)
-    })
+fn encode_image(out: &mut dyn Write, image: &Image) -> Result<()> {
+    encode_png(out, image.size, |out| Ok(out.write_all(&image.rgb)?))
+}
+
+fn encode_png(out: &mut dyn Write, size: Resolution, rows: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let mut encoder = png::Encoder::new(out, size.0[0], size.0[1]);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    let mut stream = writer.stream_writer_with_size(1 << 16)?;
+    rows(&mut stream)?;
+    stream.finish()?;
+    Ok(writer.finish()?)
 }

@@ -28,7 +28,7 @@ fn export(world: &mut World, path: &std::path::Path, frames: Frames, watch: Watc
     let view = Resolution([rect.width * 3, rect.height * 3]);
     let (export, scene) =
         (Export::new(path, view, frames)?, Scene::new(Camera::fitting(rect, view.pixels()), view, PLAIN));
-    world.excursion(watch, |excursion| export.run(&gpu(), excursion, scene, watch))
+    world.excursion(watch, |excursion| export.run(&export.outputs(None)?, &gpu(), excursion, scene, watch))
 }
 
 /// The board in a picture of three pixels a cell.

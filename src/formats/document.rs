@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::text;
 use crate::life::{Edges, Generation, Grid, GridSize, MAX_SIDE, Pattern, Point, Rect, Rule};
+use crate::support::FileFormat;
 
 /// Room round a pattern whose file names no grid.
 const DEFAULT_MARGIN: u32 = 2048;
@@ -39,6 +40,8 @@ fn one_line(bytes: &[u8]) -> String {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
+    /// What it was read as.
+    pub format: FileFormat,
     pub pattern: Pattern,
     /// Where the pattern's origin goes, if the file says.
     pub position: Option<Point>,
@@ -53,6 +56,7 @@ pub(crate) struct Document {
 impl Default for Document {
     fn default() -> Self {
         Self {
+            format: FileFormat::Rle,
             pattern: Pattern::default(),
             position: None,
             rule: Rule::life(),

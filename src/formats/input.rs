@@ -1,7 +1,6 @@
 //! Gets a file's text into memory, within limits, and hands it to the right reader.
 
 use std::borrow::Cow;
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -9,6 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use flate2::read::MultiGzDecoder;
 
 use super::{Document, detect};
+use crate::support::open_to_read;
 
 const GIB: u64 = 1 << 30;
 pub(super) const LARGEST_FILE: u64 = 8 * GIB;
@@ -23,7 +23,7 @@ pub(crate) fn open(path: &Path) -> Result<Document> {
         return slurp(io::stdin(), None).and_then(|bytes| read(&bytes)).context("cannot read standard input");
     }
     let attempt = || -> Result<Document> {
-        let file = File::open(path)?;
+        let file = open_to_read(path)?;
         let metadata = file.metadata()?;
         ensure!(!metadata.is_dir(), "it is a folder");
         let mut document = read(&slurp(file, metadata.is_file().then_some(metadata.len()))?)?;

@@ -5,17 +5,19 @@ use std::io::{self, Write};
 use anyhow::{Result, bail, ensure};
 
 use super::Document;
-use super::output::{Encoder, Heading};
+use super::encoder::{Encoder, Heading};
 use super::rule_line::RuleLine;
 use super::run_lengths::too_large;
 use super::text::{after, each_line, excerpt, number, words};
 use crate::life::{MAX_SIDE, Pattern, Point, Span};
+use crate::support::FileFormat;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Document> {
     let mut document = Document::default();
     let mut rule = RuleLine::default();
     let mut cells = Scatter::default();
     let mut row = Point::default();
+    let mut lists_cells = true;
 
     each_line(bytes, |line| {
         match line.trim_ascii() {
@@ -38,12 +40,14 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
                     }
                 }
                 row = row.offset(0, 1);
+                lists_cells = false;
             }
         }
         Ok(())
     })?;
     let (pattern, position) = cells.finish()?;
-    Ok(Document { pattern, position, rule: rule.rule, grid: rule.grid, ..document })
+    let format = if lists_cells { FileFormat::Life106 } else { FileFormat::Life105 };
+    Ok(Document { format, pattern, position, rule: rule.rule, grid: rule.grid, ..document })
 }
 
 fn coordinates(line: &[u8]) -> Result<Point> {

@@ -7,7 +7,7 @@ use super::rule_line::RuleLine;
 use super::run_lengths::too_large;
 use super::text::{self, after, each_line, excerpt, number, words};
 use crate::life::{MAX_SIDE, Pattern, PatternBuilder, Point, Span};
-use crate::support::grouped;
+use crate::support::{FileFormat, grouped};
 
 /// A few lines can describe more cells than any memory holds.
 const MOST_CELLS: u64 = 200_000_000;
@@ -59,7 +59,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
         Ok(())
     })?;
     let (pattern, position) = tree.expand()?;
-    Ok(Document { pattern, position, rule: rule.rule, grid: rule.grid, ..document })
+    Ok(Document { format: FileFormat::Macrocell, pattern, position, rule: rule.rule, grid: rule.grid, ..document })
 }
 
 fn rows(line: &[u8]) -> Result<[u8; 8]> {

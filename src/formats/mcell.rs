@@ -7,6 +7,7 @@ use super::rule_line::RuleLine;
 use super::run_lengths::Body;
 use super::text::{after, decode, each_line, excerpt};
 use crate::life::{Edges, Grid, GridSize};
+use crate::support::FileFormat;
 
 const SUPPORTED_GAMES: [&[u8]; 2] = [b"Life", b"Generations"];
 
@@ -45,5 +46,5 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
         let margin = |side: u32, extent: u32| (side + 1).saturating_sub(extent) / 2;
         grid.rect().corner().offset(margin(grid.size.width(), bounds.width), margin(grid.size.height(), bounds.height))
     });
-    Ok(Document { pattern, position, rule: rule.rule, grid, ..document })
+    Ok(Document { format: FileFormat::MCell, pattern, position, rule: rule.rule, grid, ..document })
 }

@@ -2,6 +2,7 @@
 
 mod detect;
 mod document;
+mod encoder;
 mod input;
 pub(crate) mod library;
 mod life_10x;
@@ -17,5 +18,6 @@ mod tests;
 mod text;
 
 pub(crate) use document::{About, Document, Overrides, Start};
+pub(crate) use encoder::Heading;
 pub(crate) use input::{open, read};
-pub(crate) use output::{Heading, OutputFormat, rle_text};
+pub(crate) use output::{check_holds_states, pattern_format, rle_text, what_is_dropped, write_pattern};

@@ -5,10 +5,11 @@ use std::io::{self, Read, Write};
 use anyhow::{Result, bail, ensure};
 
 use super::Document;
-use super::output::{Encoder, Heading};
+use super::encoder::{Encoder, Heading};
 use super::run_lengths::{Cursor, with_digit};
 use super::text::{after, each_line, excerpt};
 use crate::life::Span;
+use crate::support::FileFormat;
 
 pub(super) fn read_cells(bytes: &[u8]) -> Result<Document> {
     read_rows(bytes, |row, cursor| {
@@ -51,7 +52,7 @@ fn read_rows(bytes: &[u8], read_row: impl Fn(&[u8], &mut Cursor) -> Result<()>) 
         }
         Ok(())
     })?;
-    Ok(Document { pattern: cursor.finish(), ..document })
+    Ok(Document { format: FileFormat::Plaintext, pattern: cursor.finish(), ..document })
 }
 
 pub(super) struct CellsEncoder {

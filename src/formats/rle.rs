@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Document;
-use super::output::{Encoder, Heading};
+use super::encoder::{Encoder, Heading};
 use super::rule_line::{self, RuleLine};
 use super::run_lengths::Body;
 use super::text::{self, after, each_line, excerpt, number, words};

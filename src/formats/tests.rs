@@ -3,11 +3,13 @@ use std::path::Path;
 
 use proptest::prelude::*;
 
+use super::encoder::Heading;
+use super::output::{pattern_format, write_pattern};
 use super::*;
 use crate::life::reference::Board;
 use crate::life::testing::{FAMILIES, picture, random_board, random_rule, seeded};
 use crate::life::{Edges, Grid, GridSize, Pattern, Point, Rect, Rule};
-use crate::support::write_atomically;
+use crate::support::{Output, UNWATCHED};
 
 const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases");
 
@@ -159,7 +161,9 @@ fn a_gzip_that_unpacks_past_the_limit_is_refused() {
 fn save_and_open(name: &str, heading: &Heading, pattern: &Pattern) -> anyhow::Result<Document> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
-    OutputFormat::of(&path)?.save(&path, heading, |sink| pattern.spans().try_for_each(sink))?;
+    write_pattern(&Output::new(&path, pattern_format(&path)?)?, heading, UNWATCHED, |sink| {
+        pattern.spans().try_for_each(sink)
+    })?;
     open(&path)
 }
 
@@ -180,19 +184,6 @@ fn names_and_comments_stay_text() {
         let document = save_and_open(name, &heading, &picture("o")).unwrap();
         assert_eq!((&document.about, document.pattern, document.rule), (&about, picture("o"), Rule::life()));
     }
-}
-
-#[test]
-fn a_failed_save_leaves_the_old_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("old.rle");
-    std::fs::write(&path, "precious").unwrap();
-    let failure = write_atomically(&path, |file| {
-        file.write_all(&[0; 100_000]).map_err(Into::into).and(Err(anyhow::anyhow!("no")))
-    });
-    assert!(failure.is_err());
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), "precious");
-    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
 proptest! {

@@ -1,6 +1,5 @@
 //! The SQLite file: its checks, its lock, and its rows.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -11,10 +10,11 @@ use serde::de::DeserializeOwned;
 
 use super::entry::{Bookmark, Entry, Snapshot};
 use crate::life::Pattern;
+use crate::support::{JOURNAL_APPLICATION_ID, JournalIsOpen, OpenJournal, is_journal};
 use crate::world::{Command, History};
 
 const FORMAT: i32 = 1;
-const APPLICATION_ID: [u8; 4] = *b"TLif";
+
 const KEPT_SNAPSHOTS: u32 = 2;
 
 const SCHEMA: &str = "
@@ -29,6 +29,7 @@ const NEXT_SNAPSHOT: &str = "(SELECT coalesce(max(id), 0) + 1 FROM snapshots)";
 
 /// An open journal. It stays locked until this is dropped.
 pub(crate) struct Store {
+    _open: OpenJournal,
     connection: Connection,
     path: PathBuf,
     /// Declared after the connection, so that the file is closed before it is removed.
@@ -86,7 +87,7 @@ impl Store {
     }
 
     pub(super) fn is_in_use(error: &anyhow::Error) -> bool {
-        error_code(error) == Some(ErrorCode::DatabaseBusy)
+        error_code(error) == Some(ErrorCode::DatabaseBusy) || error.is::<JournalIsOpen>()
     }
 
     pub fn path(&self) -> &Path {
@@ -104,7 +105,12 @@ impl Store {
         let connection = Connection::open_with_flags(&path, flags)?;
         connection.busy_timeout(Duration::ZERO)?;
         connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
-        let store = Self { connection, _unless_written: is_new.then(|| Created(path.clone())), path };
+        let store = Self {
+            _open: OpenJournal::new(&path)?,
+            connection,
+            _unless_written: is_new.then(|| Created(path.clone())),
+            path,
+        };
         let format = store.format()?;
         ensure!(
             format <= FORMAT,
@@ -181,7 +187,7 @@ impl Store {
         let transaction = self.connection.transaction()?;
         if is_new {
             transaction.execute_batch(SCHEMA)?;
-            transaction.pragma_update(None, "application_id", i32::from_be_bytes(APPLICATION_ID))?;
+            transaction.pragma_update(None, "application_id", i32::from_be_bytes(JOURNAL_APPLICATION_ID))?;
             transaction.pragma_update(None, "user_version", FORMAT)?;
         }
         for entry in entries {
@@ -217,10 +223,7 @@ impl Store {
 /// Looks before SQLite does, because merely opening another program's database can change it.
 fn check_header(path: &Path) -> Result<()> {
     ensure!(path.metadata()?.is_file(), "it is not a file");
-    let mut header = Vec::new();
-    std::fs::File::open(path)?.take(72).read_to_end(&mut header)?;
-    let is_ours = header.starts_with(b"SQLite format 3\0") && header.get(68..) == Some(&APPLICATION_ID);
-    ensure!(header.is_empty() || is_ours, "it is not a torus-life journal");
+    ensure!(is_journal(path)? || path.metadata()?.len() == 0, "it is not a torus-life journal");
     Ok(())
 }
 

@@ -128,7 +128,7 @@ fn what_is_no_sound_journal_is_refused_and_left_alone() {
     let (good, path) = (folder.path().join("good.journal"), folder.path().join("bad.journal"));
     let mut session = recording(&good, test_engine());
     apply(&mut session, [paint(0, 0, false).into(), paint(5, 5, false).into()]);
-    assert!(Store::open(&good).err().unwrap().to_string().contains("another process"));
+    assert!(Store::open(&good).err().unwrap().to_string().contains("the world that is open"));
     session.close().unwrap();
     let bytes = std::fs::read(&good).unwrap();
 

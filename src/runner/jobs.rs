@@ -8,11 +8,11 @@ use anyhow::{Context, Result, bail, ensure};
 use super::worker::Worker;
 use super::{Event, Ink, Request};
 use crate::analysis::verify;
-use crate::export::save_pattern;
+use crate::export::{pattern_output, save_csv, save_pattern};
 use crate::formats::{self, Document, Overrides, library};
 use crate::journal::{Opened, Opening, Store};
 use crate::life::{Point, Rect, Stroke};
-use crate::support::{Watch, grouped, write_atomically};
+use crate::support::{FileFormat, Output, Watch, grouped};
 use crate::view::Camera;
 use crate::world::{Change, Command, selection};
 
@@ -43,7 +43,6 @@ impl Worker {
             }
             Request::Float(text) => self.float(from_clipboard(&text)?)?,
             Request::OpenFile(path) => {
-                self.check_is_not_the_journal(&path)?;
                 self.load(formats::open(&path)?, watch)?;
                 self.tell(Event::UsedFile(path));
             }
@@ -51,17 +50,18 @@ impl Worker {
             Request::OpenLibraryPattern(index) => self.load(library::ENTRIES[index].document.clone(), watch)?,
             Request::Resume(path) => self.resume(&path, watch)?,
             Request::Save(path, within) => {
-                self.check_is_not_the_journal(&path)?;
-                let loss = save_pattern(&mut self.session.world, &path, within, watch)?;
+                let loss = save_pattern(&mut self.session.world, &pattern_output(&path)?, within, watch)?;
                 self.tell(Event::Note(format!("Saved {}. {}", path.display(), loss.unwrap_or_default())));
                 self.tell(Event::UsedFile(path));
             }
             Request::SavePopulations(path) => {
-                write_atomically(&path, |file| self.populations.write_csv(file))?;
+                save_csv(&Output::new(&path, FileFormat::Csv)?, self.populations.rows(), watch)?;
                 self.tell(Event::Note(format!("Saved {}.", path.display())));
             }
             Request::Export(export, scene) => {
-                world.excursion(watch, |excursion| export.run(&self.gpu, excursion, scene, watch))?;
+                world.excursion(watch, |excursion| {
+                    export.run(&export.outputs(None)?, &self.gpu, excursion, scene, watch)
+                })?;
                 self.tell(Event::Note(format!("Saved {}.", export.description())));
             }
             Request::NextHotSpot(here) => self.next_hot_spot(here, watch)?,
@@ -141,7 +141,6 @@ impl Worker {
     }
 
     fn resume(&mut self, path: &Path, watch: Watch) -> Result<()> {
-        self.check_is_not_the_journal(path)?;
         ensure!(path.exists(), "the journal {} is gone", path.display());
         let Opened::World(stored) = Store::open(path)? else { bail!("the journal {} holds no world", path.display()) };
         self.camera = stored.bookmark.as_ref().map(|bookmark| Camera::new(bookmark.center, bookmark.zoom));
@@ -150,17 +149,6 @@ impl Worker {
         self.forget_run();
         self.tell(Event::Resumed(self.camera));
         self.catch_up(watch)
-    }
-
-    /// Closing a second handle on the journal would release this process's lock on it.
-    fn check_is_not_the_journal(&self, path: &Path) -> Result<()> {
-        let own = self.session.journal_path().and_then(|own| own.canonicalize().ok());
-        ensure!(
-            own.is_none() || own != path.canonicalize().ok(),
-            "{} is the journal of the world that is open",
-            path.display()
-        );
-        Ok(())
     }
 
     fn next_hot_spot(&mut self, here: Point, watch: Watch) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Numbers and excerpts as people read them.
 
+use std::borrow::Cow;
+
 /// A whole number with commas between its thousands.
 pub(crate) fn grouped(number: impl Into<u128>) -> String {
     let digits = number.into().to_string();
@@ -16,8 +18,7 @@ pub(crate) fn grouped(number: impl Into<u128>) -> String {
 /// A short, printable excerpt of someone's text, for use in an error.
 pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 48;
-    let printable = |c: char| if c.is_control() { '?' } else { c };
-    let excerpt: String = text.chars().take(LONGEST).map(printable).collect();
+    let excerpt = printable(&text.chars().take(LONGEST).collect::<String>());
     let ellipsis = if text.chars().nth(LONGEST).is_some() { "…" } else { "" };
     format!("\"{excerpt}{ellipsis}\"")
 }
@@ -27,4 +28,25 @@ pub(crate) fn byte_size(bytes: u64) -> String {
     let power = (bytes.max(1).ilog2() / 10).min(4);
     let amount = format!("{:.1}", bytes as f64 / f64::from(1024).powi(power as i32));
     format!("{} {}", amount.trim_end_matches(".0"), ["bytes", "KiB", "MiB", "GiB", "TiB"][power as usize])
+}
+
+/// One line that a terminal or a title bar shows as it is: whatever would move the cursor or
+/// reverse the text that follows becomes a question mark.
+pub(crate) fn printable(text: &str) -> String {
+    let acts = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.replace(acts, "?")
+}
+
+/// A count and its noun, as "1 edit" or "1,200 edits".
+pub(crate) fn counted(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+}
+
+/// The text of a file, and whether some of its bytes stood for no character.
+pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
+    (text, had_errors)
 }

@@ -179,7 +179,7 @@ fn an_interrupted_sweep_keeps_its_finished_rows() {
     let mut command = sandbox.command("sweep --size 256 --densities 0.3:0.3:1 --repeats 100000 -g 800 -o a.csv");
     let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     wait_for("three rows", || sandbox.path("a.csv").exists() && sandbox.read("a.csv").lines().count() > 3);
-    assert!(std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
+    crate::signal(&child, "-INT");
     assert_refusal(&child.wait_with_output().unwrap(), 1, "interrupted");
     let csv = sandbox.read("a.csv");
     assert!(csv.ends_with('\n') && csv.lines().all(|row| row.split(',').count() == 6));

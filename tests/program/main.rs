@@ -3,6 +3,8 @@
 mod command_line;
 mod golly;
 mod journal;
+#[cfg(unix)]
+mod outputs;
 #[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]
@@ -65,6 +67,21 @@ impl Sandbox {
     fn refuses(&self, arguments: &str, status: i32, cause: &str) {
         assert_refusal(&self.command(arguments).output().unwrap(), status, cause);
     }
+}
+
+#[cfg(unix)]
+impl Sandbox {
+    /// Runs a line of shell, in which `life` is the program.
+    fn shell(&self, script: &str) -> Output {
+        let mut shell = Command::new("sh");
+        shell.arg("-c").arg(format!("life() {{ \"$PROGRAM\" \"$@\"; }}; {script}")).current_dir(self.0.path());
+        shell.env("PROGRAM", env!("CARGO_BIN_EXE_torus-life")).output().unwrap()
+    }
+}
+
+#[cfg(unix)]
+fn signal(child: &std::process::Child, name: &str) {
+    assert!(Command::new("kill").args([name, &child.id().to_string()]).status().unwrap().success());
 }
 
 /// One line on standard error, and nothing on standard output.

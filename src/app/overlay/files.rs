@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 
 use super::{Overlay, style};
+use crate::export::save_csv;
 use crate::runner::{Event, Request, Status};
+use crate::support::{FileFormat, Output, UNWATCHED};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -88,7 +90,11 @@ impl Overlay {
             Purpose::Populations => Request::SavePopulations(path),
             Purpose::Picture | Purpose::Animation => self.forms.export.request(&path, purpose, self.scene(), status)?,
             Purpose::FrameTimes => {
-                self.forms.frames.recording.as_ref().context("nothing has been recorded")?.save(&path)?;
+                save_csv(
+                    &Output::new(&path, FileFormat::Csv)?,
+                    self.forms.frames.recording.as_ref().context("nothing has been recorded")?.frames(),
+                    UNWATCHED,
+                )?;
                 self.hear(Event::Note(format!("Saved {}.", path.display())));
                 return Ok(());
             }

@@ -10,16 +10,17 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::args::{GpuArgs, WorldSource};
+use super::args::{GpuArgs, WorldSource, csv_output};
+use super::console::{print_beside, usage};
 use super::progress::with_progress;
-use super::{print, usage};
 use crate::analysis::verify;
 use crate::app::{Recording, Summary};
 use crate::engine::{Kernel, Preference, Shape, Skipping, TextureEngine, Tuning};
+use crate::export::save_csv;
 use crate::gpu::Gpu;
 use crate::journal::{Opening, Session};
 use crate::life::Rule;
-use crate::support::{Watch, byte_size, check_folder, grouped, quoted};
+use crate::support::{Watch, byte_size, grouped, quoted};
 use crate::world::{Change, Command};
 
 #[derive(clap::Args)]
@@ -94,8 +95,9 @@ struct Report {
 }
 
 pub(super) fn bench(args: Args, gpu_args: &GpuArgs) -> Result<()> {
-    args.output.as_deref().map_or(Ok(()), check_folder)?;
-    let (first, _) = args.source.first_change()?;
+    let output = args.output.as_deref().map(csv_output).transpose()?;
+    let (first, reading) = args.source.first_change()?;
+    let output = output.map(|output| output.sparing(reading.input.as_ref())).transpose()?;
     let tuning = Tuning { depth: args.depth, strip_rows: args.strip, workgroup: args.workgroup, ..gpu_args.tuning() };
     let gpu = Gpu::headless(&gpu_args.choice())?;
     if args.suite {
@@ -104,8 +106,10 @@ pub(super) fn bench(args: Args, gpu_args: &GpuArgs) -> Result<()> {
     let engine = TextureEngine::new(gpu.clone(), tuning).map_err(usage)?;
     let (report, recording) =
         with_progress("Measuring", |watch| measure_all(&args, &gpu, engine, first, tuning.skipping, watch))?;
-    args.output.as_deref().map_or(Ok(()), |path| recording.save(path))?;
-    print(&if args.json { serde_json::to_string(&report)? } else { table(&report) })
+    if let Some(output) = &output {
+        with_progress("Saving", |watch| save_csv(output, recording.frames(), watch))?;
+    }
+    print_beside(output.as_ref(), &if args.json { serde_json::to_string(&report)? } else { table(&report) })
 }
 
 fn measure_all(

@@ -9,10 +9,10 @@ use serde::Serialize;
 
 use super::{Args, figure, measure_all};
 use crate::cli::args::WorldArgs;
+use crate::cli::console::{note, print};
 use crate::cli::progress::with_progress;
-use crate::cli::{note, print};
 use crate::engine::{Skipping, TextureEngine, TooLarge, Tuning, Tutorial};
-use crate::export::save_pattern;
+use crate::export::{pattern_output, save_pattern};
 use crate::gpu::Gpu;
 use crate::life::reference::Board;
 use crate::life::{Density, GridSize, Rule};
@@ -123,7 +123,7 @@ fn tutorial(gpu: &Arc<Gpu>, world: &mut World, duration: Duration, watch: Watch)
 fn golly(world: &mut World, watch: Watch) -> Result<Option<f64>> {
     let folder = tempfile::tempdir()?;
     let soup = folder.path().join("soup.rle");
-    save_pattern(world, &soup, Some(world.details().extent.rect()), watch)?;
+    save_pattern(world, &pattern_output(&soup)?, Some(world.details().extent.rect()), watch)?;
     let seconds = |generations: u32| {
         let started = Instant::now();
         let status = Command::new("bgolly")

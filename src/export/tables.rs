@@ -1,0 +1,19 @@
+//! Saves rows of figures as CSV.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::support::{Output, Watch};
+
+/// The columns are the fields of a row, by their names.
+pub(crate) fn save_csv<Row: Serialize>(
+    output: &Output,
+    rows: impl IntoIterator<Item = Row>,
+    watch: Watch,
+) -> Result<()> {
+    output.write(watch, |out| {
+        let mut csv = csv::Writer::from_writer(out);
+        rows.into_iter().try_for_each(|row| csv.serialize(row))?;
+        Ok(csv.flush()?)
+    })
+}
