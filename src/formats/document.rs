@@ -5,38 +5,12 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::text;
+use super::remarks::{About, Remarks};
 use crate::life::{Edges, Generation, Grid, GridSize, MAX_SIDE, Pattern, Point, Rect, Rule};
 use crate::support::FileFormat;
 
 /// Room round a pattern whose file names no grid.
 const DEFAULT_MARGIN: u32 = 2048;
-const MOST_COMMENTS: usize = 5000;
-const LONGEST_COMMENT: usize = 4000;
-
-/// A pattern's name and comments. No string holds a control character, so none can end a line.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct About {
-    pub name: Option<String>,
-    pub comments: Vec<String>,
-}
-
-impl About {
-    pub(super) fn set_name(&mut self, name: &[u8]) {
-        self.name = Some(one_line(name)).filter(|name| !name.is_empty());
-    }
-
-    pub(super) fn add_comment(&mut self, comment: &[u8]) {
-        if self.comments.len() < MOST_COMMENTS {
-            self.comments.push(one_line(comment));
-        }
-    }
-}
-
-fn one_line(bytes: &[u8]) -> String {
-    let decoded = text::decode(bytes.trim_ascii());
-    decoded.chars().take(LONGEST_COMMENT).map(|c| if c.is_control() { ' ' } else { c }).collect()
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
@@ -48,9 +22,7 @@ pub(crate) struct Document {
     pub rule: Rule,
     pub grid: Option<Grid>,
     pub generation: Generation,
-    pub about: About,
-    /// What the reader should be told about how the file was understood.
-    pub notes: Vec<String>,
+    pub remarks: Remarks,
 }
 
 impl Default for Document {
@@ -62,8 +34,7 @@ impl Default for Document {
             rule: Rule::life(),
             grid: None,
             generation: 0,
-            about: About::default(),
-            notes: Vec::new(),
+            remarks: Remarks::default(),
         }
     }
 }
@@ -121,13 +92,13 @@ impl Document {
             Some(at) if grid.rect().contains(bounds.shifted(at)) => at,
             elsewhere => {
                 if elsewhere.is_some() && self.pattern.population() > 0 {
-                    self.notes.push(format!("The file puts the pattern outside the {grid}, so it was centred."));
+                    self.remarks.note(&format!("The file puts the pattern outside the {grid}, so it was centred."));
                 }
                 Point::new(-middle.x, -middle.y)
             }
         };
-        let (pattern, about) = (Arc::new(self.pattern), Arc::new(self.about));
-        Ok((Start { grid, rule, generation: self.generation, at, pattern, about }, self.notes))
+        let (pattern, about) = (Arc::new(self.pattern), Arc::new(self.remarks.about));
+        Ok((Start { grid, rule, generation: self.generation, at, pattern, about }, self.remarks.notes))
     }
 
     fn default_size(&self, bounds: Rect, edges: Edges) -> Result<GridSize> {

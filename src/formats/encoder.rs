@@ -3,7 +3,7 @@
 use std::io;
 use std::io::Write;
 
-use super::document::About;
+use super::remarks::About;
 use crate::life::{Generation, Grid, Rect, Rule, Span};
 
 /// All that a file says besides its cells.

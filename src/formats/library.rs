@@ -11,11 +11,11 @@ pub(crate) struct Entry {
 
 impl Entry {
     pub fn name(&self) -> &str {
-        self.document.about.name.as_deref().unwrap_or_default()
+        self.document.remarks.about.name.as_deref().unwrap_or_default()
     }
 
     pub fn description(&self) -> String {
-        self.document.about.comments.join(" ")
+        self.document.remarks.about.comments.join(" ")
     }
 
     /// Whether every word of `query` is in the name, the kind or the description.

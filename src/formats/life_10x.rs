@@ -28,7 +28,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
             [b'#', b'P' | b'p'] => row = Point::default(),
             [b'#', b'P' | b'p', position @ ..] => row = coordinates(position)?,
             [b'#', b'D' | b'd' | b'C' | b'N', comment @ ..] | [b'#', comment @ ..] => {
-                document.about.add_comment(comment)
+                document.remarks.add_comment(comment)
             }
             line @ [b'0'..=b'9' | b'-' | b'+', ..] => cells.add(coordinates(line)?)?,
             line => {
@@ -63,6 +63,7 @@ fn coordinates(line: &[u8]) -> Result<Point> {
 struct Scatter {
     corner: Option<Point>,
     spans: Vec<Span>,
+    next_merge: usize,
 }
 
 impl Scatter {
@@ -75,6 +76,11 @@ impl Scatter {
         match self.spans.last_mut() {
             Some(last) if (last.end(), last.y) == (x, y) => last.length += 1,
             _ => self.spans.push(Span { x, y, length: 1, state: 1 }),
+        }
+        // A cell may be listed any number of times, and must not take memory for each.
+        if self.spans.len() >= self.next_merge.max(1 << 20) {
+            self.spans = Pattern::from_unsorted(std::mem::take(&mut self.spans)).spans().collect();
+            self.next_merge = 4 * self.spans.len();
         }
         Ok(())
     }

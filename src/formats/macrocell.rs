@@ -3,24 +3,22 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Document;
+use super::limits::{MOST_MACROCELL_CELLS, check_macrocell_nodes};
 use super::rule_line::RuleLine;
 use super::run_lengths::too_large;
 use super::text::{self, after, each_line, excerpt, number, words};
 use crate::life::{MAX_SIDE, Pattern, PatternBuilder, Point, Span};
 use crate::support::{FileFormat, grouped};
 
-/// A few lines can describe more cells than any memory holds.
-const MOST_CELLS: u64 = 200_000_000;
 /// Coordinates within a larger square overflow.
 const HIGHEST_LEVEL: u32 = 62;
 
-/// A square of side 2^level.
+/// A square of side 2^level. There can be millions, so it is kept small.
 struct Node {
-    level: u32,
+    level: u8,
     content: Content,
-    population: u64,
-    /// The first and last cells that are not dead, as `[left, top, right, bottom]`.
-    bounds: Option<[i64; 4]>,
+    /// It saturates, far above the limit on cells.
+    population: u32,
 }
 
 enum Content {
@@ -28,10 +26,15 @@ enum Content {
     Rows([u8; 8]),
     States([u8; 4]),
     /// Node numbers in reading order; 0 is empty.
-    Quarters([usize; 4]),
+    Quarters([u32; 4]),
 }
 
 impl Content {
+    /// The x and y of a leaf's cells that are not dead.
+    fn cells(&self, side: i64) -> impl Iterator<Item = [i64; 2]> + '_ {
+        (0..side * side).map(move |i| [i % side, i / side]).filter(|&[x, y]| self.state(x, y) != 0)
+    }
+
     fn state(&self, x: i64, y: i64) -> u8 {
         match self {
             Self::Rows(rows) => (rows[y as usize] >> x) & 1,
@@ -51,8 +54,8 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
             line if after(line, "#FRAME").is_some() => bail!("it holds a Golly timeline, which is not supported"),
             [b'#', b'R' | b'r', b' ', name @ ..] => rule = RuleLine::parse(name)?,
             [b'#', b'G' | b'g', b' ', generation @ ..] => document.generation = text::generation(generation)?,
-            [b'#', b'N', b' ', name @ ..] => document.about.set_name(name),
-            [b'#', b'C' | b'D', comment @ ..] | [b'#', comment @ ..] => document.about.add_comment(comment),
+            [b'#', b'N', b' ', name @ ..] => document.remarks.set_name(name),
+            [b'#', b'C' | b'D', comment @ ..] | [b'#', comment @ ..] => document.remarks.add_comment(comment),
             line @ [b'.' | b'*' | b'$', ..] => tree.add_leaf(3, Content::Rows(rows(line)?))?,
             line => tree.add_numbers(line, &rule)?,
         }
@@ -81,17 +84,23 @@ struct Tree {
 }
 
 impl Tree {
-    fn node(&self, number: usize) -> Option<&Node> {
-        self.nodes.get(number.checked_sub(1)?)
+    fn node(&self, number: u32) -> Option<&Node> {
+        self.nodes.get(number.checked_sub(1)? as usize)
+    }
+
+    fn push(&mut self, level: u32, content: Content, population: u32) -> Result<()> {
+        check_macrocell_nodes(self.nodes.len() as u64 + 1)?;
+        self.nodes.push(Node { level: level as u8, content, population });
+        Ok(())
     }
 
     fn add_leaf(&mut self, level: u32, content: Content) -> Result<()> {
         self.check_leaves(level)?;
-        let side = 1 << level;
-        let cells = (0..side * side).map(|i| (i % side, i / side)).filter(|&(x, y)| content.state(x, y) != 0);
-        let (population, bounds) = (cells.clone().count() as u64, cells.map(|(x, y)| [x, y, x, y]).reduce(union));
-        self.nodes.push(Node { level, content, population, bounds });
-        Ok(())
+        let population = match content {
+            Content::Rows(rows) => u64::from_le_bytes(rows).count_ones(),
+            _ => content.cells(2).count() as u32,
+        };
+        self.push(level, content, population)
     }
 
     /// A file has leaves of 8 by 8 or of 2 by 2, and then no other node of that size or less.
@@ -111,30 +120,52 @@ impl Tree {
             self.check_leaves(1)?;
         }
 
-        let quarters = [a, b, c, d].map(|number| number as usize);
-        let (mut population, mut bounds) = (0u64, None);
-        for (number, place) in quarters.into_iter().zip(0i64..).filter(|(number, _)| *number != 0) {
+        let mut population = 0u32;
+        for number in [a, b, c, d].into_iter().filter(|&number| number != 0) {
             let quarter = self.node(number).with_context(|| format!("node {number} is used before it is defined"))?;
-            ensure!(quarter.level + 1 == level, "node {number} is the wrong size for a node of level {level}");
-            let (x, y) = ((place % 2) << quarter.level, (place / 2) << quarter.level);
-            let shifted = quarter.bounds.map(|[left, top, right, bottom]| [left + x, top + y, right + x, bottom + y]);
-            bounds = bounds.into_iter().chain(shifted).reduce(union);
+            ensure!(
+                u32::from(quarter.level) + 1 == level,
+                "node {number} is the wrong size for a node of level {level}"
+            );
             population = population.saturating_add(quarter.population);
         }
-        self.nodes.push(Node { level, content: Content::Quarters(quarters), population, bounds });
-        Ok(())
+        self.push(level, Content::Quarters([a, b, c, d]), population)
+    }
+
+    /// The first or last column (axis 0) or row (axis 1) that has a cell, in a node that has any. It goes
+    /// down a level at a time, with the distinct nodes that reach furthest.
+    fn extreme(&self, root: &Node, axis: usize, is_last: bool) -> i64 {
+        let (mut nodes, mut offset) = (vec![root], 0);
+        while let Content::Quarters(_) = nodes[0].content {
+            let in_half = |half: i64| {
+                let places = if axis == 0 { [half, half + 2] } else { [2 * half, 2 * half + 1] };
+                let mut quarters: Vec<_> =
+                    nodes.iter().flat_map(|node| places.map(|place| self.quarter(node, place))).flatten().collect();
+                quarters.sort_unstable_by_key(|&node| std::ptr::from_ref(node));
+                quarters.dedup_by_key(|&mut node| std::ptr::from_ref(node));
+                (half, quarters)
+            };
+            let outer = Some(in_half(is_last.into())).filter(|(_, quarters)| !quarters.is_empty());
+            let (half, quarters) = outer.unwrap_or_else(|| in_half((!is_last).into()));
+            offset += half << quarters[0].level;
+            nodes = quarters;
+        }
+        let places = nodes.iter().flat_map(|leaf| leaf.content.cells(1 << leaf.level)).map(|cell| cell[axis]);
+        offset + if is_last { places.max() } else { places.min() }.unwrap_or_default()
     }
 
     fn expand(&self) -> Result<(Pattern, Option<Point>)> {
-        let Some(root @ &Node { bounds: Some([left, top, right, bottom]), .. }) = self.nodes.last() else {
+        let Some(root) = self.nodes.last().filter(|root| root.population > 0) else {
             return Ok((Pattern::default(), None));
         };
+        let [[left, top], [right, bottom]] =
+            [false, true].map(|is_last| [0, 1].map(|axis| self.extreme(root, axis, is_last)));
         let (width, height) = (right - left + 1, bottom - top + 1);
         ensure!(width.max(height) <= MAX_SIDE.into(), "{}: it is {width}x{height}", too_large());
         ensure!(
-            root.population <= MOST_CELLS,
+            u64::from(root.population) <= MOST_MACROCELL_CELLS,
             "it has more than the limit of {} cells for a macrocell file",
-            grouped(MOST_CELLS)
+            grouped(MOST_MACROCELL_CELLS)
         );
 
         let mut cells = PatternBuilder::default();
@@ -174,8 +205,4 @@ impl Tree {
         let Content::Quarters(quarters) = node.content else { return None };
         self.node(quarters[place as usize]).filter(|quarter| quarter.population > 0)
     }
-}
-
-fn union(a: [i64; 4], b: [i64; 4]) -> [i64; 4] {
-    [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]
 }

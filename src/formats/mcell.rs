@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::Document;
 use super::rule_line::RuleLine;
 use super::run_lengths::Body;
-use super::text::{after, decode, each_line, excerpt};
+use super::text::{after, each_line, excerpt};
 use crate::life::{Edges, Grid, GridSize};
 use crate::support::FileFormat;
 
@@ -27,13 +27,13 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
             ensure!(body.is_none(), "the rule must come before the cells");
             rule = RuleLine::parse(name)?;
         } else if let Some(board) = after(line, "#BOARD") {
-            size = Some(decode(board).parse()?);
+            size = Some(String::from_utf8_lossy(board).parse()?);
         } else if let Some(wrap) = after(line, "#WRAP") {
             edges = if super::text::number::<u8>(wrap)? == 0 { Edges::Dead } else { Edges::Wrap };
         } else if let Some(items) = after(line, "#L") {
             body.get_or_insert_with(|| Body::new(rule, b"")).read(items)?;
         } else if let Some(comment) = after(line, "#D") {
-            document.about.add_comment(comment);
+            document.remarks.add_comment(comment);
         } else {
             ensure!(matches!(line, [] | [b'#', ..]), "{} does not start with #, as MCell's lines do", excerpt(line));
         }

@@ -3,13 +3,16 @@
 mod detect;
 mod document;
 mod encoder;
+mod gzip;
 mod input;
 pub(crate) mod library;
 mod life_10x;
+mod limits;
 mod macrocell;
 mod mcell;
 mod output;
 mod plaintext;
+mod remarks;
 mod rle;
 mod rule_line;
 mod run_lengths;
@@ -17,7 +20,8 @@ mod run_lengths;
 mod tests;
 mod text;
 
-pub(crate) use document::{About, Document, Overrides, Start};
+pub(crate) use document::{Document, Overrides, Start};
 pub(crate) use encoder::Heading;
 pub(crate) use input::{open, read};
 pub(crate) use output::{check_holds_states, pattern_format, rle_text, what_is_dropped, write_pattern};
+pub(crate) use remarks::About;

@@ -6,11 +6,11 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use flate2::write::GzEncoder;
 
-use super::About;
 use super::encoder::{Encoder, Heading};
-use super::input::{LARGEST_FILE, LARGEST_STREAM};
 use super::life_10x::Life106Encoder;
+use super::limits::{LARGEST_FILE, LARGEST_STREAM};
 use super::plaintext::CellsEncoder;
+use super::remarks::About;
 use super::rle::RleEncoder;
 use crate::life::{Pattern, Rect, Rule, Span};
 use crate::support::{FileFormat, Output, Watch, is_stream, names_gzip};

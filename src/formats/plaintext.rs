@@ -43,8 +43,8 @@ fn read_rows(bytes: &[u8], read_row: impl Fn(&[u8], &mut Cursor) -> Result<()>) 
     each_line(bytes, |line| {
         if let [b'!' | b'#', comment @ ..] = line.trim_ascii() {
             match after(comment.trim_ascii(), "Name:") {
-                Some(name) if document.about.name.is_none() => document.about.set_name(name),
-                _ => document.about.add_comment(comment),
+                Some(name) if document.remarks.about.name.is_none() => document.remarks.set_name(name),
+                _ => document.remarks.add_comment(comment),
             }
         } else {
             read_row(line.trim_ascii_end(), &mut cursor)?;

@@ -12,6 +12,8 @@ use super::text::{self, after, each_line, excerpt, number, words};
 use crate::life::{Point, Rect, Span};
 
 const LINE_LENGTH: usize = 70;
+/// A position and a generation take under a hundred.
+const LONGEST_EXTENSION: usize = 4096;
 
 fn is_header(line: &[u8]) -> bool {
     after(line, "x").is_some_and(|rest| rest.starts_with(b"="))
@@ -44,7 +46,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
             awaits_header = false;
             (size, line) = read_header(line, &mut rule)?;
         } else if awaits_header && !line.is_empty() {
-            document.about.add_comment(line.strip_prefix(b"!").unwrap_or(line));
+            document.remarks.add_comment(line.strip_prefix(b"!").unwrap_or(line));
             return Ok(());
         }
         if !line.is_empty() {
@@ -59,11 +61,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
     if !body.is_closed && body.rows() < size.1 {
         let rows = body.rows();
         document
-            .notes
-            .push(format!("The file has no final ! and only {rows} of its {} rows; it may be cut short.", size.1));
+            .remarks
+            .note(&format!("The file has no final ! and only {rows} of its {} rows; it may be cut short.", size.1));
     }
     if body.dropped_a_count {
-        document.notes.push("A count followed by a space was ignored, as Golly ignores it.".to_owned());
+        document.remarks.note("A count followed by a space was ignored, as Golly ignores it.");
     }
     if let (None, Some(grid)) = (document.position, rule.grid) {
         let header = Rect::around(Point::default(), size.0 as u32, size.1 as u32);
@@ -77,27 +79,26 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
 fn read_comment(line: &[u8], document: &mut Document) -> Result<()> {
     if let Some(fields) = after(line, "#CXRLE") {
         // Golly heeds this line only above every other comment.
-        if document.about.name.is_none() && document.about.comments.is_empty() {
+        if document.remarks.about.name.is_none() && document.remarks.about.comments.is_empty() {
             read_extension(fields, document)?;
         } else {
-            document
-                .notes
-                .push("The #CXRLE line is not at the top, so it was ignored, as Golly ignores it.".to_owned());
+            document.remarks.note("The #CXRLE line is not at the top, so it was ignored, as Golly ignores it.");
         }
         return Ok(());
     }
     match line {
-        [_, b'N' | b'n', b' ', name @ ..] => document.about.set_name(name),
-        [_, b'O', b' ', author @ ..] => document.about.add_comment(&[b"By ", author].concat()),
+        [_, b'N' | b'n', b' ', name @ ..] => document.remarks.set_name(name),
+        [_, b'O', b' ', author @ ..] => document.remarks.add_comment(&[b"By ", author].concat()),
         [_, b'P' | b'R', b' ', ..] => {}
-        [_, b'C' | b'c' | b'D'] => document.about.add_comment(b""),
-        [_, b'C' | b'c' | b'D', b' ', comment @ ..] | [_, comment @ ..] => document.about.add_comment(comment),
+        [_, b'C' | b'c' | b'D'] => document.remarks.add_comment(b""),
+        [_, b'C' | b'c' | b'D', b' ', comment @ ..] | [_, comment @ ..] => document.remarks.add_comment(comment),
         [] => {}
     }
     Ok(())
 }
 
 fn read_extension(fields: &[u8], document: &mut Document) -> Result<()> {
+    ensure!(fields.len() <= LONGEST_EXTENSION, "the #CXRLE line is longer than the limit of {LONGEST_EXTENSION} bytes");
     let fields = words(fields).collect::<Vec<_>>().concat().to_ascii_lowercase();
     let value = |key: &[u8]| {
         let start = fields.windows(key.len()).position(|window| window == key)? + key.len();

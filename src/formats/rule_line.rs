@@ -23,7 +23,7 @@ impl Default for RuleLine {
 impl RuleLine {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         ensure!(bytes.len() < 1000, "the rule {} is too long", text::excerpt(bytes));
-        let text = text::decode(bytes);
+        let text = String::from_utf8_lossy(bytes);
         let (name, suffix) = text.split_once(':').unwrap_or((&text, ""));
         let is_history = name.trim().eq_ignore_ascii_case("LifeHistory");
         let rule = if is_history { Rule::life() } else { name.parse()? };

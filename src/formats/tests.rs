@@ -5,6 +5,7 @@ use proptest::prelude::*;
 
 use super::encoder::Heading;
 use super::output::{pattern_format, write_pattern};
+use super::remarks::{About, Remarks};
 use super::*;
 use crate::life::reference::Board;
 use crate::life::testing::{FAMILIES, picture, random_board, random_rule, seeded};
@@ -93,8 +94,8 @@ fn quirks_of_rle_read_as_meant() {
         [25, 255]
     );
     let spaced = read(b"x = 1, y = 1\n12 o!").unwrap();
-    assert_eq!((spaced.pattern.population(), spaced.notes.len()), (1, 1));
-    assert!(read(b"x = 3, y = 3\nbo$2b").unwrap().notes[0].contains("cut short"));
+    assert_eq!((spaced.pattern.population(), spaced.remarks.notes.len()), (1, 1));
+    assert!(read(b"x = 3, y = 3\nbo$2b").unwrap().remarks.notes[0].contains("cut short"));
 }
 
 #[test]
@@ -158,6 +159,37 @@ fn a_gzip_that_unpacks_past_the_limit_is_refused() {
     assert!(refusal(bomb).contains("limit of 1 GiB"));
 }
 
+#[test]
+fn a_small_file_cannot_take_much_memory() {
+    let packed = |start: &str, line: &str, mebibytes| {
+        [gzip(start.as_bytes()), gzip(line.repeat((1 << 20) / line.len()).as_bytes()).repeat(mebibytes)].concat()
+    };
+    assert!(refusal(packed("[M2]\n", "*\n", 20)).contains("limit of 8,000,000 macrocell nodes"));
+    assert!(refusal(packed("#C ", "x", 900)).contains("comments unpack to more than the limit of 128 MiB"));
+    assert!(refusal(format!("#CXRLE {}\no!", "a ".repeat(9999))).contains("line 1: the #CXRLE line is longer"));
+    assert_eq!(start(packed("#Life 1.06\n", "0 0\n3 0\n", 5)).pattern.population(), 2);
+}
+
+#[test]
+fn comments_are_kept_whole_or_a_note_says_otherwise() {
+    let remarks = |text: String| read((text + "x = 1, y = 1\no!").as_bytes()).unwrap().remarks;
+    let long = remarks(format!("#C {}\n", "x".repeat(9000)) + &"#C line\n".repeat(5100));
+    assert_eq!((long.about.comments[0].len(), long.about.comments.len(), long.notes.len()), (9000, 5101, 0));
+
+    for (text, note) in [
+        ("#C a\n".repeat(100_001), "100,000 lines"),
+        (format!("#C {}\n#C more\n", "é".repeat(17 << 20)), "32 MiB"),
+        (format!("#N {}\n", "é".repeat(4001)), "4,000 characters"),
+        ("#C a\n".to_owned() + &"#CXRLE\n".repeat(999), "not at the top"),
+    ] {
+        let Remarks { about, notes, .. } = remarks(text);
+        assert!(notes.len() == 1 && notes[0].contains(note), "{notes:?}");
+        assert!(about.comments.len() <= 100_000 && about.comments.concat().len() <= 32 << 20);
+    }
+    let latin = read(b"#C caf\xe9\no!").unwrap().remarks;
+    assert!(latin.about.comments == ["caf\u{fffd}"] && latin.notes[0].contains("not UTF-8"));
+}
+
 fn save_and_open(name: &str, heading: &Heading, pattern: &Pattern) -> anyhow::Result<Document> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join(name);
@@ -169,10 +201,11 @@ fn save_and_open(name: &str, heading: &Heading, pattern: &Pattern) -> anyhow::Re
 
 #[test]
 fn names_and_comments_stay_text() {
-    let mut about = About::default();
-    about.set_name("two\nlines\r3o! é".as_bytes());
-    about.add_comment(b"x = 9, y = 9, rule = B2/S");
-    about.add_comment(b"XRLE Pos=1,1 caf\xe9");
+    let mut remarks = Remarks::default();
+    remarks.set_name("two\nlines\r3o! é".as_bytes());
+    remarks.add_comment(b"x = 9, y = 9, rule = B2/S");
+    remarks.add_comment(b"XRLE Pos=1,1 caf\xc3\xa9");
+    let about = remarks.about;
     let heading = Heading {
         frame: Rect::new(Point::default(), 1, 1),
         grid: None,
@@ -182,7 +215,7 @@ fn names_and_comments_stay_text() {
     };
     for name in ["a.rle", "a.cells"] {
         let document = save_and_open(name, &heading, &picture("o")).unwrap();
-        assert_eq!((&document.about, document.pattern, document.rule), (&about, picture("o"), Rule::life()));
+        assert_eq!((&document.remarks.about, document.pattern, document.rule), (&about, picture("o"), Rule::life()));
     }
 }
 

@@ -1,4 +1,4 @@
-//! Lines and numbers in files that need not be valid UTF-8.
+//! Lines, words and numbers of a file's text, which the readers take as bytes.
 
 use std::str::FromStr;
 
@@ -13,8 +13,7 @@ pub(super) fn lines(mut rest: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
         if rest.is_empty() {
             return None;
         }
-        let (line, after) =
-            rest.split_at(rest.iter().position(|&byte| byte == b'\n' || byte == b'\r').unwrap_or(rest.len()));
+        let (line, after) = rest.split_at(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
         // A CRLF file that has been converted a second time has two CRs.
         let endings = [&b"\r\r\n"[..], b"\r\n"];
         rest = endings.iter().find_map(|ending| after.strip_prefix(*ending)).or(after.get(1..)).unwrap_or_default();
@@ -33,13 +32,8 @@ pub(super) fn after<'a>(line: &'a [u8], keyword: &str) -> Option<&'a [u8]> {
     start.eq_ignore_ascii_case(keyword.as_bytes()).then(|| rest.trim_ascii())
 }
 
-/// UTF-8 where it is valid, and Latin-1 otherwise, as old files are.
-pub(super) fn decode(bytes: &[u8]) -> String {
-    str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), str::to_owned)
-}
-
 pub(super) fn excerpt(bytes: &[u8]) -> String {
-    quoted(&decode(&bytes[..bytes.len().min(256)]))
+    quoted(&String::from_utf8_lossy(&bytes[..bytes.len().min(256)]))
 }
 
 pub(super) fn number<T: FromStr>(bytes: &[u8]) -> Result<T> {

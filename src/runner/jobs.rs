@@ -126,7 +126,7 @@ impl Worker {
                 document.rule
             )));
         }
-        document.notes.into_iter().for_each(|note| self.tell(Event::Note(note)));
+        document.remarks.notes.into_iter().for_each(|note| self.tell(Event::Note(note)));
         self.tell(Event::Floating(Arc::new(document.pattern.trimmed())));
         Ok(())
     }

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use crate::engine::cells_linker;
 use crate::gpu::{Gpu, Linked, Linker, Program, ShaderSource, Slot, file_name, shader_files};
+use crate::support::decode;
 
 /// The files that may be reloaded. None of them can change a cell.
 const FILES: [(&str, &str); 6] =
@@ -43,10 +44,11 @@ impl Shaders {
         for (module, built_in) in FILES {
             let places = [folder.to_owned(), folder.join("view")].map(|folder| folder.join(file_name(module)));
             let Some(path) = places.iter().find(|path| path.exists()) else { continue };
-            let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+            let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+            let (text, _) = decode(&bytes);
             // An edited file may name no imports, and so gets those of the built-in one too.
             let imports = built_in.lines().filter(|line| line.starts_with("#import") || *line == "#const ACTIVITY");
-            let lines: Vec<_> = [text.trim_start_matches('\u{feff}')].into_iter().chain(imports).collect();
+            let lines: Vec<_> = [&*text].into_iter().chain(imports).collect();
             linker = linker.with_module(module, lines.join("\n"));
         }
         Ok(Self(linker))

@@ -1,0 +1,30 @@
+//! How much a file may hold. `docs/files.md` gives these to users.
+
+use anyhow::{Result, ensure};
+
+use crate::support::grouped;
+
+pub(super) const LARGEST_FILE: u64 = 8 << 30;
+/// For gzip and pipes, whose size is known only by reading to the end.
+pub(super) const LARGEST_STREAM: u64 = 1 << 30;
+/// A gzip with more than this in its comment lines is refused before it is unpacked.
+pub(super) const MOST_PACKED_COMMENT_BYTES: u64 = 128 << 20;
+
+/// Comments past either of these are left out, with a note.
+pub(super) const MOST_COMMENTS: usize = 100_000;
+pub(super) const MOST_COMMENT_BYTES: usize = 32 << 20;
+/// In characters.
+pub(super) const LONGEST_NAME: usize = 4000;
+
+/// A few lines of a macrocell file can describe more cells than any memory holds.
+pub(super) const MOST_MACROCELL_CELLS: u64 = 200_000_000;
+const MOST_MACROCELL_NODES: u64 = 8_000_000;
+
+pub(super) fn check_macrocell_nodes(nodes: u64) -> Result<()> {
+    ensure!(
+        nodes <= MOST_MACROCELL_NODES,
+        "it has more than the limit of {} macrocell nodes",
+        grouped(MOST_MACROCELL_NODES)
+    );
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! The words that come with a pattern: its own, and ours on how it was read.
+
+use serde::{Deserialize, Serialize};
+
+use super::limits::{LONGEST_NAME, MOST_COMMENT_BYTES, MOST_COMMENTS};
+use crate::support::{byte_size, grouped};
+
+/// A pattern's name and comments. No string holds a control character, so none can end a line.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct About {
+    pub name: Option<String>,
+    pub comments: Vec<String>,
+}
+
+/// Collects them within the limits, and says what it had to leave out.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Remarks {
+    pub about: About,
+    /// What the reader should be told about how the file was understood.
+    pub notes: Vec<String>,
+    comment_bytes: usize,
+    is_full: bool,
+}
+
+impl Remarks {
+    /// A note is given once, however often its cause comes up.
+    pub(super) fn note(&mut self, text: &str) {
+        if !self.notes.iter().any(|note| note == text) {
+            self.notes.push(text.to_owned());
+        }
+    }
+
+    pub(super) fn set_name(&mut self, name: &[u8]) {
+        let name = String::from_utf8_lossy(name.trim_ascii());
+        let kept = name.char_indices().nth(LONGEST_NAME).map_or(name.len(), |(end, _)| end);
+        if kept < name.len() {
+            self.note(&format!("The name was cut to the limit of {} characters.", grouped(LONGEST_NAME as u64)));
+        }
+        self.about.name = Some(one_line(&name[..kept])).filter(|name| !name.is_empty());
+    }
+
+    pub(super) fn add_comment(&mut self, comment: &[u8]) {
+        if self.is_full {
+            return;
+        }
+        let comment = String::from_utf8_lossy(comment.trim_ascii());
+        let kept = comment.floor_char_boundary(MOST_COMMENT_BYTES - self.comment_bytes);
+        self.is_full = kept < comment.len() || self.about.comments.len() == MOST_COMMENTS;
+        if self.is_full {
+            let (lines, bytes) = (grouped(MOST_COMMENTS as u64), byte_size(MOST_COMMENT_BYTES as u64));
+            self.note(&format!("The comments past the limit of {lines} lines or {bytes} were left out."));
+        }
+        if self.about.comments.len() < MOST_COMMENTS {
+            self.about.comments.push(one_line(&comment[..kept]));
+            self.comment_bytes += kept;
+        }
+    }
+}
+
+fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
