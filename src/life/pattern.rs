@@ -49,6 +49,11 @@ impl Pattern {
         self.population
     }
 
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        self.bytes.len()
+    }
+
     pub fn highest_state(&self) -> u8 {
         self.highest_state
     }

@@ -20,6 +20,9 @@ pub(crate) enum Command {
     Redo,
 }
 
+/// Changes are numbered from 0 in the order that they were made.
+pub(crate) type ChangeId = usize;
+
 /// A command that can be undone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -6,12 +6,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::command::{Change, Command};
+use super::command::{Change, ChangeId, Command};
+use super::overflow::Overflow;
 use crate::formats::About;
 use crate::life::{Generation, Grid, LAST_GENERATION, Soup};
-
-/// Changes are numbered from 0 in the order that they were made.
-pub(crate) type ChangeId = usize;
 
 /// One exact state of the cells: a change, and the generation reached since with no other change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -22,6 +20,7 @@ pub(crate) struct Moment {
 }
 
 struct Node {
+    /// Without its pattern, once the overflow has that.
     change: Change,
     generation: Generation,
     /// `None` for a soup or a load, which depends on nothing before it.
@@ -43,17 +42,24 @@ pub(crate) struct History {
     timeline: Timeline,
     undo: Vec<Timeline>,
     redo: Vec<Timeline>,
+    overflow: Overflow,
+    /// Of the file that the timeline starts with.
+    about: Arc<About>,
 }
 
 impl History {
     pub fn new(first: Change) -> Result<Self> {
         let generation = first.starts_at().context("a world must begin with a soup or a load")?;
+        let (mut overflow, about) = (Overflow::new(), about_of(&first));
+        overflow.note(0, &first);
         let nodes = vec![Node { change: first, generation, parent: None, root: 0 }];
         Ok(Self {
             nodes,
             timeline: Timeline { tip: 0, now: generation, end: generation },
             undo: Vec::new(),
             redo: Vec::new(),
+            overflow,
+            about,
         })
     }
 
@@ -95,15 +101,15 @@ impl History {
 
     /// The soup that the run began with, unless it began with a file.
     pub fn soup(&self) -> Option<Soup> {
-        if let Change::Soup { soup, .. } = self.change(self.root()) { Some(*soup) } else { None }
+        if let Change::Soup { soup, .. } = self.nodes[self.root()].change { Some(soup) } else { None }
     }
 
     pub fn about(&self) -> Arc<About> {
-        if let Change::Load(start) = self.change(self.root()) { start.about.clone() } else { Arc::default() }
+        self.about.clone()
     }
 
-    pub fn change(&self, id: ChangeId) -> &Change {
-        &self.nodes[id].change
+    pub fn change(&self, id: ChangeId) -> Result<Change> {
+        Ok(self.overflow.load(id)?.unwrap_or_else(|| self.nodes[id].change.clone()))
     }
 
     /// The moment just after a change.
@@ -127,8 +133,8 @@ impl History {
 
     /// The generations of the timeline's edits, latest first.
     pub fn marks(&self) -> impl Iterator<Item = Generation> + '_ {
-        let nodes = self.lineage(self.timeline.tip).map(|id| &self.nodes[id]);
-        nodes.filter(|id| id.parent.is_some()).map(|id| id.generation)
+        let edits = self.lineage(self.timeline.tip).map(|id| &self.nodes[id]).filter(|node| node.parent.is_some());
+        edits.map(|node| node.generation)
     }
 
     /// The first generation after the present that has an edit.
@@ -178,6 +184,11 @@ impl History {
 
     pub fn apply(&mut self, command: &Command) -> Result<()> {
         let (before, after) = (self.timeline, self.after(command)?);
+        match (command, self.nodes.get(after.tip)) {
+            (Command::Change(change), _) if change.starts_at().is_some() => self.about = about_of(change),
+            (_, Some(tip)) if tip.root != self.root() => self.about = about_of(&self.change(tip.root)?),
+            _ => {}
+        }
         match command {
             Command::Advance(_) | Command::Seek(_) => {}
             Command::Undo => {
@@ -191,7 +202,7 @@ impl History {
             Command::Change(change) => {
                 let previous = self.moment().change;
                 let continues = matches!(
-                    (self.change(previous), change),
+                    (&self.nodes[previous].change, change),
                     (Change::Paint { .. }, Change::Paint { continues: true, .. })
                 );
                 if !continues || previous + 1 != after.tip {
@@ -202,6 +213,11 @@ impl History {
                 let root = parent.map_or(after.tip, |parent| self.nodes[parent].root);
 
                 self.nodes.push(Node { change: change.clone(), generation: after.now, parent, root });
+                self.overflow.note(after.tip, change);
+                // With no room on disk either, the patterns stay in memory: that loses nothing.
+                while let Some(id) = self.overflow.due()
+                    && self.overflow.store(&mut self.nodes[id].change).is_ok()
+                {}
             }
         }
         self.timeline = after;
@@ -211,5 +227,50 @@ impl History {
     /// A change and all that it rests on, latest first.
     fn lineage(&self, id: ChangeId) -> impl Iterator<Item = ChangeId> + '_ {
         std::iter::successors(Some(id), |&id| self.nodes[id].parent)
+    }
+}
+
+fn about_of(change: &Change) -> Arc<About> {
+    if let Change::Load(start) = change { start.about.clone() } else { Arc::default() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::life::Point;
+    use crate::life::testing::random_board;
+    use crate::world::tests::{load, paint, soup};
+
+    #[test]
+    fn an_edit_in_the_past_forks_the_timeline_and_undo_returns_to_the_other_branch() {
+        let mut history = History::new(soup("8", 1)).unwrap();
+        let at = |change, generation| Moment { change, generation };
+        for command in [Command::Advance(9), paint(0, 0, false).into(), Command::Seek(4), paint(1, 1, false).into()] {
+            history.apply(&command).unwrap();
+        }
+        assert_eq!((history.moment_at(20), history.path(None, at(2, 4))), (at(2, 20), vec![0, 2]));
+        assert_eq!([at(0, 4), at(0, 5), at(1, 9)].map(|from| history.leads_to(from, at(2, 20))), [true, false, false]);
+        history.apply(&Command::Undo).unwrap();
+        assert_eq!((history.moment(), history.next_mark(), history.moment_at(9)), (at(0, 4), Some(9), at(1, 9)));
+    }
+
+    #[test]
+    fn old_patterns_leave_memory_and_come_back_whole() {
+        let first = load("Acorn", "64", crate::life::Edges::Wrap);
+        let mut history = History::new(first.clone()).unwrap();
+        history.overflow.most_bytes = 5000;
+        let paste =
+            |seed| Change::Paste { pattern: Arc::new(random_board(64, 64, 2, seed).pattern()), at: Point::default() };
+        let mut in_use = Vec::new();
+        for change in (0..50).map(paste).chain([soup("8", 1)]) {
+            if let Change::Paste { pattern, .. } = &change {
+                in_use.push(Arc::downgrade(pattern));
+            }
+            history.apply(&change.into()).unwrap();
+        }
+        assert_eq!(in_use.iter().filter(|pattern| pattern.strong_count() > 0).count(), 3);
+        assert_eq!((history.change(0).unwrap(), history.change(8).unwrap()), (first, paste(7)));
+        history.apply(&Command::Undo).unwrap();
+        assert_eq!(history.about().name.as_deref(), Some("Acorn"));
     }
 }

@@ -6,6 +6,7 @@ mod conformance;
 mod excursion;
 mod history;
 mod keyframes;
+mod overflow;
 mod perform;
 mod playhead;
 #[cfg(test)]

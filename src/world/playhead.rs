@@ -65,7 +65,7 @@ impl Playhead {
 
     /// Leaves whatever history it was in for the soup or load that a history's present rests on.
     pub fn load_start(&mut self, history: &History, watch: Watch) -> Result<()> {
-        self.perform(&[history.change(history.root()).clone()], watch)?;
+        self.perform(&[history.change(history.root())?], watch)?;
         self.enter(history.moment_of(history.root()));
         Ok(())
     }
@@ -116,7 +116,7 @@ impl Playhead {
             Ok(())
         };
         for ids in path.chunk_by(|_, &next| history.extends_drawing(next)).flat_map(|ids| ids.chunks(MOST_STROKES)) {
-            let changes: Vec<_> = ids.iter().map(|&id| history.change(id).clone()).collect();
+            let changes = ids.iter().map(|&id| history.change(id)).collect::<Result<Vec<_>>>()?;
             let moment = history.moment_of(ids[ids.len() - 1]);
             if changes[0].starts_at().is_none() {
                 step_to(self, moment.generation)?;
