@@ -132,9 +132,8 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
     let window = Arc::new(event_loop.create_window(attributes(&settings)).context("cannot open a window")?);
     let surface = Surface::new(window.clone(), &choice)?;
 
-    let own_journal = opening.journal_path().map(ToOwned::to_owned);
-    let mut earlier = places.as_ref().map(|places| places.journals.tidy(own_journal.as_deref())).unwrap_or_default();
-    let last = settings.last_journal.as_ref().map(PathBuf::from).filter(|last| Some(last) != own_journal.as_ref());
+    let mut earlier = places.as_ref().map(|places| places.journals.tidy()).unwrap_or_default();
+    let last = settings.last_journal.as_ref().map(PathBuf::from);
     if let Some(last) = last.and_then(|last| PastJournal::at(&last)) {
         earlier.retain(|journal| journal.path != last.path);
         earlier.insert(0, last);
@@ -162,7 +161,9 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
 
     let is_running = !is_paused && matches!(opening, Opening::New(..));
     let mut session = Session::new(Box::new(TextureEngine::new(surface.gpu.clone(), tuning)?));
-    session.open(opening, UNWATCHED)?;
+    for note in session.open(opening, UNWATCHED)? {
+        overlay.hear(Event::Note(note));
+    }
     let launch = Launch { session, gpu: surface.gpu.clone(), options: overlay.options(), is_running };
     let config = super::window::AppConfig {
         window,

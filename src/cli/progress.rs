@@ -25,13 +25,13 @@ pub(super) fn on_interrupt(react: impl Fn() + Send + 'static) {
     ctrlc::set_handler(handler).ok();
 }
 
-pub(super) struct Progress {
+struct Progress {
     bar: ProgressBar,
     started: Instant,
 }
 
 impl Progress {
-    pub fn new(label: &'static str) -> Self {
+    fn new(label: &'static str) -> Self {
         on_interrupt(|| ());
         let style =
             ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%  {eta} left").expect("the template is valid");
@@ -42,16 +42,27 @@ impl Progress {
         }
     }
 
-    pub fn watch(&self, fraction: f64) -> Result<(), Cancelled> {
+    fn show(&self, fraction: f64) {
         if self.started.elapsed() > NOTICEABLE {
             self.bar.set_position((fraction * STEPS as f64) as u64);
         }
-        if IS_INTERRUPTED.load(SeqCst) { Err(Cancelled) } else { Ok(()) }
     }
 }
 
 /// Runs work under a progress bar of its own.
 pub(super) fn with_progress<T>(label: &'static str, work: impl FnOnce(Watch) -> T) -> T {
     let progress = Progress::new(label);
-    work(&|fraction| progress.watch(fraction))
+    work(&|fraction| {
+        progress.show(fraction);
+        if IS_INTERRUPTED.load(SeqCst) { Err(Cancelled) } else { Ok(()) }
+    })
+}
+
+/// For work that follows an interruption, and so heeds only a second one.
+pub(super) fn finishing_up<T>(label: &'static str, work: impl FnOnce(Watch) -> T) -> T {
+    let progress = Progress::new(label);
+    work(&|fraction| {
+        progress.show(fraction);
+        Ok(())
+    })
 }

@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::args::GpuArgs;
-use super::console::note;
+use super::console::{note, print_notes};
 use super::progress::with_progress;
 use super::report;
 use crate::journal::{Opening, Store};
@@ -39,11 +39,13 @@ pub(super) fn replay(args: &Args, gpu: &GpuArgs) -> Result<()> {
         }
     }
     let mut session = gpu.session()?;
-    with_progress("Starting", |watch| session.open(Opening::Resume(stored), watch))?;
+    print_notes(&with_progress("Starting", |watch| session.open(Opening::Resume(stored), watch))?);
     let world = &mut session.world;
+
     let remaining = world.history().timeline().now - world.generation();
     world.cells().warm_up(remaining)?;
     let started = Instant::now();
-    with_progress("Replaying", |watch| world.catch_up(watch).and_then(|()| world.cells().finish()))?;
+    with_progress("Replaying", |watch| world.catch_up(watch).and_then(|()| world.cells().finish()))
+        .map_err(|error| delivery.stopped(world, error))?;
     delivery.deliver(world, started.elapsed(), None)
 }

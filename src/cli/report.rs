@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use serde::Serialize;
 
 use super::console::{note, print_beside, usage};
-use super::progress::with_progress;
+use super::progress::{finishing_up, with_progress};
 use crate::analysis::Fate;
 use crate::export::save_pattern;
 use crate::formats::{check_holds_states, pattern_format};
 use crate::life::{Edges, Generation, Rule};
-use crate::support::{Input, Output, grouped, is_same_file};
+use crate::support::{Input, Output, grouped, is_same_file, is_stream, names_gzip};
 use crate::world::World;
 
 #[derive(clap::Args)]
@@ -43,6 +43,7 @@ struct Report {
 /// Where a finished world goes.
 pub(super) struct Delivery {
     output: Option<Output>,
+    input: Option<Input>,
     json: bool,
 }
 
@@ -56,27 +57,44 @@ impl Args {
             }
             Output::new(path, format)
         };
-        Ok(Delivery { output: self.output.as_deref().map(output).transpose()?, json: self.json })
+        Ok(Delivery { output: self.output.as_deref().map(output).transpose()?, input: None, json: self.json })
     }
 }
 
 impl Delivery {
-    pub fn sparing(self, input: Option<&Input>) -> Result<Self> {
-        Ok(Self { output: self.output.map(|output| output.sparing(input)).transpose()?, ..self })
+    pub fn sparing(self, input: Option<Input>) -> Result<Self> {
+        Ok(Self { output: self.output.map(|output| output.sparing(input.as_ref())).transpose()?, input, ..self })
     }
 
     pub fn check_rule(&self, rule: Rule) -> Result<()> {
         self.output.as_ref().map_or(Ok(()), |output| check_holds_states(output.format(), rule))
     }
 
+    /// Keeps what a run had reached beside the output, and returns its error with a word on that.
+    pub fn stopped(&self, world: &mut World, error: anyhow::Error) -> anyhow::Error {
+        let stop = format!("stopped at generation {}: {error:#}", grouped(world.generation()));
+        let Some(output) = self.output.as_ref().filter(|output| !is_stream(output.path())) else {
+            return anyhow!(stop);
+        };
+        let path = partial_path(output.path());
+        let saved = finishing_up("Saving what was reached (Ctrl+C gives up)", |watch| {
+            let partial = Output::new(&path, output.format())?.sparing(self.input.as_ref())?;
+            save_pattern(world, &partial, None, watch)
+        });
+        match saved {
+            Ok(_) => anyhow!("{stop}; that generation is saved as {}", path.display()),
+            Err(unsaved) => anyhow!("{stop}; {unsaved:#}"),
+        }
+    }
+
     pub fn deliver(&self, world: &mut World, stepping: Duration, fate: Option<Fate>) -> Result<()> {
-        let population = with_progress("Counting", |watch| world.cells().count(None, watch))?.population;
         if let Some(output) = &self.output
             && let Some(loss) = with_progress("Saving", |watch| save_pattern(world, output, None, watch))?
         {
             note(&format!("note: {loss}"));
         }
 
+        let population = with_progress("Counting", |watch| world.cells().count(None, watch))?.population;
         let (grid, soup) = (world.details().extent, world.history().soup());
         let report = Report {
             generation: world.generation(),
@@ -106,4 +124,11 @@ impl Delivery {
             ),
         )
     }
+}
+
+/// `ash.rle.gz` gives `ash.partial.rle.gz`.
+fn partial_path(path: &Path) -> PathBuf {
+    let unpacked = if names_gzip(path) { path.with_extension("") } else { path.to_owned() };
+    let partial = unpacked.with_extension("partial").with_added_extension(unpacked.extension().unwrap_or_default());
+    if names_gzip(path) { partial.with_added_extension("gz") } else { partial }
 }

@@ -3,15 +3,16 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 
 use super::args::{GpuArgs, WorldSource};
-use super::console::note;
+use super::console::{note, print_notes};
 use super::progress::with_progress;
 use super::report;
+use super::report::Delivery;
 use crate::analysis::{Fate, Settling, seek_onset};
 use crate::journal::Session;
-use crate::support::{Watch, grouped};
+use crate::support::Watch;
 use crate::world::{Command, DEFAULT_KEYFRAME_BUDGET};
 
 /// Samples this far apart are in the same phase of every common oscillator.
@@ -47,19 +48,32 @@ pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
         )
     });
     let ((opening, reading), mut session) = (opening?, session?);
-    let delivery = delivery.sparing(reading.input.as_ref())?;
-    with_progress("Starting", |watch| session.open(opening, watch).and_then(|()| session.world.catch_up(watch)))?;
-    delivery.check_rule(session.world.position().rule)?;
+    let delivery = delivery.sparing(reading.input)?;
+    session
+        .health()
+        .observe(|trouble| note(&format!("warning: {}", trouble.unwrap_or("the journal is being written again"))));
+    print_notes(&with_progress("Starting", |watch| session.open(opening, watch))?);
 
+    let outcome = step_and_deliver(&args, &mut session, &delivery);
+    match (outcome, session.close()) {
+        (Err(error), Err(unwritten)) => Err(anyhow!("{error:#}; {unwritten:#}")),
+        (outcome, closed) => closed.and(outcome),
+    }
+}
+
+fn step_and_deliver(args: &Args, session: &mut Session, delivery: &Delivery) -> Result<()> {
+    with_progress("Replaying", |watch| session.world.catch_up(watch))?;
+    delivery.check_rule(session.world.position().rule)?;
+    session.world.history().after(&Command::Advance(args.generations))?;
     session.world.cells().warm_up(args.generations)?;
+
     let started = Instant::now();
-    let fate = with_progress("Stepping", |watch| advance(&mut session, args.generations, args.until_settled, watch));
-    let fate = fate.with_context(|| format!("stopped at generation {}", grouped(session.world.generation())))?;
+    let fate = with_progress("Stepping", |watch| advance(session, args.generations, args.until_settled, watch));
+    let fate = fate.map_err(|error| delivery.stopped(&mut session.world, error))?;
     if args.until_settled && fate.is_none() {
         note("note: The world was not seen to settle within that many generations.");
     }
-    delivery.deliver(&mut session.world, started.elapsed(), fate)?;
-    session.close()
+    delivery.deliver(&mut session.world, started.elapsed(), fate)
 }
 
 /// Steps to completion on the GPU, or until the world has settled if that is asked for.

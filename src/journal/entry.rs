@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::life::{Grid, Pattern, Rule};
+use crate::life::{Generation, Grid, Pattern, Rule};
 use crate::world::{Command, Moment};
 
 /// Something to be written.
 pub(crate) enum Entry {
-    Command(Command),
+    /// With the generation that it led to.
+    Command(Command, Generation),
     Bookmark(Bookmark),
     /// Some whole rows of the snapshot that follows. Part 0 starts a new one.
     SnapshotPart(u32, Pattern),

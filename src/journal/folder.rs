@@ -6,9 +6,11 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use anyhow::{Context, Result, bail};
 
 use super::{Opened, Store};
+use crate::support::printable;
 
-/// How many unnamed journals are kept besides those in use.
-pub(crate) const KEPT_JOURNALS: usize = 20;
+/// How many unnamed journals are kept besides those in use. Each kind pushes out only its own.
+pub(crate) const KEPT_EDITED: usize = 200;
+pub(crate) const KEPT_UNTOUCHED: usize = 20;
 const PREFIX: &str = "unnamed-";
 const EXTENSION: &str = ".journal";
 
@@ -18,37 +20,46 @@ pub(crate) struct PastJournal {
     pub path: PathBuf,
     pub summary: String,
     pub modified: SystemTime,
+    /// False for a world that was only opened and watched.
+    pub has_edits: bool,
 }
 
 impl PastJournal {
     /// `None` if it is gone or in use.
     pub fn at(path: &Path) -> Option<Self> {
         let modified = path.metadata().and_then(|metadata| metadata.modified()).ok()?;
-        let summary = match Store::peek(path) {
-            Ok(Some(bookmark)) => bookmark.summary,
+        let (bookmark, has_edits) = match Store::peek(path) {
+            Ok(contents) => contents,
             Err(error) if Store::is_in_use(&error) => return None,
-            _ => path.file_name()?.to_string_lossy().into_owned(),
+            // What cannot be read may be somebody's work.
+            Err(_) => (None, true),
         };
-        Some(Self { path: path.to_owned(), summary, modified })
+        let name = path.file_name()?.to_string_lossy();
+        let summary = bookmark.map_or(name, |bookmark| bookmark.summary.into());
+        Some(Self { path: path.to_owned(), summary: printable(&summary), modified, has_edits })
     }
 }
 
 pub(crate) struct Folder(pub PathBuf);
 
 impl Folder {
-    /// The journals that no process is writing, newest first. Those past the cap are deleted.
-    /// It passes over `own`, because looking at a file releases this process's lock on it.
-    pub fn tidy(&self, own: Option<&Path>) -> Vec<PastJournal> {
+    /// The journals that no process is writing, newest first. Those past their cap are deleted.
+    pub fn tidy(&self) -> Vec<PastJournal> {
         let entries = std::fs::read_dir(&self.0).into_iter().flatten().flatten();
         let ours = entries.filter(|entry| {
             entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(EXTENSION))
         });
-        let others = ours.filter(|entry| own.is_none_or(|own| own.file_name() != Some(&entry.file_name())));
-        let mut earlier: Vec<_> = others.filter_map(|entry| PastJournal::at(&entry.path())).collect();
+        let mut earlier: Vec<_> = ours.filter_map(|entry| PastJournal::at(&entry.path())).collect();
         earlier.sort_by_key(|journal| std::cmp::Reverse(journal.modified));
-        for old in earlier.split_off(earlier.len().min(KEPT_JOURNALS)) {
-            std::fs::remove_file(old.path.with_extension("journal-journal")).ok();
-            std::fs::remove_file(old.path).ok();
+        let (mut edited, mut untouched) = (0, 0);
+        for journal in &earlier {
+            let (kept, cap) =
+                if journal.has_edits { (&mut edited, KEPT_EDITED) } else { (&mut untouched, KEPT_UNTOUCHED) };
+            *kept += 1;
+            if *kept > cap {
+                std::fs::remove_file(journal.path.with_extension("journal-journal")).ok();
+                std::fs::remove_file(&journal.path).ok();
+            }
         }
         earlier.retain(|journal| journal.path.metadata().is_ok_and(|metadata| metadata.len() > 0));
         earlier

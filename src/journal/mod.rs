@@ -3,13 +3,15 @@
 
 mod entry;
 mod folder;
+mod health;
 mod session;
+mod snapshots;
 mod store;
 #[cfg(test)]
 mod tests;
 mod writer;
 
 pub(crate) use entry::Bookmark;
-pub(crate) use folder::{Folder, KEPT_JOURNALS, PastJournal};
+pub(crate) use folder::{Folder, KEPT_EDITED, KEPT_UNTOUCHED, PastJournal};
 pub(crate) use session::{Opening, Session};
 pub(crate) use store::{Opened, Store};

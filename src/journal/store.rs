@@ -18,13 +18,21 @@ const FORMAT: i32 = 1;
 const KEPT_SNAPSHOTS: u32 = 2;
 
 const SCHEMA: &str = "
-    CREATE TABLE commands (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc32 INTEGER NOT NULL);
+    CREATE TABLE commands (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc32 INTEGER NOT NULL);";
+/// The tables that only save time.
+const SHORTCUTS: &str = "
     CREATE TABLE snapshots (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc32 INTEGER NOT NULL);
     CREATE TABLE snapshot_parts (
         snapshot INTEGER NOT NULL, part INTEGER NOT NULL, json TEXT NOT NULL, crc32 INTEGER NOT NULL,
         PRIMARY KEY (snapshot, part)
     );
     CREATE TABLE bookmark (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc32 INTEGER NOT NULL);";
+/// Rewrites the file from its commands. Dropping a damaged table would follow its broken links.
+const KEEP_ONLY_COMMANDS: &str = "
+    PRAGMA writable_schema = ON;
+    DELETE FROM sqlite_schema WHERE tbl_name != 'commands';
+    PRAGMA writable_schema = RESET;
+    VACUUM;";
 const NEXT_SNAPSHOT: &str = "(SELECT coalesce(max(id), 0) + 1 FROM snapshots)";
 
 /// An open journal. It stays locked until this is dropped.
@@ -32,6 +40,8 @@ pub(crate) struct Store {
     _open: OpenJournal,
     connection: Connection,
     path: PathBuf,
+    /// Whether SQLite found damage outside the commands. The first write repairs it.
+    needs_repair: bool,
     /// Declared after the connection, so that the file is closed before it is removed.
     _unless_written: Option<Created>,
 }
@@ -81,9 +91,14 @@ impl Store {
         }
     }
 
-    /// The bookmark alone. This fails while the journal is being written.
-    pub(super) fn peek(path: &Path) -> Result<Option<Bookmark>> {
-        Self::connect(path, OpenFlags::empty())?.bookmark()
+    /// The bookmark, and whether any change does more than start a run. This fails while the journal is being written.
+    pub(super) fn peek(path: &Path) -> Result<(Option<Bookmark>, bool)> {
+        // The first row starts a run, and is passed over because it can be huge.
+        const HAS_EDITS: &str = r#"SELECT EXISTS (SELECT 1 FROM commands WHERE id > 1 AND json GLOB '{"change":*'
+            AND json NOT GLOB '{"change":{"soup":*' AND json NOT GLOB '{"change":{"load":*')"#;
+        let store = Self::connect(path, OpenFlags::empty())?;
+        let has_edits = store.format()? > 0 && store.connection.query_row(HAS_EDITS, [], |row| row.get(0))?;
+        Ok((store.bookmark().unwrap_or_default(), has_edits))
     }
 
     pub(super) fn is_in_use(error: &anyhow::Error) -> bool {
@@ -106,6 +121,7 @@ impl Store {
         connection.busy_timeout(Duration::ZERO)?;
         connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
         let store = Self {
+            needs_repair: false,
             _open: OpenJournal::new(&path)?,
             connection,
             _unless_written: is_new.then(|| Created(path.clone())),
@@ -124,7 +140,7 @@ impl Store {
         Ok(self.connection.pragma_query_value(None, "user_version", |row| row.get(0))?)
     }
 
-    fn load(self) -> Result<Opened> {
+    fn load(mut self) -> Result<Opened> {
         if self.connection.pragma_query_value(None, "page_count", |row| row.get::<_, i64>(0))? == 0
             || self.is_blank()?
         {
@@ -133,6 +149,7 @@ impl Store {
         let history = self
             .history()
             .map_err(|error| if error_code(&error).is_some() { error } else { error.context("it is damaged") })?;
+        self.needs_repair = !self.passes("PRAGMA quick_check(1)").unwrap_or(false) || self.lacks_a_table()?;
         let bookmark = self.bookmark().unwrap_or_default();
         Ok(Opened::World(Stored { store: self, history, bookmark }))
     }
@@ -142,9 +159,17 @@ impl Store {
             && self.connection.query_row("SELECT count(*) FROM sqlite_schema", [], |row| row.get::<_, i64>(0))? == 0)
     }
 
+    fn passes(&self, check: &str) -> Result<bool> {
+        Ok(self.connection.query_row(check, [], |row| row.get::<_, String>(0))? == "ok")
+    }
+
+    /// As after a kill in the middle of a repair.
+    fn lacks_a_table(&self) -> Result<bool> {
+        Ok(!self.connection.table_exists(None, "bookmark")?)
+    }
+
     fn history(&self) -> Result<History> {
-        let verdict: String = self.connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        ensure!(verdict == "ok" && self.format()? == FORMAT, "SQLite's check failed");
+        ensure!(self.passes("PRAGMA quick_check(commands)")? && self.format()? == FORMAT, "SQLite's check failed");
 
         let mut statement = self.connection.prepare("SELECT json, crc32, id FROM commands ORDER BY id")?;
         let mut rows = statement.query([])?;
@@ -168,23 +193,42 @@ impl Store {
         self.connection.query_row("SELECT json, crc32 FROM bookmark", [], |row| Ok(decode(row))).optional()?.transpose()
     }
 
-    pub(crate) fn snapshots(&self) -> Result<Vec<(i64, Snapshot)>> {
-        let list = || -> Result<_> {
+    /// Each snapshot with its id, or why it cannot be read.
+    pub(super) fn snapshots(&self) -> Vec<Result<(i64, Snapshot)>> {
+        let list = || -> Result<Vec<_>> {
+            ensure!(!self.needs_repair, "SQLite's check failed");
             let mut statement = self.connection.prepare("SELECT json, crc32, id FROM snapshots")?;
-            statement.query_and_then([], |row| Ok((row.get(2)?, decode(row)?)))?.collect()
+            Ok(statement.query_and_then([], |row| Ok((row.get(2)?, decode(row)?)))?.collect())
         };
-        list().map_err(|error| refusal(&self.path, error.context("it is damaged")))
+        list().unwrap_or_else(|error| vec![Err(error)])
     }
 
-    pub(crate) fn snapshot_part(&self, snapshot: i64, part: u32) -> Result<Pattern> {
-        let query = "SELECT json, crc32 FROM snapshot_parts WHERE snapshot = ? AND part = ?";
-        self.connection.query_row_and_then(query, params![snapshot, part], decode).context("its snapshot is damaged")
+    /// Reads one part at a time. No checksum covers the keys or their index, so the table itself must
+    /// have each part just once.
+    pub(super) fn snapshot_parts(
+        &self,
+        snapshot: i64,
+        count: u32,
+    ) -> Result<impl Iterator<Item = Result<Pattern>> + '_> {
+        let list = "SELECT part, rowid FROM snapshot_parts NOT INDEXED WHERE snapshot = ? AND part < ? ORDER BY part";
+        let mut statement = self.connection.prepare(list)?;
+        let rows = statement.query_map(params![snapshot, count], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        let rows: Vec<(u32, i64)> = rows.collect::<Result<_, _>>()?;
+        ensure!(rows.iter().map(|(part, _)| *part).eq(0..count), "a part is missing");
+        let query = "SELECT json, crc32 FROM snapshot_parts WHERE rowid = ?";
+        Ok(rows.into_iter().map(|(_, rowid)| self.connection.query_row_and_then(query, [rowid], decode)))
     }
 
     /// Writes all of the entries or none.
     pub(super) fn write(&mut self, entries: &[Entry]) -> Result<()> {
         let is_new = self.format()? == 0;
+        if self.needs_repair {
+            self.connection.execute_batch(KEEP_ONLY_COMMANDS)?;
+        }
         let transaction = self.connection.transaction()?;
+        if is_new || self.needs_repair {
+            transaction.execute_batch(SHORTCUTS)?;
+        }
         if is_new {
             transaction.execute_batch(SCHEMA)?;
             transaction.pragma_update(None, "application_id", i32::from_be_bytes(JOURNAL_APPLICATION_ID))?;
@@ -192,7 +236,7 @@ impl Store {
         }
         for entry in entries {
             let (sql, (json, crc32)) = match entry {
-                Entry::Command(command) => {
+                Entry::Command(command, _) => {
                     ("INSERT INTO commands (json, crc32) VALUES (?, ?)".to_owned(), encode(command)?)
                 }
                 Entry::Bookmark(bookmark) => ("REPLACE INTO bookmark VALUES (1, ?, ?)".to_owned(), encode(bookmark)?),
@@ -210,7 +254,9 @@ impl Store {
                 transaction.execute("DELETE FROM snapshot_parts WHERE snapshot < ?", [oldest_kept])?;
             }
         }
-        Ok(transaction.commit()?)
+        transaction.commit()?;
+        self.needs_repair = false;
+        Ok(())
     }
 
     /// Makes the disk look full, or not.

@@ -1,7 +1,10 @@
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::mpsc::channel;
 
 use super::entry::Entry;
+use super::folder::KEPT_UNTOUCHED;
+use super::health::Health;
 use super::session::Opening;
 use super::writer::Journal;
 use super::*;
@@ -64,7 +67,7 @@ fn a_resumed_world_has_its_cells_its_past_and_its_undo() {
     session.close().unwrap();
 
     assert_eq!(Store::read(&path).unwrap().bookmark, Some(bookmark));
-    assert_eq!(Store::read(&path).unwrap().store.snapshots().unwrap().len(), 2);
+    assert_eq!(Store::read(&path).unwrap().store.snapshots().len(), 2);
     let mut session = resumed(&path);
     assert_eq!(session.world.generation(), 62, "it starts from the last snapshot");
     session.world.catch_up(UNWATCHED).unwrap();
@@ -82,7 +85,7 @@ fn a_snapshot_of_many_parts_reads_back() {
     session.take_snapshot(UNWATCHED).unwrap();
     let expected = session.world.cells().count(None, UNWATCHED).unwrap();
     session.close().unwrap();
-    assert!(Store::read(&path).unwrap().store.snapshots().unwrap()[0].1.parts > 2);
+    assert!(Store::read(&path).unwrap().store.snapshots().remove(0).unwrap().1.parts > 2);
     assert_eq!(resumed(&path).world.cells().count(None, UNWATCHED).unwrap(), expected);
 }
 
@@ -90,9 +93,9 @@ fn a_snapshot_of_many_parts_reads_back() {
 fn advances_merge() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.journal");
-    let journal = Journal::start(empty_store(&path));
-    journal.send(Entry::Command(soup("8", 1).into()));
-    (0..5000).for_each(|_| journal.send(Entry::Command(Command::Advance(2))));
+    let journal = Journal::start(empty_store(&path), None, Arc::default());
+    journal.send(Entry::Command(soup("8", 1).into(), 0));
+    (0..5000).for_each(|_| journal.send(Entry::Command(Command::Advance(2), 0)));
     journal.close().unwrap();
     assert_eq!(Store::read(&path).unwrap().history.timeline().now, 10_000);
     let rows: i64 = rusqlite::Connection::open(&path)
@@ -108,17 +111,20 @@ fn a_full_disk_is_reported_and_nothing_is_lost_when_it_clears() {
     let path = folder.path().join("a.journal");
     let store = empty_store(&path);
     store.limit_pages(7);
-    let journal = Journal::start(store);
+    let health = Arc::<Health>::default();
+    let (sender, heard) = channel();
+    health.observe(move |trouble| sender.send(trouble.map(str::to_owned)).unwrap());
+    let journal = Journal::start(store, None, health);
     let pattern = Arc::new(random_board(600, 600, 2, 1).pattern());
     for command in
         [soup("600", 1).into(), Change::Paste { pattern, at: Point::new(-300, -300) }.into(), Command::Advance(7)]
     {
-        journal.send(Entry::Command(command));
+        journal.send(Entry::Command(command, 0));
     }
-    let (journal, ()) = journal.lend_store(|_| ());
-    assert!(journal.trouble().unwrap().contains("the disk is full"));
+    assert!(heard.recv().unwrap().unwrap().contains("the disk is full"));
     let (journal, ()) = journal.lend_store(|store| store.limit_pages(1000));
     journal.close().unwrap();
+    assert_eq!(heard.try_iter().last(), Some(None));
     assert_eq!(Store::read(&path).unwrap().history.moment(), Moment { change: 1, generation: 7 });
 }
 
@@ -173,22 +179,65 @@ fn a_destroyed_device_is_an_error_and_the_world_moves_to_a_new_one() {
 }
 
 #[test]
-fn only_the_newest_unnamed_journals_are_kept() {
+fn untouched_worlds_push_out_only_each_other() {
     let directory = tempfile::tempdir().unwrap();
     let folder = Folder(directory.path().to_owned());
     std::fs::write(directory.path().join("mine.journal"), "").unwrap();
     let in_use = folder.create().unwrap();
-    for number in 0..KEPT_JOURNALS + 3 {
+    for number in 0..KEPT_UNTOUCHED + 4 {
         let mut store = folder.create().unwrap();
         let bookmark = Bookmark { center: [0.0; 2], zoom: 1.0, summary: number.to_string() };
-        store.write(&[Entry::Command(soup("8", 1).into()), Entry::Bookmark(bookmark)]).unwrap();
+        let second = if number == 0 { paint(0, 0, false) } else { soup("8", 2) };
+        let commands =
+            [soup("8", 1).into(), second.into(), Command::Advance(3)].map(|command| Entry::Command(command, 0));
+        store.write(&commands).and_then(|()| store.write(&[Entry::Bookmark(bookmark)])).unwrap();
         let time = std::time::SystemTime::now() + std::time::Duration::from_secs(number as u64);
         std::fs::File::options().write(true).open(store.path()).unwrap().set_modified(time).unwrap();
     }
-    let earlier = folder.tidy(Some(in_use.path()));
-    assert_eq!((earlier.len(), earlier[0].summary.as_str()), (KEPT_JOURNALS, "22"));
+    let earlier = folder.tidy();
+    let kept: Vec<usize> = earlier.iter().map(|journal| journal.summary.parse().unwrap()).collect();
+    assert_eq!(kept, (4..24).rev().chain([0]).collect::<Vec<_>>());
     assert!(in_use.path().exists() && directory.path().join("mine.journal").exists());
-    assert_eq!(folder.tidy(Some(in_use.path())), earlier);
+    let files = std::fs::read_dir(directory.path()).unwrap().flatten();
+    assert_eq!(files.filter(|file| file.path().extension().unwrap() == "journal").count(), kept.len() + 2);
+}
+
+#[test]
+fn no_bad_bit_in_a_snapshot_changes_the_world_or_spoils_the_journal() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.journal");
+    let mut session = recording(&path, test_engine());
+    for _ in 0..2 {
+        apply(&mut session, [Command::Advance(8)]);
+        session.take_snapshot(UNWATCHED).unwrap();
+    }
+    let expected = board_of(session.world.cells());
+    session.close().unwrap();
+    let sound = std::fs::read(&path).unwrap();
+    let pages = "SELECT pgoffset FROM dbstat WHERE name LIKE '%snapshot%'";
+    let connection = rusqlite::Connection::open(&path).unwrap();
+    let pages: Vec<u32> =
+        connection.prepare(pages).unwrap().query_map([], |row| row.get(0)).unwrap().flatten().collect();
+    drop(connection);
+
+    let (mut session, mut random, mut noted) = (Session::new(test_engine()), fastrand::Rng::with_seed(1), 0);
+    for page in pages.iter().cycle().take(120) {
+        // A page has its structure at its start, and its rows at its end.
+        let within = [random.usize(..14), random.usize(4000..4096), random.usize(..4096)][random.usize(..3)];
+        let mut bytes = sound.clone();
+        bytes[*page as usize + within] ^= 1 << random.u8(..8);
+        std::fs::write(&path, bytes).unwrap();
+        let Opened::World(stored) = Store::open(&path).unwrap() else { panic!("the world is gone") };
+        noted += session.open(Opening::Resume(stored), UNWATCHED).unwrap().len();
+        session.world.catch_up(UNWATCHED).unwrap();
+        board_of(session.world.cells()).assert_same(&expected, &format!("byte {within} at {page}"));
+
+        apply(&mut session, [Command::Advance(1)]);
+        session.take_snapshot(UNWATCHED).unwrap();
+        session.open(Opening::New(soup("8", 1), None), UNWATCHED).unwrap();
+        assert_eq!((session.health().trouble(), Store::read(&path).unwrap().history.timeline().now), (None, 17));
+    }
+    assert!(noted > 30, "{noted}");
 }
 
 /// The commands of `tests/format-1.journal`, one of every kind.

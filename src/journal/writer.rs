@@ -1,8 +1,8 @@
 //! The thread that writes the journal, fed through a bounded queue.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,10 @@ use anyhow::{Result, anyhow};
 
 use super::Store;
 use super::entry::Entry;
+use super::health::Health;
 use super::store::cause;
+use crate::life::Generation;
+use crate::support::grouped;
 use crate::world::{Command, Listener};
 
 const QUEUE_LENGTH: usize = 256;
@@ -19,33 +22,28 @@ const FLUSH_DELAY: Duration = Duration::from_millis(500);
 /// Bounds the memory of a snapshot that is on its way.
 const MOST_WAITING_PARTS: u32 = 32;
 
-type Trouble = Arc<Mutex<Option<String>>>;
-
 pub(crate) struct Journal {
     /// `None` tells the thread to finish.
     queue: SyncSender<Option<Entry>>,
     thread: Option<JoinHandle<Writer>>,
     path: PathBuf,
-    trouble: Trouble,
+    health: Arc<Health>,
 }
 
 impl Journal {
-    pub fn start(store: Store) -> Self {
-        Self::spawn(Writer { store, waiting: Vec::new(), snapshot_is_spoiled: false, trouble: Trouble::default() })
+    /// `written` is the generation that the store is at, if it holds a world.
+    pub fn start(store: Store, written: Option<Generation>, health: Arc<Health>) -> Self {
+        Self::spawn(Writer { store, waiting: Vec::new(), written, snapshot_is_spoiled: false, health })
     }
 
     fn spawn(writer: Writer) -> Self {
         let (queue, entries) = sync_channel(QUEUE_LENGTH);
-        let (path, trouble) = (writer.store.path().to_owned(), writer.trouble.clone());
-        Self { queue, thread: Some(std::thread::spawn(move || writer.run(&entries))), path, trouble }
+        let (path, health) = (writer.store.path().to_owned(), writer.health.clone());
+        Self { queue, thread: Some(std::thread::spawn(move || writer.run(&entries))), path, health }
     }
 
     pub fn path(&self) -> &Path {
         &self.path
-    }
-
-    pub fn trouble(&self) -> Option<String> {
-        self.trouble.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// Waits while the queue is full.
@@ -55,7 +53,7 @@ impl Journal {
 
     pub fn listener(&self) -> Listener {
         let queue = self.queue.clone();
-        Box::new(move |command, _| drop(queue.send(Some(Entry::Command(command.clone())))))
+        Box::new(move |command, generation| drop(queue.send(Some(Entry::Command(command.clone(), generation)))))
     }
 
     /// Pauses the thread so that the file can be read. Earlier listeners are cut off.
@@ -67,7 +65,7 @@ impl Journal {
 
     pub fn close(mut self) -> Result<()> {
         self.stop();
-        self.trouble().map_or(Ok(()), |trouble| Err(anyhow!(trouble)))
+        self.health.trouble().map_or(Ok(()), |trouble| Err(anyhow!(trouble)))
     }
 
     fn stop(&mut self) -> Option<Writer> {
@@ -85,8 +83,9 @@ impl Drop for Journal {
 struct Writer {
     store: Store,
     waiting: Vec<Entry>,
+    written: Option<Generation>,
     snapshot_is_spoiled: bool,
-    trouble: Trouble,
+    health: Arc<Health>,
 }
 
 impl Writer {
@@ -111,7 +110,13 @@ impl Writer {
     fn add(&mut self, entry: Entry) {
         let last_command = self.waiting.iter_mut().rev().find(|entry| !matches!(entry, Entry::Bookmark(_)));
         match (last_command, entry) {
-            (Some(Entry::Command(Command::Advance(total))), Entry::Command(Command::Advance(steps))) => *total += steps,
+            (
+                Some(Entry::Command(Command::Advance(total), reached)),
+                Entry::Command(Command::Advance(steps), generation),
+            ) => {
+                *total += steps;
+                *reached = generation;
+            }
             (_, entry @ Entry::Bookmark(_)) => {
                 self.waiting.retain(|entry| !matches!(entry, Entry::Bookmark(_)));
                 self.waiting.push(entry);
@@ -136,15 +141,25 @@ impl Writer {
         let mut outcome = self.store.write(&self.waiting);
         if outcome.is_err() {
             self.snapshot_is_spoiled = true;
-            self.waiting.retain(|entry| matches!(entry, Entry::Command(_) | Entry::Bookmark(_)));
+            self.waiting.retain(|entry| matches!(entry, Entry::Command(..) | Entry::Bookmark(_)));
             outcome = self.store.write(&self.waiting);
         }
         if outcome.is_ok() {
-            self.waiting.clear();
+            for entry in self.waiting.drain(..) {
+                if let Entry::Command(_, generation) = entry {
+                    self.written = Some(generation);
+                }
+            }
         }
-        let trouble = outcome
-            .err()
-            .map(|error| format!("cannot write the journal {}: {}", self.store.path().display(), cause(&error)));
-        *self.trouble.lock().unwrap_or_else(PoisonError::into_inner) = trouble;
+        self.health.set(outcome.err().map(|error| {
+            let holds = self
+                .written
+                .map_or("nothing yet".to_owned(), |generation| format!("only generation {}", grouped(generation)));
+            format!(
+                "cannot write the journal {}, which has reached {holds}: {}",
+                self.store.path().display(),
+                cause(&error)
+            )
+        }));
     }
 }

@@ -307,7 +307,7 @@ impl Worker {
             fate: self.settling.fate(),
             followed: self.followed,
             journal: session.journal_path().map(Into::into),
-            journal_trouble: session.journal_trouble(),
+            journal_trouble: session.health().trouble(),
             ..fresh
         };
         let essence = |of: &Status| {

@@ -77,7 +77,7 @@ impl Write for Stream<'_> {
             sink.write_all(&owned).and_then(|()| sink.flush())
         };
         self.stop = Some(match interruptibly(self.watch, send) {
-            Err(Cancelled) => Cancelled.into(),
+            Err(cancelled) => cancelled.into(),
             Ok(Err(error)) if self.is_standard_output && error.kind() == io::ErrorKind::BrokenPipe => ReaderLeft.into(),
             Ok(outcome) => return outcome.map(|()| bytes.len()),
         });

@@ -1,7 +1,7 @@
 use std::process::Stdio;
 use std::time::Duration;
 
-use crate::{Sandbox, wait_for};
+use crate::{Sandbox, assert_refusal, cells_of, wait_for};
 
 const WORLD: &str = "--size 300x200 --seed 4 --density 0.4";
 
@@ -61,4 +61,55 @@ fn after_a_kill_at_any_moment_the_replay_equals_a_straight_run() {
         reached = generation;
     }
     assert!(reached > 1);
+}
+
+#[test]
+fn a_damaged_snapshot_is_passed_over_with_a_note() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.journal", include_bytes!("../damaged-snapshot.journal"));
+    let output = sandbox.command("replay a.journal").output().unwrap();
+    assert!(String::from_utf8(output.stdout).unwrap().starts_with("Generation 195: population 144"));
+    assert!(String::from_utf8(output.stderr).unwrap().starts_with("note: A damaged snapshot"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_failing_journal_is_reported_at_once_and_again_at_the_end() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&format!("run {WORLD} -g 4 --journal a.journal"));
+    // SQLite needs this name for every write, so a link that leads nowhere stops them all, even for root.
+    std::os::unix::fs::symlink("nowhere/at/all", sandbox.path("a.journal-journal")).unwrap();
+    let log = std::fs::File::create(sandbox.path("log")).unwrap();
+    let mut child = sandbox.command("run -g 9999999999 --journal a.journal").stderr(log).spawn().unwrap();
+    wait_for("the warning", || sandbox.read("log").starts_with("warning: cannot write the journal"));
+    crate::signal(&child, "-INT");
+    assert_eq!(child.wait().unwrap().code(), Some(1));
+    let log = sandbox.read("log");
+    let last = log.lines().last().unwrap();
+    assert!(last.starts_with("error: stopped at") && last.contains("has reached only generation 4"), "{log}");
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_run_keeps_what_it_reached_beside_its_output() {
+    let sandbox = Sandbox::new();
+    sandbox.write("out.rle.gz", "precious");
+    let mut command = sandbox.command(&format!("run {WORLD} -g 9999999999 --journal a.journal -o out.rle.gz"));
+    let child = command.stderr(Stdio::piped()).spawn().unwrap();
+    wait_for("the journal", || sandbox.path("a.journal").metadata().is_ok_and(|file| file.len() > 0));
+    crate::signal(&child, "-TERM");
+    assert_refusal(&child.wait_with_output().unwrap(), 1, "saved as out.partial.rle.gz");
+    assert_eq!(sandbox.read("out.rle.gz"), "precious");
+    let [partial, replayed] =
+        ["run out.partial.rle.gz -g 0 -o -", "replay a.journal -o -"].map(|command| sandbox.ok(command));
+    assert_eq!((partial.lines().next(), cells_of(&partial)), (replayed.lines().next(), cells_of(&replayed)));
+}
+
+#[test]
+fn a_run_that_reaches_the_end_of_the_plane_keeps_what_it_reached() {
+    let sandbox = Sandbox::new();
+    let widest = (sandbox.json("adapters")[0]["max_texture_side"].as_u64().unwrap() * 128).min(1 << 22);
+    sandbox.write("ship.rle", format!("#CXRLE Pos={},0\nx = 5, y = 4\no2bo$4bo$o3bo$b4o!", widest / 2 - 200));
+    sandbox.refuses(&format!("run ship.rle --size {widest}x300 --edges open -g 2000 -o op.rle"), 1, "op.partial.rle");
+    assert!(!sandbox.path("op.rle").exists() && sandbox.read("op.partial.rle").contains("Gen=192"));
 }

@@ -166,8 +166,12 @@ fn the_wheel_zooms_about_the_pointer_and_the_minimap_moves_the_view() {
 #[test]
 fn errors_progress_and_the_offer_to_resume_are_shown() {
     let rig = &mut rig();
-    let earlier =
-        PastJournal { path: "a.journal".into(), summary: "Acorn".to_owned(), modified: std::time::SystemTime::now() };
+    let earlier = PastJournal {
+        path: "a.journal".into(),
+        summary: "Acorn".to_owned(),
+        has_edits: false,
+        modified: std::time::SystemTime::now(),
+    };
     rig.state_mut().0.offer(vec![earlier], true);
     rig.state_mut().0.hear(Event::Error("it broke".to_owned()));
     rig.state_mut().1.busy = Some(("Replaying", 0.5));

@@ -7,7 +7,7 @@ use egui::Ui;
 
 use crate::app::overlay::action::Action;
 use crate::app::overlay::{Overlay, Purpose, style};
-use crate::journal::KEPT_JOURNALS;
+use crate::journal::{KEPT_EDITED, KEPT_UNTOUCHED};
 use crate::runner::{Request, Status};
 
 impl Overlay {
@@ -48,7 +48,10 @@ impl Overlay {
             self.earlier.iter().filter(|earlier| Some(&earlier.path) != status.journal.as_ref()).cloned().collect();
         if !earlier.is_empty() {
             style::section(ui, "Earlier worlds");
-            style::aside(ui, format!("The last {KEPT_JOURNALS} are kept."));
+            style::aside(
+                ui,
+                format!("The last {KEPT_EDITED} with edits are kept, and the last {KEPT_UNTOUCHED} without."),
+            );
         }
         for journal in earlier {
             let tooltip = format!("{}, {}", journal.summary, age(journal.modified));
