@@ -1,11 +1,17 @@
 //! What is measured of a world, and checked in it.
 
+mod follow;
+mod frame_times;
+mod hot_spots;
 mod populations;
 mod settling;
 #[cfg(test)]
 mod tests;
 mod verify;
 
+pub(crate) use follow::{FOLLOW_STRIDE, keep_following, start_following};
+pub(crate) use frame_times::{FrameTime, RecentFrames, Recording, Summary};
+pub(crate) use hot_spots::HotSpotTour;
 pub(crate) use populations::Populations;
 pub(crate) use settling::{Fate, LONGEST_PERIOD, Settling, seek_onset};
 pub(crate) use verify::verify;

@@ -78,13 +78,18 @@ impl Settling {
         self.last = Some(world.history().moment());
     }
 
-    /// Takes a sample. It starts afresh after an edit or a step back.
+    /// Starts afresh if the world has been edited or taken back since the last sample.
+    pub fn forget_if_outdated(&mut self, present: Moment) {
+        if self.last.is_some_and(|last| last.change != present.change || last.generation > present.generation) {
+            *self = Self::default();
+        }
+    }
+
+    /// Takes a sample.
     pub fn observe(&mut self, world: &mut World, watch: Watch) -> Result<Count> {
         let (count, fingerprint) = fingerprint(world.cells(), watch)?;
         let (moment, now) = (world.history().moment(), count.generation);
-        if self.last.is_some_and(|last| last.change != moment.change || last.generation > now) {
-            *self = Self::default();
-        }
+        self.forget_if_outdated(moment);
         if self.last.replace(moment) == Some(moment) || self.fate.is_some() {
             return Ok(count);
         }

@@ -1,21 +1,13 @@
 //! The system's file dialogs, awaited on a thread of their own.
 
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use winit::window::Window;
 
-use super::overlay::Purpose;
+use super::overlay::{Answer, Purpose};
 
 /// Nobody cancels a dialog this quickly, so it never appeared.
 const QUICKEST_ANSWER: Duration = Duration::from_millis(400);
-
-#[derive(Debug)]
-pub(super) enum Answer {
-    Chosen(PathBuf),
-    Cancelled,
-    Unavailable,
-}
 
 pub(super) fn ask(window: &Window, purpose: Purpose, done: impl FnOnce(Answer) + Send + 'static) {
     let (kind, extensions) = purpose.filter();

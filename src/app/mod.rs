@@ -1,7 +1,6 @@
 //! The window: winit's loop, the runner thread, and the overlay that drives it.
 
 mod dialogs;
-mod frame_log;
 mod overlay;
 mod screen;
 mod settings;
@@ -9,8 +8,6 @@ mod start;
 mod surface;
 mod window;
 
-pub(crate) use frame_log::{Recording, Summary};
 pub(crate) use overlay::Overlay;
 pub(crate) use screen::Screen;
-pub(crate) use settings::Settings;
 pub(crate) use start::{WindowOptions, open_window};

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::overlay::{self, Overlay};
+use super::overlay::{self, Order, Overlay};
 use crate::engine::FrameSlot;
 use crate::gpu::Gpu;
-use crate::runner::Status;
+use crate::runner::{RunId, Status};
 use crate::view::{Canvas, Renderer, Resolution, render_pass};
 
 pub(crate) struct Screen {
@@ -18,7 +18,7 @@ pub(crate) struct Screen {
     painter: egui_wgpu::Renderer,
     minimap: (egui::TextureId, wgpu::TextureView),
     /// The run that the renderer's ages and trails belong to.
-    run: u64,
+    run: RunId,
     opened: Instant,
 }
 
@@ -48,7 +48,7 @@ impl Screen {
             context,
             painter,
             minimap,
-            run: 0,
+            run: RunId::default(),
             opened: Instant::now(),
         })
     }
@@ -59,6 +59,7 @@ impl Screen {
         egui::RawInput { screen_rect, time: Some(self.opened.elapsed().as_secs_f64()), ..Default::default() }
     }
 
+    /// `on_orders` gets the overlay's orders before the grid is drawn, so that the runner starts on them at once.
     pub fn draw(
         &mut self,
         input: egui::RawInput,
@@ -66,11 +67,13 @@ impl Screen {
         status: &Status,
         slot: &FrameSlot,
         target: &wgpu::TextureView,
+        on_orders: impl FnOnce(Vec<Order>),
     ) -> Result<Drawn> {
         let (device, queue) = (&self.gpu.device, &self.gpu.queue);
         let size_in_pixels = [target.texture().width(), target.texture().height()];
         overlay.set_surroundings(Resolution(size_in_pixels), self.minimap.0);
         let mut output = self.context.run_ui(input, |ui| overlay.show(ui, status));
+        on_orders(overlay.take_orders());
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point };
         let meshes = self.context.tessellate(output.shapes, output.pixels_per_point);
         for (id, deltas) in output.textures_delta.set.drain() {

@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
 use crate::journal::Folder;
-use crate::support::{FileFormat, Output, UNWATCHED};
+use crate::support::{FileFormat, Output, UNWATCHED, decode, quoted};
 use crate::view::Theme;
 use crate::world::DEFAULT_KEYFRAME_BUDGET;
-
-const MOST_RECENT_FILES: usize = 8;
 
 pub(super) struct Places {
     pub settings: PathBuf,
@@ -33,6 +32,7 @@ impl Places {
 pub(crate) struct Settings {
     /// In logical pixels.
     pub window_size: [u32; 2],
+    #[serde(deserialize_with = "theme_in_any_case")]
     pub theme: Theme,
     pub grid_lines: bool,
     pub minimap: bool,
@@ -59,16 +59,21 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// A broken file is moved aside, and the error says where to.
-    pub(super) fn load(path: &Path) -> Result<Self> {
-        let Ok(bytes) = std::fs::read(path) else { return Ok(Self::default()) };
-        serde_json::from_slice(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes)).or_else(|error| {
-            let names = (1..).map(|number| path.with_extension(format!("broken-{number}.json")));
-            let aside = names.into_iter().find(|name| !name.exists()).expect("some name is free");
-            std::fs::rename(path, &aside)
-                .with_context(|| format!("the settings in {} are broken ({error})", path.display()))?;
-            anyhow::bail!("the settings were broken ({error}), so they were set aside as {}", aside.display())
-        })
+    /// Returns what was wrong with the file too. A value that cannot be used gets its default, and a
+    /// file that is no JSON object is moved aside.
+    pub(super) fn load(path: &Path) -> (Self, Vec<String>) {
+        let Ok(bytes) = std::fs::read(path) else { return (Self::default(), Vec::new()) };
+        let mut values: Map<String, Value> = match serde_json::from_str(&decode(&bytes).0) {
+            Ok(values) => values,
+            Err(error) => return (Self::default(), vec![set_aside(path, &error)]),
+        };
+        let mut problems = Vec::new();
+        values.retain(|key, value| {
+            let Err(error) = Self::deserialize(json!({ key: value })) else { return true };
+            problems.push(format!("the setting {} was reset: {error}", quoted(key)));
+            false
+        });
+        (Self::deserialize(Value::Object(values)).unwrap_or_default(), problems)
     }
 
     pub(super) fn save(&self, path: &Path) -> Result<()> {
@@ -78,13 +83,42 @@ impl Settings {
         Output::new(path, FileFormat::Json)?
             .write(UNWATCHED, |file| Ok(writeln!(file, "{}", serde_json::to_string_pretty(self)?)?))
     }
+}
 
-    pub fn note_file(&mut self, path: &Path) {
-        if let Some(path) = path.canonicalize().ok().as_deref().and_then(Path::to_str) {
-            self.recent_files.retain(|recent| recent != path);
-            self.recent_files.insert(0, path.to_owned());
-            self.recent_files.truncate(MOST_RECENT_FILES);
-        }
+/// The settings in force, and the file that follows them.
+pub(super) struct SettingsFile {
+    pub values: Settings,
+    /// `None` where there is no place for the file, or once writing it has failed.
+    path: Option<PathBuf>,
+    saved: Option<Settings>,
+}
+
+impl SettingsFile {
+    pub fn open(path: Option<PathBuf>) -> (Self, Vec<String>) {
+        let (values, problems) = path.as_deref().map(Settings::load).unwrap_or_default();
+        (Self { values, path, saved: None }, problems)
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.saved.as_ref() == Some(&self.values)
+    }
+
+    pub fn save(&mut self) -> Result<()> {
+        self.saved = Some(self.values.clone());
+        self.path.as_ref().map_or(Ok(()), |path| self.values.save(path)).inspect_err(|_| self.path = None)
+    }
+}
+
+fn theme_in_any_case<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Theme, D::Error> {
+    Theme::deserialize(Value::String(String::deserialize(input)?.to_lowercase())).map_err(serde::de::Error::custom)
+}
+
+fn set_aside(path: &Path, error: &serde_json::Error) -> String {
+    let mut names = (1..).map(|number| path.with_extension(format!("broken-{number}.json")));
+    let aside = names.find(|name| !name.exists()).expect("some name is free");
+    match std::fs::rename(path, &aside) {
+        Ok(()) => format!("the settings were broken ({error}), so they were set aside as {}", aside.display()),
+        Err(_) => format!("the settings in {} are broken ({error})", path.display()),
     }
 }
 
@@ -101,14 +135,19 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("settings.json");
         std::fs::write(&path, format!("\u{feff}{FIRST_RELEASE}\r\n")).unwrap();
-        let settings = Settings::load(&path).unwrap();
+        let (settings, _) = Settings::load(&path);
         assert_eq!((settings.window_size, settings.theme, settings.keyframe_mib), ([900, 700], Theme::Light, 64));
         settings.save(&path).unwrap();
-        assert_eq!(Settings::load(&path).unwrap(), settings);
+        assert_eq!(Settings::load(&path), (settings.clone(), vec![]));
+
+        std::fs::write(&path, FIRST_RELEASE.replace("light", "LIGHT").replace("64", "-1")).unwrap();
+        let (mended, problems) = Settings::load(&path);
+        assert_eq!(mended, Settings { keyframe_mib: Settings::default().keyframe_mib, ..settings });
+        assert!(problems.len() == 1 && problems[0].contains("keyframe_mib"), "{problems:?}");
 
         std::fs::write(&path, "{\"theme\": ").unwrap();
-        assert!(Settings::load(&path).unwrap_err().to_string().contains("settings.broken-1.json"));
+        assert!(Settings::load(&path).1[0].contains("settings.broken-1.json"));
         assert_eq!(std::fs::read(folder.path().join("settings.broken-1.json")).unwrap(), b"{\"theme\": ");
-        assert_eq!(Settings::load(&path).unwrap(), Settings::default());
+        assert_eq!(Settings::load(&path).0, Settings::default());
     }
 }

@@ -11,14 +11,14 @@ use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 use winit::window::{Icon, Window, WindowId};
 
 use super::overlay::Overlay;
-use super::settings::{Places, Settings};
+use super::settings::{Places, Settings, SettingsFile};
 use super::surface::Surface;
-use super::window::{App, Signal};
+use super::window::{App, AppConfig, Signal};
 use crate::engine::{TextureEngine, Tuning};
 use crate::gpu::GpuChoice;
 use crate::journal::{Opening, PastJournal, Session};
 use crate::runner::{Event, Launch};
-use crate::support::UNWATCHED;
+use crate::support::{Input, UNWATCHED};
 use crate::view::Camera;
 use crate::world::Change;
 
@@ -28,7 +28,7 @@ const NO_DISPLAY: &str = "there is no display to open a window on; `torus-life r
 pub(crate) struct WindowOptions {
     pub opening: Opening,
     /// The file that the world came from, and what its reader had to say.
-    pub file: Option<PathBuf>,
+    pub input: Option<Input>,
     pub notes: Vec<String>,
     /// Whether nothing was asked for, so that an earlier world may be offered.
     pub offers_resume: bool,
@@ -42,7 +42,7 @@ pub(crate) struct WindowOptions {
 pub(crate) fn open_window(options: WindowOptions, on_start: impl FnOnce(Box<dyn Fn() + Send>)) -> Result<()> {
     let event_loop = EventLoop::with_user_event().build().map_err(|_| anyhow!(NO_DISPLAY))?;
     let (proxy, closer) = (event_loop.create_proxy(), event_loop.create_proxy());
-    on_start(Box::new(move || drop(closer.send_event(Signal::Quit))));
+    on_start(Box::new(move || drop(closer.send_event(Signal::Interrupted))));
     let _watcher = options.shaders.as_deref().map(|folder| watch(folder, proxy.clone())).transpose()?;
 
     let mut shell = Shell { options: Some(options), proxy, app: None, outcome: Ok(()) };
@@ -73,8 +73,8 @@ impl Shell {
         let Some(mut app) = self.app.take() else { return };
         let outcome = act(&mut app);
         let next = match outcome {
-            _ if app.has_lost_its_device() && !app.is_closing => app.on_new_device().map(Some),
-            Ok(()) if !app.is_closing => Ok(Some(app)),
+            _ if app.has_lost_its_device() && !app.is_closing() => app.on_new_device().map(Some),
+            Ok(()) if !app.is_closing() => Ok(Some(app)),
             outcome => outcome.and(app.close()).map(|()| None),
         };
         self.settle(event_loop, next);
@@ -111,7 +111,9 @@ impl ApplicationHandler<Signal> for Shell {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        self.app.iter_mut().for_each(|app| event_loop.set_control_flow(app.before_waiting()));
+        if let Some(app) = &mut self.app {
+            event_loop.set_control_flow(app.before_waiting());
+        }
     }
 
     /// The system can end the loop without asking, as macOS's Quit does.
@@ -123,29 +125,29 @@ impl ApplicationHandler<Signal> for Shell {
 }
 
 fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopProxy<Signal>) -> Result<App> {
-    let WindowOptions { mut opening, file, notes, offers_resume, is_paused, shaders, choice, tuning } = options;
+    let WindowOptions { mut opening, input, notes, offers_resume, is_paused, shaders, choice, tuning } = options;
     let places = Places::of_user();
-    let (settings, settings_error) = match places.as_ref().map(|places| Settings::load(&places.settings)) {
-        Ok(Err(error)) => (Settings::default(), Some(error)),
-        loaded => (loaded.ok().and_then(Result::ok).unwrap_or_default(), None),
-    };
-    let window = Arc::new(event_loop.create_window(attributes(&settings)).context("cannot open a window")?);
+    let (settings, problems) = SettingsFile::open(places.as_ref().ok().map(|places| places.settings.clone()));
+    let window = Arc::new(event_loop.create_window(attributes(&settings.values)).context("cannot open a window")?);
     let surface = Surface::new(window.clone(), &choice)?;
 
     let mut earlier = places.as_ref().map(|places| places.journals.tidy()).unwrap_or_default();
-    let last = settings.last_journal.as_ref().map(PathBuf::from);
+    let last = settings.values.last_journal.as_ref().map(PathBuf::from);
     if let Some(last) = last.and_then(|last| PastJournal::at(&last)) {
         earlier.retain(|journal| journal.path != last.path);
         earlier.insert(0, last);
     }
 
-    let mut overlay = Overlay::new(settings);
+    let mut overlay = Overlay::new(&settings.values);
     overlay.offer(earlier, offers_resume);
-    let events = notes.into_iter().map(Event::Note).chain(file.map(Event::UsedFile));
-    events.chain(settings_error.map(|error| Event::Error(format!("{error:#}")))).for_each(|event| overlay.hear(event));
+    let events =
+        notes.into_iter().map(Event::Note).chain(input.as_ref().map(|input| Event::UsedFile(input.path.clone())));
+    events.chain(problems.into_iter().map(Event::Error)).for_each(|event| overlay.hear(event));
     match &mut opening {
-        Opening::Resume(stored) => overlay
-            .hear(Event::Resumed(stored.bookmark.as_ref().map(|bookmark| Camera::new(bookmark.center, bookmark.zoom)))),
+        Opening::Resume(stored) => overlay.hear(Event::Resumed(
+            stored.bookmark.as_ref().map(|bookmark| Camera::new(bookmark.center, bookmark.zoom)),
+            None,
+        )),
         Opening::New(first, store) => {
             if let Change::Load(start) = first {
                 overlay.hear(Event::Loaded(start.bounds()));
@@ -164,15 +166,9 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
     for note in session.open(opening, UNWATCHED)? {
         overlay.hear(Event::Note(note));
     }
-    let launch = Launch { session, gpu: surface.gpu.clone(), options: overlay.options(), is_running };
-    let config = super::window::AppConfig {
-        window,
-        proxy,
-        choice,
-        tuning,
-        shaders,
-        settings_path: places.ok().map(|places| places.settings),
-    };
+    let launch =
+        Launch { session, gpu: surface.gpu.clone(), input: input.clone(), options: overlay.options(), is_running };
+    let config = AppConfig { window, proxy, choice, tuning, shaders, input, settings };
     App::new(config, surface, overlay, launch)
 }
 

@@ -10,15 +10,15 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ControlFlow, EventLoopProxy};
 use winit::window::{Fullscreen, Window};
 
-use super::dialogs::{self, Answer};
-use super::overlay::{Order, Overlay, Purpose};
+use super::dialogs;
+use super::overlay::{Answer, Order, Overlay};
 use super::screen::Screen;
-use super::settings::Settings;
+use super::settings::SettingsFile;
 use super::surface::Surface;
 use crate::engine::{TextureEngine, Tuning};
 use crate::gpu::GpuChoice;
 use crate::runner::{Event, Launch, Request, Runner, Status};
-use crate::support::grouped;
+use crate::support::{Input, grouped};
 
 /// How soon to ask again when the surface has no frame.
 const RETRY: Duration = Duration::from_millis(30);
@@ -27,13 +27,19 @@ const QUIET_PERIOD: Duration = Duration::from_millis(150);
 /// A device that fails again this soon is not worth replacing.
 const SHORTEST_DEVICE_LIFE: Duration = Duration::from_secs(5);
 
+/// How often the progress of long work is drawn.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(60);
+/// How long unfinished work gets when the program must end and nobody can be asked.
+const CLOSING_TIMEOUT: Duration = Duration::from_secs(1);
+
 /// What other threads tell the event loop.
 #[derive(Debug)]
 pub(super) enum Signal {
     WorldChanged,
     ShadersChanged,
-    Dialog(Purpose, Answer),
-    Quit,
+    Dialog(Answer),
+    /// Ctrl+C in the terminal, or a request to end from the system.
+    Interrupted,
 }
 
 /// What outlives a GPU device.
@@ -43,7 +49,8 @@ pub(super) struct AppConfig {
     pub choice: GpuChoice,
     pub tuning: Tuning,
     pub shaders: Option<PathBuf>,
-    pub settings_path: Option<PathBuf>,
+    pub input: Option<Input>,
+    pub settings: SettingsFile,
 }
 
 pub(super) struct App {
@@ -56,12 +63,12 @@ pub(super) struct App {
     /// Whether the runner has signalled since the last frame. It signals only once for each.
     is_signalled: Arc<AtomicBool>,
     is_occluded: bool,
-    has_dialog: bool,
-    pub is_closing: bool,
+    /// Once the window is to close: how long unfinished work still gets.
+    closing: Option<Duration>,
     next_frame: Option<Instant>,
     next_reload: Option<Instant>,
     next_save: Option<Instant>,
-    saved_settings: Option<Settings>,
+
     title: String,
     last_replacement: Option<Instant>,
 }
@@ -98,12 +105,14 @@ impl App {
             runner,
             is_signalled,
             is_occluded: false,
-            has_dialog: false,
-            is_closing: false,
-            saved_settings: None,
+            closing: None,
             title: String::new(),
             last_replacement: None,
         })
+    }
+
+    pub fn is_closing(&self) -> bool {
+        self.closing.is_some()
     }
 
     pub fn has_lost_its_device(&self) -> bool {
@@ -114,7 +123,9 @@ impl App {
     pub fn on_new_device(self) -> Result<Self> {
         let Self { config, surface, screen, input, mut overlay, runner, last_replacement, .. } = self;
         let fault = surface.gpu.check().err().map(|fault| fault.to_string()).unwrap_or_default();
-        let (is_running, mut session) = (runner.status().is_running, runner.stop());
+        let is_running = runner.status().is_running;
+        let (mut session, events) = runner.close(Duration::ZERO);
+        events.into_iter().for_each(|event| overlay.hear(event));
         // A window can have only one surface at a time.
         drop((surface, screen, input));
         let is_hopeless = last_replacement.is_some_and(|when| when.elapsed() < SHORTEST_DEVICE_LIFE);
@@ -124,26 +135,55 @@ impl App {
         session.world.replace_engine(Box::new(TextureEngine::new(surface.gpu.clone(), config.tuning)?));
         log::warn!("{fault}");
         overlay.hear(Event::Error("the GPU device was lost, so the world was rebuilt on a new one".to_owned()));
-        let launch = Launch { session, gpu: surface.gpu.clone(), options: overlay.options(), is_running };
+        let launch = Launch {
+            session,
+            gpu: surface.gpu.clone(),
+            input: config.input.clone(),
+            options: overlay.options(),
+            is_running,
+        };
         Ok(Self { last_replacement: Some(Instant::now()), ..Self::new(config, surface, overlay, launch)? })
     }
 
+    /// The window stays in view until the journal is closed. Work that had to be dropped is an error.
     pub fn close(mut self) -> Result<()> {
-        self.config.window.set_visible(false);
         self.save_settings();
-        self.runner.send(Request::LookingAt(self.overlay.scene().camera));
-        self.runner.stop().close()
+        self.runner.configure(self.overlay.options());
+        let (session, events) = self.runner.close(self.closing.unwrap_or(CLOSING_TIMEOUT));
+        let failure = |event| match event {
+            Event::Error(message) | Event::Dropped { message, loses_work: true } => Some(message),
+            _ => None,
+        };
+        let unwritten = session.close().err().map(|error| format!("{error:#}"));
+        let failures: Vec<_> = events.into_iter().filter_map(failure).chain(unwritten).collect();
+        ensure!(failures.is_empty(), failures.join("; "));
+        Ok(())
+    }
+
+    /// The question needs a frame, and a minimised window draws none.
+    fn ask_to_quit(&mut self) {
+        let (status, events) = self.runner.poll();
+        self.overlay.ask_to_quit();
+        events.into_iter().for_each(|event| self.overlay.hear(event));
+        if status.allows_quitting() && self.overlay.is_quitting() {
+            self.closing = Some(CLOSING_TIMEOUT);
+        } else {
+            self.config.window.set_minimized(false);
+            self.config.window.focus_window();
+            self.config.window.request_redraw();
+        }
     }
 
     pub fn on_window_event(&mut self, event: &WindowEvent) -> Result<()> {
         match event {
             WindowEvent::RedrawRequested => return self.surface.gpu.clone().surviving_loss(|| self.frame()),
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_closing = true,
+            WindowEvent::CloseRequested => self.ask_to_quit(),
+            WindowEvent::Destroyed => self.closing = Some(CLOSING_TIMEOUT),
             WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
             WindowEvent::Resized(size) => {
                 let window = &self.config.window;
                 if size.width > 0 && size.height > 0 && window.fullscreen().is_none() && !window.is_maximized() {
-                    self.overlay.settings.window_size = size.to_logical::<u32>(window.scale_factor()).into();
+                    self.config.settings.values.window_size = size.to_logical::<u32>(window.scale_factor()).into();
                 }
             }
             _ => {}
@@ -158,15 +198,8 @@ impl App {
         match signal {
             Signal::WorldChanged => {}
             Signal::ShadersChanged => self.next_reload = Some(Instant::now() + QUIET_PERIOD),
-            Signal::Quit => self.is_closing = true,
-            Signal::Dialog(purpose, answer) => {
-                self.has_dialog = false;
-                match answer {
-                    Answer::Chosen(path) => self.overlay.chosen(purpose, path, &self.runner.status()),
-                    Answer::Unavailable => self.overlay.prompt_for(purpose),
-                    Answer::Cancelled => {}
-                }
-            }
+            Signal::Interrupted => self.closing = Some(CLOSING_TIMEOUT),
+            Signal::Dialog(answer) => self.overlay.answer(answer, &self.runner.status()),
         }
         self.config.window.request_redraw();
     }
@@ -178,7 +211,7 @@ impl App {
         if is_due(&mut self.next_reload)
             && let Some(folder) = &self.config.shaders
         {
-            self.overlay.shader_error = self.screen.renderer.reload(folder).err().map(|error| format!("{error:#}"));
+            self.overlay.set_shader_error(self.screen.renderer.reload(folder).err().map(|error| format!("{error:#}")));
             self.next_frame = Some(now);
         }
         if is_due(&mut self.next_save) {
@@ -205,15 +238,13 @@ impl App {
         };
 
         self.is_signalled.store(false, SeqCst);
-        self.runner.events().for_each(|event| self.overlay.hear(event));
-        let (status, target) = (self.runner.status(), frame.texture.create_view(&Default::default()));
-        let drawn = self.screen.draw(
-            self.input.take_egui_input(&window),
-            &mut self.overlay,
-            &status,
-            &self.runner.slot,
-            &target,
-        )?;
+        let (status, events) = self.runner.poll();
+        events.into_iter().for_each(|event| self.overlay.hear(event));
+        let (input, target) = (self.input.take_egui_input(&window), frame.texture.create_view(&Default::default()));
+        let mut controls =
+            Controls { config: &self.config, runner: &self.runner, input: &mut self.input, closing: &mut self.closing };
+        let on_orders = |orders: Vec<Order>| orders.into_iter().for_each(|order| controls.carry_out(order));
+        let drawn = self.screen.draw(input, &mut self.overlay, &status, &self.runner.slot, &target, on_orders)?;
         // On Wayland this ties frames to the display.
         if self.overlay.vsync() {
             window.pre_present_notify();
@@ -222,60 +253,67 @@ impl App {
         self.overlay.presented(Instant::now(), status.timeline.now);
 
         self.input.handle_platform_output(&window, drawn.platform_output);
-        self.next_frame = Instant::now().checked_add(drawn.wants_frame_in);
-        self.overlay.take_orders().into_iter().for_each(|order| self.carry_out(order));
+        let progress = if self.runner.backlog().is_empty { Duration::MAX } else { PROGRESS_INTERVAL };
+        self.next_frame = Instant::now().checked_add(drawn.wants_frame_in.min(progress));
         self.describe(&status);
         Ok(())
     }
 
-    fn carry_out(&mut self, order: Order) {
-        let window = &self.config.window;
-        match order {
-            Order::World(request) => self.runner.send(request),
-            Order::Cancel => self.runner.cancel(),
-            Order::OpenClipboard => {
-                self.runner.send(Request::OpenText(self.input.clipboard_text().unwrap_or_default()))
-            }
-            Order::Paste => self.runner.send(Request::Float(self.input.clipboard_text().unwrap_or_default())),
-            Order::ToggleFullScreen => {
-                window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)))
-            }
-            Order::Quit => self.is_closing = true,
-            Order::Dialog(_) if self.has_dialog => {
-                self.overlay.hear(Event::Note("A file dialog is open already, perhaps behind this window.".to_owned()));
-                window.request_redraw();
-            }
-            Order::Dialog(purpose) => {
-                let proxy = self.config.proxy.clone();
-                self.has_dialog = true;
-                dialogs::ask(window, purpose, move |answer| drop(proxy.send_event(Signal::Dialog(purpose, answer))));
-            }
-        }
-    }
-
     /// Keeps the title and the settings in step with the world.
     fn describe(&mut self, status: &Status) {
-        let state =
-            if status.is_running { String::new() } else { format!(" (paused at {})", grouped(status.timeline.now)) };
+        let state = match status.destination() {
+            Some(generation) => format!(" (going to {})", grouped(generation)),
+            None if status.is_running => String::new(),
+            None => format!(" (paused at {})", grouped(status.timeline.now)),
+        };
         let title = format!("{}{state} - torus-life", status.name());
         if title != self.title {
             self.config.window.set_title(&title);
             self.title = title;
         }
         if let Some(path) = status.journal.as_deref().and_then(|path| path.to_str()) {
-            self.overlay.settings.last_journal = Some(path.to_owned());
+            self.config.settings.values.last_journal = Some(path.to_owned());
         }
-        if self.saved_settings.as_ref() != Some(&self.overlay.settings) {
+        self.overlay.store_in(&mut self.config.settings.values);
+        if !self.config.settings.is_saved() {
             self.next_save.get_or_insert(Instant::now() + QUIET_PERIOD);
         }
     }
 
     fn save_settings(&mut self) {
-        let settings = self.saved_settings.insert(self.overlay.settings.clone());
-        if let Some(Err(error)) = self.config.settings_path.as_ref().map(|path| settings.save(path)) {
-            self.config.settings_path = None;
+        if let Err(error) = self.config.settings.save() {
             self.overlay.hear(Event::Error(format!("{error:#}")));
             self.config.window.request_redraw();
+        }
+    }
+}
+
+/// What the overlay's orders act on.
+struct Controls<'a> {
+    config: &'a AppConfig,
+    runner: &'a Runner,
+    input: &'a mut egui_winit::State,
+    closing: &'a mut Option<Duration>,
+}
+
+impl Controls<'_> {
+    fn carry_out(&mut self, order: Order) {
+        let (window, runner) = (&self.config.window, self.runner);
+        match order {
+            Order::World(request) => runner.send(request),
+            Order::Configure(options) => runner.configure(options),
+            Order::PlayOrPause => runner.play_or_pause(),
+            Order::StopWork => runner.stop_work(),
+            Order::OpenClipboard => runner.send(Request::OpenText(self.input.clipboard_text().unwrap_or_default())),
+            Order::Paste => runner.send(Request::Float(self.input.clipboard_text().unwrap_or_default())),
+            Order::ToggleFullScreen => {
+                window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)))
+            }
+            Order::Quit => *self.closing = Some(Duration::ZERO),
+            Order::Dialog(purpose) => {
+                let proxy = self.config.proxy.clone();
+                dialogs::ask(window, purpose, move |answer| drop(proxy.send_event(Signal::Dialog(answer))));
+            }
         }
     }
 }

@@ -8,12 +8,12 @@ use anyhow::{Result, ensure};
 use super::args::{GpuArgs, WorldSource, parse};
 use super::console::{print_beside, usage};
 use super::progress::with_progress;
-use crate::app::{Overlay, Screen, Settings};
+use crate::app::{Overlay, Screen};
 use crate::export::{Export, Frames, LEAD_IN, lead_in, save_png};
 use crate::gpu::Gpu;
 use crate::journal::Opening;
 use crate::life::Rect;
-use crate::runner::Status;
+use crate::runner::{Speed, Status};
 use crate::support::{Watch, printable, quoted};
 use crate::view::{Camera, Canvas, Look, Resolution, Scene, Theme};
 use crate::world::{Command, World};
@@ -99,7 +99,7 @@ pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
     let scene = Scene::new(camera, args.resolution, look);
     with_progress("Drawing", |watch| match canvas {
         Some(canvas) => {
-            draw_with_overlay(&args, &device, &mut session.world, camera, frames.first, &canvas, watch)?;
+            draw_with_overlay(&device, &mut session.world, scene, frames.first, &canvas, watch)?;
             save_png(&outputs[0], &canvas.image()?, watch)
         }
         None => session.world.last_excursion(|excursion| export.run(&outputs, &device, excursion, scene, watch)),
@@ -131,23 +131,19 @@ fn camera(args: &Args, world: &mut World, frames: Frames, watch: Watch) -> Resul
 }
 
 fn draw_with_overlay(
-    args: &Args,
     gpu: &Arc<Gpu>,
     world: &mut World,
-    camera: Camera,
+    scene: Scene,
     generation: u64,
     canvas: &Canvas,
     watch: Watch,
 ) -> Result<()> {
-    let mut overlay =
-        Overlay::new(Settings { theme: args.theme, grid_lines: !args.no_grid_lines, ..Settings::default() });
-    overlay.shows_activity = args.activity;
-    overlay.look_through(camera);
+    let mut overlay = Overlay::unattended(scene.camera, scene.look, Speed::default());
     let mut screen = Screen::new(gpu.clone(), Canvas::FORMAT)?;
-    let scene = Scene { camera, resolution: args.resolution, ..overlay.scene() };
+
     for earlier in lead_in(&scene, generation, world.generation()).chain([generation]) {
         world.apply(Command::Seek(earlier), watch)?;
-        world.show_activity(args.activity)?;
+        world.show_activity(scene.look.activity)?;
         canvas.draw(&mut screen.renderer, &world.cells().frame(), &scene, watch)?;
     }
 
@@ -156,8 +152,14 @@ fn draw_with_overlay(
     for frame in 0.. {
         watch(1.0)?;
         ensure!(frame < 10_000, "the overlay never came to rest");
-        let drawn =
-            screen.draw(screen.idle_input(args.resolution), &mut overlay, &status, world.slot(), &canvas.view)?;
+        let drawn = screen.draw(
+            screen.idle_input(scene.resolution),
+            &mut overlay,
+            &status,
+            world.slot(),
+            &canvas.view,
+            drop,
+        )?;
         gpu.wait(Some(drawn.submission))?;
         if frame > 2 && !drawn.wants_frame_in.is_zero() {
             break;

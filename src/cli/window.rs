@@ -35,7 +35,7 @@ pub(super) fn open(args: Args, gpu: &GpuArgs) -> Result<()> {
         opening,
         notes,
         offers_resume: args.journal.is_none() && !args.source.is_given(),
-        file: input.map(|input| input.path),
+        input,
         is_paused: args.paused,
         shaders: args.shaders,
         choice: gpu.choice(),

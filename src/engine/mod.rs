@@ -11,6 +11,6 @@ mod texture;
 pub(crate) use contract::{Engine, Inspect};
 pub(crate) use frame::{Frame, FrameSlot};
 pub(crate) use messages::{
-    Contents, Count, Details, Edit, Kernel, Keyframe, Position, Preference, Shape, Skipping, Stepped, TooLarge,
+    Contents, Count, Details, Edit, HotSpot, Kernel, Keyframe, Position, Preference, Shape, Skipping, Stepped, TooLarge,
 };
 pub(crate) use texture::{TextureEngine, Tuning, Tutorial, cells_linker, memory_needed};

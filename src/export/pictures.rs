@@ -89,6 +89,14 @@ impl Export {
         Ok(export)
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn resolution(&self) -> Resolution {
+        self.resolution
+    }
+
     pub fn is_gif(&self) -> bool {
         self.format == FileFormat::Gif
     }

@@ -47,8 +47,15 @@ impl fmt::Display for Speed {
     }
 }
 
+/// What a clock asks for.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) enum Due {
+    Steps(u64),
+    After(Duration),
+}
+
 pub(super) struct StepClock {
-    speed: Speed,
+    pub speed: Speed,
     owed: f64,
     counted: Instant,
     /// When each recent batch of steps was taken, and its size.
@@ -63,12 +70,16 @@ impl StepClock {
 
     /// The steps that are owed, or how long it is until some are. While tiles sleep, a batch too
     /// short for a sparse pass would wake them all, so fast speeds wait for a longer one.
-    pub fn owed(&mut self, now: Instant, is_sparse: bool) -> Result<u64, Duration> {
-        let Some(rate) = self.speed.rate() else { return Ok(u64::MAX) };
+    pub fn owed(&mut self, now: Instant, is_sparse: bool) -> Due {
+        let Some(rate) = self.speed.rate() else { return Due::Steps(u64::MAX) };
         let elapsed = now.duration_since(std::mem::replace(&mut self.counted, now)).as_secs_f64();
         self.owed = (self.owed + elapsed * rate).min((rate * MOST_OWED).max(1.5));
         let least = (rate * SHORTEST_TICK).floor().max(if is_sparse && rate > 100.0 { 6.0 } else { 1.0 });
-        if self.owed >= least { Ok(self.owed as u64) } else { Err(Duration::from_secs_f64((least - self.owed) / rate)) }
+        if self.owed >= least {
+            Due::Steps(self.owed as u64)
+        } else {
+            Due::After(Duration::from_secs_f64((least - self.owed) / rate))
+        }
     }
 
     pub fn note(&mut self, steps: u64, now: Instant) {
@@ -97,12 +108,12 @@ mod tests {
         let (mut clock, mut taken) = (StepClock::new(Speed::default(), start), 0);
         for millisecond in 0..2010 {
             let now = start + Duration::from_millis(millisecond);
-            if let Ok(steps) = clock.owed(now, false) {
+            if let Due::Steps(steps) = clock.owed(now, false) {
                 clock.note(steps, now);
                 taken += steps;
             }
         }
         assert_eq!((taken, clock.measured().round()), (61, 30.0));
-        assert_eq!(clock.owed(start + Duration::from_secs(3600), false), Ok(7));
+        assert_eq!(clock.owed(start + Duration::from_secs(3600), false), Due::Steps(7));
     }
 }

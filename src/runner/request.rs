@@ -1,25 +1,21 @@
-//! What the window asks of the runner, and what it hears back.
+//! What the window asks of the runner.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use super::Speed;
+use super::clock::Speed;
+use crate::analysis::FrameTime;
 use crate::export::Export;
-use crate::life::{Pattern, Point, Rect, Stroke};
+use crate::life::{Point, Rect, Soup, Stroke};
 use crate::view::{Camera, Scene};
 use crate::world::{Change, Command, DEFAULT_KEYFRAME_BUDGET};
 
+/// Work that is done in turn. `Inbox` has the rule for those that wait.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Request {
-    PlayOrPause,
-    Configure(Options),
-    /// Where the view is, for the journal's bookmark.
-    LookingAt(Camera),
     /// A change leaves the world running; any other command pauses it.
     Apply(Command),
     StepBack,
-    /// Starts a line with this ink, or continues the last one.
-    Paint(Stroke, Option<Ink>),
+    Draw(Line),
     Copy(Rect),
     Cut(Rect),
     /// Reads the text of a pattern, to be placed by hand.
@@ -30,6 +26,7 @@ pub(crate) enum Request {
     Resume(PathBuf),
     Save(PathBuf, Option<Rect>),
     SavePopulations(PathBuf),
+    SaveFrameTimes(PathBuf, Vec<FrameTime>),
     Export(Box<Export>, Scene),
     /// The next active spot that is not near this cell.
     NextHotSpot(Point),
@@ -38,40 +35,112 @@ pub(crate) enum Request {
     Verify,
 }
 
+/// Some strokes of one drag. Each part says all about its ink, so none depends on another being drawn.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Line {
+    /// Differs between drags.
+    pub drag: u64,
+    pub ink: Ink,
+    pub strokes: Vec<Stroke>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ink {
+    Draw,
+    Erase,
+    /// Erases if this cell, where the drag began, was alive, and draws if not.
+    Toggle(Point),
+}
+
+/// What a request means to the user, which decides what happens while it waits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Effect {
+    /// Goes to another generation, and so pauses the world.
+    MovesTime,
+    /// Changes or saves the cells that were seen. Losing it would lose the user's work.
+    KeepsWork,
+    /// Reads the cells that were seen.
+    Looks,
+    /// Keeps something that does not depend on the generation.
+    KeepsFigures,
+    /// Depends on no cells, and can be asked for again.
+    Other,
+}
+
+impl Effect {
+    /// Whether dropping it would lose something that the user made or asked to keep.
+    pub fn keeps(self) -> bool {
+        matches!(self, Self::KeepsWork | Self::KeepsFigures)
+    }
+}
+
 impl Request {
-    /// Whether it is worth abandoning a pass for.
-    pub(super) fn is_urgent(&self) -> bool {
-        !matches!(self, Self::Configure(_) | Self::LookingAt(_))
+    pub(super) fn effect(&self) -> Effect {
+        match self {
+            Self::Apply(Command::Change(change)) if change.starts_at().is_some() => Effect::Other,
+            Self::Apply(Command::Change(_)) | Self::Draw(_) | Self::Cut(_) | Self::Save(..) | Self::Export(..) => {
+                Effect::KeepsWork
+            }
+            Self::Apply(_) | Self::StepBack | Self::Resume(_) => Effect::MovesTime,
+            Self::Copy(_) | Self::Follow(Some(_)) => Effect::Looks,
+            Self::SavePopulations(_) | Self::SaveFrameTimes(..) => Effect::KeepsFigures,
+            Self::Float(_) | Self::OpenFile(_) | Self::OpenText(_) | Self::OpenLibraryPattern(_) => Effect::Other,
+            Self::NextHotSpot(_) | Self::Follow(None) | Self::Verify => Effect::Other,
+        }
     }
 
     pub(super) fn is_seek(&self) -> bool {
         matches!(self, Self::Apply(Command::Seek(_)))
     }
 
-    /// Whether quitting waits for it, because it is the user's work.
-    pub(super) fn outlives_quit(&self) -> bool {
-        match self {
-            Self::Apply(command) => matches!(command, Command::Change(_)),
-            Self::Paint(..) | Self::Cut(_) | Self::Save(..) | Self::SavePopulations(_) => true,
-            Self::OpenFile(_) | Self::OpenText(_) | Self::OpenLibraryPattern(_) | Self::Resume(_) => false,
-            Self::PlayOrPause | Self::Configure(_) | Self::LookingAt(_) | Self::StepBack | Self::Verify => false,
-            Self::Copy(_) | Self::Float(_) | Self::Export(..) | Self::NextHotSpot(_) | Self::Follow(_) => false,
-        }
+    /// Where the cells are that it would move.
+    pub(super) fn moved_from(&self) -> Option<Rect> {
+        if let Self::Apply(Command::Change(Change::Move { rect, .. })) = self { Some(*rect) } else { None }
     }
 
-    /// What the progress bar says.
-    pub(super) fn label(&self) -> &'static str {
-        match self {
-            Self::Apply(Command::Advance(_)) => "Stepping",
-            Self::Apply(Command::Change(Change::Soup { .. })) => "Seeding",
-            Self::Apply(Command::Seek(_) | Command::Undo | Command::Redo) | Self::StepBack | Self::Resume(_) => {
-                "Replaying"
-            }
-            Self::OpenFile(_) | Self::OpenText(_) => "Loading",
-            Self::Save(..) | Self::Export(..) => "Saving",
-            Self::Verify => "Checking the cells",
-            _ => "Working",
+    /// Takes in the request that follows it, if the two are as good as one, and otherwise gives that back.
+    pub fn absorb(&mut self, next: Self) -> Option<Self> {
+        match (self, next) {
+            (Self::Draw(line), Self::Draw(more)) if line.drag == more.drag => line.strokes.extend(more.strokes),
+            // While the scrubber is dragged, only the latest seek matters.
+            (earlier, next) if earlier.is_seek() && next.is_seek() => *earlier = next,
+            (_, next) => return Some(next),
         }
+        None
+    }
+
+    /// What it is doing, for the progress bar and for the list of what waits.
+    pub(super) fn label(&self) -> String {
+        let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
+        let label = match self {
+            Self::OpenFile(path) => return format!("opening {}", name(path)),
+            Self::Save(path, _) | Self::SavePopulations(path) | Self::SaveFrameTimes(path, _) => {
+                return format!("saving {}", name(path));
+            }
+            Self::Export(export, _) => return format!("saving {}", name(export.path())),
+            Self::Apply(Command::Advance(_)) => "stepping",
+            Self::Apply(Command::Seek(_)) | Self::StepBack => "replaying",
+            Self::Apply(Command::Undo) => "undoing",
+            Self::Apply(Command::Redo) => "redoing",
+            Self::Apply(Command::Change(Change::Soup { .. })) => "seeding",
+            Self::Apply(Command::Change(Change::Load(_))) | Self::OpenText(_) | Self::OpenLibraryPattern(_) => {
+                "opening a pattern"
+            }
+            Self::Apply(Command::Change(Change::SetRule(_))) => "changing the rule",
+            Self::Apply(Command::Change(Change::SetGrid(_))) => "changing the grid",
+            Self::Apply(Command::Change(Change::Fill { soup, .. })) if *soup == Soup::EMPTY => "clearing",
+            Self::Apply(Command::Change(Change::Fill { .. })) => "filling",
+            Self::Apply(Command::Change(Change::Move { .. })) => "moving the selection",
+            Self::Apply(Command::Change(Change::Paste { .. })) | Self::Float(_) => "pasting",
+            Self::Apply(Command::Change(Change::Paint { .. })) | Self::Draw(_) => "drawing",
+            Self::Copy(_) => "copying",
+            Self::Cut(_) => "cutting",
+            Self::Resume(_) => "resuming a world",
+            Self::NextHotSpot(_) => "looking for activity",
+            Self::Follow(_) => "following",
+            Self::Verify => "checking the cells",
+        };
+        label.to_owned()
     }
 }
 
@@ -81,44 +150,41 @@ impl From<Change> for Request {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ink {
-    Draw,
-    Erase,
-    /// Erases if the first cell is alive, and draws if not.
-    Toggle,
-}
-
+/// How the world is run and looked at. It takes effect without waiting in turn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Options {
     pub speed: Speed,
+    /// Holds a running world at its generation, while the user chooses a name to save that under.
+    pub is_suspended: bool,
     pub shows_activity: bool,
     pub pauses_when_settled: bool,
     pub keyframe_budget: u64,
+    /// For the journal's bookmark.
+    pub camera: Option<Camera>,
 }
 
 impl Default for Options {
     fn default() -> Self {
         Self {
             speed: Speed::default(),
+            is_suspended: false,
             shows_activity: false,
             pauses_when_settled: false,
             keyframe_budget: DEFAULT_KEYFRAME_BUDGET,
+            camera: None,
         }
     }
 }
 
-#[derive(Debug)]
-pub(crate) enum Event {
-    Note(String),
-    Error(String),
-    Copied(String),
-    Floating(Arc<Pattern>),
-    /// A file was opened or saved.
-    UsedFile(PathBuf),
-    Loaded(Option<Rect>),
-    Resumed(Option<Camera>),
-    HotSpot(Point),
-    /// How many cells agreed with the reference stepper.
-    Verified(u64),
+/// What must be remembered of a request in order to say that it was not done.
+pub(super) struct Asked {
+    pub label: String,
+    pub effect: Effect,
+    pub moved_from: Option<Rect>,
+}
+
+impl Asked {
+    pub fn of(request: &Request) -> Self {
+        Self { label: request.label(), effect: request.effect(), moved_from: request.moved_from() }
+    }
 }

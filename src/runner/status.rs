@@ -4,17 +4,52 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::analysis::{Fate, Populations};
-use crate::engine::Count;
+use crate::engine::{Count, Details, Position};
 use crate::formats::About;
-use crate::life::{Generation, Grid, Rect, Rule, Soup};
-use crate::support::grouped;
-use crate::world::{Timeline, World};
+use crate::life::{Density, Generation, Grid, Rect, Rule, Soup};
+use crate::support::{grouped, printable};
+use crate::world::{ChangeId, History, Timeline, World};
+
+/// Differs whenever another soup or file has taken over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct RunId {
+    /// How many journals came before this one, each of which numbers its changes afresh.
+    pub journal: u64,
+    pub root: ChangeId,
+}
+
+/// The requests that are not yet done.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Backlog {
+    pub is_empty: bool,
+    /// Whether one of them is an edit, a save or an export.
+    pub holds_work: bool,
+    pub busy: Option<Busy>,
+}
+
+impl Backlog {
+    /// Quick requests are let finish. Long ones hold up quitting only if work depends on them.
+    pub fn allows_quitting(&self) -> bool {
+        self.is_empty || (self.busy.is_some() && !self.holds_work)
+    }
+}
+
+/// Work that is taking long.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Busy {
+    pub label: String,
+    pub fraction: f64,
+    /// The generation that it is taking the world to.
+    pub destination: Option<Generation>,
+    /// What waits for it, as a list. It may be empty.
+    pub waiting: String,
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Status {
     pub grid: Grid,
-    /// The grid as it was asked for, before any growth.
-    pub nominal_grid: Grid,
+    /// The grid, or as much of an open plane as has been needed.
+    pub extent: Grid,
     pub rule: Rule,
     pub soup: Option<Soup>,
     pub about: Arc<About>,
@@ -24,8 +59,7 @@ pub(crate) struct Status {
     pub marks: Arc<[Generation]>,
     pub can_undo: bool,
     pub can_redo: bool,
-    /// Rises whenever another soup or file takes over.
-    pub run: u64,
+    pub run: RunId,
     pub is_running: bool,
     pub generations_per_second: f64,
     /// The latest count, which may be of an earlier generation.
@@ -34,8 +68,7 @@ pub(crate) struct Status {
     pub fate: Option<Fate>,
     pub awake_share: Option<f64>,
     pub followed: Option<Rect>,
-    /// What is taking long, and how much of it is done.
-    pub busy: Option<(&'static str, f64)>,
+    pub backlog: Backlog,
     pub keyframe_usage: (usize, u64),
     pub journal: Option<PathBuf>,
     pub journal_trouble: Option<String>,
@@ -43,45 +76,64 @@ pub(crate) struct Status {
 }
 
 impl Status {
-    /// Of a world that stands still.
-    pub fn of(world: &World) -> Self {
-        let history = world.history();
+    /// All that a history says, for a world that stands still.
+    pub fn of_history(history: &History, Position { grid, rule, .. }: Position) -> Self {
         Self {
-            grid: world.details().extent,
-            nominal_grid: world.position().grid,
-            rule: world.position().rule,
-            soup: world.history().soup(),
-            about: world.history().about(),
+            grid,
+            extent: grid,
+            rule,
+            soup: history.soup(),
+            about: history.about(),
             start: history.start(),
             timeline: history.timeline(),
             marks: Arc::default(),
             can_undo: history.can_undo(),
             can_redo: history.can_redo(),
-            run: 0,
+            run: RunId { journal: 0, root: history.root() },
             is_running: false,
             generations_per_second: 0.0,
             count: None,
             populations: Arc::default(),
             fate: None,
-            awake_share: world.details().awake_share,
+            awake_share: None,
             followed: None,
-            busy: None,
-            keyframe_usage: world.playhead().keyframe_usage(),
+            backlog: Backlog { is_empty: true, holds_work: false, busy: None },
+            keyframe_usage: (0, 0),
             journal: None,
             journal_trouble: None,
-            adapter: world.details().adapter,
+            adapter: Arc::default(),
         }
+    }
+
+    pub fn of(world: &World) -> Self {
+        let Details { adapter, extent, awake_share, .. } = world.details();
+        let keyframe_usage = world.playhead().keyframe_usage();
+        Self { extent, awake_share, keyframe_usage, adapter, ..Self::of_history(world.history(), world.position()) }
+    }
+
+    /// The generation that a save or an edit would be done on: the present, or where long work is going.
+    pub fn generation(&self) -> Generation {
+        self.destination().unwrap_or(self.timeline.now)
+    }
+
+    /// Whether nothing would be lost.
+    pub fn allows_quitting(&self) -> bool {
+        self.backlog.allows_quitting() && self.journal_trouble.is_none()
+    }
+
+    pub fn destination(&self) -> Option<Generation> {
+        self.backlog.busy.as_ref()?.destination
     }
 
     pub fn name(&self) -> String {
         match (self.soup, &self.about.name) {
-            (Some(soup), _) if soup.density == Soup::EMPTY.density => "Blank grid".to_owned(),
+            (Some(soup), _) if soup.density == Density::EMPTY => "Blank grid".to_owned(),
             (Some(soup), _) => format!("Soup {}", soup.seed),
-            (None, name) => name.as_deref().unwrap_or("Pattern").chars().take(60).collect(),
+            (None, name) => printable(&name.as_deref().unwrap_or("Pattern").chars().take(60).collect::<String>()),
         }
     }
 
     pub fn summary(&self) -> String {
-        format!("{}, {}, generation {}", self.name(), self.grid.size, grouped(self.timeline.now))
+        format!("{}, {}, generation {}", self.name(), self.extent.size, grouped(self.timeline.now))
     }
 }

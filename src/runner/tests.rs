@@ -1,12 +1,22 @@
+use std::io;
+use std::io::Write;
+use std::ops::Range;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::*;
+use super::clock::Speed;
+use super::event::Event;
+use super::handle::Runner;
+use super::request::{Ink, Line, Options, Request};
+use super::status::Status;
+use super::worker::Launch;
 use crate::analysis::Fate;
 use crate::engine::Tuning;
 use crate::engine::testing::{test_engine, tuned_engine};
 use crate::export::{Export, Frames};
+use crate::gpu::Gpu;
 use crate::gpu::testing::{gpu, own_gpu};
-use crate::journal::{Opening, Session};
+use crate::journal::{Bookmark, Opened, Opening, Session, Store};
 use crate::life::{Point, Rect, Stroke, Transform};
 use crate::support::UNWATCHED;
 use crate::view::{Camera, Resolution, Scene};
@@ -16,7 +26,7 @@ fn runner_on(gpu: Arc<Gpu>, rle: &str) -> Runner {
     let start = crate::formats::read(rle.as_bytes()).unwrap().place(Default::default()).unwrap().0;
     let mut session = Session::new(tuned_engine(gpu.clone(), Tuning::default()));
     session.open(Opening::New(Change::Load(start), None), UNWATCHED).unwrap();
-    Runner::start(Launch { session, gpu, options: Options::default(), is_running: false }, || ())
+    Runner::start(Launch { session, gpu, input: None, options: Options::default(), is_running: false }, || ())
 }
 
 fn runner(body: &str) -> Runner {
@@ -41,9 +51,31 @@ impl Runner {
         eventually(|| Some(self.status()).filter(&holds))
     }
 
+    /// The events, once all requests are done.
+    fn events_when_idle(&self) -> Vec<Event> {
+        self.status_when(|status| status.backlog.is_empty);
+        self.poll().1
+    }
+
     fn answer(&self, request: Request) -> Event {
         self.send(request);
-        eventually(|| self.events().next())
+        self.events_when_idle().remove(0)
+    }
+
+    /// Starts work that never ends by itself, and waits until it is on show.
+    fn keep_busy(&self) {
+        self.send(Request::Apply(Command::Advance(1 << 60)));
+        self.status_when(|status| status.destination() == Some(1 << 60));
+    }
+
+    /// Keeps the runner at one job until the pipe that this returns is written or dropped.
+    #[cfg(unix)]
+    fn keep_opening(&self) -> io::PipeWriter {
+        let (reader, writer) = io::pipe().unwrap();
+        let descriptor = std::os::fd::AsRawFd::as_raw_fd(&reader);
+        self.send(Request::OpenFile(format!("/dev/fd/{descriptor}").into()));
+        self.status_when(|status| status.backlog.busy.as_ref().is_some_and(|busy| busy.label.starts_with("opening")));
+        writer
     }
 
     /// The body of the RLE that a copy gives.
@@ -53,20 +85,32 @@ impl Runner {
     }
 }
 
+fn line(drag: u64, start: Point, cells: Range<i64>) -> Request {
+    let strokes = cells.map(|x| Stroke { from: start.offset(x, 0), to: start.offset(x, 0), brush: 1 }).collect();
+    Request::Draw(Line { drag, ink: Ink::Toggle(start), strokes })
+}
+
+#[track_caller]
+fn dropped(events: &[Event]) -> Vec<&str> {
+    events
+        .iter()
+        .filter_map(|event| if let Event::Dropped { message, .. } = event { Some(&message[..]) } else { None })
+        .collect()
+}
+
 #[test]
 fn edits_toggle_turn_and_move_cells_across_the_seam() {
     let runner = runner("3o$o!");
-    let (rect, click) =
-        (Rect::new(Point::default(), 3, 2), |x| Stroke { from: Point::new(x, 1), to: Point::new(x, 1), brush: 1 });
-    runner.send(Request::Paint(click(0), Some(Ink::Toggle)));
-    runner.send(Request::Paint(click(2), Some(Ink::Toggle)));
+    let rect = Rect::new(Point::default(), 3, 2);
+    runner.send(line(0, Point::new(0, 1), 0..1));
+    runner.send(line(1, Point::new(2, 1), 0..1));
     assert_eq!(runner.copied(rect), "3o$2bo!");
     let turned = Transform::Clockwise.frame(rect);
     runner.send(Change::Move { rect, transform: Some(Transform::Clockwise), to: turned.corner() }.into());
     runner.send(Change::Move { rect: turned, transform: None, to: Point::new(99, 48) }.into());
     assert_eq!(runner.copied(Rect::new(Point::new(-101, -52), 2, 3)), "bo$bo$2o!");
     let status = runner.status_when(|status| {
-        status.marks.len() == 4 && status.count.is_some_and(|count| count.bounds.unwrap().width == 200)
+        *status.marks == [0] && status.count.is_some_and(|count| count.bounds.unwrap().width == 200)
     });
     assert_eq!(status.count.unwrap().population, 4);
 }
@@ -92,9 +136,10 @@ fn a_failed_open_leaves_the_world_as_it_was() {
 #[test]
 fn it_pauses_at_the_generation_where_the_world_settles() {
     let runner = runner("6bo$2o$bo3b3o!");
-    runner.send(Request::Configure(Options { speed: Speed::FULL, pauses_when_settled: true, ..Options::default() }));
-    assert!(matches!(runner.answer(Request::PlayOrPause), Event::Note(_)));
-    let status = runner.status_when(|status| status.timeline.now == 130);
+    runner.configure(Options { speed: Speed::FULL, pauses_when_settled: true, ..Options::default() });
+    runner.play_or_pause();
+    assert!(matches!(eventually(|| runner.poll().1.pop()), Event::Note(_)));
+    let status = runner.status_when(|status| status.count.is_some_and(|count| count.generation == 130));
     assert_eq!(
         (status.is_running, status.fate, status.populations.samples().last()),
         (false, Some(Fate::Died), Some(&(130, 0)))
@@ -105,8 +150,8 @@ fn it_pauses_at_the_generation_where_the_world_settles() {
 fn a_ship_is_followed_round_the_torus_past_other_cells() {
     let runner = runner("bo$2bo$3o30$2o$2o!");
     runner.send(Request::Follow(Some(Rect::new(Point::default(), 5, 5))));
-    runner.send(Request::Configure(Options { speed: Speed::FULL, ..Options::default() }));
-    runner.send(Request::PlayOrPause);
+    runner.configure(Options { speed: Speed::FULL, ..Options::default() });
+    runner.play_or_pause();
     let status = runner.status_when(|status| status.timeline.now > 1000);
     let (ship, travelled) = (status.followed.unwrap(), status.timeline.now as i64 / 4);
     assert!((ship.width, ship.height) == (3, 3) && (ship.x - travelled).abs() <= 3, "{ship:?} after {travelled}");
@@ -132,28 +177,6 @@ fn an_export_and_a_save_leave_the_world_where_it_was() {
 }
 
 #[test]
-fn a_long_advance_shows_progress_and_can_be_called_off() {
-    let runner = runner("bo$2bo$3o!");
-    runner.send(Request::Apply(Command::Advance(1 << 60)));
-    runner.status_when(|status| status.busy.is_some());
-    runner.cancel();
-    runner.status_when(|status| status.busy.is_none() && status.timeline.now > 0);
-}
-
-#[test]
-fn edits_that_are_waiting_at_a_quit_are_all_made() {
-    let runner = runner("2o$2o5$2o$2o!");
-    let (block, to, cell) = (|y| Rect::new(Point::new(0, y), 2, 2), Point::new(20, 0), Point::new(22, 0));
-    runner.send(Request::Apply(Command::Advance(1 << 60)));
-    runner.send(Request::Cut(block(6)));
-    runner.send(Change::Move { rect: block(0), transform: None, to }.into());
-    runner.send(Request::Paint(Stroke { from: cell, to: cell, brush: 1 }, Some(Ink::Toggle)));
-    runner.send(Change::Move { rect: Rect::new(to, 4, 2), transform: Some(Transform::FlipLeftRight), to }.into());
-    let count = runner.stop().world.cells().count(None, UNWATCHED).unwrap();
-    assert_eq!((count.population, count.bounds), (5, Some(Rect::new(Point::new(21, 0), 3, 2))));
-}
-
-#[test]
 fn a_new_runner_takes_over_after_the_device_is_lost() {
     let gpu = own_gpu();
     let runner = runner_on(gpu.clone(), "x = 3, y = 3, rule = B3/S23:T64,48\nb2o$2o$bo!");
@@ -163,9 +186,155 @@ fn a_new_runner_takes_over_after_the_device_is_lost() {
     runner.send(Request::Copy(Rect::new(Point::default(), 9, 9)));
     eventually(|| gpu.check().err());
 
-    let mut session = runner.stop();
+    let (mut session, _) = runner.close(Duration::ZERO);
     session.world.replace_engine(test_engine());
-    let launch = Launch { session, gpu: crate::gpu::testing::gpu(), options: Options::default(), is_running: false };
+    let launch = Launch {
+        session,
+        gpu: crate::gpu::testing::gpu(),
+        input: None,
+        options: Options::default(),
+        is_running: false,
+    };
     let count = Runner::start(launch, || ()).status_when(|status| status.count.is_some()).count.unwrap();
     assert_eq!((count.generation, count.population), (61, 75));
+}
+
+#[test]
+fn stopping_drops_what_waits_says_so_and_spoils_nothing_that_follows() {
+    let (runner, folder) = (runner("2o$2o!"), tempfile::tempdir().unwrap());
+    let (block, start) = (Rect::new(Point::default(), 2, 2), Point::new(10, 0));
+    // The last line to be drawn erases.
+    runner.send(line(0, Point::default(), 0..1));
+    runner.send(Request::Apply(Command::Undo));
+    runner.keep_busy();
+    runner.send(Request::Save(folder.path().join("a.rle"), None));
+    runner.send(Change::Move { rect: block, transform: None, to: Point::new(5, 5) }.into());
+    runner.send(line(1, start, 0..2));
+    let backlog = runner.backlog();
+    assert!(!backlog.allows_quitting());
+    assert_eq!(backlog.busy.unwrap().waiting, "saving a.rle, moving the selection, drawing");
+
+    runner.stop_work();
+    let events = runner.events_when_idle();
+    assert_eq!(
+        dropped(&events),
+        ["not done, because the work was stopped: saving a.rle, moving the selection, drawing"]
+    );
+    assert!(matches!(events[1], Event::NotMoved(rect) if rect == block) && !folder.path().join("a.rle").exists());
+    runner.send(line(1, start, 2..4));
+    assert_eq!(runner.copied(Rect::new(Point::default(), 20, 9)), "2o10b2o$2o!");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_request_that_waited_is_done_on_the_world_that_was_on_show_or_not_at_all() {
+    let (runner, folder) = (runner("2o$2o!"), tempfile::tempdir().unwrap());
+    let save = |name: &str| runner.send(Request::Save(folder.path().join(name), None));
+    let mut pipe = runner.keep_opening();
+    save("a.rle");
+    runner.send(line(0, Point::new(9, 9), 0..3));
+    pipe.write_all(b"x = 3, y = 1, rule = B3/S23:T64,64\n3o!").unwrap();
+    drop(pipe);
+    let events = runner.events_when_idle();
+    assert!(dropped(&events).len() == 2 && dropped(&events)[0].ends_with("on show: saving a.rle"), "{events:?}");
+    assert_eq!(runner.copied(Rect::new(Point::new(-1, 0), 20, 20)), "3o!");
+
+    // Requests that come one on the heels of another are meant to follow each other.
+    runner.send(Request::Apply(Command::Advance(3)));
+    save("b.rle");
+    assert!(dropped(&runner.events_when_idle()).is_empty());
+    assert!(std::fs::read_to_string(folder.path().join("b.rle")).unwrap().contains("Gen=3"));
+}
+
+#[test]
+#[cfg(unix)]
+fn space_pauses_whatever_is_under_way_and_cancels_only_stepping() {
+    let runner = runner("bo$2bo$3o!");
+    runner.play_or_pause();
+    let pipe = runner.keep_opening();
+    runner.play_or_pause();
+    assert!(!runner.status().is_running && runner.backlog().busy.is_some());
+    drop(pipe);
+    assert!(matches!(&runner.events_when_idle()[..], [Event::Error(error)] if error.contains("empty")));
+
+    runner.send(Request::Apply(Command::Seek(0)));
+    runner.keep_busy();
+    runner.play_or_pause();
+    assert!(!runner.status_when(|status| status.backlog.is_empty).is_running);
+}
+
+#[test]
+fn a_line_waits_for_no_frame_and_the_world_runs_on_under_it() {
+    let runner = runner("o!");
+    runner.send(Change::SetRule("B/S012345678".parse().unwrap()).into());
+    runner.configure(Options { speed: Speed::FULL, ..Options::default() });
+    runner.play_or_pause();
+    // A viewer that has drawn once, and then never again.
+    runner.slot.draw(|_| ());
+    for x in 0..2000 {
+        runner.send(line(0, Point::new(-100, 20 + x / 200), x % 200..x % 200 + 1));
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    let status = runner.status_when(|status| status.count.is_some_and(|count| count.population == 2001));
+    assert!(status.is_running && status.marks.len() > 2);
+    runner.send(Request::Apply(Command::Undo));
+    assert_eq!(runner.copied(status.grid.rect()), "50$100bo!");
+}
+
+#[test]
+fn closing_finishes_quick_work_and_reports_what_it_has_to_drop() {
+    let population_and_events = |runner: Runner, timeout| {
+        let (mut session, events) = runner.close(timeout);
+        (session.world.cells().count(None, UNWATCHED).unwrap().population, events)
+    };
+    let quick = runner("2o$2o5$2o$2o!");
+    quick.send(Request::Cut(Rect::new(Point::new(0, 6), 2, 2)));
+    quick.send(line(0, Point::new(20, 0), 0..3));
+    assert_eq!(population_and_events(quick, Duration::from_secs(60)).0, 7);
+
+    let slow = runner("2o$2o!");
+    slow.keep_busy();
+    assert!(slow.backlog().allows_quitting());
+    slow.send(line(0, Point::new(20, 0), 0..3));
+    let (population, events) = population_and_events(slow, Duration::ZERO);
+    assert_eq!((population, dropped(&events)), (4, vec!["not done, because the work was stopped: drawing"]));
+}
+
+#[test]
+fn a_resume_hands_back_the_world_that_was_left_and_a_failed_one_keeps_the_view() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    let journalled = |name: &str| {
+        let Opened::Empty(store) = Store::open(&path(name)).unwrap() else { panic!("{name} exists") };
+        let mut session = Session::new(test_engine());
+        session.open(Opening::New(crate::world::tests::soup("64", 1), Some(store)), UNWATCHED).unwrap();
+        session
+    };
+    for name in ["other", "huge"] {
+        let session = journalled(name);
+        session.bookmark(Bookmark { center: [9.0; 2], zoom: 9.0, summary: name.to_owned() });
+        session.close().unwrap();
+    }
+    let huge = serde_json::to_string(&Command::from(crate::world::tests::soup("2000000", 1))).unwrap();
+    let mut crc = flate2::Crc::new();
+    crc.update(huge.as_bytes());
+    rusqlite::Connection::open(path("huge"))
+        .unwrap()
+        .execute("UPDATE commands SET json = ?, crc32 = ?", (huge, crc.sum()))
+        .unwrap();
+
+    let options = Options { camera: Some(Camera { center: [1.0; 2], zoom: 2.0 }), ..Options::default() };
+    let runner = Runner::start(
+        Launch { session: journalled("own"), gpu: gpu(), input: None, options, is_running: false },
+        || (),
+    );
+    assert!(matches!(runner.answer(Request::Resume(path("huge"))), Event::Error(_)));
+    assert!(
+        matches!(runner.answer(Request::SavePopulations(path("own"))), Event::Error(error) if error.contains("journal"))
+    );
+    let Event::Resumed(Some(camera), Some(left)) = runner.answer(Request::Resume(path("other"))) else {
+        panic!("not resumed")
+    };
+    assert_eq!((camera.zoom, left.path), (9.0, path("own")));
+    assert_eq!(Store::read(&path("own")).unwrap().bookmark.unwrap().zoom, 2.0);
 }

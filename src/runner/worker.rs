@@ -1,329 +1,332 @@
 //! The runner's loop: requests first, then the steps that are owed, then counting and reporting.
 
-use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::atomic::Ordering::SeqCst;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::clock::StepClock;
-use super::{Event, Launch, Options, Request, Shared, Speed, Status};
-use crate::analysis::{Populations, Settling, seek_onset};
-use crate::engine::{Count, Preference};
+use super::edits::{Brush, apply_change, copy_cells, float, load_document, read_clipboard};
+use super::event::Event;
+use super::files::Files;
+use super::inbox::{Inbox, Place, Waiting, list_of};
+use super::monitor::Monitor;
+use super::outbox::{Marks, Outbox};
+use super::player::Player;
+use super::request::{Asked, Options, Request};
+use super::status::{RunId, Status};
+use crate::analysis::{Fate, HotSpotTour, seek_onset, start_following, verify};
+use crate::engine::Preference;
+use crate::formats::library;
 use crate::gpu::Gpu;
-use crate::journal::{Bookmark, Session};
-use crate::life::Rect;
-use crate::support::{Cancelled, UNWATCHED, Watch, grouped};
-use crate::view::Camera;
-use crate::world::Moment;
+use crate::journal::Session;
+use crate::support::{Cancelled, Input, UNWATCHED, Watch, grouped};
+use crate::world::{Change, Command};
 
-/// Quicker work shows no progress bar.
-const NOTICEABLE: Duration = Duration::from_millis(200);
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
-/// Long enough for the journal to have written, or failed to write, the last command.
-const JOURNAL_CHECK: Duration = Duration::from_millis(800);
-/// A followed pattern is looked for within this many cells of where it was.
-const FOLLOW_STRIDE: u32 = 8;
+/// A pass may go on for this long while a line waits, so that drawing does not stop a running world.
+const LONGEST_LINE_WAIT: Duration = Duration::from_millis(100);
+
+/// How a runner begins.
+pub(crate) struct Launch {
+    pub session: Session,
+    /// For exports. A fault in it ends the runner.
+    pub gpu: Arc<Gpu>,
+    /// The file that the world was read from.
+    pub input: Option<Input>,
+    pub options: Options,
+    pub is_running: bool,
+}
 
 pub(super) struct Worker {
-    pub session: Session,
-    pub gpu: Arc<Gpu>,
-    pub options: Options,
-    pub followed: Option<Rect>,
-    pub populations: Arc<Populations>,
-    pub camera: Option<Camera>,
-    /// Whether the line that is being drawn erases.
-    pub erases: bool,
-    pub next_region: usize,
-    shared: Arc<Shared>,
-    events: Sender<Event>,
-    /// `None` while paused.
-    clock: Option<StepClock>,
-    settling: Settling,
-    count: Option<(Moment, Count)>,
-    count_cost: Duration,
-    next_count: Instant,
-    /// The soup or load that the counts belong to, and how many there have been.
-    run: (Option<usize>, u64),
-    bookmark: Option<Bookmark>,
+    session: Session,
+    gpu: Arc<Gpu>,
+    inbox: Arc<Inbox>,
+    outbox: Arc<Outbox>,
+    /// The options that are in force.
+    options: Option<Options>,
+    /// They go out with the next status.
+    events: Vec<Event>,
+    player: Player,
+    monitor: Monitor,
+    files: Files,
+    brush: Brush,
+    tour: HotSpotTour,
+    marks: Marks,
 }
 
 impl Worker {
-    pub fn run(
-        launch: Launch,
-        shared: Arc<Shared>,
-        inbox: &Receiver<(Request, usize)>,
-        events: Sender<Event>,
-    ) -> Session {
-        let Launch { session, gpu, options, is_running } = launch;
-        let mut worker = Self {
+    pub fn new(Launch { session, gpu, input, .. }: Launch, inbox: Arc<Inbox>, outbox: Arc<Outbox>) -> Self {
+        let monitor = Monitor::new(RunId { journal: 0, root: session.world.history().root() });
+        let (player, brush, tour, marks) = Default::default();
+        let files = Files::new(input);
+        Self {
             session,
             gpu,
-            options,
-            followed: None,
-            populations: Arc::default(),
-            camera: None,
-            erases: false,
-            next_region: 0,
-            shared,
-            events,
-            clock: None,
-            settling: Settling::default(),
-            count: None,
-            count_cost: Duration::MAX,
-            next_count: Instant::now(),
-            run: (None, 0),
-            bookmark: None,
-        };
-        worker.set_running(is_running);
-        worker.job("Replaying", 0, false, |worker, watch| {
+            inbox,
+            outbox,
+            options: None,
+            events: Vec::new(),
+            player,
+            monitor,
+            files,
+            brush,
+            tour,
+            marks,
+        }
+    }
+
+    /// Until the inbox is closed. After a fault the window starts another runner on a new device.
+    pub fn run(mut self) -> Session {
+        self.session.world.prefer(Preference::ShareWithFrames);
+        self.job(None, |worker, watch| {
             if worker.session.world.playhead().at().is_none() {
                 worker.session.reload(UNWATCHED)?;
             }
-            worker.session.world.prefer(Preference::ShareWithFrames);
-            worker.configure(options)?;
-            worker.catch_up(watch)
+            worker.configure()?;
+            worker.replay(watch)
         });
-
-        let mut timeout = Duration::ZERO;
-        // After a fault the window stops this runner and starts another on a new device.
-        while worker.gpu.check().is_ok() {
-            match inbox.recv_timeout(timeout) {
-                Ok((request, epoch)) => {
-                    worker.accept(request, epoch);
-                    timeout = Duration::ZERO;
-                }
-                Err(RecvTimeoutError::Timeout) => timeout = worker.tick(timeout == JOURNAL_CHECK),
-                Err(RecvTimeoutError::Disconnected) => break,
+        while !self.inbox.is_closed() && self.gpu.check().is_ok() {
+            let mut was_a_line = false;
+            if let Some(waiting) = self.inbox.take() {
+                was_a_line = matches!(waiting.request, Request::Draw(_));
+                self.accept(waiting);
+            }
+            if !self.inbox.is_pressing(was_a_line) {
+                let wait = self.tick();
+                self.inbox.sleep(wait);
             }
         }
-        worker.publish();
-        worker.session
+        self.inbox.close();
+        self.report_dropped(None, self.inbox.take_dropped(false, false), "the world was closed");
+        if self.gpu.check().is_ok() {
+            self.configure().ok();
+        }
+        self.publish();
+        (self.outbox.wake)();
+        self.session
     }
 
-    pub fn tell(&self, event: Event) {
-        self.events.send(event).ok();
-        (self.shared.wake)();
+    fn place(&self) -> Place {
+        let history = self.session.world.history();
+        Place {
+            run: RunId { journal: self.files.journals_left, root: history.root() },
+            generation: history.timeline().now,
+        }
     }
 
-    pub fn is_running(&self) -> bool {
-        self.clock.is_some()
-    }
-
-    pub fn set_running(&mut self, is_running: bool) {
-        self.clock = is_running.then(|| StepClock::new(self.options.speed, Instant::now()));
-    }
-
-    pub fn configure(&mut self, options: Options) -> Result<()> {
-        let is_new_speed = std::mem::replace(&mut self.options, options).speed != options.speed;
-        if is_new_speed {
-            self.set_running(self.is_running());
+    fn configure(&mut self) -> Result<()> {
+        let options = self.inbox.options();
+        self.player.set_speed((self.inbox.is_running() && !options.is_suspended).then_some(options.speed));
+        let before = self.options.replace(options);
+        if before.and_then(|before| before.camera) != options.camera {
+            self.files.camera = options.camera;
         }
         self.session.world.set_keyframe_budget(options.keyframe_budget);
-        self.session.world.show_activity(options.shows_activity)
-    }
-
-    /// Another journal numbers its changes afresh.
-    pub fn forget_run(&mut self) {
-        self.run.0 = None;
-    }
-
-    /// Replays the world to its present. If the user stops that, it stays where it has got to.
-    pub fn catch_up(&mut self, watch: Watch) -> Result<()> {
-        let world = &mut self.session.world;
-        let outcome = world.catch_up(watch);
-        if outcome.is_err() && !self.shared.is_quitting.load(SeqCst) {
-            world.stay()?;
+        if before.is_none_or(|before| before.shows_activity != options.shows_activity) {
+            self.session.world.show_activity(options.shows_activity)?;
         }
-        outcome
+        Ok(())
     }
 
-    fn accept(&mut self, request: Request, epoch: usize) {
-        let (shared, is_seek, is_urgent) = (self.shared.clone(), request.is_seek(), request.is_urgent());
-        shared.waiting_urgent.fetch_sub(is_urgent.into(), SeqCst);
-        shared.waiting_seeks.fetch_sub(is_seek.into(), SeqCst);
-        self.job(request.label(), epoch, request.outlives_quit(), |worker, watch| {
-            // While the scrubber is dragged, only the latest seek matters.
-            let watch = |fraction| {
-                if is_seek && shared.waiting_seeks.load(SeqCst) > 0 { Err(Cancelled) } else { watch(fraction) }
-            };
-            watch(0.0).or_else(|cancelled| if is_seek { Err(cancelled) } else { Ok(()) })?;
-            worker.handle(request, &watch)
+    fn accept(&mut self, Waiting { request, seen }: Waiting) {
+        let asked = Asked::of(&request);
+        if seen.is_some_and(|seen| !seen.matches(self.place())) {
+            let resting_on_it = self.inbox.take_dropped(asked.moved_from.is_some(), true);
+            self.report_dropped(Some(asked), resting_on_it, "the world is no longer the one that was on show");
+            return self.job(None, |_, _| Ok(()));
+        }
+        self.inbox.head_for(self.destination(&request));
+        self.job(Some(asked), |worker, watch| {
+            worker.configure()?;
+            worker.handle(request, watch)
         });
-        if is_urgent {
-            self.publish();
-        }
     }
 
-    /// Runs work that may be long, with a progress bar and a way out, and reports its error.
-    fn job(
-        &mut self,
-        label: &'static str,
-        epoch: usize,
-        outlives_quit: bool,
-        work: impl FnOnce(&mut Self, Watch) -> Result<()>,
-    ) {
-        let (shared, next_report) = (self.shared.clone(), Cell::new(Instant::now() + NOTICEABLE));
-        let outcome = work(self, &|fraction| {
-            if Instant::now() >= next_report.get() {
-                next_report.set(Instant::now() + PROGRESS_INTERVAL);
-                shared.status().busy = Some((label, fraction));
-                (shared.wake)();
+    /// Where a request will leave the world. One that opens another shows the old one until it is done.
+    fn destination(&self, request: &Request) -> Place {
+        let (present, history) = (self.place(), self.session.world.history());
+        let after = match request {
+            Request::Apply(Command::Change(_)) => None,
+            Request::Apply(command) => history.after(command).ok(),
+            Request::StepBack => history.after(&self.step_back()).ok(),
+            _ => None,
+        };
+        after.map_or(present, |after| Place {
+            run: RunId { root: history.root_of(after.tip), ..present.run },
+            generation: after.now,
+        })
+    }
+
+    fn step_back(&self) -> Command {
+        let history = self.session.world.history();
+        Command::Seek(history.timeline().now.saturating_sub(1).max(history.start()))
+    }
+
+    fn handle(&mut self, request: Request, watch: Watch) -> Result<()> {
+        let step_back = self.step_back();
+        let (world, events) = (&mut self.session.world, &mut self.events);
+        match request {
+            Request::Apply(Command::Change(change)) => apply_change(world, change, events, watch)?,
+            Request::Apply(command) => world.apply(command, watch)?,
+            Request::StepBack => world.apply(step_back, watch)?,
+            Request::Draw(line) => self.brush.draw(world, &line)?,
+            Request::Copy(rect) => events.push(copy_cells(world, rect, watch)?),
+            Request::Cut(rect) => {
+                events.push(copy_cells(world, rect, watch)?);
+                world.apply(Change::clear(rect).into(), watch)?;
             }
-            let is_off =
-                shared.cancellations.load(SeqCst) != epoch || (shared.is_quitting.load(SeqCst) && !outlives_quit);
-            if is_off { Err(Cancelled) } else { Ok(()) }
-        });
-        self.notice_new_run();
-        if shared.status().busy.take().is_some() {
-            (shared.wake)();
+            Request::Float(text) => float(read_clipboard(text, watch)?, world.position().rule, events)?,
+            Request::OpenFile(path) => self.files.open(world, path, events, watch)?,
+            Request::OpenText(text) => load_document(world, read_clipboard(text, watch)?, events, watch)?,
+            Request::OpenLibraryPattern(index) => {
+                load_document(world, library::ENTRIES[index].document.clone(), events, watch)?
+            }
+            Request::Resume(path) => {
+                self.publish();
+                self.files.resume(&mut self.session, &path, &mut self.events, watch)?;
+                self.inbox.go_on_to_replay();
+                self.replay(watch)?;
+            }
+            Request::Save(path, selection) => self.files.save(world, path, selection, events, watch)?,
+            Request::SavePopulations(path) => {
+                events.push(self.files.save_table(&path, self.monitor.populations.rows(), watch)?)
+            }
+            Request::SaveFrameTimes(path, frames) => events.push(self.files.save_table(&path, frames, watch)?),
+            Request::Export(export, scene) => events.push(self.files.export(&self.gpu, world, &export, scene, watch)?),
+            Request::NextHotSpot(here) => events.push(match self.tour.next(world.cells(), here, watch)? {
+                Some(cell) => Event::HotSpot(cell),
+                None => Event::Note("Nothing is active: all is still, or has a short period.".to_owned()),
+            }),
+            Request::Follow(rect) => {
+                self.monitor.followed = rect.map(|rect| start_following(world.cells(), rect, watch)).transpose()?
+            }
+            Request::Verify => events.push(Event::Verified(verify(world, watch)?)),
         }
-        self.report(outcome);
+        Ok(())
     }
 
-    fn report(&self, outcome: Result<()>) {
-        if let Some(error) = outcome.err().filter(|error| !error.is::<Cancelled>() && self.gpu.check().is_ok()) {
-            self.tell(Event::Error(format!("{error:#}")));
+    /// Brings a world that was opened to its present.
+    fn replay(&mut self, watch: Watch) -> Result<()> {
+        self.inbox.head_for(self.place());
+        self.publish();
+        self.session.world.catch_up(watch)
+    }
+
+    /// Runs the job that the inbox has under way, reports how it went, and ends it.
+    fn job(&mut self, asked: Option<Asked>, work: impl FnOnce(&mut Self, Watch) -> Result<()>) {
+        let inbox = self.inbox.clone();
+        let outcome = work(self, &|fraction| inbox.progress(fraction));
+        let is_cancelled = outcome.as_ref().is_err_and(|error| error.is::<Cancelled>());
+        let has_failed = outcome.is_err() && !is_cancelled;
+        // A replay that is stopped stays where it has got to, but quitting must leave the journal as it is.
+        if outcome.is_err() && !inbox.is_closed() && self.gpu.check().is_ok() {
+            let stayed = self.session.world.stay();
+            self.report(stayed);
+        }
+
+        let moved_from = asked.as_ref().and_then(|asked| asked.moved_from);
+        let dropped = inbox.take_dropped(has_failed, moved_from.is_some());
+        let is_lost = is_cancelled || (has_failed && self.gpu.check().is_err());
+        let lost = asked.filter(|asked| is_lost && asked.effect.keeps());
+        self.report(outcome);
+        self.report_dropped(lost, dropped, if has_failed { "what came before failed" } else { "the work was stopped" });
+        // This comes last, because the cells are still where the first of the moves found them.
+        self.events.extend(moved_from.filter(|_| has_failed).map(Event::NotMoved));
+        self.publish();
+        inbox.end_job();
+        (self.outbox.wake)();
+    }
+
+    fn report(&mut self, outcome: Result<()>) {
+        if let Err(error) = outcome
+            && !error.is::<Cancelled>()
+            && self.gpu.check().is_ok()
+        {
+            self.events.push(Event::Error(format!("{error:#}")));
+        }
+    }
+
+    fn report_dropped(&mut self, first: Option<Asked>, others: Vec<Request>, reason: &str) {
+        let dropped: Vec<_> = first.into_iter().chain(others.iter().map(Asked::of)).collect();
+        if !dropped.is_empty() {
+            let list = list_of(dropped.iter().map(|asked| asked.label.clone()));
+            self.events.push(Event::Dropped {
+                message: format!("not done, because {reason}: {list}"),
+                loses_work: dropped.iter().any(|asked| asked.effect.keeps()),
+            });
+            self.events.extend(dropped.iter().find_map(|asked| asked.moved_from).map(Event::NotMoved));
         }
     }
 
     /// Does the work that nobody asked for, and says how long it is until there is more.
-    fn tick(&mut self, has_rested: bool) -> Duration {
-        let shared = self.shared.clone();
-        let gives_way = |_| {
-            if shared.waiting_urgent.load(SeqCst) > 0 || shared.is_quitting.load(SeqCst) {
-                Err(Cancelled)
-            } else {
-                Ok(())
-            }
-        };
-        let stepped = self.step(&gives_way).and_then(|wait| self.count(&gives_way).map(|()| wait));
-        let wait = match stepped {
+    fn tick(&mut self) -> Duration {
+        let wait = match self.step_and_count() {
             Ok(wait) => wait,
             Err(error) if error.is::<Cancelled>() => Duration::ZERO,
             Err(error) => {
-                self.set_running(false);
+                self.inbox.pause();
+                self.player.set_speed(None);
                 self.report(Err(error));
                 Duration::MAX
             }
         };
         self.publish();
-        let has_trouble = shared.status().journal_trouble.is_some();
-        if self.is_running() {
-            wait
-        } else if has_rested && !has_trouble {
-            Duration::MAX
-        } else {
-            JOURNAL_CHECK
-        }
+        wait
     }
 
-    fn step(&mut self, watch: Watch) -> Result<Duration> {
-        let world = &mut self.session.world;
-        let Some(clock) = &mut self.clock else { return Ok(Duration::ZERO) };
-        let mut limit = match clock.owed(Instant::now(), world.details().awake_share.is_some()) {
-            Ok(owed) => owed,
-            Err(wait) => return world.cells().finish().map(|()| wait),
-        };
-        limit = limit.min(
-            self.settling
-                .due()
-                .and_then(|due| due.checked_sub(world.generation() + 1))
-                .map_or(u64::MAX, |more| more + 1),
-        );
-        limit = limit.min(self.followed.map_or(u64::MAX, |_| FOLLOW_STRIDE.into()));
-        let steps = world.advance_some(limit, watch)?;
-        clock.note(steps, Instant::now());
-        self.session.snapshot_if_due(watch)?;
-        Ok(Duration::ZERO)
-    }
-
-    /// What was measured of one soup or file says nothing of the next.
-    fn notice_new_run(&mut self) {
-        let root = Some(self.session.world.history().root());
-        if self.run.0 != root {
-            self.run = (root, self.run.1 + 1);
-            (self.populations, self.settling, self.count_cost) = (Arc::default(), Settling::default(), Duration::MAX);
-            (self.count, self.followed, self.next_count) = (None, None, Instant::now());
-        }
-    }
-
-    /// Keeps the population, the plot, the period and the followed pattern up to date.
-    fn count(&mut self, watch: Watch) -> Result<()> {
-        let (moment, world) = (self.session.world.history().moment(), &mut self.session.world);
-        if self.count.is_some_and(|(counted, _)| counted == moment) {
-            return Ok(());
-        }
-        if let Some(rect) = self.followed {
-            self.followed = world.cells().count(Some(rect.padded(FOLLOW_STRIDE)), watch)?.bounds;
-        }
-        if self.clock.is_some() && Instant::now() < self.next_count && self.settling.due() != Some(moment.generation) {
-            return Ok(());
-        }
-
-        world.cells().finish()?;
-        let (started, was_known) = (Instant::now(), self.settling.fate().is_some());
-        let count = self.settling.observe(world, watch)?;
-        // A count that queued behind a frame says little about its own cost.
-        self.count_cost = started.elapsed().min(self.count_cost.saturating_mul(3) / 2);
-        let (share, least) =
-            if self.options.speed == Speed::FULL { (40, Duration::from_millis(100)) } else { (10, Duration::ZERO) };
-        self.next_count = Instant::now() + (self.count_cost * share).max(least);
-        self.count = Some((moment, count));
-        Arc::make_mut(&mut self.populations).record(count.generation, count.population);
-
-        if let Some(fate) =
-            self.settling.fate().filter(|_| !was_known && self.clock.is_some() && self.options.pauses_when_settled)
+    fn step_and_count(&mut self) -> Result<Duration> {
+        let (inbox, started) = (self.inbox.clone(), Instant::now());
+        let give_way = |lines_can_wait| if inbox.is_pressing(lines_can_wait) { Err(Cancelled) } else { Ok(()) };
+        self.configure()?;
+        let limit = self.monitor.step_limit(self.session.world.generation());
+        let wait = self.player.step(&mut self.session, limit, &|_| give_way(started.elapsed() < LONGEST_LINE_WAIT))?;
+        let fate = self.monitor.update(&mut self.session.world, self.player.speed(), &|_| give_way(false))?;
+        if let Some(fate) = fate
+            && self.player.speed().is_some()
+            && inbox.options().pauses_when_settled
         {
-            self.set_running(false);
-            self.job("Finding the onset", self.shared.cancellations.load(SeqCst), false, |worker, watch| {
-                let sought = seek_onset(&mut worker.session.world, fate, watch);
-                worker.catch_up(watch).and(sought)?;
-                worker.settling.rewind(&worker.session.world);
-                worker.tell(Event::Note(format!(
-                    "Settled at generation {}: {fate}.",
-                    grouped(worker.session.world.generation())
-                )));
-                Ok(())
-            });
-            return self.count(watch);
+            self.pause_at_onset(fate);
+            return Ok(Duration::ZERO);
         }
-        Ok(())
+        Ok(wait)
+    }
+
+    fn pause_at_onset(&mut self, fate: Fate) {
+        self.inbox.pause();
+        self.inbox.begin_search("finding where it settled");
+        self.inbox.head_for(self.place());
+        (self.outbox.wake)();
+        self.job(None, |worker, watch| {
+            let world = &mut worker.session.world;
+            seek_onset(world, fate, watch)?;
+            worker.monitor.settling.rewind(world);
+            worker.events.push(Event::Note(format!("Settled at generation {}: {fate}.", grouped(world.generation()))));
+            Ok(())
+        });
     }
 
     fn publish(&mut self) {
-        let (session, mut shared) = (&self.session, self.shared.status());
-        let (history, fresh) = (session.world.history(), Status::of(&session.world));
-        let is_same_timeline = (shared.timeline.tip, shared.run) == (fresh.timeline.tip, self.run.1);
-        let status = Status {
-            marks: if is_same_timeline { shared.marks.clone() } else { history.marks().collect() },
-            run: self.run.1,
-            is_running: self.is_running(),
-            generations_per_second: self.clock.as_ref().map_or(0.0, StepClock::measured),
-            count: self.count.map(|(_, count)| count),
-            populations: self.populations.clone(),
-            fate: self.settling.fate(),
-            followed: self.followed,
-            journal: session.journal_path().map(Into::into),
-            journal_trouble: session.health().trouble(),
-            ..fresh
-        };
-        let essence = |of: &Status| {
-            (of.timeline, of.run, of.is_running, of.count, of.followed, of.keyframe_usage, of.journal_trouble.clone())
-        };
-        let is_news =
-            essence(&status) != essence(&shared) || self.gpu.check().is_err() || session.world.slot().is_undrawn();
-        let bookmark = self.camera.map(|Camera { center, zoom }| Bookmark { center, zoom, summary: status.summary() });
-        *shared = status;
-        drop(shared);
-
-        if is_news {
-            (self.shared.wake)();
+        let (run, world) = (self.place().run, &self.session.world);
+        // What was measured of one soup or file says nothing of the next.
+        if self.monitor.run != run {
+            self.monitor = Monitor::new(run);
         }
-        if let Some(bookmark) = bookmark.filter(|bookmark| self.bookmark.as_ref() != Some(bookmark)) {
-            session.bookmark(self.bookmark.insert(bookmark).clone());
+        self.monitor.settling.forget_if_outdated(world.history().moment());
+        let status = Status {
+            marks: self.marks.of(world.history(), run),
+            run,
+
+            is_running: self.inbox.is_running(),
+            generations_per_second: self.player.generations_per_second(),
+            count: self.monitor.count(),
+            populations: self.monitor.populations.clone(),
+            fate: self.monitor.settling.fate(),
+            followed: self.monitor.followed,
+            journal: self.session.journal_path().map(Into::into),
+            ..Status::of(world)
+        };
+        self.files.keep_bookmark(&self.session, &status);
+        if self.outbox.publish(status, &mut self.events) || world.slot().is_undrawn() {
+            (self.outbox.wake)();
         }
     }
 }

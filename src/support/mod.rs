@@ -13,5 +13,5 @@ pub(crate) use journal_files::{
 };
 pub(crate) use output::{Input, Output};
 pub(crate) use stream::{ReaderLeft, is_stream};
-pub(crate) use text::{byte_size, decode, grouped, printable, quoted};
-pub(crate) use watch::{Cancelled, UNWATCHED, Watch};
+pub(crate) use text::{byte_size, counted, decode, grouped, printable, quoted, sentence, short};
+pub(crate) use watch::{Cancelled, UNWATCHED, Watch, interruptibly};

@@ -50,3 +50,19 @@ pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
     (text, had_errors)
 }
+
+/// Errors are written to follow a colon; alone, they need a capital and a full stop.
+pub(crate) fn sentence(text: &str) -> String {
+    let mut letters = text.trim().chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).chain((!text.trim().ends_with('.')).then_some('.')).collect()
+}
+
+/// A number in a few characters, as 1.2M.
+pub(crate) fn short(number: f64) -> String {
+    let (scale, unit) = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")]
+        .into_iter()
+        .find(|(scale, _)| number.abs() >= *scale)
+        .unwrap_or((1.0, ""));
+    format!("{}{unit}", (number / scale * 100.0).round() / 100.0)
+}

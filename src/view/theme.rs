@@ -39,6 +39,14 @@ fn rgb(hex: u32) -> [f32; 4] {
 }
 
 impl Theme {
+    pub fn next(self) -> Self {
+        match self {
+            Self::Aurora => Self::Dark,
+            Self::Dark => Self::Light,
+            Self::Light => Self::Aurora,
+        }
+    }
+
     pub fn has_ages(self) -> bool {
         self == Self::Aurora
     }

@@ -77,7 +77,11 @@ impl History {
 
     /// The soup or load that the timeline starts with.
     pub fn root(&self) -> ChangeId {
-        self.nodes[self.timeline.tip].root
+        self.root_of(self.timeline.tip)
+    }
+
+    pub fn root_of(&self, id: ChangeId) -> ChangeId {
+        self.nodes[id].root
     }
 
     pub fn start(&self) -> Generation {

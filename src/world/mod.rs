@@ -14,7 +14,7 @@ pub(crate) mod tests;
 #[expect(clippy::module_inception, reason = "the folder is named after its main type")]
 mod world;
 
-pub(crate) use command::{Change, Command};
+pub(crate) use command::{Change, ChangeId, Command};
 pub(crate) use excursion::Excursion;
 pub(crate) use history::{History, Moment, Timeline};
 pub(crate) use keyframes::DEFAULT_KEYFRAME_BUDGET;

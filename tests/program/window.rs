@@ -137,3 +137,56 @@ fn a_saved_shader_is_swapped_in_and_a_broken_one_is_not() {
     assert_eq!(window.lit(&[(400, 400)]), [true]);
     window.quit();
 }
+
+#[test]
+fn a_scribble_of_thousands_of_events_is_all_drawn() {
+    let desktop = Desktop::new();
+    let window = desktop.open("--size 2000 --density 0 --rule B/S012345678 --journal a.journal", 1.0);
+    window.send("key F2");
+    // Back and forth along 20 rows of 150 cells.
+    let cells = (0..3000).map(|i| (if i / 150 % 2 == 0 { i % 150 } else { 149 - i % 150 }, i / 150));
+    let moves: Vec<_> = cells.map(|(x, y)| format!("mousemove --window % {} {}", 180 + 4 * x, 280 + 4 * y)).collect();
+    window.send(&format!("{} mousedown 1 {} mouseup 1", moves[0], moves[1..].join(" ")));
+    wait_for("the end of the line", || window.lit(&[(180, 280 + 4 * 19)]) == [true]);
+    window.quit();
+    assert_eq!(cells_in(&desktop, "a.journal").len(), 3000);
+}
+
+/// A window on an empty world that has so many generations to replay.
+fn replaying(desktop: &Desktop, generations: u64) -> Window<'_> {
+    desktop.sandbox.ok("run --size 512 --density 0 -g 0 --journal a.journal");
+    let (advance, mut crc) = (format!(r#"{{"advance":{generations}}}"#), flate2::Crc::new());
+    crc.update(advance.as_bytes());
+    let journal = rusqlite::Connection::open(desktop.sandbox.path("a.journal")).unwrap();
+    journal.execute("INSERT INTO commands (json, crc32) VALUES (?, ?)", (advance, crc.sum())).unwrap();
+    drop(journal);
+    desktop.open("--journal a.journal --no-skipping", 1.0)
+}
+
+#[test]
+fn a_save_during_a_replay_is_of_the_generation_on_show_even_if_a_quit_follows() {
+    let desktop = Desktop::new();
+    let window = replaying(&desktop, 100_000);
+    window.wait_for_title("100,000");
+    window.save_as("a.rle");
+    window.quit();
+    assert!(desktop.sandbox.read("a.rle").contains("Gen=100000\n"));
+}
+
+#[test]
+fn a_quit_that_would_lose_an_edit_asks_in_view_and_heeds_a_signal() {
+    let desktop = Desktop::new();
+    let window = replaying(&desktop, 1 << 40);
+    window.wait_for_title("going to 1,099,511,627,776");
+    window.send("key F2");
+    window.drag(1, (500, 420), (500, 420));
+    window.send("key ctrl+q");
+    wait_for("the question", || window.has_a_box());
+    window.terminate();
+    assert_eq!(window.exit(), (Some(1), "error: not done, because the work was stopped: drawing\n".to_owned()));
+
+    // The journal is free again, and has not been cut back to where the replay had got to.
+    let window = desktop.open("--journal a.journal --no-skipping", 1.0);
+    window.wait_for_title("going to 1,099,511,627,776");
+    window.quit();
+}

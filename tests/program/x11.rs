@@ -59,6 +59,8 @@ impl Desktop {
     pub fn open(&self, arguments: &str, scale: f64) -> Window<'_> {
         let mut command = self.sandbox.command(arguments);
         command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+        // With no zenity to be found, the window asks for a typed path.
+        command.env("PATH", "");
         let process =
             Process(command.stderr(std::fs::File::create(self.sandbox.path("stderr")).unwrap()).spawn().unwrap());
         let find =
@@ -121,12 +123,33 @@ impl Window<'_> {
     }
 
     /// Quits by the keyboard, and checks that all went well.
-    pub fn quit(mut self) {
+    pub fn quit(self) {
         self.send("key ctrl+q");
+        assert_eq!(self.exit(), (Some(0), String::new()));
+    }
+
+    /// Waits for the process to end, and returns its status and its standard error.
+    pub fn exit(mut self) -> (Option<i32>, String) {
         wait_for("the exit", || self.process.0.try_wait().unwrap().is_some());
-        assert_eq!(
-            (self.process.0.wait().unwrap().code(), self.desktop.sandbox.read("stderr").as_str()),
-            (Some(0), "")
-        );
+        (self.process.0.wait().unwrap().code(), self.desktop.sandbox.read("stderr"))
+    }
+
+    pub fn terminate(&self) {
+        crate::signal(&self.process.0, "-TERM");
+    }
+
+    /// Whether a box of text is open in the middle of a window of 800x600 that shows no cells.
+    pub fn has_a_box(&self) -> bool {
+        let middle: Vec<_> = (200..600).flat_map(|x| (240..340).map(move |y| (x, y))).collect();
+        self.lit(&middle).contains(&true)
+    }
+
+    /// Saves the world under a name, through the typed path.
+    pub fn save_as(&self, name: &str) {
+        self.send("key ctrl+s");
+        wait_for("the prompt", || self.has_a_box());
+        self.send(&format!("type {name}"));
+        self.send("key Return");
+        wait_for("the prompt to close", || !self.has_a_box());
     }
 }

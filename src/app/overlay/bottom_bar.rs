@@ -2,56 +2,93 @@
 
 use egui::{Align2, Context, RichText, Stroke, Ui};
 
-use super::{Overlay, style};
-use crate::life::LAST_GENERATION;
+use super::style::accent;
+use super::widgets::{BAR_MARGINS, GenerationField, bar, was_entered};
+use super::wiring::Actions;
+use crate::life::{Generation, Point, Rule};
 use crate::runner::{Request, Status};
-use crate::support::grouped;
+use crate::support::{grouped, short};
 use crate::world::Command;
 
-impl Overlay {
+/// The figures of the status line that are not the world's.
+pub(super) struct ViewFigures {
+    pub zoom: f64,
+    pub fps: f64,
+    pub hovered: Option<Point>,
+}
+
+pub(super) struct BottomBar {
+    step_by: GenerationField,
+    go_to: GenerationField,
+    /// Where the scrubber is being held, which the world may not have reached.
+    scrubbed: Option<Generation>,
+    /// The world's rule with its name, which is slow to find.
+    named_rule: Option<(Rule, String)>,
+}
+
+impl Default for BottomBar {
+    fn default() -> Self {
+        Self {
+            step_by: GenerationField::new("100"),
+            go_to: GenerationField::new("0"),
+            scrubbed: None,
+            named_rule: None,
+        }
+    }
+}
+
+impl BottomBar {
     /// Returns the top of the bar.
-    pub(super) fn bottom_bar(&mut self, context: &Context, status: &Status, room: egui::Rect) -> f32 {
-        let bar = style::bar(context, "bottom", Align2::LEFT_BOTTOM, room.left_bottom(), |ui| {
-            ui.set_width(room.width() - style::BAR_MARGINS.x);
+    pub fn show(
+        &mut self,
+        context: &Context,
+        view: &ViewFigures,
+        status: &Status,
+        room: egui::Rect,
+        actions: &mut Actions,
+    ) -> f32 {
+        let bar = bar(context, "bottom", Align2::LEFT_BOTTOM, room.left_bottom(), |ui| {
+            ui.set_width(room.width() - BAR_MARGINS.x);
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.horizontal(|ui| {
-                self.jump_controls(ui);
-                self.scrubber(ui, status);
+                self.jump_controls(ui, actions);
+                self.scrubber(ui, status, actions);
             });
             ui.spacing_mut().interact_size.y = 18.0;
-            ui.horizontal_wrapped(|ui| self.status_line(ui, status));
+            ui.horizontal_wrapped(|ui| self.status_line(ui, view, status));
         });
         bar.top()
     }
 
-    fn jump_controls(&mut self, ui: &mut Ui) {
-        let mut control = |text: &str, name: &str, number: &mut u64| {
+    fn jump_controls(&mut self, ui: &mut Ui, actions: &mut Actions) {
+        let mut control = |text: &str, name: &str, field: &mut GenerationField, command: fn(u64) -> Command| {
             let is_clicked = ui.button(text).clicked();
-            let field = egui::DragValue::new(number)
-                .range(0..=LAST_GENERATION)
-                .custom_parser(|text| text.replace([',', ' '], "").parse().ok());
-            is_clicked | style::was_entered(&ui.add(field).accessible_name(name).on_hover_text(name))
+            if was_entered(&field.ui(ui, "").accessible_name(name).on_hover_text(name)) || is_clicked {
+                match field.value() {
+                    Ok(number) => actions.ask(Request::Apply(command(number))),
+                    Err(error) => actions.show_error(&error),
+                }
+            }
         };
-        let step = control("Step by", "Generations to step", &mut self.forms.step_by)
-            .then_some(Command::Advance(self.forms.step_by));
-        let seek =
-            control("Go to", "Generation to go to", &mut self.forms.go_to).then_some(Command::Seek(self.forms.go_to));
-        step.into_iter().chain(seek).for_each(|command| self.ask(Request::Apply(command)));
+        control("Step by", "Generations to step", &mut self.step_by, Command::Advance);
+        control("Go to", "Generation to go to", &mut self.go_to, Command::Seek);
     }
 
-    fn scrubber(&mut self, ui: &mut Ui, status: &Status) {
+    fn scrubber(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
         let (start, end) = (status.start, status.timeline.end);
         // Counted from the start, so that a late start loses no precision.
-        let mut position = self.forms.scrubbed.unwrap_or(status.timeline.now).saturating_sub(start);
+        let mut position = self.scrubbed.unwrap_or(status.generation().min(end)).saturating_sub(start);
         ui.add_space(4.0);
         ui.spacing_mut().slider_width = ui.available_width().max(20.0);
         let slider = egui::Slider::new(&mut position, 0..=(end - start).max(1)).show_value(false).smart_aim(false);
         let slider = ui.add_enabled(end > start, slider).accessible_name("Timeline");
         let slider =
             slider.on_hover_text(format!("Generations {} to {}; the marks are edits", grouped(start), grouped(end)));
-        self.forms.scrubbed = slider.dragged().then_some(start + position);
+        // The slider works in f64, which may round its far end upward.
+        let generation = (start + position).min(end);
+        self.scrubbed = slider.dragged().then_some(generation);
         if slider.changed() {
-            self.ask(Request::Apply(Command::Seek(start + position)));
+            actions.ask(Request::Apply(Command::Seek(generation)));
         }
 
         let rail = slider.rect.x_range().shrink(slider.rect.height() / 2.5);
@@ -62,23 +99,30 @@ impl Overlay {
             .collect();
         places.dedup();
         for x in places {
-            ui.painter().vline(x, slider.rect.y_range().shrink(5.0), Stroke::new(2.0, style::accent(ui)));
+            ui.painter().vline(x, slider.rect.y_range().shrink(5.0), Stroke::new(2.0, accent(ui)));
         }
     }
 
-    fn status_line(&self, ui: &mut Ui, status: &Status) {
-        let zoom = match self.navigator.camera.zoom {
-            zoom if zoom >= 1.0 => format!("{}:1", style::short((zoom * 10.0).round() / 10.0)),
-            zoom => format!("1:{}", style::short((10.0 / zoom).round() / 10.0)),
+    fn rule_name(&mut self, rule: Rule) -> &str {
+        self.named_rule.take_if(|(named, _)| *named != rule);
+        &self.named_rule.get_or_insert_with(|| (rule, rule.name().map_or_else(|| rule.to_string(), str::to_owned))).1
+    }
+
+    fn status_line(&mut self, ui: &mut Ui, view: &ViewFigures, status: &Status) {
+        let zoom = match view.zoom {
+            zoom if zoom >= 1.0 => format!("{}:1", short((zoom * 10.0).round() / 10.0)),
+            zoom => format!("1:{}", short((10.0 / zoom).round() / 10.0)),
         };
         let is_wide = ui.available_width() > 900.0;
         let rate = |rate: f64| if status.is_running { grouped(rate.round() as u64) } else { "–".to_owned() };
-        let cell = self.hovered_cell(ui.ctx()).map(|cell| status.grid.locate(cell).unwrap_or(cell));
+        let cell = view.hovered.map(|cell| status.extent.locate(cell).unwrap_or(cell));
+        // A count from before a long move in time says nothing of where that is going.
+        let count = if status.destination().is_some() { None } else { status.count };
         let figures = [
-            (["Gen", "Generation"], grouped(status.timeline.now), 7),
-            (["Pop", "Population"], status.count.map_or("…".to_owned(), |count| grouped(count.population)), 9),
+            (["Gen", "Generation"], grouped(status.generation()), 7),
+            (["Pop", "Population"], count.map_or("…".to_owned(), |count| grouped(count.population)), 9),
             (["Gen/s"; 2], rate(status.generations_per_second), 5),
-            (["FPS"; 2], rate(self.frames.fps()), 3),
+            (["FPS"; 2], rate(view.fps), 3),
             (["Zoom"; 2], zoom, 5),
             (["Cell"; 2], cell.map_or("–".to_owned(), |cell| format!("{},{}", cell.x, cell.y)), 11),
         ];
@@ -93,13 +137,11 @@ impl Overlay {
             ui.add(egui::Label::new(text).extend());
         }
         if let Some(fate) = status.fate {
-            ui.add(
-                egui::Label::new(RichText::new(format!("Settled: {fate}")).small().color(style::accent(ui))).extend(),
-            );
+            ui.add(egui::Label::new(RichText::new(format!("Settled: {fate}")).small().color(accent(ui))).extend());
         }
         if is_wide {
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                let world = format!("{}  ·  {}  ·  {}", status.name(), self.forms.rule.current_name, status.grid);
+                let world = format!("{}  ·  {}  ·  {}", status.name(), self.rule_name(status.rule), status.extent);
                 ui.add(egui::Label::new(RichText::new(world).small().weak()).truncate());
             });
         }

@@ -1,10 +1,9 @@
 //! The one table that binds the keys, and from which their help and tooltips are made.
 
+use Trigger::{Command, CommandShift, Plain, Typed};
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
-use super::action::Action;
-use super::panels::Panel;
-use super::pointer::Tool;
+use super::action::{Action, Editing, PanelKind, Tool};
 use crate::life::Transform;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,8 +25,8 @@ const fn bind(action: Action, label: &'static str, triggers: &'static [Trigger])
     Binding { action, label, triggers }
 }
 
-use Action as A;
-use Trigger::{Command, CommandShift, Plain, Typed};
+type A = Action;
+type E = Editing;
 
 pub(super) const GROUPS: [(&str, &[Binding]); 4] = [
     (
@@ -63,21 +62,21 @@ pub(super) const GROUPS: [(&str, &[Binding]); 4] = [
     (
         "Editing",
         &[
-            bind(A::UseTool(Tool::Draw), "Draw", &[Plain(Key::F2)]),
-            bind(A::UseTool(Tool::Select), "Select", &[Plain(Key::F4)]),
-            bind(A::UseTool(Tool::Pan), "Pan", &[Plain(Key::F5)]),
+            bind(A::Edit(E::UseTool(Tool::Draw)), "Draw", &[Plain(Key::F2)]),
+            bind(A::Edit(E::UseTool(Tool::Select)), "Select", &[Plain(Key::F4)]),
+            bind(A::Edit(E::UseTool(Tool::Pan)), "Pan", &[Plain(Key::F5)]),
             bind(A::Undo, "Undo", &[Command(Key::Z)]),
             bind(A::Redo, "Redo", &[Command(Key::Y), CommandShift(Key::Z)]),
-            bind(A::SelectAll, "Select all", &[Command(Key::A)]),
-            bind(A::Copy, "Copy", &[Command(Key::C)]),
-            bind(A::Cut, "Cut", &[Command(Key::X)]),
+            bind(A::Edit(E::SelectAll), "Select all", &[Command(Key::A)]),
+            bind(A::Edit(E::Copy), "Copy", &[Command(Key::C)]),
+            bind(A::Edit(E::Cut), "Cut", &[Command(Key::X)]),
             bind(A::Paste, "Paste", &[Command(Key::V)]),
-            bind(A::ClearSelection, "Clear the selection", &[Plain(Key::Delete), Plain(Key::Backspace)]),
-            bind(A::FillSelection, "Fill the selection", &[Command(Key::Num5)]),
-            bind(A::Transform(Transform::FlipLeftRight), "Flip left to right", &[Plain(Key::X)]),
-            bind(A::Transform(Transform::FlipTopBottom), "Flip top to bottom", &[Plain(Key::Y)]),
-            bind(A::Transform(Transform::Clockwise), "Rotate clockwise", &[Typed(">")]),
-            bind(A::Transform(Transform::Anticlockwise), "Rotate anticlockwise", &[Typed("<")]),
+            bind(A::Edit(E::ClearSelection), "Clear the selection", &[Plain(Key::Delete), Plain(Key::Backspace)]),
+            bind(A::Edit(E::FillSelection), "Fill the selection", &[Command(Key::Num5)]),
+            bind(A::Edit(E::Transform(Transform::FlipLeftRight)), "Flip left to right", &[Plain(Key::X)]),
+            bind(A::Edit(E::Transform(Transform::FlipTopBottom)), "Flip top to bottom", &[Plain(Key::Y)]),
+            bind(A::Edit(E::Transform(Transform::Clockwise)), "Rotate clockwise", &[Typed(">")]),
+            bind(A::Edit(E::Transform(Transform::Anticlockwise)), "Rotate anticlockwise", &[Typed("<")]),
             bind(A::Escape, "Cancel, deselect or close", &[Plain(Key::Escape)]),
         ],
     ),
@@ -88,7 +87,7 @@ pub(super) const GROUPS: [(&str, &[Binding]); 4] = [
             bind(A::OpenClipboard, "Open the clipboard", &[CommandShift(Key::O)]),
             bind(A::Resume, "Resume the last world", &[CommandShift(Key::T)]),
             bind(A::Save, "Save the world", &[Command(Key::S)]),
-            bind(A::TogglePanel(Panel::Keys), "List of keys", &[Plain(Key::F1), Typed("?")]),
+            bind(A::TogglePanel(PanelKind::Keys), "List of keys", &[Plain(Key::F1), Typed("?")]),
             bind(A::Quit, "Quit", &[Command(Key::Q)]),
         ],
     ),
@@ -104,21 +103,22 @@ pub(super) const GESTURES: [(&str, &str); 5] = [
 ];
 
 impl Trigger {
-    fn shortcut(self) -> Result<KeyboardShortcut, &'static str> {
+    /// `None` for what is matched as typed.
+    fn shortcut(self) -> Option<KeyboardShortcut> {
         match self {
-            Plain(key) => Ok(KeyboardShortcut::new(Modifiers::NONE, key)),
-            Command(key) => Ok(KeyboardShortcut::new(Modifiers::COMMAND, key)),
-            CommandShift(key) => Ok(KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key)),
-            Typed(text) => Err(text),
+            Plain(key) => Some(KeyboardShortcut::new(Modifiers::NONE, key)),
+            Command(key) => Some(KeyboardShortcut::new(Modifiers::COMMAND, key)),
+            CommandShift(key) => Some(KeyboardShortcut::new(Modifiers::COMMAND | Modifiers::SHIFT, key)),
+            Typed(_) => None,
         }
     }
 
     fn matches(self, event: &Event) -> bool {
         match (event, self.shortcut()) {
-            (Event::Key { key, pressed: true, modifiers, .. }, Ok(wanted)) => {
+            (Event::Key { key, pressed: true, modifiers, .. }, Some(wanted)) => {
                 *key == wanted.logical_key && modifiers.matches_exact(wanted.modifiers)
             }
-            (Event::Text(text), Err(wanted)) => text == wanted,
+            (Event::Text(text), _) => matches!(self, Typed(wanted) if wanted == text),
             // The clipboard's keys arrive as these, and not as key presses.
             (Event::Copy, _) => self == Command(Key::C),
             (Event::Cut, _) => self == Command(Key::X),
@@ -129,13 +129,14 @@ impl Trigger {
 }
 
 impl Binding {
-    pub fn of(action: Action) -> Option<&'static Self> {
-        bindings().find(|binding| binding.action == action)
+    pub fn of(action: &Action) -> Option<&'static Self> {
+        bindings().find(|binding| binding.action == *action)
     }
 
     pub fn keys(&self, context: &Context) -> String {
-        let name = |trigger: &Trigger| {
-            trigger.shortcut().map_or_else(str::to_owned, |shortcut| context.format_shortcut(&shortcut))
+        let name = |trigger: &Trigger| match trigger {
+            Typed(text) => (*text).to_owned(),
+            _ => trigger.shortcut().map(|shortcut| context.format_shortcut(&shortcut)).unwrap_or_default(),
         };
         self.triggers.iter().map(name).collect::<Vec<_>>().join(" or ")
     }
@@ -146,6 +147,7 @@ pub(super) fn bindings() -> impl Iterator<Item = &'static Binding> {
 }
 
 pub(super) fn action_of(event: &Event) -> Option<Action> {
-    let action = bindings().find(|binding| binding.triggers.iter().any(|trigger| trigger.matches(event)))?.action;
+    let action =
+        bindings().find(|binding| binding.triggers.iter().any(|trigger| trigger.matches(event)))?.action.clone();
     (action.repeats() || !matches!(event, Event::Key { repeat: true, .. })).then_some(action)
 }

@@ -2,59 +2,63 @@
 
 use egui::{Align2, Color32, Context, Stroke, StrokeKind, Vec2, pos2, vec2};
 
-use super::navigator::Framing;
-use super::{Overlay, style};
+use super::navigator::{Framing, Navigator};
+use super::widgets::bar;
 use crate::runner::Status;
 use crate::view::{Camera, Resolution};
 
 const LONGEST_SIDE: f32 = 132.0;
 
-impl Overlay {
-    pub(super) fn minimap(&mut self, context: &Context, status: &Status, room: egui::Rect) {
-        let (grid, camera) = (status.grid.rect(), self.navigator.camera);
-        let cells = vec2(grid.width as f32, grid.height as f32);
-        let seen = Vec2::from(self.navigator.view.pixels().map(|side| (side / camera.zoom) as f32)) / cells;
-        let longest = LONGEST_SIDE.min(room.size().min_elem() / 3.5);
-        if !self.settings.minimap || seen.min_elem() >= 1.0 || longest < 48.0 {
-            return;
-        }
-        let size = cells * (longest / cells.max_elem());
-        let texels = (size * context.pixels_per_point()).min(cells).ceil();
-        self.minimap_size = Some(Resolution([texels.x as u32, texels.y as u32]));
-
-        style::bar(context, "minimap", Align2::LEFT_BOTTOM, room.left_bottom(), |ui| {
-            let (rect, response) =
-                ui.allocate_exact_size(size.max(Vec2::splat(12.0)), egui::Sense::CLICK | egui::Sense::DRAG);
-            response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "Minimap"));
-            let painter = ui.painter_at(rect.expand(1.0));
-            let used = egui::Rect::from_min_max(pos2(0.0, 0.0), (texels / (texels + Vec2::splat(1.0))).to_pos2());
-            painter.image(self.minimap_texture, rect, used, Color32::WHITE.gamma_multiply(0.6));
-
-            let centre =
-                vec2((camera.center[0] - grid.x as f64) as f32, (camera.center[1] - grid.y as f64) as f32) / cells;
-            let view = egui::Rect::from_center_size(
-                rect.min + centre * rect.size(),
-                (seen.min(Vec2::splat(1.0)) * rect.size()).max(Vec2::splat(4.0)),
-            );
-            let repeats: &[f32] = if status.grid.wraps() { &[-1.0, 0.0, 1.0] } else { &[0.0] };
-            for shift in repeats.iter().flat_map(|&x| repeats.iter().map(move |&y| vec2(x, y))) {
-                for (width, colour) in [(3.0, ui.visuals().window_fill), (1.5, ui.visuals().strong_text_color())] {
-                    painter.rect_stroke(
-                        view.translate(shift * rect.size()),
-                        0.0,
-                        Stroke::new(width, colour),
-                        StrokeKind::Middle,
-                    );
-                }
-            }
-
-            if let Some(pointer) = response.on_hover_text("Click to go there").interact_pointer_pos() {
-                let place = (rect.clamp(pointer) - rect.min) / rect.size() * cells;
-                self.navigator.fly_to(Framing::Exactly(Camera {
-                    center: [grid.x as f64 + f64::from(place.x), grid.y as f64 + f64::from(place.y)],
-                    ..camera
-                }));
-            }
-        });
+/// Returns the size of the picture that it wants in `texture`, unless the whole grid is in view.
+pub(super) fn minimap(
+    context: &Context,
+    texture: egui::TextureId,
+    navigator: &mut Navigator,
+    status: &Status,
+    room: egui::Rect,
+) -> Option<Resolution> {
+    let (grid, camera) = (status.extent.rect(), navigator.camera);
+    let cells = vec2(grid.width as f32, grid.height as f32);
+    let seen = Vec2::from(navigator.view.pixels().map(|side| (side / camera.zoom) as f32)) / cells;
+    let longest = LONGEST_SIDE.min(room.size().min_elem() / 3.5);
+    if seen.min_elem() >= 1.0 || longest < 48.0 {
+        return None;
     }
+    let size = cells * (longest / cells.max_elem());
+    let texels = (size * context.pixels_per_point()).min(cells).ceil();
+
+    bar(context, "minimap", Align2::LEFT_BOTTOM, room.left_bottom(), |ui| {
+        let (rect, response) =
+            ui.allocate_exact_size(size.max(Vec2::splat(12.0)), egui::Sense::CLICK | egui::Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "Minimap"));
+        let painter = ui.painter_at(rect.expand(1.0));
+        let used = egui::Rect::from_min_max(pos2(0.0, 0.0), (texels / (texels + Vec2::splat(1.0))).to_pos2());
+        painter.image(texture, rect, used, Color32::WHITE.gamma_multiply(0.6));
+
+        let centre = vec2((camera.center[0] - grid.x as f64) as f32, (camera.center[1] - grid.y as f64) as f32) / cells;
+        let view = egui::Rect::from_center_size(
+            rect.min + centre * rect.size(),
+            (seen.min(Vec2::splat(1.0)) * rect.size()).max(Vec2::splat(4.0)),
+        );
+        let repeats: &[f32] = if status.extent.wraps() { &[-1.0, 0.0, 1.0] } else { &[0.0] };
+        for shift in repeats.iter().flat_map(|&x| repeats.iter().map(move |&y| vec2(x, y))) {
+            for (width, colour) in [(3.0, ui.visuals().window_fill), (1.5, ui.visuals().strong_text_color())] {
+                painter.rect_stroke(
+                    view.translate(shift * rect.size()),
+                    0.0,
+                    Stroke::new(width, colour),
+                    StrokeKind::Middle,
+                );
+            }
+        }
+
+        if let Some(pointer) = response.on_hover_text("Click to go there").interact_pointer_pos() {
+            let place = (rect.clamp(pointer) - rect.min) / rect.size() * cells;
+            navigator.fly_to(Framing::Exactly(Camera {
+                center: [grid.x as f64 + f64::from(place.x), grid.y as f64 + f64::from(place.y)],
+                ..camera
+            }));
+        }
+    });
+    Some(Resolution([texels.x as u32, texels.y as u32]))
 }

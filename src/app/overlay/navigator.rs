@@ -8,6 +8,8 @@ use crate::view::{Camera, Resolution};
 
 /// The camera covers two thirds of the way to its goal in this many seconds.
 const EASING: f64 = 0.07;
+/// egui learns the sizes of the bars only by drawing them, and the room between them a pass later.
+const PASSES_TO_MEASURE: u64 = 3;
 /// In points a second.
 const ARROW_SPEED: f64 = 900.0;
 /// Points for each cell when a soup opens: close enough to watch single cells.
@@ -37,7 +39,7 @@ enum Motion {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Tracking {
+pub(crate) enum Tracking {
     Off,
     Ship,
     KeepFitted,
@@ -67,18 +69,20 @@ impl Default for Navigator {
 
 impl Navigator {
     pub fn cut_to(&mut self, framing: Framing) {
-        (self.motion, self.tracking) = (Some(Motion::Cut(framing)), Tracking::Off);
+        self.motion = Some(Motion::Cut(framing));
+        self.tracking = Tracking::Off;
     }
 
     pub fn fly_to(&mut self, framing: Framing) {
-        (self.motion, self.tracking) = (Some(Motion::Flight(framing)), Tracking::Off);
+        self.motion = Some(Motion::Flight(framing));
+        self.tracking = Tracking::Off;
     }
 
     /// About a pixel, or about the middle of the view.
     pub fn zoom_by(&mut self, factor: f64, pixel: Option<[f64; 2]>) {
         let from = if let Some(Motion::Zoom { zoom, .. }) = self.motion { zoom } else { self.camera.zoom };
-        let pixel =
-            pixel.filter(|_| self.tracking != Tracking::Ship).unwrap_or(self.view.pixels().map(|side| side / 2.0));
+        let middle = self.view.pixels().map(|side| side / 2.0);
+        let pixel = if self.tracking == Tracking::Ship { middle } else { pixel.unwrap_or(middle) };
         self.motion = Some(Motion::Zoom { zoom: from * factor, pixel });
         if self.tracking == Tracking::KeepFitted {
             self.tracking = Tracking::Off;
@@ -87,13 +91,23 @@ impl Navigator {
 
     pub fn pan(&mut self, pixels: [f64; 2]) {
         if pixels != [0.0; 2] {
-            (self.camera, self.tracking) = (self.camera.panned(pixels), Tracking::Off);
+            self.camera = self.camera.panned(pixels);
+            self.tracking = Tracking::Off;
             self.motion.take_if(|motion| matches!(motion, Motion::Flight(_)));
         }
     }
 
     pub fn set_room(&mut self, room: egui::Rect, context: &Context) {
         self.room = Some(room * context.pixels_per_point()).filter(|room| room.size().min_elem() > 50.0);
+    }
+
+    /// The camera, unless it has yet to jump to the view of a world that was just opened.
+    pub fn settled_camera(&self) -> Option<Camera> {
+        match self.motion {
+            Some(Motion::Cut(Framing::Exactly(camera))) => Some(camera),
+            Some(Motion::Cut(_)) => None,
+            _ => Some(self.camera),
+        }
     }
 
     pub fn cell_at(&self, pixel: [f64; 2]) -> Point {
@@ -123,8 +137,9 @@ impl Navigator {
             [is_held(Key::ArrowRight) - is_held(Key::ArrowLeft), is_held(Key::ArrowDown) - is_held(Key::ArrowUp)];
         self.pan(arrows.map(|direction| direction * ARROW_SPEED * scale * seconds));
 
-        let (grid, share) = (status.grid, 1.0 - (-seconds / EASING).exp());
+        let (grid, share) = (status.extent, 1.0 - (-seconds / EASING).exp());
         let before = self.camera;
+        let bars_are_measured = context.cumulative_pass_nr() >= PASSES_TO_MEASURE;
         match (self.tracking, status.followed, status.count.and_then(|count| count.bounds)) {
             (Tracking::Ship, Some(ship), _) => self.follow(ship, grid, share / 3.0),
             (Tracking::KeepFitted, _, Some(bounds)) => {
@@ -135,8 +150,7 @@ impl Navigator {
         self.motion = self.motion.filter(|&motion| match motion {
             Motion::Cut(framing) => {
                 self.camera = self.goal(framing, grid, scale);
-                // The bars are measured only after a frame or two.
-                context.cumulative_pass_nr() < 3
+                !bars_are_measured
             }
             Motion::Flight(framing) => !self.approach(self.goal(framing, grid, scale), grid, share),
             Motion::Zoom { .. } => true,
@@ -150,7 +164,7 @@ impl Navigator {
             && self.camera.zoom < self.furthest(grid) / 4.0
             && self.room.is_some()
             && grid.edges != Edges::Open
-            && context.cumulative_pass_nr() > 5
+            && bars_are_measured
         {
             self.motion = Some(Motion::Flight(Framing::Grid));
         }

@@ -1,26 +1,34 @@
+use std::sync::Arc;
+use std::time::Instant;
+
 use egui::{Key, Modifiers};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 
-use super::*;
-use crate::engine::testing::test_engine;
+use super::action::PanelKind;
+use super::keys::bindings;
+use super::order::{Answer, Order};
+use super::purpose::Purpose;
+use super::root::Overlay;
+use super::style::install_style;
+use crate::app::settings::Settings;
+use crate::engine::Position;
+use crate::formats::About;
 use crate::journal::PastJournal;
-use crate::life::{Edges, Grid, Point, Rule, Soup, Transform};
-use crate::runner::{Event, Options, Request, Speed, Status};
-use crate::support::UNWATCHED;
-use crate::view::Theme;
-use crate::world::{Change, Command, Timeline, World};
+use crate::life::{Edges, Grid, Point, Rect, Rule, Soup, Transform};
+use crate::runner::{Backlog, Busy, Event, Request, Speed, Status};
+use crate::view::{Camera, Resolution, Theme};
+use crate::world::{Change, Command, History, Timeline};
 
 type Rig = Harness<'static, (Overlay, Status)>;
 
 fn rig_of(size: [u32; 2]) -> Rig {
-    let mut world = World::new(test_engine());
-    let soup = Soup { seed: 7, density: "0.3".parse().unwrap() };
-    world
-        .begin(Change::Soup { grid: Grid::torus("1000".parse().unwrap()), rule: Rule::life(), soup }, UNWATCHED)
-        .unwrap();
-    let status = Status { timeline: Timeline { tip: 0, now: 40, end: 100 }, can_undo: true, ..Status::of(&world) };
-    let mut overlay = Overlay::new(Settings::default());
+    let (grid, rule) = (Grid::torus("1000".parse().unwrap()), Rule::life());
+    let history =
+        History::new(Change::Soup { grid, rule, soup: Soup { seed: 7, density: "0.3".parse().unwrap() } }).unwrap();
+    let fresh = Status::of_history(&history, Position { grid, rule, generation: 0 });
+    let status = Status { timeline: Timeline { tip: 0, now: 40, end: 100 }, can_undo: true, ..fresh };
+    let mut overlay = Overlay::new(&Settings::default());
     overlay.set_surroundings(Resolution(size), egui::TextureId::default());
     let builder = Harness::builder().with_size(size.map(|side| side as f32)).with_step_dt(0.05).with_max_steps(200);
     let mut rig = builder
@@ -34,11 +42,11 @@ fn rig() -> Rig {
     rig_of([1280, 900])
 }
 
-/// What was ordered since the last look, apart from reports of the camera.
+/// What was ordered since the last look, apart from new options.
 fn orders(rig: &mut Rig) -> Vec<Order> {
     rig.run_steps(4);
     let mut orders = rig.state_mut().0.take_orders();
-    orders.retain(|order| !matches!(order, Order::World(Request::LookingAt(_))));
+    orders.retain(|order| !matches!(order, Order::Configure(_)));
     orders
 }
 
@@ -62,7 +70,7 @@ fn asks(request: impl Into<Request>) -> [Order; 1] {
 #[test]
 fn the_toolbar_and_the_timeline_drive_time() {
     let rig = &mut rig();
-    assert_eq!(click(rig, "Play or pause"), asks(Request::PlayOrPause));
+    assert_eq!(click(rig, "Play or pause"), [Order::PlayOrPause]);
     assert_eq!(click(rig, "One step forward"), asks(Request::Apply(Command::Advance(1))));
     assert_eq!(click(rig, "One step back"), asks(Request::StepBack));
     assert_eq!(click(rig, "Step by"), asks(Request::Apply(Command::Advance(100))));
@@ -71,10 +79,12 @@ fn the_toolbar_and_the_timeline_drive_time() {
     assert_eq!(click(rig, "Undo"), asks(Request::Apply(Command::Undo)));
     assert_eq!(click(rig, "Redo"), []);
     rig.event(egui::Event::Text("+".to_owned()));
-    assert_eq!(
-        orders(rig),
-        asks(Request::Configure(Options { speed: Speed::default().faster(), ..Options::default() }))
+    rig.step();
+    assert!(
+        matches!(rig.state_mut().0.take_orders()[..], [Order::Configure(options)] if options.speed == Speed::default().faster())
     );
+    fill_in(rig, "Generation to go to", "9,007,199,254,740,993");
+    assert_eq!(click(rig, "Go to"), asks(Request::Apply(Command::Seek((1 << 53) + 1))));
 }
 
 #[test]
@@ -123,7 +133,7 @@ fn a_library_pattern_floats_turns_and_lands_under_the_pointer() {
 #[test]
 fn a_selection_crosses_the_seam_and_is_moved_by_dragging() {
     let rig = &mut rig();
-    rig.state_mut().0.look_through(Camera { center: [499.0, 0.0], zoom: 10.0 });
+    rig.state_mut().0.hear(Event::Resumed(Some(Camera { center: [499.0, 0.0], zoom: 10.0 }), None));
     click(rig, "Select");
     let drag = |rig: &mut Rig, from: (f32, f32), to: (f32, f32)| {
         rig.drag_at(from.into());
@@ -138,6 +148,8 @@ fn a_selection_crosses_the_seam_and_is_moved_by_dragging() {
         drag(rig, (685.0, 465.0), (685.0, 565.0)),
         asks(Change::Move { rect, transform: None, to: Point::new(495, 10) })
     );
+    rig.state_mut().0.hear(Event::NotMoved(rect));
+    assert_eq!(click(rig, "Copy"), asks(Request::Copy(rect)));
 }
 
 #[test]
@@ -174,10 +186,12 @@ fn errors_progress_and_the_offer_to_resume_are_shown() {
     };
     rig.state_mut().0.offer(vec![earlier], true);
     rig.state_mut().0.hear(Event::Error("it broke".to_owned()));
-    rig.state_mut().1.busy = Some(("Replaying", 0.5));
+    rig.state_mut().1.backlog = replaying("saving a.rle");
     orders(rig);
-    assert!(rig.query_by_label("It broke.").is_some());
-    assert_eq!(click(rig, "Stop"), [Order::Cancel]);
+    for text in ["It broke.", "Replaying to generation 300,000", "Waiting: saving a.rle"] {
+        assert!(rig.query_by_label(text).is_some(), "{text}");
+    }
+    assert_eq!(click(rig, "Stop"), [Order::StopWork]);
     assert_eq!(click(rig, "Resume"), asks(Request::Resume("a.journal".into())));
 }
 
@@ -190,11 +204,13 @@ fn a_recording_is_summed_up_and_saved_by_a_typed_path() {
     (41..44).for_each(|generation| rig.state_mut().0.presented(Instant::now(), generation));
     click(rig, "Stop recording");
     assert_eq!(click(rig, "Save as CSV…"), [Order::Dialog(Purpose::FrameTimes)]);
-    rig.state_mut().0.prompt_for(Purpose::FrameTimes);
+    answer(rig, Answer::Unavailable);
     orders(rig);
     fill_in(rig, "Path", folder.path().join("frames").to_str().unwrap());
-    click(rig, "Save");
-    assert_eq!(std::fs::read_to_string(folder.path().join("frames.csv")).unwrap().lines().count(), 4);
+    let [Order::World(Request::SaveFrameTimes(path, frames))] = &click(rig, "Save")[..] else {
+        panic!("nothing is saved")
+    };
+    assert_eq!((path, frames.len()), (&folder.path().join("frames.csv"), 3));
     assert!(!rig.state().0.vsync());
 }
 
@@ -218,10 +234,10 @@ fn a_dropped_file_is_opened() {
 #[test]
 fn every_panel_fits_a_small_window_and_labels_its_controls() {
     let rig = &mut rig_of([640, 480]);
-    rig.state_mut().0.settings.theme = Theme::Light;
-    for panel in Panel::ALL {
+    rig.state_mut().0.panels.view.theme = Theme::Light;
+    for panel in PanelKind::ALL {
         click(rig, panel.name());
-        assert_eq!(rig.state().0.panel, Some(panel));
+        assert_eq!(rig.state().0.panels.open, Some(panel));
         let roles = [egui::Role::Button, egui::Role::Slider, egui::Role::TextInput, egui::Role::CheckBox];
         for control in roles.into_iter().flat_map(|role| rig.query_all_by_role(role)) {
             assert!(control.accesskit_node().label().is_some_and(|label| !label.is_empty()), "{control:?}");
@@ -235,10 +251,88 @@ fn the_manual_lists_every_key() {
     let (context, manual) = (egui::Context::default(), include_str!("../../../docs/controls.md"));
     let output = context.run_ui(Default::default(), |ui| {
         ui.ctx().set_os(egui::os::OperatingSystem::Nix);
-        for binding in keys::bindings() {
+        for binding in bindings() {
             let row = format!("| `{}` | {} |", binding.keys(ui.ctx()).replace(" or ", "` or `"), binding.label);
             assert!(manual.contains(&row), "{row}");
         }
     });
     { output }.textures_delta.clear();
+}
+
+fn replaying(waiting: &str) -> Backlog {
+    let busy =
+        Busy { label: "replaying".to_owned(), fraction: 0.5, destination: Some(300_000), waiting: waiting.to_owned() };
+    Backlog { is_empty: false, holds_work: !waiting.is_empty(), busy: Some(busy) }
+}
+
+fn answer(rig: &mut Rig, answer: Answer) {
+    let (overlay, status) = rig.state_mut();
+    overlay.answer(answer, status);
+}
+
+fn quit(rig: &mut Rig) -> bool {
+    rig.key_press_modifiers(Modifiers::COMMAND, Key::Q);
+    orders(rig).contains(&Order::Quit)
+}
+
+#[test]
+fn quitting_finishes_in_view_or_asks() {
+    let with_backlog = |waiting| {
+        let mut rig = rig();
+        rig.state_mut().1.backlog = replaying(waiting);
+        rig
+    };
+    let finish = |rig: &mut Rig| {
+        rig.state_mut().1.backlog = Backlog { is_empty: true, holds_work: false, busy: None };
+        orders(rig).contains(&Order::Quit)
+    };
+    assert!(quit(&mut rig()) && quit(&mut with_backlog("")));
+
+    let rig = &mut with_backlog("drawing");
+    assert!(!quit(rig) && rig.query_by_label("Finishing before quitting").is_some() && finish(rig));
+    let rig = &mut with_backlog("drawing");
+    assert!(!quit(rig) && click(rig, "Quit without finishing") == [Order::Quit]);
+    let rig = &mut with_backlog("drawing");
+    assert!(!quit(rig) && click(rig, "Stay").is_empty() && !finish(rig));
+
+    let rig = &mut with_backlog("saving a.rle");
+    assert!(!quit(rig));
+    rig.state_mut().0.hear(Event::Error("the disk is full".to_owned()));
+    assert!(!finish(rig));
+    rig.state_mut().1.journal_trouble = Some("cannot write the journal".to_owned());
+    assert!(!quit(rig) && click(rig, "Quit anyway") == [Order::Quit]);
+}
+
+#[test]
+fn a_running_world_is_held_while_a_name_is_chosen_to_save_it_under() {
+    let rig = &mut rig();
+    rig.key_press_modifiers(Modifiers::COMMAND, Key::S);
+    assert!(orders(rig) == [Order::Dialog(Purpose::SaveWorld)] && rig.state().0.options().is_suspended);
+    answer(rig, Answer::Chosen("a.rle".into()));
+    rig.step();
+    let given = rig.state_mut().0.take_orders();
+    assert!(matches!(given[..], [Order::World(Request::Save(..)), Order::Configure(options)] if !options.is_suspended));
+}
+
+#[test]
+fn the_pointer_events_of_one_frame_are_one_request() {
+    let rig = &mut rig();
+    click(rig, "Draw");
+    rig.drag_at(egui::pos2(100.0, 400.0));
+    orders(rig);
+    rig.input_mut()
+        .events
+        .extend((1..=200u8).map(|x| egui::Event::PointerMoved(egui::pos2(100.0 + 4.0 * f32::from(x), 400.0))));
+    assert!(matches!(&orders(rig)[..], [Order::World(Request::Draw(line))] if line.strokes.len() == 200));
+}
+
+#[test]
+fn a_patterns_words_stay_text_and_only_the_start_of_huge_comments_is_laid_out() {
+    let rig = &mut rig();
+    let about = About { name: Some("a\u{202e}b".to_owned()), comments: vec!["word ".repeat(800); 5000] };
+    let status = &mut rig.state_mut().1;
+    *status = Status { soup: None, about: Arc::new(about), ..status.clone() };
+    assert_eq!(status.name(), "a?b");
+    click(rig, "File");
+    assert!(rig.query_by_label_contains("Only the start of its 5,000 comment lines").is_some());
 }

@@ -10,7 +10,7 @@ use crate::life::Pattern;
 const LONGEST_SIDE: u32 = 1024;
 
 /// Paints a trimmed pattern over `rect`. Each `slot` keeps the texture of the last pattern that it drew.
-pub(super) fn paint(ui: &Ui, slot: &str, pattern: &Arc<Pattern>, rect: egui::Rect, colour: Color32) {
+pub(super) fn paint_thumbnail(ui: &Ui, slot: &str, pattern: &Arc<Pattern>, rect: egui::Rect, colour: Color32) {
     let id = egui::Id::unique(("thumbnail", slot));
     let known = ui
         .data(|data| data.get_temp::<(Arc<Pattern>, TextureHandle)>(id))

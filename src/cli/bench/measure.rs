@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use serde::Serialize;
 
-use crate::app::{Overlay, Recording, Screen, Settings};
+use crate::analysis::Recording;
+use crate::app::{Overlay, Screen};
 use crate::engine::Preference;
 use crate::gpu::Gpu;
 use crate::journal::{Opened, Opening, Session, Store};
 use crate::runner::{Event, Launch, Runner, Speed};
 use crate::support::Watch;
-use crate::view::{Camera, Canvas, Resolution};
+use crate::view::{Camera, Canvas, Look, Resolution};
 use crate::world::{Change, Command, DEFAULT_KEYFRAME_BUDGET, World};
 
 /// Long enough for submissions to find their size, and for the GPU to raise its clocks.
@@ -43,16 +44,18 @@ pub(super) fn frames(
 ) -> Result<(Session, Recording)> {
     let size = Resolution::FULL_HD;
     let (canvas, mut screen) = (Canvas::new(gpu.clone(), size)?, Screen::new(gpu.clone(), Canvas::FORMAT)?);
-    let mut overlay = Overlay::new(Settings::default());
-    overlay.speed = Speed::FULL;
-    overlay.look_through(Camera::fitting(session.world.details().extent.rect(), size.pixels()));
-    let runner =
-        Runner::start(Launch { session, gpu: gpu.clone(), options: overlay.options(), is_running: true }, || ());
+    let camera = Camera::fitting(session.world.details().extent.rect(), size.pixels());
+    let mut overlay = Overlay::unattended(camera, Look { grid_lines: true, ..Look::default() }, Speed::FULL);
+    let runner = Runner::start(
+        Launch { session, gpu: gpu.clone(), input: None, options: overlay.options(), is_running: true },
+        || (),
+    );
 
     let mut frame = || -> Result<(Instant, u64)> {
-        let drawn = screen.draw(screen.idle_input(size), &mut overlay, &runner.status(), &runner.slot, &canvas.view)?;
+        let drawn =
+            screen.draw(screen.idle_input(size), &mut overlay, &runner.status(), &runner.slot, &canvas.view, drop)?;
         gpu.wait(Some(drawn.submission))?;
-        if let Some(Event::Error(error)) = runner.events().next() {
+        if let Some(Event::Error(error)) = runner.poll().1.pop() {
             bail!(error);
         }
         let (now, generation) = (Instant::now(), runner.status().timeline.now);
@@ -73,7 +76,7 @@ pub(super) fn frames(
         Ok(recording)
     };
     let recording: Result<_> = record();
-    Ok((runner.stop(), recording?))
+    Ok((runner.close(Duration::ZERO).0, recording?))
 }
 
 #[derive(Serialize)]

@@ -5,33 +5,43 @@ use std::path::Path;
 use anyhow::Result;
 use egui::Ui;
 
-use crate::app::overlay::{Order, Overlay, Purpose, style};
+use crate::app::overlay::action::Action;
+use crate::app::overlay::purpose::Purpose;
+use crate::app::overlay::widgets::{GenerationField, caption, problem, section};
+use crate::app::overlay::wiring::Actions;
 use crate::export::{Export, Frames};
 use crate::runner::{Request, Status};
-use crate::view::{Camera, Scene};
+use crate::view::{Camera, Resolution, Scene};
 
-pub(in crate::app::overlay) struct Form {
+pub(crate) struct ExportForm {
     /// Empty for the window's own.
     resolution: String,
-    /// `None` for the present generation.
-    first: Option<u64>,
+    /// Empty for the generation that is on show.
+    first: GenerationField,
     count: u64,
     every: u64,
 }
 
-impl Default for Form {
+impl Default for ExportForm {
     fn default() -> Self {
-        Self { resolution: String::new(), first: None, count: 60, every: 1 }
+        Self { resolution: String::new(), first: GenerationField::new(""), count: 60, every: 1 }
     }
 }
 
-impl Form {
+impl ExportForm {
     /// All that the window shows, at the resolution that was asked for.
     pub fn request(&self, path: &Path, purpose: Purpose, scene: Scene, status: &Status) -> Result<Request> {
-        let resolution = if self.resolution.trim().is_empty() { scene.resolution } else { self.resolution.parse()? };
-        let mut frames = Frames::one(status.timeline.now);
+        let export = self.export(path, purpose, scene.resolution, status)?;
+        let scale = [0, 1].map(|axis| export.resolution().pixels()[axis] / scene.resolution.pixels()[axis]);
+        let camera = Camera { zoom: scene.camera.zoom * scale[0].min(scale[1]), ..scene.camera };
+        Ok(Request::Export(Box::new(export), Scene { camera, ..scene }))
+    }
+
+    fn export(&self, path: &Path, purpose: Purpose, window: Resolution, status: &Status) -> Result<Export> {
+        let resolution = if self.resolution.trim().is_empty() { window } else { self.resolution.parse()? };
+        let mut frames = Frames::one(status.generation());
         if purpose == Purpose::Animation {
-            let first = self.first.unwrap_or(frames.first);
+            let first = if self.first.is_empty() { frames.first } else { self.first.value()? };
             frames = Frames {
                 first,
                 last: first.saturating_add((self.count - 1) * self.every),
@@ -39,58 +49,42 @@ impl Form {
                 ..frames
             };
         }
-        let scale = [0, 1].map(|axis| resolution.pixels()[axis] / scene.resolution.pixels()[axis]);
-        let camera = Camera { zoom: scene.camera.zoom * scale[0].min(scale[1]), ..scene.camera };
-        Ok(Request::Export(Box::new(Export::new(path, resolution, frames)?), Scene { camera, ..scene }))
+        Export::new(path, resolution, frames)
     }
-}
 
-impl Overlay {
-    pub(super) fn export_section(&mut self, ui: &mut Ui, status: &Status) {
-        style::section(ui, "Share the view");
-        let (scene, form) = (self.scene(), &mut self.forms.export);
+    pub fn ui(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
+        section(ui, "Share the view");
+        let pixels = (ui.ctx().content_rect().size() * ui.pixels_per_point()).round();
+        let window = Resolution([pixels.x as u32, pixels.y as u32]);
         ui.horizontal(|ui| {
-            let label = style::caption(ui, "Pixels");
-            ui.add(
-                egui::TextEdit::singleline(&mut form.resolution)
-                    .hint_text(scene.resolution.to_string())
-                    .desired_width(110.0),
-            )
-            .labelled_by(label.id);
+            let label = caption(ui, "Pixels");
+            ui.add(egui::TextEdit::singleline(&mut self.resolution).hint_text(window.to_string()).desired_width(110.0))
+                .labelled_by(label.id);
         });
         ui.horizontal(|ui| {
-            let label = style::caption(ui, "Frames");
-            ui.add(egui::DragValue::new(&mut form.count).range(2..=10_000)).labelled_by(label.id);
+            let label = caption(ui, "Frames");
+            ui.add(egui::DragValue::new(&mut self.count).range(2..=10_000)).labelled_by(label.id);
             let label = ui.label("every");
-            ui.add(egui::DragValue::new(&mut form.every).range(1..=1_000_000))
+            ui.add(egui::DragValue::new(&mut self.every).range(1..=1_000_000))
                 .labelled_by(label.id)
                 .on_hover_text("Generations between frames");
-            let (label, mut first) = (ui.label("from"), form.first.unwrap_or(status.timeline.now));
-            if ui
-                .add(egui::DragValue::new(&mut first))
-                .labelled_by(label.id)
-                .on_hover_text("The first frame's generation")
-                .changed()
-            {
-                form.first = Some(first);
-            }
-        });
-        let checked = [("Picture…", Purpose::Picture), ("Animation…", Purpose::Animation)].map(|(text, purpose)| {
-            (
-                text,
-                purpose,
-                form.request(Path::new(purpose.suggested_name().unwrap_or_default()), purpose, scene, status),
-            )
         });
         ui.horizontal(|ui| {
-            for (text, purpose, request) in &checked {
-                if ui.add_enabled(request.is_ok(), egui::Button::new(*text)).on_hover_text(purpose.title()).clicked() {
-                    self.orders.push(Order::Dialog(*purpose));
-                }
+            let label = caption(ui, "From");
+            self.first.ui(ui, "now").labelled_by(label.id).on_hover_text("The first frame's generation");
+        });
+        let mut first_problem = None;
+        ui.horizontal(|ui| {
+            for (text, purpose) in [("Picture…", Purpose::Picture), ("Animation…", Purpose::Animation)] {
+                let checked =
+                    self.export(Path::new(purpose.suggested_name().unwrap_or_default()), purpose, window, status);
+                let button = ui.add_enabled(checked.is_ok(), egui::Button::new(text)).on_hover_text(purpose.title());
+                actions.wire(button, Action::ChooseFile(purpose));
+                first_problem = first_problem.take().or(checked.err());
             }
         });
-        if let Some(error) = checked.iter().find_map(|(_, _, request)| request.as_ref().err()) {
-            style::problem(ui, error);
+        if let Some(error) = first_problem {
+            problem(ui, &error);
         }
     }
 }

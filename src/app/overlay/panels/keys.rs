@@ -3,15 +3,15 @@
 use egui::Ui;
 
 use crate::app::overlay::keys::{GESTURES, GROUPS};
-use crate::app::overlay::style;
+use crate::app::overlay::widgets::section;
 
-pub(super) fn show(ui: &mut Ui) {
+pub(super) fn list_keys(ui: &mut Ui) {
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().interact_size.y = 18.0;
-    style::section(ui, "Pointer");
+    section(ui, "Pointer");
     GESTURES.into_iter().for_each(|(label, gesture)| row(ui, label, gesture));
     for (title, bindings) in GROUPS {
-        style::section(ui, title);
+        section(ui, title);
         for binding in bindings {
             row(ui, binding.label, &binding.keys(ui.ctx()));
         }

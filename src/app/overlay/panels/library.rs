@@ -4,17 +4,21 @@ use std::sync::Arc;
 
 use egui::{RichText, Ui, vec2};
 
-use crate::app::overlay::{Overlay, style, thumbnail};
+use crate::app::overlay::action::Action;
+use crate::app::overlay::style::accent;
+use crate::app::overlay::thumbnail::paint_thumbnail;
+use crate::app::overlay::widgets::{aside, field, section};
+use crate::app::overlay::wiring::Actions;
 use crate::formats::library::{ENTRIES, Entry};
 use crate::life::Pattern;
 use crate::runner::Request;
 
-pub(in crate::app::overlay) struct Form {
+pub(crate) struct LibraryPanel {
     query: String,
     patterns: Vec<Arc<Pattern>>,
 }
 
-impl Default for Form {
+impl Default for LibraryPanel {
     fn default() -> Self {
         Self {
             query: String::new(),
@@ -23,25 +27,25 @@ impl Default for Form {
     }
 }
 
-impl Overlay {
-    pub(super) fn library_panel(&mut self, ui: &mut Ui) {
-        style::field(ui, "Search", &mut self.forms.library.query);
+impl LibraryPanel {
+    pub fn ui(&mut self, ui: &mut Ui, actions: &mut Actions) {
+        field(ui, "Search", &mut self.query);
         let mut kind = None;
         for (index, entry) in ENTRIES.iter().enumerate() {
-            if entry.matches(&self.forms.library.query) {
+            if entry.matches(&self.query) {
                 if kind.replace(entry.kind) != Some(entry.kind) {
-                    style::section(ui, entry.kind);
+                    section(ui, entry.kind);
                 }
-                ui.horizontal_top(|ui| self.library_entry(ui, index, entry));
+                ui.horizontal_top(|ui| self.library_entry(ui, index, entry, actions));
             }
         }
         if kind.is_none() {
-            style::aside(ui, "No pattern matches.");
+            aside(ui, "No pattern matches.");
         }
     }
 
-    fn library_entry(&mut self, ui: &mut Ui, index: usize, entry: &Entry) {
-        let (pattern, name) = (self.forms.library.patterns[index].clone(), entry.name());
+    fn library_entry(&mut self, ui: &mut Ui, index: usize, entry: &Entry, actions: &mut Actions) {
+        let (pattern, name) = (self.patterns[index].clone(), entry.name());
         let (frame, _) = ui.allocate_exact_size(vec2(84.0, 64.0), egui::Sense::hover());
         let cells = pattern.bounds().map_or(vec2(1.0, 1.0), |bounds| vec2(bounds.width as f32, bounds.height as f32));
         let zoom = ((frame.size() - vec2(8.0, 8.0)) / cells).min_elem().min(7.0);
@@ -50,12 +54,12 @@ impl Overlay {
             cells * (zoom * ui.pixels_per_point()).floor() / ui.pixels_per_point(),
         );
         ui.painter().rect_filled(frame, 5.0, ui.visuals().extreme_bg_color);
-        thumbnail::paint(ui, name, &pattern, preview, style::accent(ui));
+        paint_thumbnail(ui, name, &pattern, preview, accent(ui));
 
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             ui.label(RichText::new(name).strong());
-            style::aside(ui, entry.description());
+            aside(ui, entry.description());
             ui.horizontal(|ui| {
                 if ui
                     .small_button("Open")
@@ -63,7 +67,7 @@ impl Overlay {
                     .on_hover_text("As a world of its own")
                     .clicked()
                 {
-                    self.ask(Request::OpenLibraryPattern(index));
+                    actions.ask(Request::OpenLibraryPattern(index));
                 }
                 if ui
                     .small_button("Place")
@@ -71,7 +75,7 @@ impl Overlay {
                     .on_hover_text("In this world, where you click")
                     .clicked()
                 {
-                    self.floating = Some(pattern);
+                    actions.push(Action::Float(pattern));
                 }
             });
         });

@@ -4,41 +4,59 @@ use egui::Ui;
 
 use crate::app::overlay::action::Action;
 use crate::app::overlay::navigator::Tracking;
-use crate::app::overlay::{Overlay, style};
+use crate::app::overlay::widgets::{choices, section};
+use crate::app::overlay::wiring::Actions;
+use crate::app::settings::Settings;
 use crate::runner::Status;
-use crate::view::Theme;
+use crate::view::{Look, Theme};
 
-impl Overlay {
-    pub(super) fn view_panel(&mut self, ui: &mut Ui, status: &Status) {
-        style::choices(
+pub(crate) struct ViewPanel {
+    pub theme: Theme,
+    pub grid_lines: bool,
+    pub minimap: bool,
+    pub soften_flashing: bool,
+    pub shows_activity: bool,
+    /// What the camera is doing, for the check boxes.
+    pub tracking: Tracking,
+}
+
+impl ViewPanel {
+    pub fn new(settings: &Settings) -> Self {
+        let Settings { theme, grid_lines, minimap, soften_flashing, .. } = *settings;
+        Self { theme, grid_lines, minimap, soften_flashing, shows_activity: false, tracking: Tracking::Off }
+    }
+
+    pub fn look(&self) -> Look {
+        Look { theme: self.theme, activity: self.shows_activity, grid_lines: self.grid_lines }
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
+        choices(
             ui,
             "Theme",
-            &mut self.settings.theme,
+            &mut self.theme,
             &[(Theme::Aurora, "Aurora"), (Theme::Dark, "Dark"), (Theme::Light, "Light")],
         );
-        self.toggle(ui, "Dim the ash, light up activity", self.shows_activity, Action::ToggleActivity, status);
-        self.toggle(ui, "Grid lines when close", self.settings.grid_lines, Action::ToggleGridLines, status);
-        ui.checkbox(&mut self.settings.minimap, "Minimap when zoomed in");
-        ui.checkbox(&mut self.settings.soften_flashing, "Soften flashing")
+        actions.toggle(ui, "Dim the ash, light up activity", self.shows_activity, Action::ToggleActivity);
+        actions.toggle(ui, "Grid lines when close", self.grid_lines, Action::ToggleGridLines);
+        ui.checkbox(&mut self.minimap, "Minimap when zoomed in");
+        ui.checkbox(&mut self.soften_flashing, "Soften flashing")
             .on_hover_text("Blends frames at high speeds and under rules that strobe");
 
-        style::section(ui, "Camera");
+        section(ui, "Camera");
         ui.horizontal_wrapped(|ui| {
-            self.button(ui, "Whole grid", Action::FitGrid, status);
-            self.button(ui, "Origin", Action::GoToOrigin, status);
-            self.button(ui, "Next active spot", Action::NextHotSpot, status);
+            actions.button(ui, "Whole grid", Action::FitGrid);
+            actions.button(ui, "Origin", Action::GoToOrigin);
+            actions.button(ui, "Next active spot", Action::NextHotSpot);
         });
-        let is_following = self.navigator.tracking == Tracking::Ship && status.followed.is_some();
-        self.toggle(ui, "Follow the selected or central ship", is_following, Action::FollowShip, status);
-        let mut keeps_fitted = self.navigator.tracking == Tracking::KeepFitted;
-        if ui.checkbox(&mut keeps_fitted, "Keep the pattern fitted").changed() {
-            self.navigator.tracking = if keeps_fitted { Tracking::KeepFitted } else { Tracking::Off };
-        }
+        let is_following = self.tracking == Tracking::Ship && status.followed.is_some();
+        actions.toggle(ui, "Follow the selected or central ship", is_following, Action::FollowShip);
+        actions.toggle(ui, "Keep the pattern fitted", self.tracking == Tracking::KeepFitted, Action::ToggleKeepFitted);
 
-        style::section(ui, "Window");
+        section(ui, "Window");
         ui.horizontal(|ui| {
-            self.button(ui, "Full screen", Action::ToggleFullScreen, status);
-            self.button(ui, "Hide the overlay", Action::ToggleOverlay, status);
+            actions.button(ui, "Full screen", Action::ToggleFullScreen);
+            actions.button(ui, "Hide the overlay", Action::ToggleOverlay);
         });
     }
 }

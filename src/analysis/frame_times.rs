@@ -12,7 +12,7 @@ const RECENT_FRAMES: usize = 240;
 const MOST_FRAMES: usize = 1_000_000;
 
 /// A row of the CSV.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct FrameTime {
     pub frame: usize,
     /// When it ended, from the start of the recording.

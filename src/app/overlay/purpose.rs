@@ -1,0 +1,76 @@
+//! What a file is being chosen for.
+
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, ensure};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Open,
+    SaveWorld,
+    SaveSelection,
+    Picture,
+    Animation,
+    Populations,
+    FrameTimes,
+}
+
+impl Purpose {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open a pattern",
+            Self::SaveWorld => "Save the world",
+            Self::SaveSelection => "Save the selection",
+            Self::Picture => "Save the view",
+            Self::Animation => "Save as a GIF, or as numbered PNGs",
+            Self::Populations => "Save the populations",
+            Self::FrameTimes => "Save the frame times",
+        }
+    }
+
+    /// The kind of file, and its extensions with the usual one first.
+    pub fn filter(self) -> (&'static str, &'static [&'static str]) {
+        match self {
+            Self::Open => ("Patterns", &["rle", "cells", "lif", "life", "mc", "mcl", "txt", "gz", "journal"]),
+            Self::SaveWorld | Self::SaveSelection => ("Patterns", &["rle", "cells", "lif", "gz"]),
+            Self::Picture => ("PNG", &["png"]),
+            Self::Animation => ("GIF or PNG", &["gif", "png"]),
+            Self::Populations | Self::FrameTimes => ("CSV", &["csv"]),
+        }
+    }
+
+    /// `None` if the file is read and not written.
+    pub fn suggested_name(self) -> Option<&'static str> {
+        match self {
+            Self::Open => None,
+            Self::SaveWorld => Some("world.rle"),
+            Self::SaveSelection => Some("selection.rle"),
+            Self::Picture => Some("life.png"),
+            Self::Animation => Some("life.gif"),
+            Self::Populations => Some("population.csv"),
+            Self::FrameTimes => Some("frames.csv"),
+        }
+    }
+
+    /// Whether it saves the cells of the generation that is on show.
+    pub fn saves_cells(self) -> bool {
+        matches!(self, Self::SaveWorld | Self::SaveSelection | Self::Picture | Self::Animation)
+    }
+
+    /// The whole path for a name that was chosen.
+    pub fn resolve(self, chosen: PathBuf) -> Result<PathBuf> {
+        let path = std::path::absolute(self.completed(chosen.clone())).context("that is not the name of a file")?;
+        // Whoever chose the name was asked about replacing that file, not this one.
+        ensure!(
+            chosen.extension().is_some() || self == Self::Open || !path.exists(),
+            "{} exists; choose it by its full name to replace it",
+            path.display()
+        );
+        Ok(path)
+    }
+
+    /// A name to save under that has no extension gets the usual one.
+    pub fn completed(self, path: PathBuf) -> PathBuf {
+        if self != Self::Open && path.extension().is_none() { path.with_extension(self.filter().1[0]) } else { path }
+    }
+}

@@ -1,0 +1,439 @@
+//! Lays the parts of the overlay out, and carries their actions to each other and to the window.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::Context as _;
+use egui::{Context, Ui};
+
+use super::action::Action;
+use super::bottom_bar::{BottomBar, ViewFigures};
+use super::editor::{Editor, selectable};
+use super::keys::action_of;
+use super::marks::mark_the_grid;
+use super::minimap::minimap;
+use super::navigator::{Framing, Navigator, Tracking};
+use super::notices::{NoticeKind, Notices};
+use super::order::{Answer, Order};
+use super::panels::Panels;
+use super::pointer::{Pointer, Reach};
+use super::prompt::PathPrompt;
+use super::purpose::Purpose;
+use super::quitting::Quitting;
+use super::style::follow_theme;
+use super::toolbar::{editing_bar, toolbar};
+use super::widgets::GAP;
+use super::wiring::Actions;
+use crate::analysis::RecentFrames;
+use crate::app::settings::Settings;
+use crate::journal::PastJournal;
+use crate::life::{Generation, Point, Soup};
+use crate::runner::{Event, Options, Request, Speed, Status};
+use crate::support::FileFormat;
+use crate::view::{Camera, Look, Resolution, Scene};
+use crate::world::{Change, Command};
+
+pub(crate) struct Overlay {
+    pub(super) navigator: Navigator,
+    pub(super) panels: Panels,
+    editor: Editor,
+    pointer: Pointer,
+    notices: Notices,
+    bottom_bar: BottomBar,
+    quitting: Quitting,
+    /// The file that is being chosen, and the prompt for it where the system has no dialog.
+    choosing: Option<(Purpose, Option<PathPrompt>)>,
+    speed: Speed,
+    is_hidden: bool,
+    /// Text that is on its way to the clipboard.
+    copied: Option<String>,
+    frames: RecentFrames,
+    blend: f32,
+    minimap_texture: egui::TextureId,
+    minimap_size: Option<Resolution>,
+    /// What the runner was last told.
+    told: Option<Options>,
+    orders: Vec<Order>,
+}
+
+impl Overlay {
+    pub fn new(settings: &Settings) -> Self {
+        Self {
+            navigator: Navigator::default(),
+            panels: Panels::new(settings),
+            editor: Editor::default(),
+            pointer: Pointer::default(),
+            notices: Notices::default(),
+            bottom_bar: BottomBar::default(),
+            quitting: Quitting::default(),
+            choosing: None,
+            speed: Speed::default(),
+            is_hidden: false,
+            copied: None,
+            frames: RecentFrames::default(),
+            blend: 1.0,
+            minimap_texture: egui::TextureId::default(),
+            minimap_size: None,
+            told: None,
+            orders: Vec::new(),
+        }
+    }
+
+    /// For a picture or a benchmark: a given view, and no hint for a newcomer.
+    pub fn unattended(camera: Camera, look: Look, speed: Speed) -> Self {
+        let mut overlay = Self {
+            speed,
+            ..Self::new(&Settings { theme: look.theme, grid_lines: look.grid_lines, ..Settings::default() })
+        };
+        overlay.panels.view.shows_activity = look.activity;
+        overlay.navigator.cut_to(Framing::Exactly(camera));
+        overlay.notices.shows_hint = false;
+        overlay
+    }
+
+    /// Puts what the panels have chosen into the settings.
+    pub fn store_in(&self, settings: &mut Settings) {
+        let Panels { view, world, file, .. } = &self.panels;
+        settings.theme = view.theme;
+        settings.grid_lines = view.grid_lines;
+        settings.minimap = view.minimap;
+        settings.soften_flashing = view.soften_flashing;
+        settings.keyframe_mib = world.keyframe_mib;
+        settings.recent_files.clone_from(&file.recent_files);
+    }
+
+    pub fn offer(&mut self, past_journals: Vec<PastJournal>, offers_newest: bool) {
+        if offers_newest {
+            self.notices.offer = past_journals.first().cloned();
+        }
+        self.panels.file.past_journals = past_journals;
+    }
+
+    /// An error that stays until it is dismissed.
+    pub fn warn(&mut self, text: String) {
+        self.notices.add(text, NoticeKind::Lasting);
+    }
+
+    pub fn set_shader_error(&mut self, error: Option<String>) {
+        self.notices.shader_error = error;
+    }
+
+    pub fn hear(&mut self, event: Event) {
+        match event {
+            Event::Note(text) => self.notices.add(text, NoticeKind::Note),
+            Event::Dropped { message, loses_work: false } => self.notices.add(message, NoticeKind::Note),
+            Event::Error(text) | Event::Dropped { message: text, .. } => {
+                // Nobody could read it if the window went.
+                self.quitting.call_off();
+                self.notices.add(text, NoticeKind::Error);
+            }
+            Event::Copied(text) => self.copied = Some(text),
+            Event::Floating(pattern) => self.editor.floating = Some(pattern),
+            Event::NotMoved(rect) => self.editor.selection = Some(rect),
+            Event::UsedFile(path) => self.panels.file.note_file(&path),
+            Event::Loaded(bounds) => {
+                self.editor.selection = None;
+                self.navigator.cut_to(bounds.map_or(Framing::Opening, Framing::Pattern));
+            }
+            Event::Resumed(camera, left) => {
+                self.editor.selection = None;
+                self.notices.offer = None;
+                self.navigator.cut_to(camera.map_or(Framing::Opening, Framing::Exactly));
+                if let Some(left) = left {
+                    self.panels.file.note_left(left);
+                }
+            }
+            Event::HotSpot(cell) => self.navigator.fly_to(Framing::Spot(cell)),
+            Event::Verified(cells) => self.panels.frames.verified = Some(cells),
+        }
+    }
+
+    /// The system's file dialog has closed.
+    pub fn answer(&mut self, answer: Answer, status: &Status) {
+        match (self.choosing.take(), answer) {
+            (Some((purpose, _)), Answer::Chosen(path)) => self.use_file(purpose, path, status),
+            (Some((purpose, _)), Answer::Unavailable) => {
+                self.choosing = Some((purpose, Some(PathPrompt::new(purpose))))
+            }
+            _ => {}
+        }
+    }
+
+    /// Quits as soon as nothing would be lost, and asks meanwhile.
+    pub fn ask_to_quit(&mut self) {
+        if self.quitting.ask() {
+            self.orders.push(Order::Quit);
+        }
+    }
+
+    pub fn is_quitting(&self) -> bool {
+        self.quitting.is_wanted()
+    }
+
+    pub fn set_surroundings(&mut self, view: Resolution, minimap_texture: egui::TextureId) {
+        self.navigator.view = view;
+        self.minimap_texture = minimap_texture;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, status: &Status) {
+        let (context, actions) = (&ui.ctx().clone(), &mut Actions::default());
+        follow_theme(context, self.panels.view.theme);
+        self.panels.world.follow(status);
+        self.editor.selection = self.editor.selection.and_then(|rect| selectable(rect, status.grid));
+        if let Some(text) = self.copied.take() {
+            context.copy_text(text);
+        }
+
+        self.take_input(context, status);
+        self.navigator.advance(context, status, self.pointer.drag.is_some());
+        mark_the_grid(ui, &self.editor, &self.pointer, &self.navigator, status);
+        self.lay_out(context, status, actions);
+        self.panels.frames.keep_recording(context, status, actions);
+        if self.navigator.tracking != Tracking::Ship && status.followed.is_some() && status.backlog.is_empty {
+            actions.ask(Request::Follow(None));
+        }
+        // The status knows nothing yet of what this frame asks for.
+        if self.orders.is_empty() && self.quitting.show(context, status, actions) {
+            self.orders.push(Order::Quit);
+        }
+        if self.act_on(actions, status) || !self.orders.is_empty() {
+            context.request_repaint();
+        }
+
+        self.blend = self.softening(context, status);
+        let options = self.options();
+        if self.told.replace(options) != Some(options) {
+            self.orders.push(Order::Configure(options));
+        }
+    }
+
+    pub fn scene(&self) -> Scene {
+        Scene { blend: self.blend, ..Scene::new(self.navigator.camera, self.navigator.view, self.panels.view.look()) }
+    }
+
+    pub fn minimap_size(&self) -> Option<Resolution> {
+        self.minimap_size
+    }
+
+    pub fn options(&self) -> Options {
+        Options {
+            speed: self.speed,
+            is_suspended: self.choosing.as_ref().is_some_and(|(purpose, _)| purpose.saves_cells()),
+            shows_activity: self.panels.view.shows_activity,
+            pauses_when_settled: self.panels.measure.pauses_when_settled,
+            keyframe_budget: u64::from(self.panels.world.keyframe_mib) << 20,
+            camera: self.navigator.settled_camera(),
+        }
+    }
+
+    pub fn vsync(&self) -> bool {
+        !self.panels.frames.ignores_vsync
+    }
+
+    pub fn presented(&mut self, now: Instant, generation: Generation) {
+        self.frames.push(now);
+        self.panels.frames.presented(now, generation);
+    }
+
+    pub fn take_orders(&mut self) -> Vec<Order> {
+        std::mem::take(&mut self.orders)
+    }
+
+    /// Takes keys and pointer in the order that they came, however slow the frame was.
+    fn take_input(&mut self, context: &Context, status: &Status) {
+        // While a control has the keyboard, the keys are its own.
+        let (has_keyboard, actions) = (!context.egui_wants_keyboard_input(), &mut Actions::default());
+        for event in context.input(|input| input.events.clone()) {
+            let reach =
+                &mut Reach { navigator: &mut self.navigator, editor: &mut self.editor, grid: status.grid, actions };
+            match action_of(&event) {
+                Some(action) if has_keyboard => actions.push(action),
+                _ => self.notices.shows_hint &= !self.pointer.take(&event, context, reach),
+            }
+            self.act_on(actions, status);
+        }
+        if let Some(file) = context.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned())) {
+            self.use_file(Purpose::Open, file, status);
+        }
+    }
+
+    fn lay_out(&mut self, context: &Context, status: &Status, actions: &mut Actions) {
+        self.minimap_size = None;
+        self.panels.view.tracking = self.navigator.tracking;
+        let mut room = context.content_rect().shrink(GAP);
+        let mut notices_top = room.top();
+        if !self.is_hidden {
+            let hovered = self.pointer.hovered_cell(context, &self.navigator);
+            let figures = ViewFigures { zoom: self.navigator.camera.zoom, fps: self.frames.fps(), hovered };
+            room.min.y =
+                toolbar(context, &mut self.speed, self.editor.tool, self.panels.open, status, room, actions) + GAP;
+            room.max.y = self.bottom_bar.show(context, &figures, status, room, actions) - GAP;
+            room.max.x = self.panels.show(context, status, room, actions);
+            if self.panels.view.minimap {
+                self.minimap_size = minimap(context, self.minimap_texture, &mut self.navigator, status, room);
+            }
+            notices_top = editing_bar(context, &mut self.editor, self.pointer.drag.is_some(), room, actions);
+        }
+        self.navigator.set_room(room, context);
+        self.notices.show(context, status, !self.quitting.is_asking(), room.with_min_y(notices_top), actions);
+        if let Some((_, Some(prompt))) = &mut self.choosing {
+            prompt.show(context, actions);
+        }
+    }
+
+    /// Returns whether there were any.
+    fn act_on(&mut self, actions: &mut Actions, status: &Status) -> bool {
+        let mut has_acted = false;
+        while let Some(action) = actions.pop() {
+            self.act(action, status, actions);
+            has_acted = true;
+        }
+        self.notices.shows_hint &= !has_acted;
+        has_acted
+    }
+
+    fn act(&mut self, action: Action, status: &Status, actions: &mut Actions) {
+        let (view, navigator, density) = (&mut self.panels.view, &mut self.navigator, self.panels.world.density());
+        let new_soup = |soup| Change::Soup { grid: status.grid, rule: status.rule, soup };
+        match action {
+            Action::PlayOrPause => self.orders.push(Order::PlayOrPause),
+            Action::StepForward => actions.ask(Request::Apply(Command::Advance(1))),
+            Action::StepBack => actions.ask(Request::StepBack),
+            Action::Faster => self.speed = self.speed.faster(),
+            Action::Slower => self.speed = self.speed.slower(),
+            Action::BackToStart => actions.ask(Request::Apply(Command::Seek(status.start))),
+            Action::NewSoup => actions.ask(new_soup(Soup { seed: Soup::random_seed(), density })),
+            Action::ClearGrid => actions.ask(new_soup(Soup::EMPTY)),
+
+            Action::ZoomIn => navigator.zoom_by(2.0, None),
+            Action::ZoomOut => navigator.zoom_by(0.5, None),
+            Action::Fit => {
+                navigator.fly_to(status.count.and_then(|count| count.bounds).map_or(Framing::Grid, Framing::Pattern))
+            }
+            Action::FitGrid => navigator.fly_to(Framing::Grid),
+            Action::GoToOrigin => navigator.fly_to(Framing::Centre(Point::default())),
+            Action::NextHotSpot => actions.ask(Request::NextHotSpot(navigator.middle())),
+            Action::FollowShip if navigator.tracking == Tracking::Ship && status.followed.is_some() => {
+                navigator.tracking = Tracking::Off
+            }
+            Action::FollowShip => {
+                actions.ask(Request::Follow(Some(
+                    self.editor.selection.take().unwrap_or_else(|| navigator.middle_third()),
+                )));
+                navigator.tracking = Tracking::Ship;
+            }
+            Action::ToggleKeepFitted if navigator.tracking == Tracking::KeepFitted => {
+                navigator.tracking = Tracking::Off
+            }
+            Action::ToggleKeepFitted => navigator.tracking = Tracking::KeepFitted,
+            Action::ToggleActivity => view.shows_activity ^= true,
+            Action::NextTheme => view.theme = view.theme.next(),
+            Action::ToggleGridLines => view.grid_lines ^= true,
+            Action::ToggleOverlay => {
+                self.is_hidden ^= true;
+                if self.is_hidden {
+                    self.hear(Event::Note("H brings the controls back.".to_owned()));
+                }
+            }
+            Action::ToggleFullScreen => self.orders.push(Order::ToggleFullScreen),
+            Action::TogglePanel(panel) => {
+                self.panels.open = (self.panels.open != Some(panel)).then_some(panel);
+                self.is_hidden = false;
+            }
+
+            Action::Edit(editing) => self.editor.act(editing, density, status, actions),
+            Action::Undo => actions.ask(Request::Apply(Command::Undo)),
+            Action::Redo => actions.ask(Request::Apply(Command::Redo)),
+            Action::Paste => self.orders.push(Order::Paste),
+            Action::Float(pattern) => self.editor.floating = Some(pattern),
+            Action::Escape => self.escape(status),
+            Action::StopWork => self.orders.push(Order::StopWork),
+
+            Action::Open => self.choose_file(Purpose::Open),
+            Action::Save => self.choose_file(Purpose::SaveWorld),
+            Action::ChooseFile(purpose) => self.choose_file(purpose),
+            Action::UseFile(purpose, path) => {
+                self.choosing.take_if(|(_, prompt)| prompt.is_some());
+                self.use_file(purpose, path, status);
+            }
+            Action::OpenClipboard => self.orders.push(Order::OpenClipboard),
+            Action::Resume => match self.panels.file.other_journals(status).next() {
+                Some(journal) => actions.ask(Request::Resume(journal.path.clone())),
+                None => actions.push(Action::ShowNote("There is no earlier world.".to_owned())),
+            },
+            Action::Quit => self.ask_to_quit(),
+
+            Action::Ask(request) => self.ask(request),
+            Action::ShowNote(text) => self.hear(Event::Note(text)),
+            Action::ShowError(text) => self.hear(Event::Error(text)),
+        }
+    }
+
+    /// The strokes of one frame go out as one request.
+    fn ask(&mut self, request: Request) {
+        let unabsorbed = match self.orders.last_mut() {
+            Some(Order::World(last)) => last.absorb(request),
+            _ => Some(request),
+        };
+        self.orders.extend(unabsorbed.map(Order::World));
+    }
+
+    /// Closes or stops whatever is foremost.
+    fn escape(&mut self, status: &Status) {
+        if self.quitting.call_off() || self.choosing.take_if(|(_, prompt)| prompt.is_some()).is_some() {
+            return;
+        }
+        if status.backlog.busy.is_some() {
+            self.orders.push(Order::StopWork);
+        } else if !self.editor.let_go() {
+            self.panels.open = None;
+            self.is_hidden = false;
+            self.notices.dismiss();
+        }
+    }
+
+    fn choose_file(&mut self, purpose: Purpose) {
+        if self.choosing.is_some() {
+            return self.hear(Event::Note("A file dialog is open already, perhaps behind this window.".to_owned()));
+        }
+        self.choosing = Some((purpose, None));
+        self.orders.push(Order::Dialog(purpose));
+    }
+
+    fn use_file(&mut self, purpose: Purpose, chosen: PathBuf, status: &Status) {
+        let request = purpose.resolve(chosen).and_then(|path| {
+            Ok(match purpose {
+                Purpose::Open if FileFormat::named_by(&path) == Some(FileFormat::Journal) => Request::Resume(path),
+                Purpose::Open => Request::OpenFile(path),
+                Purpose::SaveWorld => Request::Save(path, None),
+                Purpose::SaveSelection => {
+                    Request::Save(path, Some(self.editor.selection.context("nothing is selected")?))
+                }
+                Purpose::Populations => Request::SavePopulations(path),
+                Purpose::Picture | Purpose::Animation => {
+                    self.panels.file.export.request(&path, purpose, self.scene(), status)?
+                }
+                Purpose::FrameTimes => {
+                    let recording = self.panels.frames.recording.as_ref().context("nothing has been recorded")?;
+                    Request::SaveFrameTimes(path, recording.frames().to_vec())
+                }
+            })
+        });
+        match request {
+            Ok(request) => self.ask(request),
+            Err(error) => self.hear(Event::Error(format!("{error:#}"))),
+        }
+    }
+
+    /// The weight of this frame against the last. Averaging over time keeps a strobing rule from
+    /// flashing the window, and turns the flicker of high speeds into a blur.
+    fn softening(&self, context: &egui::Context, status: &Status) -> f32 {
+        let rate = self.speed.rate().unwrap_or(f64::INFINITY);
+        let (seconds, most) = match status.is_running && self.panels.view.soften_flashing {
+            true if status.rule.can_flash() && rate > 2.0 => (0.35, 0.15),
+            true if rate > 60.0 && status.generations_per_second > 60.0 => (0.05, 0.6),
+            _ => return 1.0,
+        };
+        (1.0 - (-context.input(|input| input.stable_dt) / seconds).exp()).min(most)
+    }
+}

@@ -1,0 +1,31 @@
+//! What the window hears from the runner, once each.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::journal::PastJournal;
+use crate::life::{Pattern, Point, Rect};
+use crate::view::Camera;
+
+#[derive(Debug)]
+pub(crate) enum Event {
+    Note(String),
+    Error(String),
+    /// Some requests were not done.
+    Dropped {
+        message: String,
+        loses_work: bool,
+    },
+    Copied(String),
+    Floating(Arc<Pattern>),
+    /// A file was opened or saved.
+    UsedFile(PathBuf),
+    Loaded(Option<Rect>),
+    /// Another journal took over, with the view that it kept and the journal that was left.
+    Resumed(Option<Camera>, Option<PastJournal>),
+    /// A move was not made, so the selected cells are still here.
+    NotMoved(Rect),
+    HotSpot(Point),
+    /// How many cells agreed with the reference stepper.
+    Verified(u64),
+}

@@ -1,0 +1,62 @@
+//! What the runner has to show, and how the window is woken to show it.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::event::Event;
+use super::status::{RunId, Status};
+use crate::life::Generation;
+use crate::world::{ChangeId, History};
+
+/// Shared by both threads. An event goes out with the status that it belongs to.
+pub(super) struct Outbox {
+    contents: Mutex<(Status, Vec<Event>)>,
+    /// Called when there is something new to draw.
+    pub wake: Arc<dyn Fn() + Send + Sync>,
+}
+
+impl Outbox {
+    pub fn new(status: Status, wake: Arc<dyn Fn() + Send + Sync>) -> Self {
+        Self { contents: Mutex::new((status, Vec::new())), wake }
+    }
+
+    pub fn status(&self) -> Status {
+        self.contents.lock().0.clone()
+    }
+
+    pub fn take(&self) -> (Status, Vec<Event>) {
+        let (status, events) = &mut *self.contents.lock();
+        (status.clone(), std::mem::take(events))
+    }
+
+    /// Returns whether the window would look any different.
+    pub fn publish(&self, status: Status, events: &mut Vec<Event>) -> bool {
+        let essence =
+            |of: &Status| (of.timeline, of.run, of.is_running, of.count, of.fate, of.followed, of.keyframe_usage);
+        let (shown, unheard) = &mut *self.contents.lock();
+        let is_news = essence(&status) != essence(shown) || !events.is_empty();
+        *shown = status;
+        unheard.append(events);
+        is_news
+    }
+}
+
+/// The generations of a timeline's edits, which are listed again only when it changes.
+#[derive(Default)]
+pub(super) struct Marks {
+    listed_for: Option<(RunId, ChangeId)>,
+    generations: Arc<[Generation]>,
+}
+
+impl Marks {
+    pub fn of(&mut self, history: &History, run: RunId) -> Arc<[Generation]> {
+        let timeline = Some((run, history.timeline().tip));
+        if self.listed_for != timeline {
+            let mut generations: Vec<_> = history.marks().collect();
+            generations.dedup();
+            *self = Self { listed_for: timeline, generations: generations.into() };
+        }
+        self.generations.clone()
+    }
+}
