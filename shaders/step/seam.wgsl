@@ -7,16 +7,29 @@
 
 const HALF = TEXEL / 2u;
 
-@group(0) @binding(2) var<storage, read_write> seam: array<vec4u>;
+struct SeamRows { first: u32, count: u32 }
+
+@group(0) @binding(2) var<uniform> rows: SeamRows;
+@group(0) @binding(3) var<storage, read_write> seam: array<vec4u>;
+
+// A torus narrower than `count` repeats, so it is loaded once and then doubled.
+fn load_repeating(start: u32, count: u32, y: u32) -> vec4u {
+    var cells = load_live_span(start, min(count, grid.width), y);
+    for (var loaded = grid.width; loaded < count; loaded *= 2u) {
+        cells |= shift_right(cells, loaded);
+    }
+    return cells & first_cells(count);
+}
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-    let y = invocation(group, local, GROUP);
-    if y >= grid.height { return; }
+    let row = invocation(group, local, GROUP);
+    if row >= rows.count { return; }
+    let y = rows.first + row;
     let last = (grid.columns - 1u) * TEXEL;
-    let after = load_live_span((last + TEXEL) % grid.width, HALF, y);
+    let after = load_repeating((last + TEXEL) % grid.width, HALF, y);
     // 64 cells before cell 0, on a torus that may be narrower than that.
-    let before = load_live_span((grid.width - HALF % grid.width) % grid.width, HALF, y);
-    seam[2u * y] = load_live_span(last, TEXEL, y);
+    let before = load_repeating((grid.width - HALF % grid.width) % grid.width, HALF, y);
+    seam[2u * y] = load_repeating(last, TEXEL, y);
     seam[2u * y + 1u] = after | shift_right(before, HALF);
 }

@@ -58,7 +58,7 @@ impl Shader {
             Self::Count => ("inspect/count", &[Uniform, Cells, Uniform, BufferOut]),
             Self::Activity => ("inspect/activity", &[Uniform, Cells, Uniform, BufferOut, Cells]),
             Self::Read => ("inspect/read", &[Uniform, Cells, Uniform, BufferOut]),
-            Self::Seam => ("step/seam", &[Uniform, Cells, BufferOut]),
+            Self::Seam => ("step/seam", &[Uniform, Cells, Uniform, BufferOut]),
             Self::SwapLists => ("step/swap_lists", &[Uniform, Cells, Uniform, BufferOut, BufferOut]),
         };
         let group = if self == Self::SwapLists { SPARSE_GROUP } else { GROUP };

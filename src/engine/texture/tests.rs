@@ -1,4 +1,4 @@
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use proptest::prelude::*;
@@ -99,6 +99,21 @@ fn a_grid_taller_than_any_texture_steps() {
     for kernel in KERNELS {
         assert_steps(&mut engine(kernel), &random_board(5, 70_001, 2, 3), Rule::life(), Edges::Wrap, 0, 9);
     }
+}
+
+#[test]
+fn the_seam_of_a_narrow_grid_can_be_cancelled_like_any_other_work() {
+    let mut engine = tuned_engine(gpu(), Tuning { band_cells: Some(100_000), ..Tuning::default() });
+    let (board, chances) = (random_board(1, 9000, 2, 3), Cell::new(0));
+    engine.set_board(&board, Rule::life(), Edges::Wrap, 0);
+    engine
+        .step(1, &|_| {
+            chances.set(chances.get() + 1);
+            Ok(())
+        })
+        .unwrap();
+    engine.board().assert_same(&board.advance(Rule::life(), true, 0, 1), "in bands");
+    assert!(chances.get() > 90, "{chances:?}");
 }
 
 #[test]
@@ -351,5 +366,6 @@ fn shared_structs_have_the_same_layout_on_both_sides() {
     count::Tally::assert_matches(&source(Shader::Count));
     count::Sighting::assert_matches(&source(Shader::Activity));
     Band::assert_matches(&source(Shader::SwapLists));
+    step::SeamRows::assert_matches(&source(Shader::Seam));
     ListHeader::assert_matches(&source(Shader::SwapLists));
 }

@@ -1,5 +1,7 @@
 //! Sizes, binds and encodes the passes of one step.
 
+use std::ops::Range;
+
 use anyhow::Result;
 
 use super::sparse::Tiles;
@@ -7,8 +9,18 @@ use super::variant::{Band, Lanes, Variant};
 use crate::engine::texture::cells::{CellTextures, Layout};
 use crate::engine::texture::dispatcher::{Dispatcher, Work};
 use crate::engine::texture::shaders::Shader;
-use crate::gpu::{Bound, GROUP, Gpu, Program, Resource, Submission, compute_pass, folded};
+use crate::gpu::{Bound, GROUP, Gpu, Program, Resource, Submission, compute_pass, folded, shader_struct};
 use crate::support::Watch;
+
+/// A row of the seam is about as much work as stepping this many cells.
+const SEAM_ROW_CELLS: u64 = 1024;
+
+shader_struct! {
+    pub(crate) struct SeamRows {
+        first: u32,
+        count: u32,
+    }
+}
 
 /// Some passes of one kind that go out together, or one pass that goes out in bands.
 pub(super) struct Batch {
@@ -56,6 +68,19 @@ impl Batch {
         let bands = self.bands.min(strips);
         let first_strip = |number: u32| (u64::from(strips) * u64::from(number) / u64::from(bands)) as u32;
 
+        // On a very narrow grid the seam costs more than the pass, so it goes out in bands too.
+        if self.bands > 1 && layout.seam_bytes().is_some() {
+            let seam = dispatcher.program(Shader::Seam)?;
+            dispatcher.in_bands(
+                Work::Shader(Shader::Seam),
+                layout.height,
+                SEAM_ROW_CELLS,
+                &|_| watch(0.0),
+                |gpu, encoder, rows| {
+                    bind_seam(gpu, &seam, cells, rows.clone()).run(encoder, folded(rows.len() as u32, GROUP));
+                },
+            )?;
+        }
         let prepare = |number: u32| -> Result<Submission<Work>> {
             watch(f64::from(number) / f64::from(bands))?;
             let first = if self.tiles.is_some() { number } else { first_strip(number) };
@@ -85,8 +110,8 @@ impl Batch {
         let (gpu, grid, current) = (&dispatcher.gpu.clone(), cells.uniform(), cells.current());
         let mut resources: Vec<&dyn Resource> = vec![grid, current, band, cells.other(), cells.seam()];
         let (mut seam, mut swap_lists) = (None, None);
-        if cells.layout().seam_bytes().is_some() {
-            seam = Some(dispatcher.program(Shader::Seam)?.bind(gpu, &[grid, current, cells.seam()]));
+        if self.bands == 1 && cells.layout().seam_bytes().is_some() {
+            seam = Some(bind_seam(gpu, &dispatcher.program(Shader::Seam)?, cells, 0..cells.layout().height));
         }
         if let Some(tiles) = &self.tiles {
             resources.extend([&tiles.work as &dyn Resource, &tiles.woken_by]);
@@ -109,7 +134,7 @@ impl Batch {
 
         let mut pass = compute_pass(&mut encoder, "step");
         for direction in directions.iter().cycle().take(self.passes as usize) {
-            if is_first_band && let Some(seam) = &direction.seam {
+            if let Some(seam) = &direction.seam {
                 seam.dispatch(&mut pass, folded(layout.height, GROUP));
             }
             if is_first_band && let Some(swap_lists) = &direction.swap_lists {
@@ -133,4 +158,9 @@ impl Batch {
 
 fn work_of(variant: Variant) -> Work {
     if variant.lanes == Lanes::Sparse { Work::Sparse } else { Work::Dense(variant.depth) }
+}
+
+fn bind_seam(gpu: &Gpu, seam: &Program, cells: &CellTextures, rows: Range<u32>) -> Bound {
+    let rows = gpu.uniform(&SeamRows { first: rows.start, count: rows.len() as u32 });
+    seam.bind(gpu, &[cells.uniform(), cells.current(), &rows, cells.seam()])
 }

@@ -14,3 +14,6 @@ pub(crate) use stepper::{Begun, Stepper};
 pub(crate) use tuning::Tuning;
 #[cfg(test)]
 pub(crate) use variant::{Band, Lanes, Variant};
+
+#[cfg(test)]
+pub(crate) use batch::SeamRows;
