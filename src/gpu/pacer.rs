@@ -65,7 +65,8 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
     }
 
     pub fn wait_for_room(&mut self) -> Result<()> {
-        self.wait_until(MOST_UNFINISHED - 1)
+        // lavapipe waits for the last submission inside the next, with wgpu's queue locked against every other thread.
+        self.wait_until(if self.gpu.is_software() { 0 } else { MOST_UNFINISHED - 1 })
     }
 
     pub fn wait_for_all(&mut self) -> Result<()> {
