@@ -13,6 +13,9 @@ use super::worker::{Launch, Worker};
 use crate::engine::FrameSlot;
 use crate::journal::{Health, Session};
 
+/// About one slice of a software adapter. On a GPU the wait ends far sooner.
+const LINE_TIMEOUT: Duration = Duration::from_millis(20);
+
 pub(crate) struct Runner {
     pub slot: Arc<FrameSlot>,
     inbox: Arc<Inbox>,
@@ -33,8 +36,13 @@ impl Runner {
         Self { slot, inbox, outbox, health, thread: std::thread::spawn(|| worker.run()) }
     }
 
+    /// A line is given a moment to be drawn, so that the frame that sends it can show it too.
     pub fn send(&self, request: Request) {
+        let is_line = matches!(request, Request::Draw(_));
         self.inbox.send(request);
+        if is_line {
+            self.inbox.wait_until_empty(LINE_TIMEOUT);
+        }
     }
 
     pub fn configure(&self, options: Options) {

@@ -185,6 +185,13 @@ impl Inbox {
         }
     }
 
+    /// Waits until all requests are done, but not for work that is known to be long.
+    pub fn wait_until_empty(&self, timeout: Duration) {
+        let is_worth_waiting =
+            |state: &mut State| state.long_job().is_none() && (state.job.is_some() || !state.waiting.is_empty());
+        self.changed.wait_while_for(&mut self.state.lock(), is_worth_waiting, timeout);
+    }
+
     pub fn is_running(&self) -> bool {
         self.state.lock().is_running
     }
@@ -271,6 +278,7 @@ impl Inbox {
 
     pub fn end_job(&self) {
         self.state.lock().job = None;
+        self.changed.notify_all();
     }
 }
 

@@ -271,8 +271,8 @@ fn a_line_waits_for_no_frame_and_the_world_runs_on_under_it() {
     runner.play_or_pause();
     // A viewer that has drawn once, and then never again.
     runner.slot.draw(|_| ());
-    for x in 0..2000 {
-        runner.send(line(0, Point::new(-100, 20 + x / 200), x % 200..x % 200 + 1));
+    for x in 0..200 {
+        runner.send(line(0, Point::new(-100, 20 + x / 20), x % 20 * 10..x % 20 * 10 + 10));
         std::thread::sleep(Duration::from_millis(1));
     }
     let status = runner.status_when(|status| status.count.is_some_and(|count| count.population == 2001));
