@@ -89,3 +89,27 @@ impl FrameSlot {
         self.on_show.lock().frame.is_steady = true;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::engine::testing::test_engine;
+    use crate::support::UNWATCHED;
+
+    #[test]
+    fn a_viewer_sees_each_step_and_is_owed_the_picture_that_a_hold_kept_from_it() {
+        let mut engine = test_engine();
+        let slot = Arc::new(FrameSlot::new(engine.frame()));
+        engine.show_in(slot.clone());
+        let draw = || (slot.draw(|frame| (frame.generation, frame.is_steady)), slot.is_undrawn());
+        assert_eq!(draw(), ((0, true), false));
+        slot.hold();
+        engine.step(1, UNWATCHED).unwrap();
+        assert_eq!(draw(), ((1, false), true));
+        slot.release();
+        assert!(slot.is_undrawn());
+        assert_eq!(draw(), ((1, true), false));
+    }
+}

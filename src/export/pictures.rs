@@ -7,11 +7,12 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
+use super::images::{encode_gif, encode_image, encode_png, save_png};
 use crate::engine::Frame;
 use crate::gpu::Gpu;
 use crate::life::{Generation, LAST_GENERATION};
 use crate::support::{FileFormat, Input, Output, Watch, grouped, is_stream, names_gzip};
-use crate::view::{Canvas, Image, Renderer, Resolution, Scene};
+use crate::view::{Canvas, Renderer, Resolution, Scene};
 use crate::world::Excursion;
 
 /// A larger picture is drawn in tiles, and has no ages or trails.
@@ -159,17 +160,7 @@ impl Export {
         } else if !self.is_gif() {
             return outputs[0].write(watch, |out| images.into_iter().try_for_each(|image| encode_image(out, &image?)));
         }
-        outputs[0].write(watch, |file| {
-            let [width, height] = self.resolution.0.map(|side| side as u16);
-            let mut encoder = gif::Encoder::new(file, width, height, &[])?;
-            encoder.set_repeat(gif::Repeat::Infinite)?;
-            for frame in images {
-                let delay = (100.0 / f64::from(per_second)).round() as u16;
-                encoder
-                    .write_frame(&gif::Frame { delay, ..gif::Frame::from_rgb_speed(width, height, &frame?.rgb, 20) })?;
-            }
-            Ok(encoder.into_inner().map(drop)?)
-        })
+        outputs[0].write(watch, |out| encode_gif(out, self.resolution, per_second, images))
     }
 
     fn is_whole(&self) -> bool {
@@ -233,22 +224,4 @@ impl Exporter<'_, '_> {
         }
         Ok(())
     }
-}
-
-pub(crate) fn save_png(output: &Output, image: &Image, watch: Watch) -> Result<()> {
-    output.write(watch, |out| encode_image(out, image))
-}
-
-fn encode_image(out: &mut dyn Write, image: &Image) -> Result<()> {
-    encode_png(out, image.size, |out| Ok(out.write_all(&image.rgb)?))
-}
-
-fn encode_png(out: &mut dyn Write, size: Resolution, rows: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let mut encoder = png::Encoder::new(out, size.0[0], size.0[1]);
-    encoder.set_color(png::ColorType::Rgb);
-    let mut writer = encoder.write_header()?;
-    let mut stream = writer.stream_writer_with_size(1 << 16)?;
-    rows(&mut stream)?;
-    stream.finish()?;
-    Ok(writer.finish()?)
 }

@@ -13,7 +13,7 @@ use super::worker::{Launch, Worker};
 use crate::engine::FrameSlot;
 use crate::journal::{Health, Session};
 
-/// About one slice of a software adapter. On a GPU the wait ends far sooner.
+/// Half a slice of a software adapter. On a GPU the wait ends far sooner.
 const LINE_TIMEOUT: Duration = Duration::from_millis(20);
 
 pub(crate) struct Runner {

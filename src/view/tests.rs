@@ -1,9 +1,12 @@
+use std::sync::Arc;
+
 use super::pipelines::{Shaders, Stage};
 use super::*;
-use crate::engine::Engine;
-use crate::engine::testing::test_engine;
+use crate::engine::testing::{test_engine, tuned_engine};
+use crate::engine::{Engine, Tuning};
 use crate::formats::library;
 use crate::gpu::testing::{ShaderStruct, assert_translates, gpu};
+use crate::gpu::{Gpu, GpuChoice};
 use crate::life::reference::Board;
 use crate::life::testing::{picture, random_board};
 use crate::life::{Edges, Grid, Point, Rule, Soup};
@@ -34,8 +37,12 @@ fn renderer() -> Renderer {
     Renderer::new(gpu(), Canvas::FORMAT).unwrap()
 }
 
-fn shoot(renderer: &mut Renderer, engine: &Box<dyn Engine>, scene: &Scene) -> Image {
-    let canvas = Canvas::new(gpu(), scene.resolution).unwrap();
+fn shoot(renderer: &mut Renderer, engine: &dyn Engine, scene: &Scene) -> Image {
+    shoot_on(gpu(), renderer, engine, scene)
+}
+
+fn shoot_on(gpu: Arc<Gpu>, renderer: &mut Renderer, engine: &dyn Engine, scene: &Scene) -> Image {
+    let canvas = Canvas::new(gpu, scene.resolution).unwrap();
     canvas.draw(renderer, &engine.frame(), scene, UNWATCHED).unwrap();
     canvas.image().unwrap()
 }
@@ -71,7 +78,7 @@ fn each_pixel_shows_the_cells_under_it_at_any_zoom_and_across_the_seam() {
     let (engine, mut renderer) = (with_board(&board, Rule::life()), renderer());
     for zoom in [64.0, 7.0, 2.6, 1.0, 0.7, 0.25, 0.11, 1.0 / 32.0] {
         let scene = Scene::new(Camera { center: [1247.3, -997.9], zoom }, Resolution([60, 45]), PLAIN);
-        let image = shoot(&mut renderer, &engine, &scene);
+        let image = shoot(&mut renderer, &*engine, &scene);
         let seam = scene.camera.pixel_of(Point::new(1251, -999), scene.resolution);
         let mut marked = 0;
         for (x, y, level) in image.levels() {
@@ -88,13 +95,32 @@ fn each_pixel_shows_the_cells_under_it_at_any_zoom_and_across_the_seam() {
 }
 
 #[test]
+fn a_device_that_has_little_to_offer_draws_the_same_picture() {
+    let board = random_board(2501, 1999, 2, 4);
+    let pictures = |gpu: Arc<Gpu>| {
+        let (mut engine, mut renderer) =
+            (tuned_engine(gpu.clone(), Tuning::default()), Renderer::new(gpu.clone(), Canvas::FORMAT).unwrap());
+        engine.set_board(&board, Rule::life(), Edges::Wrap, 0);
+        let scene = |zoom| Scene::new(Camera { center: [7.3, -9.9], zoom }, Resolution([40, 30]), PLAIN);
+        [7.0, 0.3, 0.02].map(|zoom| shoot_on(gpu.clone(), &mut renderer, &*engine, &scene(zoom)).rgb).concat()
+    };
+    let (expected, opengl) = (pictures(gpu()), cfg!(target_os = "linux").then(|| "gl".to_owned()));
+    for choice in
+        [GpuChoice { adapter: None, default_limits: true }, GpuChoice { adapter: opengl, default_limits: false }]
+    {
+        let found = pictures(Gpu::headless(&choice).unwrap());
+        assert!(found.iter().zip(&expected).all(|(found, expected)| found.abs_diff(*expected) <= 2), "{choice:?}");
+    }
+}
+
+#[test]
 fn from_afar_stripes_are_an_even_grey() {
     let board = Board { width: 3000, height: 3000, cells: (0..9_000_000).map(|i| (i % 2) as u8).collect() };
     let engine = with_board(&board, Rule::life());
     for zoom in [1.0 / 21.7, 1.0 / 47.3] {
         let image = shoot(
             &mut renderer(),
-            &engine,
+            &*engine,
             &Scene::new(Camera { center: [0.0; 2], zoom }, Resolution([50, 50]), PLAIN),
         );
         assert!(image.levels().all(|(_, _, level)| (level - 0.675).abs() < 0.02));
@@ -108,7 +134,7 @@ fn a_lone_glider_shows_on_a_huge_grid_and_is_steady_at_its_far_corner() {
     engine.add(library::pattern("Glider"), at);
     let view = Resolution([640, 480]);
     let scene = Scene::new(Camera::fitting(engine.grid().rect(), [400.0; 2]), view, PLAIN);
-    let lit: Vec<_> = shoot(&mut renderer, &engine, &scene).levels().filter(|pixel| pixel.2 > 0.25).collect();
+    let lit: Vec<_> = shoot(&mut renderer, &*engine, &scene).levels().filter(|pixel| pixel.2 > 0.25).collect();
     let [x, y] = scene.camera.pixel_of(at, view);
     assert!(
         (1..=4).contains(&lit.len())
@@ -117,14 +143,14 @@ fn a_lone_glider_shows_on_a_huge_grid_and_is_steady_at_its_far_corner() {
 
     for nudge in 0..5 {
         let camera = Camera { center: [32_701.0, 32_691.0], zoom: 64.0 }.panned([nudge.into(), 0.0]);
-        let image = shoot(&mut renderer, &engine, &Scene::new(camera, view, PLAIN));
+        let image = shoot(&mut renderer, &*engine, &Scene::new(camera, view, PLAIN));
         assert_eq!([319, 320, 383, 384].map(|x| image.level(x - nudge, 200)), [0.0, 1.0, 1.0, 0.0]);
     }
 }
 
 /// The colours in the middle of each cell of the first row, at 16 pixels a cell.
-fn first_row(renderer: &mut Renderer, engine: &Box<dyn Engine>, look: Look, blend: f32) -> Vec<[u8; 3]> {
-    let rect = engine.grid().rect();
+fn first_row(renderer: &mut Renderer, engine: &dyn Engine, look: Look, blend: f32) -> Vec<[u8; 3]> {
+    let rect = engine.position().grid.rect();
     let view = Resolution([rect.width * 16, rect.height * 16]);
     let canvas = Canvas::new(gpu(), view).unwrap();
     let mut encoder = gpu().encoder("test");
@@ -145,7 +171,7 @@ fn a_bounded_plane_shows_its_edge_and_an_open_one_has_none() {
         let mut engine = test_engine();
         engine.set_board(&Board { width: 2, height: 2, cells: vec![0; 4] }, Rule::life(), edges, 0);
         let scene = Scene::new(Camera { center: [0.0; 2], zoom: 4.0 }, Resolution([32, 32]), PLAIN);
-        let image = shoot(&mut renderer(), &engine, &scene);
+        let image = shoot(&mut renderer(), &*engine, &scene);
         assert_eq!(image.at(0, 0) != image.at(16, 16), shows_edge, "{edges:?}");
     }
 }
@@ -153,7 +179,7 @@ fn a_bounded_plane_shows_its_edge_and_an_open_one_has_none() {
 #[test]
 fn dying_cells_fade() {
     let engine = with_board(&Board { width: 5, height: 1, cells: vec![1, 2, 3, 4, 0] }, "/2/5".parse().unwrap());
-    let row = first_row(&mut renderer(), &engine, PLAIN, 1.0);
+    let row = first_row(&mut renderer(), &*engine, PLAIN, 1.0);
     assert!(row.windows(2).all(|pair| lightness(pair[0]) > lightness(pair[1]) + 10.0), "{row:?}");
 }
 
@@ -164,16 +190,16 @@ fn age_trails_and_activity_can_be_told_apart_by_lightness_alone() {
     let mut row = Vec::new();
     for _ in 0..100 {
         engine.step(1, UNWATCHED).unwrap();
-        row = first_row(&mut renderer, &engine, aurora, 1.0);
+        row = first_row(&mut renderer, &*engine, aurora, 1.0);
     }
     let (old, newborn, ground) = (row[0], row[7], row[4]);
     engine.step(1, UNWATCHED).unwrap();
-    let trail = first_row(&mut renderer, &engine, aurora, 1.0)[7];
+    let trail = first_row(&mut renderer, &*engine, aurora, 1.0)[7];
     assert!([newborn, old, trail, ground].map(lightness).windows(2).all(|pair| pair[0] > pair[1] + 20.0));
 
     engine.add(library::pattern("Glider"), Point::new(4, -4));
     engine.mark_activity(UNWATCHED).unwrap();
-    let row = first_row(&mut renderer, &engine, Look { activity: true, ..PLAIN }, 1.0);
+    let row = first_row(&mut renderer, &*engine, Look { activity: true, ..PLAIN }, 1.0);
     assert!(row[0] == row[8] && lightness(row[17]) > lightness(row[0]) + 100.0, "{row:?}");
 }
 
@@ -183,7 +209,7 @@ fn softening_damps_a_flashing_rule() {
     let mut renderer = renderer();
     let mut swing = |blend: f32| {
         let mut frame = |_| {
-            engine.step(1, UNWATCHED).map(|_| lightness(first_row(&mut renderer, &engine, PLAIN, blend)[2])).unwrap()
+            engine.step(1, UNWATCHED).map(|_| lightness(first_row(&mut renderer, &*engine, PLAIN, blend)[2])).unwrap()
         };
         let levels: Vec<f64> = (0..30).map(&mut frame).collect();
         (levels[28] - levels[29]).abs()
@@ -202,11 +228,11 @@ fn an_edited_shader_is_swapped_in_only_if_it_compiles() {
     )
     .unwrap();
     renderer.reload(folder.path()).unwrap();
-    assert_eq!(first_row(&mut renderer, &engine, PLAIN, 1.0)[0], [255, 0, 0]);
+    assert_eq!(first_row(&mut renderer, &*engine, PLAIN, 1.0)[0], [255, 0, 0]);
 
     std::fs::write(folder.path().join("colour.wgsl"), "// fine\n\nfn broken( {").unwrap();
     assert!(renderer.reload(folder.path()).unwrap_err().to_string().starts_with("colour.wgsl, line 3: "));
-    assert_eq!(first_row(&mut renderer, &engine, PLAIN, 1.0)[0], [255, 0, 0]);
+    assert_eq!(first_row(&mut renderer, &*engine, PLAIN, 1.0)[0], [255, 0, 0]);
 }
 
 #[test]

@@ -42,7 +42,7 @@ pub(crate) struct History {
     timeline: Timeline,
     undo: Vec<Timeline>,
     redo: Vec<Timeline>,
-    overflow: Overflow,
+    overflow: Box<Overflow>,
     /// Of the file that the timeline starts with.
     about: Arc<About>,
 }
@@ -50,7 +50,7 @@ pub(crate) struct History {
 impl History {
     pub fn new(first: Change) -> Result<Self> {
         let generation = first.starts_at().context("a world must begin with a soup or a load")?;
-        let (mut overflow, about) = (Overflow::new(), about_of(&first));
+        let (mut overflow, about) = (Box::new(Overflow::new()), about_of(&first));
         overflow.note(0, &first);
         let nodes = vec![Node { change: first, generation, parent: None, root: 0 }];
         Ok(Self {

@@ -129,16 +129,23 @@ fn render_draws_the_cells_that_run_saves() {
 fn bench_reports_verified_figures_and_a_row_for_each_frame() {
     let sandbox = Sandbox::new();
     let report = sandbox.json("bench --size 700x300 --seconds 0.2 --rewind --output frames.csv");
-    assert_eq!(
-        [&report["verified"], &report["kernel"], &report["width"], &report["height"]],
-        [&json!(true), &json!("subgroup"), &json!(700), &json!(300)]
-    );
     let figure = |key: &str| report[key].as_f64().filter(|figure| *figure > 0.0).expect(key);
-    assert!((figure("cell_updates_per_second") / figure("generations_per_second") - 210_000.0).abs() < 1.0);
-    assert!(figure("fps") >= figure("fps_1_percent_low") * 0.999 && figure("frame_ms_p99") >= figure("frame_ms_p50"));
-    assert!(figure("step_back_ms_max") >= figure("step_back_ms_p50"));
-    assert_eq!(sandbox.read("frames.csv").lines().next(), Some("frame,seconds,frame_ms,generation"));
-    assert_eq!(sandbox.read("frames.csv").lines().count() as f64, figure("frames") + 1.0);
+    // Four checks, of 27 patches of 128x128 cells each.
+    assert_eq!(["width", "height", "cells_verified"].map(figure), [700.0, 300.0, 4.0 * 27.0 * 128.0 * 128.0]);
+    assert!(
+        ["cell_updates_per_second", "recorded_share", "step_back_ms_p50"]
+            .map(figure)
+            .iter()
+            .all(|figure| figure.is_finite())
+    );
+
+    let csv = sandbox.read("frames.csv");
+    assert_eq!(csv.lines().next(), Some("frame,seconds,frame_ms,generation"));
+    let mut times: Vec<f64> = csv.lines().skip(1).map(|row| row.split(',').nth(2).unwrap().parse().unwrap()).collect();
+    times.sort_by(f64::total_cmp);
+    let (frames, seconds) = (times.len() as f64, times.iter().sum::<f64>() / 1e3);
+    assert!(figure("frames") == frames && (figure("fps") * seconds / frames - 1.0).abs() < 1e-6);
+    assert!((figure("frame_ms_p50") - times[(times.len() - 1) / 2]).abs() < 1e-6);
     assert!(sandbox.json("adapters").as_array().unwrap().iter().any(|adapter| adapter["name"] == report["adapter"]));
 }
 

@@ -96,7 +96,7 @@ impl GenerationField {
 
     /// It widens with its text, and selects all of that when it gets the focus.
     pub fn ui(&mut self, ui: &mut Ui, hint: &str) -> Response {
-        let width = 8.0 * self.0.len().max(hint.len()).clamp(5, 12) as f32;
+        let width = 8.0 * self.0.len().max(hint.len()).clamp(6, 12) as f32;
         let mut output =
             egui::TextEdit::singleline(&mut self.0).hint_text(hint).desired_width(width).char_limit(30).show(ui);
         if output.response.gained_focus() {

@@ -45,9 +45,9 @@ impl Dispatcher {
         Self { readbacks: Readbacks::new(gpu.clone()), gpu, pacer, band_cells, programs: HashMap::new() }
     }
 
-    /// A frame waits for two slices. Software draws so slowly that short slices would starve the stepping.
+    /// A frame waits for up to two slices. Software draws so slowly that short slices would starve the stepping.
     pub fn share_with_frames(&mut self) {
-        self.pacer.slice = Duration::from_micros(if self.gpu.is_software() { 20_000 } else { 2500 });
+        self.pacer.slice = Duration::from_micros(if self.gpu.is_software() { 40_000 } else { 2500 });
     }
 
     /// How many cells one submission should take on.

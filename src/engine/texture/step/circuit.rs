@@ -148,3 +148,38 @@ fn merge(low: &[Option<bool>], high: &[Option<bool>], flip: bool) -> Option<Trut
     });
     merged.collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use super::*;
+    use crate::life::testing::{FAMILIES, random_rule};
+
+    /// Evaluates the text of a circuit, in which no line has more than an `|` of two terms.
+    fn output(circuit: &Circuit, inputs: usize) -> bool {
+        let mut values: HashMap<String, bool> =
+            (0..9).map(|input| (format!("in{input}"), (inputs >> input) & 1 == 1)).collect();
+        values.insert("Word0u".to_owned(), false);
+        for line in circuit.text().replace(['(', ')', ';'], "").replace("return", "let output =").lines() {
+            let (name, expression) = line.trim().strip_prefix("let ").unwrap().split_once(" = ").unwrap();
+            let signal = |text: &str| values[text.trim_start_matches('~')] != (text.matches('~').count() % 2 == 1);
+            let parity = |text: &str| text.split(" ^ ").fold(false, |sum, text| sum != signal(text));
+            let value = expression.split(" | ").any(|term| term.split(" & ").all(parity));
+            values.insert(name.to_owned(), value);
+        }
+        values["output"]
+    }
+
+    #[test]
+    fn a_circuit_computes_its_truth_table() {
+        for (family, seed) in FAMILIES.into_iter().zip(0..) {
+            let transitions = random_rule(family, seed).transitions();
+            let truth = transitions.counts().map_or_else(|| over_cells(transitions), over_count);
+            let circuit = smallest(&truth);
+            for (inputs, wanted) in truth.iter().enumerate() {
+                assert!(wanted.is_none_or(|wanted| wanted == output(&circuit, inputs)), "{family}, inputs {inputs:b}");
+            }
+        }
+    }
+}
