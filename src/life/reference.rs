@@ -32,10 +32,13 @@ impl Board {
             let (column, row) = (x.rem_euclid(width), y.rem_euclid(height));
             (wraps || (column, row) == (x, y)) && (self.get(column as u32, row as u32) == 1) != inverted
         };
+        // With a frame of one cell, so that each is looked up only once.
+        let framed: Vec<Vec<bool>> = (-1..=height).map(|y| (-1..=width).map(|x| is_live(x, y)).collect()).collect();
         let mut cells = Vec::with_capacity(self.cells.len());
         for y in 0..height {
             for x in 0..width {
-                let square = (0..9).fold(0, |bits, i| bits * 2 + usize::from(is_live(x + i % 3 - 1, y + i / 3 - 1)));
+                let around = framed[y as usize..][..3].iter().flat_map(|row| &row[x as usize..][..3]);
+                let square = around.fold(0, |bits, &live| bits * 2 + usize::from(live));
                 let lives = rule.transitions().get(square) != next_inverted;
                 cells.push(match self.get(x as u32, y as u32) {
                     0 | 1 if lives => 1,

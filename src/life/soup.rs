@@ -7,6 +7,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
+use super::grid::Point;
 use super::serde_text::serde_as_text;
 use crate::support::quoted;
 
@@ -82,8 +83,7 @@ impl Soup {
         [mix(low.wrapping_add(high)), high]
     }
 
-    #[cfg(test)]
-    pub fn is_live(self, cell: super::Point) -> bool {
+    pub fn is_live(self, cell: Point) -> bool {
         let [first, second] = self.keys();
         let row = mix((cell.y as u32).wrapping_add(first));
         mix(mix((cell.x as u32).wrapping_add(row)) ^ mix(row ^ second)) >> 1 < self.density.threshold()
