@@ -67,6 +67,7 @@ impl Linker {
     }
 
     /// The text of a module that is known to be there.
+    #[cfg(test)]
     pub fn module(&self, name: &str) -> &str {
         &self.modules[name]
     }
@@ -82,8 +83,12 @@ impl Linker {
         if !linked.included.insert(module) {
             return Ok(());
         }
-        let mut lines = self.modules[module].lines().zip(1..);
-        while let Some((line, number)) = lines.next() {
+        let lines: Vec<_> = self.modules[module].lines().map(str::to_owned).zip(1..).collect();
+        self.expand(module, &lines, linked)
+    }
+
+    fn expand(&self, module: &'static str, mut lines: &[(String, usize)], linked: &mut Linked) -> Result<()> {
+        while let Some(&(ref line, number)) = lines.split_off_first() {
             let unknown = |what: &str| format!("{}, line {number}: there is no {what}", file_name(module));
             let constant = |name: &str| self.constants.get_key_value(name).with_context(|| unknown(name));
             match line.split_whitespace().collect::<Vec<_>>()[..] {
@@ -98,19 +103,28 @@ impl Linker {
                     }
                 }
                 ["#repeat", index, count] => {
-                    let count: u32 = constant(count)?.1.trim_end_matches('u').parse()?;
-                    let body: Vec<_> = lines.by_ref().take_while(|(line, _)| line.trim() != "#end").collect();
-                    for value in 0..count {
-                        for &(line, number) in &body {
-                            linked.push(&line.replace(index, &format!("{value}u")), (module, number));
-                        }
+                    let end = matching_end(lines).with_context(|| unknown("#end"))?;
+                    for value in 0..constant(count)?.1.trim_end_matches('u').parse::<u32>()? {
+                        let with_value =
+                            |(line, number): &(String, usize)| (line.replace(index, &format!("{value}u")), *number);
+                        self.expand(module, &lines[..end].iter().map(with_value).collect::<Vec<_>>(), linked)?;
                     }
+                    lines = &lines[end + 1..];
                 }
                 _ => linked.push(line, (module, number)),
             }
         }
         Ok(())
     }
+}
+
+/// The `#end` of a `#repeat` that came just before these lines.
+fn matching_end(lines: &[(String, usize)]) -> Option<usize> {
+    let mut open = 1;
+    lines.iter().position(|(line, _)| {
+        open += i32::from(line.trim().starts_with("#repeat")) - i32::from(line.trim() == "#end");
+        open == 0
+    })
 }
 
 /// The name of a module's file, without its folder.
@@ -125,14 +139,14 @@ mod tests {
     #[test]
     fn directives_are_expanded_once_and_each_line_knows_its_origin() {
         let linker = Linker::default().with_number("N", 2).with_files(&[
-            ("main", "#import a/shared\n#import other\n#const N\n#repeat I N\nf(I);\n#end\nlast"),
+            ("main", "#import a/shared\n#import other\n#const N\n#repeat I N\n#repeat J N\nf(I, J);\n#end\n#end\nlast"),
             ("other", "#import a/shared\nother"),
             ("a/shared", "#const N\r\nshared"),
             ("a/broken", "\n#import missing"),
         ]);
         let linked = linker.link("main").unwrap();
-        assert_eq!(linked.text, "const N = 2u;\nshared\nother\nf(0u);\nf(1u);\nlast\n");
-        assert_eq!([2, 5, 6].map(|line| linked.origin(line).unwrap()), [("a/shared", 2), ("main", 5), ("main", 7)]);
+        assert_eq!(linked.text, "const N = 2u;\nshared\nother\nf(0u, 0u);\nf(0u, 1u);\nf(1u, 0u);\nf(1u, 1u);\nlast\n");
+        assert_eq!([2, 5, 8].map(|line| linked.origin(line).unwrap()), [("a/shared", 2), ("main", 6), ("main", 9)]);
         assert_eq!(linker.link("a/broken").err().unwrap().to_string(), "broken.wgsl, line 2: there is no missing");
     }
 }
