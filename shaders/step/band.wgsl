@@ -5,6 +5,9 @@ struct Band {
     count: u32,       // strips
     strip_rows: u32,
     bands: u32,       // in the whole pass
+    border_rows: u32, // in a strip of step/border
+    generations: u32, // of step/workgroup_pass
+    one: u32,         // 1, which no compiler can know
 }
 
 @group(0) @binding(2) var<uniform> band: Band;

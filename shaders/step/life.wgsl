@@ -3,12 +3,16 @@
 // A cell lives if its 3x3 square holds 3, or holds 4 with the cell itself alive. Each row's three
 // cells are already summed as `ones` + 2 * `twos`.
 
+#import step/band
 #import step/sums
+#const PINNED
 
 // The next generation of rows b and c, which share the sum of those two rows.
 fn evolve(a: Row, b: Row, c: Row, d: Row, is_odd: bool) -> Pair {
     let even = ~(b.ones ^ c.ones);
-    let carry = b.ones & c.ones;
+    // A compiler regroups plain logic into more gates than this. It cannot see through a multiplication,
+    // which on NVIDIA's GPUs runs beside the logic for free.
+    let carry = select(b.ones & c.ones, (b.ones & c.ones) * band.one, PINNED);
     // The two rows hold from 0 to 3 twos: whether that is odd, and whether it is 0 or 3.
     let odd_twos = b.twos ^ carry ^ c.twos;
     let uniform_twos = (~b.twos ^ carry) & (~odd_twos ^ b.twos);

@@ -1,7 +1,7 @@
 // Invocations that share nothing. Each evolves a fifth word, the rim, beside its texel: the 16 cells
 // to the right in the low half and the 16 to the left in the high half, in plain order.
 //
-// WGSL has no generics, so host/rim is a copy of step/word, step/stage and the rule for single
+// WGSL has no generics, so host/rim is a copy of step/stage and all that it imports for single
 // words, with `rim_` before each name.
 
 #import cells
@@ -9,8 +9,10 @@
 #import step/ring
 #import step/stage
 #import host/rim
+#const BOUNDED
+#const PLANES
 
-struct Rows { own: Pair, rim: rim_Pair }
+struct Rows { own: StatePair, rim: rim_StatePair }
 struct StageMemory { own: Above, rim: rim_Above }
 struct Lane { column: u32, writes: bool, left: u32, right: u32, inside: vec4u, rim_inside: u32 }
 
@@ -23,13 +25,15 @@ fn lane_for(column: u32) -> Lane {
     return Lane(column, true, (column + ring() - 1u) % ring(), (column + 1u) % ring(), inside_columns(column), rim_inside);
 }
 
-fn load_rim(lane: Lane, y: u32) -> u32 {
-    return rim_between(load_ring(lane.left, y), load_ring(lane.right, y));
-}
-
 fn load_rows(lane: Lane, upper: u32, lower: u32) -> Rows {
-    let own = Pair(load_ring(lane.column, upper), load_ring(lane.column, lower));
-    return Rows(own, rim_Pair(load_rim(lane, upper), load_rim(lane, lower)));
+    var rows: Rows;
+    #repeat BIT PLANES
+    rows.own.upper[BIT] = load_ring(lane.column, upper, BIT);
+    rows.own.lower[BIT] = load_ring(lane.column, lower, BIT);
+    rows.rim.upper[BIT] = rim_between(load_ring(lane.left, upper, BIT), load_ring(lane.right, upper, BIT));
+    rows.rim.lower[BIT] = rim_between(load_ring(lane.left, lower, BIT), load_ring(lane.right, lower, BIT));
+    #end
+    return rows;
 }
 
 fn own_with_neighbours(cells: vec4u, rim: u32) -> Row {
@@ -40,23 +44,39 @@ fn rim_with_neighbours(cells: vec4u, rim: u32) -> rim_Row {
     return rim_make_row((rim << 1u) | (cells.w >> 31u), rim, (rim >> 1u) | (cells.x << 31u));
 }
 
+// Beyond a dead edge nothing may live in any generation, so each stage masks what enters it.
+fn within_edges(lane: Lane, rows: Rows, y: u32) -> Rows {
+    if !BOUNDED { return rows; }
+    let upper = inside_row(y);
+    let lower = inside_row(y + 1u);
+    return Rows(
+        StatePair(masked(rows.own.upper, lane.inside & vec4u(upper)), masked(rows.own.lower, lane.inside & vec4u(lower))),
+        rim_StatePair(rim_masked(rows.rim.upper, lane.rim_inside & upper), rim_masked(rows.rim.lower, lane.rim_inside & lower)),
+    );
+}
+
 // The rows that leave a stage, and what it remembers of those that entered.
 struct Flow { rows: Rows, memory: StageMemory }
 
-fn stage(lane: Lane, rows: Rows, memory: StageMemory, y: u32, is_odd: bool) -> Flow {
-    let own = within_edges(rows.own, lane.inside, y);
-    let rim = rim_within_edges(rows.rim, lane.rim_inside, y);
+fn stage(lane: Lane, unmasked: Rows, memory: StageMemory, y: u32, is_odd: bool) -> Flow {
+    let rows = within_edges(lane, unmasked, y);
+    let own = Pair(live_of(rows.own.upper), live_of(rows.own.lower));
+    let rim = rim_Pair(rim_live_of(rows.rim.upper), rim_live_of(rows.rim.lower));
     let entered = StageMemory(
-        Above(own_with_neighbours(own.upper, rim.upper), own_with_neighbours(own.lower, rim.lower)),
-        rim_Above(rim_with_neighbours(own.upper, rim.upper), rim_with_neighbours(own.lower, rim.lower)),
+        Above(own_with_neighbours(own.upper, rim.upper), own_with_neighbours(own.lower, rim.lower), rows.own.lower),
+        rim_Above(rim_with_neighbours(own.upper, rim.upper), rim_with_neighbours(own.lower, rim.lower), rows.rim.lower),
     );
     let leaving = Rows(
-        next_pair(memory.own, entered.own.older, entered.own.newer, is_odd),
-        rim_next_pair(memory.rim, entered.rim.older, entered.rim.newer, is_odd),
+        next_pair(memory.own, rows.own, entered.own.older, entered.own.newer, is_odd),
+        rim_next_pair(memory.rim, rows.rim, entered.rim.older, entered.rim.newer, is_odd),
     );
     return Flow(leaving, entered);
 }
 
-fn own_rows(rows: Rows) -> Pair {
+fn own_rows(rows: Rows) -> StatePair {
     return rows.own;
+}
+
+fn texel_to_store(lane: Lane, cells: Word) -> vec4u {
+    return cells;
 }

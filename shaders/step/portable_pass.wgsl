@@ -11,5 +11,5 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     let index = invocation(group, local, GROUP);
     let strip = index / grid.columns;
     if strip >= band.count { return; }
-    walk(lane_for(index % grid.columns), (band.first + strip) * band.strip_rows);
+    walk(lane_for(index % grid.columns), (band.first + strip) * band.strip_rows, band.strip_rows);
 }

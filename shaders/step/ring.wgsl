@@ -1,11 +1,8 @@
 // A row as a closed ring of texels, so that a kernel never sees where a torus wraps.
 
 #import cells
-#import host/states
-#const RAGGED
-#const BOUNDED
-
-const HAS_SEAM = RAGGED && !BOUNDED;
+#const HAS_SEAM
+#const PLANES
 
 // What step/seam wrote.
 @group(0) @binding(4) var<storage, read> seam: array<vec4u>;
@@ -15,9 +12,9 @@ fn ring() -> u32 {
     return grid.columns + u32(HAS_SEAM);
 }
 
-fn load_ring(column: u32, y: u32) -> vec4u {
+fn load_ring(column: u32, y: u32, plane: u32) -> vec4u {
     if HAS_SEAM && column + 1u >= grid.columns {
-        return seam[2u * y + column + 1u - grid.columns];
+        return seam[2u * (y * PLANES + plane) + column + 1u - grid.columns];
     }
-    return load_live(column, y);
+    return load_texel(column, y, plane);
 }

@@ -1,5 +1,5 @@
 // Runs before each pass over a torus whose width is not a multiple of 128, so that the step kernel
-// never sees where a row wraps. For each row it writes two texels: the last one, filled up with the
+// never sees where a row wraps. For each row and bit plane it writes two texels: the last one, filled up with the
 // cells that follow round the seam, and a bridge that holds the next 64 and then the 64 before cell 0.
 
 #import cells
@@ -13,8 +13,8 @@ struct SeamRows { first: u32, count: u32 }
 @group(0) @binding(3) var<storage, read_write> seam: array<vec4u>;
 
 // A torus narrower than `count` repeats, so it is loaded once and then doubled.
-fn load_repeating(start: u32, count: u32, y: u32) -> vec4u {
-    var cells = load_live_span(start, min(count, grid.width), y);
+fn load_repeating(start: u32, count: u32, y: u32, plane: u32) -> vec4u {
+    var cells = load_span(start, min(count, grid.width), y, plane);
     for (var loaded = grid.width; loaded < count; loaded *= 2u) {
         cells |= shift_right(cells, loaded);
     }
@@ -27,9 +27,12 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     if row >= rows.count { return; }
     let y = rows.first + row;
     let last = (grid.columns - 1u) * TEXEL;
-    let after = load_repeating((last + TEXEL) % grid.width, HALF, y);
     // 64 cells before cell 0, on a torus that may be narrower than that.
-    let before = load_repeating((grid.width - HALF % grid.width) % grid.width, HALF, y);
-    seam[2u * y] = load_repeating(last, TEXEL, y);
-    seam[2u * y + 1u] = after | shift_right(before, HALF);
+    let before_start = (grid.width - HALF % grid.width) % grid.width;
+    for (var plane = 0u; plane < grid.planes; plane++) {
+        let at = 2u * (y * grid.planes + plane);
+        let after = load_repeating((last + TEXEL) % grid.width, HALF, y, plane);
+        seam[at] = load_repeating(last, TEXEL, y, plane);
+        seam[at + 1u] = after | shift_right(load_repeating(before_start, HALF, y, plane), HALF);
+    }
 }

@@ -41,7 +41,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let tile = select(work.tiles[list_start(work.header.pass_number) + index], index, work.header.pass_number == 1u);
     let column = tile % grid.columns;
 
-    let change = walk(lane_for(column), tile / grid.columns * band.strip_rows);
+    let change = walk(lane_for(column), tile / grid.columns * band.strip_rows, band.strip_rows);
     if all(change.columns == NONE) { return; }
 
     let ends = column * TEXEL + first_and_last(change.columns);

@@ -2,11 +2,10 @@
 
 #import cells
 #import step/band
-#import step/edges
 #import step/ring
 #import step/subgroup
 #import step/walk
-#const BOUNDED
+#import host/texel
 #const GROUP
 
 // The dispatch allows for the smallest subgroups; with larger ones, the surplus returns at once.
@@ -18,21 +17,20 @@ fn main(
     @builtin(subgroup_size) lanes: u32,
     @builtin(subgroup_invocation_id) index: u32,
 ) {
+    let texels = lanes / LANES_PER_TEXEL;
+    let texel = index / LANES_PER_TEXEL;
     // A subgroup that reaches just round the torus closes on itself, and needs no halo.
-    let has_halo = BOUNDED || ring() != lanes;
-    let first = (group.x * subgroups + subgroup) * (lanes - u32(has_halo));
+    let has_halo = ring() != texels;
+    let first = (group.x * subgroups + subgroup) * (texels - u32(has_halo));
     if first >= grid.columns { return; }
 
     var lane: Lane;
-    lane.column = (first + index) % ring();
-    lane.is_halo = has_halo && index == lanes - 1u;
-    lane.writes = !lane.is_halo && first + index < grid.columns;
+    lane.index = index;
+    lane.column = (first + texel) % ring();
+    lane.is_halo = has_halo && texel == texels - 1u;
+    lane.writes = !lane.is_halo && first + texel < grid.columns && index % LANES_PER_TEXEL == 0u;
     lane.halo_column = (first + ring() - 1u) % ring();
     lane.left = (index + lanes - 1u) % lanes;
     lane.right = (index + 1u) % lanes;
-    lane.inside = inside_columns(first + index);
-    if lane.is_halo {
-        lane.inside = (lane.inside & LOW_HALF) | (inside_columns(first - 1u) & ~LOW_HALF);
-    }
-    walk(lane, (band.first + group.y) * band.strip_rows);
+    walk(lane, (band.first + group.y) * band.strip_rows, band.strip_rows);
 }

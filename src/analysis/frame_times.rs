@@ -7,6 +7,8 @@ use serde::Serialize;
 
 use crate::life::Generation;
 
+/// With fewer, the slowest hundredth of the frames is less than one frame.
+pub(crate) const FEWEST_FRAMES: usize = 100;
 const RECENT_FRAMES: usize = 240;
 /// Over four hours at 60 frames a second; a recording stops there.
 const MOST_FRAMES: usize = 1_000_000;

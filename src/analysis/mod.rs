@@ -15,3 +15,5 @@ pub(crate) use hot_spots::HotSpotTour;
 pub(crate) use populations::Populations;
 pub(crate) use settling::{Fate, LONGEST_PERIOD, Settling, seek_onset};
 pub(crate) use verify::verify;
+
+pub(crate) use frame_times::FEWEST_FRAMES;

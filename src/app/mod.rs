@@ -10,4 +10,5 @@ mod window;
 
 pub(crate) use overlay::Overlay;
 pub(crate) use screen::Screen;
+pub(crate) use settings::shape_records;
 pub(crate) use start::{WindowOptions, open_window};

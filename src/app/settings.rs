@@ -7,10 +7,17 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use crate::engine::ShapeRecords;
 use crate::journal::Folder;
 use crate::support::{FileFormat, Output, UNWATCHED, decode, quoted};
 use crate::view::Theme;
 use crate::world::DEFAULT_KEYFRAME_BUDGET;
+
+/// What the tuner has found on this machine.
+pub(crate) fn shape_records() -> ShapeRecords {
+    let base = etcetera::base_strategy::choose_native_strategy().ok();
+    ShapeRecords::open(base.map(|base| base.data_dir().join("torus-life/tuning.json")))
+}
 
 pub(super) struct Places {
     pub settings: PathBuf,

@@ -11,7 +11,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 use winit::window::{Icon, Window, WindowId};
 
 use super::overlay::Overlay;
-use super::settings::{Places, Settings, SettingsFile};
+use super::settings::{Places, Settings, SettingsFile, shape_records};
 use super::surface::Surface;
 use super::window::{App, AppConfig, Signal};
 use crate::engine::{TextureEngine, Tuning};
@@ -162,7 +162,8 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
     }
 
     let is_running = !is_paused && matches!(opening, Opening::New(..));
-    let mut session = Session::new(Box::new(TextureEngine::new(surface.gpu.clone(), tuning)?));
+    let mut session =
+        Session::new(Box::new(TextureEngine::new(surface.gpu.clone(), tuning)?.with_tuner(shape_records())));
     for note in session.open(opening, UNWATCHED)? {
         overlay.hear(Event::Note(note));
     }

@@ -1,9 +1,11 @@
 //! The window's surface, and all that can go wrong with getting a frame from it.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use wgpu::{CurrentSurfaceTexture, PresentMode};
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
 
 use crate::gpu::{Gpu, GpuChoice, instance};
@@ -17,6 +19,7 @@ pub(super) struct Surface {
     surface: Option<wgpu::Surface<'static>>,
     wanted: wgpu::SurfaceConfiguration,
     configured: Option<wgpu::SurfaceConfiguration>,
+    next_due: Option<Instant>,
 }
 
 impl Surface {
@@ -37,11 +40,25 @@ impl Surface {
             .into_iter()
             .find(|format| plain.contains(format))
             .unwrap_or(wanted.format);
-        Ok(Self { gpu, instance, window, surface: Some(surface), wanted, configured: None })
+        Ok(Self { gpu, instance, window, surface: Some(surface), wanted, configured: None, next_due: None })
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
         self.wanted.format
+    }
+
+    /// When the next frame may start, if that is still to come.
+    pub fn not_before(&self) -> Option<Instant> {
+        self.next_due.filter(|&due| due > Instant::now())
+    }
+
+    /// On X11 a driver may block in `present` while the swapchain is full, and wgpu then holds up the
+    /// engine's submissions too. So frames there come no faster than the display takes them.
+    fn refresh_period(&self) -> Option<Duration> {
+        let is_x11 =
+            matches!(self.window.window_handle().ok()?.as_raw(), RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_));
+        let millihertz = is_x11.then(|| self.window.current_monitor()?.refresh_rate_millihertz())??;
+        Duration::from_secs(1000).checked_div(millihertz)
     }
 
     /// The next frame, or `None` if there is none to be had just now.
@@ -49,6 +66,10 @@ impl Surface {
         let (size, longest) = (self.window.inner_size(), Renderer::longest_side(&self.gpu));
         (self.wanted.width, self.wanted.height) = (size.width.clamp(1, longest), size.height.clamp(1, longest));
         self.wanted.present_mode = if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
+        let now = Instant::now();
+        // Counting from when the last was due keeps a timer that is late from lowering the rate.
+        self.next_due =
+            self.refresh_period().filter(|_| vsync).map(|period| (self.next_due.unwrap_or(now) + period).max(now));
 
         let surface = self.surface.take().map_or_else(|| self.instance.create_surface(self.window.clone()), Ok)?;
         let surface = self.surface.insert(surface);

@@ -13,7 +13,7 @@ use winit::window::{Fullscreen, Window};
 use super::dialogs;
 use super::overlay::{Answer, Order, Overlay};
 use super::screen::Screen;
-use super::settings::SettingsFile;
+use super::settings::{SettingsFile, shape_records};
 use super::surface::Surface;
 use crate::engine::{TextureEngine, Tuning};
 use crate::gpu::GpuChoice;
@@ -132,7 +132,9 @@ impl App {
         ensure!(!is_hopeless, "{fault}, twice in a row; the next start offers to resume this world");
 
         let surface = Surface::new(config.window.clone(), &config.choice)?;
-        session.world.replace_engine(Box::new(TextureEngine::new(surface.gpu.clone(), config.tuning)?));
+        session.world.replace_engine(Box::new(
+            TextureEngine::new(surface.gpu.clone(), config.tuning)?.with_tuner(shape_records()),
+        ));
         log::warn!("{fault}");
         overlay.hear(Event::Error("the GPU device was lost, so the world was rebuilt on a new one".to_owned()));
         let launch = Launch {
@@ -230,6 +232,10 @@ impl App {
     fn frame(&mut self) -> Result<()> {
         let (window, size) = (self.config.window.clone(), self.config.window.inner_size());
         if self.is_occluded || size.width == 0 || size.height == 0 {
+            return Ok(());
+        }
+        if let Some(due) = self.surface.not_before() {
+            self.next_frame = Some(due);
             return Ok(());
         }
         let Some(frame) = self.surface.acquire(self.overlay.vsync())? else {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::console::{print_notes, usage};
+use crate::app::shape_records;
 use crate::engine::{Kernel, Skipping, TextureEngine, Tuning};
 use crate::formats::{self, Overrides};
 use crate::gpu::{Gpu, GpuChoice};
@@ -52,7 +53,7 @@ impl GpuArgs {
     }
 
     pub fn session_on(&self, gpu: Arc<Gpu>) -> Result<Session> {
-        let mut session = Session::new(Box::new(TextureEngine::new(gpu, self.tuning())?));
+        let mut session = Session::new(Box::new(TextureEngine::new(gpu, self.tuning())?.with_tuner(shape_records())));
         session.world.set_keyframe_budget(0);
         Ok(session)
     }

@@ -67,13 +67,14 @@ fn step_and_deliver(args: &Args, session: &mut Session, delivery: &Delivery) -> 
     session.world.history().after(&Command::Advance(args.generations))?;
     session.world.cells().warm_up(args.generations)?;
 
-    let started = Instant::now();
+    let (started, compiled) = (Instant::now(), session.world.details().compiling);
     let fate = with_progress("Stepping", |watch| advance(session, args.generations, args.until_settled, watch));
     let fate = fate.map_err(|error| delivery.stopped(&mut session.world, error))?;
     if args.until_settled && fate.is_none() {
         note("note: The world was not seen to settle within that many generations.");
     }
-    delivery.deliver(&mut session.world, started.elapsed(), fate)
+    let stepping = started.elapsed().saturating_sub(session.world.details().compiling - compiled);
+    delivery.deliver(&mut session.world, stepping, fate)
 }
 
 /// Steps to completion on the GPU, or until the world has settled if that is asked for.

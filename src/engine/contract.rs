@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::frame::{Frame, FrameSlot};
 use super::messages::{Contents, Count, Details, Edit, HotSpot, Keyframe, Position, Preference, Stepped};
+use super::shape::Trial;
 use crate::life::{Pattern, PatternBuilder, Rect, Span};
 use crate::support::Watch;
 
@@ -32,6 +33,9 @@ pub(crate) trait Inspect {
 
     /// Compiles what an advance of this length starts with, so that a timing is of the stepping alone.
     fn warm_up(&mut self, generations: u64) -> Result<()>;
+
+    /// Times every way that the engine has of stepping the present world, and keeps the fastest.
+    fn tune(&mut self, watch: Watch) -> Result<Vec<Trial>>;
 
     /// Waits until all the work that was asked for is done. Other calls may return sooner.
     fn finish(&mut self) -> Result<()>;

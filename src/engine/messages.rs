@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::shape::Shape;
 use crate::life::{Generation, Grid, GridSize, Pattern, Point, Rect, Rule, Soup};
 use crate::support::byte_size;
 
@@ -92,30 +93,8 @@ pub(crate) enum Preference {
     Skipping(Skipping),
     /// Work in slices that are short enough for frames to be drawn between them.
     ShareWithFrames,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Kernel {
-    /// Neighbouring invocations share their cells; the faster, where the adapter has subgroups
-    Subgroup,
-    /// Runs on any adapter
-    Portable,
-}
-
-impl std::fmt::Display for Kernel {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(if *self == Self::Subgroup { "subgroup" } else { "portable" })
-    }
-}
-
-/// The shape of a full dense pass.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Shape {
-    pub kernel: Kernel,
-    pub depth: u32,
-    pub strip_rows: u32,
-    pub workgroup: u32,
+    /// Try no other shape of kernel, as during a benchmark.
+    KeepShape,
 }
 
 /// How an engine holds and steps the present world.
@@ -127,14 +106,17 @@ pub(crate) struct Details {
     /// The share of the grid that is being stepped, while settled parts are skipped.
     pub awake_share: Option<f64>,
     pub keyframe_bytes: u64,
+    /// The time so far that stepping has stood still for kernels to be compiled and checked.
+    pub compiling: std::time::Duration,
     pub shape: Shape,
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("a grid of {size} needs {}, too much for {adapter} ({cause}); choose a smaller one", byte_size(*bytes))]
+#[error("a grid of {size} needs {}, too much for {adapter} ({cause}); {}", byte_size(*bytes), largest_side.map_or("choose a smaller one".to_owned(), |side| format!("the largest square that fits is {side}x{side}")))]
 pub(crate) struct TooLarge {
     pub size: GridSize,
     pub bytes: u64,
     pub adapter: String,
     pub cause: String,
+    pub largest_side: Option<u32>,
 }

@@ -4,6 +4,7 @@
 mod contract;
 mod frame;
 mod messages;
+mod shape;
 #[cfg(test)]
 pub(crate) mod testing;
 mod texture;
@@ -11,6 +12,9 @@ mod texture;
 pub(crate) use contract::{Engine, Inspect};
 pub(crate) use frame::{Frame, FrameSlot};
 pub(crate) use messages::{
-    Contents, Count, Details, Edit, HotSpot, Kernel, Keyframe, Position, Preference, Shape, Skipping, Stepped, TooLarge,
+    Contents, Count, Details, Edit, HotSpot, Keyframe, Position, Preference, Skipping, Stepped, TooLarge,
 };
-pub(crate) use texture::{TextureEngine, Tuning, Tutorial, cells_linker, memory_needed};
+pub(crate) use shape::{Kernel, Shape, Spelling, Trial};
+pub(crate) use texture::{
+    ShapeRecords, TextureEngine, Tuning, Tutorial, Workload, cells_linker, dense_shader_text, memory_needed,
+};

@@ -16,7 +16,10 @@ pub(crate) struct GpuChoice {
 pub(crate) fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
     // Checking our own indirect dispatches would add a dispatch to each.
     descriptor.flags = wgpu::InstanceFlags::empty();
-    wgpu::Instance::new(descriptor.with_env())
+    // After `with_env`, which resets it. Without it, some drivers page to the host or to disk and report nothing.
+    descriptor = descriptor.with_env();
+    descriptor.memory_budget_thresholds.for_resource_creation = Some(90);
+    wgpu::Instance::new(descriptor)
 }
 
 /// Every adapter that matches the choice, best first.

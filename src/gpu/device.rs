@@ -5,9 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow, bail};
 use parking_lot::Mutex;
-use wgpu::{Adapter, AdapterInfo, Backends, DeviceType};
+use wgpu::{Adapter, AdapterInfo, Backends};
 
 use super::adapter::{GpuChoice, choose, instance};
+use super::hardware::{Hardware, Make};
+use super::memory::MemoryBudget;
 
 pub(crate) struct Gpu {
     pub adapter: Adapter,
@@ -15,6 +17,8 @@ pub(crate) struct Gpu {
     pub queue: wgpu::Queue,
     pub info: AdapterInfo,
     pub limits: wgpu::Limits,
+    pub hardware: Hardware,
+    pub memory: MemoryBudget,
     /// The first thing that went wrong. No result is trusted after it.
     fault: Arc<OnceLock<String>>,
     /// Held for each submission.
@@ -60,15 +64,30 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| {
             drop(on_error.set(format!("the GPU failed: {}", one_line(&error))))
         }));
-        Ok(Arc::new(Self { adapter, device, queue, info, limits, fault, submitting: Mutex::new(()) }))
+        Ok(Arc::new(Self {
+            hardware: Hardware::of(&info, &device),
+            memory: MemoryBudget::of(&info),
+            adapter,
+            device,
+            queue,
+            info,
+            limits,
+            fault,
+            submitting: Mutex::new(()),
+        }))
     }
 
+    #[cfg(test)]
     pub fn has_subgroups(&self) -> bool {
-        self.device.features().contains(wgpu::Features::SUBGROUP)
+        self.hardware.subgroup_sizes.is_some()
     }
 
     pub fn is_software(&self) -> bool {
-        self.info.device_type == DeviceType::Cpu
+        self.hardware.make == Make::Software
+    }
+
+    pub(super) fn fail(&self, fault: &str) {
+        self.fault.get_or_init(|| fault.to_owned());
     }
 
     pub fn check(&self) -> Result<()> {
@@ -84,7 +103,7 @@ impl Gpu {
         self.check()?;
         // wgpu reports a device that is lost during the poll by panicking.
         if !matches!(catch_unwind(AssertUnwindSafe(|| self.device.poll(kind))), Ok(Ok(_))) {
-            self.fault.get_or_init(|| "the GPU device was lost".to_owned());
+            self.fail("the GPU device was lost");
         }
         self.check()
     }

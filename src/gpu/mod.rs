@@ -2,18 +2,29 @@
 
 mod adapter;
 mod device;
+mod hardware;
 mod linker;
+mod machine;
+mod memory;
 mod pacer;
 mod program;
 mod readback;
+mod receipts;
 #[cfg(test)]
 pub(crate) mod testing;
 
 pub(crate) use adapter::{GpuChoice, adapters, instance};
 pub(crate) use device::Gpu;
+pub(crate) use hardware::{Hardware, Make};
 pub(crate) use linker::{Linked, Linker, file_name, shader_files};
 pub(crate) use pacer::{Pacer, Submission};
 pub(crate) use program::{
-    Bound, GROUP, GROUPS_PER_ROW, Program, Resource, ShaderSource, Slot, bind, compute_pass, folded, shader_struct,
+    Bound, GROUP, GROUPS_PER_ROW, Program, Resource, ShaderSource, Slot, bind, folded, shader_struct,
 };
 pub(crate) use readback::{Readback, Readbacks};
+pub(crate) use receipts::Receipts;
+
+pub(crate) use machine::Machine;
+#[cfg(test)]
+pub(crate) use memory::MemoryBudget;
+pub(crate) use memory::Reservation;

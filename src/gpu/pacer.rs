@@ -11,12 +11,15 @@ use super::device::Gpu;
 
 /// One runs while the next waits, so the GPU is never idle and a frame never queues for long.
 const MOST_UNFINISHED: usize = 2;
+const SPEEDS_KEPT: usize = 4;
 
 /// Commands, with the kind of work that they do and how many units of it.
 pub(crate) struct Submission<Work> {
     pub encoder: wgpu::CommandEncoder,
     pub work: Work,
     pub units: u64,
+    /// What it achieves in the caller's own terms, by which kinds of work can be compared.
+    pub progress: f64,
 }
 
 struct Unfinished<Work> {
@@ -24,6 +27,7 @@ struct Unfinished<Work> {
     submitted: Instant,
     work: Work,
     units: u64,
+    progress: f64,
 }
 
 /// `Work` tells apart the kinds of work, each of which has a rate of its own.
@@ -34,17 +38,38 @@ pub(crate) struct Pacer<Work> {
     /// The units a second that work is taken to do until it has been timed.
     first_rate: f64,
     rates: HashMap<Work, f64>,
+    /// The progress a second of the latest submissions of each kind.
+    speeds: HashMap<Work, VecDeque<f64>>,
     unfinished: VecDeque<Unfinished<Work>>,
     last_finish: Instant,
 }
 
 impl<Work: Copy + Eq + Hash> Pacer<Work> {
     pub fn new(gpu: Arc<Gpu>, slice: Duration, first_rate: f64) -> Self {
-        Self { gpu, slice, first_rate, rates: HashMap::new(), unfinished: VecDeque::new(), last_finish: Instant::now() }
+        Self {
+            gpu,
+            slice,
+            first_rate,
+            rates: HashMap::new(),
+            speeds: HashMap::new(),
+            unfinished: VecDeque::new(),
+            last_finish: Instant::now(),
+        }
     }
 
     pub fn forget_rates(&mut self, is_outdated: impl Fn(Work) -> bool) {
         self.rates.retain(|&work, _| !is_outdated(work));
+        self.forget_speeds(is_outdated);
+    }
+
+    pub fn forget_speeds(&mut self, is_outdated: impl Fn(Work) -> bool) {
+        self.speeds.retain(|&work, _| !is_outdated(work));
+    }
+
+    /// The best progress a second of late, once that has been measured often enough. Whatever else the
+    /// GPU does can only make a submission look slower.
+    pub fn speed(&self, work: Work) -> Option<f64> {
+        self.speeds.get(&work).filter(|speeds| speeds.len() == SPEEDS_KEPT)?.iter().copied().reduce(f64::max)
     }
 
     /// How many units one submission should take on.
@@ -58,10 +83,9 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
         self.wait_for_room()
     }
 
-    pub fn submit_without_waiting(&mut self, Submission { encoder, work, units }: Submission<Work>) {
-        let commands = encoder.finish();
-        let submitted = Instant::now();
-        self.unfinished.push_back(Unfinished { index: self.gpu.submit([commands]), submitted, work, units });
+    pub fn submit_without_waiting(&mut self, Submission { encoder, work, units, progress }: Submission<Work>) {
+        let index = self.gpu.submit([encoder.finish()]);
+        self.unfinished.push_back(Unfinished { index, submitted: Instant::now(), work, units, progress });
     }
 
     pub fn wait_for_room(&mut self) -> Result<()> {
@@ -79,14 +103,22 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
 
     fn wait_until(&mut self, left_unfinished: usize) -> Result<()> {
         while self.unfinished.len() > left_unfinished
-            && let Some(Unfinished { index, submitted, work, units }) = self.unfinished.pop_front()
+            && let Some(Unfinished { index, submitted, work, units, progress }) = self.unfinished.pop_front()
         {
+            let waited_from = Instant::now();
             self.gpu.wait(Some(index))?;
+            let was_running = waited_from.elapsed() > Duration::from_micros(50);
             let started = submitted.max(self.last_finish);
             self.last_finish = Instant::now();
-            let observed = units as f64 / (self.last_finish - started).as_secs_f64();
-            let is_full = units * 2 > self.budget(work);
-            self.rates.insert(work, revised(self.rate(work), observed, is_full));
+            let seconds = (self.last_finish - started).as_secs_f64();
+            let (is_full, slices) = (units * 2 > self.budget(work), seconds / self.slice.as_secs_f64());
+            self.rates.insert(work, revised(self.rate(work), units as f64 / seconds, is_full, slices));
+            // One that had ended before anybody looked says nothing of its length.
+            if progress > 0.0 && was_running {
+                let speeds = self.speeds.entry(work).or_default();
+                speeds.push_front(progress / seconds);
+                speeds.truncate(SPEEDS_KEPT);
+            }
         }
         self.gpu.check()
     }
@@ -94,8 +126,12 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
 
 /// A frame in between makes any submission look slow, so an estimate is quick to rise and slow to
 /// fall. One that was far from full mostly measures latency, and cannot lower it at all.
-fn revised(rate: f64, observed: f64, is_full: bool) -> f64 {
-    let lowest = if is_full { 0.9 * rate } else { rate };
+fn revised(rate: f64, observed: f64, is_full: bool, slices: f64) -> f64 {
+    let lowest = match is_full {
+        true if slices > 4.0 => rate / 2.0,
+        true => 0.9 * rate,
+        false => rate,
+    };
     observed.max(lowest).min(2.0 * rate)
 }
 
@@ -105,7 +141,8 @@ mod tests {
 
     #[test]
     fn an_estimate_rises_quickly_and_falls_only_on_good_evidence() {
-        let after = |observed, is_full| revised(100.0, observed, is_full);
+        let after = |observed, is_full| revised(100.0, observed, is_full, 1.0);
+        assert_eq!(revised(100.0, 1.0, true, 100.0), 50.0);
         assert_eq!([after(150.0, false), after(f64::INFINITY, true)], [150.0, 200.0]);
         assert_eq!([after(95.0, true), after(1.0, true), after(1.0, false)], [95.0, 90.0, 100.0]);
     }

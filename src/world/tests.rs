@@ -89,8 +89,8 @@ fn a_refused_change_changes_nothing() {
     let wide = Arc::new(random_board(100, 3, 2, 1).pattern());
     for (change, cause) in [
         (Change::SetRule("B03/S23".parse().unwrap()), "wrapped edges"),
-        (Change::SetGrid(Grid::torus("2000000".parse().unwrap())), "choose a smaller"),
-        (soup("2000000", 1), "choose a smaller"),
+        (Change::SetGrid(Grid::torus("2000000".parse().unwrap())), "the largest square that fits"),
+        (soup("2000000", 1), "the largest square that fits"),
         (Change::Paste { pattern: wide, at: Point::default() }, "too large for the 64x64"),
         (Change::Move { rect: world.details().extent.rect(), transform: None, to: Point::default() }, "over the edge"),
     ] {

@@ -198,3 +198,25 @@ fn completions_name_the_commands() {
         assert!(Sandbox::new().ok(&format!("completions {shell}")).contains("until-stable"));
     }
 }
+
+#[test]
+fn bench_is_one_fixed_workload_and_compares_with_the_first_release() {
+    let sandbox = Sandbox::new();
+    let earlier = r#"{"adapter":"other\u001b","backend":"vulkan","width":64,"height":64,"rule":"B3/S23","seed":5,
+        "generations_per_second":0.5,"fps":2.0,"fps_1_percent_low":1.0,"generations_per_second_while_drawing":0.0}"#;
+    sandbox.write("earlier.json", format!("\u{feff}{earlier}\r\n"));
+    let arguments = "bench --size 256 --seconds 0.05 --compare earlier.json";
+    let report = sandbox.json(arguments);
+    assert_eq!((report["seed"].as_u64(), report["earlier"]["fps"].as_f64()), (Some(1), Some(2.0)));
+    assert_eq!(report["version"], env!("CARGO_PKG_VERSION"));
+    let mut repeats: Vec<_> = report["repeats"].as_array().unwrap().iter().map(|rate| rate.as_f64().unwrap()).collect();
+    repeats.sort_by(f64::total_cmp);
+    assert_eq!((repeats.len(), Some(repeats[2])), (5, report["generations_per_second"].as_f64()));
+
+    let table = sandbox.ok(arguments);
+    assert!(
+        table.contains("another world: 64x64, B3/S23") && table.contains(r"another adapter: other\u{1b}"),
+        "{table}"
+    );
+    sandbox.refuses("bench --compare gun.rle", 1, "gun.rle cannot be read as the output of `bench --json`");
+}

@@ -26,6 +26,15 @@ pub(super) fn stepping(world: &mut World, duration: Duration, watch: Watch) -> R
     step_for(world, duration, watch)
 }
 
+/// The rates of so many equal parts of the time.
+pub(super) fn repeated_stepping(world: &mut World, duration: Duration, repeats: u32, watch: Watch) -> Result<Vec<f64>> {
+    step_for(world, WARM_UP.min(duration), &|_| watch(0.0))?;
+    let repeat = |number: u32| {
+        step_for(world, duration / repeats, &|done| watch((f64::from(number) + done) / f64::from(repeats)))
+    };
+    (0..repeats).map(repeat).collect()
+}
+
 fn step_for(world: &mut World, duration: Duration, watch: Watch) -> Result<f64> {
     let (started, first) = (Instant::now(), world.generation());
     while world.generation() == first || started.elapsed() < duration {

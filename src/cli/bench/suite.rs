@@ -7,13 +7,16 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::{Args, figure, measure_all};
+use super::report::figure;
+use super::{Args, measure_all};
+use crate::app::shape_records;
 use crate::cli::args::WorldArgs;
 use crate::cli::console::{note, print};
 use crate::cli::progress::with_progress;
 use crate::engine::{Skipping, TextureEngine, TooLarge, Tuning, Tutorial};
 use crate::export::{pattern_output, save_pattern};
 use crate::gpu::Gpu;
+use crate::gpu::Machine;
 use crate::life::reference::Board;
 use crate::life::{Density, GridSize, Rule};
 use crate::support::Watch;
@@ -44,21 +47,28 @@ impl Row {
     }
 }
 
+/// After an error or an interruption, it still prints the rows that it has.
 pub(super) fn run(args: &Args, gpu: &Arc<Gpu>, tuning: Tuning) -> Result<()> {
-    let given = args.source.world;
-    let (density, seed) = (given.density.unwrap_or(Density::nearest(0.5)), given.seed.unwrap_or(1));
-    let soup = |size| WorldArgs { size: Some(size), density: Some(density), seed: Some(seed), ..given }.soup();
-    let mut rows = Vec::new();
+    let (density, mut rows) = (args.source.world.density.unwrap_or(Density::nearest(0.5)), Vec::new());
+    let outcome = measure_rows(args, gpu, tuning, density, &mut rows);
+    if !rows.is_empty() {
+        print_rows(&Machine::of(&gpu.info), density, &rows, args.json)?;
+    }
+    outcome
+}
+
+fn measure_rows(args: &Args, gpu: &Arc<Gpu>, tuning: Tuning, density: Density, rows: &mut Vec<Row>) -> Result<()> {
+    let soup = |size| WorldArgs { size: Some(size), density: Some(density), ..args.source.world }.soup();
     for size in SIZES {
-        let (size, engine) = (size.parse()?, TextureEngine::new(gpu.clone(), tuning)?);
+        let (size, engine) = (size.parse()?, TextureEngine::new(gpu.clone(), tuning)?.with_tuner(shape_records()));
         match with_progress("Measuring", |watch| measure_all(args, gpu, engine, soup(size)?, Skipping::Never, watch)) {
             Ok((report, _)) => rows.push(Row::new(
-                &format!("torus-life, {}", report.kernel),
+                &format!("torus-life, {}", report.shape.kernel),
                 size,
                 report.generations_per_second,
                 Some(report.fps),
             )),
-            Err(error) if error.is::<TooLarge>() => note(&format!("note: {size} does not fit this adapter.")),
+            Err(error) if error.is::<TooLarge>() => note(&format!("note: Left out: {error}.")),
             Err(error) => return Err(error),
         }
         // Frees this grid before the next is allocated.
@@ -72,19 +82,16 @@ pub(super) fn run(args: &Args, gpu: &Arc<Gpu>, tuning: Tuning) -> Result<()> {
         let name = format!("Golly's QuickLife, unbounded, {GOLLY_GENERATIONS} generations");
         rows.extend(golly(&mut world, watch)?.map(|rate| Row::new(&name, BASELINE_SIZE, rate, None)));
         Ok(())
-    })?;
+    })
+}
 
-    let info = &gpu.info;
-    if args.json {
-        return print(
-            &serde_json::json!({ "adapter": info.name, "backend": info.backend.to_str(), "rows": rows }).to_string(),
-        );
+fn print_rows(machine: &Machine, density: Density, rows: &[Row], as_json: bool) -> Result<()> {
+    if as_json {
+        let mut json = serde_json::to_value(machine)?;
+        json["rows"] = serde_json::to_value(rows)?;
+        return print(&json.to_string());
     }
-    let version = env!("CARGO_PKG_VERSION");
-    print(&format!(
-        "torus-life {version} on {} ({}, {}): dense stepping of a soup of density {density}\n",
-        info.name, info.backend, info.driver_info
-    ))?;
+    print(&format!("{machine}: dense stepping of a soup of density {density}\n"))?;
     let line = |cells: [&str; 5]| {
         print(&format!(
             "| {:46} | {:>13} | {:>14} | {:>13} | {:>12} |",

@@ -1,10 +1,12 @@
 //! The two textures that hold a grid, and how its rows and planes are laid out in them.
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 use wgpu::TextureUsages;
 
 use crate::engine::messages::TooLarge;
-use crate::gpu::{Gpu, shader_struct};
+use crate::gpu::{Gpu, Reservation, shader_struct};
 use crate::life::{Grid, GridSize, Rule};
 
 /// The cells in a texel.
@@ -58,7 +60,7 @@ impl Layout {
 
     /// The bytes that `shaders/step/seam.wgsl` writes, if this grid needs it.
     pub(super) fn seam_bytes(self) -> Option<u64> {
-        (self.is_ragged() && self.wraps == 1).then_some(2 * TEXEL_BYTES * u64::from(self.height))
+        (self.is_ragged() && self.wraps == 1).then_some(2 * TEXEL_BYTES * u64::from(self.height * self.planes))
     }
 
     /// The cells of one plane, with the unused ends of the rows: a measure of work.
@@ -89,25 +91,38 @@ pub(crate) struct CellTextures {
     /// The present generation, and then the texture that the next pass writes.
     views: [wgpu::TextureView; 2],
     seam: wgpu::Buffer,
+    reservation: Arc<Reservation>,
 }
 
 impl CellTextures {
     /// All dead.
     pub(super) fn new(gpu: &Gpu, grid: Grid, rule: Rule) -> Result<Self> {
-        let allocate = || -> Result<Self> {
-            let layout = Layout::new(&gpu.limits, grid, rule)?;
-            let descriptor = wgpu::TextureViewDescriptor {
-                dimension: Some(wgpu::TextureViewDimension::D2Array),
-                ..Default::default()
-            };
-            let view = || gpu.attempt(|| layout.texture(gpu, "cells").create_view(&descriptor));
-            let seam = gpu.attempt(|| gpu.storage_buffer("seam", layout.seam_bytes().unwrap_or(TEXEL_BYTES)))?;
-            Ok(Self { grid, layout, views: [view()?, view()?], uniform: gpu.uniform(&layout), seam })
-        };
-        allocate().map_err(|cause| {
+        Self::allocate(gpu, grid, rule).map_err(|cause| {
             let (size, adapter) = (grid.size, gpu.info.name.clone());
-            TooLarge { size, bytes: memory_needed(size, rule), adapter, cause: cause.to_string() }.into()
+            let largest_side = Self::largest_side(gpu, grid, rule);
+            TooLarge { size, bytes: memory_needed(size, rule), adapter, cause: cause.to_string(), largest_side }.into()
         })
+    }
+
+    fn allocate(gpu: &Gpu, grid: Grid, rule: Rule) -> Result<Self> {
+        let layout = Layout::new(&gpu.limits, grid, rule)?;
+        let reservation = Arc::new(gpu.memory.reserve(2 * layout.texture_bytes())?);
+        let descriptor =
+            wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2Array), ..Default::default() };
+        let view = || gpu.attempt(|| layout.texture(gpu, "cells").create_view(&descriptor));
+        let seam = gpu.attempt(|| gpu.storage_buffer("seam", layout.seam_bytes().unwrap_or(TEXEL_BYTES)))?;
+        Ok(Self { grid, layout, views: [view()?, view()?], uniform: gpu.uniform(&layout), seam, reservation })
+    }
+
+    /// The side of the largest square that fits, in steps of 1024, among those with fewer cells than `grid`.
+    /// Only trying tells, since drivers also cap single allocations. A texture that is never used costs no time.
+    fn largest_side(gpu: &Gpu, grid: Grid, rule: Rule) -> Option<u32> {
+        let sides: Vec<u32> = (1024..=grid.size.cells().isqrt() as u32).step_by(1024).collect();
+        let fits = |&side: &u32| {
+            GridSize::new(side.into(), side.into())
+                .is_ok_and(|size| Self::allocate(gpu, Grid { size, ..grid }, rule).is_ok())
+        };
+        sides[..sides.partition_point(fits)].last().copied()
     }
 
     /// These very textures if they suit `grid` and `rule`, and new ones otherwise.
@@ -117,7 +132,14 @@ impl CellTextures {
         }
         let layout = Layout::new(&gpu.limits, grid, rule)?;
         let seam = gpu.attempt(|| gpu.storage_buffer("seam", layout.seam_bytes().unwrap_or(TEXEL_BYTES)))?;
-        Ok(Self { grid, layout, views: self.views.clone(), uniform: gpu.uniform(&layout), seam })
+        Ok(Self {
+            grid,
+            layout,
+            views: self.views.clone(),
+            uniform: gpu.uniform(&layout),
+            seam,
+            reservation: self.reservation.clone(),
+        })
     }
 
     pub fn grid(&self) -> Grid {

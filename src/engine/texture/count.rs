@@ -108,14 +108,12 @@ fn gather<T: bytemuck::Pod>(
 ) -> Result<Vec<T>> {
     let (program, columns) = (dispatcher.program(shader)?, rect.width.div_ceil(TEXEL));
     let (blocks, block_cells) = (rect.height.div_ceil(BLOCK_ROWS), u64::from(columns * TEXEL * BLOCK_ROWS));
-    dispatcher.in_bands(Work::Shader(shader), blocks, block_cells, watch, |gpu, encoder, blocks| {
-        if blocks.start == 0 {
-            encoder.clear_buffer(results, 0, None);
-        }
+    dispatcher.gpu.queue.write_buffer(results, 0, &vec![0; results.size() as usize]);
+    dispatcher.in_bands(Work::Shader(shader), blocks, block_cells, watch, |gpu, pass, blocks| {
         let area =
             gpu.uniform(&Area::new(cells, rect, blocks.start * BLOCK_ROWS..rect.height.min(blocks.end * BLOCK_ROWS)));
         let shared: &[&dyn Resource] = &[cells.uniform(), cells.current(), &area, results];
-        program.bind(gpu, &[shared, arguments].concat()).run(encoder, folded(columns * blocks.len() as u32, GROUP));
+        program.bind(gpu, &[shared, arguments].concat()).dispatch(pass, folded(columns * blocks.len() as u32, GROUP));
     })?;
     dispatcher.download(results)
 }

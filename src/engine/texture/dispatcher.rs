@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::shaders::Shader;
-use crate::gpu::{Gpu, Pacer, Program, Readbacks, Submission};
+use crate::gpu::{Gpu, Pacer, Program, Readbacks, Receipts, Submission};
 use crate::support::Watch;
 
 /// The most texels that go to or from the host at once, which is 4 MiB.
@@ -23,7 +23,7 @@ pub(super) enum Work {
     /// A fill that needs no random numbers.
     Clear,
     Transfer,
-    /// By its depth.
+    /// By its depth, or 0 for the workgroup kernel.
     Dense(u32),
     Sparse,
 }
@@ -32,6 +32,7 @@ pub(super) struct Dispatcher {
     pub gpu: Arc<Gpu>,
     pub pacer: Pacer<Work>,
     pub readbacks: Readbacks,
+    pub receipts: Receipts,
     /// Takes the place of the pacer's budget.
     band_cells: Option<u64>,
     /// Each is compiled when it is first needed.
@@ -39,10 +40,17 @@ pub(super) struct Dispatcher {
 }
 
 impl Dispatcher {
-    pub fn new(gpu: Arc<Gpu>, band_cells: Option<u64>) -> Self {
+    pub fn new(gpu: Arc<Gpu>, band_cells: Option<u64>) -> Result<Self> {
         let cautious_rate = if gpu.is_software() { 2e9 } else { 2e10 };
         let pacer = Pacer::new(gpu.clone(), Duration::from_millis(30), cautious_rate);
-        Self { readbacks: Readbacks::new(gpu.clone()), gpu, pacer, band_cells, programs: HashMap::new() }
+        Ok(Self {
+            receipts: Receipts::new(&gpu)?,
+            readbacks: Readbacks::new(gpu.clone()),
+            gpu,
+            pacer,
+            band_cells,
+            programs: HashMap::new(),
+        })
     }
 
     /// A frame waits for up to two slices. Software draws so slowly that short slices would starve the stepping.
@@ -62,22 +70,36 @@ impl Dispatcher {
         Ok(self.programs[&shader].clone())
     }
 
-    /// Splits `count` rows, blocks or layers of `cells_each` into submissions.
+    /// Like [`Dispatcher::copy_in_bands`], with one compute pass for each.
     pub fn in_bands(
         &mut self,
         work: Work,
         count: u32,
         cells_each: u64,
         watch: Watch,
-        mut encode: impl FnMut(&Gpu, &mut wgpu::CommandEncoder, Range<u32>),
+        mut encode: impl FnMut(&Gpu, &mut wgpu::ComputePass, Range<u32>),
+    ) -> Result<()> {
+        self.copy_in_bands(work, count, cells_each, watch, |dispatcher, encoder, band| {
+            dispatcher.receipts.pass(encoder, &format!("{work:?}"), |pass| encode(&dispatcher.gpu, pass, band));
+        })
+    }
+
+    /// Splits `count` rows, blocks or layers of `cells_each` into submissions.
+    pub fn copy_in_bands(
+        &mut self,
+        work: Work,
+        count: u32,
+        cells_each: u64,
+        watch: Watch,
+        mut encode: impl FnMut(&Self, &mut wgpu::CommandEncoder, Range<u32>),
     ) -> Result<()> {
         let mut done = 0;
         while done < count {
             watch(f64::from(done) / f64::from(count))?;
             let size = (self.budget(work).min(MOST_BAND_CELLS) / cells_each).clamp(1, (count - done).into()) as u32;
             let mut encoder = self.gpu.encoder("band");
-            encode(&self.gpu, &mut encoder, done..done + size);
-            self.pacer.submit(Submission { encoder, work, units: u64::from(size) * cells_each })?;
+            encode(self, &mut encoder, done..done + size);
+            self.pacer.submit(Submission { encoder, work, units: u64::from(size) * cells_each, progress: 0.0 })?;
             done += size;
         }
         Ok(())
@@ -87,8 +109,15 @@ impl Dispatcher {
     pub fn download<T: bytemuck::Pod>(&mut self, buffer: &wgpu::Buffer) -> Result<Vec<T>> {
         let mut encoder = self.gpu.encoder("download");
         let readback = self.readbacks.buffer(&mut encoder, buffer, buffer.size())?;
-        self.pacer.submit(Submission { encoder, work: Work::Transfer, units: 0 })?;
-        self.pacer.wait_for_all()?;
+        self.finish_with(encoder)?;
         readback.wait()
+    }
+
+    /// Waits for all that is submitted, and makes sure that it ran.
+    pub fn finish_with(&mut self, mut encoder: wgpu::CommandEncoder) -> Result<()> {
+        let audit = self.receipts.audit(&self.readbacks, &mut encoder)?;
+        self.pacer.submit(Submission { encoder, work: Work::Transfer, units: 0, progress: 0.0 })?;
+        self.pacer.wait_for_all()?;
+        audit.check(&self.gpu)
     }
 }

@@ -66,14 +66,14 @@ impl Region {
     fn encode(
         self,
         gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
+        pass: &mut wgpu::ComputePass,
         program: &Program,
         [from, to]: [&CellTextures; 2],
         arguments: &[&dyn Resource],
     ) {
         let region = gpu.uniform(&self);
         let shared: &[&dyn Resource] = &[from.uniform(), from.current(), &region, to.uniform(), to.other()];
-        program.bind(gpu, &[shared, arguments].concat()).run(encoder, folded(self.columns() * self.rows, GROUP));
+        program.bind(gpu, &[shared, arguments].concat()).dispatch(pass, folded(self.columns() * self.rows, GROUP));
     }
 }
 
@@ -160,13 +160,13 @@ impl Writer<'_> {
         let (to, program) = (self.cells, self.dispatcher.program(shader)?);
         let copy_back = (self.target == Target::Current).then(|| self.dispatcher.program(Shader::Copy)).transpose()?;
         let row_cells = u64::from(region.columns() * TEXEL);
-        self.dispatcher.in_bands(work, region.size[1], row_cells, watch, |gpu, encoder, rows| {
+        self.dispatcher.in_bands(work, region.size[1], row_cells, watch, |gpu, pass, rows| {
             let band = Region { first_row: rows.start, rows: rows.len() as u32, ..region };
-            band.encode(gpu, encoder, &program, [from, to], arguments);
+            band.encode(gpu, pass, &program, [from, to], arguments);
             if let Some(copy_back) = &copy_back {
                 let (band, swapped) = (band.whole_texels(to.layout().width), &to.swapped());
                 let copying = gpu.uniform(&Copying { source: band.corner, ..Copying::default() });
-                band.encode(gpu, encoder, copy_back, [swapped; 2], &[&copying]);
+                band.encode(gpu, pass, copy_back, [swapped; 2], &[&copying]);
             }
         })
     }

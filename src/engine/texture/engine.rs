@@ -1,6 +1,7 @@
 //! The texture engine's state, and the order in which its parts work.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 
@@ -8,14 +9,16 @@ use super::cells::CellTextures;
 use super::count::Counter;
 use super::dispatcher::{Dispatcher, Work};
 use super::edit::{Target, Writer};
+use super::edit_check::check_edits;
 use super::growth::{grown, next_check, room_for};
 use super::keyframe::TextureKeyframe;
 use super::read::read_spans;
 use super::shaders::Shader;
-use super::step::{Begun, Stepper, Tuning};
+use super::step::{Begun, ShapeRecords, Stepper, Tuner, Tuning};
 use crate::engine::contract::{Engine, Inspect};
 use crate::engine::frame::{Frame, FrameSlot, new_revision};
 use crate::engine::messages::{Contents, Count, Details, Edit, HotSpot, Keyframe, Position, Preference, Stepped};
+use crate::engine::shape::Trial;
 use crate::gpu::Gpu;
 use crate::life::{Density, Edges, Generation, Grid, GridSize, Rect, Rule, Soup, Span};
 use crate::support::{UNWATCHED, Watch};
@@ -37,6 +40,8 @@ impl TextureEngine {
     /// Starts as one dead cell.
     pub fn new(gpu: Arc<Gpu>, tuning: Tuning) -> Result<Self> {
         let position = Position { grid: Grid::torus(GridSize::new(1, 1)?), rule: Rule::life(), generation: 0 };
+        let mut dispatcher = Dispatcher::new(gpu.clone(), tuning.band_cells)?;
+        check_edits(&mut dispatcher)?;
         Ok(Self {
             cells: CellTextures::new(&gpu, position.grid, position.rule)?,
             position,
@@ -46,8 +51,14 @@ impl TextureEngine {
             revision: new_revision(),
             slot: None,
             adapter: gpu.info.name.as_str().into(),
-            dispatcher: Dispatcher::new(gpu, tuning.band_cells),
+            dispatcher,
         })
+    }
+
+    /// Starts from the shapes that `records` has, and adds to those by timing others as it steps.
+    pub fn with_tuner(mut self, records: ShapeRecords) -> Self {
+        self.stepper.tuner = Some(Tuner::new(records, &self.dispatcher.gpu.info));
+        self
     }
 
     /// Makes a change that outdates the frame on show, with no drawing in between.
@@ -81,7 +92,8 @@ impl TextureEngine {
     }
 
     fn adopt(&mut self, cells: CellTextures, position: Position) {
-        if position.rule != self.position.rule {
+        // Rates from a small grid, which mostly measure latency, would be far off for a large one.
+        if position.rule != self.position.rule || cells.grid() != self.cells.grid() {
             self.dispatcher.pacer.forget_rates(|work| matches!(work, Work::Dense(_) | Work::Sparse));
         }
         self.stepper.forget();
@@ -169,14 +181,15 @@ impl Inspect for TextureEngine {
             extent: self.cells.grid(),
             awake_share: self.stepper.awake_share(layout),
             keyframe_bytes: layout.texture_bytes(),
-            shape: self.stepper.shape(&self.dispatcher.gpu, layout, self.position.rule),
+            compiling: self.stepper.kernels.total,
+            shape: self.stepper.shape(self.cells.grid(), self.position.rule),
         }
     }
 
     fn frame(&self) -> Frame {
         let Position { rule, generation, .. } = self.position;
         // Reading a cell costs about as much as stepping it.
-        let works = [Work::Shader(Shader::Count), Work::Dense(self.stepper.depth(rule))];
+        let works = [Work::Shader(Shader::Count), Work::Dense(self.stepper.shape(self.cells.grid(), rule).depth)];
         let cells_per_slice = works.map(|work| self.dispatcher.budget(work)).into_iter().fold(0, u64::max);
         Frame { cells: self.cells.clone(), rule, generation, revision: self.revision, is_steady: true, cells_per_slice }
     }
@@ -214,6 +227,10 @@ impl Inspect for TextureEngine {
             self.stepper.warm_up(&mut self.dispatcher, &self.cells, self.position, generations)?;
         }
         self.finish()
+    }
+
+    fn tune(&mut self, watch: Watch) -> Result<Vec<Trial>> {
+        self.stepper.tune_fully(&mut self.dispatcher, &self.cells, self.position, watch)
     }
 
     fn finish(&mut self) -> Result<()> {
@@ -271,6 +288,8 @@ impl Engine for TextureEngine {
 
     fn step(&mut self, limit: u64, watch: Watch) -> Result<Stepped> {
         let limit = limit.min(self.make_room()?);
+        let started = Instant::now();
+        self.stepper.tune_a_little(&mut self.dispatcher, &self.cells, self.position)?;
         let Begun { last, passes, stepped } =
             self.stepper.begin_step(&mut self.dispatcher, &self.cells, self.position, limit, watch)?;
         self.publish(|engine| {
@@ -281,6 +300,7 @@ impl Engine for TextureEngine {
             }
         });
         self.dispatcher.pacer.wait_for_room()?;
+        self.stepper.note_time(started.elapsed());
         self.make_room_early();
         Ok(stepped)
     }
@@ -299,7 +319,12 @@ impl Engine for TextureEngine {
     fn prefer(&mut self, preference: Preference) {
         match preference {
             Preference::Skipping(skipping) => self.stepper.set_skipping(skipping),
-            Preference::ShareWithFrames => self.dispatcher.share_with_frames(),
+            Preference::ShareWithFrames => {
+                self.dispatcher.share_with_frames();
+                // lavapipe compiles a shader on its queue, which would stop the frames for seconds.
+                self.stepper.tunes &= !self.dispatcher.gpu.is_software();
+            }
+            Preference::KeepShape => self.stepper.tunes = false,
         }
     }
 

@@ -1,15 +1,20 @@
 //! Copies of the whole world that stay on the GPU.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::cells::{CellTextures, TEXEL};
+use super::cells::{CellTextures, Layout, TEXEL};
 use super::dispatcher::{Dispatcher, Work};
 use crate::engine::messages::{Keyframe, Position};
+use crate::gpu::{Gpu, Reservation};
 use crate::life::Grid;
 use crate::support::UNWATCHED;
 
+/// What keyframes leave free for the pictures of the window.
+const SPARE_BYTES: u64 = 256 << 20;
+
 pub(super) struct TextureKeyframe {
     texture: wgpu::Texture,
+    reservation: Reservation,
     pub position: Position,
     pub extent: Grid,
 }
@@ -24,14 +29,14 @@ impl TextureKeyframe {
     ) -> Result<Keyframe> {
         let (layout, current) = (cells.layout(), cells.current().texture());
         let unwanted = unwanted.and_then(|unwanted| unwanted.contents.downcast::<Self>().ok());
-        let texture = match unwanted.filter(|unwanted| unwanted.texture.size() == current.size()) {
-            Some(unwanted) => unwanted.texture,
-            None => dispatcher.gpu.attempt(|| layout.texture(&dispatcher.gpu, "keyframe"))?,
+        let (texture, reservation) = match unwanted.filter(|unwanted| unwanted.texture.size() == current.size()) {
+            Some(unwanted) => (unwanted.texture, unwanted.reservation),
+            None => allocate(&dispatcher.gpu, layout)?,
         };
         copy(dispatcher, current, &texture)?;
         Ok(Keyframe {
             bytes: layout.texture_bytes(),
-            contents: Box::new(Self { texture, position, extent: cells.grid() }),
+            contents: Box::new(Self { texture, reservation, position, extent: cells.grid() }),
         })
     }
 
@@ -44,14 +49,31 @@ impl TextureKeyframe {
     }
 }
 
+fn allocate(gpu: &Gpu, layout: Layout) -> Result<(wgpu::Texture, Reservation)> {
+    let reservation = gpu.memory.reserve(layout.texture_bytes())?;
+    ensure!(gpu.memory.reserved() <= gpu.memory.limit / 3 * 2, "keyframes leave a third of the budget free");
+    let texture = gpu.attempt(|| layout.texture(gpu, "keyframe"))?;
+    if gpu.memory.reserved() > SPARE_BYTES {
+        drop(gpu.attempt(|| gpu.buffer("spare memory", SPARE_BYTES, wgpu::BufferUsages::COPY_SRC))?);
+    }
+    Ok((texture, reservation))
+}
+
 fn copy(dispatcher: &mut Dispatcher, from: &wgpu::Texture, to: &wgpu::Texture) -> Result<()> {
     let layer_cells = u64::from(from.width() * TEXEL) * u64::from(from.height());
-    dispatcher.in_bands(Work::Transfer, from.depth_or_array_layers(), layer_cells, UNWATCHED, |_, encoder, layers| {
-        let origin = wgpu::Origin3d { x: 0, y: 0, z: layers.start };
-        encoder.copy_texture_to_texture(
-            wgpu::TexelCopyTextureInfo { origin, ..from.as_image_copy() },
-            wgpu::TexelCopyTextureInfo { origin, ..to.as_image_copy() },
-            wgpu::Extent3d { depth_or_array_layers: layers.len() as u32, ..from.size() },
-        );
-    })
+    dispatcher.copy_in_bands(
+        Work::Transfer,
+        from.depth_or_array_layers(),
+        layer_cells,
+        UNWATCHED,
+        |dispatcher, encoder, layers| {
+            let origin = wgpu::Origin3d { x: 0, y: 0, z: layers.start };
+            encoder.copy_texture_to_texture(
+                wgpu::TexelCopyTextureInfo { origin, ..from.as_image_copy() },
+                wgpu::TexelCopyTextureInfo { origin, ..to.as_image_copy() },
+                wgpu::Extent3d { depth_or_array_layers: layers.len() as u32, ..from.size() },
+            );
+            dispatcher.receipts.pass(encoder, "keyframe", |_| ());
+        },
+    )
 }

@@ -7,8 +7,9 @@ use super::count::Area;
 use super::dispatcher::{Dispatcher, TRANSFER_TEXELS, Work};
 use super::shaders::Shader;
 use crate::gpu::{GROUP, Readback, Submission, folded};
-use crate::life::{Rect, Span};
-use crate::support::Watch;
+use crate::life::reference::Board;
+use crate::life::{PatternBuilder, Rect, Span};
+use crate::support::{UNWATCHED, Watch};
 
 /// Gives `sink` the spans of a rectangle in reading order, counted from its corner.
 pub(super) fn read_spans(
@@ -30,11 +31,10 @@ pub(super) fn read_spans(
         watch(f64::from(top) / f64::from(rect.height))?;
         let rows = band_rows.min(rect.height - top);
         let (mut encoder, area) = (gpu.encoder("read"), gpu.uniform(&Area::new(cells, rect, top..top + rows)));
-        program
-            .bind(&gpu, &[cells.uniform(), cells.current(), &area, &plain])
-            .run(&mut encoder, folded(columns * rows, GROUP));
+        let bound = program.bind(&gpu, &[cells.uniform(), cells.current(), &area, &plain]);
+        dispatcher.receipts.pass(&mut encoder, "read", |pass| bound.dispatch(pass, folded(columns * rows, GROUP)));
         let readback = dispatcher.readbacks.buffer(&mut encoder, &plain, bytes(rows))?;
-        dispatcher.pacer.submit(Submission { encoder, work: Work::Transfer, units: 0 })?;
+        dispatcher.pacer.submit(Submission { encoder, work: Work::Transfer, units: 0, progress: 0.0 })?;
         Ok(readback)
     };
     let (mut top, mut coming) = (0, Some(request(0)?));
@@ -47,7 +47,7 @@ pub(super) fn read_spans(
         }
         top += band_rows;
     }
-    dispatcher.pacer.wait_for_all()
+    dispatcher.finish_with(gpu.encoder("audit"))
 }
 
 fn read_row(row: &[u128], planes: usize, left: u32, y: u32, sink: &mut dyn FnMut(Span) -> Result<()>) -> Result<()> {
@@ -71,4 +71,14 @@ fn read_row(row: &[u128], planes: usize, left: u32, y: u32, sink: &mut dyn FnMut
         }
     }
     open.map_or(Ok(()), sink)
+}
+
+/// Every cell of a small grid.
+pub(super) fn board_on(dispatcher: &mut Dispatcher, cells: &CellTextures) -> Result<Board> {
+    let (rect, mut pattern) = (cells.grid().rect(), PatternBuilder::default());
+    read_spans(dispatcher, cells, rect, UNWATCHED, &mut |span| {
+        pattern.push(span);
+        Ok(())
+    })?;
+    Ok(Board::new(rect.width, rect.height, &pattern.finish()))
 }

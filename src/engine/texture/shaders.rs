@@ -28,9 +28,10 @@ pub(super) fn engine_linker() -> Linker {
     let files = shader_files![
         "edit/copy", "edit/fill", "edit/region", "edit/stamp",
         "inspect/activity", "inspect/area", "inspect/count", "inspect/read",
-        "step/band", "step/edges", "step/generations", "step/life", "step/map", "step/portable", "step/portable_pass",
-        "step/ring", "step/seam", "step/sparse", "step/stage", "step/store", "step/subgroup", "step/subgroup_pass",
-        "step/sums", "step/swap_lists", "step/totalistic", "step/two_states", "step/walk", "step/word", "step/work_list",
+        "step/band", "step/border", "step/edges", "step/half_texel", "step/life", "step/life_two_input", "step/map", "step/portable",
+        "step/portable_pass", "step/ring", "step/seam", "step/sparse", "step/stage", "step/states", "step/store",
+        "step/subgroup", "step/subgroup_pass", "step/sums", "step/swap_lists", "step/totalistic", "step/walk",
+        "step/whole_texel", "step/word", "step/work_list", "step/workgroup_pass",
     ];
     let linker = cells_linker().with_files(&files);
     linker.with_number("BLOCK_ROWS", BLOCK_ROWS).with_number("TALLIES", TALLIES).with_number("REGIONS", REGIONS)

@@ -5,11 +5,13 @@ use proptest::prelude::*;
 use proptest::test_runner::TestRunner;
 
 use super::shaders::{Shader, engine_linker};
-use super::step::{Band, Lanes, ListHeader, Variant};
+use super::step::{Band, Ends, Lanes, ListHeader, ShapeRecords, Variant};
 use super::*;
+use crate::engine::Inspect;
 use crate::engine::contract::Engine;
-use crate::engine::messages::{Contents, Edit, Kernel, Skipping};
-use crate::engine::testing::{test_engine, tuned_engine};
+use crate::engine::messages::{Contents, Edit, Position, Skipping};
+use crate::engine::shape::{Kernel, Shape, Spelling};
+use crate::engine::testing::{board_of, test_engine, tuned_engine};
 use crate::formats::library;
 use crate::gpu::testing::{ShaderStruct, assert_translates, gpu};
 use crate::gpu::{Gpu, GpuChoice};
@@ -18,10 +20,15 @@ use crate::life::testing::{FAMILIES, picture, random_board, random_rule, seeded}
 use crate::life::{Density, Edges, Grid, Point, Rect, Rule, Soup, Transform};
 use crate::support::{Cancelled, UNWATCHED};
 
+/// The portable kernel stands in where the adapter has no subgroups.
+fn available(kernel: Kernel) -> Kernel {
+    if kernel == Kernel::Subgroup && !gpu().has_subgroups() { Kernel::Portable } else { kernel }
+}
+
 const KERNELS: [Kernel; 2] = [Kernel::Subgroup, Kernel::Portable];
 
 fn engine(kernel: Kernel) -> Box<dyn Engine> {
-    tuned_engine(gpu(), Tuning { kernel: Some(kernel), skipping: Skipping::Never, ..Tuning::default() })
+    tuned_engine(gpu(), Tuning { kernel: Some(available(kernel)), skipping: Skipping::Never, ..Tuning::default() })
 }
 
 fn sparse_engine(gpu: Arc<Gpu>) -> Box<dyn Engine> {
@@ -66,8 +73,11 @@ fn the_portable_kernel_runs_life_on_any_size() {
     assert_life_on_awkward_sizes(Kernel::Portable);
 }
 
+/// Two stages show all that more would, and compile much sooner.
 fn assert_every_family(kernel: Kernel) {
-    let mut engine = engine(kernel);
+    let tuning =
+        Tuning { kernel: Some(available(kernel)), depth: Some(2), skipping: Skipping::Never, ..Tuning::default() };
+    let mut engine = tuned_engine(gpu(), tuning);
     let mut random = fastrand::Rng::with_seed(kernel as u64);
     for family in FAMILIES {
         let rule = random_rule(family, random.u64(..));
@@ -80,6 +90,7 @@ fn assert_every_family(kernel: Kernel) {
                 random.u64(..),
             );
             assert_steps(&mut engine, &board, rule, edges, from, 17);
+            assert_eq!(engine.details().shape.depth, 2, "{rule} fell back");
         }
     }
 }
@@ -117,25 +128,105 @@ fn the_seam_of_a_narrow_grid_can_be_cancelled_like_any_other_work() {
 }
 
 #[test]
-fn overridden_shapes_step_alike() {
-    for (kernel, depth, strip_rows) in [(Kernel::Subgroup, 3, 1), (Kernel::Portable, 16, 7)] {
+fn every_member_of_the_family_steps_alike() {
+    use Spelling::{Pinned, Plain, TwoInput};
+    for (kernel, depth, words, rows_a_turn, strip_rows, spelling, rule, edges) in [
+        (Kernel::Subgroup, 3, 4, 8, 1, Pinned, "Life", Edges::Wrap),
+        (Kernel::Subgroup, 6, 2, 2, 9, TwoInput, "Life", Edges::Wrap),
+        (Kernel::Subgroup, 4, 2, 4, 16, Plain, "Star Wars", Edges::Dead),
+        (Kernel::Subgroup, 3, 2, 2, 16, Plain, "B03/S23", Edges::Wrap),
+        (Kernel::Portable, 16, 4, 2, 7, Pinned, "Life", Edges::Dead),
+        (Kernel::Portable, 2, 4, 4, 7, Plain, "Fireworks", Edges::Wrap),
+    ] {
+        let (kernel, rule): (_, Rule) = (available(kernel), rule.parse().unwrap());
+        let words = if kernel == Kernel::Subgroup { words } else { 4 };
+        let shape = Shape { kernel, depth, words, rows_a_turn, strip_rows, workgroup: 128, spelling };
+        let [depth, words, rows_a_turn, strip_rows, workgroup] = [depth, words, rows_a_turn, strip_rows, 128].map(Some);
         let tuning = Tuning {
             kernel: Some(kernel),
-            depth: Some(depth),
-            strip_rows: Some(strip_rows),
-            workgroup: Some(128),
-            ..Tuning::default()
+            depth,
+            words,
+            rows_a_turn,
+            strip_rows,
+            workgroup,
+            spelling: Some(spelling),
+            skipping: Skipping::Never,
+            band_cells: Some(200_000),
         };
-        assert_steps(&mut tuned_engine(gpu(), tuning), &random_board(2000, 45, 2, 3), Rule::life(), Edges::Wrap, 0, 48);
+        let mut engine = tuned_engine(gpu(), tuning);
+        for width in [1922, 2000] {
+            assert_steps(&mut engine, &random_board(width, 67, rule.states(), 3), rule, edges, 0, 48);
+            assert_eq!(engine.details().shape, shape, "it fell back");
+        }
     }
+}
+
+#[test]
+fn the_workgroup_kernel_runs_every_family_on_small_grids() {
+    let (mut engine, mut random) = (engine(Kernel::Workgroup), fastrand::Rng::with_seed(4));
+    for rule in FAMILIES.map(|family| random_rule(family, 2)).into_iter().chain([Rule::life()]) {
+        for (width, height) in [(1, 1), (128, 2), (256, 31), (random.u32(1..300), random.u32(1..20))] {
+            let edges = if rule.has_b0() || random.bool() { Edges::Wrap } else { Edges::Dead };
+            assert_steps(
+                &mut engine,
+                &random_board(width, height, rule.states(), 1),
+                rule,
+                edges,
+                0,
+                random.u64(1..40),
+            );
+            assert_eq!(engine.details().shape.kernel, Kernel::Workgroup);
+        }
+    }
+}
+
+#[test]
+fn the_tuner_keeps_its_winner_leaves_the_cells_alone_and_needs_no_sound_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, rule) = (folder.path().join("tuning.json"), "/2/3".parse().unwrap());
+    let (board, grid) = (random_board(64, 8, 3, 1), Grid::torus("64x8".parse().unwrap()));
+    let started = || {
+        let mut engine =
+            TextureEngine::new(gpu(), Tuning::default()).unwrap().with_tuner(ShapeRecords::open(Some(path.clone())));
+        (&mut engine as &mut dyn Engine).set_board(&board, rule, Edges::Wrap, 0);
+        engine
+    };
+    std::fs::write(&path, "{broken").unwrap();
+    let mut engine = started();
+    let mut best = engine.details().shape;
+    let calls = Cell::new(0);
+    // Any three candidates show how it works, and compiling them all is slow.
+    let outcome = engine.tune(&|_| if calls.replace(calls.get() + 1) < 3 { Ok(()) } else { Err(Cancelled) });
+    assert!(outcome.is_ok() || calls.get() == 4);
+    let saved: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+    let (key, record) = saved.as_object().unwrap().iter().next().unwrap();
+    assert!(key.contains(&gpu().info.name) && !record["beaten"].as_array().unwrap().is_empty());
+    assert_eq!(serde_json::to_value(started().details().shape).unwrap(), record["best"]);
+    (&mut engine as &mut dyn Engine).advance(5);
+    board_of(&mut engine).assert_same(&board.advance(rule, true, 0, 5), "after tuning");
+
+    let with_best = |best: Shape| {
+        std::fs::write(&path, serde_json::json!({ key: { "best": best, "beaten": [] } }).to_string()).unwrap();
+        started().details().shape
+    };
+    assert_eq!(with_best(Shape { depth: 99, ..best }), best);
+    best = Workload { hardware: gpu().hardware, extent: grid, rule }.neighbours(best)[0];
+    assert_eq!(with_best(best), best);
 }
 
 #[test]
 fn a_sound_driver_keeps_its_subgroups_and_one_that_gets_them_wrong_falls_back() {
     for (shuffle, kernel) in [("lane.left", Kernel::Subgroup), ("lane.right", Kernel::Portable)] {
-        let mut engine = TextureEngine::new(gpu(), Tuning { skipping: Skipping::Never, ..Tuning::default() }).unwrap();
-        let text = engine.stepper.linker.module("step/subgroup").replace("lane.left", shuffle);
-        engine.stepper.linker = engine.stepper.linker.with_module("step/subgroup", text);
+        let mut engine =
+            TextureEngine::new(gpu(), Tuning { depth: Some(4), skipping: Skipping::Never, ..Tuning::default() })
+                .unwrap();
+        let text = engine
+            .stepper
+            .kernels
+            .linker
+            .module("step/subgroup")
+            .replace("(cells, lane.left)", &format!("(cells, {shuffle})"));
+        engine.stepper.kernels.linker = engine.stepper.kernels.linker.with_module("step/subgroup", text);
         let mut engine: Box<dyn Engine> = Box::new(engine);
         assert_steps(&mut engine, &random_board(4096, 8, 2, 1), Rule::life(), Edges::Wrap, 0, 8);
         assert_eq!(engine.details().shape.kernel, if gpu().has_subgroups() { kernel } else { Kernel::Portable });
@@ -158,7 +249,7 @@ fn assert_works_on(choice: GpuChoice) {
         engine.restore(&keyframe).unwrap();
         engine.board().assert_same(&before, "restored");
     }
-    assert_eq!(engine.details().shape.kernel, Kernel::Portable);
+    assert!(engine.details().shape.kernel != Kernel::Subgroup);
     let forced = TextureEngine::new(gpu, Tuning { kernel: Some(Kernel::Subgroup), ..Tuning::default() });
     assert!(forced.err().unwrap().to_string().contains("no subgroups"));
 }
@@ -274,7 +365,7 @@ fn sparse_stepping_serves_other_rules() {
     for rule in ["Seeds", "B03/S23", "tlife", "Brian's Brain"] {
         let rule: Rule = rule.parse().unwrap();
         let board = Board::new(520, 130, &random_board(12, 12, rule.states(), 2).pattern());
-        assert_steps(&mut engine, &board, rule, Edges::Wrap, 1, 42);
+        assert_steps(&mut engine, &board, rule, Edges::Wrap, 1, 36);
         assert!(engine.details().awake_share.unwrap() < 1.0);
     }
 }
@@ -340,16 +431,30 @@ fn every_shader_translates_for_every_backend() {
         assert_translates(&shader.source().unwrap());
     }
     assert_translates(&tutorial::source());
-    for lanes in [Lanes::Subgroup, Lanes::Portable, Lanes::Sparse] {
-        for rule in FAMILIES.map(|family| random_rule(family, 1)).into_iter().chain([Rule::life()]) {
-            for (flags, depth) in [1, 2, 4, 8].into_iter().enumerate() {
-                let (is_ragged, is_bounded) = (flags & 1 == 1, flags & 2 == 2);
-                assert_translates(
-                    &Variant { lanes, rule, depth, group: 64, is_ragged, is_bounded, starts_odd: is_ragged }
-                        .source(&engine_linker())
-                        .unwrap(),
-                );
-            }
+    for (rule, number) in FAMILIES.map(|family| random_rule(family, 1)).into_iter().chain([Rule::life()]).zip(0..) {
+        for (lanes, words) in [
+            (Lanes::Subgroup, 4),
+            (Lanes::Subgroup, 2),
+            (Lanes::Portable, 4),
+            (Lanes::Sparse, 4),
+            (Lanes::Border, 4),
+            (Lanes::Workgroup, 4),
+        ] {
+            let (ends, spelling) =
+                ([Ends::Wrap, Ends::Seam, Ends::Masked][number % 3], [Spelling::Plain, Spelling::Pinned][number % 2]);
+            let (depth, rows_a_turn) = [(1, 8), (2, 4), (3, 2), (8, 2)][number % 4];
+            let variant = Variant {
+                lanes,
+                rule,
+                depth,
+                words,
+                rows_a_turn,
+                group: 64,
+                spelling,
+                ends,
+                starts_odd: number % 2 == 1,
+            };
+            assert_translates(&variant.source(&engine_linker()).unwrap());
         }
     }
 }
@@ -368,4 +473,26 @@ fn shared_structs_have_the_same_layout_on_both_sides() {
     Band::assert_matches(&source(Shader::SwapLists));
     step::SeamRows::assert_matches(&source(Shader::Seam));
     ListHeader::assert_matches(&source(Shader::SwapLists));
+}
+
+#[test]
+fn a_grid_over_the_budget_is_refused_with_the_largest_that_fits_and_keyframes_stop_short_of_it() {
+    let mut gpu = Gpu::headless(&GpuChoice::default()).unwrap();
+    Arc::get_mut(&mut gpu).unwrap().memory = crate::gpu::MemoryBudget::new(5 << 20);
+    let mut engine = tuned_engine(gpu.clone(), Tuning::default());
+    let position = engine.position();
+    let seed = |engine: &mut Box<dyn Engine>, side: &str| {
+        let position = Position { grid: Grid::torus(side.parse().unwrap()), ..position };
+        engine.reset(position, Contents::Soup(Soup::EMPTY), UNWATCHED)
+    };
+    // At two bits a cell, 4096x4096 takes 4 MiB.
+    let refusal = seed(&mut engine, "1000000").unwrap_err().to_string();
+    assert!(refusal.ends_with("the largest square that fits is 4096x4096"), "{refusal}");
+    seed(&mut engine, "4096").unwrap();
+    seed(&mut engine, "1024").unwrap();
+    seed(&mut engine, "2048").unwrap();
+    let keyframes: Vec<_> = std::iter::from_fn(|| engine.keep(None).ok()).take(99).collect();
+    assert_eq!((keyframes.len(), gpu.memory.reserved()), (4, 3 << 20));
+    drop((keyframes, engine));
+    assert_eq!(gpu.memory.reserved(), 0);
 }

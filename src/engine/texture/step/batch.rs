@@ -1,17 +1,22 @@
 //! Sizes, binds and encodes the passes of one step.
 
 use std::ops::Range;
+use std::time::Instant;
 
 use anyhow::Result;
 
 use super::sparse::Tiles;
-use super::variant::{Band, Lanes, Variant};
-use crate::engine::texture::cells::{CellTextures, Layout};
+use super::variant::{Band, Ends, Lanes, Pass, Variant};
+use crate::engine::texture::cells::{CellTextures, Layout, TEXEL};
 use crate::engine::texture::dispatcher::{Dispatcher, Work};
 use crate::engine::texture::shaders::Shader;
-use crate::gpu::{Bound, GROUP, Gpu, Program, Resource, Submission, compute_pass, folded, shader_struct};
+use crate::gpu::{Bound, GROUP, Gpu, Hardware, Program, Resource, Submission, folded, shader_struct};
 use crate::support::Watch;
 
+/// Encoding more passes than this takes longer than the GPU can wait.
+pub(super) const MOST_PASSES: u64 = 256;
+/// Far below the 65535 iterations at which lavapipe ends a loop.
+const MOST_WORKGROUP_GENERATIONS: u64 = 4096;
 /// A row of the seam is about as much work as stepping this many cells.
 const SEAM_ROW_CELLS: u64 = 1024;
 
@@ -22,13 +27,23 @@ shader_struct! {
     }
 }
 
+/// The pipelines of a [`Pass`].
+#[derive(Clone)]
+pub(super) struct Programs {
+    pub main: Program,
+    pub border: Option<Program>,
+}
+
 /// Some passes of one kind that go out together, or one pass that goes out in bands.
 pub(super) struct Batch {
-    pub variant: Variant,
+    pub pass: Pass,
+    pub programs: Programs,
     pub passes: u64,
+    pub generations_a_pass: u32,
     pub bands: u32,
     pub strip_rows: u32,
-    pub pass_cost: u64,
+    /// The cells that one generation steps.
+    pub cells: u64,
     /// The list of a sparse pass, and whether it is to be made afresh from every tile.
     pub tiles: Option<Tiles>,
     pub is_survey: bool,
@@ -39,17 +54,43 @@ struct PassBindings {
     seam: Option<Bound>,
     swap_lists: Option<Bound>,
     step: Bound,
+    border: Option<Bound>,
 }
 
 impl Batch {
-    /// As many passes, or as many bands, as make a submission take one slice of time.
-    pub fn new(dispatcher: &Dispatcher, variant: Variant, strip_rows: u32, pass_cost: u64, most_passes: u64) -> Self {
-        let budget = dispatcher.budget(work_of(variant));
+    /// One pass, in one submission.
+    pub fn single(pass: Pass, programs: Programs, strip_rows: u32, cells: u64) -> Self {
+        let generations_a_pass = pass.main.depth;
+        Self {
+            pass,
+            programs,
+            passes: 1,
+            generations_a_pass,
+            bands: 1,
+            strip_rows,
+            cells,
+            tiles: None,
+            is_survey: false,
+        }
+    }
+
+    /// With as many passes, or as many bands, as make a submission step `budget` cells. It takes at
+    /// most `limit` generations, which must allow for one pass.
+    pub fn sized(self, budget: u64, limit: u64, most_passes: u64) -> Self {
+        let Variant { lanes, rule, depth, .. } = self.pass.main;
+        if lanes == Lanes::Workgroup {
+            let generations = (budget / self.cells).clamp(1, limit.min(MOST_WORKGROUP_GENERATIONS));
+            return Self { generations_a_pass: generations as u32, ..self };
+        }
         // One pipeline serves a whole batch, so the parity must be the same for each of its passes.
-        let most_passes = if variant.rule.strobes() && variant.depth % 2 == 1 { 1 } else { most_passes };
-        let passes = (budget / pass_cost).clamp(1, most_passes);
+        let most_passes = if rule.strobes() && depth % 2 == 1 { 1 } else { most_passes.min(limit / u64::from(depth)) };
+        let pass_cost = self.cells * u64::from(depth);
         let bands = ((pass_cost + budget / 2) / budget).clamp(1, 1 << 16) as u32;
-        Self { variant, passes, bands, strip_rows, pass_cost, tiles: None, is_survey: false }
+        Self { passes: (budget / pass_cost).clamp(1, most_passes), bands, ..self }
+    }
+
+    pub fn generations(&self) -> u64 {
+        self.passes * u64::from(self.generations_a_pass)
     }
 
     /// Until the last submission, which the caller makes, the current texture is untouched.
@@ -57,60 +98,79 @@ impl Batch {
         &self,
         dispatcher: &mut Dispatcher,
         cells: &CellTextures,
-        step: &Program,
         watch: Watch,
     ) -> Result<Submission<Work>> {
         let (gpu, layout) = (dispatcher.gpu.clone(), cells.layout());
         let uniform = gpu.uniform(&Band::default());
-        let directions =
-            [self.bind(dispatcher, cells, step, &uniform)?, self.bind(dispatcher, &cells.swapped(), step, &uniform)?];
+        let directions = [self.bind(dispatcher, cells, &uniform)?, self.bind(dispatcher, &cells.swapped(), &uniform)?];
         let strips = layout.height.div_ceil(self.strip_rows);
         let bands = self.bands.min(strips);
         let first_strip = |number: u32| (u64::from(strips) * u64::from(number) / u64::from(bands)) as u32;
 
         // On a very narrow grid the seam costs more than the pass, so it goes out in bands too.
-        if self.bands > 1 && layout.seam_bytes().is_some() {
+        if self.bands > 1 && self.pass.main.ends == Ends::Seam {
             let seam = dispatcher.program(Shader::Seam)?;
             dispatcher.in_bands(
                 Work::Shader(Shader::Seam),
                 layout.height,
                 SEAM_ROW_CELLS,
                 &|_| watch(0.0),
-                |gpu, encoder, rows| {
-                    bind_seam(gpu, &seam, cells, rows.clone()).run(encoder, folded(rows.len() as u32, GROUP));
+                |gpu, pass, rows| {
+                    bind_seam(gpu, &seam, cells, rows.clone()).dispatch(pass, folded(rows.len() as u32, GROUP));
                 },
             )?;
         }
-        let prepare = |number: u32| -> Result<Submission<Work>> {
+        let prepare = |dispatcher: &Dispatcher, number: u32| -> Result<Submission<Work>> {
             watch(f64::from(number) / f64::from(bands))?;
             let first = if self.tiles.is_some() { number } else { first_strip(number) };
-            let band = Band {
-                first,
-                count: first_strip(number + 1) - first_strip(number),
-                strip_rows: self.strip_rows,
-                bands,
-            };
+            let band = self.band(first, first_strip(number + 1) - first_strip(number), bands);
             gpu.queue.write_buffer(&uniform, 0, bytemuck::bytes_of(&band));
-            let units = self.pass_cost * self.passes / u64::from(bands);
-            Ok(Submission { encoder: self.encode(&gpu, layout, &directions, band), work: work_of(self.variant), units })
+            let units = self.cells * self.generations() / u64::from(bands);
+            // A survey steps every tile, and so says nothing of what skipping gains.
+            let progress = if self.is_survey { 0.0 } else { self.generations() as f64 / f64::from(bands) };
+            Ok(Submission {
+                encoder: self.encode(dispatcher, layout, &directions, band, number + 1 == bands),
+                work: work_of(self.pass),
+                units,
+                progress,
+            })
         };
         for number in 0..bands - 1 {
-            dispatcher.pacer.submit(prepare(number)?)?;
+            let submission = prepare(dispatcher, number)?;
+            dispatcher.pacer.submit(submission)?;
         }
-        prepare(bands - 1)
+        prepare(dispatcher, bands - 1)
     }
 
-    fn bind(
-        &self,
-        dispatcher: &mut Dispatcher,
-        cells: &CellTextures,
-        step: &Program,
-        band: &wgpu::Buffer,
-    ) -> Result<PassBindings> {
+    /// Generations a second, from a slice's worth of the pass that leaves the current texture alone.
+    pub fn timed(&self, dispatcher: &mut Dispatcher, cells: &CellTextures) -> Result<f64> {
+        let (gpu, layout) = (dispatcher.gpu.clone(), cells.layout());
+        let strips = layout.height.div_ceil(self.strip_rows);
+        let band = self.band(0, strips.div_ceil(self.bands), self.bands);
+        let uniform = gpu.uniform(&band);
+        let directions = [self.bind(dispatcher, cells, &uniform)?, self.bind(dispatcher, cells, &uniform)?];
+        let commands = self.encode(dispatcher, layout, &directions, band, self.bands == 1).finish();
+        gpu.wait(None)?;
+        let started = Instant::now();
+        gpu.wait(Some(gpu.submit([commands])))?;
+        let share = f64::from(layout.height.min(band.count * self.strip_rows)) / f64::from(layout.height);
+        Ok(self.generations() as f64 * share / started.elapsed().as_secs_f64())
+    }
+
+    fn band(&self, first: u32, count: u32, bands: u32) -> Band {
+        let (strip_rows, generations) = (self.strip_rows, self.generations_a_pass);
+        Band { first, count, strip_rows, bands, border_rows: strip_rows.clamp(8, 128), generations, one: 1 }
+    }
+
+    fn bind(&self, dispatcher: &mut Dispatcher, cells: &CellTextures, band: &wgpu::Buffer) -> Result<PassBindings> {
         let (gpu, grid, current) = (&dispatcher.gpu.clone(), cells.uniform(), cells.current());
-        let mut resources: Vec<&dyn Resource> = vec![grid, current, band, cells.other(), cells.seam()];
+        let mut resources: Vec<&dyn Resource> = vec![grid, current, band, cells.other()];
+        if self.pass.main.lanes != Lanes::Workgroup {
+            resources.push(cells.seam());
+        }
+        let border = self.programs.border.as_ref().map(|border| border.bind(gpu, &resources));
         let (mut seam, mut swap_lists) = (None, None);
-        if self.bands == 1 && cells.layout().seam_bytes().is_some() {
+        if self.bands == 1 && self.pass.main.ends == Ends::Seam {
             seam = Some(bind_seam(gpu, &dispatcher.program(Shader::Seam)?, cells, 0..cells.layout().height));
         }
         if let Some(tiles) = &self.tiles {
@@ -119,11 +179,19 @@ impl Batch {
                 dispatcher.program(Shader::SwapLists)?.bind(gpu, &[grid, current, band, &tiles.work, &tiles.dispatch]),
             );
         }
-        Ok(PassBindings { seam, swap_lists, step: step.bind(gpu, &resources) })
+        Ok(PassBindings { seam, swap_lists, step: self.programs.main.bind(gpu, &resources), border })
     }
 
-    fn encode(&self, gpu: &Gpu, layout: Layout, directions: &[PassBindings; 2], band: Band) -> wgpu::CommandEncoder {
-        let (mut encoder, is_first_band, group) = (gpu.encoder("step"), band.first == 0, self.variant.group);
+    fn encode(
+        &self,
+        dispatcher: &Dispatcher,
+        layout: Layout,
+        directions: &[PassBindings; 2],
+        band: Band,
+        is_last_band: bool,
+    ) -> wgpu::CommandEncoder {
+        let gpu = &dispatcher.gpu;
+        let (mut encoder, is_first_band, group) = (gpu.encoder("step"), band.first == 0, self.pass.main.group);
         if let Some(tiles) = &self.tiles
             && self.is_survey
             && is_first_band
@@ -132,32 +200,51 @@ impl Batch {
             encoder.clear_buffer(&tiles.woken_by, 0, None);
         }
 
-        let mut pass = compute_pass(&mut encoder, "step");
-        for direction in directions.iter().cycle().take(self.passes as usize) {
-            if let Some(seam) = &direction.seam {
-                seam.dispatch(&mut pass, folded(layout.height, GROUP));
+        dispatcher.receipts.pass(&mut encoder, "step", |pass| {
+            for direction in directions.iter().cycle().take(self.passes as usize) {
+                if let Some(seam) = &direction.seam {
+                    seam.dispatch(pass, folded(layout.height, GROUP));
+                }
+                if is_first_band && let Some(swap_lists) = &direction.swap_lists {
+                    swap_lists.dispatch(pass, [1, 1]);
+                }
+                if let Some(tiles) = &self.tiles {
+                    direction.step.set(pass);
+                    pass.dispatch_workgroups_indirect(&tiles.dispatch, 0);
+                } else {
+                    direction.step.dispatch(pass, self.workgroups(gpu.hardware, layout, band.count));
+                }
+                if is_last_band && let Some(border) = &direction.border {
+                    let sides = 1 + layout.columns - (layout.width - self.pass.main.depth) / TEXEL;
+                    border.dispatch(
+                        pass,
+                        folded(sides * layout.height.div_ceil(band.border_rows) + 2 * layout.columns, group),
+                    );
+                }
             }
-            if is_first_band && let Some(swap_lists) = &direction.swap_lists {
-                swap_lists.dispatch(&mut pass, [1, 1]);
-            }
-            if let Some(tiles) = &self.tiles {
-                direction.step.set(&mut pass);
-                pass.dispatch_workgroups_indirect(&tiles.dispatch, 0);
-            } else if self.variant.lanes == Lanes::Subgroup {
-                // Each subgroup spends one lane on its halo.
-                let columns_per_group = group - group / gpu.info.subgroup_min_size;
-                direction.step.dispatch(&mut pass, [layout.columns.div_ceil(columns_per_group), band.count]);
-            } else {
-                direction.step.dispatch(&mut pass, folded(layout.columns * band.count, group));
-            }
-        }
-        drop(pass);
+        });
         encoder
+    }
+
+    fn workgroups(&self, hardware: Hardware, layout: Layout, strips: u32) -> [u32; 2] {
+        let Variant { lanes, words, group, .. } = self.pass.main;
+        match (lanes, hardware.subgroup_sizes) {
+            (Lanes::Workgroup, _) => [1, 1],
+            // Each subgroup spends one texel on its halo.
+            (Lanes::Subgroup, Some([fewest, _])) => {
+                [layout.columns.div_ceil(group * words / 4 - group / fewest), strips]
+            }
+            _ => folded(layout.columns * strips, group),
+        }
     }
 }
 
-fn work_of(variant: Variant) -> Work {
-    if variant.lanes == Lanes::Sparse { Work::Sparse } else { Work::Dense(variant.depth) }
+pub(super) fn work_of(pass: Pass) -> Work {
+    match pass.main.lanes {
+        Lanes::Sparse => Work::Sparse,
+        Lanes::Workgroup => Work::Dense(0),
+        _ => Work::Dense(pass.main.depth),
+    }
 }
 
 fn bind_seam(gpu: &Gpu, seam: &Program, cells: &CellTextures, rows: Range<u32>) -> Bound {

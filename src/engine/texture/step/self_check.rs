@@ -1,50 +1,81 @@
-//! Tries the subgroup kernel against the reference stepper before trusting a driver with it.
+//! Tries a pass against the reference stepper, on scratch grids that reach every path of its shaders.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use super::batch::Batch;
-use super::tuning::Tuning;
-use super::variant::{Lanes, Variant};
-use crate::engine::messages::Position;
+use super::batch::{Batch, Programs};
+use super::sparse::Tiles;
+use super::variant::{Ends, Lanes, Pass, Variant};
 use crate::engine::texture::cells::{CellTextures, TEXEL};
 use crate::engine::texture::dispatcher::Dispatcher;
 use crate::engine::texture::edit::{Target, Writer};
-use crate::engine::texture::read::read_spans;
-use crate::gpu::Program;
-use crate::life::reference::Board;
-use crate::life::{Density, Grid, GridSize, PatternBuilder, Rule, Soup};
+use crate::engine::texture::read::board_on;
+use crate::gpu::Hardware;
+use crate::life::{Density, Edges, Grid, GridSize, Rect, Soup};
 use crate::support::UNWATCHED;
 
-/// Steps a soup on a scratch grid by one full pass. What it compiles is what Life on most grids needs.
-pub(super) fn subgroups_agree_with_reference(
-    dispatcher: &mut Dispatcher,
-    tuning: Tuning,
-    compile: impl FnOnce(Variant) -> Result<Program>,
-) -> Result<bool> {
-    let (gpu, rule) = (dispatcher.gpu.clone(), Rule::life());
-    let (depth, workgroup) = (tuning.depth(rule), tuning.workgroup(&gpu));
-    // Wide enough for a second workgroup, so that every kind of border is crossed.
-    let grid = Grid::torus(GridSize::new(((workgroup + 1) * TEXEL).into(), 6)?);
-    let mut cells = CellTextures::new(&gpu, grid, rule)?;
-    let soup = Soup { seed: 1, density: Density::nearest(0.4) };
-    Writer { dispatcher, cells: &cells, target: Target::Other, watch: UNWATCHED }.fill(grid.rect(), soup)?;
-    cells.swap();
-    let before = board(dispatcher, &cells)?;
+/// Odd, and several to a grid, so that strips begin and end everywhere.
+const STRIP_ROWS: u32 = 3;
+/// From one texture to the other and back. A sparse pass's second goes by its list.
+const PASSES: u64 = 2;
 
-    let variant =
-        Variant::new(Lanes::Subgroup, Position { grid, rule, generation: 0 }, cells.layout(), depth, workgroup);
-    let batch = Batch::new(dispatcher, variant, tuning.strip_rows(&gpu, cells.layout()), 1, 1);
-    let last = batch.submit_all_but_last(dispatcher, &cells, &compile(variant)?, UNWATCHED)?;
-    dispatcher.pacer.submit(last)?;
-    cells.swap();
-    Ok(board(dispatcher, &cells)? == before.advance(rule, true, 0, depth.into()))
+pub(super) fn check_pass(dispatcher: &mut Dispatcher, pass: Pass, programs: &Programs) -> Result<()> {
+    for grid in scratch_grids(dispatcher.gpu.hardware, pass)? {
+        let Variant { rule, lanes, starts_odd, .. } = pass.main;
+        let mut cells = CellTextures::new(&dispatcher.gpu, grid, rule)?;
+        // Across a corner, with room for most tiles to sleep.
+        let seeded = if lanes == Lanes::Sparse { Rect::around(grid.rect().corner(), 40, 40) } else { grid.rect() };
+        let soup = Soup { seed: 1, density: Density::nearest(0.4) };
+        Writer { dispatcher, cells: &cells, target: Target::Other, watch: UNWATCHED }.fill(seeded, soup)?;
+        cells.swap();
+        let before = board_on(dispatcher, &cells)?;
+
+        let tiles = (lanes == Lanes::Sparse).then(|| Tiles::new(&dispatcher.gpu, cells.layout())).transpose()?;
+        let strip_rows = tiles.as_ref().map_or(STRIP_ROWS, |tiles| tiles.rows);
+        let mut batch = Batch { tiles, is_survey: true, ..Batch::single(pass, programs.clone(), strip_rows, 1) };
+        if lanes == Lanes::Workgroup {
+            batch.generations_a_pass = 4;
+        }
+        // One pipeline serves only passes that start on the same parity.
+        batch.passes = if rule.strobes() && batch.generations_a_pass % 2 == 1 { 1 } else { PASSES };
+        let last = batch.submit_all_but_last(dispatcher, &cells, UNWATCHED)?;
+        dispatcher.pacer.submit(last)?;
+        if batch.passes % 2 == 1 {
+            cells.swap();
+        }
+        let expected = before.advance(rule, grid.wraps(), starts_odd.into(), batch.generations());
+        ensure!(
+            board_on(dispatcher, &cells)? == expected,
+            "{:?} differs from the reference stepper on a {grid}",
+            pass.main
+        );
+    }
+    Ok(())
 }
 
-fn board(dispatcher: &mut Dispatcher, cells: &CellTextures) -> Result<Board> {
-    let (rect, mut pattern) = (cells.grid().rect(), PatternBuilder::default());
-    read_spans(dispatcher, cells, rect, UNWATCHED, &mut |span| {
-        pattern.push(span);
-        Ok(())
-    })?;
-    Ok(Board::new(rect.width, rect.height, &pattern.finish()))
+fn scratch_grids(hardware: Hardware, pass: Pass) -> Result<Vec<Grid>> {
+    let Variant { lanes, words, group, ends, .. } = pass.main;
+    let grid = |columns: u32, height: u32, edges: Edges| {
+        let is_ragged = ends != Ends::Wrap || pass.has_border || lanes == Lanes::Workgroup;
+        let width = columns * TEXEL - if is_ragged { TEXEL - 5 } else { 0 };
+        Ok(Grid { size: GridSize::new(width.into(), height.into())?, edges })
+    };
+    let edges = if ends == Ends::Masked || pass.has_border { Edges::Dead } else { Edges::Wrap };
+    let height = if pass.has_border { 2 * pass.main.depth + 5 } else { 7 };
+    match (lanes, hardware.subgroup_sizes) {
+        (Lanes::Workgroup, _) => {
+            // A rule with B0 runs only on a torus.
+            let bounded = (!pass.main.rule.has_b0()).then_some(Edges::Dead);
+            [Edges::Wrap].into_iter().chain(bounded).map(|edges| grid(3, 7, edges)).collect()
+        }
+        (Lanes::Sparse, _) => Ok(vec![grid(4, 128, edges)?]),
+        (Lanes::Subgroup, Some([fewest, most])) => {
+            // One reaches into a second workgroup. Each of the others is just a subgroup round, and has no halo.
+            let closed =
+                (fewest.ilog2()..=most.ilog2()).map(|power| (1 << power) * words / 4 - u32::from(ends == Ends::Seam));
+            let widths =
+                [group.min(128) + 1].into_iter().chain(closed.filter(|&columns| columns >= 3 || !pass.has_border));
+            widths.map(|columns| grid(columns, height, edges)).collect()
+        }
+        _ => Ok(vec![grid(6, height, edges)?]),
+    }
 }

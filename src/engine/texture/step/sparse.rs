@@ -1,6 +1,7 @@
 //! Decides when to step only the tiles that are awake, and holds their list.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -8,7 +9,6 @@ use crate::engine::messages::Skipping;
 use crate::engine::texture::cells::{Layout, TEXEL};
 use crate::engine::texture::shaders::SPARSE_GROUP;
 use crate::gpu::{Gpu, Readback, shader_struct};
-use crate::life::Rule;
 
 /// One row of workgroups must reach every tile.
 const MOST_TILES: u32 = SPARSE_GROUP * 65535;
@@ -16,15 +16,13 @@ const MOST_TILES: u32 = SPARSE_GROUP * 65535;
 pub(super) const TILE_COST: u64 = 3;
 /// A survey that finds too much awake costs about 12 generations, so this keeps the loss near 1%.
 const SURVEY_INTERVAL: u64 = 1200;
+/// Each loss doubles the wait for the next survey, up to so many times.
+const MOST_LOSSES: u32 = 8;
+const DENSE_TRIAL_STEPS: u32 = 6;
+/// Keeps the timing of dense stepping to about 2% of the time.
+const SKIPPING_PER_TRIAL: u32 = 50;
 /// The pass numbers in the list must not wrap.
 const MOST_PASSES: u64 = 1 << 31;
-
-/// Six generations bring back still lifes and periods 2, 3 and 6.
-pub(super) fn sparse_depth(rule: Rule, dense_depth: u32) -> u32 {
-    let depth = if rule.states() == 2 && dense_depth > 2 { 6 } else { dense_depth };
-    // A tile may sleep only if every pass does the same, and a strobing rule alternates between two.
-    if rule.strobes() { depth.next_multiple_of(2) } else { depth }
-}
 
 shader_struct! {
     pub(crate) struct ListHeader {
@@ -88,6 +86,12 @@ pub(super) struct TileActivity {
     /// Since the survey.
     passes: u64,
     generations_to_survey: u64,
+    /// How often in a row skipping has been measured as the slower way.
+    losses: u32,
+    /// Steps that are to be dense only so that they can be timed.
+    dense_steps_owed: u32,
+    /// Spent on sparse passes since dense stepping was last tried.
+    time_unrivalled: Duration,
 }
 
 impl TileActivity {
@@ -102,7 +106,7 @@ impl TileActivity {
 
     pub fn favours_sparse(&self, skipping: Skipping) -> bool {
         match skipping {
-            Skipping::Automatic => self.generations_to_survey == 0,
+            Skipping::Automatic => self.generations_to_survey == 0 && self.dense_steps_owed == 0,
             Skipping::Never => false,
             #[cfg(test)]
             Skipping::Always => true,
@@ -119,8 +123,38 @@ impl TileActivity {
         self.generations_to_survey = if is_expected { 0 } else { SURVEY_INTERVAL };
     }
 
+    pub fn note_time(&mut self, time: Duration) {
+        if self.passes > 0 {
+            self.time_unrivalled += time;
+        }
+    }
+
+    /// Takes both speeds, in generations a second, and leaves skipping if that is the slower. On a large
+    /// GPU it can be, even with most tiles asleep, because a short list is bound by latency.
+    pub fn compare(&mut self, sparse: Option<f64>, dense: Option<f64>, cost_of_timing_dense: Duration) {
+        match (sparse, dense) {
+            (Some(sparse), Some(dense)) if sparse < dense => {
+                self.losses = (self.losses + 1).min(MOST_LOSSES);
+                self.leave_for(SURVEY_INTERVAL << self.losses);
+            }
+            (Some(_), Some(_)) => self.losses = 0,
+            (Some(_), None) if self.time_unrivalled > cost_of_timing_dense * SKIPPING_PER_TRIAL => {
+                self.time_unrivalled = Duration::ZERO;
+                self.forget();
+                self.dense_steps_owed = DENSE_TRIAL_STEPS;
+            }
+            _ => {}
+        }
+    }
+
+    fn leave_for(&mut self, generations: u64) {
+        self.forget();
+        self.generations_to_survey = generations;
+    }
+
     pub fn note_dense(&mut self, generations: u64) {
         self.forget();
+        self.dense_steps_owed = self.dense_steps_owed.saturating_sub(1);
         self.generations_to_survey = self.generations_to_survey.saturating_sub(generations);
     }
 
@@ -149,5 +183,31 @@ impl TileActivity {
             self.expect_sparse(u64::from(header[0].woken) * TILE_COST < self.tiles.into());
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn skipping_gives_way_to_dense_stepping_that_is_measured_as_faster() {
+        let (mut activity, second) = (TileActivity { passes: 1, ..TileActivity::default() }, Duration::from_secs(1));
+        let dense_generations = |activity: &mut TileActivity| {
+            (0..)
+                .take_while(|_| {
+                    (!activity.favours_sparse(Skipping::Automatic)).then(|| activity.note_dense(1)).is_some()
+                })
+                .count()
+        };
+        for (seconds, owed) in [(49, 0), (2, 6)] {
+            activity.note_time(second * seconds);
+            activity.compare(Some(5.0), None, second);
+            assert_eq!(dense_generations(&mut activity), owed);
+        }
+        for (dense, wait) in [(4.0, 0), (6.0, 2400), (6.0, 4800), (4.0, 0), (6.0, 2400)] {
+            activity.compare(Some(5.0), Some(dense), second);
+            assert_eq!(dense_generations(&mut activity), wait);
+        }
     }
 }

@@ -1,28 +1,27 @@
 //! Chooses the passes of a step, and remembers what they have left in the other texture.
 
-use std::collections::HashMap;
+use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 
-use super::batch::Batch;
-use super::self_check::subgroups_agree_with_reference;
-use super::sparse::{TILE_COST, TileActivity, Tiles, sparse_depth};
+use super::batch::{Batch, MOST_PASSES, work_of};
+use super::kernels::Kernels;
+use super::shapes::Workload;
+use super::sparse::{TILE_COST, TileActivity, Tiles};
+use super::tuner::Tuner;
 use super::tuning::Tuning;
-use super::variant::{Lanes, Variant};
-use crate::engine::messages::{Kernel, Position, Shape, Skipping, Stepped};
+use super::variant::Pass;
+use crate::engine::messages::{Position, Skipping, Stepped};
+use crate::engine::shape::{Kernel, Shape, Trial};
 use crate::engine::texture::cells::{CellTextures, Layout};
 use crate::engine::texture::dispatcher::{Dispatcher, Work};
-use crate::engine::texture::shaders::{SPARSE_GROUP, engine_linker};
-use crate::gpu::{Gpu, Linker, Program, Submission};
-use crate::life::Rule;
+use crate::engine::texture::shaders::SPARSE_GROUP;
+use crate::gpu::{Gpu, Hardware, Submission};
+use crate::life::{Grid, Rule};
 use crate::support::Watch;
 
-/// Encoding more passes than this takes longer than the GPU can wait.
-const MOST_PASSES: u64 = 256;
 /// Activity can spread while a submission runs, so it is kept shorter.
 const MOST_SPARSE_PASSES: u64 = 64;
-/// Toggling through rules must not hoard pipelines.
-const MOST_PIPELINES: usize = 48;
 
 /// A step that can no longer be cancelled. All but its last submission has gone to the GPU.
 pub(crate) struct Begun {
@@ -33,10 +32,17 @@ pub(crate) struct Begun {
 
 pub(crate) struct Stepper {
     tuning: Tuning,
-    /// The kernel in use, once the driver has been checked.
-    kernel: Option<Kernel>,
-    pub linker: Linker,
-    pipelines: HashMap<Variant, Program>,
+    hardware: Hardware,
+    pub kernels: Kernels,
+    /// The shape in use, with what it was chosen for.
+    chosen: Option<(Workload, Shape)>,
+    /// Set once a sparse pass has failed its check.
+    distrusts_sparse: bool,
+    pub tuner: Option<Tuner>,
+    /// Whether the tuner may try other shapes as the world steps.
+    pub tunes: bool,
+    /// Whether the last step was of full dense passes, which are all that tuning makes faster.
+    was_dense: bool,
     tiles: Option<Tiles>,
     activity: TileActivity,
     /// Whether the other texture holds a nearby generation in the same phase of a blinker.
@@ -45,12 +51,16 @@ pub(crate) struct Stepper {
 
 impl Stepper {
     pub fn new(gpu: &Gpu, tuning: Tuning) -> Result<Self> {
-        tuning.check(gpu)?;
+        tuning.check(gpu.hardware, &gpu.info.name)?;
         Ok(Self {
             tuning,
-            kernel: tuning.kernel.or((!gpu.has_subgroups()).then_some(Kernel::Portable)),
-            linker: engine_linker(),
-            pipelines: HashMap::new(),
+            hardware: gpu.hardware,
+            kernels: Kernels::new(),
+            chosen: None,
+            distrusts_sparse: false,
+            tuner: None,
+            tunes: !tuning.fixes_shape(),
+            was_dense: false,
             tiles: None,
             activity: TileActivity::default(),
             previous_is_valid: false,
@@ -81,20 +91,75 @@ impl Stepper {
         self.activity.awake_share().filter(|_| self.steps_sparsely(layout))
     }
 
-    /// The generations in a full dense pass.
-    pub fn depth(&self, rule: Rule) -> u32 {
-        self.tuning.depth(rule)
+    /// The shape of a full dense pass. Until that has been checked, it is the one that will be tried.
+    pub fn shape(&self, extent: Grid, rule: Rule) -> Shape {
+        let workload = Workload { hardware: self.hardware, extent, rule };
+        match self.chosen {
+            Some((chosen_for, shape)) if chosen_for == workload => shape,
+            _ => match &self.tuner {
+                Some(tuner) if !self.tuning.fixes_shape() => tuner.best(workload),
+                _ => workload.starting_shape(self.tuning),
+            },
+        }
     }
 
-    /// Until the driver has been checked, this gives the kernel that will be tried.
-    pub fn shape(&self, gpu: &Gpu, layout: Layout, rule: Rule) -> Shape {
-        let preferred = self.tuning.prefers_portable(gpu, layout).then_some(Kernel::Portable);
-        Shape {
-            kernel: preferred.or(self.kernel).unwrap_or(Kernel::Subgroup),
-            depth: self.depth(rule),
-            strip_rows: self.tuning.strip_rows(gpu, layout),
-            workgroup: self.tuning.workgroup(gpu),
+    /// The last step took so long.
+    pub fn note_time(&mut self, time: Duration) {
+        self.activity.note_time(time);
+        if self.was_dense
+            && let Some(tuner) = &mut self.tuner
+        {
+            tuner.earn(time);
         }
+    }
+
+    pub fn tune_a_little(
+        &mut self,
+        dispatcher: &mut Dispatcher,
+        cells: &CellTextures,
+        position: Position,
+    ) -> Result<()> {
+        let workload = Workload { hardware: self.hardware, extent: cells.grid(), rule: position.rule };
+        if self.tunes
+            && self.was_dense
+            && let Some(tuner) = &mut self.tuner
+            && let Some(shape) = tuner.poll(&dispatcher.gpu, &mut self.kernels, workload, dispatcher.pacer.slice)?
+        {
+            self.try_out(dispatcher, cells, workload, shape)?;
+        }
+        Ok(())
+    }
+
+    /// Searches afresh, to the end.
+    pub fn tune_fully(
+        &mut self,
+        dispatcher: &mut Dispatcher,
+        cells: &CellTextures,
+        position: Position,
+        watch: Watch,
+    ) -> Result<Vec<Trial>> {
+        let workload = Workload { hardware: self.hardware, extent: cells.grid(), rule: position.rule };
+        self.tuner.as_mut().context("this engine has no tuner")?.restart(workload);
+        let mut trials = Vec::new();
+        while let Some(shape) = self.tuner.as_ref().and_then(|tuner| tuner.next_candidate(workload)) {
+            // How many there will be is not known; about a dozen are left at any time.
+            watch(trials.len() as f64 / (trials.len() + 12) as f64)?;
+            trials.push(self.try_out(dispatcher, cells, workload, shape)?);
+        }
+        Ok(trials)
+    }
+
+    fn try_out(
+        &mut self,
+        dispatcher: &mut Dispatcher,
+        cells: &CellTextures,
+        workload: Workload,
+        shape: Shape,
+    ) -> Result<Trial> {
+        self.forget();
+        self.chosen = None;
+        let tuner = self.tuner.as_mut().expect("candidates come from the tuner");
+        tuner.try_out(dispatcher, &mut self.kernels, cells, workload, shape)
     }
 
     pub fn warm_up(
@@ -104,8 +169,7 @@ impl Stepper {
         position: Position,
         limit: u64,
     ) -> Result<()> {
-        let variant = self.plan(dispatcher, cells, position, limit)?.variant;
-        self.pipeline(&dispatcher.gpu, variant).map(drop)
+        self.plan(dispatcher, cells, position, limit).map(drop)
     }
 
     /// Takes at least one step and at most `limit`, as many as suit one submission or one pass.
@@ -119,7 +183,8 @@ impl Stepper {
     ) -> Result<Begun> {
         let batch = self.plan(dispatcher, cells, position, limit)?;
         let mut last = self.begin(dispatcher, cells, &batch, watch)?;
-        let generations = batch.passes * u64::from(batch.variant.depth);
+        let generations = batch.generations();
+        self.was_dense = batch.tiles.is_none() && limit >= self.shape(cells.grid(), position.rule).depth.into();
         let mut effort = generations as f64;
         if let Some(tiles) = &batch.tiles {
             // Even an empty pass costs its launch.
@@ -143,7 +208,7 @@ impl Stepper {
         if self.previous_is_valid {
             return Ok(None);
         }
-        let batch = self.plan_dense(dispatcher, cells, position, self.depth(position.rule).min(2).into())?;
+        let batch = self.plan_dense(dispatcher, cells, position, 2)?;
         self.activity.forget();
         self.begin(dispatcher, cells, &batch, watch).map(Some)
     }
@@ -155,16 +220,15 @@ impl Stepper {
         batch: &Batch,
         watch: Watch,
     ) -> Result<Submission<Work>> {
-        let Variant { depth, rule, .. } = batch.variant;
-        let program = self.pipeline(&dispatcher.gpu, batch.variant)?;
-        let last = batch.submit_all_but_last(dispatcher, cells, &program, watch).inspect_err(|_| self.forget())?;
+        let last = batch.submit_all_but_last(dispatcher, cells, watch).inspect_err(|_| self.forget())?;
         // With no pass deeper than 1, neighbouring generations are the best that can be compared.
-        self.previous_is_valid = depth.is_multiple_of(2) || self.depth(rule) == 1;
+        let (apart, deepest) = (batch.generations_a_pass, self.shape(cells.grid(), batch.pass.main.rule).depth);
+        self.previous_is_valid = (apart.is_multiple_of(2) && apart <= Tuning::DEEPEST) || deepest == 1;
         Ok(last)
     }
 
     fn steps_sparsely(&self, layout: Layout) -> bool {
-        Tiles::suit(layout) && self.activity.favours_sparse(self.tuning.skipping)
+        Tiles::suit(layout) && !self.distrusts_sparse && self.activity.favours_sparse(self.tuning.skipping)
     }
 
     fn plan(
@@ -175,19 +239,57 @@ impl Stepper {
         limit: u64,
     ) -> Result<Batch> {
         self.activity.collect()?;
-        let (layout, depth) = (cells.layout(), sparse_depth(position.rule, self.depth(position.rule)));
-        let wants_tiles = limit >= depth.into() && self.steps_sparsely(layout);
-        let Some(tiles) = wants_tiles.then(|| self.tiles(&dispatcher.gpu, layout)).flatten() else {
-            return self.plan_dense(dispatcher, cells, position, limit);
-        };
-        let awake = self.activity.awake();
-        let pass_cost = u64::from(awake.unwrap_or(tiles.count) + SPARSE_GROUP) * tiles.cells_each() * u64::from(depth);
-        let most_passes = if awake.is_some() { MOST_SPARSE_PASSES.min(limit / u64::from(depth)) } else { 1 };
-        let variant = Variant::new(Lanes::Sparse, position, layout, depth, SPARSE_GROUP);
-        let batch = Batch::new(dispatcher, variant, tiles.rows, pass_cost, most_passes);
-        Ok(Batch { is_survey: awake.is_none(), tiles: Some(tiles), ..batch })
+        // Dense stepping is timed on a world that skips, once that has run for long enough to afford it.
+        if self.tuning.skipping == Skipping::Automatic && self.activity.awake().is_some() {
+            let workload = Workload { hardware: self.hardware, extent: cells.grid(), rule: position.rule };
+            let shape = self.shape(workload.extent, workload.rule);
+            let dense = work_of(Pass::dense(workload, shape, 0));
+            let slices =
+                (cells.layout().padded_cells() * u64::from(shape.depth)) as f64 / dispatcher.budget(dense) as f64;
+            let trial_cost = self.kernels.slowest + dispatcher.pacer.slice.mul_f64(6.0 * slices.max(1.0));
+            self.activity.compare(dispatcher.pacer.speed(Work::Sparse), dispatcher.pacer.speed(dense), trial_cost);
+        }
+        match self.plan_sparse(dispatcher, cells, position, limit)? {
+            Some(batch) => Ok(batch),
+            None => self.plan_dense(dispatcher, cells, position, limit),
+        }
     }
 
+    fn plan_sparse(
+        &mut self,
+        dispatcher: &mut Dispatcher,
+        cells: &CellTextures,
+        position: Position,
+        limit: u64,
+    ) -> Result<Option<Batch>> {
+        if !self.steps_sparsely(cells.layout()) {
+            return Ok(None);
+        }
+        let workload = Workload { hardware: self.hardware, extent: cells.grid(), rule: position.rule };
+        let depth = workload.sparse_depth(self.tuning);
+        let Some(tiles) = (limit >= depth.into()).then(|| self.tiles(&dispatcher.gpu, cells.layout())).flatten() else {
+            return Ok(None);
+        };
+        let pass = Pass::sparse(workload, depth, position.generation);
+        let Some(programs) = self.kernels.trusted(dispatcher, pass)? else {
+            self.distrusts_sparse = true;
+            return Ok(None);
+        };
+        let awake = self.activity.awake();
+        if awake.is_none() {
+            dispatcher.pacer.forget_speeds(|work| work == Work::Sparse);
+        }
+        let stepped = u64::from(awake.unwrap_or(tiles.count) + SPARSE_GROUP) * tiles.cells_each();
+        let most_passes = if awake.is_some() { MOST_SPARSE_PASSES } else { 1 };
+        let batch = Batch::single(pass, programs, tiles.rows, stepped).sized(
+            dispatcher.budget(Work::Sparse),
+            limit,
+            most_passes,
+        );
+        Ok(Some(Batch { is_survey: awake.is_none(), tiles: Some(tiles), ..batch }))
+    }
+
+    /// A shape that fails its check gives way to the portable kernel, and that to its shallowest form.
     fn plan_dense(
         &mut self,
         dispatcher: &mut Dispatcher,
@@ -195,27 +297,26 @@ impl Stepper {
         position: Position,
         limit: u64,
     ) -> Result<Batch> {
-        let layout = cells.layout();
-        if self.kernel.is_none() && !self.tuning.prefers_portable(&dispatcher.gpu, layout) {
-            self.kernel = Some(self.checked_kernel(dispatcher)?);
+        let workload = Workload { hardware: self.hardware, extent: cells.grid(), rule: position.rule };
+        let portable =
+            |depth| workload.starting_shape(Tuning { kernel: Some(Kernel::Portable), depth, ..Tuning::default() });
+        let shapes = std::iter::once(self.shape(workload.extent, workload.rule))
+            .chain([None, Some(1)].into_iter().map(portable));
+        for shape in shapes {
+            // What is left of an advance gets shaders that are quick to compile.
+            let is_full = limit >= shape.depth.into() || shape.kernel == Kernel::Workgroup;
+            let cut = if is_full { shape } else { Shape { depth: 1 << limit.ilog2(), rows_a_turn: 2, ..shape } };
+            let pass = Pass::dense(workload, cut, position.generation);
+            if let Some(programs) = self.kernels.trusted(dispatcher, pass)? {
+                self.chosen = Some((workload, shape));
+                let batch = Batch::single(pass, programs, shape.strip_rows, cells.layout().padded_cells());
+                return Ok(batch.sized(dispatcher.budget(work_of(pass)), limit, MOST_PASSES));
+            }
         }
-        let shape = self.shape(&dispatcher.gpu, layout, position.rule);
-        let depth = if limit >= shape.depth.into() { shape.depth } else { 1 << limit.ilog2() };
-        let lanes = if shape.kernel == Kernel::Subgroup { Lanes::Subgroup } else { Lanes::Portable };
-        let variant = Variant::new(lanes, position, layout, depth, shape.workgroup);
-        let most_passes = MOST_PASSES.min(limit / u64::from(depth));
-        Ok(Batch::new(dispatcher, variant, shape.strip_rows, layout.padded_cells() * u64::from(depth), most_passes))
-    }
-
-    fn checked_kernel(&mut self, dispatcher: &mut Dispatcher) -> Result<Kernel> {
-        let gpu = dispatcher.gpu.clone();
-        let agrees = subgroups_agree_with_reference(dispatcher, self.tuning, |variant| self.pipeline(&gpu, variant));
-        gpu.check()?;
-        if agrees.unwrap_or(false) {
-            return Ok(Kernel::Subgroup);
-        }
-        log::warn!("The subgroup kernel gives wrong cells on this driver, so the portable one is used.");
-        Ok(Kernel::Portable)
+        bail!(
+            "the driver of {} gives wrong cells with every step kernel; choose another adapter",
+            dispatcher.gpu.info.name
+        )
     }
 
     /// `None` if there is no memory for the list, in which case stepping stays dense.
@@ -225,17 +326,5 @@ impl Stepper {
             self.activity.forget();
         }
         self.tiles.clone()
-    }
-
-    fn pipeline(&mut self, gpu: &Gpu, variant: Variant) -> Result<Program> {
-        if !self.pipelines.contains_key(&variant) {
-            if self.pipelines.len() >= MOST_PIPELINES {
-                self.pipelines.clear();
-            }
-            // SAFETY: the loops of a step shader count up to the height of a strip or to small
-            // constants, and its indices are reduced modulo the grid or checked against a count.
-            self.pipelines.insert(variant, unsafe { variant.source(&self.linker)?.compute_unchecked(gpu) }?);
-        }
-        Ok(self.pipelines[&variant].clone())
     }
 }

@@ -1,19 +1,21 @@
-//! The shape of a pass, chosen from the grid, the rule and the adapter. `docs/performance.md` gives the grounds.
+//! What the user, or a test, has fixed of how the engine steps.
 
 use anyhow::{Result, ensure};
 
-use crate::engine::messages::{Kernel, Skipping};
-use crate::engine::texture::cells::Layout;
-use crate::gpu::Gpu;
-use crate::life::Rule;
+use crate::engine::messages::Skipping;
+use crate::engine::shape::{Kernel, Spelling};
+use crate::gpu::Hardware;
 
-/// Overrides; what is `None` is chosen here.
+/// Overrides; what is `None` is chosen by the engine.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tuning {
     pub kernel: Option<Kernel>,
     pub depth: Option<u32>,
+    pub words: Option<u32>,
+    pub rows_a_turn: Option<u32>,
     pub strip_rows: Option<u32>,
     pub workgroup: Option<u32>,
+    pub spelling: Option<Spelling>,
     pub skipping: Skipping,
     /// The cells in one submission, which otherwise follow the measured rates.
     pub band_cells: Option<u64>,
@@ -25,15 +27,18 @@ impl Tuning {
     /// Keeps a shader's loop far below the 65535 iterations at which lavapipe ends it.
     pub const TALLEST_STRIP: u32 = 4096;
 
-    pub(super) fn check(self, gpu: &Gpu) -> Result<()> {
-        let name = &gpu.info.name;
+    pub fn check(self, hardware: Hardware, name: &str) -> Result<()> {
+        let needs_subgroups = self.kernel == Some(Kernel::Subgroup) || self.words == Some(2);
         ensure!(
-            gpu.has_subgroups() || self.kernel != Some(Kernel::Subgroup),
+            hardware.subgroup_sizes.is_some() || !needs_subgroups,
             "{name} has no subgroups; use --kernel portable"
         );
+        ensure!(
+            self.words != Some(2) || self.kernel.is_none_or(|kernel| kernel == Kernel::Subgroup),
+            "only the subgroup kernel has lanes of 2 words"
+        );
         if let Some(size) = self.workgroup {
-            let most = gpu.limits.max_compute_invocations_per_workgroup.min(gpu.limits.max_compute_workgroup_size_x);
-            let unit = if gpu.has_subgroups() { gpu.info.subgroup_max_size } else { 1 };
+            let (unit, most) = (hardware.subgroup_sizes.map_or(1, |[_, most]| most), hardware.largest_workgroup);
             ensure!(
                 size <= most && size.is_multiple_of(unit),
                 "a workgroup on {name} is a multiple of {unit} up to {most}"
@@ -42,34 +47,13 @@ impl Tuning {
         Ok(())
     }
 
-    /// A row of a few texels leaves most of a subgroup idle, and on a CPU idle lanes are not free.
-    pub(super) fn prefers_portable(self, gpu: &Gpu, layout: Layout) -> bool {
-        self.kernel.is_none() && gpu.is_software() && layout.columns * 2 < gpu.info.subgroup_min_size
+    /// Whether any part of the shape is fixed, which leaves nothing to tune.
+    pub(super) fn fixes_shape(self) -> bool {
+        self.kernel.is_some() || self.spelling.is_some() || self.fixes_walk()
     }
 
-    /// The generations in a full pass.
-    pub(super) fn depth(self, rule: Rule) -> u32 {
-        // A table's logic is so long that more stages would only run out of registers.
-        let chosen = if rule.transitions().counts().is_some() { 8 } else { 4 };
-        if rule.states() > 2 { 1 } else { self.depth.unwrap_or(chosen) }
-    }
-
-    pub(super) fn workgroup(self, gpu: &Gpu) -> u32 {
-        let subgroup = if gpu.has_subgroups() { gpu.info.subgroup_max_size } else { 8 };
-        self.workgroup.unwrap_or(if gpu.is_software() { subgroup } else { subgroup.max(64) })
-    }
-
-    /// Short strips fill the GPU, and tall ones waste fewer rows on the halo.
-    pub(super) fn strip_rows(self, gpu: &Gpu, layout: Layout) -> u32 {
-        let chosen = if gpu.is_software() {
-            (layout.height / 8).clamp(32, 256)
-        } else {
-            let side = layout.padded_cells().isqrt() as u32;
-            // Taller than 512, a band of a huge grid would be too few strips to fill the GPU.
-            (side / 256).max((side / 128).min(8)).clamp(2, 512)
-        };
-        // A dispatch has one row of workgroups for each strip.
-        let shortest = layout.height.div_ceil(gpu.limits.max_compute_workgroups_per_dimension);
-        self.strip_rows.unwrap_or(chosen.next_multiple_of(2)).max(shortest)
+    /// Whether anything is fixed that the workgroup kernel does not have.
+    pub(super) fn fixes_walk(self) -> bool {
+        [self.depth, self.words, self.rows_a_turn, self.strip_rows, self.workgroup].iter().any(Option::is_some)
     }
 }

@@ -3,10 +3,13 @@
 use anyhow::Result;
 
 use super::circuit::{lives_function, over_cells, over_count};
-use crate::engine::messages::Position;
-use crate::engine::texture::cells::Layout;
+use super::shapes::Workload;
+use super::tuning::Tuning;
+use crate::engine::shape::{Kernel, Shape, Spelling};
+use crate::engine::texture::cells::TEXEL;
+use crate::engine::texture::shaders::{SPARSE_GROUP, engine_linker};
 use crate::gpu::{Linker, ShaderSource, Slot, shader_struct};
-use crate::life::{Counts, Rule};
+use crate::life::{Counts, Edges, Generation, Grid, Rule};
 
 shader_struct! {
     /// See `shaders/step/band.wgsl`.
@@ -15,16 +18,32 @@ shader_struct! {
         count: u32,
         strip_rows: u32,
         bands: u32,
+        border_rows: u32,
+        generations: u32,
+        one: u32,
     }
 }
 
-/// How invocations find their columns and their neighbours' cells.
+/// How invocations find their cells and their neighbours'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Lanes {
     Subgroup,
     Portable,
     /// Portable, over a list of tiles.
     Sparse,
+    /// Portable, along dead edges.
+    Border,
+    Workgroup,
+}
+
+/// What a shader does where the grid ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Ends {
+    /// It goes on at the first texel of the row. That suits an open plane too, whose cells never get there.
+    Wrap,
+    /// It goes on through the seam's buffer, since the last texel of a row is not full.
+    Seam,
+    Masked,
 }
 
 /// All that is compiled into a step shader. Sizes are uniforms, so a new size compiles nothing.
@@ -33,64 +52,124 @@ pub(crate) struct Variant {
     pub lanes: Lanes,
     pub rule: Rule,
     pub depth: u32,
+    pub words: u32,
+    pub rows_a_turn: u32,
     pub group: u32,
-    pub is_ragged: bool,
-    pub is_bounded: bool,
+    pub spelling: Spelling,
+    pub ends: Ends,
     pub starts_odd: bool,
 }
 
-impl Variant {
-    pub fn new(lanes: Lanes, position: Position, layout: Layout, depth: u32, group: u32) -> Self {
-        let Position { grid, rule, generation } = position;
+/// The shaders of one pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Pass {
+    pub main: Variant,
+    /// Whether the main shader ignores dead edges, which [`Pass::border`] then puts right.
+    pub has_border: bool,
+}
+
+impl Pass {
+    pub fn dense(workload: Workload, shape: Shape, generation: Generation) -> Self {
+        let Shape { kernel, depth, words, rows_a_turn, workgroup: group, spelling, .. } = shape;
+        let Workload { rule, extent, .. } = workload;
+        let (lanes, depth) = match kernel {
+            Kernel::Subgroup => (Lanes::Subgroup, depth),
+            Kernel::Portable => (Lanes::Portable, depth),
+            Kernel::Workgroup => (Lanes::Workgroup, 1),
+        };
+        let has_border = extent.edges == Edges::Dead && kernel != Kernel::Workgroup && !workload.is_all_edge();
+        let ends = if has_border || kernel == Kernel::Workgroup { Ends::Wrap } else { Ends::of(extent) };
         let starts_odd = rule.strobes() && generation % 2 == 1;
-        Self { lanes, rule, depth, group, is_ragged: layout.is_ragged(), is_bounded: !grid.wraps(), starts_odd }
+        Self { main: Variant { lanes, rule, depth, words, rows_a_turn, group, spelling, ends, starts_odd }, has_border }
     }
 
+    pub fn sparse(Workload { rule, extent, .. }: Workload, depth: u32, generation: Generation) -> Self {
+        let starts_odd = rule.strobes() && generation % 2 == 1;
+        let (lanes, ends, spelling) = (Lanes::Sparse, Ends::of(extent), Spelling::Plain);
+        let main =
+            Variant { lanes, rule, depth, words: 4, rows_a_turn: 2, group: SPARSE_GROUP, spelling, ends, starts_odd };
+        Self { main, has_border: false }
+    }
+
+    pub fn border(self) -> Option<Variant> {
+        let border = Variant { lanes: Lanes::Border, words: 4, rows_a_turn: 2, ends: Ends::Masked, ..self.main };
+        self.has_border.then_some(border)
+    }
+}
+
+impl Ends {
+    fn of(extent: Grid) -> Self {
+        match extent.edges {
+            Edges::Dead => Self::Masked,
+            Edges::Wrap if !extent.size.width().is_multiple_of(TEXEL) => Self::Seam,
+            Edges::Wrap | Edges::Open => Self::Wrap,
+        }
+    }
+}
+
+impl Variant {
     pub fn source(self, files: &Linker) -> Result<ShaderSource> {
         use Slot::{Buffer, BufferOut, Uniform, WordArray as Cells, WordArrayOut as CellsOut};
         const SLOTS: &[Slot] = &[Uniform, Cells, Uniform, CellsOut, Buffer, BufferOut, BufferOut];
-        let (label, lanes, slots) = match self.lanes {
-            Lanes::Subgroup => ("step/subgroup_pass", "step/subgroup", &SLOTS[..5]),
-            Lanes::Portable => ("step/portable_pass", "step/portable", &SLOTS[..5]),
-            Lanes::Sparse => ("step/sparse", "step/portable", SLOTS),
+        let (label, slots) = match self.lanes {
+            Lanes::Subgroup => ("step/subgroup_pass", &SLOTS[..5]),
+            Lanes::Portable => ("step/portable_pass", &SLOTS[..5]),
+            Lanes::Sparse => ("step/sparse", SLOTS),
+            Lanes::Border => ("step/border", &SLOTS[..5]),
+            Lanes::Workgroup => ("step/workgroup_pass", &SLOTS[..4]),
         };
-        let states = if self.rule.states() == 2 { "step/two_states" } else { "step/generations" };
-        let (rule, lives) = rule_logic(self.rule);
+        let lanes = if self.lanes == Lanes::Subgroup { "step/subgroup" } else { "step/portable" };
+        let texel = if self.words == 2 { "step/half_texel" } else { "step/whole_texel" };
+        let (rule, lives) = rule_logic(self.rule, self.spelling);
         let linker = files
             .clone()
             .with_number("DEPTH", self.depth)
             .with_number("GROUP", self.group)
+            .with_number("PAIRS", self.rows_a_turn / 2)
             .with_number("PLANES", self.rule.bit_planes())
             .with_number("STATES", self.rule.states().into())
-            .with_flag("RAGGED", self.is_ragged)
-            .with_flag("BOUNDED", self.is_bounded)
+            .with_flag("HAS_SEAM", self.ends == Ends::Seam)
+            .with_flag("BOUNDED", self.ends == Ends::Masked)
+            .with_flag("PINNED", self.spelling == Spelling::Pinned)
             .with_flag("STARTS_ODD", self.starts_odd)
             .with_flag("TRACKS_CHANGE", self.lanes == Lanes::Sparse)
+            .with_module("host/word", format!("alias Word = vec{}u;", self.words))
             .with_module("host/lanes", format!("#import {lanes}"))
-            .with_module("host/states", format!("#import {states}"))
+            .with_module("host/texel", format!("#import {texel}"))
             .with_module("host/rule", format!("#import {rule}"))
             .with_module("host/lives", lives);
-        let rim = for_the_rim(&(linker.link("host/rule")?.text + linker.module("step/stage")));
+        let single_words = linker.clone().with_module("host/word", "alias Word = u32;").with_module("step/band", "");
+        let rim = for_the_rim(&single_words.link("step/stage")?.text);
         Ok(ShaderSource { label, text: linker.with_module("host/rim", rim).link(label)?.text, entry: "main", slots })
     }
 }
 
 /// The module that evolves a rule, and the function `lives` if that module needs one.
-fn rule_logic(rule: Rule) -> (&'static str, String) {
+fn rule_logic(rule: Rule, spelling: Spelling) -> (&'static str, String) {
     let (even, odd) = (rule.shown_transitions(0), rule.shown_transitions(1));
     match even.counts().zip(odd.counts()) {
+        Some((Counts::LIFE, Counts::LIFE)) if spelling == Spelling::TwoInput => ("step/life_two_input", String::new()),
         Some((Counts::LIFE, Counts::LIFE)) => ("step/life", String::new()),
         Some((even, odd)) => ("step/totalistic", lives_function(&over_count(even), &over_count(odd))),
         None => ("step/map", lives_function(&over_cells(even), &over_cells(odd))),
     }
 }
 
-/// WGSL has no generics, so this copies the text for single words, with `rim_` before all that it declares.
+/// WGSL has no generics, so this copies the text with `rim_` before all that it declares but its constants.
 fn for_the_rim(text: &str) -> String {
     let is_boundary = |c: char| !c.is_alphanumeric() && c != '_';
-    let declarations = text.lines().filter_map(|line| line.strip_prefix("fn ").or(line.strip_prefix("struct ")));
-    let names: Vec<&str> = declarations.filter_map(|rest| rest.split(is_boundary).next()).chain(["Word"]).collect();
+    let declarations =
+        text.lines().filter_map(|line| ["fn ", "struct ", "alias "].iter().find_map(|word| line.strip_prefix(word)));
+    let names: Vec<&str> = declarations.filter_map(|rest| rest.split(is_boundary).next()).collect();
     let prefix = |word: &str| if names.contains(&word.trim_end_matches(is_boundary)) { "rim_" } else { "" };
-    let renamed: String = text.split_inclusive(is_boundary).flat_map(|word| [prefix(word), word]).collect();
-    renamed.replace("rim_Word = vec4u", "rim_Word = u32")
+    let lines = text.split_inclusive('\n').filter(|line| !line.starts_with("const "));
+    lines.flat_map(|line| line.split_inclusive(is_boundary)).flat_map(|word| [prefix(word), word]).collect()
+}
+
+/// The whole WGSL of the dense kernel that some hardware starts with, under a line that says how
+/// many words of 32 cells one turn of its loop advances by a generation.
+pub(crate) fn dense_shader_text(workload: Workload, tuning: Tuning) -> Result<String> {
+    let variant = Pass::dense(workload, workload.starting_shape(tuning), 0).main;
+    let words = variant.words * variant.rows_a_turn * variant.depth;
+    Ok(format!("// words: {words}\n{}", variant.source(&engine_linker())?.text))
 }

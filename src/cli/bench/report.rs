@@ -1,0 +1,149 @@
+//! What a benchmark found, as JSON or as a table.
+
+use serde::Serialize;
+
+use super::measure::Rewind;
+use crate::analysis::FEWEST_FRAMES;
+use crate::engine::{Shape, Trial};
+use crate::gpu::Machine;
+use crate::life::Rule;
+use crate::support::{byte_size, grouped};
+
+/// Repeats that differ by more than this share of their median disagree.
+const WIDEST_SPREAD: f64 = 0.1;
+
+#[derive(Serialize)]
+pub(super) struct Report {
+    #[serde(flatten)]
+    pub machine: Machine,
+    pub width: u32,
+    pub height: u32,
+    pub rule: Rule,
+    pub seed: Option<u64>,
+    #[serde(flatten)]
+    pub shape: Shape,
+    /// A mismatch is an error, so a report always has this.
+    pub verified: bool,
+    pub cells_verified: u64,
+    pub cell_updates_per_second: f64,
+    pub generations_per_second: f64,
+    /// The rates of which `generations_per_second` is the median.
+    pub repeats: Vec<f64>,
+    pub spread: f64,
+    pub gpu_memory_bytes: Option<u64>,
+    pub frames: usize,
+    pub fps: f64,
+    pub fps_1_percent_low: f64,
+    pub frame_ms_p50: f64,
+    pub frame_ms_p99: f64,
+    pub generations_per_second_while_drawing: f64,
+    pub skipping_generations_per_second: Option<f64>,
+    pub skipping_awake_share: Option<f64>,
+    #[serde(flatten)]
+    pub rewind: Option<Rewind>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub trials: Vec<Trial>,
+    pub warnings: Vec<String>,
+}
+
+/// The median of some rates, and their range as a share of it.
+pub(super) fn median_and_spread(rates: &[f64]) -> (f64, f64) {
+    let mut sorted = rates.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let median = sorted[sorted.len() / 2];
+    (median, (sorted[sorted.len() - 1] - sorted[0]) / median)
+}
+
+pub(super) fn warnings(spread: f64, frames: usize) -> Vec<String> {
+    let disagree = (spread > WIDEST_SPREAD)
+        .then(|| format!("The repeats disagree by {:.0}%; close other programs, or raise --seconds.", 100.0 * spread));
+    let too_few = (frames < FEWEST_FRAMES)
+        .then(|| format!("The 1% low and the p99 need {FEWEST_FRAMES} frames, and rest on {frames}; raise --seconds."));
+    disagree.into_iter().chain(too_few).collect()
+}
+
+/// Three figures of a rate, or more of a large one.
+pub(super) fn figure(rate: f64) -> String {
+    if rate < 100.0 { format!("{rate:.*}", if rate < 10.0 { 2 } else { 1 }) } else { grouped(rate.round() as u64) }
+}
+
+pub(super) fn table(report: &Report) -> String {
+    let &Report { width, height, rule, ref machine, generations_per_second: dense, .. } = report;
+    let share = |rate: f64| format!("{} ({:.0}% of dense stepping)", figure(rate), 100.0 * rate / dense);
+    let seed = report.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
+    let mut rows = vec![
+        ("Version", format!("torus-life {}", machine.version)),
+        ("Adapter", format!("{} ({})", machine.adapter, machine.backend)),
+        ("Driver", machine.driver.clone()),
+        ("CPU", machine.cpu.clone()),
+        ("World", format!("{width}x{height}, {rule}{seed}")),
+        ("Kernel", report.shape.to_string()),
+        ("Verified", format!("{} cells agree with the reference stepper", grouped(report.cells_verified))),
+        ("GPU memory", report.gpu_memory_bytes.map_or("not reported by this backend".to_owned(), byte_size)),
+        ("\nDense stepping", String::new()),
+        ("  Cell updates/s", format!("{:.3e}", report.cell_updates_per_second)),
+        (
+            "  Generations/s",
+            format!(
+                "{} (the median of {}, which spread over {:.0}%)",
+                figure(dense),
+                report.repeats.len(),
+                100.0 * report.spread
+            ),
+        ),
+        ("\nFrames at 1920x1080, with the overlay and the whole grid, while stepping", String::new()),
+        ("  Mean FPS", figure(report.fps)),
+        ("  1% low FPS", figure(report.fps_1_percent_low)),
+        ("  Frame time", format!("{:.2} ms p50, {:.2} ms p99", report.frame_ms_p50, report.frame_ms_p99)),
+        ("  Generations/s", share(report.generations_per_second_while_drawing)),
+    ];
+    if let Some(rate) = report.skipping_generations_per_second {
+        let awake = report
+            .skipping_awake_share
+            .map_or("too much is awake to skip any".to_owned(), |awake| format!("{:.2}% awake", 100.0 * awake));
+        rows.extend([
+            ("\nSkipping settled tiles", String::new()),
+            ("  Generations/s", format!("{} ({:.2}x; {awake})", figure(rate), rate / dense)),
+        ]);
+    }
+    if let Some(rewind) = &report.rewind {
+        rows.extend([
+            ("\nWith a journal and keyframes", String::new()),
+            ("  Stepping kept", format!("{:.1}%", 100.0 * rewind.recorded_share)),
+            (
+                "  Step back",
+                format!("{:.0} ms p50, {:.0} ms at worst", rewind.step_back_ms_p50, rewind.step_back_ms_max),
+            ),
+        ]);
+    }
+    let lines = rows.iter().map(|(name, value)| format!("{name:18}{value}").trim_end().to_owned());
+    let warnings = report.warnings.iter().map(|warning| format!("\n{warning}"));
+    let trials = if report.trials.is_empty() { String::new() } else { trial_table(&report.trials) };
+    trials + &lines.chain(warnings).collect::<Vec<_>>().join("\n")
+}
+
+fn trial_table(trials: &[Trial]) -> String {
+    let width = trials.iter().map(|trial| trial.shape.to_string().len()).max().unwrap_or(0);
+    let line = |trial: &Trial| match trial.generations_per_second {
+        Some(rate) => {
+            let (ratio, verdict) = (rate / trial.best_generations_per_second, if trial.wins { "  kept" } else { "" });
+            format!("  {:width$} {:>10}  {ratio:.2}x{verdict}\n", trial.shape, figure(rate))
+        }
+        None => format!("  {:width$} failed its check\n", trial.shape),
+    };
+    let lines: String = trials.iter().map(line).collect();
+    format!("Candidates, in generations a second and against the best until then\n{lines}\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_that_rest_on_little_come_with_a_warning() {
+        assert_eq!(median_and_spread(&[110.0, 90.0, 100.0, 140.0, 95.0]), (100.0, 0.5));
+        assert_eq!(warnings(0.1, 100), [""; 0]);
+        let both = warnings(0.5, 4);
+        assert!(both[0].contains("disagree by 50%") && both[1].contains("rest on 4;"), "{both:?}");
+    }
+}

@@ -1,0 +1,37 @@
+//! Tries the edit shaders against the host's own arithmetic before they touch a world.
+
+use anyhow::{Result, ensure};
+
+use super::cells::CellTextures;
+use super::dispatcher::Dispatcher;
+use super::edit::{Target, Writer};
+use super::read::board_on;
+use crate::life::reference::Board;
+use crate::life::{Counts, Density, Grid, GridSize, Pattern, Rule, Soup, Span};
+use crate::support::UNWATCHED;
+
+pub(super) fn check_edits(dispatcher: &mut Dispatcher) -> Result<()> {
+    let (grid, soup) = (Grid::torus(GridSize::new(150, 3)?), Soup { seed: 1, density: Density::nearest(0.5) });
+    let (rect, rule) = (grid.rect(), Rule::new(Counts::LIFE.transitions(), 4)?);
+    let mut cells = CellTextures::new(&dispatcher.gpu, grid, rule)?;
+    Writer { dispatcher, cells: &cells, target: Target::Other, watch: UNWATCHED }.fill(rect, soup)?;
+    cells.swap();
+    // Across the border of two texels. An edit in place is copied back, so this runs all three shaders.
+    let pattern: Pattern = [Span { x: 120, y: 1, length: 20, state: 2 }].into_iter().collect();
+    Writer { dispatcher, cells: &cells, target: Target::Current, watch: UNWATCHED }.stamp(
+        &pattern,
+        rect.corner(),
+        false,
+    )?;
+
+    let mut expected = Board::new(rect.width, rect.height, &pattern);
+    for (state, index) in expected.cells.iter_mut().zip(0..) {
+        *state = (*state).max(soup.is_live(rect.corner().offset(index % rect.width, index / rect.width)).into());
+    }
+    let name = dispatcher.gpu.info.name.clone();
+    ensure!(
+        board_on(dispatcher, &cells)? == expected,
+        "the driver of {name} edits cells wrongly; choose another adapter"
+    );
+    Ok(())
+}

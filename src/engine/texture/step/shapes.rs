@@ -1,0 +1,211 @@
+//! The shape that each make of GPU starts from, and those next to it. `docs/performance.md` gives the grounds.
+
+use super::tuning::Tuning;
+use crate::engine::shape::{Kernel, Shape, Spelling};
+use crate::engine::texture::cells::TEXEL;
+use crate::gpu::{Hardware, Make};
+use crate::life::{Counts, Edges, Grid, Rule};
+
+/// With fewer columns, nearly all of a bounded grid is edge.
+const FEWEST_COLUMNS_FOR_A_BORDER: u32 = 5;
+/// Beyond this a whole GPU beats the one core that the workgroup kernel runs on.
+const LARGEST_STARTING_WORKGROUP: u32 = 512;
+
+/// What a shape is chosen for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Workload {
+    pub hardware: Hardware,
+    pub extent: Grid,
+    pub rule: Rule,
+}
+
+impl Workload {
+    pub fn columns(self) -> u32 {
+        self.extent.size.width().div_ceil(TEXEL)
+    }
+
+    pub fn height(self) -> u32 {
+        self.extent.size.height()
+    }
+
+    pub fn is_life(self) -> bool {
+        self.rule.shown_transitions(0).counts() == Some(Counts::LIFE) && !self.rule.strobes()
+    }
+
+    /// Whether every lane must mask its cells, because there is too little between the dead edges for a border pass.
+    pub fn is_all_edge(self) -> bool {
+        self.extent.edges == Edges::Dead
+            && (self.columns() < FEWEST_COLUMNS_FOR_A_BORDER || self.height() < 4 * Tuning::DEEPEST)
+    }
+
+    pub fn starting_shape(self, tuning: Tuning) -> Shape {
+        let make = self.hardware.make;
+        let wanted = tuning.kernel.unwrap_or(match self.whole_grid_workgroup() {
+            Some(size) if size <= LARGEST_STARTING_WORKGROUP && make != Make::Software && !tuning.fixes_walk() => {
+                Kernel::Workgroup
+            }
+            // A row of a few texels leaves most of a subgroup idle, and on a CPU idle lanes are not free.
+            _ if make == Make::Software && self.columns() < 4 && tuning.words.is_none() => Kernel::Portable,
+            _ => Kernel::Subgroup,
+        });
+        let kernel =
+            [wanted, Kernel::Subgroup].into_iter().find(|&kernel| self.can_run(kernel)).unwrap_or(Kernel::Portable);
+        let spelling = match make {
+            Make::Nvidia if self.is_life() => Spelling::Pinned,
+            // AMD's GPUs and most CPUs have no gate of three inputs.
+            Make::Amd | Make::Software if self.is_life() => Spelling::TwoInput,
+            _ => Spelling::Plain,
+        };
+        let spelling = tuning.spelling.unwrap_or(spelling);
+        if let (Kernel::Workgroup, Some(workgroup)) = (kernel, self.whole_grid_workgroup()) {
+            return Shape { kernel, depth: 8, words: 4, rows_a_turn: 2, strip_rows: 2, workgroup, spelling };
+        }
+
+        let has_few_registers = matches!(make, Make::Apple | Make::Intel | Make::Other);
+        let words =
+            if kernel == Kernel::Subgroup { tuning.words.unwrap_or(if has_few_registers { 2 } else { 4 }) } else { 4 };
+        let subgroup = self.hardware.subgroup_sizes.map_or(8, |[_, most]| most);
+        let is_subgroup_life = self.is_life() && self.rule.states() == 2 && kernel == Kernel::Subgroup;
+        // On a CPU loads and stores cost the most, but the deepest pass takes seconds to compile.
+        let goes_deepest = make == Make::Software && is_subgroup_life && self.extent.size.cells() >= 1 << 24;
+        let has_long_turns = goes_deepest || (make == Make::Nvidia && is_subgroup_life);
+        Shape {
+            kernel,
+            depth: tuning
+                .depth
+                .unwrap_or_else(|| if goes_deepest { Tuning::DEEPEST } else { self.deepest_that_fits(kernel, words) }),
+            words,
+            rows_a_turn: tuning.rows_a_turn.unwrap_or(if has_long_turns { 4 } else { 2 }),
+            strip_rows: tuning.strip_rows.unwrap_or_else(|| self.strip_rows()).max(self.shortest_strip()),
+            workgroup: tuning.workgroup.unwrap_or(if make == Make::Software { subgroup } else { subgroup.max(64) }),
+            spelling,
+        }
+    }
+
+    /// The shapes that differ from one in a single way, the likeliest to gain first, and the one that was
+    /// measured on an H100.
+    pub fn neighbours(self, shape: Shape) -> Vec<Shape> {
+        let start = |kernel| self.starting_shape(Tuning { kernel: Some(kernel), ..Tuning::default() });
+        let Shape { depth, words, rows_a_turn, strip_rows, workgroup, .. } = shape;
+        let mut near = Vec::new();
+        if shape.kernel != Kernel::Workgroup {
+            let depths = [1, 2, 3, 4, 6, 8, 12, 16];
+            let (deeper, shallower) =
+                (depths.into_iter().find(|&other| other > depth), depths.into_iter().rfind(|&other| other < depth));
+            near.extend([deeper, shallower].into_iter().flatten().map(|depth| Shape { depth, ..shape }));
+            near.extend([rows_a_turn * 2, rows_a_turn / 2].map(|rows_a_turn| Shape { rows_a_turn, ..shape }));
+            near.extend([strip_rows * 2, strip_rows.div_ceil(4) * 2].map(|strip_rows| Shape { strip_rows, ..shape }));
+            near.extend([workgroup * 2, workgroup / 2].map(|workgroup| Shape { workgroup, ..shape }));
+            near.push(self.starting_shape(Tuning {
+                kernel: Some(shape.kernel),
+                words: Some(6 - words),
+                ..Tuning::default()
+            }));
+        }
+        if self.is_life() {
+            near.extend(
+                [Spelling::Plain, Spelling::TwoInput, Spelling::Pinned].map(|spelling| Shape { spelling, ..shape }),
+            );
+            near.push(Shape {
+                depth: 8,
+                words: 4,
+                rows_a_turn: 2,
+                spelling: Spelling::Plain,
+                ..start(Kernel::Subgroup)
+            });
+        }
+        near.extend([Kernel::Subgroup, Kernel::Portable, Kernel::Workgroup].map(start));
+        near.retain(|&other| other != shape && self.allows(other));
+        near
+    }
+
+    /// A shape that comes from a file may be anything.
+    pub fn allows(self, Shape { kernel, depth, words, rows_a_turn, strip_rows, workgroup, .. }: Shape) -> bool {
+        let unit = self.hardware.subgroup_sizes.map_or(8, |[_, most]| most);
+        let workgroup_suits = match kernel {
+            Kernel::Workgroup => Some(workgroup) == self.whole_grid_workgroup() && (depth, rows_a_turn) == (8, 2),
+            _ => {
+                workgroup > 0 && workgroup.is_multiple_of(unit) && workgroup <= self.hardware.largest_workgroup.min(256)
+            }
+        };
+        let strips = self.shortest_strip().max(2)..=Tuning::TALLEST_STRIP.min(self.height().max(32));
+        self.can_run(kernel)
+            && workgroup_suits
+            && (words == 4 || (words, kernel) == (2, Kernel::Subgroup))
+            && (1..=Tuning::DEEPEST).contains(&depth)
+            && [2, 4, 8].contains(&rows_a_turn)
+            && (kernel == Kernel::Workgroup || strips.contains(&strip_rows))
+    }
+
+    /// Workloads of one class share their best shape: the family of the rule, and roughly the size.
+    pub fn class(self) -> String {
+        let family = match self.rule.transitions().counts() {
+            _ if self.is_life() => "life",
+            Some(_) => "totalistic",
+            None => "map",
+        };
+        let (columns, rows) = (self.columns().next_power_of_two(), self.height().next_power_of_two());
+        format!("{family}, {} bits, {}x{rows} {:?}", self.rule.bit_planes(), columns * TEXEL, self.extent.edges)
+    }
+
+    /// What settles in so many generations sleeps: periods 2, 3 and 6 in six, and 2 and 4 in four.
+    pub fn sparse_depth(self, tuning: Tuning) -> u32 {
+        let fits = self.deepest_that_fits(Kernel::Portable, 4).min(tuning.depth.unwrap_or(u32::MAX));
+        let depth =
+            if self.hardware.make == Make::Software && self.rule.states() == 2 && fits > 2 { 6 } else { fits.min(4) };
+        let depth = if depth == 3 { 2 } else { depth };
+        // A tile may sleep only if every pass does the same, and a strobing rule alternates between two.
+        if self.rule.strobes() { depth.next_multiple_of(2) } else { depth }
+    }
+
+    /// The most stages whose memory stays in a lane's registers.
+    fn deepest_that_fits(self, kernel: Kernel, words: u32) -> u32 {
+        // What is left of 255 or 128 registers beside the loads, the addresses and the logic's own values.
+        let registers = match (self.hardware.make, kernel) {
+            (Make::Software, _) => 200,
+            (Make::Nvidia | Make::Amd, Kernel::Subgroup) => 160,
+            (Make::Nvidia | Make::Amd, _) => 120,
+            (_, Kernel::Subgroup) if words == 2 => 64,
+            _ => 60,
+        };
+        // A stage keeps five words for each that it steps, and the states of dying cells.
+        let states = if self.rule.states() > 2 { self.rule.bit_planes() } else { 0 };
+        let stage = (5 + states) * (words + u32::from(kernel == Kernel::Portable));
+        // The logic of a rule that does not only count needs as much again.
+        let stages = registers / stage / if self.rule.transitions().counts().is_some() { 1 } else { 2 };
+        [8, 6, 4, 3, 2].into_iter().find(|&depth| depth <= stages).unwrap_or(1)
+    }
+
+    /// Short strips fill the GPU, and tall ones waste fewer rows on the halo.
+    fn strip_rows(self) -> u32 {
+        let side = (u64::from(self.columns() * TEXEL) * u64::from(self.height())).isqrt() as u32;
+        let rows = match self.hardware.make {
+            Make::Software => (self.height() / 8).clamp(32, 512),
+            // Taller than 512, a band of a huge grid would be too few strips to fill the GPU.
+            Make::Nvidia | Make::Amd => (side / 256).max((side / 128).min(8)).clamp(2, 512),
+            // A small GPU has no lanes to spare for halos.
+            Make::Intel | Make::Apple | Make::Other => (side / 64).clamp(8, 512),
+        };
+        rows.next_multiple_of(2)
+    }
+
+    /// A dispatch has one row of workgroups for each strip.
+    fn shortest_strip(self) -> u32 {
+        self.height().div_ceil(self.hardware.most_workgroups)
+    }
+
+    /// The workgroup that has an invocation for every two rows of every column, if there can be one.
+    fn whole_grid_workgroup(self) -> Option<u32> {
+        let size = (u64::from(self.columns()) * u64::from(self.height().div_ceil(2))).next_power_of_two().max(32);
+        let fits = size <= self.hardware.largest_workgroup.into() && size * 32 <= self.hardware.workgroup_bytes.into();
+        fits.then_some(size as u32)
+    }
+
+    fn can_run(self, kernel: Kernel) -> bool {
+        match kernel {
+            Kernel::Subgroup => self.hardware.subgroup_sizes.is_some() && !self.is_all_edge(),
+            Kernel::Portable => true,
+            Kernel::Workgroup => self.whole_grid_workgroup().is_some(),
+        }
+    }
+}

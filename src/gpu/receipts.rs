@@ -1,0 +1,77 @@
+//! Notices work that was submitted and never ran. Metal reports such a failure as a success.
+
+use std::cell::Cell;
+
+use anyhow::Result;
+
+use super::device::Gpu;
+use super::linker::shader_files;
+use super::program::{Bound, ShaderSource, Slot, compute_pass};
+use super::readback::{Readback, Readbacks};
+
+/// A counter on the GPU that every pass adds one to, and the host's own count of them.
+pub(crate) struct Receipts {
+    counter: wgpu::Buffer,
+    add_one: Bound,
+    issued: Cell<u32>,
+}
+
+/// The counter, on its way to the host.
+pub(crate) struct Audit {
+    readback: Readback,
+    expected: u32,
+}
+
+impl Receipts {
+    pub fn new(gpu: &Gpu) -> Result<Self> {
+        let [(label, text)] = shader_files!["receipt"];
+        let program =
+            ShaderSource { label, text: text.to_owned(), entry: "main", slots: &[Slot::BufferOut] }.compute(gpu)?;
+        let counter = gpu.storage_buffer("receipts", 4);
+        Ok(Self { add_one: program.bind(gpu, &[&counter]), counter, issued: Cell::new(0) })
+    }
+
+    /// Encodes a compute pass that leaves a receipt. The encoder must then be submitted.
+    pub fn pass(&self, encoder: &mut wgpu::CommandEncoder, label: &str, encode: impl FnOnce(&mut wgpu::ComputePass)) {
+        let mut pass = compute_pass(encoder, label);
+        encode(&mut pass);
+        self.add_one.dispatch(&mut pass, [1, 1]);
+        self.issued.set(self.issued.get().wrapping_add(1));
+    }
+
+    pub fn audit(&self, readbacks: &Readbacks, encoder: &mut wgpu::CommandEncoder) -> Result<Audit> {
+        Ok(Audit { readback: readbacks.buffer(encoder, &self.counter, 4)?, expected: self.issued.get() })
+    }
+}
+
+impl Audit {
+    /// A difference is a fault of the device, so the world is then rebuilt on another.
+    pub fn check(self, gpu: &Gpu) -> Result<()> {
+        if self.readback.wait::<u32>()? != [self.expected] {
+            gpu.fail("the GPU silently skipped some of its work, so its cells cannot be trusted");
+        }
+        gpu.check()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::testing::own_gpu;
+
+    #[test]
+    fn a_pass_that_never_ran_is_a_fault() {
+        let gpu = own_gpu();
+        let (receipts, readbacks) = (Receipts::new(&gpu).unwrap(), Readbacks::new(gpu.clone()));
+        let audit = || {
+            let mut encoder = gpu.encoder("test");
+            receipts.pass(&mut encoder, "ran", |_| ());
+            let audit = receipts.audit(&readbacks, &mut encoder).unwrap();
+            gpu.submit([encoder.finish()]);
+            audit.check(&gpu)
+        };
+        audit().unwrap();
+        receipts.pass(&mut gpu.encoder("lost"), "skipped", |_| ());
+        assert!(audit().unwrap_err().to_string().contains("silently skipped") && gpu.check().is_err());
+    }
+}
