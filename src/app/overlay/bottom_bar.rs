@@ -118,16 +118,20 @@ impl BottomBar {
         let cell = view.hovered.map(|cell| status.extent.locate(cell).unwrap_or(cell));
         // A count from before a long move in time says nothing of where that is going.
         let count = if status.destination().is_some() { None } else { status.count };
+        // Counts lag behind a running world, so they then say which generation they are of.
+        let counted_at =
+            count.map(|count| count.generation).filter(|&at| status.is_running || at != status.generation());
         let figures = [
             (["Gen", "Generation"], grouped(status.generation()), 7),
             (["Pop", "Population"], count.map_or("…".to_owned(), |count| grouped(count.population)), 9),
+            (["at", "at generation"], counted_at.map(grouped).unwrap_or_default(), 7),
             (["Gen/s"; 2], rate(status.generations_per_second), 5),
             (["FPS"; 2], rate(view.fps), 3),
             (["Zoom"; 2], zoom, 5),
             (["Cell"; 2], cell.map_or("–".to_owned(), |cell| format!("{},{}", cell.x, cell.y)), 11),
         ];
         ui.spacing_mut().item_spacing.x = if is_wide { 14.0 } else { 6.0 };
-        for (names, value, width) in figures {
+        for (names, value, width) in figures.into_iter().filter(|(_, value, _)| !value.is_empty()) {
             let (mut text, style) = (egui::text::LayoutJob::default(), ui.style());
             let name = RichText::new(format!("{} ", names[usize::from(is_wide)])).small().weak();
             // Padding keeps the line still while the figures change.
