@@ -1,6 +1,7 @@
 //! The window: winit's loop, the runner thread, and the overlay that drives it.
 
 mod dialogs;
+mod flight_result;
 mod overlay;
 mod screen;
 mod settings;

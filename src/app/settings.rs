@@ -7,6 +7,7 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::flight_result::FlightResult;
 use crate::engine::ShapeRecords;
 use crate::journal::Folder;
 use crate::support::{FileFormat, Output, UNWATCHED, decode, quoted};
@@ -48,6 +49,7 @@ pub(crate) struct Settings {
     pub recent_files: Vec<String>,
     /// The journal that the last window wrote, named or not.
     pub last_journal: Option<String>,
+    pub flights: Vec<FlightResult>,
 }
 
 impl Default for Settings {
@@ -61,6 +63,7 @@ impl Default for Settings {
             keyframe_mib: (DEFAULT_KEYFRAME_BUDGET >> 20) as u32,
             recent_files: Vec::new(),
             last_journal: None,
+            flights: Vec::new(),
         }
     }
 }

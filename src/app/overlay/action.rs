@@ -44,6 +44,7 @@ pub(super) enum Action {
     // Only widgets do these.
     StopWork,
     ToggleKeepFitted,
+    ToggleFlight,
     Ask(Request),
     ChooseFile(Purpose),
     UseFile(Purpose, PathBuf),

@@ -4,6 +4,7 @@
 mod action;
 mod bottom_bar;
 mod editor;
+mod flight;
 mod icons;
 mod keys;
 mod marks;

@@ -9,6 +9,7 @@ use egui::{Context, Ui};
 use super::action::Action;
 use super::bottom_bar::{BottomBar, ViewFigures};
 use super::editor::{Editor, selectable};
+use super::flight::{Before, Conditions, Flight, Progress};
 use super::keys::action_of;
 use super::marks::mark_the_grid;
 use super::minimap::minimap;
@@ -41,6 +42,7 @@ pub(crate) struct Overlay {
     notices: Notices,
     bottom_bar: BottomBar,
     quitting: Quitting,
+    flight: Option<Flight>,
     /// The file that is being chosen, and the prompt for it where the system has no dialog.
     choosing: Option<(Purpose, Option<PathPrompt>)>,
     speed: Speed,
@@ -66,6 +68,7 @@ impl Overlay {
             notices: Notices::default(),
             bottom_bar: BottomBar::default(),
             quitting: Quitting::default(),
+            flight: None,
             choosing: None,
             speed: Speed::default(),
             is_hidden: false,
@@ -100,6 +103,7 @@ impl Overlay {
         settings.soften_flashing = view.soften_flashing;
         settings.keyframe_mib = world.keyframe_mib;
         settings.recent_files.clone_from(&file.recent_files);
+        settings.flights.clone_from(&self.panels.flights.results);
     }
 
     pub fn offer(&mut self, past_journals: Vec<PastJournal>, offers_newest: bool) {
@@ -125,6 +129,7 @@ impl Overlay {
             Event::Error(text) | Event::Dropped { message: text, .. } => {
                 // Nobody could read it if the window went.
                 self.quitting.call_off();
+                self.panels.flights.unchecked = None;
                 self.notices.add(text, NoticeKind::Error);
             }
             Event::Copied(text) => self.copied = Some(text),
@@ -144,7 +149,10 @@ impl Overlay {
                 }
             }
             Event::HotSpot(cell) => self.navigator.fly_to(Framing::Spot(cell)),
-            Event::Verified(cells) => self.panels.frames.verified = Some(cells),
+            Event::Verified(cells) => {
+                self.panels.frames.verified = Some(cells);
+                self.panels.flights.cells_were_checked();
+            }
         }
     }
 
@@ -185,6 +193,7 @@ impl Overlay {
         }
 
         self.take_input(context, status);
+        self.fly(context, status);
         self.navigator.advance(context, status, self.pointer.drag.is_some());
         mark_the_grid(ui, &self.editor, &self.pointer, &self.navigator, status);
         self.lay_out(context, status, actions);
@@ -233,10 +242,55 @@ impl Overlay {
     pub fn presented(&mut self, now: Instant, generation: Generation) {
         self.frames.push(now);
         self.panels.frames.presented(now, generation);
+        if let Some(flight) = &mut self.flight {
+            flight.presented(now, generation);
+        }
     }
 
     pub fn take_orders(&mut self) -> Vec<Order> {
         std::mem::take(&mut self.orders)
+    }
+
+    fn flight_conditions(&self, status: &Status) -> Conditions {
+        let world = (status.run, status.grid, status.rule);
+        Conditions { view: self.navigator.view, vsync: self.vsync(), speed: self.speed, world }
+    }
+
+    fn start_flight(&mut self, status: &Status) {
+        let speed = std::mem::replace(&mut self.speed, Speed::FULL);
+        let before = Before { camera: self.navigator.camera, speed, was_running: status.is_running };
+        self.flight = Some(Flight::new(before, self.flight_conditions(status)));
+        self.orders.extend((!status.is_running).then_some(Order::PlayOrPause));
+    }
+
+    fn fly(&mut self, context: &Context, status: &Status) {
+        let (time, conditions) = (context.input(|input| input.time), self.flight_conditions(status));
+        match self.flight.as_mut().map(|flight| flight.advance(time, conditions, status)) {
+            Some(Progress::At(camera)) => {
+                self.navigator.cut_to(Framing::Exactly(camera));
+                context.request_repaint();
+            }
+            Some(Progress::Ended(result)) => {
+                self.panels.flights.unchecked = Some(result);
+                self.orders.push(Order::World(Request::Verify));
+                self.end_flight(status);
+            }
+            Some(Progress::Disturbed) => {
+                self.hear(Event::Note(
+                    "The flight was stopped, because the world, its speed or the window changed.".to_owned(),
+                ));
+                self.end_flight(status);
+            }
+            None => {}
+        }
+        self.panels.flights.share_done = self.flight.as_ref().map(|flight| flight.share_done(time));
+    }
+
+    fn end_flight(&mut self, status: &Status) {
+        let Some(Flight { before, .. }) = self.flight.take() else { return };
+        self.speed = before.speed;
+        self.navigator.cut_to(Framing::Exactly(before.camera));
+        self.orders.extend((status.is_running && !before.was_running).then_some(Order::PlayOrPause));
     }
 
     /// Takes keys and pointer in the order that they came, however slow the frame was.
@@ -346,6 +400,8 @@ impl Overlay {
             Action::Redo => actions.ask(Request::Apply(Command::Redo)),
             Action::Paste => self.orders.push(Order::Paste),
             Action::Float(pattern) => self.editor.floating = Some(pattern),
+            Action::Escape | Action::ToggleFlight if self.flight.is_some() => self.end_flight(status),
+            Action::ToggleFlight => self.start_flight(status),
             Action::Escape => self.escape(status),
             Action::StopWork => self.orders.push(Order::StopWork),
 

@@ -199,7 +199,8 @@ fn errors_progress_and_the_offer_to_resume_are_shown() {
 fn a_recording_is_summed_up_and_saved_by_a_typed_path() {
     let (rig, folder) = (&mut rig(), tempfile::tempdir().unwrap());
     click(rig, "FPS");
-    click(rig, "Vsync");
+    rig.get_by_role_and_label(egui::Role::CheckBox, "Vsync").click();
+    rig.run_steps(4);
     click(rig, "Record");
     (41..44).for_each(|generation| rig.state_mut().0.presented(Instant::now(), generation));
     click(rig, "Stop recording");
@@ -335,4 +336,42 @@ fn a_patterns_words_stay_text_and_only_the_start_of_huge_comments_is_laid_out() 
     assert_eq!(status.name(), "a?b");
     click(rig, "File");
     assert!(rig.query_by_label_contains("Only the start of its 5,000 comment lines").is_some());
+}
+
+#[test]
+fn a_flight_counts_only_if_it_ends_undisturbed_and_its_cells_are_checked() {
+    let rig = &mut rig();
+    let kept = |rig: &Rig| {
+        let mut settings = Settings::default();
+        rig.state().0.store_in(&mut settings);
+        settings.flights
+    };
+    let fly_for = |rig: &mut Rig, frames: u64| {
+        for _ in 0..frames {
+            rig.step();
+            rig.state_mut().0.presented(Instant::now(), 40);
+        }
+        rig.state().0.navigator.camera
+    };
+    click(rig, "FPS");
+    let (camera, speed) = (rig.state().0.navigator.camera, rig.state().0.options().speed);
+    assert_eq!(click(rig, "Fly"), [Order::PlayOrPause]);
+    rig.state_mut().1.is_running = true;
+    assert_eq!((fly_for(rig, 20).zoom, rig.state().0.options().speed), (0.9, Speed::FULL));
+    let close = fly_for(rig, 240);
+    assert!((close.zoom - 8.0).abs() < 1e-9 && fly_for(rig, 20).center != close.center);
+    assert_eq!((fly_for(rig, 130), rig.state().0.options().speed), (camera, speed));
+    assert_eq!(orders(rig), [Order::World(Request::Verify), Order::PlayOrPause]);
+    assert_eq!(kept(rig), []);
+    rig.state_mut().0.hear(Event::Verified(1));
+    assert!(
+        matches!(&kept(rig)[..], [result] if result.resolution == "1280x900" && result.vsync && result.frames >= 400)
+    );
+
+    rig.step();
+    assert_eq!(click(rig, "Fly"), []);
+    click(rig, "Vsync");
+    assert!(rig.query_by_label_contains("The flight was stopped").is_some());
+    rig.state_mut().0.hear(Event::Verified(1));
+    assert_eq!((kept(rig).len(), rig.state().0.options().speed), (1, speed));
 }

@@ -68,10 +68,7 @@ impl FramesPanel {
         });
 
         let Some(recording) = &self.recording else {
-            return aside(
-                ui,
-                "Records the time of every frame that is presented. For a benchmark, set the speed to Max first.",
-            );
+            return aside(ui, "Records the time of every frame that is presented. ");
         };
         section(ui, "Milliseconds for each frame");
         let latest = &recording.frames()[recording.frames().len().saturating_sub(PLOTTED)..];

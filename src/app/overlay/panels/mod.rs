@@ -3,6 +3,7 @@
 
 mod export;
 mod file;
+mod flights;
 mod frames;
 mod keys;
 mod library;

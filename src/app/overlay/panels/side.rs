@@ -3,6 +3,7 @@
 use egui::{Align2, Context};
 
 use super::file::FilePanel;
+use super::flights::FlightsPanel;
 use super::frames::FramesPanel;
 use super::keys::list_keys;
 use super::library::LibraryPanel;
@@ -26,6 +27,7 @@ pub(crate) struct Panels {
     pub view: ViewPanel,
     pub measure: MeasurePanel,
     pub frames: FramesPanel,
+    pub flights: FlightsPanel,
     rule: RulePanel,
     library: LibraryPanel,
 }
@@ -34,7 +36,8 @@ impl Panels {
     pub fn new(settings: &Settings) -> Self {
         let (measure, frames, rule, library) = Default::default();
         let (world, file) = (WorldPanel::new(settings.keyframe_mib), FilePanel::new(settings.recent_files.clone()));
-        Self { open: None, world, file, view: ViewPanel::new(settings), measure, frames, rule, library }
+        let flights = FlightsPanel { results: settings.flights.clone(), ..FlightsPanel::default() };
+        Self { open: None, world, file, view: ViewPanel::new(settings), measure, frames, flights, rule, library }
     }
 
     /// Returns the right edge of the room that is left.
@@ -59,7 +62,10 @@ impl Panels {
                 PanelKind::File => self.file.ui(ui, status, actions),
                 PanelKind::View => self.view.ui(ui, status, actions),
                 PanelKind::Measure => self.measure.ui(ui, status, actions),
-                PanelKind::Frames => self.frames.ui(ui, status, actions),
+                PanelKind::Frames => {
+                    self.frames.ui(ui, status, actions);
+                    self.flights.ui(ui, actions);
+                }
                 PanelKind::Keys => list_keys(ui),
             });
         });
