@@ -1,9 +1,12 @@
 // Counts the cells that are not dead, finds their bounds, and hashes them with their places.
 
 #import cells
+#import changes
 #import inspect/area
 #const BLOCK_ROWS
 #const TALLIES
+
+const BYTES = vec4u(0u, 8u, 16u, 24u);
 
 // Starts as zeros, which is why the top-left corner is held complemented.
 struct Tally {
@@ -27,9 +30,13 @@ fn add_population(tally: u32, cells: u32) {
     }
 }
 
-@compute @workgroup_size(GROUP)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-    let share = share_of(invocation(group, local, GROUP), BLOCK_ROWS);
+// The figures of one invocation's cells. Its bounds count from its corner, a byte each: left, right, top, bottom.
+struct Block { cells: u32, bounds: u32, hash: vec2u }
+
+// Holds every block only while the whole grid is counted and tiles are being skipped.
+@group(0) @binding(4) var<storage, read_write> kept: array<Block>;
+
+fn count_block(share: Share) -> Block {
     let column_key = mix_bits(share.left + vec4u(1u, 2u, 3u, 4u));
     var cells = 0u;
     var columns = NONE;
@@ -47,15 +54,31 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         columns |= occupied;
         rows = select(rows, max(rows, vec2u(~y, y)), found != 0u);
     }
-    if cells == 0u { return; }
+    let bounds = vec4u(first_and_last(columns), vec2u(~rows.x, rows.y) - share.top);
+    return Block(cells, total(bounds << BYTES), vec2u(total(hash), total(mix_bits(hash))));
+}
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+    let share = share_of(invocation(group, local, GROUP), BLOCK_ROWS);
+    if share.top >= share.bottom { return; }
+    let index = share.top / BLOCK_ROWS * grid.columns + share.left / TEXEL;
+    var block: Block;
+    if may_have_changed(share.left / TEXEL, share.top, share.bottom) {
+        block = count_block(share);
+        if index < arrayLength(&kept) { kept[index] = block; }
+    } else {
+        block = kept[index];
+    }
+    if block.cells == 0u { return; }
 
     let tally = group.x % TALLIES;
-    let ends = share.left + first_and_last(columns);
-    add_population(tally, cells);
-    atomicMax(&tallies[tally].not_left, ~ends.x);
-    atomicMax(&tallies[tally].right, ends.y);
-    atomicMax(&tallies[tally].not_top, rows.x);
-    atomicMax(&tallies[tally].bottom, rows.y);
-    atomicAdd(&tallies[tally].hash_low, total(hash));
-    atomicAdd(&tallies[tally].hash_high, total(mix_bits(hash)));
+    let bounds = ((vec4u(block.bounds) >> BYTES) & vec4u(0xffu)) + vec2u(share.left, share.top).xxyy;
+    add_population(tally, block.cells);
+    atomicMax(&tallies[tally].not_left, ~bounds.x);
+    atomicMax(&tallies[tally].right, bounds.y);
+    atomicMax(&tallies[tally].not_top, ~bounds.z);
+    atomicMax(&tallies[tally].bottom, bounds.w);
+    atomicAdd(&tallies[tally].hash_low, block.hash.x);
+    atomicAdd(&tallies[tally].hash_high, block.hash.y);
 }

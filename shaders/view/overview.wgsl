@@ -1,6 +1,7 @@
 // Refreshes some rows of the overview, from which far zooms are drawn.
 
 #import cells
+#import changes
 #import view/count
 
 #const GROUP
@@ -18,8 +19,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     let column = index % grid.columns;
     let row = refresh.first_row + index / grid.columns;
 
+    let bottom = min((row + 1u) * refresh.block, grid.height);
+    if !may_have_changed(column, row * refresh.block, bottom) { return; }
+
     var quarters = vec4u(0u);
-    for (var y = row * refresh.block; y < min((row + 1u) * refresh.block, grid.height); y++) {
+    for (var y = row * refresh.block; y < bottom; y++) {
         let seen = see(column, y);
         quarters += vec4u(packed(seen, 0u), packed(seen, 1u), packed(seen, 2u), packed(seen, 3u));
     }

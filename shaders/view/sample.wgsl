@@ -16,9 +16,13 @@ struct Sampling {
     shift: vec2i,         // from a sample to its place in `remembered`
     remembered_size: vec2u,
     cells_per_sample: f32,
-    block: u32,           // the side of the overview's blocks
+    block: u32,           // the side of the overview's finest blocks
     generations: u32,     // since the picture that is remembered
     blend: f32,           // the weight of the new picture against that one
+    level_block: u32,     // the side of the blocks that are read
+    level_start: u32,     // where those are in `coarse`, unless they are the finest
+    level_width: u32,
+    padding: u32,
 }
 
 @group(0) @binding(3) var<uniform> sampling: Sampling;
@@ -27,6 +31,7 @@ struct Sampling {
 @group(0) @binding(6) var<storage, read> remembered: array<u32>;
 @group(0) @binding(7) var<storage, read_write> memories: array<u32>;
 @group(0) @binding(8) var picture: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(9) var<storage, read> coarse: array<vec2u>;
 
 // The rows of blocks under one sample are thinned to keep within this many loads.
 const MOST_BLOCKS = 16384u;
@@ -77,16 +82,22 @@ fn count_cells(box: Box) -> vec2f {
     return sum;
 }
 
+fn counts_of_block(block: vec2u) -> vec2u {
+    let index = sampling.level_start + block.y * sampling.level_width + block.x;
+    if sampling.level_block > sampling.block { return coarse[index]; }
+    return vec2u(overview[index] & 0xffffu, overview[index] >> 16u);
+}
+
 // Along one axis, the cells that a box takes from the block at `at`, and that block's length.
 fn overlap(at: u32, remaining: u32, side: u32) -> vec2u {
-    let start = at - at % sampling.block;
-    let end = min(start + sampling.block, side);
+    let start = at - at % sampling.level_block;
+    let end = min(start + sampling.level_block, side);
     return vec2u(min(end - at, remaining), end - start);
 }
 
 // The same as count_cells, taking each block's cells as evenly spread.
 fn count_blocks(box: Box) -> vec2f {
-    let blocks = box.size / sampling.block + 2u;
+    let blocks = box.size / sampling.level_block + 2u;
     let stride = blocks.x * blocks.y / MOST_BLOCKS + 1u;
     var sum = vec2f(0.0);
     var rows = 0u;
@@ -96,12 +107,12 @@ fn count_blocks(box: Box) -> vec2f {
         for (var across = 0u; across < box.size.x;) {
             let x = wrap_once(box.start.x + across, grid.width);
             let wide = overlap(x, box.size.x - across, grid.width);
-            let counts = overview[block_index(x / sampling.block, y / sampling.block, sampling.block)];
-            sum += vec2f(vec2u(counts & 0xffffu, counts >> 16u)) * f32(wide.x * tall.x) / f32(wide.y * tall.y);
+            let counts = counts_of_block(vec2u(x, y) / sampling.level_block);
+            sum += vec2f(counts) * f32(wide.x * tall.x) / f32(wide.y * tall.y);
             across += wide.x;
         }
         rows += tall.x;
-        down += tall.x + (stride - 1u) * sampling.block;
+        down += tall.x + (stride - 1u) * sampling.level_block;
     }
     return sum * area(box) / max(f32(rows) * f32(box.size.x), 1.0);
 }

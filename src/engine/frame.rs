@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex};
 
-use super::texture::CellTextures;
+use super::texture::{CellTextures, WakeLog};
 use crate::life::{Generation, Rule};
 
 /// How long a hold waits for a viewer that missed the last picture.
@@ -23,6 +23,8 @@ pub(crate) struct Frame {
     pub is_steady: bool,
     /// About how many cells the GPU reads in the time of one submission.
     pub cells_per_slice: u64,
+    /// While settled tiles are being skipped.
+    pub wake_log: Option<WakeLog>,
 }
 
 /// A revision that no frame of any engine has had.

@@ -16,5 +16,6 @@ pub(crate) use messages::{
 };
 pub(crate) use shape::{Kernel, Shape, Spelling, Trial};
 pub(crate) use texture::{
-    ShapeRecords, TextureEngine, Tuning, Tutorial, Workload, cells_linker, dense_shader_text, memory_needed,
+    ChangeBindings, ShapeRecords, TextureEngine, Tuning, Tutorial, WakeLog, Workload, cells_linker, dense_shader_text,
+    memory_needed,
 };

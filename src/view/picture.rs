@@ -4,7 +4,7 @@
 use anyhow::Result;
 use wgpu::TextureUsages;
 
-use super::overview::Overview;
+use super::overview::{Level, Overview};
 use super::pipelines::{Pipelines, Stage};
 use super::scene::{Look, Scene};
 use crate::engine::Frame;
@@ -28,6 +28,10 @@ shader_struct! {
         block: u32,
         generations: u32,
         blend: f32,
+        level_block: u32,
+        level_start: u32,
+        level_width: u32,
+        padding: u32,
     }
 }
 
@@ -45,12 +49,18 @@ impl Placement {
         let zoom = scene.camera.zoom;
         let (start, visible) = (scene.start(grid), scene.extent(grid, 3.0));
         let whole = |at: f64| at.floor().clamp(-1e9, 1e9) as i32;
-        let block = Overview::block_for(grid.size);
+        let levels = Level::all(grid.size);
+        // Blocks of at most half a pixel blur no more than the finest do at their closest zoom.
+        let level = levels.into_iter().rfind(|level| f64::from(2 * level.block) <= zoom.recip()).unwrap_or(levels[0]);
+        let block = levels[0].block;
         let mut sampling = Sampling {
             origin: start.map(whole),
             visible_start: visible[0].map(whole),
             visible_end: visible[1].map(whole),
             block,
+            level_block: level.block,
+            level_start: level.start,
+            level_width: level.size[0],
             ..Sampling::default()
         };
         let stage = if zoom >= 1.0 {
@@ -179,7 +189,7 @@ impl Picture {
 
         self.memories.swap(0, 1);
         let (cells, [remembered, memories]) = (&frame.cells, &self.memories);
-        let counts = overview.map_or(remembered, |overview| &overview.counts);
+        let [counts, coarse] = overview.map_or([remembered; 2], |overview| [&overview.counts, &overview.coarse]);
         let uniform = gpu.uniform(&sampling);
         let program = pipelines.compute(gpu, placement.stage, scene.look.activity)?;
         let bound = program.bind(
@@ -194,6 +204,7 @@ impl Picture {
                 remembered,
                 memories,
                 &self.view,
+                coarse,
             ],
         );
         bound.run(encoder, sampling.size.map(|side| side.div_ceil(8)));

@@ -10,12 +10,20 @@ use crate::gpu::{Gpu, Linked, Linker, Program, ShaderSource, Slot, file_name, sh
 use crate::support::decode;
 
 /// The files that may be reloaded. None of them can change a cell.
-const FILES: [(&str, &str); 6] =
-    shader_files!["view/colour", "view/count", "view/draw", "view/overview", "view/palette", "view/sample"];
+const FILES: [(&str, &str); 7] = shader_files![
+    "view/coarsen",
+    "view/colour",
+    "view/count",
+    "view/draw",
+    "view/overview",
+    "view/palette",
+    "view/sample"
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Stage {
     Overview,
+    Coarsen,
     Cells,
     Areas,
     Blocks,
@@ -23,11 +31,12 @@ pub(super) enum Stage {
 }
 
 impl Stage {
-    pub const COMPUTE: [Self; 4] = [Self::Overview, Self::Cells, Self::Areas, Self::Blocks];
+    pub const COMPUTE: [Self; 5] = [Self::Overview, Self::Coarsen, Self::Cells, Self::Areas, Self::Blocks];
 
     fn module(self) -> &'static str {
         match self {
             Self::Overview => "view/overview",
+            Self::Coarsen => "view/coarsen",
             Self::Cells | Self::Areas | Self::Blocks => "view/sample",
             Self::Draw => "view/draw",
         }
@@ -60,9 +69,11 @@ impl Shaders {
 
     pub fn source(&self, stage: Stage, activity: bool) -> Result<ShaderSource> {
         use Slot::{Buffer, BufferOut, Image, ImageOut, Sampler, Uniform, WordArray};
-        let sampling: &[Slot] = &[Uniform, WordArray, WordArray, Uniform, Uniform, Buffer, Buffer, BufferOut, ImageOut];
+        let sampling: &[Slot] =
+            &[Uniform, WordArray, WordArray, Uniform, Uniform, Buffer, Buffer, BufferOut, ImageOut, Buffer];
         let (entry, slots): (_, &[Slot]) = match stage {
-            Stage::Overview => ("main", &[Uniform, WordArray, WordArray, Uniform, BufferOut]),
+            Stage::Overview => ("main", &[Uniform, WordArray, WordArray, Uniform, BufferOut, Buffer, Uniform]),
+            Stage::Coarsen => ("main", &[Uniform, WordArray, Uniform, Buffer, BufferOut]),
             Stage::Cells => ("sample_cells", sampling),
             Stage::Areas => ("sample_areas", sampling),
             Stage::Blocks => ("sample_overview", sampling),

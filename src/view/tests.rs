@@ -148,6 +148,41 @@ fn a_lone_glider_shows_on_a_huge_grid_and_is_steady_at_its_far_corner() {
     }
 }
 
+#[test]
+fn every_level_of_the_overview_gives_the_true_density() {
+    let mut engine = test_engine();
+    engine.set_soup(Grid::torus("9001x8300".parse().unwrap()), Soup { seed: 1, density: "0.2".parse().unwrap() });
+    let mut renderer = renderer();
+    for cells_a_pixel in [100.0, 300.0, 1100.0, 4100.0] {
+        let scene = Scene::new(Camera { center: [0.0; 2], zoom: 1.0 / cells_a_pixel }, Resolution([2, 2]), PLAIN);
+        let image = shoot(&mut renderer, &*engine, &scene);
+        assert!(image.levels().all(|(_, _, level)| (level - 0.48).abs() < 0.02), "{cells_a_pixel}: {:?}", image.rgb);
+    }
+}
+
+#[test]
+fn an_overview_that_passes_over_sleeping_tiles_is_as_one_made_afresh() {
+    let mut engine = tuned_engine(gpu(), Tuning { skipping: crate::engine::Skipping::Always, ..Tuning::default() });
+    engine.set_soup(Grid::torus("1500x1100".parse().unwrap()), Soup::EMPTY);
+    for (name, x) in [("Glider", -300), ("Lightweight spaceship", 0), ("Pulsar", 400)] {
+        engine.add(library::pattern(name), Point::new(x, x));
+    }
+    let (mut kept, mut fresh) = (renderer(), renderer());
+    for round in 0..12 {
+        engine.advance(if round == 7 { 61 } else { 120 });
+        if round == 4 {
+            engine.add(library::pattern("Blinker"), Point::new(-600, 500));
+            engine.advance(12);
+        }
+        let (look, zoom) = (Look { activity: round > 9, ..PLAIN }, [1.0 / 40.0, 1.0 / 260.0][round % 2]);
+        let scene = Scene::new(Camera { center: [0.0; 2], zoom }, Resolution([40, 30]), look);
+        assert_eq!(engine.frame().wake_log.is_some(), round != 7);
+        // A world of another size makes it drop its overview.
+        shoot(&mut fresh, &*empty("64"), &scene);
+        assert!(shoot(&mut kept, &*engine, &scene).rgb == shoot(&mut fresh, &*engine, &scene).rgb, "round {round}");
+    }
+}
+
 /// The colours in the middle of each cell of the first row, at 16 pixels a cell.
 fn first_row(renderer: &mut Renderer, engine: &dyn Engine, look: Look, blend: f32) -> Vec<[u8; 3]> {
     let rect = engine.position().grid.rect();
@@ -244,5 +279,6 @@ fn the_drawing_shaders_translate_and_share_their_structs() {
     theme::Palette::assert_matches(&shaders.source(Stage::Draw, false).unwrap());
     renderer::Drawing::assert_matches(&shaders.source(Stage::Draw, false).unwrap());
     picture::Sampling::assert_matches(&shaders.source(Stage::Cells, false).unwrap());
+    overview::Coarsening::assert_matches(&shaders.source(Stage::Coarsen, false).unwrap());
     overview::Refresh::assert_matches(&shaders.source(Stage::Overview, false).unwrap());
 }

@@ -5,12 +5,16 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::cells::{CellTextures, TEXEL};
+use super::changes::{ChangeBindings, WakeLog};
 use super::dispatcher::{Dispatcher, Work};
 use super::shaders::{BLOCK_ROWS, REGIONS, Shader, TALLIES};
 use crate::engine::messages::{Count, HotSpot};
 use crate::gpu::{GROUP, Gpu, Resource, folded, shader_struct};
 use crate::life::{Generation, Rect};
 use crate::support::Watch;
+
+/// What `shaders/inspect/count.wgsl` keeps of a block.
+const BLOCK_BYTES: u64 = 16;
 
 shader_struct! {
     pub(super) struct Area {
@@ -51,27 +55,43 @@ shader_struct! {
 pub(super) struct Counter {
     tallies: wgpu::Buffer,
     sightings: wgpu::Buffer,
+    /// Stands in for `blocks` when nothing is kept.
+    no_blocks: wgpu::Buffer,
+    /// The figures of each block of the whole grid, while tiles are being skipped, and when they were right.
+    blocks: Option<(wgpu::Buffer, WakeLog)>,
 }
 
 impl Counter {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
+            no_blocks: gpu.storage_buffer("no block counts", BLOCK_BYTES),
+            blocks: None,
             tallies: gpu.storage_buffer("tallies", u64::from(TALLIES) * size_of::<Tally>() as u64),
             sightings: gpu.storage_buffer("sightings", u64::from(REGIONS * REGIONS) * size_of::<Sighting>() as u64),
         }
     }
 
     pub fn count(
-        &self,
+        &mut self,
         dispatcher: &mut Dispatcher,
         cells: &CellTextures,
+        wake_log: Option<&WakeLog>,
         generation: Generation,
         rect: Rect,
         watch: Watch,
     ) -> Result<Count> {
         let mut count = Count { generation, population: 0, bounds: None, hash: 0 };
         let Some(rect) = cells.grid().clip(rect) else { return Ok(count) };
-        let tallies: Vec<Tally> = gather(dispatcher, Shader::Count, cells, rect, &self.tallies, &[], watch)?;
+        let (gpu, is_whole) = (&dispatcher.gpu, rect == cells.grid().rect());
+        let (blocks, earlier) = self.blocks.take_if(|_| is_whole).unzip();
+        let blocks = wake_log.filter(|_| is_whole).and_then(|_| block_buffer(gpu, rect, blocks));
+        let changes = ChangeBindings::between(gpu, earlier.as_ref().filter(|_| blocks.is_some()), wake_log);
+        let arguments: [&dyn Resource; 3] =
+            [blocks.as_ref().unwrap_or(&self.no_blocks), &changes.woken_by, &changes.uniform];
+        let tallies: Vec<Tally> = gather(dispatcher, Shader::Count, cells, rect, &self.tallies, &arguments, watch)?;
+        if is_whole {
+            self.blocks = blocks.zip(wake_log.cloned());
+        }
         let most = |field: fn(&Tally) -> u32| tallies.iter().map(field).max().unwrap_or_default();
         let sum = |field: fn(&Tally) -> u32| u64::from(tallies.iter().map(field).fold(0, u32::wrapping_add));
 
@@ -94,6 +114,14 @@ impl Counter {
             .map(|(region, sighting)| HotSpot { region, cell: rect.corner().offset(sighting.x, sighting.y) })
             .collect())
     }
+}
+
+/// The old one if it is of the right size. `None` if there is no room, which only makes counting slower.
+fn block_buffer(gpu: &Gpu, rect: Rect, old: Option<wgpu::Buffer>) -> Option<wgpu::Buffer> {
+    let bytes = BLOCK_BYTES * u64::from(rect.width.div_ceil(TEXEL)) * u64::from(rect.height.div_ceil(BLOCK_ROWS));
+    let fits = bytes <= gpu.limits.max_storage_buffer_binding_size;
+    old.filter(|old| old.size() == bytes)
+        .or_else(|| fits.then(|| gpu.attempt(|| gpu.storage_buffer("block counts", bytes)).ok())?)
 }
 
 /// Runs a shader over a rectangle, and returns what it has put into `results`, which start as zeros.

@@ -191,12 +191,22 @@ impl Inspect for TextureEngine {
         // Reading a cell costs about as much as stepping it.
         let works = [Work::Shader(Shader::Count), Work::Dense(self.stepper.shape(self.cells.grid(), rule).depth)];
         let cells_per_slice = works.map(|work| self.dispatcher.budget(work)).into_iter().fold(0, u64::max);
-        Frame { cells: self.cells.clone(), rule, generation, revision: self.revision, is_steady: true, cells_per_slice }
+        Frame {
+            cells: self.cells.clone(),
+            rule,
+            generation,
+            revision: self.revision,
+            is_steady: true,
+            cells_per_slice,
+            wake_log: self.stepper.wake_log(),
+        }
     }
 
     fn count(&mut self, within: Option<Rect>, watch: Watch) -> Result<Count> {
         let (extent, generation) = (self.cells.grid(), self.position.generation);
-        let mut count_of = |rect| self.counter.count(&mut self.dispatcher, &self.cells, generation, rect, watch);
+        let wake_log = self.stepper.wake_log();
+        let mut count_of =
+            |rect| self.counter.count(&mut self.dispatcher, &self.cells, wake_log.as_ref(), generation, rect, watch);
         let count = count_of(within.unwrap_or(extent.rect()))?;
         match count.bounds {
             // The hash is of places within the rectangle, and those shift when an open plane grows.

@@ -2,6 +2,7 @@
 //! the other. `docs/architecture.md` has a picture and a glossary.
 
 mod cells;
+mod changes;
 mod count;
 mod dispatcher;
 mod edit;
@@ -17,6 +18,7 @@ mod tests;
 mod tutorial;
 
 pub(crate) use cells::{CellTextures, memory_needed};
+pub(crate) use changes::{ChangeBindings, WakeLog};
 pub(crate) use engine::TextureEngine;
 pub(crate) use shaders::cells_linker;
 pub(crate) use step::{ShapeRecords, Tuning, Workload, dense_shader_text};

@@ -17,7 +17,7 @@ pub(super) const SPARSE_GROUP: u32 = 32;
 /// The module `cells`, which any shader needs that reads a frame.
 pub(crate) fn cells_linker() -> Linker {
     Linker::default()
-        .with_files(&shader_files!["cells"])
+        .with_files(&shader_files!["cells", "changes"])
         .with_number("TEXEL", TEXEL)
         .with_number("GROUP", GROUP)
         .with_number("GROUPS_PER_ROW", GROUPS_PER_ROW)
@@ -56,7 +56,7 @@ impl Shader {
             Self::Fill => ("edit/fill", &[Uniform, Cells, Uniform, Uniform, CellsOut, Uniform]),
             Self::Stamp => ("edit/stamp", &[Uniform, Cells, Uniform, Uniform, CellsOut, Uniform, Buffer]),
             Self::Copy => ("edit/copy", &[Uniform, Cells, Uniform, Uniform, CellsOut, Uniform]),
-            Self::Count => ("inspect/count", &[Uniform, Cells, Uniform, BufferOut]),
+            Self::Count => ("inspect/count", &[Uniform, Cells, Uniform, BufferOut, BufferOut, Buffer, Uniform]),
             Self::Activity => ("inspect/activity", &[Uniform, Cells, Uniform, BufferOut, Cells]),
             Self::Read => ("inspect/read", &[Uniform, Cells, Uniform, BufferOut]),
             Self::Seam => ("step/seam", &[Uniform, Cells, Uniform, BufferOut]),

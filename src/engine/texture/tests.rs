@@ -342,12 +342,14 @@ fn sparse_stepping_gives_the_same_cells() {
     for (size, edges) in [("896x160", Edges::Wrap), ("897x162", Edges::Wrap), ("899x161", Edges::Dead)] {
         [&mut sparse, &mut dense].into_iter().for_each(|engine| menagerie(engine, size, edges));
         let mut expected = dense.board();
-        for (round, steps) in [60, 31, 66, 13, 48].into_iter().enumerate() {
+        for (round, steps) in [60, 12, 36, 60, 31, 66, 13, 48].into_iter().enumerate() {
             expected = expected.advance(Rule::life(), edges == Edges::Wrap, 0, steps);
             for engine in [&mut sparse, &mut dense] {
                 engine.advance(steps);
                 engine.board().assert_same(&expected, &format!("{size}, round {round}"));
             }
+            // The sparse one counts again only what has been awake.
+            assert_eq!(sparse.count(None, UNWATCHED).unwrap(), dense.count(None, UNWATCHED).unwrap());
             if round == 2 {
                 assert!(sparse.details().awake_share.unwrap() < 0.6);
                 [&mut sparse, &mut dense]
@@ -468,6 +470,7 @@ fn shared_structs_have_the_same_layout_on_both_sides() {
     edit::Stamping::assert_matches(&source(Shader::Stamp));
     edit::Copying::assert_matches(&source(Shader::Copy));
     count::Area::assert_matches(&source(Shader::Count));
+    changes::Changes::assert_matches(&source(Shader::Count));
     count::Tally::assert_matches(&source(Shader::Count));
     count::Sighting::assert_matches(&source(Shader::Activity));
     Band::assert_matches(&source(Shader::SwapLists));

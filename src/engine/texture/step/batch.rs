@@ -44,7 +44,7 @@ pub(super) struct Batch {
     pub strip_rows: u32,
     /// The cells that one generation steps.
     pub cells: u64,
-    /// The list of a sparse pass, and whether it is to be made afresh from every tile.
+    /// The list of a sparse pass, and whether that is new, so that every tile is stepped.
     pub tiles: Option<Tiles>,
     pub is_survey: bool,
 }
@@ -192,14 +192,6 @@ impl Batch {
     ) -> wgpu::CommandEncoder {
         let gpu = &dispatcher.gpu;
         let (mut encoder, is_first_band, group) = (gpu.encoder("step"), band.first == 0, self.pass.main.group);
-        if let Some(tiles) = &self.tiles
-            && self.is_survey
-            && is_first_band
-        {
-            encoder.clear_buffer(&tiles.work, 0, Some(Tiles::HEADER_BYTES));
-            encoder.clear_buffer(&tiles.woken_by, 0, None);
-        }
-
         dispatcher.receipts.pass(&mut encoder, "step", |pass| {
             for direction in directions.iter().cycle().take(self.passes as usize) {
                 if let Some(seam) = &direction.seam {

@@ -100,6 +100,11 @@ impl TileActivity {
         self.awake
     }
 
+    /// The number that the list on the GPU gives it.
+    pub fn latest_pass(&self) -> Option<u32> {
+        (self.passes > 0).then_some(self.passes as u32)
+    }
+
     pub fn awake_share(&self) -> Option<f64> {
         self.awake.map(|awake| f64::from(awake) / f64::from(self.tiles))
     }

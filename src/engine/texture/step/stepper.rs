@@ -14,6 +14,7 @@ use super::variant::Pass;
 use crate::engine::messages::{Position, Skipping, Stepped};
 use crate::engine::shape::{Kernel, Shape, Trial};
 use crate::engine::texture::cells::{CellTextures, Layout};
+use crate::engine::texture::changes::WakeLog;
 use crate::engine::texture::dispatcher::{Dispatcher, Work};
 use crate::engine::texture::shaders::SPARSE_GROUP;
 use crate::gpu::{Gpu, Hardware, Submission};
@@ -89,6 +90,12 @@ impl Stepper {
     /// The share of the tiles that are being stepped, while settled ones are skipped.
     pub fn awake_share(&self, layout: Layout) -> Option<f64> {
         self.activity.awake_share().filter(|_| self.steps_sparsely(layout))
+    }
+
+    pub fn wake_log(&self) -> Option<WakeLog> {
+        let (tiles, pass) = self.tiles.as_ref().zip(self.activity.latest_pass())?;
+        let awake_share = self.activity.awake_share().unwrap_or(1.0);
+        Some(WakeLog { woken_by: tiles.woken_by.clone(), tile_rows: tiles.rows, pass, awake_share })
     }
 
     /// The shape of a full dense pass. Until that has been checked, it is the one that will be tried.
@@ -319,9 +326,10 @@ impl Stepper {
         )
     }
 
-    /// `None` if there is no memory for the list, in which case stepping stays dense.
+    /// Each survey gets new buffers, since a frame on show may still read the old. `None` if there is no
+    /// memory for them, in which case stepping stays dense.
     fn tiles(&mut self, gpu: &Gpu, layout: Layout) -> Option<Tiles> {
-        if self.tiles.as_ref().is_none_or(|tiles| tiles.layout != layout) {
+        if self.activity.awake().is_none() || self.tiles.as_ref().is_none_or(|tiles| tiles.layout != layout) {
             self.tiles = Tiles::new(gpu, layout).ok();
             self.activity.forget();
         }
