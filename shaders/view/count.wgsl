@@ -2,6 +2,7 @@
 
 #import cells
 #const ACTIVITY
+#const HAS_PLANES
 
 @group(0) @binding(2) var other: texture_2d_array<u32>;
 
@@ -10,7 +11,8 @@ struct Seen { occupied: vec4u, changed: vec4u }
 
 fn see(column: u32, y: u32) -> Seen {
     var seen = Seen(NONE, NONE);
-    for (var plane = 0u; plane < grid.planes; plane++) {
+    // With two states there is no loop, which on a CPU would cost a quarter of the frame.
+    for (var plane = 0u; plane < select(1u, grid.planes, HAS_PLANES); plane++) {
         let cells = load_texel(column, y, plane);
         seen.occupied |= cells;
         if ACTIVITY { seen.changed |= cells ^ load_from(other, column, y, plane); }

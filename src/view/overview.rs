@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::pipelines::{Pipelines, Stage};
+use super::pipelines::{Features, Pipelines, Stage};
 use crate::engine::{ChangeBindings, Frame, WakeLog};
 use crate::gpu::{GROUP, Gpu, folded, shader_struct};
 use crate::life::GridSize;
@@ -144,7 +144,11 @@ impl Overview {
         let mut due = budget.max(1).min(self.stale_rows.into()) as u32;
         while due > 0 {
             let refresh = Refresh { block, first_row: self.next_row, rows: due.min(all_rows - self.next_row) };
-            let program = pipelines.compute(gpu, Stage::Overview, self.goal.is_some_and(|(_, activity)| activity))?;
+            let program = pipelines.compute(
+                gpu,
+                Stage::Overview,
+                Features::of(frame, self.goal.is_some_and(|(_, activity)| activity)),
+            )?;
             let bound = program.bind(
                 gpu,
                 &[
@@ -182,7 +186,7 @@ impl Overview {
         frame: &Frame,
         mut rows: Range<u32>,
     ) -> Result<()> {
-        let (program, cells) = (pipelines.compute(gpu, Stage::Coarsen, false)?, &frame.cells);
+        let (program, cells) = (pipelines.compute(gpu, Stage::Coarsen, Features::NONE)?, &frame.cells);
         for (source, level) in self.levels.iter().zip(&self.levels[1..]) {
             rows = rows.start / 4..rows.end.div_ceil(4);
             let coarsening = Coarsening {

@@ -5,7 +5,7 @@ use anyhow::Result;
 use wgpu::TextureUsages;
 
 use super::overview::{Level, Overview};
-use super::pipelines::{Pipelines, Stage};
+use super::pipelines::{Features, Pipelines, Stage};
 use super::scene::{Look, Scene};
 use crate::engine::Frame;
 use crate::gpu::{Gpu, shader_struct};
@@ -191,7 +191,7 @@ impl Picture {
         let (cells, [remembered, memories]) = (&frame.cells, &self.memories);
         let [counts, coarse] = overview.map_or([remembered; 2], |overview| [&overview.counts, &overview.coarse]);
         let uniform = gpu.uniform(&sampling);
-        let program = pipelines.compute(gpu, placement.stage, scene.look.activity)?;
+        let program = pipelines.compute(gpu, placement.stage, Features::of(frame, scene.look.activity))?;
         let bound = program.bind(
             gpu,
             &[

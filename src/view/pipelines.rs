@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-use crate::engine::cells_linker;
+use crate::engine::{Frame, cells_linker};
 use crate::gpu::{Gpu, Linked, Linker, Program, ShaderSource, Slot, file_name, shader_files};
 use crate::support::decode;
 
@@ -43,6 +43,23 @@ impl Stage {
     }
 }
 
+/// What a drawing shader is compiled for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Features {
+    pub activity: bool,
+    /// Whether the rule has more than one bit plane.
+    pub has_planes: bool,
+}
+
+impl Features {
+    pub const NONE: Self = Self { activity: false, has_planes: false };
+    pub const ALL: Self = Self { activity: true, has_planes: true };
+
+    pub fn of(frame: &Frame, activity: bool) -> Self {
+        Self { activity, has_planes: frame.rule.bit_planes() > 1 }
+    }
+}
+
 pub(super) struct Shaders(Linker);
 
 impl Shaders {
@@ -56,18 +73,24 @@ impl Shaders {
             let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
             let (text, _) = decode(&bytes);
             // An edited file may name no imports, and so gets those of the built-in one too.
-            let imports = built_in.lines().filter(|line| line.starts_with("#import") || *line == "#const ACTIVITY");
+            let imports = built_in
+                .lines()
+                .filter(|line| line.starts_with("#import") || ["#const ACTIVITY", "#const HAS_PLANES"].contains(line));
             let lines: Vec<_> = [&*text].into_iter().chain(imports).collect();
             linker = linker.with_module(module, lines.join("\n"));
         }
         Ok(Self(linker))
     }
 
-    fn link(&self, stage: Stage, activity: bool) -> Result<Linked> {
-        self.0.clone().with_flag("ACTIVITY", activity).link(stage.module())
+    fn link(&self, stage: Stage, features: Features) -> Result<Linked> {
+        self.0
+            .clone()
+            .with_flag("ACTIVITY", features.activity)
+            .with_flag("HAS_PLANES", features.has_planes)
+            .link(stage.module())
     }
 
-    pub fn source(&self, stage: Stage, activity: bool) -> Result<ShaderSource> {
+    pub fn source(&self, stage: Stage, features: Features) -> Result<ShaderSource> {
         use Slot::{Buffer, BufferOut, Image, ImageOut, Sampler, Uniform, WordArray};
         let sampling: &[Slot] =
             &[Uniform, WordArray, WordArray, Uniform, Uniform, Buffer, Buffer, BufferOut, ImageOut, Buffer];
@@ -79,13 +102,13 @@ impl Shaders {
             Stage::Blocks => ("sample_overview", sampling),
             Stage::Draw => ("fragment", &[Uniform, Uniform, Image, Sampler]),
         };
-        Ok(ShaderSource { label: stage.module(), text: self.link(stage, activity)?.text, entry, slots })
+        Ok(ShaderSource { label: stage.module(), text: self.link(stage, features)?.text, entry, slots })
     }
 
     /// Reports a compile error with its file and its line there.
     fn check(&self, stage: Stage) -> Result<()> {
         use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
-        let linked = self.link(stage, true)?;
+        let linked = self.link(stage, Features::ALL)?;
         let text = &linked.text;
         let (message, location) = match wgpu::naga::front::wgsl::parse_str(text) {
             Err(error) => (error.message().to_owned(), error.location(text)),
@@ -107,7 +130,7 @@ impl Shaders {
 pub(super) struct Pipelines {
     shaders: Shaders,
     pub draw: wgpu::RenderPipeline,
-    compute: HashMap<(Stage, bool), Program>,
+    compute: HashMap<(Stage, Features), Program>,
 }
 
 impl Pipelines {
@@ -116,19 +139,19 @@ impl Pipelines {
         // Edited shaders are all tried now, so that none fails later. The built-in ones wait until they are used.
         let edited = if folder.is_some() { &Stage::COMPUTE[..] } else { &[] };
         edited.iter().chain(folder.map(|_| &Stage::Draw)).try_for_each(|&stage| shaders.check(stage))?;
-        let draw = draw_pipeline(gpu, format, &shaders.source(Stage::Draw, false)?)?;
+        let draw = draw_pipeline(gpu, format, &shaders.source(Stage::Draw, Features::NONE)?)?;
         let mut pipelines = Self { shaders, draw, compute: HashMap::new() };
-        for (&stage, activity) in edited.iter().flat_map(|stage| [(stage, false), (stage, true)]) {
-            pipelines.compute(gpu, stage, activity)?;
+        for (&stage, features) in edited.iter().flat_map(|stage| [(stage, Features::NONE), (stage, Features::ALL)]) {
+            pipelines.compute(gpu, stage, features)?;
         }
         Ok(pipelines)
     }
 
-    pub fn compute(&mut self, gpu: &Gpu, stage: Stage, activity: bool) -> Result<&Program> {
-        if !self.compute.contains_key(&(stage, activity)) {
-            self.compute.insert((stage, activity), self.shaders.source(stage, activity)?.compute(gpu)?);
+    pub fn compute(&mut self, gpu: &Gpu, stage: Stage, features: Features) -> Result<&Program> {
+        if !self.compute.contains_key(&(stage, features)) {
+            self.compute.insert((stage, features), self.shaders.source(stage, features)?.compute(gpu)?);
         }
-        Ok(&self.compute[&(stage, activity)])
+        Ok(&self.compute[&(stage, features)])
     }
 }
 

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use super::pipelines::{Shaders, Stage};
+use super::pipelines::{Features, Shaders, Stage};
 use super::*;
 use crate::engine::testing::{test_engine, tuned_engine};
 use crate::engine::{Engine, Tuning};
@@ -274,11 +274,13 @@ fn an_edited_shader_is_swapped_in_only_if_it_compiles() {
 fn the_drawing_shaders_translate_and_share_their_structs() {
     let shaders = Shaders::load(None).unwrap();
     for stage in Stage::COMPUTE.into_iter().chain([Stage::Draw]) {
-        [false, true].into_iter().for_each(|activity| assert_translates(&shaders.source(stage, activity).unwrap()));
+        [Features::NONE, Features::ALL]
+            .into_iter()
+            .for_each(|features| assert_translates(&shaders.source(stage, features).unwrap()));
     }
-    theme::Palette::assert_matches(&shaders.source(Stage::Draw, false).unwrap());
-    renderer::Drawing::assert_matches(&shaders.source(Stage::Draw, false).unwrap());
-    picture::Sampling::assert_matches(&shaders.source(Stage::Cells, false).unwrap());
-    overview::Coarsening::assert_matches(&shaders.source(Stage::Coarsen, false).unwrap());
-    overview::Refresh::assert_matches(&shaders.source(Stage::Overview, false).unwrap());
+    theme::Palette::assert_matches(&shaders.source(Stage::Draw, Features::NONE).unwrap());
+    renderer::Drawing::assert_matches(&shaders.source(Stage::Draw, Features::NONE).unwrap());
+    picture::Sampling::assert_matches(&shaders.source(Stage::Cells, Features::NONE).unwrap());
+    overview::Coarsening::assert_matches(&shaders.source(Stage::Coarsen, Features::NONE).unwrap());
+    overview::Refresh::assert_matches(&shaders.source(Stage::Overview, Features::NONE).unwrap());
 }
