@@ -199,8 +199,7 @@ fn errors_progress_and_the_offer_to_resume_are_shown() {
 fn a_recording_is_summed_up_and_saved_by_a_typed_path() {
     let (rig, folder) = (&mut rig(), tempfile::tempdir().unwrap());
     click(rig, "FPS");
-    rig.get_by_role_and_label(egui::Role::CheckBox, "Vsync").click();
-    rig.run_steps(4);
+    click(rig, "Vsync");
     click(rig, "Record");
     (41..44).for_each(|generation| rig.state_mut().0.presented(Instant::now(), generation));
     click(rig, "Stop recording");
@@ -370,7 +369,8 @@ fn a_flight_counts_only_if_it_ends_undisturbed_and_its_cells_are_checked() {
 
     rig.step();
     assert_eq!(click(rig, "Fly"), []);
-    click(rig, "Vsync");
+    rig.get_by_role_and_label(egui::Role::CheckBox, "Vsync").click();
+    rig.run_steps(4);
     assert!(rig.query_by_label_contains("The flight was stopped").is_some());
     rig.state_mut().0.hear(Event::Verified(1));
     assert_eq!((kept(rig).len(), rig.state().0.options().speed), (1, speed));

@@ -15,6 +15,7 @@ use super::keyframe::TextureKeyframe;
 use super::read::read_spans;
 use super::shaders::Shader;
 use super::step::{Begun, ShapeRecords, Stepper, Tuner, Tuning};
+use super::transfer::zero_in_bands;
 use crate::engine::contract::{Engine, Inspect};
 use crate::engine::frame::{Frame, FrameSlot, new_revision};
 use crate::engine::messages::{Contents, Count, Details, Edit, HotSpot, Keyframe, Position, Preference, Stepped};
@@ -84,6 +85,9 @@ impl TextureEngine {
         build: impl FnOnce(&mut Writer) -> Result<()>,
     ) -> Result<()> {
         let cells = self.cells.or_new(&self.dispatcher.gpu, extent, position.rule)?;
+        if cells.current() != self.cells.current() {
+            zero_in_bands(&mut self.dispatcher, &cells, watch)?;
+        }
         // Even if this is cancelled, a sleeping tile no longer has the same cells in both textures.
         self.stepper.forget();
         build(&mut Writer { dispatcher: &mut self.dispatcher, cells: &cells, target: Target::Other, watch })?;
@@ -188,9 +192,10 @@ impl Inspect for TextureEngine {
 
     fn frame(&self) -> Frame {
         let Position { rule, generation, .. } = self.position;
-        // Reading a cell costs about as much as stepping it.
-        let works = [Work::Shader(Shader::Count), Work::Dense(self.stepper.shape(self.cells.grid(), rule).depth)];
-        let cells_per_slice = works.map(|work| self.dispatcher.budget(work)).into_iter().fold(0, u64::max);
+        // Reading a cell costs about as much as taking it through a whole pass.
+        let depth = self.stepper.shape(self.cells.grid(), rule).depth;
+        let stepped = self.dispatcher.budget(Work::Dense(depth)) / u64::from(depth);
+        let cells_per_slice = stepped.max(self.dispatcher.budget(Work::Shader(Shader::Count)));
         Frame {
             cells: self.cells.clone(),
             rule,

@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::cells::{CellTextures, Layout, TEXEL};
-use super::dispatcher::{Dispatcher, Work};
+use super::cells::{CellTextures, Layout};
+use super::dispatcher::Dispatcher;
+use super::transfer::copy_whole;
 use crate::engine::messages::{Keyframe, Position};
 use crate::gpu::{Gpu, Reservation};
 use crate::life::Grid;
-use crate::support::UNWATCHED;
 
 /// What keyframes leave free for the pictures of the window.
 const SPARE_BYTES: u64 = 256 << 20;
@@ -33,7 +33,7 @@ impl TextureKeyframe {
             Some(unwanted) => (unwanted.texture, unwanted.reservation),
             None => allocate(&dispatcher.gpu, layout)?,
         };
-        copy(dispatcher, current, &texture)?;
+        copy_whole(dispatcher, current, &texture)?;
         Ok(Keyframe {
             bytes: layout.texture_bytes(),
             contents: Box::new(Self { texture, reservation, position, extent: cells.grid() }),
@@ -45,7 +45,7 @@ impl TextureKeyframe {
     }
 
     pub fn copy_to_other(&self, dispatcher: &mut Dispatcher, cells: &CellTextures) -> Result<()> {
-        copy(dispatcher, &self.texture, cells.other().texture())
+        copy_whole(dispatcher, &self.texture, cells.other().texture())
     }
 }
 
@@ -57,23 +57,4 @@ fn allocate(gpu: &Gpu, layout: Layout) -> Result<(wgpu::Texture, Reservation)> {
         drop(gpu.attempt(|| gpu.buffer("spare memory", SPARE_BYTES, wgpu::BufferUsages::COPY_SRC))?);
     }
     Ok((texture, reservation))
-}
-
-fn copy(dispatcher: &mut Dispatcher, from: &wgpu::Texture, to: &wgpu::Texture) -> Result<()> {
-    let layer_cells = u64::from(from.width() * TEXEL) * u64::from(from.height());
-    dispatcher.copy_in_bands(
-        Work::Transfer,
-        from.depth_or_array_layers(),
-        layer_cells,
-        UNWATCHED,
-        |dispatcher, encoder, layers| {
-            let origin = wgpu::Origin3d { x: 0, y: 0, z: layers.start };
-            encoder.copy_texture_to_texture(
-                wgpu::TexelCopyTextureInfo { origin, ..from.as_image_copy() },
-                wgpu::TexelCopyTextureInfo { origin, ..to.as_image_copy() },
-                wgpu::Extent3d { depth_or_array_layers: layers.len() as u32, ..from.size() },
-            );
-            dispatcher.receipts.pass(encoder, "keyframe", |_| ());
-        },
-    )
 }

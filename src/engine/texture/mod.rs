@@ -15,6 +15,7 @@ mod shaders;
 mod step;
 #[cfg(test)]
 mod tests;
+mod transfer;
 mod tutorial;
 
 pub(crate) use cells::{CellTextures, memory_needed};

@@ -131,12 +131,12 @@ fn the_seam_of_a_narrow_grid_can_be_cancelled_like_any_other_work() {
 fn every_member_of_the_family_steps_alike() {
     use Spelling::{Pinned, Plain, TwoInput};
     for (kernel, depth, words, rows_a_turn, strip_rows, spelling, rule, edges) in [
-        (Kernel::Subgroup, 3, 4, 8, 1, Pinned, "Life", Edges::Wrap),
+        (Kernel::Subgroup, 2, 4, 8, 1, Pinned, "Life", Edges::Wrap),
         (Kernel::Subgroup, 6, 2, 2, 9, TwoInput, "Life", Edges::Wrap),
-        (Kernel::Subgroup, 4, 2, 4, 16, Plain, "Star Wars", Edges::Dead),
+        (Kernel::Subgroup, 2, 2, 4, 16, Plain, "Star Wars", Edges::Dead),
         (Kernel::Subgroup, 3, 2, 2, 16, Plain, "B03/S23", Edges::Wrap),
-        (Kernel::Portable, 16, 4, 2, 7, Pinned, "Life", Edges::Dead),
-        (Kernel::Portable, 2, 4, 4, 7, Plain, "Fireworks", Edges::Wrap),
+        (Kernel::Portable, 16, 4, 2, 7, Pinned, "Life", Edges::Wrap),
+        (Kernel::Portable, 2, 4, 4, 7, Plain, "Fireworks", Edges::Dead),
     ] {
         let (kernel, rule): (_, Rule) = (available(kernel), rule.parse().unwrap());
         let words = if kernel == Kernel::Subgroup { words } else { 4 };
