@@ -1,15 +1,19 @@
 //! The GPU and the shader checks that tests share.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use super::adapter::GpuChoice;
 use super::device::Gpu;
 use super::program::{ShaderSource, Slot};
 
-/// The best adapter, or the one that `TORUS_LIFE_ADAPTER` names.
+/// The best adapter, or the one that `TORUS_LIFE_ADAPTER` names. A test always gets the same device, and
+/// those that run beside it mostly get others, because lavapipe compiles one shader at a time on each.
 pub(crate) fn gpu() -> Arc<Gpu> {
-    static GPU: LazyLock<Arc<Gpu>> = LazyLock::new(own_gpu);
-    GPU.clone()
+    static DEVICES: [LazyLock<Arc<Gpu>>; 8] = [const { LazyLock::new(own_gpu) }; 8];
+    static THREADS: AtomicUsize = AtomicUsize::new(0);
+    thread_local!(static THREAD: usize = THREADS.fetch_add(1, Ordering::Relaxed));
+    DEVICES[THREAD.with(|&thread| thread) % DEVICES.len()].clone()
 }
 
 /// A device that no other test uses.

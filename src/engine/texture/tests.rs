@@ -480,7 +480,7 @@ fn shared_structs_have_the_same_layout_on_both_sides() {
 
 #[test]
 fn a_grid_over_the_budget_is_refused_with_the_largest_that_fits_and_keyframes_stop_short_of_it() {
-    let mut gpu = Gpu::headless(&GpuChoice::default()).unwrap();
+    let mut gpu = crate::gpu::testing::own_gpu();
     Arc::get_mut(&mut gpu).unwrap().memory = crate::gpu::MemoryBudget::new(5 << 20);
     let mut engine = tuned_engine(gpu.clone(), Tuning::default());
     let position = engine.position();

@@ -47,24 +47,28 @@ impl FlightsPanel {
         if self.results.is_empty() {
             return aside(
                 ui,
-                &format!(
+                format!(
                     "Runs this world at Max for {FLIGHT_SECONDS} seconds, while the camera shows the whole grid, zooms to the cells and pans."
                 ),
             );
         }
-        egui::Grid::new("flights").min_col_width(0.0).min_row_height(16.0).striped(true).show(ui, |ui| {
-            for heading in &FlightResult::HEADINGS[..LISTED_COLUMNS] {
-                ui.label(RichText::new(*heading).small().weak());
-            }
-            ui.end_row();
-            for cells in self.results.iter().map(FlightResult::cells) {
-                let rest = FlightResult::HEADINGS.iter().zip(&cells).skip(LISTED_COLUMNS);
-                let tooltip = rest.map(|(heading, cell)| format!("{heading}: {cell}")).collect::<Vec<_>>().join("\n");
-                for cell in &cells[..LISTED_COLUMNS] {
-                    ui.label(cell).on_hover_text(&tooltip);
+        egui::Grid::new("flights").spacing([14.0, 4.0]).min_col_width(0.0).min_row_height(16.0).striped(true).show(
+            ui,
+            |ui| {
+                for heading in &FlightResult::HEADINGS[..LISTED_COLUMNS] {
+                    ui.label(RichText::new(*heading).small().weak());
                 }
                 ui.end_row();
-            }
-        });
+                for cells in self.results.iter().map(FlightResult::cells) {
+                    let rest = FlightResult::HEADINGS.iter().zip(&cells).skip(LISTED_COLUMNS);
+                    let tooltip =
+                        rest.map(|(heading, cell)| format!("{heading}: {cell}")).collect::<Vec<_>>().join("\n");
+                    for cell in &cells[..LISTED_COLUMNS] {
+                        ui.label(cell).on_hover_text(&tooltip);
+                    }
+                    ui.end_row();
+                }
+            },
+        );
     }
 }
