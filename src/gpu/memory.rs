@@ -5,12 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Result, ensure};
-
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 use crate::support::byte_size;
 
-#[derive(Clone)]
 pub(crate) struct MemoryBudget {
     pub limit: u64,
     reserved: Arc<AtomicU64>,

@@ -136,12 +136,7 @@ pub(super) fn bench(mut args: Args, gpu_args: &GpuArgs) -> Result<()> {
     let mut json = serde_json::to_value(&report)?;
     let mut text = table(&report);
     if let Some(earlier) = earlier {
-        text += &format!(
-            "
-
-{}",
-            earlier.table_beside(&serde_json::from_value(json.clone())?)
-        );
+        text += &format!("\n\n{}", earlier.table_beside(&serde_json::from_value(json.clone())?));
         json["earlier"] = serde_json::to_value(earlier)?;
     }
     print_beside(output.as_ref(), &if args.json { json.to_string() } else { text })

@@ -36,7 +36,6 @@ shader_struct! {
 /// The buffers of `shaders/step/work_list.wgsl`, for one size of grid.
 #[derive(Clone)]
 pub(super) struct Tiles {
-    pub layout: Layout,
     pub rows: u32,
     pub count: u32,
     pub work: wgpu::Buffer,
@@ -61,7 +60,6 @@ impl Tiles {
         let count = layout.columns * layout.height.div_ceil(rows);
         let list_bytes = 4 * u64::from(count);
         gpu.attempt(|| Self {
-            layout,
             rows,
             count,
             work: gpu.storage_buffer("work list", Self::HEADER_BYTES + 2 * list_bytes),

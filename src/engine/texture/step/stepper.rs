@@ -100,7 +100,7 @@ impl Stepper {
 
     /// The shape of a full dense pass. Until that has been checked, it is the one that will be tried.
     pub fn shape(&self, extent: Grid, rule: Rule) -> Shape {
-        let workload = Workload { hardware: self.hardware, extent, rule };
+        let workload = self.workload(extent, rule);
         match self.chosen {
             Some((chosen_for, shape)) if chosen_for == workload => shape,
             _ => match &self.tuner {
@@ -126,7 +126,7 @@ impl Stepper {
         cells: &CellTextures,
         position: Position,
     ) -> Result<()> {
-        let workload = Workload { hardware: self.hardware, extent: cells.grid(), rule: position.rule };
+        let workload = self.workload(cells.grid(), position.rule);
         if self.tunes
             && self.was_dense
             && let Some(tuner) = &mut self.tuner
@@ -145,7 +145,7 @@ impl Stepper {
         position: Position,
         watch: Watch,
     ) -> Result<Vec<Trial>> {
-        let workload = Workload { hardware: self.hardware, extent: cells.grid(), rule: position.rule };
+        let workload = self.workload(cells.grid(), position.rule);
         self.tuner.as_mut().context("this engine has no tuner")?.restart(workload);
         let mut trials = Vec::new();
         while let Some(shape) = self.tuner.as_ref().and_then(|tuner| tuner.next_candidate(workload)) {
@@ -234,6 +234,10 @@ impl Stepper {
         Ok(last)
     }
 
+    fn workload(&self, extent: Grid, rule: Rule) -> Workload {
+        Workload { hardware: self.hardware, extent, rule }
+    }
+
     fn steps_sparsely(&self, layout: Layout) -> bool {
         Tiles::suit(layout) && !self.distrusts_sparse && self.activity.favours_sparse(self.tuning.skipping)
     }
@@ -248,7 +252,7 @@ impl Stepper {
         self.activity.collect()?;
         // Dense stepping is timed on a world that skips, once that has run for long enough to afford it.
         if self.tuning.skipping == Skipping::Automatic && self.activity.awake().is_some() {
-            let workload = Workload { hardware: self.hardware, extent: cells.grid(), rule: position.rule };
+            let workload = self.workload(cells.grid(), position.rule);
             let shape = self.shape(workload.extent, workload.rule);
             let dense = work_of(Pass::dense(workload, shape, 0));
             let slices =
@@ -272,7 +276,7 @@ impl Stepper {
         if !self.steps_sparsely(cells.layout()) {
             return Ok(None);
         }
-        let workload = Workload { hardware: self.hardware, extent: cells.grid(), rule: position.rule };
+        let workload = self.workload(cells.grid(), position.rule);
         let depth = workload.sparse_depth(self.tuning);
         let Some(tiles) = (limit >= depth.into()).then(|| self.tiles(&dispatcher.gpu, cells.layout())).flatten() else {
             return Ok(None);
@@ -304,7 +308,7 @@ impl Stepper {
         position: Position,
         limit: u64,
     ) -> Result<Batch> {
-        let workload = Workload { hardware: self.hardware, extent: cells.grid(), rule: position.rule };
+        let workload = self.workload(cells.grid(), position.rule);
         let portable =
             |depth| workload.starting_shape(Tuning { kernel: Some(Kernel::Portable), depth, ..Tuning::default() });
         let shapes = std::iter::once(self.shape(workload.extent, workload.rule))
@@ -329,7 +333,7 @@ impl Stepper {
     /// Each survey gets new buffers, since a frame on show may still read the old. `None` if there is no
     /// memory for them, in which case stepping stays dense.
     fn tiles(&mut self, gpu: &Gpu, layout: Layout) -> Option<Tiles> {
-        if self.activity.awake().is_none() || self.tiles.as_ref().is_none_or(|tiles| tiles.layout != layout) {
+        if self.activity.awake().is_none() {
             self.tiles = Tiles::new(gpu, layout).ok();
             self.activity.forget();
         }

@@ -67,8 +67,7 @@ impl Tuner {
     }
 
     pub(super) fn restart(&mut self, workload: Workload) {
-        let record = Record { best: workload.starting_shape(Tuning::default()), beaten: Vec::new() };
-        self.records.set(self.key(workload), record);
+        self.records.set(self.key(workload), untried(workload));
     }
 
     pub(super) fn next_candidate(&self, workload: Workload) -> Option<Shape> {
@@ -152,10 +151,12 @@ impl Tuner {
 
     fn record(&self, workload: Workload) -> Record {
         let stored = self.records.get(&self.key(workload)).filter(|record| workload.allows(record.best));
-        stored
-            .cloned()
-            .unwrap_or_else(|| Record { best: workload.starting_shape(Tuning::default()), beaten: Vec::new() })
+        stored.cloned().unwrap_or_else(|| untried(workload))
     }
+}
+
+fn untried(workload: Workload) -> Record {
+    Record { best: workload.starting_shape(Tuning::default()), beaten: Vec::new() }
 }
 
 /// A driver that is still compiling on another thread does not survive the end of the process.
