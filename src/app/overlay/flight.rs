@@ -3,6 +3,8 @@
 use std::f64::consts::TAU;
 use std::time::Instant;
 
+use super::navigator::{Framing, Navigator};
+use super::order::Order;
 use crate::analysis::Recording;
 use crate::app::flight_result::FlightResult;
 use crate::life::{Generation, Grid, Rect, Rule};
@@ -20,19 +22,33 @@ const PAN_RADIUS: f64 = 800.0;
 
 /// A flight counts only if these stay as they were.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Conditions {
-    pub view: Resolution,
+struct Conditions {
+    view: Resolution,
+    vsync: bool,
+    speed: Speed,
+    world: (RunId, Grid, Rule),
+}
+
+/// What a flight steers.
+pub(super) struct Controls<'a> {
+    pub navigator: &'a mut Navigator,
+    pub speed: &'a mut Speed,
+    pub orders: &'a mut Vec<Order>,
     pub vsync: bool,
-    pub speed: Speed,
-    pub world: (RunId, Grid, Rule),
+}
+
+impl Controls<'_> {
+    fn conditions(&self, status: &Status) -> Conditions {
+        let world = (status.run, status.grid, status.rule);
+        Conditions { view: self.navigator.view, vsync: self.vsync, speed: *self.speed, world }
+    }
 }
 
 /// What a flight changes, and puts back.
-#[derive(Clone, Copy)]
-pub(super) struct Before {
-    pub camera: Camera,
-    pub speed: Speed,
-    pub was_running: bool,
+struct Before {
+    camera: Camera,
+    speed: Speed,
+    was_running: bool,
 }
 
 pub(super) enum Progress {
@@ -42,15 +58,24 @@ pub(super) enum Progress {
 }
 
 pub(super) struct Flight {
-    pub before: Before,
+    before: Before,
     conditions: Conditions,
     /// From the moment that the world runs: egui's time then, the generation, and the frames since.
     under_way: Option<(f64, Generation, Recording)>,
 }
 
 impl Flight {
-    pub fn new(before: Before, conditions: Conditions) -> Self {
-        Self { before, conditions, under_way: None }
+    pub fn start(controls: Controls, status: &Status) -> Self {
+        let speed = std::mem::replace(controls.speed, Speed::FULL);
+        let before = Before { camera: controls.navigator.camera, speed, was_running: status.is_running };
+        controls.orders.extend((!status.is_running).then_some(Order::PlayOrPause));
+        Self { before, conditions: controls.conditions(status), under_way: None }
+    }
+
+    pub fn end(self, controls: Controls, status: &Status) {
+        *controls.speed = self.before.speed;
+        controls.navigator.cut_to(Framing::Exactly(self.before.camera));
+        controls.orders.extend((status.is_running && !self.before.was_running).then_some(Order::PlayOrPause));
     }
 
     pub fn presented(&mut self, now: Instant, generation: Generation) {
@@ -63,7 +88,8 @@ impl Flight {
         self.under_way.as_ref().map_or(0.0, |(started, ..)| ((time - started) / FLIGHT_SECONDS) as f32)
     }
 
-    pub fn advance(&mut self, time: f64, conditions: Conditions, status: &Status) -> Progress {
+    pub fn advance(&mut self, time: f64, controls: &Controls, status: &Status) -> Progress {
+        let conditions = controls.conditions(status);
         if conditions != self.conditions || (self.under_way.is_some() && !status.is_running) {
             return Progress::Disturbed;
         }

@@ -3,6 +3,7 @@
 
 mod action;
 mod bottom_bar;
+mod chooser;
 mod editor;
 mod flight;
 mod icons;
@@ -19,6 +20,7 @@ mod prompt;
 mod purpose;
 mod quitting;
 mod root;
+mod softening;
 mod style;
 #[cfg(test)]
 mod tests;

@@ -8,8 +8,9 @@ use egui::{Context, Ui};
 
 use super::action::Action;
 use super::bottom_bar::{BottomBar, ViewFigures};
+use super::chooser::FileChooser;
 use super::editor::{Editor, selectable};
-use super::flight::{Before, Conditions, Flight, Progress};
+use super::flight::{Controls, Flight, Progress};
 use super::keys::action_of;
 use super::marks::mark_the_grid;
 use super::minimap::minimap;
@@ -18,9 +19,9 @@ use super::notices::{NoticeKind, Notices};
 use super::order::{Answer, Order};
 use super::panels::Panels;
 use super::pointer::{Pointer, Reach};
-use super::prompt::PathPrompt;
 use super::purpose::Purpose;
 use super::quitting::Quitting;
+use super::softening::frame_weight;
 use super::style::follow_theme;
 use super::toolbar::{editing_bar, toolbar};
 use super::widgets::GAP;
@@ -43,8 +44,7 @@ pub(crate) struct Overlay {
     bottom_bar: BottomBar,
     quitting: Quitting,
     flight: Option<Flight>,
-    /// The file that is being chosen, and the prompt for it where the system has no dialog.
-    choosing: Option<(Purpose, Option<PathPrompt>)>,
+    chooser: FileChooser,
     speed: Speed,
     is_hidden: bool,
     /// Text that is on its way to the clipboard.
@@ -69,7 +69,7 @@ impl Overlay {
             bottom_bar: BottomBar::default(),
             quitting: Quitting::default(),
             flight: None,
-            choosing: None,
+            chooser: FileChooser::default(),
             speed: Speed::default(),
             is_hidden: false,
             copied: None,
@@ -158,12 +158,8 @@ impl Overlay {
 
     /// The system's file dialog has closed.
     pub fn answer(&mut self, answer: Answer, status: &Status) {
-        match (self.choosing.take(), answer) {
-            (Some((purpose, _)), Answer::Chosen(path)) => self.use_file(purpose, path, status),
-            (Some((purpose, _)), Answer::Unavailable) => {
-                self.choosing = Some((purpose, Some(PathPrompt::new(purpose))))
-            }
-            _ => {}
+        if let Some((purpose, path)) = self.chooser.answer(answer) {
+            self.use_file(purpose, path, status);
         }
     }
 
@@ -209,7 +205,7 @@ impl Overlay {
             context.request_repaint();
         }
 
-        self.blend = self.softening(context, status);
+        self.blend = if self.panels.view.soften_flashing { frame_weight(context, self.speed, status) } else { 1.0 };
         let options = self.options();
         if self.told.replace(options) != Some(options) {
             self.orders.push(Order::Configure(options));
@@ -227,7 +223,7 @@ impl Overlay {
     pub fn options(&self) -> Options {
         Options {
             speed: self.speed,
-            is_suspended: self.choosing.as_ref().is_some_and(|(purpose, _)| purpose.saves_cells()),
+            is_suspended: self.chooser.is_for_saving_cells(),
             shows_activity: self.panels.view.shows_activity,
             pauses_when_settled: self.panels.measure.pauses_when_settled,
             keyframe_budget: u64::from(self.panels.world.keyframe_mib) << 20,
@@ -251,21 +247,25 @@ impl Overlay {
         std::mem::take(&mut self.orders)
     }
 
-    fn flight_conditions(&self, status: &Status) -> Conditions {
-        let world = (status.run, status.grid, status.rule);
-        Conditions { view: self.navigator.view, vsync: self.vsync(), speed: self.speed, world }
+    fn flight_and_controls(&mut self) -> (&mut Option<Flight>, Controls<'_>) {
+        let vsync = self.vsync();
+        (
+            &mut self.flight,
+            Controls { navigator: &mut self.navigator, speed: &mut self.speed, orders: &mut self.orders, vsync },
+        )
     }
 
-    fn start_flight(&mut self, status: &Status) {
-        let speed = std::mem::replace(&mut self.speed, Speed::FULL);
-        let before = Before { camera: self.navigator.camera, speed, was_running: status.is_running };
-        self.flight = Some(Flight::new(before, self.flight_conditions(status)));
-        self.orders.extend((!status.is_running).then_some(Order::PlayOrPause));
+    fn toggle_flight(&mut self, status: &Status) {
+        let (slot, controls) = self.flight_and_controls();
+        match slot.take() {
+            Some(flight) => flight.end(controls, status),
+            None => *slot = Some(Flight::start(controls, status)),
+        }
     }
 
     fn fly(&mut self, context: &Context, status: &Status) {
-        let (time, conditions) = (context.input(|input| input.time), self.flight_conditions(status));
-        match self.flight.as_mut().map(|flight| flight.advance(time, conditions, status)) {
+        let (time, (flight, controls)) = (context.input(|input| input.time), self.flight_and_controls());
+        match flight.as_mut().map(|flight| flight.advance(time, &controls, status)) {
             Some(Progress::At(camera)) => {
                 self.navigator.cut_to(Framing::Exactly(camera));
                 context.request_repaint();
@@ -273,24 +273,17 @@ impl Overlay {
             Some(Progress::Ended(result)) => {
                 self.panels.flights.unchecked = Some(result);
                 self.orders.push(Order::World(Request::Verify));
-                self.end_flight(status);
+                self.toggle_flight(status);
             }
             Some(Progress::Disturbed) => {
                 self.hear(Event::Note(
                     "The flight was stopped, because the world, its speed or the window changed.".to_owned(),
                 ));
-                self.end_flight(status);
+                self.toggle_flight(status);
             }
             None => {}
         }
         self.panels.flights.share_done = self.flight.as_ref().map(|flight| flight.share_done(time));
-    }
-
-    fn end_flight(&mut self, status: &Status) {
-        let Some(Flight { before, .. }) = self.flight.take() else { return };
-        self.speed = before.speed;
-        self.navigator.cut_to(Framing::Exactly(before.camera));
-        self.orders.extend((status.is_running && !before.was_running).then_some(Order::PlayOrPause));
     }
 
     /// Takes keys and pointer in the order that they came, however slow the frame was.
@@ -330,9 +323,7 @@ impl Overlay {
         }
         self.navigator.set_room(room, context);
         self.notices.show(context, status, !self.quitting.is_asking(), room.with_min_y(notices_top), actions);
-        if let Some((_, Some(prompt))) = &mut self.choosing {
-            prompt.show(context, actions);
-        }
+        self.chooser.show(context, actions);
     }
 
     /// Returns whether there were any.
@@ -400,8 +391,8 @@ impl Overlay {
             Action::Redo => actions.ask(Request::Apply(Command::Redo)),
             Action::Paste => self.orders.push(Order::Paste),
             Action::Float(pattern) => self.editor.floating = Some(pattern),
-            Action::Escape | Action::ToggleFlight if self.flight.is_some() => self.end_flight(status),
-            Action::ToggleFlight => self.start_flight(status),
+            Action::Escape if self.flight.is_some() => self.toggle_flight(status),
+            Action::ToggleFlight => self.toggle_flight(status),
             Action::Escape => self.escape(status),
             Action::StopWork => self.orders.push(Order::StopWork),
 
@@ -409,7 +400,7 @@ impl Overlay {
             Action::Save => self.choose_file(Purpose::SaveWorld),
             Action::ChooseFile(purpose) => self.choose_file(purpose),
             Action::UseFile(purpose, path) => {
-                self.choosing.take_if(|(_, prompt)| prompt.is_some());
+                self.chooser.close_prompt();
                 self.use_file(purpose, path, status);
             }
             Action::OpenClipboard => self.orders.push(Order::OpenClipboard),
@@ -436,7 +427,7 @@ impl Overlay {
 
     /// Closes or stops whatever is foremost.
     fn escape(&mut self, status: &Status) {
-        if self.quitting.call_off() || self.choosing.take_if(|(_, prompt)| prompt.is_some()).is_some() {
+        if self.quitting.call_off() || self.chooser.close_prompt() {
             return;
         }
         if status.backlog.busy.is_some() {
@@ -449,10 +440,10 @@ impl Overlay {
     }
 
     fn choose_file(&mut self, purpose: Purpose) {
-        if self.choosing.is_some() {
+        if !self.chooser.begin(purpose) {
             return self.hear(Event::Note("A file dialog is open already, perhaps behind this window.".to_owned()));
         }
-        self.choosing = Some((purpose, None));
+
         self.orders.push(Order::Dialog(purpose));
     }
 
@@ -479,17 +470,5 @@ impl Overlay {
             Ok(request) => self.ask(request),
             Err(error) => self.hear(Event::Error(format!("{error:#}"))),
         }
-    }
-
-    /// The weight of this frame against the last. Averaging over time keeps a strobing rule from
-    /// flashing the window, and turns the flicker of high speeds into a blur.
-    fn softening(&self, context: &egui::Context, status: &Status) -> f32 {
-        let rate = self.speed.rate().unwrap_or(f64::INFINITY);
-        let (seconds, most) = match status.is_running && self.panels.view.soften_flashing {
-            true if status.rule.can_flash() && rate > 2.0 => (0.35, 0.15),
-            true if rate > 60.0 && status.generations_per_second > 60.0 => (0.05, 0.6),
-            _ => return 1.0,
-        };
-        (1.0 - (-context.input(|input| input.stable_dt) / seconds).exp()).min(most)
     }
 }
