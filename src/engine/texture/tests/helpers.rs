@@ -1,0 +1,53 @@
+//! The engines and the comparison that these tests share.
+
+use std::sync::Arc;
+
+use crate::engine::contract::Engine;
+use crate::engine::messages::Skipping;
+use crate::engine::shape::Kernel;
+use crate::engine::testing::{test_engine, tuned_engine};
+use crate::engine::texture::step::Tuning;
+use crate::gpu::Gpu;
+use crate::gpu::testing::gpu;
+use crate::life::reference::Board;
+use crate::life::{Edges, Grid, Rule, Soup};
+use crate::support::UNWATCHED;
+
+/// The portable kernel stands in where the adapter has no subgroups.
+pub(super) fn available(kernel: Kernel) -> Kernel {
+    if kernel == Kernel::Subgroup && !gpu().has_subgroups() { Kernel::Portable } else { kernel }
+}
+
+pub(super) const KERNELS: [Kernel; 2] = [Kernel::Subgroup, Kernel::Portable];
+
+pub(super) fn engine(kernel: Kernel) -> Box<dyn Engine> {
+    tuned_engine(gpu(), Tuning { kernel: Some(available(kernel)), skipping: Skipping::Never, ..Tuning::default() })
+}
+
+pub(super) fn sparse_engine(gpu: Arc<Gpu>) -> Box<dyn Engine> {
+    tuned_engine(gpu, Tuning { skipping: Skipping::Always, ..Tuning::default() })
+}
+
+#[track_caller]
+pub(super) fn assert_steps(
+    engine: &mut Box<dyn Engine>,
+    board: &Board,
+    rule: Rule,
+    edges: Edges,
+    from: u64,
+    steps: u64,
+) {
+    engine.set_board(board, rule, edges, from);
+    engine.advance(steps);
+    let expected = board.advance(rule, edges == Edges::Wrap, from, steps);
+    engine.board().assert_same(&expected, &format!("{rule}, {edges:?}, {steps} steps from {from}"));
+    let (count, pattern) = (engine.count(None, UNWATCHED).unwrap(), expected.pattern());
+    assert_eq!((count.generation, count.population), (from + steps, pattern.population()));
+    assert_eq!(count.bounds, pattern.bounds().map(|bounds| bounds.shifted(engine.grid().rect().corner())));
+}
+
+pub(super) fn soup_world(size: &str, soup: Soup) -> Box<dyn Engine> {
+    let mut engine = test_engine();
+    engine.set_soup(Grid::torus(size.parse().unwrap()), soup);
+    engine
+}

@@ -1,0 +1,6 @@
+mod helpers;
+mod kernels;
+mod shaders;
+mod sparse;
+mod storage;
+mod tuner;

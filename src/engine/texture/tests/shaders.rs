@@ -1,0 +1,61 @@
+//! The shaders translate for every backend, and agree with the host on their structs.
+
+use crate::engine::shape::Spelling;
+use crate::engine::texture::shaders::{Shader, engine_linker};
+use crate::engine::texture::step::{Band, Ends, Lanes, ListHeader, Variant};
+use crate::engine::texture::{cells, changes, count, edit, step, tutorial};
+use crate::gpu::testing::{ShaderStruct, assert_translates};
+use crate::life::Rule;
+use crate::life::testing::{FAMILIES, random_rule};
+
+#[test]
+fn every_shader_translates_for_every_backend() {
+    use Shader::*;
+    for shader in [Fill, Stamp, Copy, Count, Activity, Read, Seam, SwapLists] {
+        assert_translates(&shader.source().unwrap());
+    }
+    assert_translates(&tutorial::source());
+    for (rule, number) in FAMILIES.map(|family| random_rule(family, 1)).into_iter().chain([Rule::life()]).zip(0..) {
+        for (lanes, words) in [
+            (Lanes::Subgroup, 4),
+            (Lanes::Subgroup, 2),
+            (Lanes::Portable, 4),
+            (Lanes::Sparse, 4),
+            (Lanes::Border, 4),
+            (Lanes::Workgroup, 4),
+        ] {
+            let (ends, spelling) =
+                ([Ends::Wrap, Ends::Seam, Ends::Masked][number % 3], [Spelling::Plain, Spelling::Pinned][number % 2]);
+            let (depth, rows_a_turn) = [(1, 8), (2, 4), (3, 2), (8, 2)][number % 4];
+            let variant = Variant {
+                lanes,
+                rule,
+                depth,
+                words,
+                rows_a_turn,
+                group: 64,
+                spelling,
+                ends,
+                starts_odd: number % 2 == 1,
+            };
+            assert_translates(&variant.source(&engine_linker()).unwrap());
+        }
+    }
+}
+
+#[test]
+fn shared_structs_have_the_same_layout_on_both_sides() {
+    let source = |shader: Shader| shader.source().unwrap();
+    cells::Layout::assert_matches(&source(Shader::Fill));
+    edit::Region::assert_matches(&source(Shader::Fill));
+    edit::Filling::assert_matches(&source(Shader::Fill));
+    edit::Stamping::assert_matches(&source(Shader::Stamp));
+    edit::Copying::assert_matches(&source(Shader::Copy));
+    count::Area::assert_matches(&source(Shader::Count));
+    changes::Changes::assert_matches(&source(Shader::Count));
+    count::Tally::assert_matches(&source(Shader::Count));
+    count::Sighting::assert_matches(&source(Shader::Activity));
+    Band::assert_matches(&source(Shader::SwapLists));
+    step::SeamRows::assert_matches(&source(Shader::Seam));
+    ListHeader::assert_matches(&source(Shader::SwapLists));
+}

@@ -1,0 +1,48 @@
+//! The tuner and its records.
+
+use std::cell::Cell;
+
+use crate::engine::Inspect;
+use crate::engine::contract::Engine;
+use crate::engine::shape::Shape;
+use crate::engine::testing::board_of;
+use crate::engine::texture::engine::TextureEngine;
+use crate::engine::texture::step::{ShapeRecords, Tuning, Workload};
+use crate::gpu::testing::gpu;
+use crate::life::testing::random_board;
+use crate::life::{Edges, Grid};
+use crate::support::Cancelled;
+
+#[test]
+fn the_tuner_keeps_its_winner_leaves_the_cells_alone_and_needs_no_sound_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, rule) = (folder.path().join("tuning.json"), "/2/3".parse().unwrap());
+    let (board, grid) = (random_board(64, 8, 3, 1), Grid::torus("64x8".parse().unwrap()));
+    let started = || {
+        let mut engine =
+            TextureEngine::new(gpu(), Tuning::default()).unwrap().with_tuner(ShapeRecords::open(Some(path.clone())));
+        (&mut engine as &mut dyn Engine).set_board(&board, rule, Edges::Wrap, 0);
+        engine
+    };
+    std::fs::write(&path, "{broken").unwrap();
+    let mut engine = started();
+    let mut best = engine.details().shape;
+    let calls = Cell::new(0);
+    // Any three candidates show how it works, and compiling them all is slow.
+    let outcome = engine.tune(&|_| if calls.replace(calls.get() + 1) < 3 { Ok(()) } else { Err(Cancelled) });
+    assert!(outcome.is_ok() || calls.get() == 4);
+    let saved: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+    let (key, record) = saved.as_object().unwrap().iter().next().unwrap();
+    assert!(key.contains(&gpu().info.name) && !record["beaten"].as_array().unwrap().is_empty());
+    assert_eq!(serde_json::to_value(started().details().shape).unwrap(), record["best"]);
+    (&mut engine as &mut dyn Engine).advance(5);
+    board_of(&mut engine).assert_same(&board.advance(rule, true, 0, 5), "after tuning");
+
+    let with_best = |best: Shape| {
+        std::fs::write(&path, serde_json::json!({ key: { "best": best, "beaten": [] } }).to_string()).unwrap();
+        started().details().shape
+    };
+    assert_eq!(with_best(Shape { depth: 99, ..best }), best);
+    best = Workload { hardware: gpu().hardware, extent: grid, rule }.neighbours(best)[0];
+    assert_eq!(with_best(best), best);
+}
