@@ -4,8 +4,6 @@
 #import view/palette
 #const ACTIVITY
 
-// The age of a live cell that comes into view.
-const UNKNOWN_AGE = 12u;
 const TRAIL_FADE = 6u;
 // What a single live cell gives its pixel, however far the zoom.
 const FAINTEST = 0.35;
@@ -13,7 +11,7 @@ const FAINTEST = 0.35;
 fn aged(before: Memory, is_live: bool) -> Memory {
     if is_live {
         let age = select(min(before.age + sampling.generations, 255u), 1u, before.age == 0u);
-        return Memory(true, select(UNKNOWN_AGE, age, before.is_known), 255u, 0.0);
+        return Memory(true, age, 255u, 0.0);
     }
     // A cell that is erased leaves no trail.
     let fade = select(sampling.generations * TRAIL_FADE, 255u, sampling.generations == 0u && before.age > 0u);
@@ -27,7 +25,8 @@ fn age_ramp(youth: f32) -> vec3f {
 }
 
 fn cell_colour(state: u32, memory: Memory, is_changing: bool) -> vec3f {
-    let youth = 1.0 - log2(f32(max(memory.age, 1u))) / 7.0;
+    // A pale colour that is softened toward the ground turns grey, so a cell that flickers is shown cooler.
+    let youth = (1.0 - log2(f32(max(memory.age, 1u))) / 7.0) * memory.level * memory.level;
     var live = mix(palette.young.rgb, age_ramp(youth), palette.trail.a);
     let trail = f32(memory.trail) / 255.0;
     var behind = mix(palette.ground.rgb, palette.trail.rgb, trail * trail * palette.trail.a);
@@ -47,11 +46,9 @@ fn brightness(cells: f32, under: f32) -> f32 {
 }
 
 fn density_colour(level: f32, changed: f32, under: f32) -> vec3f {
-    let presence = saturate(level / FAINTEST);
     if ACTIVITY {
         let heat = 0.4 * saturate(changed) + 0.6 * sqrt(saturate(5.0 * changed / under));
         return mix(mix(palette.ground.rgb, palette.ash.rgb, min(level * 1.5, 1.0)), palette.changing.rgb, heat);
     }
-    let ramp = mix(palette.ground.rgb, age_ramp(sqrt(saturate((level - FAINTEST) / (1.0 - FAINTEST)))), presence * (0.55 + 0.45 * level));
-    return mix(mix(palette.ground.rgb, palette.young.rgb, level), ramp, palette.trail.a);
+    return mix(palette.ground.rgb, palette.young.rgb, level);
 }

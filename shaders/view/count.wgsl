@@ -1,7 +1,7 @@
 // Counting cells for display.
 
 #import cells
-#const ACTIVITY
+#const COMPARES
 #const HAS_PLANES
 
 @group(0) @binding(2) var other: texture_2d_array<u32>;
@@ -15,7 +15,7 @@ fn see(column: u32, y: u32) -> Seen {
     for (var plane = 0u; plane < select(1u, grid.planes, HAS_PLANES); plane++) {
         let cells = load_texel(column, y, plane);
         seen.occupied |= cells;
-        if ACTIVITY { seen.changed |= cells ^ load_from(other, column, y, plane); }
+        if COMPARES { seen.changed |= cells ^ load_from(other, column, y, plane); }
     }
     return seen;
 }

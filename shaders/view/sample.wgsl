@@ -4,8 +4,11 @@
 #import cells
 #import view/colour
 #import view/count
+#import view/guess
+#import view/landscape
 #import view/palette
 #const ACTIVITY
+#const LANDSCAPE
 
 struct Sampling {
     origin: vec2i,        // the cell in which the first sample starts
@@ -17,11 +20,13 @@ struct Sampling {
     remembered_size: vec2u,
     cells_per_sample: f32,
     block: u32,           // the side of the overview's finest blocks
-    generations: u32,     // since the picture that is remembered
+    generations: u32,     // by which cells age since the picture that is remembered
     blend: f32,           // the weight of the new picture against that one
     level_block: u32,     // the side of the blocks that are read
     level_start: u32,     // where those are in `coarse`, unless they are the finest
     level_width: u32,
+    margin: u32,          // the cells beyond each side of the view that are remembered too
+    trails: f32,          // how strongly trails show
     padding: u32,
 }
 
@@ -117,30 +122,30 @@ fn count_blocks(box: Box) -> vec2f {
     return sum * area(box) / max(f32(rows) * f32(box.size.x), 1.0);
 }
 
-// What a sample looked like in the last picture.
+// What a cell looked like in the last picture.
 struct Memory { is_known: bool, age: u32, trail: u32, level: f32 }
 
-fn recall(sample: vec2u) -> Memory {
+// A sample's word in the last picture, and whether it had one. Here samples count from the margin's corner.
+fn recall(sample: vec2u) -> vec2u {
     let place = vec2u(vec2i(sample) + sampling.shift);
-    if any(place >= sampling.remembered_size) { return Memory(); }
-    let word = remembered[place.y * sampling.remembered_size.x + place.x];
-    return Memory(true, word & 0xffu, (word >> 8u) & 0xffu, f32(word >> 16u) / 65535.0);
+    let size = select(sampling.remembered_size + 2u * sampling.margin, vec2u(0u), sampling.remembered_size.x == 0u);
+    if any(place >= size) { return vec2u(0u); }
+    return vec2u(remembered[place.y * size.x + place.x], 1u);
 }
 
-fn softened(level: f32, before: Memory) -> f32 {
-    return select(level, mix(before.level, level, sampling.blend), before.is_known);
+fn remember(sample: vec2u, word: u32) {
+    memories[sample.y * (sampling.size.x + 2u * sampling.margin) + sample.x] = word;
 }
 
-fn finish(sample: vec2u, box: Box, memory: Memory, colour: vec3f) {
-    memories[sample.y * sampling.size.x + sample.x] = memory.age | (memory.trail << 8u) | (u32(memory.level * 65535.0) << 16u);
-    let beyond = any(box.size == vec2u(0u));
-    textureStore(picture, sample, vec4f(select(colour, palette.outside.rgb, beyond), 1.0));
+fn paint(sample: vec2u, box: Box, colour: vec3f) {
+    textureStore(picture, sample, vec4f(select(colour, palette.outside.rgb, any(box.size == vec2u(0u))), 1.0));
 }
 
 @compute @workgroup_size(8, 8)
 fn sample_cells(@builtin(global_invocation_id) id: vec3u) {
-    if any(id.xy >= sampling.size) { return; }
-    let box = box_of(id.xy);
+    if any(id.xy >= sampling.size + 2u * sampling.margin) { return; }
+    let cell = vec2f(id.xy) - f32(sampling.margin);
+    let box = box_between(cell, cell + 1.0);
     var state = 0u;
     for (var plane = 0u; plane < grid.planes; plane++) {
         let x = box.start.x % TEXEL;
@@ -149,26 +154,33 @@ fn sample_cells(@builtin(global_invocation_id) id: vec3u) {
     }
     state = select(state, 0u, any(box.size == vec2u(0u)));
 
-    let before = recall(id.xy);
+    let kept = recall(id.xy);
+    let before = Memory(kept.y == 1u, kept.x & 0xffu, (kept.x >> 8u) & 0xffu, f32(kept.x >> 16u) / 65535.0);
     var memory = aged(before, state == 1u);
-    memory.level = softened(f32(state == 1u), before);
+    let is_stranger = state == 1u && !before.is_known && palette.trail.a > 0.0;
+    memory.age = select(memory.age, guessed_age(box.start, is_stranger), is_stranger);
+    memory.level = mix(before.level, f32(state == 1u), select(1.0, sampling.blend, before.is_known));
+    remember(id.xy, memory.age | (memory.trail << 8u) | (u32(memory.level * 65535.0) << 16u));
+
+    let sample = id.xy - sampling.margin;
+    if any(sample >= sampling.size) { return; }
+    memory.trail = u32(f32(memory.trail) * sampling.trails);
     var is_changing = false;
     if ACTIVITY {
-        is_changing = count_cells(box_between(vec2f(id.xy) - 2.0, vec2f(id.xy) + 3.0)).y > 0.0;
+        is_changing = count_cells(box_between(cell - 2.0, cell + 3.0)).y > 0.0;
     }
-    finish(id.xy, box, memory, cell_colour(state, memory, is_changing));
+    paint(sample, box, cell_colour(state, memory, is_changing));
 }
 
+// `counts` are the occupied and the changed cells in the box.
 fn finish_density(sample: vec2u, box: Box, counts: vec2f) {
-    let level = softened(brightness(counts.x, area(box)), recall(sample));
-    finish(sample, box, Memory(true, 0u, 0u, level), density_colour(level, counts.y, area(box)));
-}
-
-@compute @workgroup_size(8, 8)
-fn sample_areas(@builtin(global_invocation_id) id: vec3u) {
-    if any(id.xy >= sampling.size) { return; }
-    let box = box_of(id.xy);
-    finish_density(id.xy, box, count_cells(box));
+    if sample.x >= sampling.size.x { return; }
+    let under = area(box);
+    let exact = select(vec2f(brightness(counts.x, under), 0.0), tones(counts, under), LANDSCAPE);
+    let kept = recall(sample);
+    let levels = mix(vec2f(vec2u(kept.x & 0xffffu, kept.x >> 16u)) / 65535.0, exact, select(1.0, sampling.blend, kept.y == 1u));
+    remember(sample, u32(levels.x * 65535.0) | (u32(levels.y * 65535.0) << 16u));
+    paint(sample, box, select(density_colour(levels.x, counts.y, under), landscape_colour(levels), LANDSCAPE));
 }
 
 @compute @workgroup_size(8, 8)

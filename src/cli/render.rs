@@ -143,7 +143,7 @@ fn draw_with_overlay(
 
     for earlier in lead_in(&scene, generation, world.generation()).chain([generation]) {
         world.apply(Command::Seek(earlier), watch)?;
-        world.show_activity(scene.look.activity)?;
+        world.show_activity(scene.needs_activity())?;
         canvas.draw(&mut screen.renderer, &world.cells().frame(), &scene, watch)?;
     }
 

@@ -21,6 +21,8 @@ pub(crate) struct Frame {
     pub revision: u64,
     /// False while the cells pass through states that nobody asked to see, as in a seek.
     pub is_steady: bool,
+    /// Whether the two textures differ just where cells do more than stand still or blink.
+    pub shows_activity: bool,
     /// About how many cells the GPU reads in the time of one submission.
     pub cells_per_slice: u64,
     /// While settled tiles are being skipped.

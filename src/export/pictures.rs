@@ -194,7 +194,7 @@ struct Exporter<'a, 'world> {
 impl Exporter<'_, '_> {
     fn frame_at(&mut self, generation: Generation, watch: Watch) -> Result<Frame> {
         let cells = self.excursion.visit(self.excursion.history.moment_at(generation), watch)?;
-        if self.scene.look.activity {
+        if self.scene.needs_activity() {
             cells.mark_activity(watch)?;
         }
         Ok(cells.frame())

@@ -2,6 +2,8 @@
 
 mod camera;
 mod canvas;
+mod exposure;
+mod margins;
 mod overview;
 mod picture;
 mod pipelines;

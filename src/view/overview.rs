@@ -71,8 +71,8 @@ pub(super) struct Overview {
     pub coarse: wgpu::Buffer,
     /// Rises with every refresh.
     pub edition: u64,
-    /// The revision of the cells and the colouring that the sweep under way is for.
-    goal: Option<(u64, bool)>,
+    /// The revision of the cells and the way of counting that the sweep under way is for.
+    goal: Option<(u64, Features)>,
     next_row: u32,
     stale_rows: u32,
     /// Every block has been right at some time since this.
@@ -106,8 +106,8 @@ impl Overview {
         })
     }
 
-    pub fn is_fresh(&self, frame: &Frame, activity: bool) -> bool {
-        self.goal == Some((frame.revision, activity)) && !self.is_sweeping()
+    pub fn is_fresh(&self, frame: &Frame, features: Features) -> bool {
+        self.goal == Some((frame.revision, features)) && !self.is_sweeping()
     }
 
     pub fn is_sweeping(&self) -> bool {
@@ -115,11 +115,11 @@ impl Overview {
     }
 
     /// Starts a sweep if the cells have changed.
-    pub fn invalidate(&mut self, frame: &Frame, activity: bool) {
-        if self.goal.is_some_and(|(_, earlier)| earlier != activity) {
+    pub fn invalidate(&mut self, frame: &Frame, features: Features) {
+        if self.goal.is_some_and(|(_, earlier)| earlier != features) {
             (self.all_right_since, self.round_began) = (None, None);
         }
-        if self.goal.replace((frame.revision, activity)) != self.goal {
+        if self.goal.replace((frame.revision, features)) != self.goal {
             self.stale_rows = self.levels[0].size[1];
         }
     }
@@ -144,11 +144,8 @@ impl Overview {
         let mut due = budget.max(1).min(self.stale_rows.into()) as u32;
         while due > 0 {
             let refresh = Refresh { block, first_row: self.next_row, rows: due.min(all_rows - self.next_row) };
-            let program = pipelines.compute(
-                gpu,
-                Stage::Overview,
-                Features::of(frame, self.goal.is_some_and(|(_, activity)| activity)),
-            )?;
+            let program =
+                pipelines.compute(gpu, Stage::Overview, self.goal.map_or(Features::NONE, |(_, features)| features))?;
             let bound = program.bind(
                 gpu,
                 &[

@@ -4,8 +4,10 @@
 use anyhow::Result;
 use wgpu::TextureUsages;
 
+use super::exposure::Exposure;
+use super::margins::{MARGIN, Margins};
 use super::overview::{Level, Overview};
-use super::pipelines::{Features, Pipelines, Stage};
+use super::pipelines::{Features, Pipelines, RUN, Stage};
 use super::scene::{Look, Scene};
 use crate::engine::Frame;
 use crate::gpu::{Gpu, shader_struct};
@@ -13,6 +15,8 @@ use crate::life::{Generation, Grid, Rule};
 
 /// After so many softened frames of a world that stands still, the exact picture is drawn.
 const FADING_FRAMES: u32 = 40;
+/// Cells age by no more than this from one picture to the next, so that they keep their colours at any speed.
+const MOST_AGING: u64 = 3;
 
 shader_struct! {
     /// See `shaders/view/sample.wgsl`.
@@ -31,7 +35,7 @@ shader_struct! {
         level_block: u32,
         level_start: u32,
         level_width: u32,
-        padding: u32,
+        margin: u32, trails: f32, padding: u32,
     }
 }
 
@@ -45,7 +49,7 @@ pub(super) struct Placement {
 
 impl Placement {
     /// `pixels` is the size of the target, which may be one tile of the scene.
-    pub fn new(scene: &Scene, pixels: [u32; 2], grid: Grid) -> Self {
+    pub fn new(gpu: &Gpu, scene: &Scene, pixels: [u32; 2], grid: Grid) -> Self {
         let zoom = scene.camera.zoom;
         let (start, visible) = (scene.start(grid), scene.extent(grid, 3.0));
         let whole = |at: f64| at.floor().clamp(-1e9, 1e9) as i32;
@@ -66,12 +70,17 @@ impl Placement {
         let stage = if zoom >= 1.0 {
             sampling.size = pixels.map(|side| (f64::from(side) / zoom).ceil() as u32 + 1);
             sampling.cells_per_sample = 1.0;
+            sampling.margin = if scene.look.theme.has_ages() { MARGIN } else { 0 };
             Stage::Cells
         } else {
             sampling.size = pixels;
             sampling.cells_per_sample = zoom.recip() as f32;
             sampling.fraction = start.map(|at| (at - at.floor()) as f32);
-            if zoom.recip() > block.into() { Stage::Blocks } else { Stage::Areas }
+            // A small GPU cannot read every cell under a large screen in one frame, and takes to the blocks sooner.
+            let affordable = if gpu.info.device_type == wgpu::DeviceType::DiscreteGpu { 8e9 } else { 1e9 };
+            let seen = f64::from(pixels[0]) * f64::from(pixels[1]) / (zoom * zoom);
+            let closest = f64::from(block) / if seen > affordable { 3.0 } else { 1.0 };
+            if zoom.recip() > closest { Stage::Blocks } else { Stage::Areas }
         };
         Self { stage, sampling, grid }
     }
@@ -99,6 +108,7 @@ impl Placement {
 struct SampledFrom {
     placement: Placement,
     look: Look,
+    features: Features,
     revision: u64,
     edition: u64,
     generation: Generation,
@@ -109,6 +119,8 @@ pub(super) struct Picture {
     pixels: [u32; 2],
     pub view: wgpu::TextureView,
     memories: [wgpu::Buffer; 2],
+    exposure: Exposure,
+    margins: Margins,
     source: Option<SampledFrom>,
     fading_frames: u32,
 }
@@ -133,7 +145,14 @@ impl Picture {
             view: gpu
                 .texture("picture", [width, height, 1], wgpu::TextureFormat::Rgba8Unorm, usage)
                 .create_view(&Default::default()),
-            memories: [(); 2].map(|()| gpu.storage_buffer("sample memories", 4 * u64::from(width) * u64::from(height))),
+            memories: [(); 2].map(|()| {
+                gpu.storage_buffer(
+                    "sample memories",
+                    4 * u64::from(width + 2 * MARGIN) * u64::from(height + 2 * MARGIN),
+                )
+            }),
+            exposure: Exposure::new(gpu),
+            margins: Margins::WHOLE,
             source: None,
             fading_frames: 0,
         })
@@ -156,12 +175,13 @@ impl Picture {
         scene: &Scene,
         placement: Placement,
     ) -> Result<()> {
-        let &mut Context { gpu, ref mut pipelines, frame, overview, palette } = context;
+        let &mut Context { gpu, ref mut pipelines, frame, overview, palette, features } = context;
         let overview = overview.filter(|_| placement.stage == Stage::Blocks);
         let edition = overview.map_or(0, |overview| overview.edition);
         let source = SampledFrom {
             placement,
             look: scene.look,
+            features,
             revision: frame.revision,
             edition,
             generation: frame.generation,
@@ -178,20 +198,28 @@ impl Picture {
             false => 0,
         };
         let mut sampling = Sampling { blend: if self.is_fading() { scene.blend } else { 1.0 }, ..placement.sampling };
-        if let Some(before) = self.source.replace(source).filter(|before| before.rule == source.rule)
+        let margins = std::mem::replace(&mut self.margins, Margins::WHOLE);
+        if let Some(before) =
+            self.source.replace(source).filter(|before| (before.rule, before.look) == (source.rule, source.look))
             && let Some(generations) = source.generation.checked_sub(before.generation)
             && let Some(shift) = placement.shift_since(&before.placement)
+            && let Some(margins) = margins.moved(shift, [before.placement.sampling.size, sampling.size])
         {
             sampling.shift = shift;
             sampling.remembered_size = before.placement.sampling.size;
-            sampling.generations = generations.min(255) as u32;
+            sampling.generations = generations.min(MOST_AGING) as u32;
+            self.margins = margins.aged(sampling.generations);
+        }
+        sampling.trails = self.margins.trail_strength();
+        if features.landscape && placement.stage != Stage::Cells {
+            self.exposure.measure(gpu, pipelines, encoder, frame, scene, features)?;
         }
 
         self.memories.swap(0, 1);
         let (cells, [remembered, memories]) = (&frame.cells, &self.memories);
         let [counts, coarse] = overview.map_or([remembered; 2], |overview| [&overview.counts, &overview.coarse]);
         let uniform = gpu.uniform(&sampling);
-        let program = pipelines.compute(gpu, placement.stage, Features::of(frame, scene.look.activity))?;
+        let program = pipelines.compute(gpu, placement.stage, features)?;
         let bound = program.bind(
             gpu,
             &[
@@ -205,9 +233,13 @@ impl Picture {
                 memories,
                 &self.view,
                 coarse,
+                &self.exposure.typical,
+                &gpu.uniform(&frame.rule.shown_transitions(frame.generation).words()),
             ],
         );
-        bound.run(encoder, sampling.size.map(|side| side.div_ceil(8)));
+        let [across, down] = sampling.size.map(|side| side + 2 * sampling.margin);
+        let run = if placement.stage == Stage::Areas { RUN } else { 1 };
+        bound.run(encoder, [across.div_ceil(8 * run), down.div_ceil(8)]);
         Ok(())
     }
 }
@@ -219,4 +251,5 @@ pub(super) struct Context<'a> {
     pub frame: &'a Frame,
     pub overview: Option<&'a Overview>,
     pub palette: &'a wgpu::Buffer,
+    pub features: Features,
 }

@@ -5,25 +5,25 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use super::scene::Scene;
 use crate::engine::{Frame, cells_linker};
 use crate::gpu::{Gpu, Linked, Linker, Program, ShaderSource, Slot, file_name, shader_files};
 use crate::support::decode;
 
 /// The files that may be reloaded. None of them can change a cell.
-const FILES: [(&str, &str); 7] = shader_files![
-    "view/coarsen",
-    "view/colour",
-    "view/count",
-    "view/draw",
-    "view/overview",
-    "view/palette",
-    "view/sample"
+#[rustfmt::skip]
+const FILES: [(&str, &str); 11] = shader_files![
+    "view/coarsen", "view/colour", "view/count", "view/draw", "view/exposure", "view/guess", "view/landscape",
+    "view/overview", "view/palette", "view/runs", "view/sample",
 ];
+/// The pixels that one invocation of [`Stage::Areas`] samples.
+pub(super) const RUN: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Stage {
     Overview,
     Coarsen,
+    Exposure,
     Cells,
     Areas,
     Blocks,
@@ -31,13 +31,16 @@ pub(super) enum Stage {
 }
 
 impl Stage {
-    pub const COMPUTE: [Self; 5] = [Self::Overview, Self::Coarsen, Self::Cells, Self::Areas, Self::Blocks];
+    pub const COMPUTE: [Self; 6] =
+        [Self::Overview, Self::Coarsen, Self::Exposure, Self::Cells, Self::Areas, Self::Blocks];
 
     fn module(self) -> &'static str {
         match self {
             Self::Overview => "view/overview",
             Self::Coarsen => "view/coarsen",
-            Self::Cells | Self::Areas | Self::Blocks => "view/sample",
+            Self::Exposure => "view/exposure",
+            Self::Cells | Self::Blocks => "view/sample",
+            Self::Areas => "view/runs",
             Self::Draw => "view/draw",
         }
     }
@@ -46,17 +49,30 @@ impl Stage {
 /// What a drawing shader is compiled for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Features {
+    /// Whether the other texture is read too, to find the cells that change.
+    pub compares: bool,
     pub activity: bool,
+    pub landscape: bool,
     /// Whether the rule has more than one bit plane.
     pub has_planes: bool,
 }
 
 impl Features {
-    pub const NONE: Self = Self { activity: false, has_planes: false };
-    pub const ALL: Self = Self { activity: true, has_planes: true };
+    pub const NONE: Self = Self { compares: false, activity: false, landscape: false, has_planes: false };
+    pub const ALL: Self = Self { compares: true, activity: true, landscape: true, has_planes: true };
 
-    pub fn of(frame: &Frame, activity: bool) -> Self {
-        Self { activity, has_planes: frame.rule.bit_planes() > 1 }
+    pub fn of(frame: &Frame, scene: &Scene) -> Self {
+        Self {
+            compares: scene.needs_activity() && frame.shows_activity,
+            activity: scene.look.activity,
+            landscape: scene.look.is_landscape(),
+            has_planes: frame.rule.bit_planes() > 1,
+        }
+    }
+
+    /// Those that a shader has a use for if it only counts.
+    pub fn for_counting(self) -> Self {
+        Self { activity: self.compares, landscape: false, ..self }
     }
 }
 
@@ -85,20 +101,26 @@ impl Shaders {
     fn link(&self, stage: Stage, features: Features) -> Result<Linked> {
         self.0
             .clone()
+            .with_flag("COMPARES", features.compares)
             .with_flag("ACTIVITY", features.activity)
+            .with_flag("LANDSCAPE", features.landscape)
+            .with_number("RUN", RUN)
             .with_flag("HAS_PLANES", features.has_planes)
             .link(stage.module())
     }
 
     pub fn source(&self, stage: Stage, features: Features) -> Result<ShaderSource> {
         use Slot::{Buffer, BufferOut, Image, ImageOut, Sampler, Uniform, WordArray};
-        let sampling: &[Slot] =
-            &[Uniform, WordArray, WordArray, Uniform, Uniform, Buffer, Buffer, BufferOut, ImageOut, Buffer];
+        let sampling: &[Slot] = &[
+            Uniform, WordArray, WordArray, Uniform, Uniform, Buffer, Buffer, BufferOut, ImageOut, Buffer, Uniform,
+            Uniform,
+        ];
         let (entry, slots): (_, &[Slot]) = match stage {
             Stage::Overview => ("main", &[Uniform, WordArray, WordArray, Uniform, BufferOut, Buffer, Uniform]),
             Stage::Coarsen => ("main", &[Uniform, WordArray, Uniform, Buffer, BufferOut]),
+            Stage::Exposure => ("main", &[Uniform, WordArray, WordArray, Uniform, BufferOut]),
             Stage::Cells => ("sample_cells", sampling),
-            Stage::Areas => ("sample_areas", sampling),
+            Stage::Areas => ("sample_runs", sampling),
             Stage::Blocks => ("sample_overview", sampling),
             Stage::Draw => ("fragment", &[Uniform, Uniform, Image, Sampler]),
         };

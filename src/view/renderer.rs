@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::overview::Overview;
 use super::picture::{Context, Picture, Placement};
-use super::pipelines::{Pipelines, Stage};
+use super::pipelines::{Features, Pipelines, Stage};
 use super::scene::Scene;
 use super::{Camera, Resolution};
 use crate::engine::Frame;
@@ -133,10 +133,11 @@ impl Renderer {
         let (gpu, grid, pixels) =
             (&*self.gpu, frame.cells.grid(), [target.texture().width(), target.texture().height()]);
         let scene = &Scene { camera: scene.camera.on(grid), ..*scene };
-        let placement = Placement::new(scene, pixels, grid);
+        let placement = Placement::new(gpu, scene, pixels, grid);
+        let features = Features::of(frame, scene);
         let minimap = minimap.map(|size| {
             let scene = Scene::new(Camera::fitting(grid.rect(), size.pixels()), size, scene.look);
-            (scene, Placement::new(&scene, size.0, grid))
+            (scene, Placement::new(gpu, &scene, size.0, grid))
         });
         let minimap_is_due =
             minimap.is_some() && self.minimap_refreshed.is_none_or(|when| when.elapsed() >= MINIMAP_INTERVAL);
@@ -148,11 +149,11 @@ impl Renderer {
             let overview = self.overview.insert(overview);
             if frame.is_steady {
                 if placement.stage == Stage::Blocks || (minimap_is_due && !overview.is_sweeping()) {
-                    overview.invalidate(frame, scene.look.activity);
+                    overview.invalidate(frame, features.for_counting());
                 }
                 was_sweeping = overview.is_sweeping();
                 overview.sweep(gpu, &mut self.pipelines, encoder, frame)?;
-                (is_sweeping, is_stale) = (overview.is_sweeping(), !overview.is_fresh(frame, scene.look.activity));
+                (is_sweeping, is_stale) = (overview.is_sweeping(), !overview.is_fresh(frame, features.for_counting()));
             }
         }
 
@@ -163,7 +164,7 @@ impl Renderer {
         }
         let palette = &gpu.uniform(&palette);
         let mut context =
-            Context { gpu, pipelines: &mut self.pipelines, frame, overview: self.overview.as_ref(), palette };
+            Context { gpu, pipelines: &mut self.pipelines, frame, overview: self.overview.as_ref(), palette, features };
         let picture = Picture::sized(&mut self.picture, gpu, pixels)?;
         picture.update(&mut context, encoder, scene, placement)?;
         let mut minimap_view = None;

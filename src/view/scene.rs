@@ -7,9 +7,16 @@ use crate::life::Grid;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Look {
     pub theme: Theme,
-    /// Dim the ash and light up what changes. The world must mark activity for this.
+    /// Dim the ash and light up what changes, at any zoom.
     pub activity: bool,
     pub grid_lines: bool,
+}
+
+impl Look {
+    /// Whether a far view tells ash from activity by itself.
+    pub(super) fn is_landscape(self) -> bool {
+        self.theme == Theme::Aurora && !self.activity
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,6 +33,11 @@ pub(crate) struct Scene {
 impl Scene {
     pub fn new(camera: Camera, resolution: Resolution, look: Look) -> Self {
         Self { camera, resolution, tile: [0, 0], look, blend: 1.0 }
+    }
+
+    /// Whether the world must mark its activity for this to be drawn.
+    pub fn needs_activity(&self) -> bool {
+        self.look.activity || (self.look.is_landscape() && self.camera.zoom < 1.0)
     }
 
     /// The target's top-left corner, in cells from that of the grid.

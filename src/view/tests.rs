@@ -278,6 +278,7 @@ fn the_drawing_shaders_translate_and_share_their_structs() {
             .into_iter()
             .for_each(|features| assert_translates(&shaders.source(stage, features).unwrap()));
     }
+    exposure::Probing::assert_matches(&shaders.source(Stage::Exposure, Features::NONE).unwrap());
     theme::Palette::assert_matches(&shaders.source(Stage::Draw, Features::NONE).unwrap());
     renderer::Drawing::assert_matches(&shaders.source(Stage::Draw, Features::NONE).unwrap());
     picture::Sampling::assert_matches(&shaders.source(Stage::Cells, Features::NONE).unwrap());

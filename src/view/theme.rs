@@ -7,7 +7,7 @@ use crate::gpu::shader_struct;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Theme {
-    /// Cells cool from cream through cyan to blue as they age, and leave fading trails
+    /// Cells cool from cream through cyan to blue as they age, and leave fading trails; from afar, activity glows
     #[default]
     Aurora,
     /// Plain light cells on near-black
@@ -29,7 +29,7 @@ shader_struct! {
         ash: [f32; 4],
         changing: [f32; 4],
         lines: [f32; 4],
-        seam: [f32; 4],
+        seam: [f32; 4], ember: [f32; 4],
     }
 }
 
@@ -72,6 +72,7 @@ impl Theme {
                 old: rgb(0x3f74e6),
                 trail: rgb(0x36226e),
                 dying: rgb(0x8256d8),
+                ember: rgb(0x9c3d8f),
                 ..dark
             },
             Self::Light => Palette {

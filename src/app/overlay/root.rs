@@ -224,7 +224,7 @@ impl Overlay {
         Options {
             speed: self.speed,
             is_suspended: self.chooser.is_for_saving_cells(),
-            shows_activity: self.panels.view.shows_activity,
+            shows_activity: self.scene().needs_activity(),
             pauses_when_settled: self.panels.measure.pauses_when_settled,
             keyframe_budget: u64::from(self.panels.world.keyframe_mib) << 20,
             camera: self.navigator.settled_camera(),

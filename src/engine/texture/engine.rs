@@ -202,6 +202,7 @@ impl Inspect for TextureEngine {
             generation,
             revision: self.revision,
             is_steady: true,
+            shows_activity: self.stepper.previous_is_valid(),
             cells_per_slice,
             wake_log: self.stepper.wake_log(),
         }

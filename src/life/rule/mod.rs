@@ -74,6 +74,11 @@ impl Transitions {
         (self.0[square / 64] >> (square % 64)) & 1 == 1
     }
 
+    /// A bit for each square, from the lowest.
+    pub fn words(self) -> [u64; 8] {
+        self.0
+    }
+
     /// The table as counts of all eight neighbours, if it is totalistic.
     pub fn counts(self) -> Option<Counts> {
         self.counts_over(MOORE)

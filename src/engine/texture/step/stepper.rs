@@ -74,6 +74,10 @@ impl Stepper {
         self.previous_is_valid = false;
     }
 
+    pub fn previous_is_valid(&self) -> bool {
+        self.previous_is_valid
+    }
+
     pub fn expect_sparse(&mut self, is_expected: bool) {
         self.activity.expect_sparse(is_expected);
     }

@@ -1,0 +1,29 @@
+// Guesses the age of a live cell that has no history, from what is about to happen round it.
+
+#import cells
+
+// A bit for each 3x3 square, with north-west highest.
+@group(0) @binding(11) var<uniform> transitions: array<vec4u, 4>;
+
+// `rows` holds five rows of five cells, with north-west highest.
+fn changes_at(rows: u32, shift: u32) -> bool {
+    let near = rows >> shift;
+    let square = (near & 7u) | ((near >> 2u) & 0x38u) | ((near >> 4u) & 0x1c0u);
+    let lives = (transitions[square / 128u][square / 32u % 4u] >> (square % 32u)) & 1u;
+    return lives != ((square >> 4u) & 1u);
+}
+
+// The loops are empty unless it is wanted, since a CPU would run through a mere branch.
+fn guessed_age(cell: vec2u, is_wanted: bool) -> u32 {
+    let side = vec2u(grid.width, grid.height);
+    let corner = (cell + 2u * side - 2u) % side;
+    var rows = 0u;
+    for (var row = 0u; row < select(0u, 5u, is_wanted); row++) {
+        rows = (rows << 5u) | (reverseBits(plain_word(load_live_span(corner.x, 5u, (corner.y + row) % side.y))) >> 27u);
+    }
+    var age = 255u;
+    for (var near = 0u; near < select(0u, 9u, is_wanted); near++) {
+        if changes_at(rows, near / 3u * 5u + near % 3u) { age = min(age, select(3u, 1u, near == 4u)); }
+    }
+    return age;
+}
