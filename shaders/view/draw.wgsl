@@ -1,6 +1,7 @@
 // The render pass: magnifies the picture, and adds the grid lines and the seam. Lengths are in pixels.
 
 #import view/palette
+#const MAGNIFIES
 
 struct Drawing {
     fraction: vec2f,      // of the first sample that is off the screen
@@ -12,6 +13,7 @@ struct Drawing {
     line_opacity: f32,
     seam_opacity: f32,
     linear_output: u32,   // the target converts to sRGB by itself
+    sampled_once: vec2f,  // 1 along an axis on which only the bright copy of the torus has been sampled
 }
 
 @group(0) @binding(0) var<uniform> drawing: Drawing;
@@ -26,17 +28,30 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return vec4f(vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
 }
 
-@fragment
-fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
+fn magnified(position: vec2f) -> vec3f {
     let zoom = drawing.pixels_per_sample;
-    let near = drawing.fraction + (position.xy - 0.5) / zoom;
+    let near = drawing.fraction + (position - 0.5) / zoom;
     // How much of this pixel lies in the next sample. Filtering by that much gives exact coverage.
     let spill = saturate(1.0 - (1.0 - fract(near)) * zoom);
-    var colour = textureSampleLevel(picture, bilinear, (floor(near) + spill + 0.5) / vec2f(textureDimensions(picture)), 0.0).rgb;
+    let colour = textureSampleLevel(picture, bilinear, (floor(near) + spill + 0.5) / vec2f(textureDimensions(picture)), 0.0).rgb;
 
     // A line takes the pixel in which a cell begins, so that no sliver of colour shows beside it.
     let into_cell = fract(near + 0.99 / zoom) * zoom;
-    colour = mix(colour, palette.lines.rgb, select(0.0, drawing.line_opacity, any(into_cell < vec2f(1.0))));
+    return mix(colour, palette.lines.rgb, select(0.0, drawing.line_opacity, any(into_cell < vec2f(1.0))));
+}
+
+// A repeat of the torus takes the nearest pixel of the bright copy.
+fn unmagnified(position: vec2f) -> vec3f {
+    let is_repeat = (position < drawing.bright_start) | (position > drawing.bright_end);
+    let copy = select(vec2f(0.0), floor((position - drawing.bright_start) / drawing.period), is_repeat) * drawing.sampled_once;
+    let colour = textureLoad(picture, vec2i(position - copy * drawing.period), 0).rgb;
+    return select(colour, palette.outside.rgb, any(abs(copy) > vec2f(1.0)));
+}
+
+@fragment
+fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    var colour: vec3f;
+    if MAGNIFIES { colour = magnified(position.xy); } else { colour = unmagnified(position.xy); }
 
     let past_seam = position.xy - drawing.seam;
     let on_seam = past_seam - floor(past_seam / drawing.period) * drawing.period < vec2f(1.0);

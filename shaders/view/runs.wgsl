@@ -7,6 +7,11 @@
 #const COMPARES
 #const RUN
 
+// The pixels to sample.
+struct Sampled { start: vec2u, end: vec2u }
+
+@group(0) @binding(12) var<uniform> sampled: Sampled;
+
 // The 32 cells of a texel from `start`, a multiple of 4. Cell n is bit n / 4 of byte n % 4.
 fn stretch(cells: vec4u, start: u32) -> u32 {
     return total(((cells >> vec4u(start / 4u)) & vec4u(0xffu)) << vec4u(0u, 8u, 16u, 24u));
@@ -39,8 +44,8 @@ fn weigh(cells: u32, shares: Shares) -> vec4f {
 // Neighbouring lanes lie above each other, so that they cross the ends of texels together.
 @compute @workgroup_size(8, 8)
 fn sample_runs(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
-    let first = (group.xy * 8u + local.yx) * vec2u(RUN, 1u);
-    if any(first >= sampling.size) { return; }
+    let first = sampled.start + (group.xy * 8u + local.yx) * vec2u(RUN, 1u);
+    if any(first >= sampled.end) { return; }
     let rows = box_of(first);
 
     // The pixels' sides, counted from the cell in which the run starts.

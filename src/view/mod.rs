@@ -7,6 +7,7 @@ mod margins;
 mod overview;
 mod picture;
 mod pipelines;
+mod placement;
 mod renderer;
 mod scene;
 #[cfg(test)]

@@ -6,102 +6,18 @@ use wgpu::TextureUsages;
 
 use super::exposure::Exposure;
 use super::margins::{MARGIN, Margins};
-use super::overview::{Level, Overview};
-use super::pipelines::{Features, Pipelines, RUN, Stage};
+use super::overview::Overview;
+use super::pipelines::{Features, Pipelines, Stage};
+use super::placement::{Placement, Sampling};
 use super::scene::{Look, Scene};
 use crate::engine::Frame;
-use crate::gpu::{Gpu, shader_struct};
-use crate::life::{Generation, Grid, Rule};
+use crate::gpu::{Gpu, Resource};
+use crate::life::{Generation, Rule};
 
 /// After so many softened frames of a world that stands still, the exact picture is drawn.
 const FADING_FRAMES: u32 = 40;
 /// Cells age by no more than this from one picture to the next, so that they keep their colours at any speed.
 const MOST_AGING: u64 = 3;
-
-shader_struct! {
-    /// See `shaders/view/sample.wgsl`.
-    pub(super) struct Sampling {
-        origin: [i32; 2],
-        fraction: [f32; 2],
-        visible_start: [i32; 2],
-        visible_end: [i32; 2],
-        size: [u32; 2],
-        shift: [i32; 2],
-        remembered_size: [u32; 2],
-        cells_per_sample: f32,
-        block: u32,
-        generations: u32,
-        blend: f32,
-        level_block: u32,
-        level_start: u32,
-        level_width: u32,
-        margin: u32, trails: f32, padding: u32,
-    }
-}
-
-/// Which cells the samples of a scene cover. Two scenes with the same placement share a picture.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Placement {
-    pub stage: Stage,
-    sampling: Sampling,
-    grid: Grid,
-}
-
-impl Placement {
-    /// `pixels` is the size of the target, which may be one tile of the scene.
-    pub fn new(gpu: &Gpu, scene: &Scene, pixels: [u32; 2], grid: Grid) -> Self {
-        let zoom = scene.camera.zoom;
-        let (start, visible) = (scene.start(grid), scene.extent(grid, 3.0));
-        let whole = |at: f64| at.floor().clamp(-1e9, 1e9) as i32;
-        let levels = Level::all(grid.size);
-        // Blocks of at most half a pixel blur no more than the finest do at their closest zoom.
-        let level = levels.into_iter().rfind(|level| f64::from(2 * level.block) <= zoom.recip()).unwrap_or(levels[0]);
-        let block = levels[0].block;
-        let mut sampling = Sampling {
-            origin: start.map(whole),
-            visible_start: visible[0].map(whole),
-            visible_end: visible[1].map(whole),
-            block,
-            level_block: level.block,
-            level_start: level.start,
-            level_width: level.size[0],
-            ..Sampling::default()
-        };
-        let stage = if zoom >= 1.0 {
-            sampling.size = pixels.map(|side| (f64::from(side) / zoom).ceil() as u32 + 1);
-            sampling.cells_per_sample = 1.0;
-            sampling.margin = if scene.look.theme.has_ages() { MARGIN } else { 0 };
-            Stage::Cells
-        } else {
-            sampling.size = pixels;
-            sampling.cells_per_sample = zoom.recip() as f32;
-            sampling.fraction = start.map(|at| (at - at.floor()) as f32);
-            // A small GPU cannot read every cell under a large screen in one frame, and takes to the blocks sooner.
-            let affordable = if gpu.info.device_type == wgpu::DeviceType::DiscreteGpu { 8e9 } else { 1e9 };
-            let seen = f64::from(pixels[0]) * f64::from(pixels[1]) / (zoom * zoom);
-            let closest = f64::from(block) / if seen > affordable { 3.0 } else { 1.0 };
-            if zoom.recip() > closest { Stage::Blocks } else { Stage::Areas }
-        };
-        Self { stage, sampling, grid }
-    }
-
-    /// How far the samples have moved since `earlier`, if they cover the same cells as they did.
-    fn shift_since(&self, earlier: &Self) -> Option<[i32; 2]> {
-        if self.stage != Stage::Cells || earlier.stage != Stage::Cells {
-            return (self == earlier).then_some([0, 0]);
-        }
-        let corner = |of: &Self| of.grid.rect().corner().offset(of.sampling.origin[0], of.sampling.origin[1]);
-        let (now, then) = (corner(self), corner(earlier));
-        let shortest = |moved: i64, side: u32| match i64::from(side) {
-            side if self.grid.wraps() => (moved + side / 2).rem_euclid(side) - side / 2,
-            _ => moved,
-        };
-        Some([
-            shortest(now.x - then.x, self.grid.size.width()) as i32,
-            shortest(now.y - then.y, self.grid.size.height()) as i32,
-        ])
-    }
-}
 
 /// What the samples were last made from.
 #[derive(Clone, Copy, PartialEq)]
@@ -220,26 +136,23 @@ impl Picture {
         let [counts, coarse] = overview.map_or([remembered; 2], |overview| [&overview.counts, &overview.coarse]);
         let uniform = gpu.uniform(&sampling);
         let program = pipelines.compute(gpu, placement.stage, features)?;
-        let bound = program.bind(
-            gpu,
-            &[
-                cells.uniform(),
-                cells.current(),
-                cells.other(),
-                &uniform,
-                palette,
-                counts,
-                remembered,
-                memories,
-                &self.view,
-                coarse,
-                &self.exposure.typical,
-                &gpu.uniform(&frame.rule.shown_transitions(frame.generation).words()),
-            ],
-        );
-        let [across, down] = sampling.size.map(|side| side + 2 * sampling.margin);
-        let run = if placement.stage == Stage::Areas { RUN } else { 1 };
-        bound.run(encoder, [across.div_ceil(8 * run), down.div_ceil(8)]);
+        let transitions = gpu.uniform(&frame.rule.shown_transitions(frame.generation).words());
+        let sampled = (placement.stage == Stage::Areas).then(|| gpu.uniform(&placement.sampled));
+        let mut resources: Vec<&dyn Resource> =
+            vec![cells.uniform(), cells.current(), cells.other(), &uniform, palette, counts];
+        resources.extend::<[&dyn Resource; 6]>([
+            remembered,
+            memories,
+            &self.view,
+            coarse,
+            &self.exposure.typical,
+            &transitions,
+        ]);
+        if let Some(sampled) = &sampled {
+            resources.push(sampled);
+        }
+        let bound = program.bind(gpu, &resources);
+        bound.run(encoder, placement.workgroups());
         Ok(())
     }
 }

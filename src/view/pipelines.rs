@@ -27,7 +27,8 @@ pub(super) enum Stage {
     Cells,
     Areas,
     Blocks,
-    Draw,
+    /// The render pass, and whether it magnifies.
+    Draw(bool),
 }
 
 impl Stage {
@@ -41,7 +42,7 @@ impl Stage {
             Self::Exposure => "view/exposure",
             Self::Cells | Self::Blocks => "view/sample",
             Self::Areas => "view/runs",
-            Self::Draw => "view/draw",
+            Self::Draw(_) => "view/draw",
         }
     }
 }
@@ -104,6 +105,7 @@ impl Shaders {
             .with_flag("COMPARES", features.compares)
             .with_flag("ACTIVITY", features.activity)
             .with_flag("LANDSCAPE", features.landscape)
+            .with_flag("MAGNIFIES", stage == Stage::Draw(true))
             .with_number("RUN", RUN)
             .with_flag("HAS_PLANES", features.has_planes)
             .link(stage.module())
@@ -111,18 +113,19 @@ impl Shaders {
 
     pub fn source(&self, stage: Stage, features: Features) -> Result<ShaderSource> {
         use Slot::{Buffer, BufferOut, Image, ImageOut, Sampler, Uniform, WordArray};
+        #[rustfmt::skip]
         let sampling: &[Slot] = &[
-            Uniform, WordArray, WordArray, Uniform, Uniform, Buffer, Buffer, BufferOut, ImageOut, Buffer, Uniform,
+            Uniform, WordArray, WordArray, Uniform, Uniform, Buffer, Buffer, BufferOut, ImageOut, Buffer, Uniform, Uniform,
             Uniform,
         ];
         let (entry, slots): (_, &[Slot]) = match stage {
             Stage::Overview => ("main", &[Uniform, WordArray, WordArray, Uniform, BufferOut, Buffer, Uniform]),
             Stage::Coarsen => ("main", &[Uniform, WordArray, Uniform, Buffer, BufferOut]),
             Stage::Exposure => ("main", &[Uniform, WordArray, WordArray, Uniform, BufferOut]),
-            Stage::Cells => ("sample_cells", sampling),
+            Stage::Cells => ("sample_cells", &sampling[..12]),
             Stage::Areas => ("sample_runs", sampling),
-            Stage::Blocks => ("sample_overview", sampling),
-            Stage::Draw => ("fragment", &[Uniform, Uniform, Image, Sampler]),
+            Stage::Blocks => ("sample_overview", &sampling[..12]),
+            Stage::Draw(_) => ("fragment", &[Uniform, Uniform, Image, Sampler]),
         };
         Ok(ShaderSource { label: stage.module(), text: self.link(stage, features)?.text, entry, slots })
     }
@@ -151,7 +154,8 @@ impl Shaders {
 
 pub(super) struct Pipelines {
     shaders: Shaders,
-    pub draw: wgpu::RenderPipeline,
+    /// The one that does not magnify, and the one that does.
+    pub draw: [wgpu::RenderPipeline; 2],
     compute: HashMap<(Stage, Features), Program>,
 }
 
@@ -160,8 +164,9 @@ impl Pipelines {
         let shaders = Shaders::load(folder)?;
         // Edited shaders are all tried now, so that none fails later. The built-in ones wait until they are used.
         let edited = if folder.is_some() { &Stage::COMPUTE[..] } else { &[] };
-        edited.iter().chain(folder.map(|_| &Stage::Draw)).try_for_each(|&stage| shaders.check(stage))?;
-        let draw = draw_pipeline(gpu, format, &shaders.source(Stage::Draw, Features::NONE)?)?;
+        edited.iter().chain(folder.map(|_| &Stage::Draw(true))).try_for_each(|&stage| shaders.check(stage))?;
+        let draw = |magnifies| draw_pipeline(gpu, format, &shaders.source(Stage::Draw(magnifies), Features::NONE)?);
+        let draw = [draw(false)?, draw(true)?];
         let mut pipelines = Self { shaders, draw, compute: HashMap::new() };
         for (&stage, features) in edited.iter().flat_map(|stage| [(stage, Features::NONE), (stage, Features::ALL)]) {
             pipelines.compute(gpu, stage, features)?;

@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::overview::Overview;
-use super::picture::{Context, Picture, Placement};
+use super::picture::{Context, Picture};
 use super::pipelines::{Features, Pipelines, Stage};
+use super::placement::Placement;
 use super::scene::Scene;
 use super::{Camera, Resolution};
 use crate::engine::Frame;
@@ -31,12 +32,12 @@ shader_struct! {
         pixels_per_sample: f32,
         line_opacity: f32,
         seam_opacity: f32,
-        linear_output: u32,
+        linear_output: u32, sampled_once: [f32; 2],
     }
 }
 
 impl Drawing {
-    fn new(scene: &Scene, grid: Grid, format: wgpu::TextureFormat) -> Self {
+    fn new(scene: &Scene, placement: Placement, grid: Grid, format: wgpu::TextureFormat) -> Self {
         /// Off any screen, and still exact to a fraction of a pixel in `f32`.
         const FAR: f64 = 1e5;
         let (zoom, start) = (scene.camera.zoom, scene.start(grid));
@@ -56,6 +57,7 @@ impl Drawing {
             line_opacity: if scene.look.grid_lines { 0.7 * lines as f32 } else { 0.0 },
             seam_opacity: if grid.wraps() && sides.iter().all(|side| side * zoom > 8.0) { 0.2 } else { 0.0 },
             linear_output: format.is_srgb().into(),
+            sampled_once: placement.is_sampled_once().map(f32::from),
         }
     }
 }
@@ -181,15 +183,12 @@ impl Renderer {
         self.wants_frame_in =
             wishes.into_iter().find(|(is_wanted, _)| *is_wanted && frame.is_steady).map(|(_, delay)| delay);
 
-        let drawing = gpu.uniform(&Drawing::new(scene, grid, self.format));
-        let group = bind(
-            gpu,
-            "draw",
-            &self.pipelines.draw.get_bind_group_layout(0),
-            &[&drawing, palette, &picture.view, &self.sampler],
-        );
+        let drawing = gpu.uniform(&Drawing::new(scene, placement, grid, self.format));
+        let pipeline = &self.pipelines.draw[usize::from(placement.stage == Stage::Cells)];
+        let group =
+            bind(gpu, "draw", &pipeline.get_bind_group_layout(0), &[&drawing, palette, &picture.view, &self.sampler]);
         let mut pass = render_pass(encoder, "grid", target, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
-        pass.set_pipeline(&self.pipelines.draw);
+        pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &group, &[]);
         pass.draw(0..3, 0..1);
         Ok(minimap_view)

@@ -9,7 +9,7 @@ use crate::gpu::testing::{ShaderStruct, assert_translates, gpu};
 use crate::gpu::{Gpu, GpuChoice};
 use crate::life::reference::Board;
 use crate::life::testing::{picture, random_board};
-use crate::life::{Edges, Grid, Point, Rule, Soup};
+use crate::life::{Edges, Grid, Pattern, Point, Rule, Soup, Span};
 use crate::support::UNWATCHED;
 
 const PLAIN: Look = Look { theme: Theme::Dark, activity: false, grid_lines: false };
@@ -110,6 +110,18 @@ fn a_device_that_has_little_to_offer_draws_the_same_picture() {
     {
         let found = pictures(Gpu::headless(&choice).unwrap());
         assert!(found.iter().zip(&expected).all(|(found, expected)| found.abs_diff(*expected) <= 2), "{choice:?}");
+    }
+}
+
+#[test]
+fn a_whole_torus_has_a_dim_repeat_on_each_side_and_nothing_beyond() {
+    let engine = with_board(&random_board(40, 200, 2, 1), Rule::life());
+    let scene = Scene::new(Camera { center: [0.0; 2], zoom: 0.5 }, Resolution([80, 30]), PLAIN);
+    let image = shoot(&mut renderer(), &*engine, &scene);
+    for (x, y) in (1..19).flat_map(|x| (0..30).map(move |y| (x, y))) {
+        let dimmed = 0.3 * f64::from(image.at(30 + x, y)[0]) + 0.7 * 4.0;
+        assert!([10, 50].iter().all(|left| (f64::from(image.at(left + x, y)[0]) - dimmed).abs() < 1.5), "{x},{y}");
+        assert_eq!([image.at(x / 2, y)[0], image.at(79 - x / 2, y)[0]], [4, 4]);
     }
 }
 
@@ -239,6 +251,43 @@ fn age_trails_and_activity_can_be_told_apart_by_lightness_alone() {
 }
 
 #[test]
+fn ages_and_trails_show_no_edge_when_the_view_moves() {
+    // The same object all over, so every repeat must look alike, in the old view and beyond it.
+    let (mut engine, mut renderer) = (empty("800x16"), renderer());
+    for x in (-400..400).step_by(16) {
+        engine.add(library::pattern("Mold"), Point::new(x, -4));
+    }
+    let look = Look { theme: Theme::Aurora, ..PLAIN };
+    let scene = |x: f64, zoom: f64| Scene::new(Camera { center: [x, 0.0], zoom }, Resolution([256, 12]), look);
+    for (x, zoom) in [(16.0, 2.0), (100.0, 2.0), (0.0, 1.0)] {
+        for _ in 0..60 {
+            engine.advance(1);
+            shoot(&mut renderer, &*engine, &scene(0.0, 2.0));
+        }
+        let (image, period) = (shoot(&mut renderer, &*engine, &scene(x, zoom)), 16 * zoom as u32);
+        assert!(image.levels().all(|(x, y, _)| image.at(x, y) == image.at(x % period, y)), "at {x}, zoom {zoom}");
+    }
+}
+
+#[test]
+fn from_afar_activity_and_ships_outshine_ash_of_any_density() {
+    for spacing in [4, 16] {
+        let mut engine = empty("512x128");
+        let blocks = (0..256).step_by(spacing).flat_map(|x| (0..128).step_by(spacing).map(move |y| (x, y)));
+        let spans = blocks.flat_map(|(x, y)| [y, y + 1].map(|y| Span { x, y, length: 2, state: 1 }));
+        engine.add(&Pattern::from_unsorted(spans.collect()), Point::new(-256, -64));
+        engine.add(library::pattern("Glider"), Point::new(100, 4));
+        engine.add(library::pattern("Blinker"), Point::new(196, 4));
+        engine.mark_activity(UNWATCHED).unwrap();
+        let scene = Scene::new(Camera { center: [0.0; 2], zoom: 1.0 / 16.0 }, Resolution([32, 8]), Look::default());
+        let image = shoot(&mut renderer(), &*engine, &scene);
+        let [ship, ash, blinker, sea] = [22, 8, 28, 25].map(|x| lightness(image.at(x, 4)));
+        assert!(ship > ash + 60.0 && ship > blinker + 60.0 && blinker > sea + 10.0, "{ship} {ash} {blinker} {sea}");
+        assert!((25.0..70.0).contains(&ash), "{ash}");
+    }
+}
+
+#[test]
 fn softening_damps_a_flashing_rule() {
     let mut engine = with_board(&Board::new(8, 1, &picture("o.o.o.o.")), "B6/S".parse().unwrap());
     let mut renderer = renderer();
@@ -273,15 +322,16 @@ fn an_edited_shader_is_swapped_in_only_if_it_compiles() {
 #[test]
 fn the_drawing_shaders_translate_and_share_their_structs() {
     let shaders = Shaders::load(None).unwrap();
-    for stage in Stage::COMPUTE.into_iter().chain([Stage::Draw]) {
+    for stage in Stage::COMPUTE.into_iter().chain([Stage::Draw(true)]) {
         [Features::NONE, Features::ALL]
             .into_iter()
             .for_each(|features| assert_translates(&shaders.source(stage, features).unwrap()));
     }
     exposure::Probing::assert_matches(&shaders.source(Stage::Exposure, Features::NONE).unwrap());
-    theme::Palette::assert_matches(&shaders.source(Stage::Draw, Features::NONE).unwrap());
-    renderer::Drawing::assert_matches(&shaders.source(Stage::Draw, Features::NONE).unwrap());
-    picture::Sampling::assert_matches(&shaders.source(Stage::Cells, Features::NONE).unwrap());
+    theme::Palette::assert_matches(&shaders.source(Stage::Draw(true), Features::NONE).unwrap());
+    renderer::Drawing::assert_matches(&shaders.source(Stage::Draw(true), Features::NONE).unwrap());
+    placement::Sampled::assert_matches(&shaders.source(Stage::Areas, Features::NONE).unwrap());
+    placement::Sampling::assert_matches(&shaders.source(Stage::Cells, Features::NONE).unwrap());
     overview::Coarsening::assert_matches(&shaders.source(Stage::Coarsen, Features::NONE).unwrap());
     overview::Refresh::assert_matches(&shaders.source(Stage::Overview, Features::NONE).unwrap());
 }
