@@ -12,5 +12,5 @@ struct Palette {
     changing: vec4f,
     lines: vec4f,
     seam: vec4f,
-    ember: vec4f,     // the faintest activity, seen from afar
+    stirring: vec4f,  // ordinary activity, seen from afar
 }
