@@ -23,7 +23,7 @@ impl Simulation {
     pub fn soup(width: u32, height: u32, rule: &str, density: f64, seed: u64) -> Result<Self, Error> {
         Self::start(|| {
             let grid = Grid::torus(GridSize::new(width.into(), height.into())?);
-            Ok(Change::Soup { grid, rule: rule.parse()?, soup: Soup { seed, density: density.to_string().parse()? } })
+            Ok(Change::uniform_soup(grid, rule.parse()?, Soup { seed, density: density.to_string().parse()? }))
         })
     }
 

@@ -1,6 +1,7 @@
 // Fills a rectangle with a soup.
 
 #import cells
+#import edit/random
 #import edit/region
 
 struct Filling {
@@ -12,14 +13,11 @@ struct Filling {
 
 @group(0) @binding(5) var<uniform> filling: Filling;
 
-// The twin of `Soup::is_live`. Saved journals depend on it, so it must never change.
 fn soup(corner: vec2u) -> vec4u {
-    let row = mix_bits(vec4u(corner.y + filling.keys.x));
-    let salt = mix_bits(row ^ vec4u(filling.keys.y));
     var cells = NONE;
     for (var bit = 0u; bit < select(32u, 0u, filling.threshold == 0u); bit++) {
         let x = corner.x + bit * 4u + vec4u(0u, 1u, 2u, 3u);
-        let random = mix_bits(mix_bits(x + row) ^ salt) >> vec4u(1u);
+        let random = random_bits(x, vec4u(corner.y), filling.keys);
         cells |= vec4u(random < vec4u(filling.threshold)) << vec4u(bit);
     }
     return cells;

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::console::{print_notes, usage};
+use super::terrain::TerrainArg;
 use crate::app::shape_records;
 use crate::engine::{Kernel, Skipping, TextureEngine, Tuning};
 use crate::formats::{self, Overrides};
 use crate::gpu::{Gpu, GpuChoice};
 use crate::journal::{Opened, Opening, Session, Store};
-use crate::life::{Density, Edges, Grid, GridSize, Rule, Soup};
+use crate::life::{Density, Edges, Grid, GridSize, Rule, Soup, SoupShape, Symmetry, Terrain};
 use crate::support::{FileFormat, Input, Output};
 use crate::world::Change;
 
@@ -59,7 +60,7 @@ impl GpuArgs {
     }
 }
 
-#[derive(clap::Args, Clone, Copy, Default, PartialEq)]
+#[derive(clap::Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "World")]
 pub(super) struct WorldArgs {
     /// The grid, as WxH or one number for a square [default: 4096]
@@ -68,34 +69,43 @@ pub(super) struct WorldArgs {
     /// A rule such as B36/S23, 345/2/4 or HighLife [default: B3/S23]
     #[arg(long, value_parser = parse::<Rule>)]
     pub rule: Option<Rule>,
-    /// The share of a soup's cells that live, as 0.35 or 35% [default: 0.2]
+    /// The share of a soup's cells that live, as 0.35 or 35% [default: 0.2 for a uniform soup]
     #[arg(long, value_parser = parse::<Density>)]
     pub density: Option<Density>,
     /// The soup's seed [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// The soup's shape: uniform, islands, ramp, patch:WxH or picture:FILE.png [default: uniform]
+    #[arg(long, value_name = "SHAPE", value_parser = parse::<TerrainArg>)]
+    pub soup: Option<TerrainArg>,
+    /// The soup's symmetry, by Catagolue's name, from C1 to D8_4 [default: C1]
+    #[arg(long, value_name = "NAME", value_parser = parse::<Symmetry>)]
+    pub symmetry: Option<Symmetry>,
     /// What lies beyond the grid [default: wrap]
     #[arg(long)]
     pub edges: Option<Edges>,
 }
 
 impl WorldArgs {
-    pub fn soup(self) -> Result<Change> {
+    pub fn soup(&self) -> Result<Change> {
         let grid = Grid { size: self.size.unwrap_or(GridSize::DEFAULT), edges: self.edges.unwrap_or_default() };
         let rule = self.rule.unwrap_or_else(Rule::life);
         grid.check_rule(rule).map_err(usage)?;
+        let terrain = self.soup.as_ref().map_or(Ok(Terrain::Uniform), TerrainArg::terrain)?;
+        let shape = SoupShape { terrain, symmetry: self.symmetry.unwrap_or_default() };
         let soup = Soup {
             seed: self.seed.unwrap_or_else(Soup::random_seed),
-            density: self.density.unwrap_or(Density::DEFAULT),
+            density: self.density.unwrap_or(shape.terrain.usual_density()),
         };
-        Ok(Change::Soup { grid, rule, soup })
+        shape.on(grid, soup).map_err(usage)?;
+        Ok(Change::Soup { grid, rule, soup, shape })
     }
 }
 
 #[derive(clap::Args)]
 pub(super) struct WorldSource {
     /// A pattern in any format, or - for standard input; without one, the world is a random soup
-    #[arg(conflicts_with_all = ["density", "seed"], value_hint = clap::ValueHint::FilePath)]
+    #[arg(conflicts_with_all = ["density", "seed", "soup", "symmetry"], value_hint = clap::ValueHint::FilePath)]
     pub file: Option<PathBuf>,
     #[command(flatten)]
     pub world: WorldArgs,

@@ -11,6 +11,7 @@ mod replay;
 mod report;
 mod run;
 mod sweep;
+mod terrain;
 mod window;
 
 pub use entry::main;

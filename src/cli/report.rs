@@ -11,7 +11,7 @@ use super::progress::{finishing_up, with_progress};
 use crate::analysis::Fate;
 use crate::export::save_pattern;
 use crate::formats::{check_holds_states, pattern_format};
-use crate::life::{Edges, Generation, Rule};
+use crate::life::{Edges, Generation, Rule, Symmetry};
 use crate::support::{Input, Output, grouped, is_same_file, is_stream, names_gzip};
 use crate::world::World;
 
@@ -36,6 +36,8 @@ struct Report {
     rule: Rule,
     seed: Option<u64>,
     density: Option<f64>,
+    soup: Option<String>,
+    symmetry: Option<Symmetry>,
     seconds: f64,
     period: Option<u64>,
 }
@@ -96,6 +98,7 @@ impl Delivery {
 
         let population = with_progress("Counting", |watch| world.cells().count(None, watch))?.population;
         let (grid, soup) = (world.details().extent, world.history().soup());
+        let shape = world.history().soup_shape();
         let report = Report {
             generation: world.generation(),
             population,
@@ -105,13 +108,17 @@ impl Delivery {
             rule: world.position().rule,
             seed: soup.map(|soup| soup.seed),
             density: soup.map(|soup| soup.density.fraction()),
+            soup: soup.map(|_| shape.terrain.to_string()),
+            symmetry: soup.map(|_| shape.symmetry),
             seconds: stepping.as_secs_f64(),
             period: fate.map(Fate::period),
         };
         if self.json {
             return print_beside(self.output.as_ref(), &serde_json::to_string(&report)?);
         }
-        let seed = soup.map(|soup| format!(", density {}, seed {}", soup.density, soup.seed)).unwrap_or_default();
+        let shape = if shape.is_plain() { String::new() } else { format!(", {} {}", shape.terrain, shape.symmetry) };
+        let seed =
+            soup.map(|soup| format!("{shape}, density {}, seed {}", soup.density, soup.seed)).unwrap_or_default();
         let fate = fate.map(|fate| format!(" ({fate})")).unwrap_or_default();
         print_beside(
             self.output.as_ref(),

@@ -15,6 +15,7 @@ use crate::engine::Count;
 use crate::journal::{Opening, Session};
 use crate::life::{Density, LAST_GENERATION, Soup};
 use crate::support::{Watch, grouped, printable, quoted};
+use crate::world::Change;
 
 const MOST_RUNS: u64 = 1_000_000;
 
@@ -71,7 +72,7 @@ pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
     if runs > MOST_RUNS {
         return Err(usage(format!("{} soups are more than the limit of {}", grouped(runs), grouped(MOST_RUNS))));
     }
-    args.world.soup()?;
+    let first = args.world.soup()?;
     let output = csv_output(&args.output)?;
     let (mut session, first_seed) = (gpu.session()?, args.world.seed.unwrap_or_else(Soup::random_seed));
     let soups = args
@@ -86,7 +87,7 @@ pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
         let mut records = output.in_records(waiting);
         for ((density, seed), done) in soups.zip(0u64..) {
             done_so_far.set(done as f64 / runs as f64);
-            let row = run_soup(args, &mut session, Soup { seed, density }, &|fraction| {
+            let row = run_soup(args, &mut session, first.clone(), Soup { seed, density }, &|fraction| {
                 watch((done as f64 + fraction) / runs as f64)
             });
             row.and_then(|row| records.add(&csv_record(&row, done == 0)?))
@@ -97,9 +98,17 @@ pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
     })
 }
 
-fn run_soup(args: &Args, session: &mut Session, Soup { seed, density }: Soup, watch: Watch) -> Result<Row> {
-    let soup = WorldArgs { density: Some(density), seed: Some(seed), ..args.world }.soup()?;
-    session.open(Opening::New(soup, None), &|_| watch(0.0))?;
+fn run_soup(
+    args: &Args,
+    session: &mut Session,
+    mut first: Change,
+    Soup { seed, density }: Soup,
+    watch: Watch,
+) -> Result<Row> {
+    if let Change::Soup { soup, .. } = &mut first {
+        *soup = Soup { seed, density };
+    }
+    session.open(Opening::New(first, None), &|_| watch(0.0))?;
     let period = run::advance(session, args.generations, args.until_settled, watch)?.map(Fate::period);
     let Count { generation, population, .. } = session.world.cells().count(None, &|_| watch(1.0))?;
     let final_density = population as f64 / session.world.details().extent.size.cells() as f64;

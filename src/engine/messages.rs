@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::shape::Shape;
-use crate::life::{Generation, Grid, GridSize, Pattern, Point, Rect, Rule, Soup};
+use crate::life::{Generation, Grid, GridSize, Pattern, Point, Rect, Rule, Soup, SoupShape};
 use crate::support::byte_size;
 
 /// All that describes a world but its cells.
@@ -20,7 +20,7 @@ pub(crate) struct Position {
 
 /// What a new world starts with.
 pub(crate) enum Contents<'a> {
-    Soup(Soup),
+    Soup(Soup, &'a SoupShape),
     Patterns {
         /// A grid that holds them all, which only on an open plane differs from the world's.
         extent: GridSize,

@@ -8,7 +8,7 @@ use super::texture::{TextureEngine, Tuning};
 use crate::gpu::Gpu;
 use crate::gpu::testing::gpu;
 use crate::life::reference::Board;
-use crate::life::{Edges, Generation, Grid, GridSize, Pattern, Point, Rule, Soup};
+use crate::life::{Edges, Generation, Grid, GridSize, Pattern, Point, Rule, Soup, SoupShape};
 use crate::support::UNWATCHED;
 
 pub(crate) fn test_engine() -> Box<dyn Engine> {
@@ -34,7 +34,12 @@ impl dyn Engine {
     }
 
     pub(crate) fn set_soup(&mut self, grid: Grid, soup: Soup) {
-        self.reset(Position { grid, rule: Rule::life(), generation: 0 }, Contents::Soup(soup), UNWATCHED).unwrap();
+        self.reset(
+            Position { grid, rule: Rule::life(), generation: 0 },
+            Contents::Soup(soup, &SoupShape::PLAIN),
+            UNWATCHED,
+        )
+        .unwrap();
     }
 
     pub(crate) fn add(&mut self, pattern: &Pattern, at: Point) {

@@ -13,7 +13,8 @@ use crate::life::Pattern;
 use crate::support::{JOURNAL_APPLICATION_ID, JournalIsOpen, OpenJournal, is_journal};
 use crate::world::{Command, History};
 
-const FORMAT: i32 = 1;
+/// Each format only adds kinds of command, so an older journal is read as it is.
+const FORMAT: i32 = 2;
 
 const KEPT_SNAPSHOTS: u32 = 2;
 
@@ -130,7 +131,7 @@ impl Store {
         let format = store.format()?;
         ensure!(
             format <= FORMAT,
-            "it has format {format}, from a newer version of torus-life; this one reads format {FORMAT}"
+            "it has format {format}, from a newer version of torus-life; this one reads up to format {FORMAT}"
         );
         Ok(store)
     }
@@ -169,7 +170,7 @@ impl Store {
     }
 
     fn history(&self) -> Result<History> {
-        ensure!(self.passes("PRAGMA quick_check(commands)")? && self.format()? == FORMAT, "SQLite's check failed");
+        ensure!(self.passes("PRAGMA quick_check(commands)")? && self.format()? > 0, "SQLite's check failed");
 
         let mut statement = self.connection.prepare("SELECT json, crc32, id FROM commands ORDER BY id")?;
         let mut rows = statement.query([])?;
@@ -221,7 +222,8 @@ impl Store {
 
     /// Writes all of the entries or none.
     pub(super) fn write(&mut self, entries: &[Entry]) -> Result<()> {
-        let is_new = self.format()? == 0;
+        let format = self.format()?;
+        let is_new = format == 0;
         if self.needs_repair {
             self.connection.execute_batch(KEEP_ONLY_COMMANDS)?;
         }
@@ -232,6 +234,8 @@ impl Store {
         if is_new {
             transaction.execute_batch(SCHEMA)?;
             transaction.pragma_update(None, "application_id", i32::from_be_bytes(JOURNAL_APPLICATION_ID))?;
+        }
+        if format < FORMAT {
             transaction.pragma_update(None, "user_version", FORMAT)?;
         }
         for entry in entries {

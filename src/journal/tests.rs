@@ -9,10 +9,10 @@ use super::session::Opening;
 use super::writer::Journal;
 use super::*;
 use crate::engine::testing::{board_of, test_engine, tuned_engine};
-use crate::engine::{Engine, Tuning};
+use crate::engine::{Engine, Position, Tuning};
 use crate::gpu::testing::own_gpu;
 use crate::life::testing::random_board;
-use crate::life::{Grid, Point, Rect, Transform};
+use crate::life::{Density, GreyPicture, Grid, Point, Rect, Soup, SoupShape, Terrain, Transform};
 use crate::support::UNWATCHED;
 use crate::world::tests::{paint, soup};
 use crate::world::{Change, Command, Moment};
@@ -294,4 +294,19 @@ fn a_journal_of_format_1_opens() {
         populations.push(session.world.cells().count(None, UNWATCHED).unwrap().population);
     }
     assert_eq!(populations, [144, 345, 7]);
+
+    // It goes on in the present format, which can hold a soup's picture.
+    let picture = Arc::new(GreyPicture::new([2, 1], vec![255, 60]).unwrap());
+    let shape = SoupShape { terrain: Terrain::Picture(picture), symmetry: "D2_+2".parse().unwrap() };
+    let Position { grid, rule, .. } = session.world.position();
+    apply(&mut session, [Change::Soup { grid, rule, soup: Soup { seed: 1, density: Density::DEFAULT }, shape }.into()]);
+    let expected = board_of(session.world.cells());
+    session.close().unwrap();
+    let mut session = resumed(&path);
+    board_of(session.world.cells()).assert_same(&expected, "format 2");
+    apply(&mut session, [Command::Undo]);
+    assert_eq!(session.world.cells().count(None, UNWATCHED).unwrap().population, 7);
+    session.close().unwrap();
+    let file = rusqlite::Connection::open(&path).unwrap();
+    assert_eq!(file.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0)).unwrap(), 2);
 }

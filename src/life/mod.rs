@@ -16,6 +16,6 @@ pub(crate) use generation::{Generation, LAST_GENERATION};
 pub(crate) use grid::{Edges, Grid, GridSize, MAX_SIDE, Piece, Point, Rect};
 pub(crate) use pattern::{Pattern, PatternBuilder, Span};
 pub(crate) use rule::{Counts, NAMED_RULES, Rule, Transitions};
-pub(crate) use soup::{Density, Soup};
+pub(crate) use soup::{Density, GreyPicture, ShapedSoup, Soup, SoupShape, Symmetry, Terrain};
 pub(crate) use stroke::Stroke;
 pub(crate) use transform::Transform;

@@ -1,10 +1,9 @@
 //! Cells on the host, packed as spans so that a pattern never outweighs its RLE text.
 
 use std::fmt;
-use std::io::{Read, Write};
 
+use super::serde_text::packed_bytes;
 use anyhow::{Context, Result, ensure};
-use base64::prelude::{BASE64_STANDARD, Engine as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{MAX_SIDE, Point, Rect};
@@ -74,10 +73,7 @@ impl Pattern {
         self.spans().map(|span| Span { x: span.x - corner.x as u32, y: span.y - corner.y as u32, ..span }).collect()
     }
 
-    fn unpack(text: &str) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let packed = BASE64_STANDARD.decode(text)?;
-        flate2::read::ZlibDecoder::new(&packed[..]).read_to_end(&mut bytes)?;
+    fn unpack(bytes: &[u8]) -> Result<Self> {
         let mut spans = Spans { bytes: bytes.iter(), previous: Span::START };
         let mut builder = PatternBuilder::default();
         while spans.bytes.len() > 0 {
@@ -106,15 +102,13 @@ impl fmt::Debug for Pattern {
 
 impl Serialize for Pattern {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let mut packer = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
-        let packed = packer.write_all(&self.bytes).and_then(|()| packer.finish());
-        out.serialize_str(&BASE64_STANDARD.encode(packed.map_err(serde::ser::Error::custom)?))
+        packed_bytes::serialize(&self.bytes, out)
     }
 }
 
 impl<'de> Deserialize<'de> for Pattern {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        Self::unpack(&String::deserialize(input)?).map_err(serde::de::Error::custom)
+        Self::unpack(&packed_bytes::deserialize(input)?).map_err(serde::de::Error::custom)
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::analysis::{Fate, Populations};
 use crate::engine::{Count, Details, Position};
 use crate::formats::About;
-use crate::life::{Density, Generation, Grid, Rect, Rule, Soup};
+use crate::life::{Density, Generation, Grid, Rect, Rule, Soup, SoupShape, Terrain};
 use crate::support::{grouped, printable};
 use crate::world::{ChangeId, History, Timeline, World};
 
@@ -52,6 +52,7 @@ pub(crate) struct Status {
     pub extent: Grid,
     pub rule: Rule,
     pub soup: Option<Soup>,
+    pub soup_shape: SoupShape,
     pub about: Arc<About>,
     pub start: Generation,
     pub timeline: Timeline,
@@ -83,6 +84,7 @@ impl Status {
             extent: grid,
             rule,
             soup: history.soup(),
+            soup_shape: history.soup_shape(),
             about: history.about(),
             start: history.start(),
             timeline: history.timeline(),
@@ -128,6 +130,7 @@ impl Status {
     pub fn name(&self) -> String {
         match (self.soup, &self.about.name) {
             (Some(soup), _) if soup.density == Density::EMPTY => "Blank grid".to_owned(),
+            (Some(soup), _) if self.soup_shape.terrain == Terrain::Islands => format!("Islands {}", soup.seed),
             (Some(soup), _) => format!("Soup {}", soup.seed),
             (None, name) => printable(&name.as_deref().unwrap_or("Pattern").chars().take(60).collect::<String>()),
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::formats::Start;
-use crate::life::{Generation, Grid, Pattern, Point, Rect, Rule, Soup, Stroke, Transform};
+use crate::life::{Generation, Grid, Pattern, Point, Rect, Rule, Soup, SoupShape, Stroke, Transform};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -31,6 +31,8 @@ pub(crate) enum Change {
         grid: Grid,
         rule: Rule,
         soup: Soup,
+        #[serde(default, skip_serializing_if = "SoupShape::is_plain")]
+        shape: SoupShape,
     },
     Load(Start),
     SetRule(Rule),
@@ -59,6 +61,10 @@ pub(crate) enum Change {
 }
 
 impl Change {
+    pub fn uniform_soup(grid: Grid, rule: Rule, soup: Soup) -> Self {
+        Self::Soup { grid, rule, soup, shape: SoupShape::PLAIN }
+    }
+
     pub fn clear(rect: Rect) -> Self {
         Self::Fill { rect, soup: Soup::EMPTY }
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::command::{Change, ChangeId, Command};
 use super::overflow::Overflow;
 use crate::formats::About;
-use crate::life::{Generation, Grid, LAST_GENERATION, Soup};
+use crate::life::{Generation, Grid, LAST_GENERATION, Soup, SoupShape};
 
 /// One exact state of the cells: a change, and the generation reached since with no other change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -106,6 +106,10 @@ impl History {
     /// The soup that the run began with, unless it began with a file.
     pub fn soup(&self) -> Option<Soup> {
         if let Change::Soup { soup, .. } = self.nodes[self.root()].change { Some(soup) } else { None }
+    }
+
+    pub fn soup_shape(&self) -> SoupShape {
+        if let Change::Soup { shape, .. } = &self.nodes[self.root()].change { shape.clone() } else { SoupShape::PLAIN }
     }
 
     pub fn about(&self) -> Arc<About> {

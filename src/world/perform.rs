@@ -15,9 +15,9 @@ const MOST_SELECTED_CELLS: u64 = 100_000_000;
 pub(super) fn perform(engine: &mut dyn Engine, changes: &[Change], watch: Watch) -> Result<()> {
     let Position { grid, rule, .. } = engine.position();
     match &changes[0] {
-        &Change::Soup { grid, rule, soup } => {
+        &Change::Soup { grid, rule, soup, ref shape } => {
             grid.check_rule(rule)?;
-            engine.reset(Position { grid, rule, generation: 0 }, Contents::Soup(soup), watch)
+            engine.reset(Position { grid, rule, generation: 0 }, Contents::Soup(soup, shape), watch)
         }
         Change::Load(start) => {
             let position = Position { grid: start.grid, rule: start.rule, generation: start.generation };

@@ -7,11 +7,12 @@ use crate::engine::testing::test_engine;
 use crate::formats::{Overrides, library};
 use crate::gpu::testing::gpu;
 use crate::life::testing::random_board;
-use crate::life::{Edges, Generation, Grid, Point, Rule, Soup, Stroke};
+use crate::life::{Edges, Generation, Grid, Point, Rule, Soup, SoupShape, Stroke};
 use crate::support::{Cancelled, UNWATCHED};
 
 pub(crate) fn soup(size: &str, seed: u64) -> Change {
     Change::Soup {
+        shape: SoupShape::PLAIN,
         grid: Grid::torus(size.parse().unwrap()),
         rule: Rule::life(),
         soup: Soup { seed, density: "0.35".parse().unwrap() },

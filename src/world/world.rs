@@ -28,7 +28,7 @@ impl World {
     /// The engine's one dead cell, until [`World::begin`].
     pub fn new(mut engine: Box<dyn Engine>) -> Self {
         let Position { grid, rule, .. } = engine.position();
-        let history = History::new(Change::Soup { grid, rule, soup: Soup::EMPTY }).expect("a soup begins a world");
+        let history = History::new(Change::uniform_soup(grid, rule, Soup::EMPTY)).expect("a soup begins a world");
         let slot = Arc::new(FrameSlot::new(engine.frame()));
         engine.show_in(slot.clone());
         Self { history, playhead: Playhead::new(engine), slot, listener: None, shows_activity: false }

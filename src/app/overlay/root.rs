@@ -339,7 +339,7 @@ impl Overlay {
 
     fn act(&mut self, action: Action, status: &Status, actions: &mut Actions) {
         let (view, navigator, density) = (&mut self.panels.view, &mut self.navigator, self.panels.world.density());
-        let new_soup = |soup| Change::Soup { grid: status.grid, rule: status.rule, soup };
+        let new_soup = |soup| Change::uniform_soup(status.grid, status.rule, soup);
         match action {
             Action::PlayOrPause => self.orders.push(Order::PlayOrPause),
             Action::StepForward => actions.ask(Request::Apply(Command::Advance(1))),

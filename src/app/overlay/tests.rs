@@ -25,7 +25,7 @@ type Rig = Harness<'static, (Overlay, Status)>;
 fn rig_of(size: [u32; 2]) -> Rig {
     let (grid, rule) = (Grid::torus("1000".parse().unwrap()), Rule::life());
     let history =
-        History::new(Change::Soup { grid, rule, soup: Soup { seed: 7, density: "0.3".parse().unwrap() } }).unwrap();
+        History::new(Change::uniform_soup(grid, rule, Soup { seed: 7, density: "0.3".parse().unwrap() })).unwrap();
     let fresh = Status::of_history(&history, Position { grid, rule, generation: 0 });
     let status = Status { timeline: Timeline { tip: 0, now: 40, end: 100 }, can_undo: true, ..fresh };
     let mut overlay = Overlay::new(&Settings::default());
@@ -101,7 +101,7 @@ fn the_world_panel_seeds_and_resizes_and_typing_there_triggers_no_keys() {
     assert_eq!(click(rig, "Keep the cells"), asks(Change::SetGrid(grid)));
     fill_in(rig, "Seed", "42");
     let soup = Soup { seed: 42, density: "0.3".parse().unwrap() };
-    assert_eq!(click(rig, "Seed this grid"), asks(Change::Soup { grid, rule: Rule::life(), soup }));
+    assert_eq!(click(rig, "Seed this grid"), asks(Change::uniform_soup(grid, Rule::life(), soup)));
 }
 
 #[test]

@@ -48,7 +48,7 @@ pub(super) struct Args {
     #[arg(long)]
     rewind: bool,
     /// Measure every size that fits, the tutorial kernel and bgolly, and print one table
-    #[arg(long, conflicts_with_all = ["file", "size", "rule", "edges", "output", "generations", "rewind"])]
+    #[arg(long, conflicts_with_all = ["file", "size", "rule", "edges", "soup", "symmetry", "output", "generations", "rewind"])]
     suite: bool,
     /// First time every candidate shape of the kernel, print them, and keep the fastest
     #[arg(long, conflicts_with_all = ["suite", "print_shader", "kernel", "depth", "words", "rows", "spelling", "strip", "workgroup"])]

@@ -58,7 +58,7 @@ pub(super) fn run(args: &Args, gpu: &Arc<Gpu>, tuning: Tuning) -> Result<()> {
 }
 
 fn measure_rows(args: &Args, gpu: &Arc<Gpu>, tuning: Tuning, density: Density, rows: &mut Vec<Row>) -> Result<()> {
-    let soup = |size| WorldArgs { size: Some(size), density: Some(density), ..args.source.world }.soup();
+    let soup = |size| WorldArgs { size: Some(size), density: Some(density), ..args.source.world.clone() }.soup();
     for size in SIZES {
         let (size, engine) = (size.parse()?, TextureEngine::new(gpu.clone(), tuning)?.with_tuner(shape_records()));
         match with_progress("Measuring", |watch| measure_all(args, gpu, engine, soup(size)?, Skipping::Never, watch)) {

@@ -6,8 +6,9 @@ use anyhow::Result;
 use super::cells::{CellTextures, TEXEL};
 use super::dispatcher::{Dispatcher, TRANSFER_TEXELS, Work};
 use super::shaders::Shader;
+use super::shaping::shaping_buffers;
 use crate::gpu::{GROUP, Gpu, Program, Resource, folded, shader_struct};
-use crate::life::{Pattern, Piece, Point, Rect, Soup, Span};
+use crate::life::{Pattern, Piece, Point, Rect, ShapedSoup, Soup, Span};
 use crate::support::Watch;
 
 shader_struct! {
@@ -104,6 +105,18 @@ impl Writer<'_> {
             self.write(Shader::Fill, work, self.cells, self.region(rect), &[&filling], self.watch)?;
         }
         Ok(())
+    }
+
+    /// Gives the whole grid a soup, in the other texture.
+    pub fn seed(&mut self, shaped: &ShapedSoup) -> Result<()> {
+        if shaped.shape.is_plain() {
+            return self.fill(shaped.grid, shaped.soup);
+        } else if shaped.filled != shaped.grid {
+            self.fill(shaped.grid, Soup::EMPTY)?;
+        }
+        let [shaping, picture] = shaping_buffers(&self.dispatcher.gpu, shaped);
+        let (work, region) = (Work::Shader(Shader::Shaped), self.region(shaped.filled));
+        self.write(Shader::Shaped, work, self.cells, region, &[&shaping, &picture], self.watch)
     }
 
     /// Sets, or clears, the cells where a pattern has any. It is uploaded in bands of rows, passing

@@ -5,10 +5,29 @@ use anyhow::{Result, ensure};
 use super::cells::CellTextures;
 use super::dispatcher::Dispatcher;
 use super::edit::{Target, Writer};
-use super::read::board_on;
+use super::read::{board_on, read_spans};
 use crate::life::reference::Board;
-use crate::life::{Counts, Density, Grid, GridSize, Pattern, Rule, Soup, Span};
+use crate::life::{Counts, Density, Grid, GridSize, Pattern, Rect, Rule, ShapedSoup, Soup, Span};
 use crate::support::UNWATCHED;
+
+/// Compares some rows of a soup that has just been written to the other texture.
+pub(super) fn check_soup(dispatcher: &mut Dispatcher, cells: &CellTextures, shaped: &ShapedSoup) -> Result<()> {
+    let Rect { width, height, .. } = shaped.filled;
+    let rect = Rect::around(shaped.filled.middle(), width.min(2048), height.min(4));
+    let mut is_right = true;
+    let mut unseen = (0..rect.width * rect.height)
+        .filter(|index| shaped.is_live(rect.corner().offset(index % rect.width, index / rect.width)));
+    read_spans(dispatcher, &cells.swapped(), rect, UNWATCHED, &mut |span| {
+        is_right &= (span.x..span.end()).all(|x| unseen.next() == Some(span.y * rect.width + x));
+        Ok(())
+    })?;
+    ensure!(
+        is_right && unseen.next().is_none(),
+        "the driver of {} seeds cells wrongly; choose another adapter",
+        dispatcher.gpu.info.name
+    );
+    Ok(())
+}
 
 pub(super) fn check_edits(dispatcher: &mut Dispatcher) -> Result<()> {
     let (grid, soup) = (Grid::torus(GridSize::new(150, 3)?), Soup { seed: 1, density: Density::nearest(0.5) });

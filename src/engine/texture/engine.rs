@@ -9,7 +9,7 @@ use super::cells::CellTextures;
 use super::count::Counter;
 use super::dispatcher::{Dispatcher, Work};
 use super::edit::{Target, Writer};
-use super::edit_check::check_edits;
+use super::edit_check::{check_edits, check_soup};
 use super::growth::{grown, next_check, room_for};
 use super::keyframe::TextureKeyframe;
 use super::read::read_spans;
@@ -261,9 +261,13 @@ impl Engine for TextureEngine {
     fn reset(&mut self, position: Position, contents: Contents, watch: Watch) -> Result<()> {
         let mut population = 0;
         match contents {
-            Contents::Soup(soup) => {
-                self.rebuild(position, position.grid, watch, |writer| writer.fill(position.grid.rect(), soup))?;
-                population = (position.grid.size.cells() as f64 * soup.density.fraction()) as u64;
+            Contents::Soup(soup, shape) => {
+                let shaped = shape.on(position.grid, soup)?;
+                self.rebuild(position, position.grid, watch, |writer| {
+                    writer.seed(&shaped)?;
+                    if shape.is_plain() { Ok(()) } else { check_soup(writer.dispatcher, writer.cells, &shaped) }
+                })?;
+                population = (shaped.filled.area() as f64 * soup.density.fraction()) as u64;
             }
             Contents::Patterns { extent, parts } => {
                 self.rebuild(position, Grid { size: extent, ..position.grid }, watch, |writer| {

@@ -12,6 +12,7 @@ mod growth;
 mod keyframe;
 mod read;
 mod shaders;
+mod shaping;
 mod step;
 #[cfg(test)]
 mod tests;

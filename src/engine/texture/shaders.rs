@@ -26,7 +26,7 @@ pub(crate) fn cells_linker() -> Linker {
 #[rustfmt::skip]
 pub(super) fn engine_linker() -> Linker {
     let files = shader_files![
-        "edit/copy", "edit/fill", "edit/region", "edit/stamp",
+        "edit/copy", "edit/fill", "edit/islands", "edit/random", "edit/region", "edit/shaped", "edit/stamp",
         "inspect/activity", "inspect/area", "inspect/count", "inspect/read",
         "step/band", "step/border", "step/edges", "step/half_texel", "step/life", "step/life_two_input", "step/map", "step/portable",
         "step/portable_pass", "step/ring", "step/seam", "step/sparse", "step/stage", "step/states", "step/store",
@@ -40,6 +40,7 @@ pub(super) fn engine_linker() -> Linker {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Shader {
     Fill,
+    Shaped,
     Stamp,
     Copy,
     Count,
@@ -54,6 +55,7 @@ impl Shader {
         use Slot::{Buffer, BufferOut, Uniform, WordArray as Cells, WordArrayOut as CellsOut};
         let (label, slots): (_, &[Slot]) = match self {
             Self::Fill => ("edit/fill", &[Uniform, Cells, Uniform, Uniform, CellsOut, Uniform]),
+            Self::Shaped => ("edit/shaped", &[Uniform, Cells, Uniform, Uniform, CellsOut, Uniform, Buffer]),
             Self::Stamp => ("edit/stamp", &[Uniform, Cells, Uniform, Uniform, CellsOut, Uniform, Buffer]),
             Self::Copy => ("edit/copy", &[Uniform, Cells, Uniform, Uniform, CellsOut, Uniform]),
             Self::Count => ("inspect/count", &[Uniform, Cells, Uniform, BufferOut, BufferOut, Buffer, Uniform]),

@@ -74,7 +74,7 @@ impl State {
 
     fn change(&mut self, change: &Change) {
         match change {
-            &Change::Soup { grid, rule, soup } => {
+            &Change::Soup { grid, rule, soup, .. } => {
                 *self = Self { grid, rule, cells: Arc::default() };
                 self.fill(grid.rect(), soup);
             }

@@ -87,7 +87,7 @@ impl<'a> Trial<'a> {
         let mut world = world.borrow_mut();
         let grid = Grid { size: scenario.sizes[0].parse().unwrap(), edges: scenario.edges[0] };
         let rule = scenario.rules[0].parse().unwrap();
-        world.begin(Change::Soup { grid, rule, soup: Soup::EMPTY }, UNWATCHED).unwrap();
+        world.begin(Change::uniform_soup(grid, rule, Soup::EMPTY), UNWATCHED).unwrap();
         world.playhead.keyframes.spacing = Spacing { effort: 5.0, time: Duration::ZERO };
         let budget = [0, 3, 1000][case % 3] * world.details().keyframe_bytes;
         world.set_keyframe_budget(budget);
@@ -215,7 +215,7 @@ impl<'a> Trial<'a> {
                 let rect = grid.reach().clip(Rect { width: rect.width.min(41), ..rect });
                 Change::Move { rect: rect.unwrap_or(Rect::new(Point::default(), 9, 5)), transform, to }
             }
-            23 | 24 => Change::Soup { grid: new_grid, rule: *rule, soup: soup(density, random.u64(..)) },
+            23 | 24 => Change::uniform_soup(new_grid, *rule, soup(density, random.u64(..))),
             _ => {
                 let (at, about) = (Point::new(-10, -5), Arc::default());
                 Change::Load(Start { grid: new_grid, rule: *rule, generation: 0, at, pattern, about })

@@ -76,7 +76,7 @@ impl WorldPanel {
             if let Some(soup) = soup
                 && (again.clicked() || is_entered)
             {
-                actions.ask(Change::Soup { grid: status.grid, rule: status.rule, soup });
+                actions.ask(Change::uniform_soup(status.grid, status.rule, soup));
             }
             actions.button(ui, "Clear", Action::ClearGrid);
         });
@@ -105,7 +105,7 @@ impl WorldPanel {
             if let Some(soup) = soup
                 && seeded.clicked()
             {
-                actions.ask(Change::Soup { grid, rule: status.rule, soup });
+                actions.ask(Change::uniform_soup(grid, status.rule, soup));
             }
             let resized = ui
                 .add_enabled(grid != status.extent, egui::Button::new("Keep the cells"))

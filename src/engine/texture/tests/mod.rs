@@ -1,6 +1,7 @@
 mod helpers;
 mod kernels;
 mod shaders;
+mod soups;
 mod sparse;
 mod storage;
 mod tuner;

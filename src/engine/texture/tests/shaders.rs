@@ -11,7 +11,7 @@ use crate::life::testing::{FAMILIES, random_rule};
 #[test]
 fn every_shader_translates_for_every_backend() {
     use Shader::*;
-    for shader in [Fill, Stamp, Copy, Count, Activity, Read, Seam, SwapLists] {
+    for shader in [Fill, Shaped, Stamp, Copy, Count, Activity, Read, Seam, SwapLists] {
         assert_translates(&shader.source().unwrap());
     }
     assert_translates(&tutorial::source());
@@ -47,6 +47,7 @@ fn every_shader_translates_for_every_backend() {
 fn shared_structs_have_the_same_layout_on_both_sides() {
     let source = |shader: Shader| shader.source().unwrap();
     cells::Layout::assert_matches(&source(Shader::Fill));
+    crate::engine::texture::shaping::Shaping::assert_matches(&source(Shader::Shaped));
     edit::Region::assert_matches(&source(Shader::Fill));
     edit::Filling::assert_matches(&source(Shader::Fill));
     edit::Stamping::assert_matches(&source(Shader::Stamp));

@@ -10,7 +10,7 @@ use crate::formats::library;
 use crate::gpu::testing::gpu;
 use crate::life::reference::Board;
 use crate::life::testing::{picture, random_board};
-use crate::life::{Density, Edges, Grid, Point, Rule, Soup, Transform};
+use crate::life::{Density, Edges, Grid, Point, Rule, Soup, SoupShape, Transform};
 use crate::support::{Cancelled, UNWATCHED};
 
 /// Gliders that cross tile corners and seams, and oscillators on the borders of tiles.
@@ -84,7 +84,7 @@ fn a_cancelled_reset_leaves_no_trace_in_the_tiles_that_sleep() {
     let (before, position) = (engine.board(), engine.position());
     assert!(engine.details().awake_share.is_some());
     let halfway = |fraction| if fraction > 0.5 { Err(Cancelled) } else { Ok(()) };
-    let soup = Contents::Soup(Soup { seed: 1, density: Density::DEFAULT });
+    let soup = Contents::Soup(Soup { seed: 1, density: Density::DEFAULT }, &SoupShape::PLAIN);
     assert!(engine.reset(position, soup, &halfway).unwrap_err().is::<Cancelled>());
     engine.advance(6);
     engine.board().assert_same(&before.advance(Rule::life(), true, 0, 6), "after the cancellation");

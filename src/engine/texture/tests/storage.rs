@@ -8,7 +8,7 @@ use crate::engine::messages::{Contents, Edit, Position};
 use crate::engine::testing::tuned_engine;
 use crate::engine::texture::step::Tuning;
 use crate::life::reference::Board;
-use crate::life::{Density, Grid, Point, Rect, Rule, Soup};
+use crate::life::{Density, Grid, Point, Rect, Rule, Soup, SoupShape};
 use crate::support::UNWATCHED;
 
 #[test]
@@ -65,7 +65,7 @@ fn a_grid_over_the_budget_is_refused_with_the_largest_that_fits_and_keyframes_st
     let position = engine.position();
     let seed = |engine: &mut Box<dyn Engine>, side: &str| {
         let position = Position { grid: Grid::torus(side.parse().unwrap()), ..position };
-        engine.reset(position, Contents::Soup(Soup::EMPTY), UNWATCHED)
+        engine.reset(position, Contents::Soup(Soup::EMPTY, &SoupShape::PLAIN), UNWATCHED)
     };
     // At two bits a cell, 4096x4096 takes 4 MiB.
     let refusal = seed(&mut engine, "1000000").unwrap_err().to_string();

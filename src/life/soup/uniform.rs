@@ -1,5 +1,4 @@
-//! Random soups: an integer function of seed, density and coordinates that must never change,
-//! because journals store the seed and not the cells. `shaders/edit.wgsl` is its twin.
+//! The uniform soup. `shaders/edit/random.wgsl` is its twin.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,8 +6,8 @@ use std::str::FromStr;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::grid::Point;
-use super::serde_text::serde_as_text;
+use crate::life::grid::Point;
+use crate::life::serde_text::serde_as_text;
 use crate::support::quoted;
 
 const MILLION: u32 = 1_000_000;
@@ -84,14 +83,19 @@ impl Soup {
     }
 
     pub fn is_live(self, cell: Point) -> bool {
+        self.random(cell) < self.density.threshold()
+    }
+
+    /// A cell's 31 random bits.
+    pub(super) fn random(self, cell: Point) -> u32 {
         let [first, second] = self.keys();
         let row = mix((cell.y as u32).wrapping_add(first));
-        mix(mix((cell.x as u32).wrapping_add(row)) ^ mix(row ^ second)) >> 1 < self.density.threshold()
+        mix(mix((cell.x as u32).wrapping_add(row)) ^ mix(row ^ second)) >> 1
     }
 }
 
 /// MurmurHash3's finaliser: a bijection in which every input bit reaches every output bit.
-fn mix(mut word: u32) -> u32 {
+pub(super) fn mix(mut word: u32) -> u32 {
     word = (word ^ (word >> 16)).wrapping_mul(0x85eb_ca6b);
     word = (word ^ (word >> 13)).wrapping_mul(0xc2b2_ae35);
     word ^ (word >> 16)
@@ -99,7 +103,7 @@ fn mix(mut word: u32) -> u32 {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use crate::life::*;
 
     #[test]
     fn densities_read_as_fractions_or_percentages() {

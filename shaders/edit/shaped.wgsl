@@ -1,0 +1,95 @@
+// Fills a rectangle with a soup that has a shape. It is the twin of `life/soup/shaped.rs`, and saved
+// journals depend on it, so it must never change.
+
+#import cells
+#import edit/islands
+#import edit/random
+#import edit/region
+
+const ISLANDS = 1u;
+const RAMP = 2u;
+const PICTURE = 3u;
+
+struct Shaping {
+    keys: vec2u,
+    offsets: vec2i,
+    frame_corner: vec2i,
+    frame_size: vec2u,
+    whole_steps: vec2u,
+    part_steps: vec2u,
+    hills: vec2u,
+    picture_size: vec2u,
+    threshold: u32,
+    maps: u32,
+    terrain: u32,      // 0 where the density is even
+    layers: u32,
+    block_bits: u32,   // the level is the same over blocks whose side is 2 to this power
+    padding: u32,
+}
+
+@group(0) @binding(5) var<uniform> shaping: Shaping;
+@group(0) @binding(6) var<storage, read> picture: array<u32>;
+
+fn grid_corner() -> vec2i {
+    return -vec2i(vec2u(next_grid.width, next_grid.height) / 2u);
+}
+
+fn source_of(cell: vec2i) -> vec2i {
+    let side = vec2i(vec2u(next_grid.width, next_grid.height));
+    var source = cell;
+    for (var maps = shaping.maps & ~1u; maps != 0u; maps &= maps - 1u) {
+        let map = firstTrailingBit(maps);
+        var image = select(cell, cell.yx, (map & 4u) != 0u);
+        image = select(image, -image - shaping.offsets, (vec2u(map) & vec2u(1u, 2u)) != vec2u(0u));
+        image += side * (vec2i(image < grid_corner()) - vec2i(image >= grid_corner() + side));
+        let lead = image.x + image.y - source.x - source.y;
+        if lead > 0 || (lead == 0 && image.y > source.y) { source = image; }
+    }
+    return source;
+}
+
+fn level_of(block: vec2u) -> u32 {
+    let at = block << vec2u(shaping.block_bits);
+    let place = at * shaping.whole_steps + ((at * shaping.part_steps) >> vec2u(10u)) + shaping.whole_steps / 2u;
+    switch shaping.terrain {
+        case ISLANDS: { return island_level(shaping.keys.y, shaping.hills, shaping.layers, place); }
+        case RAMP: { return ((place.x >> 23u) + 1u) / 2u; }
+        case PICTURE: {
+            let pixel = ((place >> vec2u(12u)) * shaping.picture_size) >> vec2u(20u);
+            let index = pixel.y * shaping.picture_size.x + pixel.x;
+            let grey = (picture[index / 4u] >> (index % 4u * 8u)) & 0xffu;
+            return grey + (grey >> 7u);
+        }
+        default: { return 256u; }
+    }
+}
+
+fn soup(first: vec2i) -> vec4u {
+    var cells = NONE;
+    var block = vec2u(0xffffffffu);
+    var threshold = 0u;
+    for (var x = 0u; x < TEXEL; x++) {
+        let source = source_of(first + vec2i(i32(x), 0));
+        let index = vec2u(source - shaping.frame_corner);
+        let is_framed = all(index < shaping.frame_size);
+        // A loop, since a CPU would run through a mere branch for every cell.
+        while is_framed && any(block != index >> vec2u(shaping.block_bits)) {
+            block = index >> vec2u(shaping.block_bits);
+            let level = level_of(block);
+            threshold = select((shaping.threshold >> 8u) * level, shaping.threshold, level == 256u);
+        }
+        let lives = is_framed && random_bits(vec4u(u32(source.x)), vec4u(u32(source.y)), shaping.keys).x < threshold;
+        cells |= vec4u(vec4u(0u, 1u, 2u, 3u) == vec4u(x % 4u)) * (u32(lives) << (x / 4u));
+    }
+    return cells;
+}
+
+@compute @workgroup_size(GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
+    let site = site_of(group, local);
+    if !site.exists { return; }
+    let cells = soup(grid_corner() + vec2i(vec2u(site.column * TEXEL, site.y)));
+    for (var plane = 0u; plane < next_grid.planes; plane++) {
+        store(site, plane, select(NONE, cells, plane == 0u), cells_between(site.start, site.end));
+    }
+}

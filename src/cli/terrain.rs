@@ -1,0 +1,47 @@
+//! The value of `--soup`.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+
+use crate::formats::open_picture;
+use crate::life::Terrain;
+use crate::support::quoted;
+
+#[derive(Clone, PartialEq)]
+pub(super) enum TerrainArg {
+    Ready(Terrain),
+    /// It is read later, since a file that cannot be is no wrong usage.
+    Picture(PathBuf),
+}
+
+impl TerrainArg {
+    pub fn terrain(&self) -> Result<Terrain> {
+        Ok(match self {
+            Self::Ready(terrain) => terrain.clone(),
+            Self::Picture(path) => Terrain::Picture(Arc::new(open_picture(path)?)),
+        })
+    }
+}
+
+impl FromStr for TerrainArg {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (name, detail) = text.split_once(':').unwrap_or((text, ""));
+        Ok(Self::Ready(match (name.trim().to_lowercase().as_str(), detail) {
+            ("uniform", "") => Terrain::Uniform,
+            ("islands", "") => Terrain::Islands,
+            ("ramp", "") => Terrain::Ramp,
+            ("patch", "") => Terrain::Patch("16".parse()?),
+            ("patch", size) => Terrain::Patch(size.parse()?),
+            ("picture", path) if !path.is_empty() => return Ok(Self::Picture(path.into())),
+            _ => bail!(
+                "{} is not a soup; choose from uniform, islands, ramp, patch:WxH and picture:FILE.png",
+                quoted(text)
+            ),
+        }))
+    }
+}
