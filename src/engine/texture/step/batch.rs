@@ -35,6 +35,7 @@ pub(super) struct Programs {
 }
 
 /// Some passes of one kind that go out together, or one pass that goes out in bands.
+#[derive(Clone)]
 pub(super) struct Batch {
     pub pass: Pass,
     pub programs: Programs,

@@ -95,6 +95,11 @@ impl Workload {
             near.extend([deeper, shallower].into_iter().flatten().map(|depth| Shape { depth, ..shape }));
             near.extend([rows_a_turn * 2, rows_a_turn / 2].map(|rows_a_turn| Shape { rows_a_turn, ..shape }));
             near.extend([strip_rows * 2, strip_rows.div_ceil(4) * 2].map(|strip_rows| Shape { strip_rows, ..shape }));
+            // A pass takes a whole number of rounds of the GPU's cores, and a few more rows can save one.
+            if self.hardware.make != Make::Software {
+                let taller = [21, 9, 4].map(|part| (strip_rows + strip_rows / part).next_multiple_of(rows_a_turn));
+                near.extend(taller.map(|strip_rows| Shape { strip_rows, ..shape }));
+            }
             near.extend([workgroup * 2, workgroup / 2].map(|workgroup| Shape { workgroup, ..shape }));
             near.push(self.starting_shape(Tuning {
                 kernel: Some(shape.kernel),

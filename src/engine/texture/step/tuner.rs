@@ -124,13 +124,24 @@ impl Tuner {
         let mut record = self.record(workload);
         let mut batch = |shape: Shape| -> Result<Option<Batch>> {
             let pass = Pass::dense(workload, shape, 0);
-            let budget = dispatcher.budget(work_of(Pass::dense(workload, record.best, 0)));
             let batch = |programs| Batch::single(pass, programs, shape.strip_rows, cells.layout().padded_cells());
-            Ok(kernels.trusted(dispatcher, pass)?.map(|programs| batch(programs).sized(budget, u64::MAX, MOST_PASSES)))
+            Ok(kernels.trusted(dispatcher, pass)?.map(batch))
         };
-        let batches = [batch(record.best)?, batch(shape)?];
+        let singles = [batch(record.best)?, batch(shape)?];
         let (started, mut speeds) = (Instant::now(), [0.0f64; 2]);
         dispatcher.pacer.wait_for_all()?;
+        // Before any stepping the pacer's budget is a cautious guess, and would time little but latency.
+        let mut budget = dispatcher.budget(work_of(Pass::dense(workload, record.best, 0)));
+        let sized = |batch: &Batch, budget: u64| batch.clone().sized(budget, u64::MAX, MOST_PASSES);
+        while let Some(best) = &singles[0] {
+            let speed = sized(best, budget).timed(dispatcher, cells)?;
+            let affordable = (speed * best.cells as f64 * dispatcher.pacer.slice.as_secs_f64()) as u64;
+            if affordable < 2 * budget {
+                break;
+            }
+            budget = affordable;
+        }
+        let batches = singles.map(|batch| batch.map(|batch| sized(&batch, budget)));
         for _ in 0..ROUNDS {
             for (batch, speed) in batches.iter().zip(&mut speeds) {
                 *speed = speed.max(batch.as_ref().map_or(Ok(0.0), |batch| batch.timed(dispatcher, cells))?);
