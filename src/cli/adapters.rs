@@ -21,6 +21,7 @@ struct Description {
     kind: &'static str,
     driver: String,
     subgroups: bool,
+    compute: bool,
     max_texture_side: u32,
 }
 
@@ -29,10 +30,14 @@ pub(super) fn list(args: &Args, gpu: &GpuArgs) -> Result<()> {
     if args.json {
         return print(&serde_json::to_string(&list)?);
     }
-    list.into_iter().try_for_each(|Description { name, backend, kind, driver, subgroups, .. }| {
+    list.into_iter().try_for_each(|Description { name, backend, kind, driver, subgroups, compute, .. }| {
         print(&format!(
-            "{name}\n  {backend}, {kind}, {driver}; {} kernel",
-            if subgroups { "subgroup" } else { "portable" }
+            "{name}\n  {backend}, {kind}, {driver}; {}",
+            match (compute, subgroups) {
+                (false, _) => "no compute shaders, so it cannot be used",
+                (true, true) => "subgroup kernel",
+                (true, false) => "portable kernel",
+            }
         ))
     })
 }
@@ -50,6 +55,7 @@ fn describe(adapter: &wgpu::Adapter) -> Description {
         },
         driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
         subgroups: adapter.features().contains(wgpu::Features::SUBGROUP),
+        compute: adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS),
         max_texture_side: adapter.limits().max_texture_dimension_2d,
         name: info.name,
     }

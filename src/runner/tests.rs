@@ -273,7 +273,11 @@ fn a_line_waits_for_no_frame_and_the_world_runs_on_under_it() {
     runner.slot.draw(|_| ());
     for x in 0..200 {
         runner.send(line(0, Point::new(-100, 20 + x / 20), x % 20 * 10..x % 20 * 10 + 10));
-        std::thread::sleep(Duration::from_millis(1));
+        if x % 50 == 0 {
+            runner.status_when(|status| {
+                status.marks.last().is_some_and(|&mark| status.timeline.now > mark) && status.backlog.is_empty
+            });
+        }
     }
     let status = runner.status_when(|status| status.count.is_some_and(|count| count.population == 2001));
     assert!(status.is_running && status.marks.len() > 2);

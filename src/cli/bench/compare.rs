@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::report::figure;
 use crate::life::Rule;
-use crate::support::decode;
+use crate::support::{decode, printable};
 
 /// No report comes near this.
 const MOST_BYTES: u64 = 1 << 20;
@@ -60,7 +60,7 @@ impl Figures {
             lines.push(format!("The earlier run was of another world: {width}x{height}, {rule}."));
         }
         if self.adapter != now.adapter {
-            lines.push(format!("The earlier run was on another adapter: {}.", self.adapter.escape_debug()));
+            lines.push(format!("The earlier run was on another adapter: {}.", printable(&self.adapter)));
         }
         let spread = self.spread.into_iter().chain(now.spread).fold(0.0, f64::max);
         if (now.generations_per_second / self.generations_per_second - 1.0).abs() < spread {
