@@ -9,7 +9,7 @@ use super::console::{print_notes, usage};
 use super::terrain::TerrainArg;
 use crate::app::shape_records;
 use crate::engine::{Kernel, Skipping, TextureEngine, Tuning};
-use crate::formats::{self, Overrides};
+use crate::formats::{self, Overrides, apgcode_named_by};
 use crate::gpu::{Gpu, GpuChoice};
 use crate::journal::{Opened, Opening, Session, Store};
 use crate::life::{Density, Edges, Grid, GridSize, Rule, Soup, SoupShape, Symmetry, Terrain};
@@ -104,7 +104,7 @@ impl WorldArgs {
 
 #[derive(clap::Args)]
 pub(super) struct WorldSource {
-    /// A pattern in any format, or - for standard input; without one, the world is a random soup
+    /// A pattern in any format, an apgcode, or - for standard input; without one, the world is a random soup
     #[arg(conflicts_with_all = ["density", "seed", "soup", "symmetry"], value_hint = clap::ValueHint::FilePath)]
     pub file: Option<PathBuf>,
     #[command(flatten)]
@@ -135,7 +135,7 @@ impl WorldSource {
         let Some(path) = &self.file else { return Ok((self.world.soup()?, Reading::default())) };
         let WorldArgs { size, rule, edges, .. } = self.world;
         let document = formats::open(path)?;
-        let input = Some(Input { path: path.clone(), format: document.format });
+        let input = apgcode_named_by(path).is_none().then(|| Input { path: path.clone(), format: document.format });
         let (start, notes) = document.place(Overrides { size, rule, edges })?;
         print_notes(&notes);
         Ok((Change::Load(start), Reading { input, notes }))

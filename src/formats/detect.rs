@@ -3,7 +3,8 @@
 use anyhow::{Result, bail};
 
 use super::text::{after, lines};
-use super::{Document, life_10x, macrocell, mcell, plaintext, rle};
+use super::{Document, apgcode, life_10x, macrocell, mcell, plaintext, rle};
+use crate::life::looks_like_apgcode;
 
 type Reader = fn(&[u8]) -> Result<Document>;
 
@@ -18,6 +19,8 @@ pub(super) fn reader(text: &[u8]) -> Result<Reader> {
 
     if starts("<") {
         bail!("it is a web page, not a pattern; download the raw file")
+    } else if looks_like_apgcode(&String::from_utf8_lossy(&first[..first.len().min(32)])) {
+        Ok(apgcode::read)
     } else if starts("#MCell") {
         Ok(mcell::read)
     } else if starts("[M2]") {

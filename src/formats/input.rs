@@ -9,13 +9,24 @@ use anyhow::{Context, Result, bail, ensure};
 use super::gzip::{gunzip, is_gzip};
 use super::limits::{LARGEST_FILE, LARGEST_STREAM};
 use super::{Document, detect};
+use crate::life::looks_like_apgcode;
 use crate::support::{byte_size, decode, open_to_read};
 
 /// How much of a file is enough to tell that it is not text.
 const SAMPLE: usize = 4096;
 
-/// Reads a pattern file, or standard input for `-`.
+/// The apgcode that stands in the place of a file's name, if one does.
+pub(crate) fn apgcode_named_by(path: &Path) -> Option<&str> {
+    // The window makes a name that was typed into a whole path.
+    let names = [path.to_str(), path.file_name().and_then(|name| name.to_str())];
+    names.into_iter().flatten().find(|name| looks_like_apgcode(name) && !name.contains('.') && !path.exists())
+}
+
+/// Reads a pattern file, standard input for `-`, or an apgcode.
 pub(crate) fn open(path: &Path) -> Result<Document> {
+    if let Some(code) = apgcode_named_by(path) {
+        return read(code.as_bytes());
+    }
     if path == Path::new("-") {
         return slurp(io::stdin(), None).and_then(|bytes| read(&bytes)).context("cannot read standard input");
     }

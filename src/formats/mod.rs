@@ -1,5 +1,6 @@
 //! Pattern files: bytes to a [`Document`], and cells back to bytes.
 
+mod apgcode;
 mod detect;
 mod document;
 mod encoder;
@@ -23,7 +24,7 @@ mod text;
 
 pub(crate) use document::{Document, Overrides, Start};
 pub(crate) use encoder::Heading;
-pub(crate) use input::{open, read};
+pub(crate) use input::{apgcode_named_by, open, read};
 pub(crate) use output::{check_holds_states, pattern_format, rle_text, what_is_dropped, write_pattern};
 pub(crate) use picture::open_picture;
 pub(crate) use remarks::About;

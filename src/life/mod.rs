@@ -1,9 +1,13 @@
 //! The game itself: rules, grids, patterns and soups, with no GPU in sight.
 
+mod apgcode;
+mod cell_list;
 mod generation;
 mod grid;
+mod list_stepper;
 mod pattern;
 pub(crate) mod reference;
+mod row_stepper;
 mod rule;
 mod serde_text;
 mod soup;
@@ -12,9 +16,13 @@ mod stroke;
 pub(crate) mod testing;
 mod transform;
 
+pub(crate) use apgcode::{apgcode, decode_apgcode, looks_like_apgcode, shape_code};
+pub(crate) use cell_list::{Cell, CellList};
 pub(crate) use generation::{Generation, LAST_GENERATION};
 pub(crate) use grid::{Edges, Grid, GridSize, MAX_SIDE, Piece, Point, Rect};
+pub(crate) use list_stepper::ListStepper;
 pub(crate) use pattern::{Pattern, PatternBuilder, Span};
+pub(crate) use row_stepper::{RowStepper, columns_of};
 pub(crate) use rule::{Counts, NAMED_RULES, Rule, Transitions};
 pub(crate) use soup::{Density, GreyPicture, ShapedSoup, Soup, SoupShape, Symmetry, Terrain};
 pub(crate) use stroke::Stroke;

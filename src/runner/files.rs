@@ -10,6 +10,7 @@ use super::edits::load_document;
 use super::event::Event;
 use super::status::Status;
 use crate::export::{Export, pattern_output, save_csv, save_pattern};
+use crate::formats::apgcode_named_by;
 use crate::gpu::Gpu;
 use crate::journal::{Bookmark, Opened, Opening, PastJournal, Session, Store};
 use crate::life::Rect;
@@ -37,8 +38,10 @@ impl Files {
         let document = interruptibly(watch, move || crate::formats::open(&theirs))??;
         let input = Input { path: path.clone(), format: document.format };
         load_document(world, document, events, watch)?;
-        self.input = Some(input);
-        events.push(Event::UsedFile(path));
+        if apgcode_named_by(&path).is_none() {
+            self.input = Some(input);
+            events.push(Event::UsedFile(path));
+        }
         Ok(())
     }
 

@@ -8,9 +8,9 @@ mod tests;
 
 use anyhow::{Result, ensure};
 
-use super::Pattern;
 use super::generation::Generation;
 use super::serde_text::serde_as_text;
+use super::{Cell, Pattern};
 
 /// Well-known rules by name.
 pub(crate) const NAMED_RULES: [(&str, &str); 24] = [
@@ -157,6 +157,24 @@ impl Rule {
         let state = pattern.highest_state();
         ensure!(u16::from(state) < self.states, "the pattern has cells in state {state}, which the rule {self} lacks");
         Ok(())
+    }
+
+    /// Those of the eight ways to flip and turn a pattern that do not change how it behaves.
+    pub fn orientations(self) -> Vec<u32> {
+        let turned = |square: usize, orientation: u32| {
+            let cells = (0..9)
+                .filter(|bit| (square >> bit) & 1 == 1)
+                .map(|bit| Cell::live(1 - bit % 3, 1 - bit / 3).oriented(orientation));
+            cells.map(|cell| 1 << (4 - cell.x - 3 * cell.y)).sum()
+        };
+        (0..8)
+            .filter(|&way| Transitions::from_fn(|square| self.transitions.get(turned(square, way))) == self.transitions)
+            .collect()
+    }
+
+    /// Whether two cells can affect each other from opposite corners of a square that is otherwise empty.
+    pub fn joins_corners(self) -> bool {
+        [NW + SE, NE + SW, NW, NE, SW, SE].into_iter().any(|square| self.transitions.get(square))
     }
 
     pub fn has_b0(self) -> bool {

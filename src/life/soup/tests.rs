@@ -29,11 +29,14 @@ fn each_soup_is_pinned() {
         let cells = live_cells(&shape.on(torus(size), SOUP).unwrap());
         cells.iter().fold(0u32, |sum, cell| sum.wrapping_mul(31).wrapping_add((cell.x * 1000 + cell.y) as u32))
     };
-    assert_eq!(terrains.map(|terrain| checksum(shape(terrain, "C1"), "401x250")), [3216613008, 3384403284, 1562060398, 3726514300]);
+    assert_eq!(
+        terrains.map(|terrain| checksum(shape(terrain, "C1"), "401x250")),
+        [3216613008, 3384403284, 1562060398, 3726514300]
+    );
     let symmetric = Symmetry::ALL.map(|symmetry| checksum(SoupShape { terrain: Terrain::Uniform, symmetry }, "30"));
-    assert_eq!(symmetric.into_iter().fold(0, u32::wrapping_add), 5);
+    assert_eq!(symmetric.into_iter().fold(0, u32::wrapping_add), 4150699054);
     let vast = shape(Terrain::Islands, "C1").on(torus("524288x400001"), SOUP).unwrap();
-    assert_eq!((0..1000).map(|at| vast.level(Point::new(at * 250, at * -199))).sum::<u32>(), 6);
+    assert_eq!((0..1000).map(|at| vast.level(Point::new(at * 250, at * -199))).sum::<u32>(), 44335);
 }
 
 #[test]

@@ -1,0 +1,137 @@
+//! Small patterns on an endless plane, as plain lists of cells.
+
+use super::grid::{Point, Rect};
+use super::pattern::{Pattern, Span};
+
+/// Cells sort in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Cell {
+    pub y: i32,
+    pub x: i32,
+    pub state: u8,
+}
+
+impl Cell {
+    pub fn live(x: i32, y: i32) -> Self {
+        Self { y, x, state: 1 }
+    }
+
+    pub fn point(self) -> Point {
+        Point::new(self.x.into(), self.y.into())
+    }
+
+    /// In king's moves.
+    pub fn distance(self, other: Self) -> u32 {
+        self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
+    }
+
+    pub fn shifted(self, [x, y]: [i32; 2]) -> Self {
+        Self { x: self.x + x, y: self.y + y, ..self }
+    }
+
+    /// One of the eight ways to flip and turn it about the origin.
+    pub fn oriented(self, orientation: u32) -> Self {
+        let (x, y) = if orientation & 4 != 0 { (self.y, self.x) } else { (self.x, self.y) };
+        Self { x: if orientation & 1 != 0 { -x } else { x }, y: if orientation & 2 != 0 { -y } else { y }, ..self }
+    }
+}
+
+/// The cells that are not dead, in reading order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct CellList(pub(super) Vec<Cell>);
+
+impl CellList {
+    pub fn of(pattern: &Pattern) -> Self {
+        let cells =
+            |span: Span| (span.x..span.end()).map(move |x| Cell { y: span.y as i32, x: x as i32, state: span.state });
+        Self(pattern.spans().flat_map(cells).collect())
+    }
+
+    /// With the corner of its bounds at the origin.
+    pub fn pattern(&self) -> Pattern {
+        self.trimmed()
+            .iter()
+            .map(|cell| Span { x: cell.x as u32, y: cell.y as u32, length: 1, state: cell.state })
+            .collect()
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        let (first, last) = (self.first()?, self.last()?);
+        let (left, right) =
+            self.iter().fold((first.x, first.x), |(left, right), cell| (left.min(cell.x), right.max(cell.x)));
+        Some(Rect::spanning(Cell::live(left, first.y).point(), Cell::live(right, last.y).point()))
+    }
+
+    pub fn shifted(&self, by: [i32; 2]) -> Self {
+        Self(self.iter().map(|cell| cell.shifted(by)).collect())
+    }
+
+    /// With the corner of its bounds at the origin.
+    pub fn trimmed(&self) -> Self {
+        self.shifted(self.bounds().map_or([0; 2], |bounds| [-bounds.x as i32, -bounds.y as i32]))
+    }
+
+    pub fn oriented(&self, orientation: u32) -> Self {
+        self.iter().map(|cell| cell.oriented(orientation)).collect()
+    }
+
+    pub fn filtered(&self, is_kept: impl Fn(Cell) -> bool) -> Self {
+        Self(self.iter().copied().filter(|&cell| is_kept(cell)).collect())
+    }
+
+    pub fn holds(&self, cell: Cell) -> bool {
+        self.binary_search(&cell).is_ok()
+    }
+
+    /// The state at a cell's place.
+    pub fn state_at(&self, place: Cell) -> u8 {
+        self.binary_search_by_key(&(place.y, place.x), |cell| (cell.y, cell.x)).map_or(0, |index| self[index].state)
+    }
+
+    pub fn holds_all(&self, other: &Self) -> bool {
+        other.iter().all(|&cell| self.holds(cell))
+    }
+
+    /// How far it has moved since it was `earlier`, if it has the same shape.
+    pub fn shift_since(&self, earlier: &Self) -> Option<[i32; 2]> {
+        let shift = self.first().zip(earlier.first()).map_or([0; 2], |(now, then)| [now.x - then.x, now.y - then.y]);
+        (self.len() == earlier.len() && self.iter().zip(earlier.iter()).all(|(now, then)| *now == then.shifted(shift)))
+            .then_some(shift)
+    }
+
+    /// The parts whose live cells touch by a side or a corner.
+    pub fn islands(&self) -> Vec<Self> {
+        let (mut islands, mut is_taken) = (Vec::new(), vec![false; self.len()]);
+        while let Some(first) = is_taken.iter().position(|is_taken| !is_taken) {
+            let (mut island, mut frontier) = (Vec::new(), vec![first]);
+            is_taken[first] = true;
+            while let Some(index) = frontier.pop() {
+                island.push(self[index]);
+                let near = (0..9).filter_map(|square| {
+                    self.binary_search(&self[index].shifted([square % 3 - 1, square / 3 - 1])).ok()
+                });
+                frontier.extend(near.filter(|&near| !std::mem::replace(&mut is_taken[near], true)));
+            }
+            islands.push(island.into_iter().collect());
+        }
+        islands
+    }
+}
+
+impl std::ops::Deref for CellList {
+    type Target = [Cell];
+
+    fn deref(&self) -> &[Cell] {
+        &self.0
+    }
+}
+
+/// In any order, and with any repeats.
+impl FromIterator<Cell> for CellList {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
+        let mut cells = Vec::from_iter(cells);
+        cells.sort_unstable();
+        cells.dedup();
+        Self(cells)
+    }
+}
