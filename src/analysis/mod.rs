@@ -3,6 +3,7 @@
 mod follow;
 mod frame_times;
 mod hot_spots;
+mod objects;
 mod populations;
 mod settling;
 #[cfg(test)]
@@ -17,3 +18,4 @@ pub(crate) use settling::{Fate, LONGEST_PERIOD, Settling, seek_onset};
 pub(crate) use verify::verify;
 
 pub(crate) use frame_times::FEWEST_FRAMES;
+pub(crate) use objects::{Census, Identity, check_census_rule, check_identifiable, identify, take_census};

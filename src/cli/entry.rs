@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::console::{Usage, note, print, usage};
-use super::{adapters, args, bench, render, replay, run, sweep, window};
+use super::{adapters, args, bench, census, identify, render, replay, run, sweep, window};
 use crate::support::ReaderLeft;
 
 /// Conway's Game of Life on a torus of billions of cells. With no command, it opens the window.
@@ -27,6 +27,10 @@ enum Command {
     Run(run::Args),
     /// Draw a world to a PNG, a GIF or numbered PNGs
     Render(render::Args),
+    /// Count the objects of a world, by kind
+    Census(census::Args),
+    /// Say what a pattern is: its name, apgcode, period and speed
+    Identify(identify::Args),
     /// Measure stepping and whole frames, and check the cells
     Bench(bench::Args),
     /// Rebuild any generation from a journal
@@ -63,6 +67,8 @@ fn dispatch(Cli { command, window, gpu }: Cli) -> Result<()> {
     match command {
         Command::Run(args) => run::run(args, &gpu),
         Command::Render(args) => render::render(args, &gpu),
+        Command::Census(args) => census::census(&args, &gpu),
+        Command::Identify(args) => identify::run(&args),
         Command::Bench(args) => bench::bench(args, &gpu),
         Command::Replay(args) => replay::replay(&args, &gpu),
         Command::Sweep(args) => sweep::sweep(&args, &gpu),

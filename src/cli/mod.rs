@@ -3,8 +3,10 @@
 mod adapters;
 mod args;
 mod bench;
+mod census;
 mod console;
 mod entry;
+mod identify;
 mod progress;
 mod render;
 mod replay;

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::frame::{Frame, FrameSlot};
 use super::messages::{Contents, Count, Details, Edit, HotSpot, Keyframe, Position, Preference, Stepped};
 use super::shape::Trial;
+use super::sifted::SiftedTile;
 use crate::life::{Pattern, PatternBuilder, Rect, Span};
 use crate::support::Watch;
 
@@ -30,6 +31,15 @@ pub(crate) trait Inspect {
 
     /// Where the cells do more than stand still or blink, in reading order.
     fn hot_spots(&mut self, watch: Watch) -> Result<Vec<HotSpot>>;
+
+    /// Sorts the clusters of a rectangle, taken as alone, or of a whole torus, for a census. The rule has
+    /// two states and no B0.
+    fn sift(
+        &mut self,
+        within: Option<Rect>,
+        watch: Watch,
+        sink: &mut dyn FnMut(SiftedTile) -> Result<()>,
+    ) -> Result<()>;
 
     /// Compiles what an advance of this length starts with, so that a timing is of the stepping alone.
     fn warm_up(&mut self, generations: u64) -> Result<()>;

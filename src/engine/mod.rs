@@ -5,6 +5,7 @@ mod contract;
 mod frame;
 mod messages;
 mod shape;
+mod sifted;
 #[cfg(test)]
 pub(crate) mod testing;
 mod texture;
@@ -15,6 +16,7 @@ pub(crate) use messages::{
     Contents, Count, Details, Edit, HotSpot, Keyframe, Position, Preference, Skipping, Stepped, TooLarge,
 };
 pub(crate) use shape::{Kernel, Shape, Spelling, Trial};
+pub(crate) use sifted::SiftedTile;
 pub(crate) use texture::{
     ChangeBindings, ShapeRecords, TextureEngine, Tuning, Tutorial, WakeLog, Workload, cells_linker, dense_shader_text,
     memory_needed,

@@ -78,6 +78,14 @@ impl Change {
         }
     }
 
+    /// The rule that it asks for, if any.
+    pub fn rule(&self) -> Option<Rule> {
+        match self {
+            Self::Soup { rule, .. } | Self::SetRule(rule) | Self::Load(Start { rule, .. }) => Some(*rule),
+            _ => None,
+        }
+    }
+
     /// The grid that it asks for, if any.
     pub fn grid(&self) -> Option<Grid> {
         match self {

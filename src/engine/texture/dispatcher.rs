@@ -63,6 +63,12 @@ impl Dispatcher {
         self.band_cells.unwrap_or_else(|| self.pacer.budget(work))
     }
 
+    /// The side of a census's tile, which is one submission.
+    pub fn census_tile_side(&self) -> u32 {
+        self.band_cells
+            .map_or(if self.gpu.is_software() { 2048 } else { 4096 }, |cells| cells.isqrt().clamp(64, 4096) as u32)
+    }
+
     pub fn program(&mut self, shader: Shader) -> Result<Program> {
         if !self.programs.contains_key(&shader) {
             self.programs.insert(shader, shader.source()?.compute(&self.gpu)?);

@@ -14,12 +14,14 @@ use super::growth::{grown, next_check, room_for};
 use super::keyframe::TextureKeyframe;
 use super::read::read_spans;
 use super::shaders::Shader;
+use super::sieve::Sieve;
 use super::step::{Begun, ShapeRecords, Stepper, Tuner, Tuning};
 use super::transfer::zero_in_bands;
 use crate::engine::contract::{Engine, Inspect};
 use crate::engine::frame::{Frame, FrameSlot, new_revision};
 use crate::engine::messages::{Contents, Count, Details, Edit, HotSpot, Keyframe, Position, Preference, Stepped};
 use crate::engine::shape::Trial;
+use crate::engine::sifted::SiftedTile;
 use crate::gpu::Gpu;
 use crate::life::{Density, Edges, Generation, Grid, GridSize, Rect, Rule, Soup, Span};
 use crate::support::{UNWATCHED, Watch};
@@ -30,6 +32,7 @@ pub(crate) struct TextureEngine {
     position: Position,
     pub(super) stepper: Stepper,
     counter: Counter,
+    sieve: Option<Sieve>,
     /// The generation until which an open plane has room, if that is known.
     has_room_until: Option<Generation>,
     revision: u64,
@@ -48,6 +51,7 @@ impl TextureEngine {
             position,
             stepper: Stepper::new(&gpu, tuning)?,
             counter: Counter::new(&gpu),
+            sieve: None,
             has_room_until: None,
             revision: new_revision(),
             slot: None,
@@ -236,6 +240,17 @@ impl Inspect for TextureEngine {
     fn hot_spots(&mut self, watch: Watch) -> Result<Vec<HotSpot>> {
         self.mark_activity(watch)?;
         self.counter.differences(&mut self.dispatcher, &self.cells, watch)
+    }
+
+    fn sift(
+        &mut self,
+        within: Option<Rect>,
+        watch: Watch,
+        sink: &mut dyn FnMut(SiftedTile) -> Result<()>,
+    ) -> Result<()> {
+        let sieve = self.sieve.take().filter(|sieve| sieve.rule == self.position.rule);
+        let sieve = sieve.map_or_else(|| Sieve::new(&self.dispatcher.gpu, self.position.rule), Ok)?;
+        self.sieve.insert(sieve).sift(&mut self.dispatcher, &self.cells, within, watch, sink)
     }
 
     fn warm_up(&mut self, generations: u64) -> Result<()> {

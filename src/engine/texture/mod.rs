@@ -13,6 +13,7 @@ mod keyframe;
 mod read;
 mod shaders;
 mod shaping;
+mod sieve;
 mod step;
 #[cfg(test)]
 mod tests;

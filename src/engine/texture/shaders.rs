@@ -26,6 +26,7 @@ pub(crate) fn cells_linker() -> Linker {
 #[rustfmt::skip]
 pub(super) fn engine_linker() -> Linker {
     let files = shader_files![
+        "census/evolve", "census/gather", "census/leaders", "census/sift", "census/tile",
         "edit/copy", "edit/fill", "edit/islands", "edit/random", "edit/region", "edit/shaped", "edit/stamp",
         "inspect/activity", "inspect/area", "inspect/count", "inspect/read",
         "step/band", "step/border", "step/edges", "step/half_texel", "step/life", "step/life_two_input", "step/map", "step/portable",

@@ -24,4 +24,4 @@ pub(crate) use batch::SeamRows;
 pub(crate) use records::ShapeRecords;
 pub(crate) use shapes::Workload;
 pub(crate) use tuner::Tuner;
-pub(crate) use variant::dense_shader_text;
+pub(crate) use variant::{dense_shader_text, rule_logic};

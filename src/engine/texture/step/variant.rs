@@ -145,7 +145,7 @@ impl Variant {
 }
 
 /// The module that evolves a rule, and the function `lives` if that module needs one.
-fn rule_logic(rule: Rule, spelling: Spelling) -> (&'static str, String) {
+pub(crate) fn rule_logic(rule: Rule, spelling: Spelling) -> (&'static str, String) {
     let (even, odd) = (rule.shown_transitions(0), rule.shown_transitions(1));
     match even.counts().zip(odd.counts()) {
         Some((Counts::LIFE, Counts::LIFE)) if spelling == Spelling::TwoInput => ("step/life_two_input", String::new()),

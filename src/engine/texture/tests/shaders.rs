@@ -2,6 +2,7 @@
 
 use crate::engine::shape::Spelling;
 use crate::engine::texture::shaders::{Shader, engine_linker};
+use crate::engine::texture::sieve::{Tile, sieve_sources};
 use crate::engine::texture::step::{Band, Ends, Lanes, ListHeader, Variant};
 use crate::engine::texture::{cells, changes, count, edit, step, tutorial};
 use crate::gpu::testing::{ShaderStruct, assert_translates};
@@ -15,6 +16,9 @@ fn every_shader_translates_for_every_backend() {
         assert_translates(&shader.source().unwrap());
     }
     assert_translates(&tutorial::source());
+    for rule in [Rule::life(), random_rule("totalistic", 1), random_rule("Hensel", 1)] {
+        sieve_sources(rule).unwrap().iter().for_each(assert_translates);
+    }
     for (rule, number) in FAMILIES.map(|family| random_rule(family, 1)).into_iter().chain([Rule::life()]).zip(0..) {
         for (lanes, words) in [
             (Lanes::Subgroup, 4),
@@ -48,6 +52,7 @@ fn shared_structs_have_the_same_layout_on_both_sides() {
     let source = |shader: Shader| shader.source().unwrap();
     cells::Layout::assert_matches(&source(Shader::Fill));
     crate::engine::texture::shaping::Shaping::assert_matches(&source(Shader::Shaped));
+    Tile::assert_matches(&sieve_sources(Rule::life()).unwrap()[0]);
     edit::Region::assert_matches(&source(Shader::Fill));
     edit::Filling::assert_matches(&source(Shader::Fill));
     edit::Stamping::assert_matches(&source(Shader::Stamp));

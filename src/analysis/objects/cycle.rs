@@ -1,0 +1,88 @@
+//! A pattern that comes back to its own shape: a still life, an oscillator or a spaceship.
+
+use std::collections::BTreeMap;
+
+use crate::life::{Cell, CellList, Generation, ListStepper, apgcode};
+
+pub(super) struct Cycle {
+    /// One for each generation of the period.
+    pub phases: Vec<CellList>,
+    /// How far it moves in a period.
+    pub shift: [i32; 2],
+}
+
+impl Cycle {
+    /// `None` unless the cells, which are at `generation`, come back within `longest` steps.
+    pub fn of(stepper: &ListStepper, cells: &CellList, generation: Generation, longest: usize) -> Option<Self> {
+        let mut phases = vec![cells.clone()];
+        for steps in 1..=longest {
+            let next = stepper.step(&phases[steps - 1], generation + steps as u64 - 1);
+            match next.shift_since(cells) {
+                Some(shift) if steps % 2 == 0 || !stepper.rule.strobes() => return Some(Self { phases, shift }),
+                _ => phases.push(next),
+            }
+        }
+        None
+    }
+
+    pub fn period(&self) -> usize {
+        self.phases.len()
+    }
+
+    pub fn moves(&self) -> bool {
+        self.shift != [0; 2]
+    }
+
+    /// The cells after some steps, up to a whole period.
+    pub fn after(&self, steps: usize) -> CellList {
+        self.phases.get(steps).cloned().unwrap_or_else(|| self.phases[0].shifted(self.shift))
+    }
+
+    pub fn apgcode(&self, orientations: &[u32]) -> String {
+        apgcode(&self.phases, self.moves(), orientations)
+    }
+
+    /// Every cell that is ever alive.
+    pub fn envelope(&self) -> CellList {
+        self.phases.iter().flat_map(|phase| phase.iter().map(|cell| Cell::live(cell.x, cell.y))).collect()
+    }
+
+    /// The mean number of cells that change in a generation.
+    pub fn heat(&self) -> f64 {
+        let changes = self.phases.iter().enumerate().map(|(index, phase)| {
+            let next = self.after(index + 1);
+            let differing =
+                phase.iter().filter(|&&cell| !next.holds(cell)).chain(next.iter().filter(|&&cell| !phase.holds(cell)));
+            differing.map(|cell| Cell::live(cell.x, cell.y)).collect::<CellList>().len()
+        });
+        changes.sum::<usize>() as f64 / self.period() as f64
+    }
+
+    /// Each cell of the envelope, with the period of that cell alone.
+    pub fn cell_periods(&self) -> Vec<(Cell, usize)> {
+        let (period, mut histories) = (self.period(), BTreeMap::<Cell, Vec<u8>>::new());
+        for (index, phase) in self.phases.iter().enumerate() {
+            for cell in phase.iter() {
+                histories.entry(Cell::live(cell.x, cell.y)).or_insert_with(|| vec![0; period])[index] = cell.state;
+            }
+        }
+        let own_period =
+            |states: &[u8]| (1..period).find(|&own| period % own == 0 && states[own..] == states[..period - own]);
+        histories.into_iter().map(|(cell, states)| (cell, own_period(&states).unwrap_or(period))).collect()
+    }
+}
+
+/// A velocity in the field's words, such as `c/4 diagonal` or `(2,1)c/6 oblique`.
+pub(crate) fn speed_text(shift: [i32; 2], period: usize) -> String {
+    let [x, y] = shift.map(|along| along.unsigned_abs() as usize);
+    let (far, near) = (x.max(y), x.min(y));
+    let common = (1..=far).rfind(|divisor| [far, near, period].iter().all(|number| number % divisor == 0)).unwrap_or(1);
+    let (far, near, period) = (far / common, near / common, period / common);
+    let cells = if far == 1 { String::new() } else { far.to_string() };
+    let over = if period == 1 { String::new() } else { format!("/{period}") };
+    match near {
+        0 => format!("{cells}c{over} orthogonal"),
+        _ if near == far => format!("{cells}c{over} diagonal"),
+        _ => format!("({far},{near})c{over} oblique"),
+    }
+}

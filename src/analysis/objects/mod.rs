@@ -1,0 +1,18 @@
+//! Names and counts the objects of a world. `docs/census.md` gives the method.
+
+mod bitmap;
+mod census;
+mod cycle;
+mod groups;
+mod growth;
+mod identify;
+mod names;
+mod pointing;
+mod split;
+mod tally;
+#[cfg(test)]
+mod tests;
+mod window;
+
+pub(crate) use census::{Census, check_census_rule, take_census};
+pub(crate) use identify::{Identity, check_identifiable, identify};

@@ -1,0 +1,170 @@
+//! The GPU's share of a census: it copies a tile of the grid, steps that twice, and sorts its clusters.
+
+use anyhow::{Context, Result};
+
+use super::cells::{CellTextures, TEXEL};
+use super::dispatcher::{Dispatcher, Work};
+use super::shaders::engine_linker;
+use super::step::rule_logic;
+use crate::engine::shape::Spelling;
+use crate::engine::sifted::{SIFTING_MARGIN, SiftedTile, SmallCluster, cell_at};
+use crate::gpu::{GROUP, Gpu, Program, Readback, Resource, ShaderSource, Slot, Submission, folded, shader_struct};
+use crate::life::{Rect, Rule};
+use crate::support::Watch;
+
+/// The invocations that share out the candidates of a tile.
+const INVOCATIONS: u32 = 1 << 16;
+/// No two candidates lie within one block of 3 by 2 cells.
+const CELLS_PER_CANDIDATE: u64 = 6;
+
+shader_struct! {
+    /// See `shaders/census/tile.wgsl`.
+    pub(super) struct Tile {
+        start: [i32; 2],
+        size: [u32; 2],
+        area_corner: [u32; 2],
+        area_size: [u32; 2],
+        wraps: u32,
+        row_words: u32,
+        rows: u32,
+        padding: u32,
+    }
+}
+
+impl Tile {
+    fn sized(size: [u32; 2]) -> Self {
+        let [width, height] = size.map(|side| side + 2 * SIFTING_MARGIN);
+        Self { size, row_words: 4 * width.div_ceil(TEXEL), rows: height.next_multiple_of(2), ..Self::default() }
+    }
+
+    fn words(self) -> u32 {
+        self.row_words * self.rows
+    }
+}
+
+/// The shaders, in the order that they run.
+pub(super) fn sieve_sources(rule: Rule) -> Result<Vec<ShaderSource>> {
+    use Slot::{BufferOut, Uniform, WordArray};
+    const SLOTS: &[Slot] = &[Uniform, WordArray, Uniform, BufferOut, BufferOut, BufferOut, BufferOut, BufferOut];
+    let (logic, lives) = rule_logic(rule, Spelling::TwoInput);
+    let linker = engine_linker()
+        .with_number("MARGIN", SIFTING_MARGIN)
+        .with_number("INVOCATIONS", INVOCATIONS)
+        .with_number("ROWS", 12)
+        .with_flag("JOINS_CORNERS", rule.joins_corners())
+        .with_module("host/word", "alias Word = u32;")
+        .with_module("host/rule", format!("#import {logic}"))
+        .with_module("host/lives", lives);
+    let stages = [
+        ("census/gather", "main", 6),
+        ("census/evolve", "first_step", 6),
+        ("census/evolve", "second_step", 6),
+        ("census/leaders", "main", 6),
+        ("census/sift", "main", 8),
+    ];
+    stages
+        .into_iter()
+        .map(|(label, entry, slots)| {
+            Ok(ShaderSource { label, text: linker.link(label)?.text, entry, slots: &SLOTS[..slots] })
+        })
+        .collect()
+}
+
+pub(super) struct Sieve {
+    pub rule: Rule,
+    programs: Vec<Program>,
+}
+
+/// They serve every tile of one census.
+struct Buffers {
+    bitmaps: wgpu::Buffer,
+    counts: wgpu::Buffer,
+    candidates: wgpu::Buffer,
+    small: wgpu::Buffer,
+    leftovers: wgpu::Buffer,
+}
+
+impl Buffers {
+    fn new(gpu: &Gpu, largest: Tile) -> Result<Self> {
+        let (words, most) = (u64::from(largest.words()), 32 * u64::from(largest.words()) / CELLS_PER_CANDIDATE);
+        let buffers = gpu.attempt(|| Self {
+            bitmaps: gpu.storage_buffer("census bitmaps", 16 * words),
+            counts: gpu.storage_buffer("census counts", 12),
+            candidates: gpu.storage_buffer("census candidates", 4 * most),
+            small: gpu.storage_buffer("small clusters", size_of::<SmallCluster>() as u64 * most),
+            leftovers: gpu.storage_buffer("leftover clusters", 4 * most),
+        });
+        buffers.with_context(|| format!("{} has no room for a census", gpu.info.name))
+    }
+}
+
+impl Sieve {
+    pub fn new(gpu: &Gpu, rule: Rule) -> Result<Self> {
+        Ok(Self {
+            rule,
+            programs: sieve_sources(rule)?.iter().map(|source| source.compute(gpu)).collect::<Result<_>>()?,
+        })
+    }
+
+    pub fn sift(
+        &self,
+        dispatcher: &mut Dispatcher,
+        cells: &CellTextures,
+        within: Option<Rect>,
+        watch: Watch,
+        sink: &mut dyn FnMut(SiftedTile) -> Result<()>,
+    ) -> Result<()> {
+        let (grid, side) = (cells.grid(), dispatcher.census_tile_side());
+        let area = within.unwrap_or(grid.rect());
+        // An envelope reaches two cells beyond what is alive.
+        let searched = if within.is_some() { area.padded(2) } else { area };
+        let buffers =
+            Buffers::new(&dispatcher.gpu, Tile::sized([searched.width.min(side), searched.height.min(side)]))?;
+        let (across, down) = (searched.width.div_ceil(side), searched.height.div_ceil(side));
+        for number in 0..across * down {
+            watch(f64::from(number) / f64::from(across * down))?;
+            let (x, y) = (number % across * side, number / across * side);
+            let corner = searched.padded(SIFTING_MARGIN).corner().offset(x, y);
+            let tile = Tile {
+                start: [(corner.x - area.x) as i32, (corner.y - area.y) as i32],
+                area_corner: grid.index(area.corner()),
+                area_size: [area.width, area.height],
+                wraps: within.is_none().into(),
+                ..Tile::sized([side.min(searched.width - x), side.min(searched.height - y)])
+            };
+            self.run(dispatcher, cells, &buffers, tile)?;
+
+            let counts: Vec<u32> = dispatcher.download(&buffers.counts)?;
+            let mut encoder = dispatcher.gpu.encoder("census");
+            let mut fetch = |buffer, words: u32| {
+                (words > 0).then(|| dispatcher.readbacks.buffer(&mut encoder, buffer, 4 * u64::from(words))).transpose()
+            };
+            let (small, leftovers) = (fetch(&buffers.small, 3 * counts[1])?, fetch(&buffers.leftovers, counts[2])?);
+            let bitmap = fetch(&buffers.bitmaps, if counts[2] > 0 { tile.words() } else { 0 })?;
+            dispatcher.finish_with(encoder)?;
+            let leftovers = arrived(leftovers)?.into_iter().map(cell_at).collect();
+            sink(SiftedTile { corner, size: tile.size, small: arrived(small)?, leftovers, cells: arrived(bitmap)? })?;
+        }
+        Ok(())
+    }
+
+    fn run(&self, dispatcher: &mut Dispatcher, cells: &CellTextures, buffers: &Buffers, tile: Tile) -> Result<()> {
+        let (gpu, Buffers { bitmaps, counts, candidates, small, leftovers }) = (&dispatcher.gpu, buffers);
+        let (mut encoder, uniform) = (gpu.encoder("census"), gpu.uniform(&tile));
+        let resources: [&dyn Resource; 8] =
+            [cells.uniform(), cells.current(), &uniform, bitmaps, counts, candidates, small, leftovers];
+        let work =
+            [(tile.words() / 4, 6), (tile.words() / 2, 6), (tile.words() / 2, 6), (tile.words(), 6), (INVOCATIONS, 8)];
+        encoder.clear_buffer(counts, 0, None);
+        dispatcher.receipts.pass(&mut encoder, "census", |pass| {
+            for (program, (invocations, slots)) in self.programs.iter().zip(work) {
+                program.bind(gpu, &resources[..slots]).dispatch(pass, folded(invocations, GROUP));
+            }
+        });
+        dispatcher.pacer.submit(Submission { encoder, work: Work::Transfer, units: 0, progress: 0.0 })
+    }
+}
+
+fn arrived<T: bytemuck::Pod>(readback: Option<Readback>) -> Result<Vec<T>> {
+    readback.map_or(Ok(Vec::new()), Readback::wait)
+}
