@@ -2,6 +2,7 @@
 
 mod follow;
 mod frame_times;
+mod host_copy;
 mod hot_spots;
 mod objects;
 mod populations;
@@ -13,9 +14,13 @@ mod verify;
 pub(crate) use follow::{FOLLOW_STRIDE, keep_following, start_following};
 pub(crate) use frame_times::{FrameTime, RecentFrames, Recording, Summary};
 pub(crate) use hot_spots::HotSpotTour;
-pub(crate) use populations::Populations;
+pub(crate) use populations::{PopulationRow, Populations, Stretch};
 pub(crate) use settling::{Fate, LONGEST_PERIOD, Settling, seek_onset};
 pub(crate) use verify::verify;
 
 pub(crate) use frame_times::FEWEST_FRAMES;
-pub(crate) use objects::{Census, Identity, check_census_rule, check_identifiable, identify, take_census};
+pub(crate) use host_copy::HostCopy;
+pub(crate) use objects::{
+    Census, Identity, Kind, LONGEST_CENSUS_PERIOD, Sighting, check_census_rule, check_identifiable, identify,
+    identify_at, identify_within, take_census,
+};

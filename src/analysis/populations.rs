@@ -4,44 +4,96 @@ use serde::Serialize;
 
 use crate::life::Generation;
 
-const MOST_SAMPLES: usize = 4096;
+const MOST_STRETCHES: usize = 4096;
+
+/// What was counted over some generations, which at first are only one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stretch {
+    pub first: Generation,
+    pub last: Generation,
+    /// At the first generation.
+    pub population: u64,
+    pub least: u64,
+    pub most: u64,
+    /// Whether every generation of it was counted.
+    pub is_complete: bool,
+}
+
+impl Stretch {
+    fn of(generation: Generation, population: u64) -> Self {
+        Self { first: generation, last: generation, population, least: population, most: population, is_complete: true }
+    }
+
+    /// Whether no generation is missing from the two, or between them.
+    pub fn runs_into(&self, next: &Self) -> bool {
+        self.is_complete && next.is_complete && self.last + 1 == next.first
+    }
+
+    pub fn absorb(&mut self, next: &Self) {
+        let (least, most) = (self.least.min(next.least), self.most.max(next.most));
+        *self = Self { last: next.last, least, most, is_complete: self.runs_into(next), ..*self };
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Populations {
-    samples: Vec<(Generation, u64)>,
-    /// The least distance between samples, which rises as the run gets longer.
+    stretches: Vec<Stretch>,
+    /// The generations that one stretch may cover, which rises as the run gets longer.
     spacing: u64,
 }
 
 impl Populations {
-    pub fn samples(&self) -> &[(Generation, u64)] {
-        &self.samples
+    pub fn stretches(&self) -> &[Stretch] {
+        &self.stretches
     }
 
-    /// Samples from this generation on are dropped, because an edit may have made them wrong.
+    /// What is known from this generation on is dropped, because an edit may have made it wrong.
     pub fn record(&mut self, generation: Generation, population: u64) {
-        self.samples.truncate(self.samples.partition_point(|sample| sample.0 < generation));
-        // The last sample is always the present, and gives way until it is far enough from the one before.
-        if let [.., (before, _), (last, _)] = self.samples[..]
-            && last - before < self.spacing
+        let stretches = &mut self.stretches;
+        stretches.truncate(stretches.partition_point(|stretch| stretch.first < generation));
+        if let Some(cut) = stretches.last_mut().filter(|stretch| stretch.last >= generation) {
+            *cut = Stretch::of(cut.first, cut.population);
+        }
+        // The last stretch is always the present alone.
+        if let [.., before, last] = &mut stretches[..]
+            && last.last - before.first < self.spacing
         {
-            self.samples.pop();
+            before.absorb(last);
+            stretches.pop();
         }
-        self.samples.push((generation, population));
-        if self.samples.len() >= MOST_SAMPLES {
-            self.spacing = 2 * (generation - self.samples[0].0) / MOST_SAMPLES as u64 + 1;
-            self.samples.dedup_by(|sample, kept| sample.0 - kept.0 < self.spacing && sample.0 != generation);
+        if stretches.len() >= MOST_STRETCHES {
+            self.spacing = 4 * (generation - stretches[0].first) / MOST_STRETCHES as u64;
+            *stretches = merged(stretches, self.spacing);
         }
+        stretches.push(Stretch::of(generation, population));
     }
 
-    pub fn rows(&self) -> impl Iterator<Item = impl Serialize> + '_ {
-        #[derive(Serialize)]
-        struct Row {
-            generation: Generation,
-            population: u64,
-        }
-        self.samples.iter().map(|&(generation, population)| Row { generation, population })
+    /// With stretches joined until there are about this many, as for the columns of a plot.
+    pub fn summarised(&self, count: u64) -> Vec<Stretch> {
+        let span = self.stretches.first().zip(self.stretches.last()).map_or(0, |(first, last)| last.last - first.first);
+        merged(&self.stretches, span / count.max(1) + 1)
     }
+
+    pub fn rows(&self) -> impl Iterator<Item = PopulationRow> + '_ {
+        self.stretches.iter().map(|stretch| PopulationRow { generation: stretch.first, population: stretch.population })
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+pub(crate) struct PopulationRow {
+    pub generation: Generation,
+    pub population: u64,
+}
+
+fn merged(stretches: &[Stretch], spacing: u64) -> Vec<Stretch> {
+    let mut merged: Vec<Stretch> = Vec::new();
+    for stretch in stretches {
+        match merged.last_mut().filter(|open| stretch.last - open.first < spacing) {
+            Some(open) => open.absorb(stretch),
+            None => merged.push(*stretch),
+        }
+    }
+    merged
 }
 
 #[cfg(test)]
@@ -49,14 +101,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_long_run_is_thinned_and_a_step_back_drops_the_future() {
+    fn a_long_run_keeps_its_extremes_and_a_step_back_drops_the_future() {
         let mut populations = Populations::default();
-        (0..100_000).for_each(|generation| populations.record(generation, 2 * generation));
-        let samples = populations.samples();
-        assert!((1000..MOST_SAMPLES).contains(&samples.len()));
-        assert_eq!((samples[0], samples[samples.len() - 1]), ((0, 0), (99_999, 199_998)));
+        (0..100_000).for_each(|generation| {
+            populations.record(generation, if generation == 54_321 { 99 } else { generation % 30 })
+        });
+        assert!((1000..=MOST_STRETCHES).contains(&populations.stretches().len()));
+        assert!(populations.stretches().is_sorted_by(Stretch::runs_into));
+        assert_eq!(populations.rows().last(), Some(PopulationRow { generation: 99_999, population: 9 }));
+        let halves = populations.summarised(2);
+        assert_eq!([(halves[0].least, halves[0].most), (halves[1].least, halves[1].most)], [(0, 29), (0, 99)]);
 
-        populations.record(1, 7);
-        assert_eq!(populations.samples(), [(0, 0), (1, 7)]);
+        populations.record(2, 7);
+        assert_eq!(populations.stretches(), [Stretch::of(0, 0), Stretch::of(2, 7)]);
+        assert!(!populations.summarised(1)[0].is_complete);
     }
 }

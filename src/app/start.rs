@@ -15,8 +15,9 @@ use super::settings::{Places, Settings, SettingsFile, shape_records};
 use super::surface::Surface;
 use super::window::{App, AppConfig, Signal};
 use crate::engine::{TextureEngine, Tuning};
-use crate::gpu::GpuChoice;
+use crate::gpu::{Gpu, GpuChoice};
 use crate::journal::{Opening, PastJournal, Session};
+use crate::life::{Grid, GridSize, Point, Rule, Soup, SoupShape, Terrain};
 use crate::runner::{Event, Launch};
 use crate::support::{Input, UNWATCHED};
 use crate::view::Camera;
@@ -32,6 +33,8 @@ pub(crate) struct WindowOptions {
     pub notes: Vec<String>,
     /// Whether nothing was asked for, so that an earlier world may be offered.
     pub offers_resume: bool,
+    /// Whether there were no arguments at all, so that the soup gives way to islands.
+    pub shows_islands: bool,
     pub is_paused: bool,
     pub shaders: Option<PathBuf>,
     pub choice: GpuChoice,
@@ -125,7 +128,8 @@ impl ApplicationHandler<Signal> for Shell {
 }
 
 fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopProxy<Signal>) -> Result<App> {
-    let WindowOptions { mut opening, input, notes, offers_resume, is_paused, shaders, choice, tuning } = options;
+    let WindowOptions { mut opening, input, notes, offers_resume, shows_islands, is_paused, shaders, choice, tuning } =
+        options;
     let places = Places::of_user();
     let (settings, problems) = SettingsFile::open(places.as_ref().ok().map(|places| places.settings.clone()));
     let window = Arc::new(event_loop.create_window(attributes(&settings.values)).context("cannot open a window")?);
@@ -149,6 +153,11 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
             None,
         )),
         Opening::New(first, store) => {
+            if shows_islands {
+                let (islands, place) = islands_for(&surface.gpu)?;
+                *first = islands;
+                overlay.glide_to(place);
+            }
             if let Change::Load(start) = first {
                 overlay.hear(Event::Loaded(start.bounds()));
             }
@@ -171,6 +180,20 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
         Launch { session, gpu: surface.gpu.clone(), input: input.clone(), options: overlay.options(), is_running };
     let config = AppConfig { window, proxy, choice, tuning, shaders, input, settings };
     App::new(config, surface, overlay, launch)
+}
+
+/// A world of a size that the adapter seeds and steps with ease, and a place in it that is worth a close look.
+fn islands_for(gpu: &Gpu) -> Result<(Change, Point)> {
+    let side = match gpu.info.device_type {
+        _ if gpu.is_software() => 2048,
+        wgpu::DeviceType::DiscreteGpu => 16_384,
+        _ => 8192,
+    };
+    let (grid, shape) =
+        (Grid::torus(GridSize::new(side, side)?), SoupShape { terrain: Terrain::Islands, ..SoupShape::PLAIN });
+    let soup = Soup { seed: Soup::random_seed(), density: shape.terrain.usual_density() };
+    let place = shape.on(grid, soup)?.lively_place();
+    Ok((Change::Soup { grid, rule: Rule::life(), soup, shape }, place))
 }
 
 fn attributes(settings: &Settings) -> winit::window::WindowAttributes {

@@ -115,7 +115,7 @@ fn summary(census: &Census) -> String {
     format!(
         "Generation {}: {} of {}\nPopulation {}, of which {} unsettled",
         grouped(census.generation),
-        counted(census.objects(), "object"),
+        counted(census.objects, "object"),
         counted(census.kinds.len() as u64, "kind"),
         grouped(census.population),
         grouped(census.unsettled_cells)

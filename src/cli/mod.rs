@@ -7,6 +7,7 @@ mod census;
 mod console;
 mod entry;
 mod identify;
+mod populations;
 mod progress;
 mod render;
 mod replay;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 
+use super::args::csv_output;
 use super::console::{note, print_beside, usage};
 use super::progress::{finishing_up, with_progress};
 use crate::analysis::Fate;
@@ -47,6 +48,8 @@ pub(super) struct Delivery {
     output: Option<Output>,
     input: Option<Input>,
     json: bool,
+    /// Another output that has taken standard output.
+    beside: Option<Output>,
 }
 
 impl Args {
@@ -59,13 +62,31 @@ impl Args {
             }
             Output::new(path, format)
         };
-        Ok(Delivery { output: self.output.as_deref().map(output).transpose()?, input: None, json: self.json })
+        Ok(Delivery {
+            output: self.output.as_deref().map(output).transpose()?,
+            input: None,
+            json: self.json,
+            beside: None,
+        })
     }
 }
 
 impl Delivery {
     pub fn sparing(self, input: Option<Input>) -> Result<Self> {
         Ok(Self { output: self.output.map(|output| output.sparing(input.as_ref())).transpose()?, input, ..self })
+    }
+
+    /// A place for a table that is written as well.
+    pub fn table(&self, path: &Path, journal: Option<&Path>) -> Result<Output> {
+        let mut others = journal.into_iter().chain(self.output.as_ref().map(Output::path));
+        if others.any(|other| other == path || is_same_file(other, path)) {
+            return Err(usage("the table would go to the same place as another output; give it another name"));
+        }
+        csv_output(path)
+    }
+
+    pub fn beside(self, table: Option<&Output>) -> Self {
+        Self { beside: table.filter(|table| table.is_standard_output()).cloned(), ..self }
     }
 
     pub fn check_rule(&self, rule: Rule) -> Result<()> {
@@ -114,14 +135,14 @@ impl Delivery {
             period: fate.map(Fate::period),
         };
         if self.json {
-            return print_beside(self.output.as_ref(), &serde_json::to_string(&report)?);
+            return print_beside(self.beside.as_ref().or(self.output.as_ref()), &serde_json::to_string(&report)?);
         }
         let shape = if shape.is_plain() { String::new() } else { format!(", {} {}", shape.terrain, shape.symmetry) };
         let seed =
             soup.map(|soup| format!("{shape}, density {}, seed {}", soup.density, soup.seed)).unwrap_or_default();
         let fate = fate.map(|fate| format!(" ({fate})")).unwrap_or_default();
         print_beside(
-            self.output.as_ref(),
+            self.beside.as_ref().or(self.output.as_ref()),
             &format!(
                 "Generation {}: population {}{fate}\n{grid}, {}{seed}; stepped in {:.3} s",
                 grouped(report.generation),

@@ -7,12 +7,13 @@ use anyhow::{Result, anyhow};
 
 use super::args::{GpuArgs, WorldSource};
 use super::console::{note, print_notes};
+use super::populations::advance_counting;
 use super::progress::with_progress;
 use super::report;
 use super::report::Delivery;
 use crate::analysis::{Fate, Settling, seek_onset};
 use crate::journal::Session;
-use crate::support::Watch;
+use crate::support::{Output, Watch};
 use crate::world::{Command, DEFAULT_KEYFRAME_BUDGET};
 
 /// Samples this far apart are in the same phase of every common oscillator.
@@ -28,6 +29,9 @@ pub(super) struct Args {
     /// Stop early, at the first generation from which the world is dead or periodic
     #[arg(long, visible_alias = "until-stable")]
     until_settled: bool,
+    /// Write a CSV row with the population of every generation
+    #[arg(long, value_name = "FILE.csv")]
+    populations: Option<PathBuf>,
     /// Keep a journal in FILE; one that exists is continued
     #[arg(long, value_name = "FILE")]
     journal: Option<PathBuf>,
@@ -39,6 +43,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
     let delivery = args.report.delivery(args.journal.as_deref())?;
+    let table = args.populations.as_deref().map(|path| delivery.table(path, args.journal.as_deref())).transpose()?;
     // Starting a driver takes about as long as reading a large file, so both happen at once.
     let (opening, session) = std::thread::scope(|scope| {
         let session = scope.spawn(|| gpu.session());
@@ -48,27 +53,39 @@ pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
         )
     });
     let ((opening, reading), mut session) = (opening?, session?);
-    let delivery = delivery.sparing(reading.input)?;
+    let table = table.map(|table| table.sparing(reading.input.as_ref())).transpose()?;
+    let delivery = delivery.sparing(reading.input)?.beside(table.as_ref());
     session
         .health()
         .observe(|trouble| note(&format!("warning: {}", trouble.unwrap_or("the journal is being written again"))));
     print_notes(&with_progress("Starting", |watch| session.open(opening, watch))?);
 
-    let outcome = step_and_deliver(&args, &mut session, &delivery);
+    let outcome = step_and_deliver(&args, &mut session, &delivery, table.as_ref());
     match (outcome, session.close()) {
         (Err(error), Err(unwritten)) => Err(anyhow!("{error:#}; {unwritten:#}")),
         (outcome, closed) => closed.and(outcome),
     }
 }
 
-fn step_and_deliver(args: &Args, session: &mut Session, delivery: &Delivery) -> Result<()> {
+fn step_and_deliver(args: &Args, session: &mut Session, delivery: &Delivery, table: Option<&Output>) -> Result<()> {
     with_progress("Replaying", |watch| session.world.catch_up(watch))?;
     delivery.check_rule(session.world.position().rule)?;
     session.world.history().after(&Command::Advance(args.generations))?;
     session.world.cells().warm_up(args.generations)?;
 
     let (started, compiled) = (Instant::now(), session.world.details().compiling);
-    let fate = with_progress("Stepping", |watch| advance(session, args.generations, args.until_settled, watch));
+    let fate = with_progress("Stepping", |watch| {
+        let Some(table) = table else { return advance(session, args.generations, args.until_settled, watch) };
+        let first = session.world.generation();
+        let (mut fate, mut goal) = (None, first + args.generations);
+        // Where it settles is known only afterwards, and the table is to end there.
+        if args.until_settled {
+            fate = advance(session, args.generations, true, watch)?;
+            goal = session.world.generation();
+            session.world.apply(Command::Seek(first), watch)?;
+        }
+        advance_counting(session, goal, table, watch).map(|()| fate)
+    });
     let fate = fate.map_err(|error| delivery.stopped(&mut session.world, error))?;
     if args.until_settled && fate.is_none() {
         note("note: The world was not seen to settle within that many generations.");

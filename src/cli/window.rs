@@ -36,6 +36,7 @@ pub(super) fn open(args: Args, gpu: &GpuArgs) -> Result<()> {
         notes,
         offers_resume: args.journal.is_none() && !args.source.is_given(),
         input,
+        shows_islands: !args.is_given(),
         is_paused: args.paused,
         shaders: args.shaders,
         choice: gpu.choice(),

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::analysis::{Census, Sighting};
 use crate::journal::PastJournal;
-use crate::life::{Pattern, Point, Rect};
+use crate::life::{GreyPicture, Pattern, Point, Rect};
 use crate::view::Camera;
 
 #[derive(Debug)]
@@ -26,6 +27,10 @@ pub(crate) enum Event {
     /// A move was not made, so the selected cells are still here.
     NotMoved(Rect),
     HotSpot(Point),
+    /// `None` if nothing was there.
+    Identified(Option<Box<Sighting>>),
+    Counted(Arc<Census>),
+    Picture(Arc<GreyPicture>),
     /// How many cells agreed with the reference stepper.
     Verified(u64),
 }

@@ -9,7 +9,8 @@ use serde::Serialize;
 use super::edits::load_document;
 use super::event::Event;
 use super::status::Status;
-use crate::export::{Export, pattern_output, save_csv, save_pattern};
+use crate::analysis::Census;
+use crate::export::{Export, pattern_output, save_census, save_csv, save_pattern};
 use crate::formats::apgcode_named_by;
 use crate::gpu::Gpu;
 use crate::journal::{Bookmark, Opened, Opening, PastJournal, Session, Store};
@@ -84,6 +85,11 @@ impl Files {
         watch: Watch,
     ) -> Result<Event> {
         save_csv(&Output::new(path, FileFormat::Csv)?.sparing(self.input.as_ref())?, rows, watch)?;
+        Ok(Event::Note(format!("Saved {}.", path.display())))
+    }
+
+    pub fn save_census(&self, path: &Path, census: &Census, watch: Watch) -> Result<Event> {
+        save_census(&Output::new(path, FileFormat::Csv)?.sparing(self.input.as_ref())?, census, watch)?;
         Ok(Event::Note(format!("Saved {}.", path.display())))
     }
 

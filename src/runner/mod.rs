@@ -7,6 +7,7 @@ mod event;
 mod files;
 mod handle;
 mod inbox;
+mod looking;
 mod monitor;
 mod outbox;
 mod player;
@@ -19,7 +20,7 @@ mod worker;
 pub(crate) use clock::Speed;
 pub(crate) use event::Event;
 pub(crate) use handle::Runner;
-pub(crate) use request::{Ink, Line, Options, Request};
+pub(crate) use request::{Ink, Line, Options, Request, Target};
 #[cfg(test)]
 pub(crate) use status::Backlog;
 pub(crate) use status::{Busy, RunId, Status};

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::clock::Speed;
 use super::status::RunId;
-use crate::analysis::{FOLLOW_STRIDE, Fate, Populations, Settling, keep_following};
+use crate::analysis::{FOLLOW_STRIDE, Fate, HostCopy, PopulationRow, Populations, Settling, keep_following};
 use crate::engine::Count;
 use crate::life::{Generation, Rect};
 use crate::support::Watch;
@@ -17,12 +17,20 @@ use crate::world::{Moment, World};
 const COUNTING_SHARES: [u32; 2] = [10, 40];
 const LEAST_INTERVAL_AT_FULL_SPEED: Duration = Duration::from_millis(100);
 
+/// The cells that the host may step to fill in the plot: for each second of running, and after one request.
+const FILLING_RATE: f64 = 8e6;
+const MOST_FILLING: f64 = 2e7;
+/// A world that has just been edited is counted before it moves on, if that takes no longer than this.
+const QUICK_COUNT: Duration = Duration::from_millis(50);
+
 pub(super) struct Monitor {
     pub run: RunId,
     pub followed: Option<Rect>,
     pub populations: Arc<Populations>,
     pub settling: Settling,
     latest: Option<(Moment, Count)>,
+    copy: Option<HostCopy>,
+    last_filled: Instant,
     cost: Duration,
     next_count: Instant,
 }
@@ -36,6 +44,8 @@ impl Monitor {
             populations,
             settling,
             latest: None,
+            copy: None,
+            last_filled: Instant::now(),
             cost: Duration::MAX,
             next_count: Instant::now(),
         }
@@ -52,6 +62,54 @@ impl Monitor {
         to_sample.into_iter().chain(to_follow).min().unwrap_or(u64::MAX)
     }
 
+    /// Copies a small world that is about to take so many steps, so that each of them can be plotted.
+    pub fn before_steps(&mut self, world: &mut World, steps: f64, watch: Watch) -> Result<()> {
+        let present = world.history().moment();
+        if self
+            .copy
+            .as_ref()
+            .is_some_and(|copy| copy.moment.change == present.change && copy.moment.generation <= present.generation)
+        {
+            return Ok(());
+        }
+        self.copy = None;
+        if self.latest.is_none_or(|(counted, _)| counted.change != present.change && self.cost < QUICK_COUNT) {
+            self.update(world, None, watch)?;
+        }
+        if let Some((_, count)) = self
+            .latest
+            .filter(|&(counted, count)| counted == present && count.population as f64 * steps <= FILLING_RATE)
+        {
+            self.copy = HostCopy::of(world, count, watch)?;
+        }
+        Ok(())
+    }
+
+    /// Plots every generation before `present`, as far as that is cheap.
+    fn fill_in(&mut self, present: Moment, is_running: bool, watch: Watch) -> Result<()> {
+        let mut allowance = if is_running {
+            (FILLING_RATE * self.last_filled.elapsed().as_secs_f64()).min(MOST_FILLING)
+        } else {
+            MOST_FILLING
+        };
+        while let Some(copy) = &mut self.copy
+            && copy.moment != present
+        {
+            let steps =
+                present.generation.checked_sub(copy.moment.generation).filter(|_| copy.moment.change == present.change);
+            if steps.is_none_or(|steps| steps as f64 * copy.effort() as f64 > allowance) {
+                self.copy = None;
+                break;
+            }
+            watch(0.0)?;
+            allowance -= copy.effort() as f64;
+            let PopulationRow { generation, population } = copy.step();
+            Arc::make_mut(&mut self.populations).record(generation, population);
+        }
+        self.last_filled = Instant::now();
+        Ok(())
+    }
+
     /// `speed` is `None` while the world stands still. Returns the fate if it has only now been found.
     pub fn update(&mut self, world: &mut World, speed: Option<Speed>, watch: Watch) -> Result<Option<Fate>> {
         let present = world.history().moment();
@@ -66,6 +124,7 @@ impl Monitor {
         }
 
         watch(0.0)?;
+        self.fill_in(present, speed.is_some(), watch)?;
         world.cells().finish()?;
         let (started, known_fate) = (Instant::now(), self.settling.fate());
         let count = self.settling.observe(world, watch)?;

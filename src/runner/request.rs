@@ -1,9 +1,10 @@
 //! What the window asks of the runner.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::clock::Speed;
-use crate::analysis::FrameTime;
+use crate::analysis::{Census, FrameTime};
 use crate::export::Export;
 use crate::life::{Point, Rect, Soup, Stroke};
 use crate::view::{Camera, Scene};
@@ -30,9 +31,21 @@ pub(crate) enum Request {
     Export(Box<Export>, Scene),
     /// The next active spot that is not near this cell.
     NextHotSpot(Point),
+    Identify(Target),
+    /// Of a rectangle, or of the whole world.
+    Census(Option<Rect>),
+    SaveCensus(PathBuf, Arc<Census>),
+    /// To shape a soup with.
+    ReadPicture(PathBuf),
     /// Tracks whatever is in a rectangle now.
     Follow(Option<Rect>),
     Verify,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Target {
+    Near { cell: Point, reach: u32 },
+    Within(Rect),
 }
 
 /// Some strokes of one drag. Each part says all about its ink, so none depends on another being drawn.
@@ -82,10 +95,10 @@ impl Request {
                 Effect::KeepsWork
             }
             Self::Apply(_) | Self::StepBack | Self::Resume(_) => Effect::MovesTime,
-            Self::Copy(_) | Self::Follow(Some(_)) => Effect::Looks,
-            Self::SavePopulations(_) | Self::SaveFrameTimes(..) => Effect::KeepsFigures,
+            Self::Copy(_) | Self::Follow(Some(_)) | Self::Identify(_) | Self::Census(_) => Effect::Looks,
+            Self::SavePopulations(_) | Self::SaveFrameTimes(..) | Self::SaveCensus(..) => Effect::KeepsFigures,
             Self::Float(_) | Self::OpenFile(_) | Self::OpenText(_) | Self::OpenLibraryPattern(_) => Effect::Other,
-            Self::NextHotSpot(_) | Self::Follow(None) | Self::Verify => Effect::Other,
+            Self::NextHotSpot(_) | Self::Follow(None) | Self::Verify | Self::ReadPicture(_) => Effect::Other,
         }
     }
 
@@ -113,8 +126,11 @@ impl Request {
     pub(super) fn label(&self) -> String {
         let name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
         let label = match self {
-            Self::OpenFile(path) => return format!("opening {}", name(path)),
-            Self::Save(path, _) | Self::SavePopulations(path) | Self::SaveFrameTimes(path, _) => {
+            Self::OpenFile(path) | Self::ReadPicture(path) => return format!("opening {}", name(path)),
+            Self::Save(path, _)
+            | Self::SavePopulations(path)
+            | Self::SaveFrameTimes(path, _)
+            | Self::SaveCensus(path, _) => {
                 return format!("saving {}", name(path));
             }
             Self::Export(export, _) => return format!("saving {}", name(export.path())),
@@ -138,6 +154,8 @@ impl Request {
             Self::Resume(_) => "resuming a world",
             Self::NextHotSpot(_) => "looking for activity",
             Self::Follow(_) => "following",
+            Self::Identify(_) => "identifying",
+            Self::Census(_) => "counting the objects",
             Self::Verify => "checking the cells",
         };
         label.to_owned()

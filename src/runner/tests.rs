@@ -141,7 +141,11 @@ fn it_pauses_at_the_generation_where_the_world_settles() {
     assert!(matches!(eventually(|| runner.poll().1.pop()), Event::Note(_)));
     let status = runner.status_when(|status| status.count.is_some_and(|count| count.generation == 130));
     assert_eq!(
-        (status.is_running, status.fate, status.populations.samples().last()),
+        (
+            status.is_running,
+            status.fate,
+            status.populations.rows().last().map(|row| (row.generation, row.population)).as_ref()
+        ),
         (false, Some(Fate::Died), Some(&(130, 0)))
     );
 }

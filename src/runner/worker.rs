@@ -5,21 +5,23 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::clock::Speed;
 use super::edits::{Brush, apply_change, copy_cells, float, load_document, read_clipboard};
 use super::event::Event;
 use super::files::Files;
 use super::inbox::{Inbox, Place, Waiting, list_of};
+use super::looking::{identify_target, next_hot_spot};
 use super::monitor::Monitor;
 use super::outbox::{Marks, Outbox};
 use super::player::Player;
 use super::request::{Asked, Options, Request};
 use super::status::{RunId, Status};
-use crate::analysis::{Fate, HotSpotTour, seek_onset, start_following, verify};
+use crate::analysis::{Fate, HotSpotTour, seek_onset, start_following, take_census, verify};
 use crate::engine::Preference;
-use crate::formats::library;
+use crate::formats::{library, open_picture};
 use crate::gpu::Gpu;
 use crate::journal::Session;
-use crate::support::{Cancelled, Input, UNWATCHED, Watch, grouped};
+use crate::support::{Cancelled, Input, UNWATCHED, Watch, grouped, interruptibly};
 use crate::world::{Change, Command};
 
 /// A pass may go on for this long while a line waits, so that drawing does not stop a running world.
@@ -166,7 +168,13 @@ impl Worker {
         let (world, events) = (&mut self.session.world, &mut self.events);
         match request {
             Request::Apply(Command::Change(change)) => apply_change(world, change, events, watch)?,
-            Request::Apply(command) => world.apply(command, watch)?,
+            Request::Apply(command) => {
+                let steps = world.history().after(&command)?.now.saturating_sub(world.generation());
+                if steps > 1 {
+                    self.monitor.before_steps(world, steps as f64, watch)?;
+                }
+                world.apply(command, watch)?
+            }
             Request::StepBack => world.apply(step_back, watch)?,
             Request::Draw(line) => self.brush.draw(world, &line)?,
             Request::Copy(rect) => events.push(copy_cells(world, rect, watch)?),
@@ -192,10 +200,21 @@ impl Worker {
             }
             Request::SaveFrameTimes(path, frames) => events.push(self.files.save_table(&path, frames, watch)?),
             Request::Export(export, scene) => events.push(self.files.export(&self.gpu, world, &export, scene, watch)?),
-            Request::NextHotSpot(here) => events.push(match self.tour.next(world.cells(), here, watch)? {
-                Some(cell) => Event::HotSpot(cell),
-                None => Event::Note("Nothing is active: all is still, or has a short period.".to_owned()),
-            }),
+            Request::NextHotSpot(here) => events.extend(next_hot_spot(&mut self.tour, world, here, watch)?),
+            Request::Identify(target) => events.push(identify_target(world, target, watch)?),
+            Request::Census(within) => {
+                let census = take_census(world.cells(), within, watch)?;
+                // Otherwise what was found could be gone before anybody has looked at it.
+                if census.unsettled_cells > 0 && self.inbox.is_running() {
+                    self.inbox.pause();
+                    events.push(Event::Note("Paused, because the world has not settled.".to_owned()));
+                }
+                events.push(Event::Counted(Arc::new(census)));
+            }
+            Request::SaveCensus(path, census) => events.push(self.files.save_census(&path, &census, watch)?),
+            Request::ReadPicture(path) => {
+                events.push(Event::Picture(Arc::new(interruptibly(watch, move || open_picture(&path))??)))
+            }
             Request::Follow(rect) => {
                 self.monitor.followed = rect.map(|rect| start_following(world.cells(), rect, watch)).transpose()?
             }
@@ -277,6 +296,9 @@ impl Worker {
         let (inbox, started) = (self.inbox.clone(), Instant::now());
         let give_way = |lines_can_wait| if inbox.is_pressing(lines_can_wait) { Err(Cancelled) } else { Ok(()) };
         self.configure()?;
+        if let Some(rate) = self.player.speed().and_then(Speed::rate) {
+            self.monitor.before_steps(&mut self.session.world, rate, &|_| give_way(false))?;
+        }
         let limit = self.monitor.step_limit(self.session.world.generation());
         let wait = self.player.step(&mut self.session, limit, &|_| give_way(started.elapsed() < LONGEST_LINE_WAIT))?;
         let fate = self.monitor.update(&mut self.session.world, self.player.speed(), &|_| give_way(false))?;

@@ -13,9 +13,11 @@ mod scene;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod zoom_path;
 
 pub(crate) use camera::{Camera, Resolution};
 pub(crate) use canvas::{Canvas, Image};
 pub(crate) use renderer::{Renderer, render_pass};
 pub(crate) use scene::{Look, Scene};
 pub(crate) use theme::Theme;
+pub(crate) use zoom_path::ZoomPath;

@@ -18,6 +18,9 @@ use crate::support::{Cancelled, Watch};
 /// How often a wait for the threads looks whether it has been cancelled.
 const POLL: Duration = Duration::from_millis(20);
 
+/// A kind is rare if no more than one object in this many is of it.
+const RARE: u64 = 500;
+
 /// All the objects that have one apgcode.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Kind {
@@ -49,6 +52,7 @@ impl Kind {
 pub(crate) struct Census {
     pub generation: Generation,
     pub population: u64,
+    pub objects: u64,
     /// The live cells that are in no object.
     pub unsettled_cells: u64,
     /// The commonest first.
@@ -56,8 +60,9 @@ pub(crate) struct Census {
 }
 
 impl Census {
-    pub fn objects(&self) -> u64 {
-        self.kinds.iter().map(|kind| kind.count).sum()
+    /// Whether a kind is worth pointing out.
+    pub fn is_rare(&self, kind: &Kind) -> bool {
+        kind.count <= 2 || kind.count * RARE <= self.objects
     }
 
     /// For CSV and JSON.
@@ -95,8 +100,13 @@ pub(crate) fn take_census(cells: &mut dyn Inspect, within: Option<Rect>, watch: 
     let (Position { rule, generation, .. }, grid) = (cells.position(), cells.details().extent);
     check_census_rule(rule)?;
     let count = cells.count(within, &|_| watch(0.0))?;
-    let mut census =
-        Census { generation, population: count.population, unsettled_cells: count.population, kinds: Vec::new() };
+    let mut census = Census {
+        generation,
+        population: count.population,
+        objects: 0,
+        unsettled_cells: count.population,
+        kinds: Vec::new(),
+    };
     let Some(bounds) = count.bounds else { return Ok(census) };
     let middle = within.map(Rect::middle).and_then(|middle| grid.locate(middle)).unwrap_or_default();
 
@@ -108,6 +118,7 @@ pub(crate) fn take_census(cells: &mut dyn Inspect, within: Option<Rect>, watch: 
 
     census.unsettled_cells -= tallies.iter().map(|tally| tally.cells).sum::<u64>();
     census.kinds = merged(tallies.into_iter().flat_map(|tally| tally.kinds), rule);
+    census.objects = census.kinds.iter().map(|kind| kind.count).sum();
     Ok(census)
 }
 

@@ -14,5 +14,7 @@ mod tally;
 mod tests;
 mod window;
 
-pub(crate) use census::{Census, check_census_rule, take_census};
+pub(crate) use census::{Census, Kind, check_census_rule, take_census};
 pub(crate) use identify::{Identity, check_identifiable, identify};
+pub(crate) use pointing::{Sighting, apgcode_at, identify_at, identify_within};
+pub(crate) use window::LONGEST_CENSUS_PERIOD;

@@ -9,7 +9,7 @@ use super::identify::{Identity, Nature, check_identifiable, identify};
 use super::split::split;
 use super::window::{LONGEST_CENSUS_PERIOD, RADIUS, Window};
 use crate::engine::{Inspect, Position};
-use crate::life::{Cell, CellList, ListStepper, Point, Rect, Rule};
+use crate::life::{Cell, CellList, Generation, ListStepper, Point, Rect, Rule};
 use crate::support::Watch;
 
 /// A gun is many clusters, and so is its stream.
@@ -24,6 +24,17 @@ const MIDDLE: Cell = Cell { x: RADIUS, y: RADIUS, state: 1 };
 pub(crate) struct Sighting {
     pub identity: Identity,
     pub bounds: Rect,
+    pub generation: Generation,
+}
+
+impl Sighting {
+    /// Where it is at another generation, if nothing has got in its way.
+    pub fn bounds_at(&self, generation: Generation) -> Rect {
+        let (Identity { shift, period, .. }, later) = (&self.identity, generation as i64 - self.generation as i64);
+        let [x, y] =
+            shift.unwrap_or_default().map(|along| i64::from(along).saturating_mul(later) / period.unwrap_or(1) as i64);
+        self.bounds.shifted(Point::new(x, y))
+    }
 }
 
 /// The cells of a rectangle, taken as one thing. `None` if it has none.
@@ -33,6 +44,7 @@ pub(crate) fn identify_within(cells: &mut dyn Inspect, rect: Rect, watch: Watch)
     check_identifiable(count.population)?;
     Ok(Some(Sighting {
         identity: identify(&CellList::of(&cells.pattern(bounds, watch)?), rule, generation, watch)?,
+        generation,
         bounds,
     }))
 }
@@ -49,7 +61,7 @@ pub(crate) fn identify_at(cells: &mut dyn Inspect, at: Point, reach: u32, watch:
     for (candidate, is_sure) in candidates(&near, rule) {
         let identity = identify(&candidate, rule, generation, watch)?;
         let is_found = is_sure || matches!(identity.nature, Nature::Gun | Nature::Puffer);
-        best = candidate.bounds().map(|bounds| Sighting { identity, bounds: bounds.shifted(corner) });
+        best = candidate.bounds().map(|bounds| Sighting { identity, bounds: bounds.shifted(corner), generation });
         if is_found {
             break;
         }

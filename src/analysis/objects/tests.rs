@@ -187,7 +187,7 @@ fn ash_has_the_objects_that_a_plain_census_finds() {
         let mut engine = engine_with_small_tiles();
         engine.set_board(&board, rule, Edges::Wrap, 0);
         let census = take_census(&mut *engine, None, UNWATCHED).unwrap();
-        assert!(census.objects() > 10, "{rule}");
+        assert!(census.objects > 10, "{rule}");
         assert_eq!((counts(&census), census.unsettled_cells), (plain_census(&board, rule), 0), "{rule}");
     }
 }
@@ -216,7 +216,7 @@ fn settled_ash_has_the_known_frequencies_and_a_young_soup_is_counted_alike_in_an
     let mut engine = test_engine();
     engine.set_soup(Grid::torus("1024".parse().unwrap()), Soup { seed: 3, density: Density::nearest(0.375) });
     let fresh = take_census(&mut *engine, None, UNWATCHED).unwrap();
-    assert_eq!((fresh.objects(), fresh.unsettled_cells), (0, fresh.population));
+    assert_eq!((fresh.objects, fresh.unsettled_cells), (0, fresh.population));
 
     engine.advance(600);
     let mut tiled = tuned_engine(gpu(), Tuning { band_cells: Some(450 * 450), ..Tuning::default() });

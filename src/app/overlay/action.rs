@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::purpose::Purpose;
-use crate::life::{Pattern, Transform};
+use crate::life::{Pattern, Point, Transform};
 use crate::runner::Request;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +40,7 @@ pub(super) enum Action {
     TogglePanel(PanelKind),
     Quit,
     Edit(Editing),
+    Explore(Exploring),
 
     // Only widgets do these.
     StopWork,
@@ -51,6 +52,22 @@ pub(super) enum Action {
     Float(Arc<Pattern>),
     ShowNote(String),
     ShowError(String),
+}
+
+/// The actions that the explorer takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Exploring {
+    /// The selection, or else what is under the pointer.
+    Identify,
+    IdentifyAt(Point),
+    /// Of the selection, or else of the whole world.
+    TakeCensus,
+    /// The first of the kind that has this place in the census.
+    Visit(usize),
+    Next,
+    Previous,
+    ToggleTour,
+    ToggleLabels,
 }
 
 /// The actions that the editor takes.
@@ -73,6 +90,20 @@ pub(super) enum Tool {
 }
 
 impl Action {
+    pub fn moves_the_view(&self) -> bool {
+        matches!(
+            self,
+            Self::ZoomIn
+                | Self::ZoomOut
+                | Self::Fit
+                | Self::FitGrid
+                | Self::GoToOrigin
+                | Self::NextHotSpot
+                | Self::FollowShip
+                | Self::ToggleFlight
+        )
+    }
+
     /// Whether holding its key down does it again.
     pub fn repeats(&self) -> bool {
         matches!(
@@ -96,14 +127,24 @@ pub(super) enum PanelKind {
     Library,
     File,
     View,
+    Census,
     Measure,
     Frames,
     Keys,
 }
 
 impl PanelKind {
-    pub const ALL: [Self; 8] =
-        [Self::World, Self::Rule, Self::Library, Self::File, Self::View, Self::Measure, Self::Frames, Self::Keys];
+    pub const ALL: [Self; 9] = [
+        Self::World,
+        Self::Rule,
+        Self::Library,
+        Self::File,
+        Self::View,
+        Self::Census,
+        Self::Measure,
+        Self::Frames,
+        Self::Keys,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -112,6 +153,7 @@ impl PanelKind {
             Self::Library => "Library",
             Self::File => "File",
             Self::View => "View",
+            Self::Census => "Census",
             Self::Measure => "Measure",
             Self::Frames => "FPS",
             Self::Keys => "Keys",

@@ -3,7 +3,7 @@
 use Trigger::{Command, CommandShift, Plain, Typed};
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
-use super::action::{Action, Editing, PanelKind, Tool};
+use super::action::{Action, Editing, Exploring, PanelKind, Tool};
 use crate::life::Transform;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +28,7 @@ const fn bind(action: Action, label: &'static str, triggers: &'static [Trigger])
 type A = Action;
 type E = Editing;
 
-pub(super) const GROUPS: [(&str, &[Binding]); 4] = [
+pub(super) const GROUPS: [(&str, &[Binding]); 5] = [
     (
         "Time",
         &[
@@ -57,6 +57,16 @@ pub(super) const GROUPS: [(&str, &[Binding]); 4] = [
             bind(A::ToggleGridLines, "Grid lines", &[Plain(Key::L)]),
             bind(A::ToggleOverlay, "Hide the overlay", &[Plain(Key::H)]),
             bind(A::ToggleFullScreen, "Full screen", &[Plain(Key::F11)]),
+        ],
+    ),
+    (
+        "Objects",
+        &[
+            bind(A::Explore(Exploring::Identify), "Identify", &[Plain(Key::I)]),
+            bind(A::Explore(Exploring::TakeCensus), "Take a census", &[Plain(Key::C)]),
+            bind(A::Explore(Exploring::Next), "Next of this kind", &[Plain(Key::PageDown)]),
+            bind(A::Explore(Exploring::Previous), "Previous of this kind", &[Plain(Key::PageUp)]),
+            bind(A::Explore(Exploring::ToggleTour), "Tour the rarest", &[Plain(Key::U)]),
         ],
     ),
     (
@@ -94,7 +104,8 @@ pub(super) const GROUPS: [(&str, &[Binding]); 4] = [
 ];
 
 /// What is not a key press, for the help.
-pub(super) const GESTURES: [(&str, &str); 5] = [
+pub(super) const GESTURES: [(&str, &str); 6] = [
+    ("Identify an object", "Click it"),
     ("Zoom about the pointer", "Wheel, pinch"),
     ("Pan with any tool", "Right drag, arrows"),
     ("Erase while drawing", "Shift+drag"),

@@ -1,4 +1,4 @@
-//! What is drawn over the cells: the selection, the brush and the floating paste.
+//! What is drawn over the cells: the selection, what was identified, the brush and the floating paste.
 
 use egui::{CursorIcon, Stroke, StrokeKind, Ui};
 
@@ -8,10 +8,18 @@ use super::navigator::Navigator;
 use super::pointer::{Drag, Pointer};
 use super::style::accent;
 use super::thumbnail::paint_thumbnail;
+use crate::analysis::Sighting;
 use crate::life::{Grid, Point, Rect};
 use crate::runner::Status;
 
-pub(super) fn mark_the_grid(ui: &Ui, editor: &Editor, pointer: &Pointer, navigator: &Navigator, status: &Status) {
+pub(super) fn mark_the_grid(
+    ui: &Ui,
+    editor: &Editor,
+    sighting: Option<&Sighting>,
+    pointer: &Pointer,
+    navigator: &Navigator,
+    status: &Status,
+) {
     let (context, painter, accent) = (ui.ctx(), ui.painter(), accent(ui));
     let outline = |rect: egui::Rect| {
         painter.rect_stroke(rect, 0.0, Stroke::new(3.0, ui.visuals().window_fill), StrokeKind::Outside);
@@ -28,6 +36,15 @@ pub(super) fn mark_the_grid(ui: &Ui, editor: &Editor, pointer: &Pointer, navigat
             if rect.is_positive() {
                 painter.rect_filled(rect, 0.0, accent.gamma_multiply(0.13));
                 outline(rect);
+            }
+        }
+    }
+
+    if let Some(sighting) = sighting {
+        for repeat in repeats(sighting.bounds_at(status.timeline.now).padded(2), navigator.middle(), status.extent) {
+            let rect = on_screen(repeat, navigator, ui).expand(2.0).intersect(ui.clip_rect().expand(8.0));
+            if rect.is_positive() {
+                painter.rect_stroke(rect, 6.0, Stroke::new(1.0, ui.visuals().text_color()), StrokeKind::Outside);
             }
         }
     }

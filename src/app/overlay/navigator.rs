@@ -4,7 +4,7 @@ use egui::{Context, Key};
 
 use crate::life::{Edges, Grid, Point, Rect};
 use crate::runner::Status;
-use crate::view::{Camera, Resolution};
+use crate::view::{Camera, Resolution, ZoomPath};
 
 /// The camera covers two thirds of the way to its goal in this many seconds.
 const EASING: f64 = 0.07;
@@ -14,6 +14,10 @@ const PASSES_TO_MEASURE: u64 = 3;
 const ARROW_SPEED: f64 = 900.0;
 /// Points for each cell when a soup opens: close enough to watch single cells.
 const OPENING_ZOOM: f64 = 4.0;
+/// And when the view flies to one object.
+const OBJECT_ZOOM: f64 = 10.0;
+/// The opening glide rests on the whole grid for the first of these many seconds, and ends at the second.
+const GLIDE_SECONDS: [f64; 2] = [2.0, 10.0];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Framing {
@@ -22,6 +26,8 @@ pub(super) enum Framing {
     Pattern(Rect),
     /// Close enough to see what is there.
     Spot(Point),
+    /// Close enough to study it.
+    Object(Point),
     /// At the present zoom.
     Centre(Point),
     Exactly(Camera),
@@ -31,7 +37,16 @@ pub(super) enum Framing {
 enum Motion {
     /// At once, in the next frame that knows the size of the window.
     Cut(Framing),
-    Flight(Framing),
+    Flight {
+        from: Camera,
+        to: Framing,
+        seconds: f64,
+    },
+    /// From the whole grid down to the cells at a place.
+    Glide {
+        to: Point,
+        seconds: f64,
+    },
     Zoom {
         zoom: f64,
         pixel: [f64; 2],
@@ -74,8 +89,27 @@ impl Navigator {
     }
 
     pub fn fly_to(&mut self, framing: Framing) {
-        self.motion = Some(Motion::Flight(framing));
+        self.motion = Some(Motion::Flight { from: self.camera, to: framing, seconds: 0.0 });
         self.tracking = Tracking::Off;
+    }
+
+    pub fn glide_to(&mut self, cell: Point) {
+        self.motion = Some(Motion::Glide { to: cell, seconds: 0.0 });
+    }
+
+    pub fn end_glide(&mut self) {
+        self.motion.take_if(|motion| matches!(motion, Motion::Glide { seconds, .. } if *seconds > 0.0));
+    }
+
+    pub fn is_flying(&self) -> bool {
+        matches!(self.motion, Some(Motion::Flight { .. }))
+    }
+
+    /// Points a flight that is under way at a goal that has moved.
+    pub fn steer(&mut self, framing: Framing) {
+        if let Some(Motion::Flight { to, .. }) = &mut self.motion {
+            *to = framing;
+        }
     }
 
     /// About a pixel, or about the middle of the view.
@@ -93,7 +127,7 @@ impl Navigator {
         if pixels != [0.0; 2] {
             self.camera = self.camera.panned(pixels);
             self.tracking = Tracking::Off;
-            self.motion.take_if(|motion| matches!(motion, Motion::Flight(_)));
+            self.motion.take_if(|motion| matches!(motion, Motion::Flight { .. }));
         }
     }
 
@@ -112,6 +146,13 @@ impl Navigator {
 
     pub fn cell_at(&self, pixel: [f64; 2]) -> Point {
         self.camera.cell_at(pixel, self.view)
+    }
+
+    /// Where the middle of a cell is on the screen, in points. On a torus that is its nearest repeat.
+    pub fn position_of(&self, cell: Point, grid: Grid, context: &Context) -> egui::Pos2 {
+        let way = way_between(self.camera.center, [cell.x, cell.y].map(|along| along as f64 + 0.5), grid);
+        let pixel = [0, 1].map(|axis| (self.view.pixels()[axis] / 2.0 + way[axis] * self.camera.zoom) as f32);
+        egui::Pos2::from(pixel) / context.pixels_per_point()
     }
 
     pub fn middle(&self) -> Point {
@@ -147,13 +188,24 @@ impl Navigator {
             }
             _ => {}
         }
-        self.motion = self.motion.filter(|&motion| match motion {
+        self.motion = self.motion.and_then(|motion| match motion {
             Motion::Cut(framing) => {
                 self.camera = self.goal(framing, grid, scale);
-                !bars_are_measured
+                (!bars_are_measured).then_some(motion)
             }
-            Motion::Flight(framing) => !self.approach(self.goal(framing, grid, scale), grid, share),
-            Motion::Zoom { .. } => true,
+            Motion::Flight { from, to, seconds: flown } => {
+                let seconds = flown + seconds;
+                let has_arrived =
+                    self.fly(from, self.goal(to, grid, scale), grid, |length| seconds / (0.25 + 0.2 * length).min(2.5));
+                (!has_arrived).then_some(Motion::Flight { from, to, seconds })
+            }
+            Motion::Glide { to, seconds: flown } => {
+                let (seconds, [start, end]) = (flown + if bars_are_measured { seconds } else { 0.0 }, GLIDE_SECONDS);
+                let [from, goal] = [Framing::Grid, Framing::Spot(to)].map(|framing| self.goal(framing, grid, scale));
+                let has_arrived = self.fly(from, goal, grid, |_| (seconds - start).max(0.0) / (end - start));
+                (!has_arrived).then_some(Motion::Glide { to, seconds })
+            }
+            Motion::Zoom { .. } => Some(motion),
         });
         if let Some(Motion::Zoom { zoom, pixel }) = self.motion {
             let goal = zoom.clamp(self.furthest(grid).min(self.camera.zoom), Camera::CLOSEST);
@@ -166,7 +218,7 @@ impl Navigator {
             && grid.edges != Edges::Open
             && bars_are_measured
         {
-            self.motion = Some(Motion::Flight(Framing::Grid));
+            self.motion = Some(Motion::Flight { from: self.camera, to: Framing::Grid, seconds: 0.0 });
         }
 
         if self.camera != before || self.motion.is_some() || arrows != [0.0; 2] {
@@ -181,10 +233,14 @@ impl Navigator {
         self.room.unwrap_or(egui::Rect::from_min_size(egui::Pos2::ZERO, self.view.0.map(|side| side as f32).into()))
     }
 
+    /// From the middle of the room to that of the view, in pixels.
+    fn off_centre(&self) -> [f64; 2] {
+        [0, 1].map(|axis| self.view.pixels()[axis] / 2.0 - f64::from(self.room().center()[axis]))
+    }
+
     /// The view that has a pattern, or the grid, in the middle of the room between the bars.
     fn fitting(&self, pattern: Option<Rect>, grid: Grid) -> Camera {
-        let room = self.room();
-        let off_centre = [0, 1].map(|axis| self.view.pixels()[axis] / 2.0 - f64::from(room.center()[axis]));
+        let (room, off_centre) = (self.room(), self.off_centre());
         let (width, height) = (f64::from(room.width()), f64::from(room.height()));
         match Camera::framing(pattern, grid, [width, height]) {
             // A torus is lit round the middle of the view, so as a whole it must stay there.
@@ -201,29 +257,41 @@ impl Navigator {
 
     fn goal(&self, framing: Framing, grid: Grid, scale: f64) -> Camera {
         let on = |cell: Point, zoom: f64| Camera { center: [cell.x as f64 + 0.5, cell.y as f64 + 0.5], zoom };
+        let zoom = match self.motion {
+            Some(Motion::Flight { from, .. }) => from.zoom,
+            Some(Motion::Glide { .. }) => 0.0,
+            _ => self.camera.zoom,
+        };
         let (whole, watchable) = (self.fitting(None, grid), (OPENING_ZOOM * scale).round());
         match framing {
             Framing::Opening if whole.zoom < watchable => on(Point::default(), watchable),
             Framing::Opening | Framing::Grid => whole,
             Framing::Pattern(bounds) => self.fitting(Some(bounds), grid),
-            Framing::Spot(cell) => on(cell, self.camera.zoom.max(watchable)),
-            Framing::Centre(cell) => on(cell, self.camera.zoom),
+            Framing::Spot(cell) => on(cell, zoom.max(watchable)),
+            Framing::Object(cell) => on(cell, (OBJECT_ZOOM * scale).round()).panned(self.off_centre()),
+            Framing::Centre(cell) => on(cell, zoom),
             Framing::Exactly(camera) => camera,
         }
     }
 
-    /// From the camera's centre to a place, by the shortest way round a torus.
-    fn way_to(&self, center: [f64; 2], grid: Grid) -> [f64; 2] {
-        let sides = [grid.size.width(), grid.size.height()].map(f64::from);
-        [0, 1].map(|axis| match center[axis] - self.camera.center[axis] {
-            way if grid.wraps() => way - (way / sides[axis]).round() * sides[axis],
-            way => way,
-        })
+    /// Goes to a point of the smooth path between two views, and says whether that is its end. `share_of`
+    /// gives the share of the time that has passed, for a path of some length.
+    fn fly(&mut self, from: Camera, goal: Camera, grid: Grid, share_of: impl Fn(f64) -> f64) -> bool {
+        let way = way_between(from.center, goal.center, grid);
+        let path = ZoomPath::new(
+            from,
+            Camera { center: [0, 1].map(|axis| from.center[axis] + way[axis]), ..goal },
+            self.view.pixels()[0],
+        );
+        let share = share_of(path.length());
+        self.camera = if share < 1.0 { path.at(share * share * (3.0 - 2.0 * share)) } else { goal };
+        share >= 1.0
     }
 
     /// Goes a share of the way, and says whether it has arrived.
     fn approach(&mut self, goal: Camera, grid: Grid, share: f64) -> bool {
-        let (way, zoom) = (self.way_to(goal.center, grid), eased(self.camera.zoom, goal.zoom, share));
+        let (way, zoom) =
+            (way_between(self.camera.center, goal.center, grid), eased(self.camera.zoom, goal.zoom, share));
         if zoom == goal.zoom && way[0].hypot(way[1]) * zoom < 1.0 {
             self.camera = goal.on(grid);
             return true;
@@ -235,7 +303,7 @@ impl Navigator {
     }
 
     fn follow(&mut self, ship: Rect, grid: Grid, share: f64) {
-        let way = self.way_to(Camera::fitting(ship, [1.0; 2]).center, grid);
+        let way = way_between(self.camera.center, Camera::fitting(ship, [1.0; 2]).center, grid);
         let pixels = way[0].hypot(way[1]) * self.camera.zoom;
         // A fast ship must not get away.
         let share = share.max(1.0 - self.view.pixels()[1] / 6.0 / pixels);
@@ -249,4 +317,13 @@ impl Navigator {
 fn eased(zoom: f64, goal: f64, share: f64) -> f64 {
     let way = (goal / zoom).ln();
     if way.abs() < 0.004 { goal } else { zoom * (way * share).exp() }
+}
+
+/// By the shortest way round a torus.
+pub(super) fn way_between(from: [f64; 2], to: [f64; 2], grid: Grid) -> [f64; 2] {
+    let sides = [grid.size.width(), grid.size.height()].map(f64::from);
+    [0, 1].map(|axis| match to[axis] - from[axis] {
+        way if grid.wraps() => way - (way / sides[axis]).round() * sides[axis],
+        way => way,
+    })
 }

@@ -13,7 +13,7 @@ use crate::support::{grouped, printable, sentence};
 
 const MOST_SHOWN: usize = 4;
 const WIDEST: f32 = 620.0;
-const HINT: &str = "Drag to pan  ·  Scroll to zoom  ·  Space pauses  ·  F1 lists the keys";
+const HINT: &str = "Drag to pan  ·  Scroll to zoom  ·  Click to identify  ·  Space pauses  ·  F1 lists the keys";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum NoticeKind {

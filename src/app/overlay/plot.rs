@@ -3,20 +3,70 @@
 use egui::Ui;
 
 use super::style::accent;
+use crate::analysis::Populations;
 use crate::support::short;
 
-/// A small plot that takes no gestures, so that the panel round it still scrolls.
-pub(super) fn plot(ui: &mut Ui, name: &str, points: Vec<[f64; 2]>) {
+pub(super) fn line_plot(ui: &mut Ui, name: &str, points: Vec<[f64; 2]>) {
     let line = egui_plot::Line::new(name, points).color(accent(ui)).width(1.5);
-    let plot =
-        egui_plot::Plot::new(name).height(150.0).include_y(0.0).allow_zoom(false).allow_drag(false).allow_scroll(false);
-    let plot = plot
+    axes(ui, name).include_y(0.0).show(ui, |plot| plot.line(line)).response.accessible_name(name);
+}
+
+/// A line where every generation was counted. Elsewhere the samples are dots, in a faint band that shows
+/// the range of those near them.
+pub(super) fn population_plot(ui: &mut Ui, populations: &Populations) {
+    /// How many samples to each side make up the band.
+    const NEAR: usize = 3;
+    let (name, colour) = ("Population", accent(ui));
+    let columns = populations.summarised((ui.available_width() * ui.pixels_per_point()) as u64);
+    let (first, last) =
+        (columns.first().map_or(0, |column| column.first), columns.last().map_or(0, |column| column.last));
+    let top = columns.iter().map(|column| column.most).max().unwrap_or(0).max(4) as f64 * 1.08;
+    let bounds = egui_plot::PlotBounds::from_min_max([first as f64, 0.0], [last.max(first + 4) as f64, top]);
+    let plot = axes(ui, name).show(ui, |plot| plot.set_plot_bounds(bounds));
+    let (painter, transform) = (ui.painter_at(plot.transform.frame().expand(2.0)), plot.transform);
+    let at = |generation: u64, population: u64| {
+        transform.position_from_point(&[generation as f64, population as f64].into())
+    };
+    plot.response.accessible_name(name);
+
+    // Each piece is drawn by itself, since the joints of one line would swell into wedges.
+    for (index, column) in columns.iter().enumerate() {
+        let (low, high) = (at(column.first, column.least), at(column.first, column.most));
+        let next = columns.get(index + 1);
+        if let Some(next) = next.filter(|next| !column.runs_into(next)) {
+            let near = &columns[index.saturating_sub(NEAR - 1)..columns.len().min(index + NEAR + 1)];
+            let (least, most) =
+                near.iter().fold((u64::MAX, 0), |(least, most), near| (least.min(near.least), most.max(near.most)));
+            painter.rect_filled(
+                egui::Rect::from_two_pos(at(column.first, least), at(next.first, most)),
+                0.0,
+                colour.gamma_multiply(0.18),
+            );
+        }
+        if let Some(next) = next.filter(|next| column.runs_into(next)) {
+            let from = next.population.clamp(column.least, column.most);
+            painter.line_segment([at(column.first, from), at(next.first, next.population)], (1.0, colour));
+        } else if !column.is_complete || index == 0 || !columns[index - 1].runs_into(column) {
+            painter.circle_filled(low, 1.3, colour);
+            painter.circle_filled(high, 1.3, colour);
+        }
+        painter.line_segment([low, high], (1.0, colour.gamma_multiply(if column.is_complete { 1.0 } else { 0.4 })));
+    }
+}
+
+/// A small plot that takes no gestures, so that the panel round it still scrolls.
+fn axes<'a>(ui: &Ui, name: &str) -> egui_plot::Plot<'a> {
+    egui_plot::Plot::new(name)
+        .height(150.0)
+        .allow_zoom(false)
+        .allow_drag(false)
+        .allow_scroll(false)
         .allow_boxed_zoom(false)
         .x_axis_formatter(|mark, _| short(mark.value))
-        .y_axis_formatter(|mark, _| short(mark.value));
-    let plot =
-        plot.x_grid_spacer(ticks).y_grid_spacer(ticks).grid_color(ui.visuals().weak_text_color().gamma_multiply(0.4));
-    plot.show(ui, |plot| plot.line(line)).response.accessible_name(name);
+        .y_axis_formatter(|mark, _| short(mark.value))
+        .x_grid_spacer(ticks)
+        .y_grid_spacer(ticks)
+        .grid_color(ui.visuals().weak_text_color().gamma_multiply(0.4))
 }
 
 /// Three or four round values, each of which gets a label.

@@ -2,7 +2,7 @@
 
 use egui::{Context, Event, MouseWheelUnit, PointerButton, Pos2};
 
-use super::action::Tool;
+use super::action::{Action, Exploring, Tool};
 use super::editor::{Editor, floating_rect, selectable};
 use super::navigator::Navigator;
 use super::wiring::Actions;
@@ -13,6 +13,8 @@ use crate::world::Change;
 /// Three notches of the wheel double the zoom.
 const DOUBLINGS_PER_NOTCH: f64 = 1.0 / 3.0;
 const DOUBLINGS_PER_POINT: f64 = 1.0 / 150.0;
+/// A press that moves further is a drag.
+const CLICK_PIXELS: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Drag {
@@ -38,6 +40,8 @@ pub(super) struct Pointer {
     pub drag: Option<Drag>,
     /// How many lines have been begun.
     lines: u64,
+    /// Where a press with the pan tool was, until the pointer has moved too far for a click.
+    clicked: Option<[f64; 2]>,
 }
 
 /// What the pointer works on.
@@ -92,7 +96,10 @@ impl Pointer {
             return None;
         }
         Some(match editor.tool {
-            Tool::Pan => Drag::Pan { last: pixel },
+            Tool::Pan => {
+                self.clicked = Some(pixel);
+                Drag::Pan { last: pixel }
+            }
             Tool::Draw => {
                 let ink = match editor.brush {
                     _ if has_shift => Ink::Erase,
@@ -113,6 +120,7 @@ impl Pointer {
 
     fn drag_to(&mut self, pixel: [f64; 2], reach: &mut Reach) {
         let cell = reach.navigator.cell_at(pixel);
+        self.clicked.take_if(|from| (from[0] - pixel[0]).hypot(from[1] - pixel[1]) > CLICK_PIXELS);
         match &mut self.drag {
             Some(Drag::Pan { last }) => {
                 let last = std::mem::replace(last, pixel);
@@ -130,6 +138,9 @@ impl Pointer {
     }
 
     fn release(&mut self, reach: &mut Reach) {
+        if let Some(pixel) = self.clicked.take() {
+            reach.actions.push(Action::Explore(Exploring::IdentifyAt(reach.navigator.cell_at(pixel))));
+        }
         if let (Some(Drag::Move { grabbed, now }), Some(rect)) = (self.drag.take(), reach.editor.selection)
             && grabbed != now
         {

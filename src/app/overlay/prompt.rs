@@ -24,7 +24,7 @@ impl PathPrompt {
         modal(context, purpose.title(), |ui| {
             let field = field(ui, "Path", &mut self.text);
             let typed = purpose.completed(PathBuf::from(self.text.trim()));
-            let replaces = purpose != Purpose::Open && typed.exists();
+            let replaces = !purpose.reads() && typed.exists();
             let is_entered = was_entered(&field) && !replaces;
             if ui.memory(|memory| memory.focused().is_none()) && !is_entered {
                 field.request_focus();
@@ -32,7 +32,7 @@ impl PathPrompt {
             aside(ui, "This system has no file dialog; xdg-desktop-portal or zenity provides one.");
             ui.horizontal(|ui| {
                 let verb = match purpose {
-                    Purpose::Open => "Open",
+                    _ if purpose.reads() => "Open",
                     _ if replaces => "Replace",
                     _ => "Save",
                 };

@@ -13,6 +13,8 @@ pub(crate) enum Purpose {
     Animation,
     Populations,
     FrameTimes,
+    Census,
+    SoupPicture,
 }
 
 impl Purpose {
@@ -25,6 +27,8 @@ impl Purpose {
             Self::Animation => "Save as a GIF, or as numbered PNGs",
             Self::Populations => "Save the populations",
             Self::FrameTimes => "Save the frame times",
+            Self::Census => "Save the census",
+            Self::SoupPicture => "Choose a picture for the soup",
         }
     }
 
@@ -33,16 +37,17 @@ impl Purpose {
         match self {
             Self::Open => ("Patterns", &["rle", "cells", "lif", "life", "mc", "mcl", "txt", "gz", "journal"]),
             Self::SaveWorld | Self::SaveSelection => ("Patterns", &["rle", "cells", "lif", "gz"]),
-            Self::Picture => ("PNG", &["png"]),
+            Self::Picture | Self::SoupPicture => ("PNG", &["png"]),
             Self::Animation => ("GIF or PNG", &["gif", "png"]),
-            Self::Populations | Self::FrameTimes => ("CSV", &["csv"]),
+            Self::Populations | Self::FrameTimes | Self::Census => ("CSV", &["csv"]),
         }
     }
 
     /// `None` if the file is read and not written.
     pub fn suggested_name(self) -> Option<&'static str> {
         match self {
-            Self::Open => None,
+            Self::Open | Self::SoupPicture => None,
+            Self::Census => Some("census.csv"),
             Self::SaveWorld => Some("world.rle"),
             Self::SaveSelection => Some("selection.rle"),
             Self::Picture => Some("life.png"),
@@ -50,6 +55,10 @@ impl Purpose {
             Self::Populations => Some("population.csv"),
             Self::FrameTimes => Some("frames.csv"),
         }
+    }
+
+    pub fn reads(self) -> bool {
+        self.suggested_name().is_none()
     }
 
     /// Whether it saves the cells of the generation that is on show.
@@ -62,7 +71,7 @@ impl Purpose {
         let path = std::path::absolute(self.completed(chosen.clone())).context("that is not the name of a file")?;
         // Whoever chose the name was asked about replacing that file, not this one.
         ensure!(
-            chosen.extension().is_some() || self == Self::Open || !path.exists(),
+            chosen.extension().is_some() || self.reads() || !path.exists(),
             "{} exists; choose it by its full name to replace it",
             path.display()
         );
@@ -71,6 +80,6 @@ impl Purpose {
 
     /// A name to save under that has no extension gets the usual one.
     pub fn completed(self, path: PathBuf) -> PathBuf {
-        if self != Self::Open && path.extension().is_none() { path.with_extension(self.filter().1[0]) } else { path }
+        if !self.reads() && path.extension().is_none() { path.with_extension(self.filter().1[0]) } else { path }
     }
 }

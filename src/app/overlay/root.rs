@@ -10,8 +10,11 @@ use super::action::Action;
 use super::bottom_bar::{BottomBar, ViewFigures};
 use super::chooser::FileChooser;
 use super::editor::{Editor, selectable};
+use super::explorer::{Explorer, Field};
 use super::flight::{Controls, Flight, Progress};
+use super::identity_card::identity_card;
 use super::keys::action_of;
+use super::labels::label_the_rarest;
 use super::marks::mark_the_grid;
 use super::minimap::minimap;
 use super::navigator::{Framing, Navigator, Tracking};
@@ -39,6 +42,7 @@ pub(crate) struct Overlay {
     pub(super) navigator: Navigator,
     pub(super) panels: Panels,
     editor: Editor,
+    explorer: Explorer,
     pointer: Pointer,
     notices: Notices,
     bottom_bar: BottomBar,
@@ -47,6 +51,8 @@ pub(crate) struct Overlay {
     chooser: FileChooser,
     speed: Speed,
     is_hidden: bool,
+    /// The cell under the pointer.
+    hovered: Option<Point>,
     /// Text that is on its way to the clipboard.
     copied: Option<String>,
     frames: RecentFrames,
@@ -64,6 +70,7 @@ impl Overlay {
             navigator: Navigator::default(),
             panels: Panels::new(settings),
             editor: Editor::default(),
+            explorer: Explorer::default(),
             pointer: Pointer::default(),
             notices: Notices::default(),
             bottom_bar: BottomBar::default(),
@@ -72,6 +79,7 @@ impl Overlay {
             chooser: FileChooser::default(),
             speed: Speed::default(),
             is_hidden: false,
+            hovered: None,
             copied: None,
             frames: RecentFrames::default(),
             blend: 1.0,
@@ -113,6 +121,11 @@ impl Overlay {
         self.panels.file.past_journals = past_journals;
     }
 
+    /// Starts on the whole grid, and closes in on a place.
+    pub fn glide_to(&mut self, cell: Point) {
+        self.navigator.glide_to(cell);
+    }
+
     /// An error that stays until it is dismissed.
     pub fn warn(&mut self, text: String) {
         self.notices.add(text, NoticeKind::Lasting);
@@ -149,6 +162,9 @@ impl Overlay {
                 }
             }
             Event::HotSpot(cell) => self.navigator.fly_to(Framing::Spot(cell)),
+            Event::Identified(sighting) => self.explorer.sighting = sighting,
+            Event::Counted(census) => self.explorer.set_census(census),
+            Event::Picture(picture) => self.panels.world.soup.set_picture(picture),
             Event::Verified(cells) => {
                 self.panels.frames.verified = Some(cells);
                 self.panels.flights.cells_were_checked();
@@ -188,11 +204,14 @@ impl Overlay {
             context.copy_text(text);
         }
 
+        self.hovered = self.pointer.hovered_cell(context, &self.navigator);
         self.take_input(context, status);
         self.fly(context, status);
+        self.explorer.advance(context, &mut self.navigator, status, actions);
         self.navigator.advance(context, status, self.pointer.drag.is_some());
-        mark_the_grid(ui, &self.editor, &self.pointer, &self.navigator, status);
-        self.lay_out(context, status, actions);
+        mark_the_grid(ui, &self.editor, self.explorer.sighting.as_deref(), &self.pointer, &self.navigator, status);
+        let room = self.lay_out(context, status, actions);
+        label_the_rarest(ui, &self.explorer, &self.navigator, status, room);
         self.panels.frames.keep_recording(context, status, actions);
         if self.navigator.tracking != Tracking::Ship && status.followed.is_some() && status.backlog.is_empty {
             actions.ask(Request::Follow(None));
@@ -291,11 +310,18 @@ impl Overlay {
         // While a control has the keyboard, the keys are its own.
         let (has_keyboard, actions) = (!context.egui_wants_keyboard_input(), &mut Actions::default());
         for event in context.input(|input| input.events.clone()) {
+            if is_deliberate(&event) {
+                self.navigator.end_glide();
+            }
             let reach =
                 &mut Reach { navigator: &mut self.navigator, editor: &mut self.editor, grid: status.grid, actions };
             match action_of(&event) {
                 Some(action) if has_keyboard => actions.push(action),
-                _ => self.notices.shows_hint &= !self.pointer.take(&event, context, reach),
+                _ if self.pointer.take(&event, context, reach) => {
+                    self.notices.shows_hint = false;
+                    self.explorer.interrupt();
+                }
+                _ => {}
             }
             self.act_on(actions, status);
         }
@@ -304,26 +330,30 @@ impl Overlay {
         }
     }
 
-    fn lay_out(&mut self, context: &Context, status: &Status, actions: &mut Actions) {
+    /// Returns the room that the bars leave.
+    fn lay_out(&mut self, context: &Context, status: &Status, actions: &mut Actions) -> egui::Rect {
         self.minimap_size = None;
         self.panels.view.tracking = self.navigator.tracking;
         let mut room = context.content_rect().shrink(GAP);
         let mut notices_top = room.top();
         if !self.is_hidden {
-            let hovered = self.pointer.hovered_cell(context, &self.navigator);
-            let figures = ViewFigures { zoom: self.navigator.camera.zoom, fps: self.frames.fps(), hovered };
+            let figures =
+                ViewFigures { zoom: self.navigator.camera.zoom, fps: self.frames.fps(), hovered: self.hovered };
             room.min.y =
                 toolbar(context, &mut self.speed, self.editor.tool, self.panels.open, status, room, actions) + GAP;
             room.max.y = self.bottom_bar.show(context, &figures, status, room, actions) - GAP;
-            room.max.x = self.panels.show(context, status, room, actions);
+            room.max.x =
+                self.panels.show(context, status, &self.explorer, self.editor.selection.is_some(), room, actions);
             if self.panels.view.minimap {
                 self.minimap_size = minimap(context, self.minimap_texture, &mut self.navigator, status, room);
             }
             notices_top = editing_bar(context, &mut self.editor, self.pointer.drag.is_some(), room, actions);
         }
+        self.explorer.sighting.take_if(|sighting| !identity_card(context, &sighting.identity, room));
         self.navigator.set_room(room, context);
         self.notices.show(context, status, !self.quitting.is_asking(), room.with_min_y(notices_top), actions);
         self.chooser.show(context, actions);
+        room
     }
 
     /// Returns whether there were any.
@@ -338,8 +368,10 @@ impl Overlay {
     }
 
     fn act(&mut self, action: Action, status: &Status, actions: &mut Actions) {
-        let (view, navigator, density) = (&mut self.panels.view, &mut self.navigator, self.panels.world.density());
-        let new_soup = |soup| Change::uniform_soup(status.grid, status.rule, soup);
+        let (view, navigator, density) = (&mut self.panels.view, &mut self.navigator, self.panels.world.soup.density());
+        if action.moves_the_view() {
+            self.explorer.interrupt();
+        }
         match action {
             Action::PlayOrPause => self.orders.push(Order::PlayOrPause),
             Action::StepForward => actions.ask(Request::Apply(Command::Advance(1))),
@@ -347,8 +379,11 @@ impl Overlay {
             Action::Faster => self.speed = self.speed.faster(),
             Action::Slower => self.speed = self.speed.slower(),
             Action::BackToStart => actions.ask(Request::Apply(Command::Seek(status.start))),
-            Action::NewSoup => actions.ask(new_soup(Soup { seed: Soup::random_seed(), density })),
-            Action::ClearGrid => actions.ask(new_soup(Soup::EMPTY)),
+            Action::NewSoup => match self.panels.world.new_soup(status) {
+                Ok(change) => actions.ask(change),
+                Err(error) => actions.show_error(&error),
+            },
+            Action::ClearGrid => actions.ask(Change::uniform_soup(status.grid, status.rule, Soup::EMPTY)),
 
             Action::ZoomIn => navigator.zoom_by(2.0, None),
             Action::ZoomOut => navigator.zoom_by(0.5, None),
@@ -387,6 +422,16 @@ impl Overlay {
             }
 
             Action::Edit(editing) => self.editor.act(editing, density, status, actions),
+            Action::Explore(exploring) => {
+                let field = Field {
+                    navigator,
+                    selection: self.editor.selection,
+                    hovered: self.hovered,
+                    open_panel: &mut self.panels.open,
+                    status,
+                };
+                self.explorer.act(exploring, field, actions);
+            }
             Action::Undo => actions.ask(Request::Apply(Command::Undo)),
             Action::Redo => actions.ask(Request::Apply(Command::Redo)),
             Action::Paste => self.orders.push(Order::Paste),
@@ -432,7 +477,7 @@ impl Overlay {
         }
         if status.backlog.busy.is_some() {
             self.orders.push(Order::StopWork);
-        } else if !self.editor.let_go() {
+        } else if !self.explorer.let_go() && !self.editor.let_go() {
             self.panels.open = None;
             self.is_hidden = false;
             self.notices.dismiss();
@@ -457,6 +502,10 @@ impl Overlay {
                     Request::Save(path, Some(self.editor.selection.context("nothing is selected")?))
                 }
                 Purpose::Populations => Request::SavePopulations(path),
+                Purpose::Census => {
+                    Request::SaveCensus(path, self.explorer.census.clone().context("no census has been taken")?)
+                }
+                Purpose::SoupPicture => Request::ReadPicture(path),
                 Purpose::Picture | Purpose::Animation => {
                     self.panels.file.export.request(&path, purpose, self.scene(), status)?
                 }
@@ -471,4 +520,13 @@ impl Overlay {
             Err(error) => self.hear(Event::Error(format!("{error:#}"))),
         }
     }
+}
+
+/// Whether an event is the user's doing. Merely moving the pointer is not.
+fn is_deliberate(event: &egui::Event) -> bool {
+    use egui::Event::{Key, MouseWheel, PointerButton, Touch, Zoom};
+    matches!(
+        event,
+        Key { pressed: true, .. } | PointerButton { pressed: true, .. } | MouseWheel { .. } | Zoom(_) | Touch { .. }
+    )
 }

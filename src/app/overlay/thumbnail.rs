@@ -2,12 +2,35 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, ColorImage, TextureHandle, TextureOptions, Ui, pos2};
+use egui::{Color32, ColorImage, TextureHandle, TextureOptions, Ui, pos2, vec2};
 
+use super::style::accent;
 use crate::life::Pattern;
 
 /// A larger pattern is drawn with several cells to a texel.
 const LONGEST_SIDE: u32 = 1024;
+
+/// A trimmed pattern in the middle of a dark frame.
+pub(super) fn thumbnail(ui: &mut Ui, slot: &str, pattern: &Arc<Pattern>, size: egui::Vec2) {
+    let (frame, _) = ui.allocate_exact_size(size, egui::Sense::hover());
+    if ui.is_rect_visible(frame) {
+        let cells = pattern.bounds().map_or(vec2(1.0, 1.0), |bounds| vec2(bounds.width as f32, bounds.height as f32));
+        ui.painter().rect_filled(frame, 5.0, ui.visuals().extreme_bg_color);
+        paint_thumbnail(
+            ui,
+            slot,
+            pattern,
+            egui::Rect::from_center_size(frame.center(), cells * fitting_zoom(ui, cells, size)),
+            accent(ui),
+        );
+    }
+}
+
+/// The points for each cell at which some cells fit a frame. It is whole pixels where it can be.
+pub(super) fn fitting_zoom(ui: &Ui, cells: egui::Vec2, frame: egui::Vec2) -> f32 {
+    let pixels = ((frame - vec2(6.0, 6.0)) / cells).min_elem().min(7.0) * ui.pixels_per_point();
+    (if pixels >= 1.0 { pixels.floor() } else { pixels }) / ui.pixels_per_point()
+}
 
 /// Paints a trimmed pattern over `rect`. Each `slot` keeps the texture of the last pattern that it drew.
 pub(super) fn paint_thumbnail(ui: &Ui, slot: &str, pattern: &Arc<Pattern>, rect: egui::Rect, colour: Color32) {

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Context, Ui, pos2};
 
-use super::action::{Action, Editing, PanelKind, Tool};
+use super::action::{Action, Editing, Exploring, PanelKind, Tool};
 use super::editor::Editor;
 use super::icons::Icon;
 use super::purpose::Purpose;
@@ -13,7 +13,7 @@ use crate::runner::{Speed, Status};
 use crate::support::grouped;
 
 /// In a narrower window the panels' buttons take a second row.
-const ONE_ROW: f32 = 1000.0;
+const ONE_ROW: f32 = 1070.0;
 /// In a narrower one still, the buttons that only repeat the wheel or a common key are left out.
 const ALL_BUTTONS: f32 = 590.0;
 
@@ -39,7 +39,12 @@ pub(super) fn toolbar(
             }
         });
         if room.width() < ONE_ROW {
-            ui.horizontal(|ui| panel_buttons(ui, open, actions));
+            ui.horizontal(|ui| {
+                if room.width() < ALL_BUTTONS {
+                    ui.spacing_mut().button_padding.x = 3.0;
+                }
+                panel_buttons(ui, open, actions)
+            });
         }
     });
     bar.bottom()
@@ -74,6 +79,7 @@ pub(super) fn editing_bar(
                 ];
                 edits.into_iter().for_each(|(text, editing)| actions.button(ui, text, Action::Edit(editing)));
                 transform_buttons(ui, actions);
+                actions.button(ui, "Identify", Action::Explore(Exploring::Identify));
                 if ui.button("Save…").on_hover_text("Save the selection as a pattern").clicked() {
                     actions.push(Action::ChooseFile(Purpose::SaveSelection));
                 }

@@ -129,8 +129,23 @@ pub(crate) struct ShapedSoup {
 
 impl ShapedSoup {
     pub fn is_live(&self, cell: Point) -> bool {
-        let source = self.shape.symmetry.source(cell, self.grid);
+        let source = self.source(cell);
         self.filled.contains(Rect::new(cell, 1, 1)) && self.soup.random(source) < self.threshold(source)
+    }
+
+    /// The cell that the symmetry makes this one a copy of.
+    pub fn source(&self, cell: Point) -> Point {
+        self.shape.symmetry.source(cell, self.grid)
+    }
+
+    /// Of the places on a coarse lattice, the one nearest to the middle that has a good part of the density.
+    pub fn lively_place(&self) -> Point {
+        let lattice = (0..64 * 64)
+            .map(|at| self.grid.corner().offset(at % 64 * (self.grid.width / 64), at / 64 * (self.grid.height / 64)));
+        lattice
+            .filter(|&cell| self.level(cell) >= 110)
+            .min_by_key(|cell| cell.x.pow(2) + cell.y.pow(2))
+            .unwrap_or_default()
     }
 
     /// The share of the density that a cell has, from 0 to 256.

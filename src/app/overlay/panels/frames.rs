@@ -6,7 +6,7 @@ use egui::{Context, Ui};
 
 use crate::analysis::{Recording, Summary};
 use crate::app::overlay::action::Action;
-use crate::app::overlay::plot::plot;
+use crate::app::overlay::plot::line_plot;
 use crate::app::overlay::purpose::Purpose;
 use crate::app::overlay::widgets::{aside, section};
 use crate::app::overlay::wiring::Actions;
@@ -72,7 +72,7 @@ impl FramesPanel {
         };
         section(ui, "Milliseconds for each frame");
         let latest = &recording.frames()[recording.frames().len().saturating_sub(PLOTTED)..];
-        plot(ui, "Frame time", latest.iter().map(|frame| [frame.seconds, frame.frame_ms]).collect());
+        line_plot(ui, "Frame time", latest.iter().map(|frame| [frame.seconds, frame.frame_ms]).collect());
         let Some(summary) = self.summary else { return };
         let rows = [
             ("Frames", grouped(summary.frames as u64)),

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use egui::{RichText, Ui, vec2};
 
 use crate::app::overlay::action::Action;
-use crate::app::overlay::style::accent;
-use crate::app::overlay::thumbnail::paint_thumbnail;
+use crate::app::overlay::thumbnail::thumbnail;
 use crate::app::overlay::widgets::{aside, field, section};
 use crate::app::overlay::wiring::Actions;
 use crate::formats::library::{ENTRIES, Entry};
@@ -46,15 +45,7 @@ impl LibraryPanel {
 
     fn library_entry(&mut self, ui: &mut Ui, index: usize, entry: &Entry, actions: &mut Actions) {
         let (pattern, name) = (self.patterns[index].clone(), entry.name());
-        let (frame, _) = ui.allocate_exact_size(vec2(84.0, 64.0), egui::Sense::hover());
-        let cells = pattern.bounds().map_or(vec2(1.0, 1.0), |bounds| vec2(bounds.width as f32, bounds.height as f32));
-        let zoom = ((frame.size() - vec2(8.0, 8.0)) / cells).min_elem().min(7.0);
-        let preview = egui::Rect::from_center_size(
-            frame.center(),
-            cells * (zoom * ui.pixels_per_point()).floor() / ui.pixels_per_point(),
-        );
-        ui.painter().rect_filled(frame, 5.0, ui.visuals().extreme_bg_color);
-        paint_thumbnail(ui, name, &pattern, preview, accent(ui));
+        thumbnail(ui, name, &pattern, vec2(84.0, 64.0));
 
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;

@@ -2,9 +2,9 @@
 
 use egui::Ui;
 
-use crate::analysis::LONGEST_PERIOD;
+use crate::analysis::{LONGEST_PERIOD, Stretch};
 use crate::app::overlay::action::Action;
-use crate::app::overlay::plot::plot;
+use crate::app::overlay::plot::population_plot;
 use crate::app::overlay::purpose::Purpose;
 use crate::app::overlay::widgets::{aside, section};
 use crate::app::overlay::wiring::Actions;
@@ -19,9 +19,10 @@ pub(crate) struct MeasurePanel {
 impl MeasurePanel {
     pub fn ui(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
         section(ui, "Population by generation");
-        let points =
-            status.populations.samples().iter().map(|&(generation, population)| [generation as f64, population as f64]);
-        plot(ui, "Population", points.collect());
+        population_plot(ui, &status.populations);
+        if !status.populations.stretches().is_sorted_by(Stretch::runs_into) {
+            aside(ui, "Dots are samples; the generations between them were not counted.");
+        }
         if let Some(count) = status.count {
             let density = count.population as f64 / status.extent.size.cells() as f64;
             let density = if density < 1e-3 { "Sparse".to_owned() } else { format!("Density {density:.4}") };

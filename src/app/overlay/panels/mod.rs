@@ -1,6 +1,7 @@
 //! The panels, of which one at a time is open at the side. Each keeps its own form, reads a
 //! status, and returns actions.
 
+mod census;
 mod export;
 mod file;
 mod flights;
@@ -10,6 +11,7 @@ mod library;
 mod measure;
 mod rule;
 mod side;
+mod soup_form;
 mod view;
 mod world;
 

@@ -2,6 +2,7 @@
 
 use egui::{Align2, Context};
 
+use super::census::CensusPanel;
 use super::file::FilePanel;
 use super::flights::FlightsPanel;
 use super::frames::FramesPanel;
@@ -12,6 +13,7 @@ use super::rule::RulePanel;
 use super::view::ViewPanel;
 use super::world::WorldPanel;
 use crate::app::overlay::action::PanelKind;
+use crate::app::overlay::explorer::Explorer;
 use crate::app::overlay::icons::Icon;
 use crate::app::overlay::widgets::{BAR_MARGINS, GAP, bar};
 use crate::app::overlay::wiring::Actions;
@@ -28,20 +30,40 @@ pub(crate) struct Panels {
     pub measure: MeasurePanel,
     pub frames: FramesPanel,
     pub flights: FlightsPanel,
+    census: CensusPanel,
     rule: RulePanel,
     library: LibraryPanel,
 }
 
 impl Panels {
     pub fn new(settings: &Settings) -> Self {
-        let (measure, frames, rule, library) = Default::default();
+        let (measure, frames, census, rule, library) = Default::default();
         let (world, file) = (WorldPanel::new(settings.keyframe_mib), FilePanel::new(settings.recent_files.clone()));
         let flights = FlightsPanel { results: settings.flights.clone(), ..FlightsPanel::default() };
-        Self { open: None, world, file, view: ViewPanel::new(settings), measure, frames, flights, rule, library }
+        Self {
+            open: None,
+            world,
+            file,
+            view: ViewPanel::new(settings),
+            measure,
+            frames,
+            flights,
+            census,
+            rule,
+            library,
+        }
     }
 
     /// Returns the right edge of the room that is left.
-    pub fn show(&mut self, context: &Context, status: &Status, room: egui::Rect, actions: &mut Actions) -> f32 {
+    pub fn show(
+        &mut self,
+        context: &Context,
+        status: &Status,
+        explorer: &Explorer,
+        has_selection: bool,
+        room: egui::Rect,
+        actions: &mut Actions,
+    ) -> f32 {
         let Some(panel) = self.open else { return room.right() };
         let bar = bar(context, panel.name(), Align2::RIGHT_TOP, room.right_top(), |ui| {
             ui.set_width(WIDTH);
@@ -55,6 +77,9 @@ impl Panels {
                     self.open = None;
                 }
             });
+            if panel == PanelKind::Census {
+                return self.census.ui(ui, explorer, has_selection, status, actions);
+            }
             egui::ScrollArea::vertical().auto_shrink([false, true]).show(ui, |ui| match panel {
                 PanelKind::World => self.world.ui(ui, status, actions),
                 PanelKind::Rule => self.rule.ui(ui, status, actions),
@@ -67,6 +92,7 @@ impl Panels {
                     self.flights.ui(ui, actions);
                 }
                 PanelKind::Keys => list_keys(ui),
+                PanelKind::Census => {}
             });
         });
         bar.left() - GAP

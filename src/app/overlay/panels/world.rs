@@ -1,15 +1,16 @@
 //! The soup and the grid.
 
-use anyhow::Context;
+use anyhow::Result;
 use egui::Ui;
 
+use super::soup_form::SoupForm;
 use crate::app::overlay::action::Action;
-use crate::app::overlay::widgets::{aside, caption, choices, field, problem, section, was_entered};
+use crate::app::overlay::widgets::{aside, caption, choices, field, problem, section};
 use crate::app::overlay::wiring::Actions;
 use crate::engine::memory_needed;
-use crate::life::{Density, Edges, Grid, GridSize, Soup};
-use crate::runner::Status;
-use crate::support::{byte_size, counted, quoted, short};
+use crate::life::{Edges, Grid, GridSize, Soup};
+use crate::runner::{RunId, Status};
+use crate::support::{byte_size, counted, short};
 use crate::world::Change;
 
 const PRESETS: [(u32, &str); 6] =
@@ -17,29 +18,22 @@ const PRESETS: [(u32, &str); 6] =
 
 pub(crate) struct WorldPanel {
     pub keyframe_mib: u32,
-    percent: f64,
-    seed: String,
+    pub soup: SoupForm,
     size: String,
     edges: Edges,
-    shown: (Option<Soup>, Option<Grid>),
+    shown: (Option<RunId>, Option<Grid>),
 }
 
 impl WorldPanel {
     pub fn new(keyframe_mib: u32) -> Self {
-        let (percent, seed) = (Density::DEFAULT.fraction() * 100.0, Soup::random_seed().to_string());
-        Self { keyframe_mib, percent, seed, size: String::new(), edges: Edges::Wrap, shown: (None, None) }
-    }
-
-    pub fn density(&self) -> Density {
-        Density::nearest(self.percent / 100.0)
+        Self { keyframe_mib, soup: SoupForm::default(), size: String::new(), edges: Edges::Wrap, shown: (None, None) }
     }
 
     /// Shows in the fields whatever has changed in the world.
     pub fn follow(&mut self, status: &Status) {
-        let (soup, grid) = std::mem::replace(&mut self.shown, (status.soup, Some(status.extent)));
-        if let Some(soup) = status.soup.filter(|&new| Some(new) != soup && new != Soup::EMPTY) {
-            self.percent = soup.density.fraction() * 100.0;
-            self.seed = soup.seed.to_string();
+        let (run, grid) = std::mem::replace(&mut self.shown, (Some(status.run), Some(status.extent)));
+        if let Some(soup) = status.soup.filter(|&soup| run != Some(status.run) && soup != Soup::EMPTY) {
+            self.soup.show(soup, &status.soup_shape);
         }
         if grid != Some(status.extent) {
             self.size = status.extent.size.to_string();
@@ -47,43 +41,15 @@ impl WorldPanel {
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
-        section(ui, "Soup");
-        ui.horizontal(|ui| {
-            let label = caption(ui, "Density");
-            ui.spacing_mut().slider_width = 150.0;
-            ui.add(
-                egui::Slider::new(&mut self.percent, 0.0..=100.0)
-                    .suffix("%")
-                    .min_decimals(0)
-                    .clamping(egui::SliderClamping::Edits),
-            )
-            .labelled_by(label.id);
-        });
-        let is_entered = was_entered(&field(ui, "Seed", &mut self.seed));
-        let seed = self
-            .seed
-            .trim()
-            .parse::<u64>()
-            .ok()
-            .with_context(|| format!("{} is not a seed; write a whole number", quoted(&self.seed)));
-        let soup = seed.inspect_err(|error| problem(ui, error)).ok().map(|seed| Soup { seed, density: self.density() });
-        ui.horizontal(|ui| {
-            actions.button(ui, "New soup", Action::NewSoup);
-            let again = ui
-                .add_enabled(soup.is_some(), egui::Button::new("Use this seed"))
-                .on_hover_text("The same seed always gives the same soup");
-            if let Some(soup) = soup
-                && (again.clicked() || is_entered)
-            {
-                actions.ask(Change::uniform_soup(status.grid, status.rule, soup));
-            }
-            actions.button(ui, "Clear", Action::ClearGrid);
-        });
-        self.grid_section(ui, status, soup, actions);
+    /// A soup as the form has it, with a new seed, on the present grid.
+    pub fn new_soup(&self, status: &Status) -> Result<Change> {
+        let soup = Soup { seed: Soup::random_seed(), density: self.soup.density() };
+        self.soup_on(status.grid, soup, status)
     }
 
-    fn grid_section(&mut self, ui: &mut Ui, status: &Status, soup: Option<Soup>, actions: &mut Actions) {
+    pub fn ui(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
+        section(ui, "Soup");
+        let is_entered = self.soup.ui(ui, actions);
         section(ui, "Grid");
         ui.horizontal(|ui| {
             for (side, name) in PRESETS {
@@ -92,20 +58,30 @@ impl WorldPanel {
         });
         field(ui, "Size", &mut self.size);
         choices(ui, "Edges", &mut self.edges, &[(Edges::Wrap, "Wrap"), (Edges::Dead, "Dead"), (Edges::Open, "Open")]);
-        let grid = match self.size.parse::<GridSize>() {
-            Ok(size) => Grid { size, edges: self.edges },
-            Err(error) => return problem(ui, &error),
-        };
+        match self.size.parse::<GridSize>() {
+            Ok(size) => self.buttons(ui, Grid { size, edges: self.edges }, is_entered, status, actions),
+            Err(error) => problem(ui, &error),
+        }
+        self.rewinding(ui, status);
+    }
+
+    fn soup_on(&self, grid: Grid, soup: Soup, status: &Status) -> Result<Change> {
+        let shape = self.soup.shape()?;
+        shape.on(grid, soup)?;
+        Ok(Change::Soup { grid, rule: status.rule, soup, shape })
+    }
+
+    fn buttons(&self, ui: &mut Ui, grid: Grid, is_entered: bool, status: &Status, actions: &mut Actions) {
         let memory = byte_size(memory_needed(grid.size, status.rule));
         aside(ui, format!("{} cells, in {memory} of GPU memory", short(grid.size.cells() as f64)));
+        let change = self.soup.soup().and_then(|soup| self.soup_on(grid, soup, status));
+        let change = change.inspect_err(|error| problem(ui, error)).ok();
         ui.horizontal(|ui| {
-            let seeded = ui
-                .add_enabled(soup.is_some(), egui::Button::new("Seed this grid"))
-                .on_hover_text("Start a soup on this grid");
-            if let Some(soup) = soup
-                && seeded.clicked()
-            {
-                actions.ask(Change::uniform_soup(grid, status.rule, soup));
+            let seed = egui::Button::new("Seed this grid").fill(ui.visuals().selection.bg_fill);
+            let is_clicked =
+                ui.add_enabled(change.is_some(), seed).on_hover_text("Start a new soup, as set above").clicked();
+            if let Some(change) = change.filter(|_| is_clicked || is_entered) {
+                actions.ask(change);
             }
             let resized = ui
                 .add_enabled(grid != status.extent, egui::Button::new("Keep the cells"))
@@ -113,8 +89,11 @@ impl WorldPanel {
             if resized.clicked() {
                 actions.ask(Change::SetGrid(grid));
             }
+            actions.button(ui, "Clear", Action::ClearGrid);
         });
+    }
 
+    fn rewinding(&mut self, ui: &mut Ui, status: &Status) {
         section(ui, "Rewinding");
         ui.horizontal(|ui| {
             let label = caption(ui, "Budget");

@@ -1,0 +1,158 @@
+//! The objects that a census found.
+
+use egui::{RichText, Ui, vec2};
+
+use crate::analysis::{Census, Kind, LONGEST_CENSUS_PERIOD, check_census_rule};
+use crate::app::overlay::action::{Action, Exploring};
+use crate::app::overlay::explorer::Explorer;
+use crate::app::overlay::icons::Icon;
+use crate::app::overlay::purpose::Purpose;
+use crate::app::overlay::thumbnail::thumbnail;
+use crate::app::overlay::widgets::{aside, choices, field, problem};
+use crate::app::overlay::wiring::Actions;
+use crate::runner::Status;
+use crate::support::{counted, grouped, short};
+
+const ROW_HEIGHT: f32 = 42.0;
+
+#[derive(Default)]
+pub(crate) struct CensusPanel {
+    query: String,
+    commonest_first: bool,
+}
+
+impl CensusPanel {
+    /// It scrolls its own list, so that the controls stay in view.
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        explorer: &Explorer,
+        has_selection: bool,
+        status: &Status,
+        actions: &mut Actions,
+    ) {
+        if let Err(error) = check_census_rule(status.rule) {
+            return problem(ui, &error);
+        }
+        ui.horizontal(|ui| {
+            actions.button(
+                ui,
+                if has_selection { "Count the selection" } else { "Count the world" },
+                Action::Explore(Exploring::TakeCensus),
+            );
+            if explorer.census.is_some() && ui.button("Save as CSV…").clicked() {
+                actions.push(Action::ChooseFile(Purpose::Census));
+            }
+        });
+        let Some(census) = &explorer.census else {
+            return aside(
+                ui,
+                format!(
+                    "Names and counts the still lifes, oscillators and spaceships, up to period {LONGEST_CENSUS_PERIOD}."
+                ),
+            );
+        };
+        ui.label(format!("{} of {}", counted(census.objects, "object"), counted(census.kinds.len() as u64, "kind")));
+        let unsettled = match census.unsettled_cells {
+            0 => "all had settled".to_owned(),
+            cells => format!("{} of {} had not settled", grouped(cells), counted(census.population, "cell")),
+        };
+        let outdated = if explorer.is_up_to_date(status) { "" } else { " The world has changed since." };
+        aside(ui, format!("At generation {}, {unsettled}.{outdated}", grouped(census.generation)));
+        if census.kinds.is_empty() {
+            return;
+        }
+
+        ui.horizontal(|ui| {
+            let tour = if explorer.is_touring() { "Stop the tour" } else { "Tour the rarest" };
+            actions.button(ui, tour, Action::Explore(Exploring::ToggleTour));
+            actions.toggle(ui, "Label the rarest", !explorer.hides_labels, Action::Explore(Exploring::ToggleLabels));
+        });
+        field(ui, "Search", &mut self.query);
+        choices(ui, "First", &mut self.commonest_first, &[(false, "Rarest"), (true, "Commonest")]);
+        visit_controls(ui, explorer, actions);
+        self.list(ui, census, explorer.visit.map(|visit| visit.kind), actions);
+    }
+
+    fn list(&self, ui: &mut Ui, census: &Census, visited: Option<usize>, actions: &mut Actions) {
+        let query = self.query.to_lowercase();
+        let matches = |kind: &Kind| {
+            query
+                .split_whitespace()
+                .all(|word| kind.apgcode.contains(word) || kind.title().to_lowercase().contains(word))
+        };
+        let mut kinds: Vec<_> = census.kinds.iter().enumerate().filter(|(_, kind)| matches(kind)).collect();
+        if !self.commonest_first {
+            kinds.reverse();
+        }
+        if kinds.is_empty() {
+            return aside(ui, "No kind matches.");
+        }
+        ui.spacing_mut().item_spacing.y = 2.0;
+        egui::ScrollArea::vertical().auto_shrink([false, true]).show_rows(ui, ROW_HEIGHT, kinds.len(), |ui, rows| {
+            for (slot, &(index, kind)) in kinds[rows].iter().enumerate() {
+                let (rect, response) =
+                    ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), egui::Sense::click());
+                response.widget_info(|| {
+                    egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Go to {}", kind.title()))
+                });
+                if visited == Some(index) || response.hovered() || response.has_focus() {
+                    let fill = if visited == Some(index) {
+                        ui.visuals().selection.bg_fill
+                    } else {
+                        ui.visuals().widgets.inactive.bg_fill
+                    };
+                    ui.painter().rect_filled(rect, 5.0, fill);
+                }
+                let inside = egui::UiBuilder::new()
+                    .max_rect(rect.shrink(2.0))
+                    .layout(egui::Layout::left_to_right(egui::Align::Center));
+                row(&mut ui.new_child(inside), slot, kind, census.objects);
+                actions.wire(response, Action::Explore(Exploring::Visit(index)));
+            }
+        });
+    }
+}
+
+fn row(ui: &mut Ui, slot: usize, kind: &Kind, objects: u64) {
+    thumbnail(ui, &format!("kind {slot}"), &kind.pattern, egui::Vec2::splat(ROW_HEIGHT - 4.0));
+    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        ui.add_space(10.0);
+        ui.label(grouped(kind.count));
+        ui.with_layout(egui::Layout::top_down(egui::Align::Min), |ui| {
+            ui.add_space(2.0);
+            ui.add(egui::Label::new(RichText::new(kind.title()).strong()).truncate());
+            let elsewhere =
+                kind.occurrences.map(|rate| format!("; Catagolue {}", one_in(1e6 / rate))).unwrap_or_default();
+            let rarity = format!("{}{elsewhere}", one_in(objects as f64 / kind.count as f64));
+            ui.add(egui::Label::new(RichText::new(rarity).small().weak()).truncate());
+        });
+    });
+}
+
+/// To two figures.
+fn one_in(objects: f64) -> String {
+    let unit = 10f64.powf(objects.log10().floor() - 1.0);
+    format!("1 in {}", short((objects / unit).round() * unit))
+}
+
+fn visit_controls(ui: &mut Ui, explorer: &Explorer, actions: &mut Actions) {
+    let visited = explorer.visit.zip(explorer.visited_kind());
+    // The row is always there, so that a click does not move the list.
+    ui.add_enabled_ui(visited.is_some(), |ui| {
+        ui.horizontal(|ui| {
+            actions.icon_button(ui, Icon::Back, false, Action::Explore(Exploring::Previous));
+            actions.icon_button(ui, Icon::Forward, false, Action::Explore(Exploring::Next));
+            let text = visited.map_or("Click a kind to fly there".to_owned(), |(visit, kind)| {
+                let nearest = if kind.count > kind.places.len() as u64 { "the nearest " } else { "" };
+                format!(
+                    "{} of {nearest}{}: {}",
+                    grouped(visit.place as u64 + 1),
+                    grouped(kind.places.len() as u64),
+                    kind.title()
+                )
+            });
+            ui.add(egui::Label::new(text).truncate());
+        })
+    });
+}
