@@ -20,6 +20,7 @@ pub(super) struct Surface {
     wanted: wgpu::SurfaceConfiguration,
     configured: Option<wgpu::SurfaceConfiguration>,
     next_due: Option<Instant>,
+    has_mailbox: bool,
 }
 
 impl Surface {
@@ -40,7 +41,17 @@ impl Surface {
             .into_iter()
             .find(|format| plain.contains(format))
             .unwrap_or(wanted.format);
-        Ok(Self { gpu, instance, window, surface: Some(surface), wanted, configured: None, next_due: None })
+        let has_mailbox = surface.get_capabilities(&gpu.adapter).present_modes.contains(&PresentMode::Mailbox);
+        Ok(Self {
+            has_mailbox,
+            gpu,
+            instance,
+            window,
+            surface: Some(surface),
+            wanted,
+            configured: None,
+            next_due: None,
+        })
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
@@ -65,11 +76,16 @@ impl Surface {
     pub fn acquire(&mut self, vsync: bool) -> Result<Option<wgpu::SurfaceTexture>> {
         let (size, longest) = (self.window.inner_size(), Renderer::longest_side(&self.gpu));
         (self.wanted.width, self.wanted.height) = (size.width.clamp(1, longest), size.height.clamp(1, longest));
-        self.wanted.present_mode = if vsync { PresentMode::AutoVsync } else { PresentMode::AutoNoVsync };
+        let period = self.refresh_period().filter(|_| vsync);
+        self.wanted.present_mode = match (vsync, period) {
+            // It neither tears nor blocks, and the period keeps the frames to the display's rate.
+            (true, Some(_)) if self.has_mailbox => PresentMode::Mailbox,
+            (true, _) => PresentMode::AutoVsync,
+            (false, _) => PresentMode::AutoNoVsync,
+        };
         let now = Instant::now();
         // Counting from when the last was due keeps a timer that is late from lowering the rate.
-        self.next_due =
-            self.refresh_period().filter(|_| vsync).map(|period| (self.next_due.unwrap_or(now) + period).max(now));
+        self.next_due = period.map(|period| (self.next_due.unwrap_or(now) + period).max(now));
 
         let surface = self.surface.take().map_or_else(|| self.instance.create_surface(self.window.clone()), Ok)?;
         let surface = self.surface.insert(surface);
