@@ -250,7 +250,14 @@ impl App {
         let mut controls =
             Controls { config: &self.config, runner: &self.runner, input: &mut self.input, closing: &mut self.closing };
         let on_orders = |orders: Vec<Order>| orders.into_iter().for_each(|order| controls.carry_out(order));
-        let drawn = self.screen.draw(input, &mut self.overlay, &status, &self.runner.slot, &target, on_orders)?;
+        let drawn = self.screen.draw(input, &mut self.overlay, &status, &self.runner.slot, &target, on_orders);
+        // A picture that finds no memory is tried again once keyframes have given way.
+        if drawn.is_err() && !self.has_lost_its_device() && self.overlay.give_up_keyframes(&status) {
+            self.surface.gpu.queue.present(frame);
+            self.next_frame = Some(Instant::now() + RETRY);
+            return Ok(());
+        }
+        let drawn = drawn?;
         // On Wayland this ties frames to the display.
         if self.overlay.vsync() {
             window.pre_present_notify();

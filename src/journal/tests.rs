@@ -144,7 +144,7 @@ fn what_is_no_sound_journal_is_refused_and_left_alone() {
     assert!(refusal(&path).contains("damaged"));
     for (sql, cause) in [
         ("PRAGMA application_id = 7", "not a torus-life journal"),
-        ("PRAGMA user_version = 2", "newer version"),
+        ("PRAGMA user_version = 3", "newer version"),
         ("DELETE FROM commands WHERE id = 2", "damaged: command 2"),
         ("UPDATE commands SET json = replace(json, '5', '6') WHERE id = 3", "damaged: command 3"),
         ("DROP TABLE commands", "damaged"),

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::io;
 use std::io::Write;
 use std::ops::Range;
@@ -345,4 +346,38 @@ fn a_resume_hands_back_the_world_that_was_left_and_a_failed_one_keeps_the_view()
     };
     assert_eq!((camera.zoom, left.path), (9.0, path("own")));
     assert_eq!(Store::read(&path("own")).unwrap().bookmark.unwrap().zoom, 2.0);
+}
+
+#[test]
+fn every_generation_of_a_small_world_is_plotted_however_it_is_stepped() {
+    let runner =
+        runner_on(gpu(), &include_str!("../../assets/patterns/gosper-gun.rle").replace("B3/S23", "B3/S23:T300,300"));
+    runner.send(Request::Apply(Command::Advance(100)));
+    runner.send(Request::Apply(Command::Advance(200)));
+    let status = runner.status_when(|status| status.count.is_some_and(|count| count.generation == 300));
+    let rows: Vec<_> = status.populations.rows().map(|row| row.population).collect();
+    assert_eq!((rows.len(), &rows[..4]), (301, &[36, 39, 43, 48][..]));
+    assert!((30..=300).all(|generation| rows[generation] == rows[generation - 30] + 5));
+}
+
+#[test]
+fn the_next_active_spot_is_of_a_kind_that_was_not_just_shown() {
+    let runner = runner_on(gpu(), "x = 0, y = 0, rule = B3/S23:T2000,100\n!");
+    for (name, x) in [("Pulsar", -900), ("Pulsar", -600), ("Pulsar", -300), ("Pentadecathlon", 300), ("Glider", 600)] {
+        runner.send(
+            Change::Paste { pattern: Arc::new(crate::formats::library::pattern(name).clone()), at: Point::new(x, 0) }
+                .into(),
+        );
+    }
+    let next = |_| {
+        runner.send(Request::NextHotSpot(Point::default()));
+        let Some(Event::Identified(Some(sighting))) = runner.events_when_idle().pop() else {
+            panic!("nothing was named")
+        };
+        sighting.identity.name.unwrap()
+    };
+    assert_eq!(
+        (0..3).map(next).collect::<BTreeSet<_>>(),
+        ["glider", "pentadecathlon", "pulsar"].map(String::from).into()
+    );
 }

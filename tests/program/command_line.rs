@@ -214,9 +214,6 @@ fn bench_is_one_fixed_workload_and_compares_with_the_first_release() {
     assert_eq!((repeats.len(), Some(repeats[2])), (5, report["generations_per_second"].as_f64()));
 
     let table = sandbox.ok(arguments);
-    assert!(
-        table.contains("another world: 64x64, B3/S23") && table.contains(r"another adapter: other\u{1b}"),
-        "{table}"
-    );
+    assert!(table.contains("another world: 64x64, B3/S23") && table.contains("another adapter: other?"), "{table}");
     sandbox.refuses("bench --compare gun.rle", 1, "gun.rle cannot be read as the output of `bench --json`");
 }

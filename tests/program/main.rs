@@ -3,6 +3,7 @@
 mod command_line;
 mod golly;
 mod journal;
+mod objects;
 #[cfg(unix)]
 mod outputs;
 #[cfg(target_os = "linux")]

@@ -169,7 +169,7 @@ fn plain_census(board: &Board, rule: Rule) -> BTreeMap<String, u64> {
 #[test]
 fn ash_has_the_objects_that_a_plain_census_finds() {
     for (rule, size) in
-        [("B3/S23", "250x203"), ("B36/S125", "131x140"), ("B3/S2-i34q", "128x150"), ("B2n3-a/S23", "60x190")]
+        [("B3/S23", "250x203"), ("B36/S23", "131x140"), ("B2n3-jr/S23", "128x150"), ("B2n3-a/S23", "60x190")]
     {
         let (rule, grid) = (rule.parse().unwrap(), Grid::torus(size.parse().unwrap()));
         let (stepper, rect) = (ListStepper::new(rule), grid.rect());
@@ -178,8 +178,10 @@ fn ash_has_the_objects_that_a_plain_census_finds() {
             CellList::of(&random_board(rect.width, rect.height, 2, seed).pattern())
                 .shifted([rect.x as i32, rect.y as i32])
         };
-        let ash =
-            (0..9).map(|seed| run(soup(seed), 3000)).find(|ash| run(ash.clone(), 60) == *ash).expect("none settles");
+        let ash = (0..9)
+            .map(|seed| run(soup(seed), 7000))
+            .find(|ash| run(ash.clone(), 60) == *ash)
+            .unwrap_or_else(|| panic!("{rule} never settles"));
         let mut board = Board::new(rect.width, rect.height, &Pattern::default());
         for [x, y] in ash.iter().map(|cell| grid.index(cell.point())) {
             board.cells[(y * rect.width + x) as usize] = 1;

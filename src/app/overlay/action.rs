@@ -17,14 +17,7 @@ pub(super) enum Action {
     BackToStart,
     NewSoup,
     ClearGrid,
-    ZoomIn,
-    ZoomOut,
-    Fit,
-    FitGrid,
-    GoToOrigin,
     ToggleActivity,
-    NextHotSpot,
-    FollowShip,
     NextTheme,
     ToggleGridLines,
     ToggleOverlay,
@@ -39,12 +32,12 @@ pub(super) enum Action {
     Save,
     TogglePanel(PanelKind),
     Quit,
+    Steer(Steering),
     Edit(Editing),
     Explore(Exploring),
 
     // Only widgets do these.
     StopWork,
-    ToggleKeepFitted,
     ToggleFlight,
     Ask(Request),
     ChooseFile(Purpose),
@@ -52,6 +45,19 @@ pub(super) enum Action {
     Float(Arc<Pattern>),
     ShowNote(String),
     ShowError(String),
+}
+
+/// The actions that move the camera.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Steering {
+    ZoomIn,
+    ZoomOut,
+    Fit,
+    FitGrid,
+    GoToOrigin,
+    NextHotSpot,
+    FollowShip,
+    ToggleKeepFitted,
 }
 
 /// The actions that the explorer takes.
@@ -90,20 +96,6 @@ pub(super) enum Tool {
 }
 
 impl Action {
-    pub fn moves_the_view(&self) -> bool {
-        matches!(
-            self,
-            Self::ZoomIn
-                | Self::ZoomOut
-                | Self::Fit
-                | Self::FitGrid
-                | Self::GoToOrigin
-                | Self::NextHotSpot
-                | Self::FollowShip
-                | Self::ToggleFlight
-        )
-    }
-
     /// Whether holding its key down does it again.
     pub fn repeats(&self) -> bool {
         matches!(
@@ -114,8 +106,7 @@ impl Action {
                 | Self::Redo
                 | Self::Faster
                 | Self::Slower
-                | Self::ZoomIn
-                | Self::ZoomOut
+                | Self::Steer(Steering::ZoomIn | Steering::ZoomOut)
         )
     }
 }

@@ -3,7 +3,7 @@
 use Trigger::{Command, CommandShift, Plain, Typed};
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
-use super::action::{Action, Editing, Exploring, PanelKind, Tool};
+use super::action::{Action, Editing, Exploring, PanelKind, Steering, Tool};
 use crate::life::Transform;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,14 +45,14 @@ pub(super) const GROUPS: [(&str, &[Binding]); 5] = [
     (
         "View",
         &[
-            bind(A::ZoomIn, "Zoom in", &[Typed("]")]),
-            bind(A::ZoomOut, "Zoom out", &[Typed("[")]),
-            bind(A::Fit, "Fit the pattern", &[Plain(Key::F)]),
-            bind(A::FitGrid, "Fit the whole grid", &[Plain(Key::W)]),
-            bind(A::GoToOrigin, "Go to the origin", &[Plain(Key::M)]),
+            bind(A::Steer(Steering::ZoomIn), "Zoom in", &[Typed("]")]),
+            bind(A::Steer(Steering::ZoomOut), "Zoom out", &[Typed("[")]),
+            bind(A::Steer(Steering::Fit), "Fit the pattern", &[Plain(Key::F)]),
+            bind(A::Steer(Steering::FitGrid), "Fit the whole grid", &[Plain(Key::W)]),
+            bind(A::Steer(Steering::GoToOrigin), "Go to the origin", &[Plain(Key::M)]),
             bind(A::ToggleActivity, "Light up activity", &[Plain(Key::A)]),
-            bind(A::NextHotSpot, "Next active spot", &[Plain(Key::J)]),
-            bind(A::FollowShip, "Follow a ship", &[Plain(Key::K)]),
+            bind(A::Steer(Steering::NextHotSpot), "Next active spot", &[Plain(Key::J)]),
+            bind(A::Steer(Steering::FollowShip), "Follow a ship", &[Plain(Key::K)]),
             bind(A::NextTheme, "Next theme", &[Plain(Key::T)]),
             bind(A::ToggleGridLines, "Grid lines", &[Plain(Key::L)]),
             bind(A::ToggleOverlay, "Hide the overlay", &[Plain(Key::H)]),

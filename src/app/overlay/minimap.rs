@@ -2,10 +2,10 @@
 
 use egui::{Align2, Color32, Context, Stroke, StrokeKind, Vec2, pos2, vec2};
 
-use super::navigator::{Framing, Navigator};
+use super::navigator::Navigator;
 use super::widgets::bar;
 use crate::runner::Status;
-use crate::view::{Camera, Resolution};
+use crate::view::Resolution;
 
 const LONGEST_SIDE: f32 = 132.0;
 
@@ -33,7 +33,7 @@ pub(super) fn minimap(
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, "Minimap"));
         let painter = ui.painter_at(rect.expand(1.0));
         let used = egui::Rect::from_min_max(pos2(0.0, 0.0), (texels / (texels + Vec2::splat(1.0))).to_pos2());
-        painter.image(texture, rect, used, Color32::WHITE.gamma_multiply(0.6));
+        painter.image(texture, rect, used, Color32::WHITE.gamma_multiply(0.9));
 
         let centre = vec2((camera.center[0] - grid.x as f64) as f32, (camera.center[1] - grid.y as f64) as f32) / cells;
         let view = egui::Rect::from_center_size(
@@ -54,10 +54,7 @@ pub(super) fn minimap(
 
         if let Some(pointer) = response.on_hover_text("Click to go there").interact_pointer_pos() {
             let place = (rect.clamp(pointer) - rect.min) / rect.size() * cells;
-            navigator.fly_to(Framing::Exactly(Camera {
-                center: [grid.x as f64 + f64::from(place.x), grid.y as f64 + f64::from(place.y)],
-                ..camera
-            }));
+            navigator.drift_to([grid.x as f64 + f64::from(place.x), grid.y as f64 + f64::from(place.y)]);
         }
     });
     Some(Resolution([texels.x as u32, texels.y as u32]))

@@ -6,6 +6,7 @@ mod bottom_bar;
 mod chooser;
 mod editor;
 mod explorer;
+mod file_request;
 mod flight;
 mod icons;
 mod identity_card;
@@ -24,6 +25,7 @@ mod purpose;
 mod quitting;
 mod root;
 mod softening;
+mod steering;
 mod style;
 #[cfg(test)]
 mod tests;

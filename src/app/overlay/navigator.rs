@@ -42,6 +42,8 @@ enum Motion {
         to: Framing,
         seconds: f64,
     },
+    /// Toward a goal that may change in every frame.
+    Drift([f64; 2]),
     /// From the whole grid down to the cells at a place.
     Glide {
         to: Point,
@@ -93,6 +95,11 @@ impl Navigator {
         self.tracking = Tracking::Off;
     }
 
+    pub fn drift_to(&mut self, center: [f64; 2]) {
+        self.motion = Some(Motion::Drift(center));
+        self.tracking = Tracking::Off;
+    }
+
     pub fn glide_to(&mut self, cell: Point) {
         self.motion = Some(Motion::Glide { to: cell, seconds: 0.0 });
     }
@@ -127,7 +134,7 @@ impl Navigator {
         if pixels != [0.0; 2] {
             self.camera = self.camera.panned(pixels);
             self.tracking = Tracking::Off;
-            self.motion.take_if(|motion| matches!(motion, Motion::Flight { .. }));
+            self.motion.take_if(|motion| matches!(motion, Motion::Flight { .. } | Motion::Drift(_)));
         }
     }
 
@@ -205,6 +212,7 @@ impl Navigator {
                 let has_arrived = self.fly(from, goal, grid, |_| (seconds - start).max(0.0) / (end - start));
                 (!has_arrived).then_some(Motion::Glide { to, seconds })
             }
+            Motion::Drift(center) => (!self.approach(Camera { center, ..self.camera }, grid, share)).then_some(motion),
             Motion::Zoom { .. } => Some(motion),
         });
         if let Some(Motion::Zoom { zoom, pixel }) = self.motion {

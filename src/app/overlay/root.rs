@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::Context as _;
 use egui::{Context, Ui};
 
 use super::action::Action;
@@ -11,6 +10,7 @@ use super::bottom_bar::{BottomBar, ViewFigures};
 use super::chooser::FileChooser;
 use super::editor::{Editor, selectable};
 use super::explorer::{Explorer, Field};
+use super::file_request::{Subjects, file_request};
 use super::flight::{Controls, Flight, Progress};
 use super::identity_card::identity_card;
 use super::keys::action_of;
@@ -25,6 +25,7 @@ use super::pointer::{Pointer, Reach};
 use super::purpose::Purpose;
 use super::quitting::Quitting;
 use super::softening::frame_weight;
+use super::steering::steer;
 use super::style::follow_theme;
 use super::toolbar::{editing_bar, toolbar};
 use super::widgets::GAP;
@@ -34,7 +35,6 @@ use crate::app::settings::Settings;
 use crate::journal::PastJournal;
 use crate::life::{Generation, Point, Soup};
 use crate::runner::{Event, Options, Request, Speed, Status};
-use crate::support::FileFormat;
 use crate::view::{Camera, Look, Resolution, Scene};
 use crate::world::{Change, Command};
 
@@ -50,6 +50,8 @@ pub(crate) struct Overlay {
     flight: Option<Flight>,
     chooser: FileChooser,
     speed: Speed,
+    /// What the GPU has been found to have room for, whatever the budget.
+    keyframe_limit: u64,
     is_hidden: bool,
     /// The cell under the pointer.
     hovered: Option<Point>,
@@ -78,6 +80,7 @@ impl Overlay {
             flight: None,
             chooser: FileChooser::default(),
             speed: Speed::default(),
+            keyframe_limit: u64::MAX,
             is_hidden: false,
             hovered: None,
             copied: None,
@@ -245,9 +248,16 @@ impl Overlay {
             is_suspended: self.chooser.is_for_saving_cells(),
             shows_activity: self.scene().needs_activity(),
             pauses_when_settled: self.panels.measure.pauses_when_settled,
-            keyframe_budget: u64::from(self.panels.world.keyframe_mib) << 20,
+            keyframe_budget: self.keyframe_limit.min(u64::from(self.panels.world.keyframe_mib) << 20),
             camera: self.navigator.settled_camera(),
         }
+    }
+
+    /// Has the runner drop half of its keyframes. Returns whether it has any.
+    pub fn give_up_keyframes(&mut self, status: &Status) -> bool {
+        let (count, bytes) = status.keyframe_usage;
+        self.keyframe_limit = self.keyframe_limit.min(bytes / 2);
+        count > 0
     }
 
     pub fn vsync(&self) -> bool {
@@ -369,9 +379,7 @@ impl Overlay {
 
     fn act(&mut self, action: Action, status: &Status, actions: &mut Actions) {
         let (view, navigator, density) = (&mut self.panels.view, &mut self.navigator, self.panels.world.soup.density());
-        if action.moves_the_view() {
-            self.explorer.interrupt();
-        }
+
         match action {
             Action::PlayOrPause => self.orders.push(Order::PlayOrPause),
             Action::StepForward => actions.ask(Request::Apply(Command::Advance(1))),
@@ -385,27 +393,10 @@ impl Overlay {
             },
             Action::ClearGrid => actions.ask(Change::uniform_soup(status.grid, status.rule, Soup::EMPTY)),
 
-            Action::ZoomIn => navigator.zoom_by(2.0, None),
-            Action::ZoomOut => navigator.zoom_by(0.5, None),
-            Action::Fit => {
-                navigator.fly_to(status.count.and_then(|count| count.bounds).map_or(Framing::Grid, Framing::Pattern))
+            Action::Steer(steering) => {
+                self.explorer.interrupt();
+                steer(steering, navigator, &mut self.editor.selection, status, actions);
             }
-            Action::FitGrid => navigator.fly_to(Framing::Grid),
-            Action::GoToOrigin => navigator.fly_to(Framing::Centre(Point::default())),
-            Action::NextHotSpot => actions.ask(Request::NextHotSpot(navigator.middle())),
-            Action::FollowShip if navigator.tracking == Tracking::Ship && status.followed.is_some() => {
-                navigator.tracking = Tracking::Off
-            }
-            Action::FollowShip => {
-                actions.ask(Request::Follow(Some(
-                    self.editor.selection.take().unwrap_or_else(|| navigator.middle_third()),
-                )));
-                navigator.tracking = Tracking::Ship;
-            }
-            Action::ToggleKeepFitted if navigator.tracking == Tracking::KeepFitted => {
-                navigator.tracking = Tracking::Off
-            }
-            Action::ToggleKeepFitted => navigator.tracking = Tracking::KeepFitted,
             Action::ToggleActivity => view.shows_activity ^= true,
             Action::NextTheme => view.theme = view.theme.next(),
             Action::ToggleGridLines => view.grid_lines ^= true,
@@ -493,29 +484,14 @@ impl Overlay {
     }
 
     fn use_file(&mut self, purpose: Purpose, chosen: PathBuf, status: &Status) {
-        let request = purpose.resolve(chosen).and_then(|path| {
-            Ok(match purpose {
-                Purpose::Open if FileFormat::named_by(&path) == Some(FileFormat::Journal) => Request::Resume(path),
-                Purpose::Open => Request::OpenFile(path),
-                Purpose::SaveWorld => Request::Save(path, None),
-                Purpose::SaveSelection => {
-                    Request::Save(path, Some(self.editor.selection.context("nothing is selected")?))
-                }
-                Purpose::Populations => Request::SavePopulations(path),
-                Purpose::Census => {
-                    Request::SaveCensus(path, self.explorer.census.clone().context("no census has been taken")?)
-                }
-                Purpose::SoupPicture => Request::ReadPicture(path),
-                Purpose::Picture | Purpose::Animation => {
-                    self.panels.file.export.request(&path, purpose, self.scene(), status)?
-                }
-                Purpose::FrameTimes => {
-                    let recording = self.panels.frames.recording.as_ref().context("nothing has been recorded")?;
-                    Request::SaveFrameTimes(path, recording.frames().to_vec())
-                }
-            })
-        });
-        match request {
+        let subjects = Subjects {
+            selection: self.editor.selection,
+            scene: self.scene(),
+            panels: &self.panels,
+            explorer: &self.explorer,
+            status,
+        };
+        match file_request(purpose, chosen, &subjects) {
             Ok(request) => self.ask(request),
             Err(error) => self.hear(Event::Error(format!("{error:#}"))),
         }

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Context, Ui, pos2};
 
-use super::action::{Action, Editing, Exploring, PanelKind, Tool};
+use super::action::{Action, Editing, Exploring, PanelKind, Steering, Tool};
 use super::editor::Editor;
 use super::icons::Icon;
 use super::purpose::Purpose;
@@ -126,10 +126,10 @@ fn tool_controls(ui: &mut Ui, in_use: Tool, status: &Status, actions: &mut Actio
             ui.add_enabled_ui(can, |ui| actions.icon_button(ui, icon, false, action));
         }
         ui.separator();
-        actions.icon_button(ui, Icon::ZoomOut, false, Action::ZoomOut);
-        actions.icon_button(ui, Icon::ZoomIn, false, Action::ZoomIn);
+        actions.icon_button(ui, Icon::ZoomOut, false, Action::Steer(Steering::ZoomOut));
+        actions.icon_button(ui, Icon::ZoomIn, false, Action::Steer(Steering::ZoomIn));
     }
-    actions.icon_button(ui, Icon::Fit, false, Action::Fit);
+    actions.icon_button(ui, Icon::Fit, false, Action::Steer(Steering::Fit));
 }
 
 fn panel_buttons(ui: &mut Ui, open: Option<PanelKind>, actions: &mut Actions) {

@@ -192,12 +192,14 @@ impl SoupForm {
             if index == PATCH { Terrain::Patch(GridSize::new(14, 14).ok()?) } else { self.terrain(index).ok()? };
         let shape = SoupShape { terrain, symmetry: self.symmetry };
         if self.previews[index].as_ref().is_none_or(|(shown, _)| *shown != shape) {
-            let grid = Grid::torus(GridSize::new(PREVIEW_SIDE.into(), PREVIEW_SIDE.into()).ok()?);
+            // An even soup is shown cell by cell, and any other by its density from afar.
+            let is_even = matches!(shape.terrain, Terrain::Uniform | Terrain::Patch(_));
+            let cells = if is_even { 1 } else { 16 };
+            let grid = Grid::torus(GridSize::new((cells * PREVIEW_SIDE).into(), (cells * PREVIEW_SIDE).into()).ok()?);
             let shaped = shape.on(grid, Soup { seed: 1, density: Density::nearest(0.5) }).ok()?;
             let pixels = (0..PREVIEW_SIDE * PREVIEW_SIDE).map(|at| {
-                let cell = grid.rect().corner().offset(at % PREVIEW_SIDE, at / PREVIEW_SIDE);
+                let cell = grid.rect().corner().offset(at % PREVIEW_SIDE * cells, at / PREVIEW_SIDE * cells);
                 let level = shaped.level(shaped.source(cell)) as f32 / 256.0;
-                let is_even = matches!(shape.terrain, Terrain::Uniform | Terrain::Patch(_));
                 Color32::WHITE.gamma_multiply(if is_even { f32::from(shaped.is_live(cell)) } else { level.sqrt() })
             });
             let image = ColorImage::new([PREVIEW_SIDE as usize; 2], pixels.collect());

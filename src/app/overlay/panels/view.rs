@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use crate::app::overlay::action::Action;
+use crate::app::overlay::action::{Action, Steering};
 use crate::app::overlay::navigator::Tracking;
 use crate::app::overlay::widgets::{choices, section};
 use crate::app::overlay::wiring::Actions;
@@ -45,13 +45,18 @@ impl ViewPanel {
 
         section(ui, "Camera");
         ui.horizontal_wrapped(|ui| {
-            actions.button(ui, "Whole grid", Action::FitGrid);
-            actions.button(ui, "Origin", Action::GoToOrigin);
-            actions.button(ui, "Next active spot", Action::NextHotSpot);
+            actions.button(ui, "Whole grid", Action::Steer(Steering::FitGrid));
+            actions.button(ui, "Origin", Action::Steer(Steering::GoToOrigin));
+            actions.button(ui, "Next active spot", Action::Steer(Steering::NextHotSpot));
         });
         let is_following = self.tracking == Tracking::Ship && status.followed.is_some();
-        actions.toggle(ui, "Follow the selected or central ship", is_following, Action::FollowShip);
-        actions.toggle(ui, "Keep the pattern fitted", self.tracking == Tracking::KeepFitted, Action::ToggleKeepFitted);
+        actions.toggle(ui, "Follow the selected or central ship", is_following, Action::Steer(Steering::FollowShip));
+        actions.toggle(
+            ui,
+            "Keep the pattern fitted",
+            self.tracking == Tracking::KeepFitted,
+            Action::Steer(Steering::ToggleKeepFitted),
+        );
 
         section(ui, "Window");
         ui.horizontal(|ui| {
