@@ -92,7 +92,8 @@ impl Shaders {
             // An edited file may name no imports, and so gets those of the built-in one too.
             let imports = built_in
                 .lines()
-                .filter(|line| line.starts_with("#import") || ["#const ACTIVITY", "#const HAS_PLANES"].contains(line));
+                .filter(|line| line.starts_with("#import"))
+                .chain(["#const ACTIVITY", "#const HAS_PLANES"]);
             let lines: Vec<_> = [&*text].into_iter().chain(imports).collect();
             linker = linker.with_module(module, lines.join("\n"));
         }

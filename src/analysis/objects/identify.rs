@@ -243,7 +243,7 @@ impl fmt::Display for Identity {
             Nature::Puffer => f.write_str("a puffer or a rake"),
             Nature::Grows => f.write_str("grows steadily"),
             Nature::Dies { after } => write!(f, "dies out after {}", generations(after)),
-            Nature::Becomes { after, what } => write!(f, "after {} it becomes {what}", generations(after)),
+            Nature::Becomes { after, what } => write!(f, "settles after {} into: {what}", generations(after)),
             Nature::Settles { after, population } => {
                 write!(f, "settles after {}, at {}", generations(after), counted(*population as u64, "cell"))
             }

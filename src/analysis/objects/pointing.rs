@@ -7,7 +7,7 @@ use super::census::check_census_rule;
 use super::cycle::Cycle;
 use super::identify::{Identity, Nature, check_identifiable, identify};
 use super::split::split;
-use super::window::{LONGEST_CENSUS_PERIOD, RADIUS, Window};
+use super::window::{LONGEST_CENSUS_PERIOD, RADIUS, RIM, Trial, Window};
 use crate::engine::{Inspect, Position};
 use crate::life::{Cell, CellList, Generation, ListStepper, Point, Rect, Rule};
 use crate::support::Watch;
@@ -17,6 +17,8 @@ const MOST_REACHED: usize = 24;
 /// How far from a cluster the activity may be that it is a part of, and how many such are tried.
 const NEIGHBOURHOOD: u32 = 24;
 const MOST_NEIGHBOURS: usize = 3;
+/// The gaps, in cells, across which activity is taken to belong together.
+const GAPS: [u32; 2] = [10, 30];
 const MIDDLE: Cell = Cell { x: RADIUS, y: RADIUS, state: 1 };
 
 /// Something in the world, and where it is.
@@ -112,20 +114,23 @@ fn candidates(cells: &CellList, rule: Rule) -> Vec<(CellList, bool)> {
     neighbours.sort_by_key(|cluster| nearest(&cluster.cells()).map(|cell| cell.distance(pointed)));
     neighbours.truncate(MOST_NEIGHBOURS);
 
-    let trials = neighbours.into_iter().chain([own.clone()]).map(|cluster| window.run(cluster, MOST_REACHED));
-    let mut candidates: Vec<_> = trials
-        .filter(|trial| trial.members.meets(&own))
-        .map(|trial| {
-            let group = window.live_cells(&trial.members);
-            let objects =
-                trial.period.and_then(|period| Cycle::of(&lists, &group, 0, period)).map(|cycle| split(&lists, &cycle));
+    // A part of a gun may die alone before it has reached the others, so all that is active nearby is tried together too.
+    let together = GAPS.map(|gap| with_activity_near(&window, own.clone(), gap));
+    let trials =
+        neighbours.into_iter().chain(together).chain([own.clone()]).map(|cluster| window.run(cluster, MOST_REACHED));
+    let candidate = |Trial { members, period, .. }| {
+        let members = if period.is_some() { members } else { with_all_that_is_reached(&window, &lists, members) };
+        let group = members.meets(&own).then(|| window.live_cells(&members))?;
+        let objects = period.and_then(|period| Cycle::of(&lists, &group, 0, period)).map(|cycle| split(&lists, &cycle));
+        Some(
             objects
                 .into_iter()
                 .flatten()
                 .find(|object| object.holds(pointed))
-                .map_or((group, false), |object| (object, true))
-        })
-        .collect();
+                .map_or((group, false), |object| (object, true)),
+        )
+    };
+    let mut candidates: Vec<_> = trials.filter_map(candidate).collect();
     // A ship is itself, whatever fired it.
     if own.meets(&window.restless) && candidates.last().is_some_and(|(_, is_sure)| *is_sure) {
         candidates.rotate_right(1);
@@ -133,4 +138,33 @@ fn candidates(cells: &CellList, rule: Rule) -> Vec<(CellList, bool)> {
     candidates.push((window.live_cells(&own), false));
     candidates.dedup();
     candidates
+}
+
+/// With the restless clusters that are within `gap` of it, and those within `gap` of them.
+fn with_activity_near(window: &Window, mut clusters: Bitmap, gap: u32) -> Bitmap {
+    for _ in 0..2 {
+        let near = (0..gap / 2).fold(clusters.clone(), |near, _| near.grown(true));
+        clusters.add(&window.clusters_of(&near.and(&window.restless)));
+    }
+    clusters
+}
+
+/// A trial ends when a gun's stream leaves the window, which may be before it has reached all of the gun. This
+/// runs on, and leaves out what the edge of the window has cut.
+fn with_all_that_is_reached(window: &Window, stepper: &ListStepper, members: Bitmap) -> Bitmap {
+    let mut uncut = Bitmap::EMPTY;
+    for cluster in window.each_cluster(window.envelope.clone()).filter(|cluster| !cluster.nears_the_edge(RIM)) {
+        uncut.add(&cluster);
+    }
+    let mut members = members.and(&uncut);
+    for _ in 0..MOST_REACHED {
+        let others = uncut.without(&members);
+        let future = std::iter::successors(Some(window.live_cells(&members)), |cells| Some(stepper.step(cells, 0)));
+        let near = |cells: CellList| Bitmap::of(cells.iter().copied()).grown(false).and(&others);
+        let Some(reached) = future.take(LONGEST_CENSUS_PERIOD).map(near).find(|reached| !reached.is_empty()) else {
+            break;
+        };
+        members.add(&window.clusters_of(&reached));
+    }
+    members
 }

@@ -87,7 +87,7 @@ fn the_library_is_told_apart() {
     assert_eq!(in_life(&named("Diehard")).nature, Nature::Dies { after: 130 });
     assert_eq!(in_life(&named("R-pentomino")).nature, Nature::Settles { after: 1103, population: 116 });
     assert_eq!(in_life(&named("Acorn")).nature, Nature::Unknown { after: 4096 });
-    assert_eq!(in_life(&cells_of("2o$o!")).to_string(), "after 1 generation it becomes block");
+    assert_eq!(in_life(&cells_of("2o$o!")).to_string(), "settles after 1 generation into: block");
 
     let pulsar = in_life(&named("Pulsar"));
     assert_eq!(
@@ -283,4 +283,31 @@ fn pointing_finds_the_whole_of_an_object_and_nothing_beside_it() {
     let names = [(-150, -146), (last.x, last.y), (50, -97), (200, 50), (-97, 104)].map(|(x, y)| name_at(x, y).unwrap());
     assert_eq!(names, ["Gosper glider gun", "glider", "queen bee shuttle", "block", "copperhead"]);
     assert_eq!(name_at(0, 0), None);
+}
+
+#[test]
+fn any_part_of_a_gun_in_any_phase_is_the_gun() {
+    for (name, period) in [("Gosper glider gun", 30), ("Simkin glider gun", 120)] {
+        let bounds = named(name).bounds().unwrap();
+        for steps in (240..240 + period).step_by(period as usize / 15) {
+            let cells = stepped(&named(name), steps);
+            let mut engine = world_of(
+                test_engine(),
+                "400",
+                Edges::Wrap,
+                &[(cells.clone(), cells.bounds().unwrap().x, cells.bounds().unwrap().y)],
+            );
+            let parts = cells.filtered(|cell| bounds.contains(Rect::new(cell.point(), 1, 1)));
+            for cell in [parts.iter().min_by_key(|cell| cell.x), parts.iter().max_by_key(|cell| cell.x), parts.first()]
+                .into_iter()
+                .flatten()
+            {
+                let found = identify_at(&mut *engine, cell.point(), 0, UNWATCHED).unwrap().unwrap().identity;
+                assert!(
+                    [Some(name), Some("glider")].contains(&found.name.as_deref()),
+                    "{name} at {steps}, {cell:?}: {found}"
+                );
+            }
+        }
+    }
 }

@@ -11,7 +11,7 @@ pub(crate) const LONGEST_CENSUS_PERIOD: usize = 256;
 /// From the middle of a window to its edge.
 pub(super) const RADIUS: i32 = SIDE as i32 / 2;
 /// The envelope is wrong in the two outermost cells, and a cluster needs two empty ones beyond it.
-const RIM: usize = 4;
+pub(super) const RIM: usize = 4;
 
 pub(super) struct Window<'a> {
     stepper: &'a BitmapStepper,
