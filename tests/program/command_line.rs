@@ -184,10 +184,10 @@ fn a_sweep_finds_the_density_of_ash() {
 fn an_interrupted_sweep_keeps_its_finished_rows() {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command("sweep --size 256 --densities 0.3:0.3:1 --repeats 100000 -g 800 -o a.csv");
-    let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = crate::Process(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
     wait_for("three rows", || sandbox.path("a.csv").exists() && sandbox.read("a.csv").lines().count() > 3);
-    crate::signal(&child, "-INT");
-    assert_refusal(&child.wait_with_output().unwrap(), 1, "interrupted");
+    crate::signal(&child.0, "-INT");
+    assert_refusal(&child.output(), 1, "interrupted");
     let csv = sandbox.read("a.csv");
     assert!(csv.ends_with('\n') && csv.lines().all(|row| row.split(',').count() == 6));
 }

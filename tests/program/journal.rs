@@ -41,7 +41,9 @@ fn after_a_kill_at_any_moment_the_replay_equals_a_straight_run() {
     for round in 0..5 {
         let (before, mut child) = (
             modified(),
-            sandbox.command("run -g 9999999999 --journal a.journal").stdout(Stdio::null()).spawn().unwrap(),
+            crate::Process(
+                sandbox.command("run -g 9999999999 --journal a.journal").stdout(Stdio::null()).spawn().unwrap(),
+            ),
         );
         // Some are killed as they start, and the others once they have written.
         let has_written = round % 2 == 0;
@@ -51,8 +53,8 @@ fn after_a_kill_at_any_moment_the_replay_equals_a_straight_run() {
             sandbox.refuses("replay a.journal", 1, "another process");
         }
         std::thread::sleep(Duration::from_millis(random.u64(..500)));
-        child.kill().unwrap();
-        child.wait().unwrap();
+        child.0.kill().unwrap();
+        child.0.wait().unwrap();
 
         let generation = sandbox.json("replay a.journal -o replayed.rle")["generation"].as_u64().unwrap();
         assert!(generation >= reached);
@@ -80,10 +82,11 @@ fn a_failing_journal_is_reported_at_once_and_again_at_the_end() {
     // SQLite needs this name for every write, so a link that leads nowhere stops them all, even for root.
     std::os::unix::fs::symlink("nowhere/at/all", sandbox.path("a.journal-journal")).unwrap();
     let log = std::fs::File::create(sandbox.path("log")).unwrap();
-    let mut child = sandbox.command("run -g 9999999999 --journal a.journal").stderr(log).spawn().unwrap();
+    let mut child =
+        crate::Process(sandbox.command("run -g 9999999999 --journal a.journal").stderr(log).spawn().unwrap());
     wait_for("the warning", || sandbox.read("log").starts_with("warning: cannot write the journal"));
-    crate::signal(&child, "-INT");
-    assert_eq!(child.wait().unwrap().code(), Some(1));
+    crate::signal(&child.0, "-INT");
+    assert_eq!(child.0.wait().unwrap().code(), Some(1));
     let log = sandbox.read("log");
     let last = log.lines().last().unwrap();
     assert!(last.starts_with("error: stopped at") && last.contains("has reached only generation 4"), "{log}");
@@ -95,10 +98,10 @@ fn an_interrupted_run_keeps_what_it_reached_beside_its_output() {
     let sandbox = Sandbox::new();
     sandbox.write("out.rle.gz", "precious");
     let mut command = sandbox.command(&format!("run {WORLD} -g 9999999999 --journal a.journal -o out.rle.gz"));
-    let child = command.stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = crate::Process(command.stderr(Stdio::piped()).spawn().unwrap());
     wait_for("the journal", || sandbox.path("a.journal").metadata().is_ok_and(|file| file.len() > 0));
-    crate::signal(&child, "-TERM");
-    assert_refusal(&child.wait_with_output().unwrap(), 1, "saved as out.partial.rle.gz");
+    crate::signal(&child.0, "-TERM");
+    assert_refusal(&child.output(), 1, "saved as out.partial.rle.gz");
     assert_eq!(sandbox.read("out.rle.gz"), "precious");
     let [partial, replayed] =
         ["run out.partial.rle.gz -g 0 -o -", "replay a.journal -o -"].map(|command| sandbox.ok(command));

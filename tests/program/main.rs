@@ -11,6 +11,7 @@ mod window;
 #[cfg(target_os = "linux")]
 mod x11;
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};
@@ -124,4 +125,28 @@ fn cells_of(rle: &str) -> Vec<(i64, i64, u32)> {
         }
     }
     cells
+}
+
+/// Killed when the test ends, however it ends.
+struct Process(std::process::Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+impl Process {
+    /// For one that prints little, since nothing is read until it has ended.
+    fn output(&mut self) -> Output {
+        let (status, mut stdout, mut stderr) = (self.0.wait().unwrap(), Vec::new(), Vec::new());
+        if let Some(pipe) = &mut self.0.stdout {
+            pipe.read_to_end(&mut stdout).unwrap();
+        }
+        if let Some(pipe) = &mut self.0.stderr {
+            pipe.read_to_end(&mut stderr).unwrap();
+        }
+        Output { status, stdout, stderr }
+    }
 }

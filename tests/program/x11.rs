@@ -1,19 +1,9 @@
 //! A private X server with a window manager, and the program's window on it.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
-use crate::{Sandbox, wait_for};
-
-/// Killed when the test ends, however it ends.
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
-    }
-}
+use crate::{Process, Sandbox, wait_for};
 
 pub struct Desktop {
     _processes: [Process; 2],
