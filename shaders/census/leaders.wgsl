@@ -4,9 +4,6 @@
 #import census/tile
 #const JOINS_CORNERS
 
-// The host looks this far round each cell that it is given.
-const OUTSKIRTS = 64u;
-
 fn within_one(words: vec3u) -> u32 {
     return from_west(words, 1u) | words.y | from_east(words, 1u);
 }
@@ -20,7 +17,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     let index = invocation(group, local, GROUP);
     let column = index % tile.row_words;
     let at = vec2u(32u * column, index / tile.row_words);
-    if any(at < vec2u(OUTSKIRTS)) || any(at >= tile.size + 2u * MARGIN - OUTSKIRTS) { return; }
+    if any(at + tile.reach < vec2u(MARGIN)) || any(at >= tile.size + MARGIN + tile.reach) { return; }
 
     let own = three_words(ENVELOPE, column, at.y);
     let above = three_words(ENVELOPE, column, at.y - 1u);

@@ -9,6 +9,7 @@ struct Tile {
     size: vec2u,         // without the margin
     area_corner: vec2u,
     area_size: vec2u,
+    reach: vec2u,        // how far into the margin clusters are looked for
     wraps: u32,          // whether the area repeats, or is alone
     row_words: u32,
     rows: u32,
@@ -23,7 +24,8 @@ const NEXT = 1u;
 const ENVELOPE = 2u;   // the cells that live now or in the next two generations
 const RESTLESS = 3u;   // the cells that differ two generations on
 
-@group(0) @binding(2) var<uniform> tile: Tile;
+// Not a uniform, for each value of which lavapipe would compile the shader anew.
+@group(0) @binding(2) var<storage, read> tile: Tile;
 @group(0) @binding(3) var<storage, read_write> bitmaps: array<u32>;
 @group(0) @binding(4) var<storage, read_write> counts: Counts;
 // The places of cells that may be the first of their cluster: x in 14 bits, and y in the next 14.

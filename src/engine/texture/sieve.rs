@@ -14,6 +14,8 @@ use crate::support::Watch;
 
 /// The invocations that share out the candidates of a tile.
 const INVOCATIONS: u32 = 1 << 16;
+/// The host looks 64 cells round each cluster that it is given.
+const REACH: u32 = SIFTING_MARGIN - 64;
 /// No two candidates lie within one block of 3 by 2 cells.
 const CELLS_PER_CANDIDATE: u64 = 6;
 
@@ -24,7 +26,7 @@ shader_struct! {
         size: [u32; 2],
         area_corner: [u32; 2],
         area_size: [u32; 2],
-        wraps: u32,
+        reach: [u32; 2], wraps: u32,
         row_words: u32,
         rows: u32,
         padding: u32,
@@ -44,8 +46,8 @@ impl Tile {
 
 /// The shaders, in the order that they run.
 pub(super) fn sieve_sources(rule: Rule) -> Result<Vec<ShaderSource>> {
-    use Slot::{BufferOut, Uniform, WordArray};
-    const SLOTS: &[Slot] = &[Uniform, WordArray, Uniform, BufferOut, BufferOut, BufferOut, BufferOut, BufferOut];
+    use Slot::{Buffer, BufferOut, Uniform, WordArray};
+    const SLOTS: &[Slot] = &[Uniform, WordArray, Buffer, BufferOut, BufferOut, BufferOut, BufferOut, BufferOut];
     let (logic, lives) = rule_logic(rule, Spelling::TwoInput);
     let linker = engine_linker()
         .with_number("MARGIN", SIFTING_MARGIN)
@@ -77,6 +79,7 @@ pub(super) struct Sieve {
 
 /// They serve every tile of one census.
 struct Buffers {
+    tile: wgpu::Buffer,
     bitmaps: wgpu::Buffer,
     counts: wgpu::Buffer,
     candidates: wgpu::Buffer,
@@ -88,6 +91,7 @@ impl Buffers {
     fn new(gpu: &Gpu, largest: Tile) -> Result<Self> {
         let (words, most) = (u64::from(largest.words()), 32 * u64::from(largest.words()) / CELLS_PER_CANDIDATE);
         let buffers = gpu.attempt(|| Self {
+            tile: gpu.storage_buffer("census tile", size_of::<Tile>() as u64),
             bitmaps: gpu.storage_buffer("census bitmaps", 16 * words),
             counts: gpu.storage_buffer("census counts", 12),
             candidates: gpu.storage_buffer("census candidates", 4 * most),
@@ -118,6 +122,9 @@ impl Sieve {
         let area = within.unwrap_or(grid.rect());
         // An envelope reaches two cells beyond what is alive.
         let searched = if within.is_some() { area.padded(2) } else { area };
+        // Further out, a narrow torus would only repeat itself. Across, the reach is in whole words.
+        let reach =
+            [(2 * searched.width + 8).next_multiple_of(32), 2 * searched.height + 8].map(|reach| reach.min(REACH));
         let buffers =
             Buffers::new(&dispatcher.gpu, Tile::sized([searched.width.min(side), searched.height.min(side)]))?;
         let (across, down) = (searched.width.div_ceil(side), searched.height.div_ceil(side));
@@ -129,6 +136,7 @@ impl Sieve {
                 start: [(corner.x - area.x) as i32, (corner.y - area.y) as i32],
                 area_corner: grid.index(area.corner()),
                 area_size: [area.width, area.height],
+                reach,
                 wraps: within.is_none().into(),
                 ..Tile::sized([side.min(searched.width - x), side.min(searched.height - y)])
             };
@@ -149,10 +157,11 @@ impl Sieve {
     }
 
     fn run(&self, dispatcher: &mut Dispatcher, cells: &CellTextures, buffers: &Buffers, tile: Tile) -> Result<()> {
-        let (gpu, Buffers { bitmaps, counts, candidates, small, leftovers }) = (&dispatcher.gpu, buffers);
-        let (mut encoder, uniform) = (gpu.encoder("census"), gpu.uniform(&tile));
+        let (gpu, Buffers { bitmaps, counts, candidates, small, leftovers, .. }) = (&dispatcher.gpu, buffers);
+        let mut encoder = gpu.encoder("census");
+        gpu.queue.write_buffer(&buffers.tile, 0, bytemuck::bytes_of(&tile));
         let resources: [&dyn Resource; 8] =
-            [cells.uniform(), cells.current(), &uniform, bitmaps, counts, candidates, small, leftovers];
+            [cells.uniform(), cells.current(), &buffers.tile, bitmaps, counts, candidates, small, leftovers];
         let work =
             [(tile.words() / 4, 6), (tile.words() / 2, 6), (tile.words() / 2, 6), (tile.words(), 6), (INVOCATIONS, 8)];
         encoder.clear_buffer(counts, 0, None);
