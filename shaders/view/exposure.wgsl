@@ -38,5 +38,5 @@ fn main(@builtin(local_invocation_index) index: u32) {
     for (var other = 0u; other < LANES; other++) {
         sum += sums[other];
     }
-    typical = vec4f(sum.xy / sum.zw, 0.0, 0.0);
+    typical = vec4f(sum.xy / sum.zw, (sum.w - 16.0 * USUAL) / sum.z, 0.0);
 }

@@ -2,14 +2,14 @@
 
 #import view/palette
 
-// The typical densities in view, of cells that are occupied and of those that change.
+// The typical densities in view, of cells that are occupied and of those that change; and the share that change.
 @group(0) @binding(10) var<uniform> typical: vec4f;
 
 // How much ash and how much heat a pixel shows, from 0 to 1. `counts` are its occupied and its changed cells.
 fn tones(counts: vec2f, under: f32) -> vec2f {
     // A young soup is all bursts and gaps. Only the fiercest bursts then glow, or the view would be static.
-    let bursts = saturate((typical.y - 0.032) / 0.01) * saturate((0.22 - typical.x) / 0.08) * 8000.0 / (under + 8000.0);
-    let relative = counts / (under * typical.xy * vec2f(1.0, 1.0 + 1.6 * bursts));
+    let bursts = saturate((typical.z - 0.15) / 0.5) * saturate((0.22 - typical.x) / 0.08) * 8000.0 / (under + 8000.0);
+    let relative = counts / (under * typical.xy * vec2f(1.0, 1.0 + 0.9 * bursts));
     // Large pixels differ less from each other, and so get a steeper curve.
     let steep = mix(relative, relative * relative, under / (under + 300.0) * vec2f(1.0, 1.0 - bursts));
     let tone = steep / (steep + 1.0);
