@@ -14,10 +14,11 @@ use super::names::{gun_name, known, methuselah_name};
 use crate::life::{Cell, CellList, Generation, ListStepper, Pattern, Rule};
 use crate::support::{Watch, counted, grouped};
 
-/// A pattern is run for this long at most, so no longer period is found.
-const MOST_GENERATIONS: usize = 4096;
-/// The sum of the populations of the generations that are run, which takes a few seconds.
-const MOST_WORK: usize = 100_000_000;
+/// A pattern is run for the first of these many generations, and on to the second while it is large and growing.
+const MOST_GENERATIONS: [usize; 2] = [4096, 32_768];
+const LARGE: i64 = 1500;
+/// The sum of the populations of the generations that are run, which takes some seconds.
+const MOST_WORK: usize = 400_000_000;
 const MOST_CELLS: u64 = 1_000_000;
 /// Beyond this many cells in all its phases, an oscillator gets no map.
 const LARGEST_MAP: usize = 1 << 22;
@@ -80,6 +81,16 @@ pub(crate) fn check_identifiable(population: u64) -> Result<()> {
 
 /// The cells are at `generation`, which matters under a rule that strobes.
 pub(crate) fn identify(start: &CellList, rule: Rule, generation: Generation, watch: Watch) -> Result<Identity> {
+    identify_briefly(start, rule, generation, MOST_WORK, watch)
+}
+
+pub(super) fn identify_briefly(
+    start: &CellList,
+    rule: Rule,
+    generation: Generation,
+    most_work: usize,
+    watch: Watch,
+) -> Result<Identity> {
     let (stepper, mut identity) = (&ListStepper::new(rule), Identity::of_nothing(start));
     let Some(bounds) = start.bounds() else { return Ok(identity) };
     identity.name = (rule == Rule::life()).then(|| methuselah_name(start)).flatten();
@@ -102,7 +113,9 @@ pub(crate) fn identify(start: &CellList, rule: Rule, generation: Generation, wat
         }
         populations.push(cells.len() as i64);
         work += cells.len();
-        let is_last = steps == MOST_GENERATIONS || work > MOST_WORK;
+        let is_growing = populations[steps] > LARGE.max(populations[steps / 2] * 5 / 4);
+        let is_last =
+            work > most_work || (steps.is_power_of_two() && steps >= MOST_GENERATIONS[usize::from(is_growing)]);
         // A gun may be filling a lane that ends within the pattern, so growth counts only long after that.
         let is_checked =
             is_last || (steps.is_power_of_two() && steps >= 1024.max(8 * bounds.width.max(bounds.height) as usize));
@@ -119,7 +132,7 @@ pub(crate) fn identify(start: &CellList, rule: Rule, generation: Generation, wat
             _ if is_last => return Ok(Identity { nature: Nature::Unknown { after: steps }, ..identity }),
             _ => {}
         }
-        watch((steps as f64 / MOST_GENERATIONS as f64).max(work as f64 / MOST_WORK as f64))?;
+        watch((steps as f64 / MOST_GENERATIONS[1] as f64).max(work as f64 / most_work as f64))?;
         cells = stepper.step(&cells, now);
     }
     unreachable!("the loop ends at the last generation")
@@ -245,7 +258,7 @@ impl fmt::Display for Identity {
             Nature::Dies { after } => write!(f, "dies out after {}", generations(after)),
             Nature::Becomes { after, what } => write!(f, "settles after {} into: {what}", generations(after)),
             Nature::Settles { after, population } => {
-                write!(f, "settles after {}, at {}", generations(after), counted(*population as u64, "cell"))
+                write!(f, "seems to settle after {}, at {}", generations(after), counted(*population as u64, "cell"))
             }
             Nature::Unknown { after } => write!(f, "no period within {}", generations(after)),
         }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::bitmap::{Bitmap, BitmapStepper, SIDE};
 use super::census::check_census_rule;
 use super::cycle::Cycle;
-use super::identify::{Identity, Nature, check_identifiable, identify};
+use super::identify::{Identity, Nature, check_identifiable, identify, identify_briefly};
 use super::split::split;
 use super::window::{LONGEST_CENSUS_PERIOD, RADIUS, RIM, Trial, Window};
 use crate::engine::{Inspect, Position};
@@ -19,6 +19,9 @@ const NEIGHBOURHOOD: u32 = 24;
 const MOST_NEIGHBOURS: usize = 3;
 /// The gaps, in cells, across which activity is taken to belong together.
 const GAPS: [u32; 2] = [10, 30];
+/// A click is answered quickly, even under a rule that explodes.
+const MOST_WORK: usize = 4_000_000;
+const MOST_CELLS: usize = 2000;
 const MIDDLE: Cell = Cell { x: RADIUS, y: RADIUS, state: 1 };
 
 /// Something in the world, and where it is.
@@ -61,7 +64,7 @@ pub(crate) fn identify_at(cells: &mut dyn Inspect, at: Point, reach: u32, watch:
     let Position { rule, generation, .. } = cells.position();
     let mut best = None;
     for (candidate, is_sure) in candidates(&near, rule) {
-        let identity = identify(&candidate, rule, generation, watch)?;
+        let identity = identify_briefly(&candidate, rule, generation, MOST_WORK, watch)?;
         let is_found = is_sure || matches!(identity.nature, Nature::Gun | Nature::Puffer);
         best = candidate.bounds().map(|bounds| Sighting { identity, bounds: bounds.shifted(corner), generation });
         if is_found {
@@ -161,7 +164,12 @@ fn with_all_that_is_reached(window: &Window, stepper: &ListStepper, members: Bit
         let others = uncut.without(&members);
         let future = std::iter::successors(Some(window.live_cells(&members)), |cells| Some(stepper.step(cells, 0)));
         let near = |cells: CellList| Bitmap::of(cells.iter().copied()).grown(false).and(&others);
-        let Some(reached) = future.take(LONGEST_CENSUS_PERIOD).map(near).find(|reached| !reached.is_empty()) else {
+        let Some(reached) = future
+            .take(LONGEST_CENSUS_PERIOD)
+            .take_while(|cells| cells.len() <= MOST_CELLS)
+            .map(near)
+            .find(|reached| !reached.is_empty())
+        else {
             break;
         };
         members.add(&window.clusters_of(&reached));
