@@ -113,7 +113,7 @@ pub(super) fn identify_briefly(
         }
         populations.push(cells.len() as i64);
         work += cells.len();
-        let is_growing = populations[steps] > LARGE.max(populations[steps / 2] * 5 / 4);
+        let is_growing = populations[steps] > LARGE.max(populations[steps / 2] * 51 / 50);
         let is_last =
             work > most_work || (steps.is_power_of_two() && steps >= MOST_GENERATIONS[usize::from(is_growing)]);
         // A gun may be filling a lane that ends within the pattern, so growth counts only long after that.
