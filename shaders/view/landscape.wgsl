@@ -5,6 +5,9 @@
 // The typical densities in view, of cells that are occupied and of those that change; and the share that change.
 @group(0) @binding(10) var<uniform> typical: vec4f;
 
+// The colour of ordinary activity.
+const STIRRING = vec3f(0.14, 0.65, 0.66);
+
 // How much ash and how much heat a pixel shows, from 0 to 1. `counts` are its occupied and its changed cells.
 fn tones(counts: vec2f, under: f32) -> vec2f {
     // A young soup is all bursts and gaps. Only the fiercest bursts then glow, or the view would be static.
@@ -21,7 +24,7 @@ fn tones(counts: vec2f, under: f32) -> vec2f {
 
 fn landscape_colour(tone: vec2f) -> vec3f {
     var colour = mix(palette.ground.rgb, palette.old.rgb, 0.8 * tone.x);
-    colour = mix(colour, palette.stirring.rgb, saturate(2.0 * tone.y));
+    colour = mix(colour, STIRRING, saturate(2.0 * tone.y));
     colour = mix(colour, palette.changing.rgb, saturate(3.3 * tone.y - 1.65));
     return mix(colour, palette.young.rgb, saturate(5.0 * tone.y - 4.0));
 }

@@ -12,5 +12,4 @@ struct Palette {
     changing: vec4f,
     lines: vec4f,
     seam: vec4f,
-    stirring: vec4f,  // ordinary activity, seen from afar
 }

@@ -155,6 +155,7 @@ impl Shaders {
 
 pub(super) struct Pipelines {
     shaders: Shaders,
+    pub is_edited: bool,
     /// The one that does not magnify, and the one that does.
     pub draw: [wgpu::RenderPipeline; 2],
     compute: HashMap<(Stage, Features), Program>,
@@ -168,7 +169,7 @@ impl Pipelines {
         edited.iter().chain(folder.map(|_| &Stage::Draw(true))).try_for_each(|&stage| shaders.check(stage))?;
         let draw = |magnifies| draw_pipeline(gpu, format, &shaders.source(Stage::Draw(magnifies), Features::NONE)?);
         let draw = [draw(false)?, draw(true)?];
-        let mut pipelines = Self { shaders, draw, compute: HashMap::new() };
+        let mut pipelines = Self { shaders, is_edited: folder.is_some(), draw, compute: HashMap::new() };
         for (&stage, features) in edited.iter().flat_map(|stage| [(stage, Features::NONE), (stage, Features::ALL)]) {
             pipelines.compute(gpu, stage, features)?;
         }

@@ -94,6 +94,11 @@ impl Placement {
         Self { stage, sampling, sampled, grid }
     }
 
+    /// With the repeats of a torus too.
+    pub fn sampled_fully(self) -> Self {
+        Self { sampled: Sampled { start: [0; 2], end: self.sampling.size }, ..self }
+    }
+
     /// Along each axis, whether the repeats of a torus are left out.
     pub fn is_sampled_once(&self) -> [bool; 2] {
         self.sampled.start.map(|start| start > 0)

@@ -136,6 +136,8 @@ impl Renderer {
             (&*self.gpu, frame.cells.grid(), [target.texture().width(), target.texture().height()]);
         let scene = &Scene { camera: scene.camera.on(grid), ..*scene };
         let placement = Placement::new(gpu, scene, pixels, grid);
+        // An edited render pass may not know how to draw the repeats from the bright copy.
+        let placement = if self.pipelines.is_edited { placement.sampled_fully() } else { placement };
         let features = Features::of(frame, scene);
         let minimap = minimap.map(|size| {
             let scene = Scene::new(Camera::fitting(grid.rect(), size.pixels()), size, scene.look);

@@ -319,6 +319,19 @@ fn an_edited_shader_is_swapped_in_only_if_it_compiles() {
     assert_eq!(first_row(&mut renderer, &*engine, PLAIN, 1.0)[0], [255, 0, 0]);
 }
 
+/// Users have folders of edited copies of these. Never change them.
+#[test]
+fn the_shaders_of_the_first_release_still_draw() {
+    let (engine, mut edited, mut built_in) =
+        (with_board(&random_board(300, 200, 2, 1), Rule::life()), renderer(), renderer());
+    edited.reload(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/first-release-shaders").as_ref()).unwrap();
+    for zoom in [3.0, 0.5, 0.02] {
+        let scene = Scene::new(Camera { center: [0.0; 2], zoom }, Resolution([40, 30]), PLAIN);
+        let [found, expected] = [&mut edited, &mut built_in].map(|renderer| shoot(renderer, &*engine, &scene).rgb);
+        assert!(found.iter().zip(&expected).all(|(found, expected)| found.abs_diff(*expected) <= 2), "zoom {zoom}");
+    }
+}
+
 #[test]
 fn the_drawing_shaders_translate_and_share_their_structs() {
     let shaders = Shaders::load(None).unwrap();

@@ -29,7 +29,7 @@ shader_struct! {
         ash: [f32; 4],
         changing: [f32; 4],
         lines: [f32; 4],
-        seam: [f32; 4], stirring: [f32; 4],
+        seam: [f32; 4],
     }
 }
 
@@ -72,7 +72,7 @@ impl Theme {
                 old: rgb(0x3f74e6),
                 trail: rgb(0x36226e),
                 dying: rgb(0x8256d8),
-                stirring: rgb(0x23a6a8),
+
                 ..dark
             },
             Self::Light => Palette {
