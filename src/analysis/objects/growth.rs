@@ -64,8 +64,9 @@ impl Grown<'_> {
         let surroundings = self.start.padded(*MARGINS.end());
         let wake = self.cells.filtered(|cell| !is_in(cell, surroundings));
         let periods = self.future(self.cells.clone()).zip(1usize..);
-        periods.filter(|(_, period)| period % self.trend.period == 0 || self.trend.period % period == 0).find_map(
-            |(later, period)| {
+        periods
+            .filter(|(_, period)| period % self.trend.period == 0 || self.trend.period.is_multiple_of(*period))
+            .find_map(|(later, period)| {
                 let after = later.bounds()?;
                 let (across, down) = (
                     [0, after.x - before.x, after.end().x - before.end().x],
@@ -81,8 +82,7 @@ impl Grown<'_> {
                 let shift =
                     shifts.min_by_key(astray).filter(|shift| astray(shift) <= MOST_STRAYS.min(wake.len() / 10))?;
                 Some((period, shift))
-            },
-        )
+            })
     }
 
     fn future(&self, cells: CellList) -> impl Iterator<Item = CellList> {
