@@ -316,7 +316,7 @@ fn any_part_of_a_gun_in_any_phase_is_the_gun() {
 fn on_a_tiny_torus_no_cell_is_counted_twice() {
     let (mut engine, mut random, mut objects) = (test_engine(), fastrand::Rng::with_seed(1), 0);
     for seed in 0..60 {
-        engine.set_board(&random_board(random.u32(1..30), random.u32(1..30), 2, seed), Rule::life(), Edges::Wrap, 0);
+        engine.set_board(&random_board(random.u32(1..48), random.u32(1..48), 2, seed), Rule::life(), Edges::Wrap, 0);
         engine.advance(8 * random.u64(..40));
         let census = take_census(&mut *engine, None, UNWATCHED).unwrap();
         let still =
