@@ -21,7 +21,9 @@ use crate::gpu::Gpu;
 /// The share of the time of dense stepping that may go on tuning.
 const SHARE: f64 = 0.04;
 /// A candidate must be this much faster, or noise would keep the search going.
-const MARGIN: f64 = 1.03;
+const SOFTWARE_MARGIN: f64 = 1.03;
+/// A GPU's timings are steadier than a CPU's.
+const MARGIN: f64 = 1.015;
 /// Each of the two is timed this often, in turn, and its best time counts.
 const ROUNDS: u32 = 3;
 
@@ -149,7 +151,8 @@ impl Tuner {
         }
         self.credit -= started.elapsed().as_secs_f64();
 
-        let wins = speeds[1] > MARGIN * speeds[0];
+        let margin = if dispatcher.gpu.is_software() { SOFTWARE_MARGIN } else { MARGIN };
+        let wins = speeds[1] > margin * speeds[0];
         record.beaten.push(if wins { std::mem::replace(&mut record.best, shape) } else { shape });
         self.records.set(self.key(workload), record);
         let generations_per_second = batches[1].is_some().then_some(speeds[1]);
