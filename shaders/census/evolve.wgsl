@@ -22,23 +22,25 @@ fn store(bitmap: u32, column: u32, y: u32, rows: vec2u) {
     bitmaps[word_index(bitmap, column, y + 1u)] = rows.y;
 }
 
+// An invocation's column of words, and the upper of its rows.
+fn place_of(group: vec3u, local: u32) -> vec2u {
+    let index = invocation(group, local, GROUP);
+    return vec2u(index % tile.row_words, index / tile.row_words * 2u);
+}
+
 @compute @workgroup_size(GROUP)
 fn first_step(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-    let index = invocation(group, local, GROUP);
-    let column = index % tile.row_words;
-    let y = index / tile.row_words * 2u;
-    if y >= tile.rows { return; }
-    store(NEXT, column, y, stepped(NOW, column, y));
+    let at = place_of(group, local);
+    if at.y >= tile.rows { return; }
+    store(NEXT, at.x, at.y, stepped(NOW, at.x, at.y));
 }
 
 @compute @workgroup_size(GROUP)
 fn second_step(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-    let index = invocation(group, local, GROUP);
-    let column = index % tile.row_words;
-    let y = index / tile.row_words * 2u;
-    if y >= tile.rows { return; }
-    let now = two_rows(NOW, column, y);
-    let later = stepped(NEXT, column, y);
-    store(ENVELOPE, column, y, now | two_rows(NEXT, column, y) | later);
-    store(RESTLESS, column, y, now ^ later);
+    let at = place_of(group, local);
+    if at.y >= tile.rows { return; }
+    let now = two_rows(NOW, at.x, at.y);
+    let later = stepped(NEXT, at.x, at.y);
+    store(ENVELOPE, at.x, at.y, now | two_rows(NEXT, at.x, at.y) | later);
+    store(RESTLESS, at.x, at.y, now ^ later);
 }

@@ -85,6 +85,10 @@ impl Rect {
         Self::spanning(Point::new(self.x.min(other.x), self.y.min(other.y)), last)
     }
 
+    pub fn holds(self, cell: Point) -> bool {
+        self.contains(Self::new(cell, 1, 1))
+    }
+
     pub fn contains(self, other: Self) -> bool {
         self.intersection(other) == Some(other)
     }

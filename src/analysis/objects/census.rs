@@ -9,6 +9,7 @@ use anyhow::{Result, ensure};
 use crossbeam_channel::{SendTimeoutError, bounded};
 use serde::Serialize;
 
+use super::cycle::travel;
 use super::names::known;
 use super::tally::{Counted, MOST_PLACES, Place, Tally};
 use crate::engine::{Inspect, Position, SiftedTile};
@@ -43,8 +44,8 @@ impl Kind {
     /// Where one of them is some generations later, if nothing has got in its way.
     pub fn place_after(&self, index: usize, generations: i64) -> Point {
         let Place { x, y, shift, .. } = self.places[index];
-        let moved = |along: i32| i64::from(along).saturating_mul(generations) / self.period as i64;
-        Point::new(x, y).offset(moved(shift[0]), moved(shift[1]))
+        let [across, down] = travel(shift, self.period, generations);
+        Point::new(x, y).offset(across, down)
     }
 }
 

@@ -72,6 +72,11 @@ impl Cycle {
     }
 }
 
+/// How far something goes in some generations, if it moves by `shift` in each period.
+pub(super) fn travel(shift: [i32; 2], period: usize, generations: i64) -> [i64; 2] {
+    shift.map(|along| i64::from(along).saturating_mul(generations) / period as i64)
+}
+
 /// A velocity in the field's words, such as `c/4 diagonal` or `(2,1)c/6 oblique`.
 pub(crate) fn speed_text(shift: [i32; 2], period: usize) -> String {
     let [x, y] = shift.map(|along| along.unsigned_abs() as usize);

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::life::{Cell, CellList, Generation, ListStepper, Rect};
+use crate::life::{CellList, Generation, ListStepper, Rect};
 
 /// A puffer is still recognised with this many cells astray, which is three gliders.
 const MOST_STRAYS: usize = 15;
@@ -45,7 +45,7 @@ pub(super) struct Grown<'a> {
 impl Grown<'_> {
     /// The phases of the gun, if what is still at the start goes on growing by itself.
     pub fn gun(&self) -> Option<Vec<CellList>> {
-        let within = |margin: u32| self.cells.filtered(|cell| is_in(cell, self.start.padded(margin)));
+        let within = |margin: u32| self.cells.filtered(|cell| self.start.padded(margin).holds(cell.point()));
         // A cut through empty space breaks no glider.
         let core = MARGINS.clone().find(|&margin| within(margin).len() == within(margin + 2).len()).map(within)?;
         let mut phases = vec![core.clone()];
@@ -62,7 +62,7 @@ impl Grown<'_> {
     pub fn puffer(&self) -> Option<(usize, [i32; 2])> {
         let before = self.cells.bounds()?;
         let surroundings = self.start.padded(*MARGINS.end());
-        let wake = self.cells.filtered(|cell| !is_in(cell, surroundings));
+        let wake = self.cells.filtered(|cell| !surroundings.holds(cell.point()));
         let periods = self.future(self.cells.clone()).zip(1usize..);
         periods
             .filter(|(_, period)| period % self.trend.period == 0 || self.trend.period.is_multiple_of(*period))
@@ -91,8 +91,4 @@ impl Grown<'_> {
             Some(cells.clone())
         })
     }
-}
-
-fn is_in(cell: Cell, rect: Rect) -> bool {
-    rect.contains(Rect::new(cell.point(), 1, 1))
 }

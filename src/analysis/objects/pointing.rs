@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::bitmap::{Bitmap, BitmapStepper, SIDE};
 use super::census::check_census_rule;
-use super::cycle::Cycle;
+use super::cycle::{Cycle, travel};
 use super::identify::{Identity, Nature, check_identifiable, identify, identify_briefly};
 use super::split::split;
 use super::window::{LONGEST_CENSUS_PERIOD, RADIUS, RIM, Trial, Window};
@@ -36,8 +36,7 @@ impl Sighting {
     /// Where it is at another generation, if nothing has got in its way.
     pub fn bounds_at(&self, generation: Generation) -> Rect {
         let (Identity { shift, period, .. }, later) = (&self.identity, generation as i64 - self.generation as i64);
-        let [x, y] =
-            shift.unwrap_or_default().map(|along| i64::from(along).saturating_mul(later) / period.unwrap_or(1) as i64);
+        let [x, y] = travel(shift.unwrap_or_default(), period.unwrap_or(1), later);
         self.bounds.shifted(Point::new(x, y))
     }
 }

@@ -10,7 +10,7 @@ use super::cycle::Cycle;
 use super::groups::groups_of;
 use super::split::split;
 use crate::engine::SiftedTile;
-use crate::life::{Cell, CellList, Grid, ListStepper, Pattern, Point, Rect, Rule, decode_apgcode};
+use crate::life::{Cell, CellList, Grid, ListStepper, Pattern, Point, Rule, decode_apgcode};
 use crate::support::{Cancelled, Watch};
 
 /// The places that are kept of each kind: those nearest to the middle.
@@ -105,7 +105,7 @@ impl Tally {
     fn count(&mut self, parts: &[Part], origin: Point) {
         for part in parts {
             let (kind, mut at) = (&mut self.kinds[part.kind], origin.offset(part.middle.x, part.middle.y));
-            if !self.grid.rect().contains(Rect::new(at, 1, 1)) {
+            if !self.grid.rect().holds(at) {
                 at = self.grid.locate(at).unwrap_or(at);
             }
             let distance = (at.x - self.middle.x).pow(2) + (at.y - self.middle.y).pow(2);

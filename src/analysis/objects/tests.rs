@@ -297,7 +297,7 @@ fn any_part_of_a_gun_in_any_phase_is_the_gun() {
                 Edges::Wrap,
                 &[(cells.clone(), cells.bounds().unwrap().x, cells.bounds().unwrap().y)],
             );
-            let parts = cells.filtered(|cell| bounds.contains(Rect::new(cell.point(), 1, 1)));
+            let parts = cells.filtered(|cell| bounds.holds(cell.point()));
             for cell in [parts.iter().min_by_key(|cell| cell.x), parts.iter().max_by_key(|cell| cell.x), parts.first()]
                 .into_iter()
                 .flatten()

@@ -5,7 +5,6 @@ use egui::{Align2, Ui, vec2};
 use super::explorer::{Explorer, Visit};
 use super::navigator::Navigator;
 use super::style::accent;
-use crate::life::Rect;
 use crate::runner::Status;
 
 const MOST_OF_A_KIND: usize = 2;
@@ -37,7 +36,7 @@ pub(super) fn label_the_rarest(ui: &Ui, explorer: &Explorer, navigator: &Navigat
                 break;
             }
             let at = navigator.position_of(cell, status.extent, ui.ctx());
-            if !room.contains(at) || identified.is_some_and(|bounds| bounds.padded(2).contains(Rect::new(cell, 1, 1))) {
+            if !room.contains(at) || identified.is_some_and(|bounds| bounds.padded(2).holds(cell)) {
                 continue;
             }
             let text = painter.layout_no_wrap(

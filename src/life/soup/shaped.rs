@@ -130,7 +130,7 @@ pub(crate) struct ShapedSoup {
 impl ShapedSoup {
     pub fn is_live(&self, cell: Point) -> bool {
         let source = self.source(cell);
-        self.filled.contains(Rect::new(cell, 1, 1)) && self.soup.random(source) < self.threshold(source)
+        self.filled.holds(cell) && self.soup.random(source) < self.threshold(source)
     }
 
     /// The cell that the symmetry makes this one a copy of.
@@ -150,7 +150,7 @@ impl ShapedSoup {
 
     /// The share of the density that a cell has, from 0 to 256.
     pub fn level(&self, cell: Point) -> u32 {
-        if !self.frame.contains(Rect::new(cell, 1, 1)) {
+        if !self.frame.holds(cell) {
             return 0;
         }
         let index = [cell.x - self.frame.x, cell.y - self.frame.y].map(|along| along as u32);
