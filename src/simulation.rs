@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use anyhow::anyhow;
+
 use crate::engine::{TextureEngine, Tuning};
 use crate::export::{pattern_output, save_pattern};
 use crate::formats::{self, Overrides};
@@ -44,7 +46,8 @@ impl Simulation {
 
     /// Counts the cells that are not dead.
     pub fn population(&mut self) -> Result<u64, Error> {
-        Ok(self.0.cells().count(None, UNWATCHED).map_err(Error)?.population)
+        let population = self.0.cells().count(None, UNWATCHED).map_err(Error)?.population;
+        population.try_into().map_err(|_| Error(anyhow!("the population, {population}, does not fit 64 bits")))
     }
 
     /// Saves the world atomically, in the format that the extension names. It never replaces a journal

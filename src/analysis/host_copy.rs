@@ -9,8 +9,8 @@ use crate::support::Watch;
 use crate::world::{Moment, World};
 
 /// Beyond these, reading the cells or stepping them costs more than counting on the GPU.
-const MOST_CELLS: u64 = 30_000;
-const LARGEST_AREA: u64 = 1 << 24;
+const MOST_CELLS: u128 = 30_000;
+const LARGEST_AREA: u128 = 1 << 24;
 
 pub(crate) struct HostCopy {
     pub moment: Moment,
@@ -34,7 +34,7 @@ impl HostCopy {
     }
 
     pub fn is_small(&self) -> bool {
-        self.cells.len() as u64 <= MOST_CELLS
+        self.cells.len() as u128 <= MOST_CELLS
     }
 
     /// What a step costs, in about the time that one cell takes.
@@ -45,6 +45,6 @@ impl HostCopy {
     pub fn step(&mut self) -> PopulationRow {
         self.cells = self.stepper.step_on(self.grid, &self.cells, self.moment.generation);
         self.moment.generation += 1;
-        PopulationRow { generation: self.moment.generation, population: self.cells.len() as u64 }
+        PopulationRow { generation: self.moment.generation, population: self.cells.len() as u128 }
     }
 }

@@ -12,15 +12,15 @@ pub(crate) struct Stretch {
     pub first: Generation,
     pub last: Generation,
     /// At the first generation.
-    pub population: u64,
-    pub least: u64,
-    pub most: u64,
+    pub population: u128,
+    pub least: u128,
+    pub most: u128,
     /// Whether every generation of it was counted.
     pub is_complete: bool,
 }
 
 impl Stretch {
-    fn of(generation: Generation, population: u64) -> Self {
+    fn of(generation: Generation, population: u128) -> Self {
         Self { first: generation, last: generation, population, least: population, most: population, is_complete: true }
     }
 
@@ -48,7 +48,7 @@ impl Populations {
     }
 
     /// What is known from this generation on is dropped, because an edit may have made it wrong.
-    pub fn record(&mut self, generation: Generation, population: u64) {
+    pub fn record(&mut self, generation: Generation, population: u128) {
         let stretches = &mut self.stretches;
         stretches.truncate(stretches.partition_point(|stretch| stretch.first < generation));
         if let Some(cut) = stretches.last_mut().filter(|stretch| stretch.last >= generation) {
@@ -82,7 +82,7 @@ impl Populations {
 #[derive(Debug, PartialEq, Serialize)]
 pub(crate) struct PopulationRow {
     pub generation: Generation,
-    pub population: u64,
+    pub population: u128,
 }
 
 fn merged(stretches: &[Stretch], spacing: u64) -> Vec<Stretch> {
@@ -104,7 +104,7 @@ mod tests {
     fn a_long_run_keeps_its_extremes_and_a_step_back_drops_the_future() {
         let mut populations = Populations::default();
         (0..100_000).for_each(|generation| {
-            populations.record(generation, if generation == 54_321 { 99 } else { generation % 30 })
+            populations.record(generation, if generation == 54_321 { 99 } else { u128::from(generation % 30) })
         });
         assert!((1000..=MOST_STRETCHES).contains(&populations.stretches().len()));
         assert!(populations.stretches().is_sorted_by(Stretch::runs_into));

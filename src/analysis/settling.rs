@@ -42,7 +42,7 @@ impl fmt::Display for Fate {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Fingerprint {
     hash: u64,
-    population: u64,
+    population: u128,
     corner: (i64, i64),
     is_inverted: bool,
 }

@@ -27,7 +27,7 @@ pub(crate) fn verify(world: &mut World, watch: Watch) -> Result<u64> {
 /// Patches on the seams and at random, each with the margin that can affect it in so many steps.
 pub(super) fn cones(world: &mut World, grid: Grid, steps: u32, watch: Watch) -> Result<Vec<(Rect, Board)>> {
     let rect = grid.rect();
-    let anywhere = || rect.corner().offset(fastrand::u32(..rect.width), fastrand::u32(..rect.height));
+    let anywhere = || rect.corner().offset(fastrand::i64(0..rect.width), fastrand::i64(0..rect.height));
     let on_seams = [rect.corner(), Point::new(rect.x, anywhere().y), Point::new(anywhere().x, rect.y)];
     let middles = on_seams.into_iter().chain(std::iter::repeat_with(anywhere).take(RANDOM_PATCHES));
     let cones = middles.filter_map(|middle| grid.clip(Rect::around(middle, PATCH, PATCH).padded(steps)));
@@ -35,7 +35,7 @@ pub(super) fn cones(world: &mut World, grid: Grid, steps: u32, watch: Watch) -> 
 }
 
 fn board(world: &mut World, rect: Rect, watch: Watch) -> Result<Board> {
-    Ok(Board::new(rect.width, rect.height, &world.cells().pattern(rect, watch)?))
+    Ok(Board::filling(rect, &world.cells().pattern(rect, watch)?))
 }
 
 pub(super) fn compare(
@@ -48,16 +48,16 @@ pub(super) fn compare(
 ) -> Result<u64> {
     let (rect, now) = (grid.rect(), world.generation());
     // Where a cone is cut out of the grid, the reference is wrong for as many cells as it took steps.
-    let sound = |start: i64, length: u32, grid_start: i64, side: u32| {
+    let sound = |start: i64, length: i64, grid_start: i64, side: i64| {
         let is_true_edge = |at: i64, edge: i64| match grid.edges {
             Edges::Wrap => length == side,
             Edges::Dead => at == edge,
             Edges::Open => false,
         };
-        let margin = |offset: u32, edge: u32| {
-            if is_true_edge(start + i64::from(offset), grid_start + i64::from(edge)) { 0 } else { steps }
+        let margin = |offset: i64, edge: i64| {
+            if is_true_edge(start + offset, grid_start + edge) { 0 } else { steps }
         };
-        margin(0, 0)..length.saturating_sub(margin(length, side))
+        margin(0, 0)..(length as u32).saturating_sub(margin(length, side))
     };
     let mut compared = 0;
     for (cone, before) in cones {

@@ -30,7 +30,7 @@ pub(super) struct Args {
 #[derive(Serialize)]
 struct Report {
     generation: Generation,
-    population: u64,
+    population: u128,
     width: u32,
     height: u32,
     edges: Edges,

@@ -62,7 +62,7 @@ struct Row {
     density: Density,
     seed: u64,
     generation: u64,
-    population: u64,
+    population: u128,
     final_density: f64,
     period: Option<u64>,
 }

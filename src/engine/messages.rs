@@ -56,7 +56,7 @@ pub(crate) struct Stepped {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Count {
     pub generation: Generation,
-    pub population: u64,
+    pub population: u128,
     pub bounds: Option<Rect>,
     /// Of the cells and their places within the rectangle.
     pub hash: u64,

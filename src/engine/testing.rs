@@ -22,7 +22,7 @@ pub(crate) fn tuned_engine(gpu: Arc<Gpu>, tuning: Tuning) -> Box<dyn Engine> {
 /// Every cell of the extent.
 pub(crate) fn board_of(cells: &mut dyn Inspect) -> Board {
     let rect = cells.details().extent.rect();
-    Board::new(rect.width, rect.height, &cells.pattern(rect, UNWATCHED).unwrap())
+    Board::filling(rect, &cells.pattern(rect, UNWATCHED).unwrap())
 }
 
 impl dyn Engine {

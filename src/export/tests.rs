@@ -25,7 +25,7 @@ fn world_of(board: &Board) -> World {
 
 fn export(world: &mut World, path: &std::path::Path, frames: Frames, watch: Watch) -> anyhow::Result<()> {
     let rect = world.details().extent.rect();
-    let view = Resolution([rect.width * 3, rect.height * 3]);
+    let view = Resolution(rect.small_sides().map(|side| side * 3));
     let (export, scene) =
         (Export::new(path, view, frames)?, Scene::new(Camera::fitting(rect, view.pixels()), view, PLAIN));
     world.excursion(watch, |excursion| export.run(&export.outputs(None)?, &gpu(), excursion, scene, watch))

@@ -104,9 +104,9 @@ impl Document {
     fn default_size(&self, bounds: Rect, edges: Edges) -> Result<GridSize> {
         // A saved open plane keeps its coordinates, unless that would take far more room.
         let placed = self.position.filter(|_| edges == Edges::Open).map(|at| bounds.shifted(at));
-        let side = |extent: u32, ends: Option<[i64; 2]>| {
+        let side = |extent: i64, ends: Option<[i64; 2]>| {
             let reach = ends.map_or(0, |[from, to]| from.unsigned_abs().max(to.unsigned_abs()).saturating_mul(2));
-            let extent = u64::from(extent);
+            let extent = extent as u64;
             let needed = if reach <= 2 * extent + (1 << 16) { extent.max(reach) } else { extent };
             (needed + u64::from(DEFAULT_MARGIN)).clamp(GridSize::DEFAULT.width().into(), MAX_SIDE.into())
         };

@@ -88,7 +88,7 @@ impl Scatter {
     fn finish(self) -> Result<(Pattern, Option<Point>)> {
         let pattern = Pattern::from_unsorted(self.spans);
         let Some((bounds, corner)) = pattern.bounds().zip(self.corner) else { return Ok((pattern, None)) };
-        ensure!(bounds.width.max(bounds.height) <= MAX_SIDE, too_large());
+        ensure!(bounds.longer_side() <= MAX_SIDE.into(), too_large());
         Ok((pattern.trimmed(), Some(bounds.shifted(corner).corner())))
     }
 }

@@ -43,7 +43,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
     let pattern = body.context("it has no #L lines, so it holds no pattern")?.finish()?.trimmed();
     let grid = size.map(|size| Grid { size, edges }).or(rule.grid);
     let position = grid.zip(pattern.bounds()).map(|(grid, bounds)| {
-        let margin = |side: u32, extent: u32| (side + 1).saturating_sub(extent) / 2;
+        let margin = |side: u32, extent: i64| (i64::from(side) + 1 - extent).max(0) / 2;
         grid.rect().corner().offset(margin(grid.size.width(), bounds.width), margin(grid.size.height(), bounds.height))
     });
     Ok(Document { format: FileFormat::MCell, pattern, position, rule: rule.rule, grid, ..document })

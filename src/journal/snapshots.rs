@@ -72,7 +72,7 @@ impl Schedule {
 
 /// An estimate, from reading back the grid and packing its cells.
 fn snapshot_time(world: &mut World, watch: Watch) -> Result<Duration> {
-    let population = world.cells().count(None, watch)?.population;
+    let population = world.cells().count(None, watch)?.population.min(2 * u128::from(MOST_SNAPSHOT_CELLS)) as u64;
     let nanoseconds = world.details().extent.size.cells() / 4 + population * 30;
     Ok(if population > MOST_SNAPSHOT_CELLS { Duration::MAX } else { Duration::from_nanos(nanoseconds) })
 }

@@ -9,7 +9,7 @@ use crate::support::{counted, quoted};
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP: usize = 5;
 /// Catagolue's limits, beyond which an object gets a code that says only `ov`.
-const LARGEST_AREA: u64 = 40_000;
+const LARGEST_AREA: u128 = 40_000;
 const LONGEST_SHAPE: usize = 1280;
 const MOST_CELLS: usize = 10_000_000;
 

@@ -34,23 +34,33 @@ impl Point {
 pub(crate) struct Rect {
     pub x: i64,
     pub y: i64,
-    pub width: u32,
-    pub height: u32,
+    #[serde(deserialize_with = "side")]
+    pub width: i64,
+    #[serde(deserialize_with = "side")]
+    pub height: i64,
+}
+
+fn side<'de, D: serde::Deserializer<'de>>(input: D) -> Result<i64, D::Error> {
+    u64::deserialize(input)?.try_into().map_err(serde::de::Error::custom)
 }
 
 impl Rect {
-    pub fn new(corner: Point, width: u32, height: u32) -> Self {
-        Self { x: corner.x, y: corner.y, width, height }
+    /// Every cell that an open plane can hold. It is a macrocell square of level 62.
+    pub const PLANE: Self = Self { x: -(1 << 61), y: 1 - (1 << 61), width: 1 << 62, height: 1 << 62 };
+
+    pub fn new(corner: Point, width: impl Into<i64>, height: impl Into<i64>) -> Self {
+        Self { x: corner.x, y: corner.y, width: width.into(), height: height.into() }
     }
 
     /// Centred on `middle` in the way that Golly centres a grid on the origin.
-    pub fn around(middle: Point, width: u32, height: u32) -> Self {
-        Self::new(middle.offset(-i64::from(width / 2), -i64::from(height / 2)), width, height)
+    pub fn around(middle: Point, width: impl Into<i64>, height: impl Into<i64>) -> Self {
+        let (width, height) = (width.into(), height.into());
+        Self::new(middle.offset(-(width / 2), -(height / 2)), width, height)
     }
 
     /// The smallest rectangle that holds both cells.
     pub fn spanning(a: Point, b: Point) -> Self {
-        let side = |a: i64, b: i64| a.abs_diff(b).min(u64::from(u32::MAX) - 1) as u32 + 1;
+        let side = |a: i64, b: i64| a.abs_diff(b).min(i64::MAX as u64 - 1) as i64 + 1;
         Self::new(Point::new(a.x.min(b.x), a.y.min(b.y)), side(a.x, b.x), side(a.y, b.y))
     }
 
@@ -67,17 +77,27 @@ impl Rect {
         self.corner().offset(self.width / 2, self.height / 2)
     }
 
-    pub fn area(self) -> u64 {
-        u64::from(self.width) * u64::from(self.height)
+    pub fn area(self) -> u128 {
+        self.width as u128 * self.height as u128
+    }
+
+    pub fn longer_side(self) -> i64 {
+        self.width.max(self.height)
+    }
+
+    /// The width and the height of a rectangle that is known to fit a grid.
+    pub fn small_sides(self) -> [u32; 2] {
+        [self.width, self.height].map(|side| side.try_into().unwrap_or(u32::MAX))
     }
 
     pub fn shifted(self, by: Point) -> Self {
         Self::new(self.corner().offset(by.x, by.y), self.width, self.height)
     }
 
-    pub fn padded(self, margin: u32) -> Self {
-        let back = -i64::from(margin);
-        Self::new(self.corner().offset(back, back), self.width + 2 * margin, self.height + 2 * margin)
+    pub fn padded(self, margin: impl Into<i64>) -> Self {
+        let margin = margin.into();
+        let [width, height] = [self.width, self.height].map(|side| side.saturating_add(2 * margin));
+        Self::new(self.corner().offset(-margin, -margin), width, height)
     }
 
     pub fn union(self, other: Self) -> Self {
@@ -96,8 +116,7 @@ impl Rect {
     pub fn intersection(self, other: Self) -> Option<Self> {
         let corner = Point::new(self.x.max(other.x), self.y.max(other.y));
         let end = Point::new(self.end().x.min(other.end().x), self.end().y.min(other.end().y));
-        (corner.x < end.x && corner.y < end.y)
-            .then(|| Self::new(corner, (end.x - corner.x) as u32, (end.y - corner.y) as u32))
+        (corner.x < end.x && corner.y < end.y).then(|| Self::new(corner, end.x - corner.x, end.y - corner.y))
     }
 }
 
@@ -129,7 +148,7 @@ impl GridSize {
     }
 
     pub fn cells(self) -> u64 {
-        self.rect().area()
+        u64::from(self.width) * u64::from(self.height)
     }
 
     pub fn rect(self) -> Rect {
@@ -233,14 +252,14 @@ impl Grid {
     /// Cuts a rectangle at the seams, into four pieces at most.
     pub fn pieces(self, rect: Rect) -> Vec<Piece> {
         let Some(rect) = self.clip(rect) else { return Vec::new() };
-        let [column, row] = self.index(rect.corner());
+        let ([column, row], [width, height]) = (self.index(rect.corner()), rect.small_sides());
         let cut = |start: u32, length: u32, side: u32| {
             let before_seam = length.min(side - start);
             [(start, 0, before_seam), (0, before_seam, length - before_seam)]
         };
         let mut pieces = Vec::new();
-        for (row, down, height) in cut(row, rect.height, self.size.height) {
-            for (column, across, width) in cut(column, rect.width, self.size.width) {
+        for (row, down, height) in cut(row, height, self.size.height) {
+            for (column, across, width) in cut(column, width, self.size.width) {
                 if width > 0 && height > 0 {
                     pieces.push(Piece {
                         rect: Rect::new(self.rect().corner().offset(column, row), width, height),
@@ -254,7 +273,7 @@ impl Grid {
 
     /// Whether a pattern with these bounds would fit if it were moved.
     pub fn check_room_for(self, Rect { width, height, .. }: Rect) -> Result<()> {
-        let fits = width <= self.size.width && height <= self.size.height;
+        let fits = width <= self.size.width.into() && height <= self.size.height.into();
         ensure!(fits, "the pattern is {width}x{height}, too large for the {self}");
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The reference stepper: slow, plain, and sharing no logic with the shaders.
 
 use super::generation::Generation;
+use super::grid::Rect;
 use super::{Pattern, Rule, Span};
 
 /// One byte for each cell, row by row.
@@ -18,6 +19,12 @@ impl Board {
             cells[(y * width + x) as usize..][..length as usize].fill(state);
         }
         Self { width, height, cells }
+    }
+
+    /// A board of the size of a rectangle.
+    pub fn filling(rect: Rect, pattern: &Pattern) -> Self {
+        let [width, height] = rect.small_sides();
+        Self::new(width, height, pattern)
     }
 
     pub fn get(&self, x: u32, y: u32) -> u8 {

@@ -16,7 +16,7 @@ pub(crate) struct Stroke {
 impl Stroke {
     pub fn bounds(self) -> Rect {
         let line = Rect::spanning(self.from, self.to);
-        let extra = u32::from(self.brush.saturating_sub(1));
+        let extra = i64::from(self.brush.saturating_sub(1));
         let corner = self.dab(line.corner()).corner();
         Rect::new(corner, line.width.saturating_add(extra), line.height.saturating_add(extra))
     }
@@ -29,7 +29,7 @@ impl Stroke {
     fn spans(self, grid: Grid) -> Vec<Span> {
         let bounds = self.bounds();
         let line = Rect::spanning(self.from, self.to);
-        let steps = i64::from(line.width.max(line.height)) - 1;
+        let steps = line.longer_side() - 1;
         let along =
             |from: i64, to: i64, step: i64| from + (2 * (to - from) * step + steps).div_euclid(2 * steps.max(1));
 
@@ -46,13 +46,13 @@ impl Stroke {
             spans.flat_map(|((left, right), y)| grid.pieces(Rect::new(Point::new(left, y), (right - left) as u32, 1)));
         let spans = pieces.map(|piece| {
             let [x, y] = grid.index(piece.rect.corner());
-            Span { x, y, length: piece.rect.width, state: 1 }
+            Span { x, y, length: piece.rect.width as u32, state: 1 }
         });
         spans.collect()
     }
 
     fn dab(self, at: Point) -> Rect {
-        Rect::around(at, self.brush.into(), self.brush.into())
+        Rect::around(at, self.brush, self.brush)
     }
 }
 

@@ -23,7 +23,7 @@ impl Transform {
     }
 
     /// Transforms a pattern within a frame of the given size, whose corner is the origin.
-    pub fn apply(self, pattern: &Pattern, width: u32, height: u32) -> Pattern {
+    pub fn apply(self, pattern: &Pattern, [width, height]: [u32; 2]) -> Pattern {
         match self {
             Self::FlipLeftRight => mirror(pattern, width),
             Self::FlipTopBottom => transpose(&mirror(&transpose(pattern), height)),
@@ -76,7 +76,7 @@ mod tests {
             (Transform::Clockwise, ".o .o o."),
             (Transform::Anticlockwise, ".o o. o."),
         ] {
-            assert_eq!(transform.apply(&hook, 3, 2), picture(expected), "{transform:?}");
+            assert_eq!(transform.apply(&hook, [3, 2]), picture(expected), "{transform:?}");
         }
     }
 }

@@ -41,7 +41,8 @@ pub(crate) fn printable(text: &str) -> String {
 }
 
 /// A count and its noun, as "1 edit" or "1,200 edits".
-pub(crate) fn counted(number: u64, noun: &str) -> String {
+pub(crate) fn counted(number: impl Into<u128>, noun: &str) -> String {
+    let number = number.into();
     format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 

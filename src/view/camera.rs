@@ -61,7 +61,7 @@ impl Camera {
 
     /// The closest view that holds `rect` within `room` pixels.
     pub fn fitting(rect: Rect, room: [f64; 2]) -> Self {
-        let (width, height) = (f64::from(rect.width), f64::from(rect.height));
+        let (width, height) = (rect.width as f64, rect.height as f64);
         let zoom = (room[0] / width).min(room[1] / height).min(Self::CLOSEST);
         Self { center: [rect.x as f64 + width / 2.0, rect.y as f64 + height / 2.0], zoom }
     }
@@ -115,7 +115,13 @@ impl Camera {
             Edges::Dead => at.clamp(start as f64, start as f64 + f64::from(side)),
             Edges::Open => at.clamp(-1e7, 1e7),
         };
-        Self { center: [place(self.center[0], rect.x, rect.width), place(self.center[1], rect.y, rect.height)], ..self }
+        Self {
+            center: [
+                place(self.center[0], rect.x, grid.size.width()),
+                place(self.center[1], rect.y, grid.size.height()),
+            ],
+            ..self
+        }
     }
 }
 

@@ -41,8 +41,8 @@ impl Exposure {
             [[0.0; 2], scene.resolution.pixels()].map(|pixel| scene.camera.cell_at(pixel, scene.resolution));
         let seen = grid.clip(Rect::spanning(first, last)).unwrap_or(grid.rect());
         // Probes that stay where they are keep the contrast still while the whole of a torus pans by.
-        let start = if seen.area() == grid.size.cells() { [0, 0] } else { grid.index(seen.corner()) };
-        let probing = gpu.uniform(&Probing { start, size: [seen.width, seen.height] });
+        let start = if seen.area() == grid.rect().area() { [0, 0] } else { grid.index(seen.corner()) };
+        let probing = gpu.uniform(&Probing { start, size: seen.small_sides() });
         let program = pipelines.compute(gpu, Stage::Exposure, features.for_counting())?;
         program
             .bind(gpu, &[cells.uniform(), cells.current(), cells.other(), &probing, &self.typical])

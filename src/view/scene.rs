@@ -49,7 +49,7 @@ impl Scene {
     /// The first and last corners of so many copies of a torus round the view's centre, or of a plane.
     pub(super) fn extent(&self, grid: Grid, copies: f64) -> [[f64; 2]; 2] {
         let rect = grid.rect();
-        let sides = [rect.width, rect.height].map(f64::from);
+        let sides = rect.small_sides().map(f64::from);
         if !grid.wraps() {
             return [[0.0; 2], sides];
         }

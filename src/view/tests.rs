@@ -198,14 +198,14 @@ fn an_overview_that_passes_over_sleeping_tiles_is_as_one_made_afresh() {
 /// The colours in the middle of each cell of the first row, at 16 pixels a cell.
 fn first_row(renderer: &mut Renderer, engine: &dyn Engine, look: Look, blend: f32) -> Vec<[u8; 3]> {
     let rect = engine.position().grid.rect();
-    let view = Resolution([rect.width * 16, rect.height * 16]);
+    let view = Resolution(rect.small_sides().map(|side| side * 16));
     let canvas = Canvas::new(gpu(), view).unwrap();
     let mut encoder = gpu().encoder("test");
     let scene = Scene { blend, ..Scene::new(Camera::fitting(rect, view.pixels()), view, look) };
     renderer.draw(&mut encoder, &engine.frame(), &scene, &canvas.view, None).unwrap();
     gpu().submit([encoder.finish()]);
     let image = canvas.image().unwrap();
-    (0..rect.width).map(|x| image.at(x * 16 + 8, 8)).collect()
+    (0..rect.width as u32).map(|x| image.at(x * 16 + 8, 8)).collect()
 }
 
 fn lightness([red, green, blue]: [u8; 3]) -> f64 {

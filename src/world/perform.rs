@@ -35,7 +35,7 @@ pub(super) fn perform(engine: &mut dyn Engine, changes: &[Change], watch: Watch)
         &Change::Move { rect, transform, to } => {
             let mut pattern = selection(engine, rect, watch)?;
             if let Some(transform) = transform {
-                pattern = transform.apply(&pattern, rect.width, rect.height);
+                pattern = transform.apply(&pattern, rect.small_sides());
             }
             add(engine, &pattern, to, Some(rect))
         }
@@ -46,7 +46,7 @@ pub(super) fn perform(engine: &mut dyn Engine, changes: &[Change], watch: Watch)
 pub(super) fn effort_of(change: &Change) -> f64 {
     match change {
         // Its cells pass through the host, so a large move earns a keyframe by itself.
-        Change::Move { rect, .. } => 2.0 + f64::from(rect.width) * f64::from(rect.height) / 1000.0,
+        Change::Move { rect, .. } => 2.0 + rect.area() as f64 / 1000.0,
         _ => 2.0,
     }
 }
@@ -55,7 +55,7 @@ pub(super) fn effort_of(change: &Change) -> f64 {
 pub(crate) fn selection(cells: &mut dyn Inspect, rect: Rect, watch: Watch) -> Result<Pattern> {
     let population = cells.count(Some(rect), watch)?.population;
     ensure!(
-        population <= MOST_SELECTED_CELLS,
+        population <= MOST_SELECTED_CELLS.into(),
         "the selection has {} live cells, and at most {} can be copied, moved or turned",
         grouped(population),
         grouped(MOST_SELECTED_CELLS),
@@ -67,7 +67,7 @@ fn paint(engine: &mut dyn Engine, strokes: &[Stroke], erases: bool) -> Result<()
     let grid = engine.position().grid;
     let reach = grid.reach();
     for bounds in strokes.iter().map(|stroke| stroke.bounds()) {
-        ensure!(bounds.width.max(bounds.height) <= MAX_SIDE, "a stroke can be at most {MAX_SIDE} cells long");
+        ensure!(bounds.longer_side() <= MAX_SIDE.into(), "a stroke can be at most {MAX_SIDE} cells long");
         let is_lost = !erases && grid.edges == Edges::Open && !reach.rect().contains(bounds);
         ensure!(!is_lost, "the open plane cannot grow past {}", reach.size);
     }

@@ -14,13 +14,15 @@ use super::names::known;
 use super::tally::{Counted, MOST_PLACES, Place, Tally};
 use crate::engine::{Inspect, Position, SiftedTile};
 use crate::life::{Generation, Pattern, Point, Rect, Rule};
-use crate::support::{Cancelled, Watch};
+use crate::support::{Cancelled, Watch, grouped};
 
 /// How often a wait for the threads looks whether it has been cancelled.
 const POLL: Duration = Duration::from_millis(20);
 
 /// A kind is rare if no more than one object in this many is of it.
 const RARE: u64 = 500;
+/// No texture holds so many, but HashLife can.
+const MOST_CELLS: u64 = 1 << 40;
 
 /// All the objects that have one apgcode.
 #[derive(Clone, Debug, PartialEq)]
@@ -101,18 +103,18 @@ pub(crate) fn take_census(cells: &mut dyn Inspect, within: Option<Rect>, watch: 
     let (Position { rule, generation, .. }, grid) = (cells.position(), cells.details().extent);
     check_census_rule(rule)?;
     let count = cells.count(within, &|_| watch(0.0))?;
-    let mut census = Census {
-        generation,
-        population: count.population,
-        objects: 0,
-        unsettled_cells: count.population,
-        kinds: Vec::new(),
-    };
+    ensure!(
+        count.population <= MOST_CELLS.into(),
+        "a census counts at most {} live cells; select a part",
+        grouped(MOST_CELLS)
+    );
+    let population = count.population as u64;
+    let mut census = Census { generation, population, objects: 0, unsettled_cells: population, kinds: Vec::new() };
     let Some(bounds) = count.bounds else { return Ok(census) };
     let middle = within.map(Rect::middle).and_then(|middle| grid.locate(middle)).unwrap_or_default();
 
     // Objects go on across the seam only where the cells come near it.
-    let is_whole = within.is_none_or(|rect| grid.clip(rect).is_some_and(|rect| rect.area() == grid.size.cells()));
+    let is_whole = within.is_none_or(|rect| grid.clip(rect).is_some_and(|rect| rect.area() == grid.rect().area()));
     let wraps = grid.wraps() && is_whole && !grid.rect().contains(bounds.padded(64));
     let area = if wraps { None } else { Some(bounds) };
     let tallies = in_threads(|| Tally::new(rule, grid, middle), watch, |watch, sink| cells.sift(area, watch, sink))?;

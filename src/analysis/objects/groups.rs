@@ -58,7 +58,7 @@ pub(super) fn groups_of(tile: &SiftedTile, stepper: &BitmapStepper, watch: Watch
     let together = |touching: &[Group]| {
         let bounds = touching.iter().map(|group| group.bounds).reduce(Rect::union)?;
         let middle =
-            Some(bounds.middle()).filter(|_| touching.len() > 1 && bounds.width.max(bounds.height) <= LONGEST_SIDE)?;
+            Some(bounds.middle()).filter(|_| touching.len() > 1 && bounds.longer_side() <= LONGEST_SIDE.into())?;
         let window = window_at(Cell::live(middle.x as i32, middle.y as i32));
         let leaders: CellList = touching.iter().flat_map(|group| group.leaders.iter().copied()).collect();
         Group::of(&window, window.run(window.clusters_at(&leaders), 0))

@@ -11,7 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::cycle::{Cycle, speed_text};
 use super::growth::{Grown, Trend};
 use super::names::{gun_name, known, methuselah_name};
-use crate::life::{Cell, CellList, Generation, ListStepper, Pattern, Rule};
+use crate::life::{Cell, CellList, Generation, ListStepper, Pattern, Rect, Rule};
 use crate::support::{Watch, counted, grouped};
 
 /// A pattern is run for the first of these many generations, and on to the second while it is large and growing.
@@ -69,9 +69,10 @@ pub(crate) struct Identity {
     pub cell_periods: Vec<(Cell, usize)>,
 }
 
-pub(crate) fn check_identifiable(population: u64) -> Result<()> {
+pub(crate) fn check_identifiable(population: impl Into<u128>) -> Result<()> {
+    let population = population.into();
     ensure!(
-        population <= MOST_CELLS,
+        population <= MOST_CELLS.into(),
         "{} cells are too many to identify; the limit is {}",
         grouped(population),
         grouped(MOST_CELLS)
@@ -155,7 +156,7 @@ impl Identity {
             name: None,
             apgcode: cells.is_empty().then(|| "xs0_0".to_owned()),
             pattern: Arc::new(cells.pattern()),
-            size: cells.bounds().map_or([0; 2], |bounds| [bounds.width, bounds.height]),
+            size: cells.bounds().map_or([0; 2], Rect::small_sides),
             period: None,
             shift: None,
             growth: None,
@@ -178,7 +179,7 @@ impl Identity {
         let envelope = cycle.envelope();
         if let Some(bounds) = envelope.bounds().filter(|_| cycle.period() > 1 && !cycle.moves()) {
             identity.nature = Nature::Oscillator;
-            identity.size = [bounds.width, bounds.height];
+            identity.size = bounds.small_sides();
             if envelope.len() * cycle.period() <= LARGEST_MAP {
                 let placed =
                     |(cell, period): (Cell, usize)| (cell.shifted([-bounds.x as i32, -bounds.y as i32]), period);

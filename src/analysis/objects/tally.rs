@@ -21,7 +21,7 @@ const MOST_SHAPES: usize = 100_000;
 /// Where an object was. Places sort by their distance from the middle of the census.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Place {
-    distance: i64,
+    distance: u128,
     /// The middle of its bounds.
     pub y: i64,
     pub x: i64,
@@ -108,7 +108,8 @@ impl Tally {
             if !self.grid.rect().holds(at) {
                 at = self.grid.locate(at).unwrap_or(at);
             }
-            let distance = (at.x - self.middle.x).pow(2) + (at.y - self.middle.y).pow(2);
+            let distance =
+                u128::from(at.x.abs_diff(self.middle.x)).pow(2) + u128::from(at.y.abs_diff(self.middle.y)).pow(2);
             let place = Place { distance, x: at.x, y: at.y, shift: part.shift };
             if kind.places.len() < MOST_PLACES {
                 kind.places.push(place);

@@ -175,16 +175,16 @@ fn ash_has_the_objects_that_a_plain_census_finds() {
         let (stepper, rect) = (ListStepper::new(rule), grid.rect());
         let run = |cells: CellList, steps| (0..steps).fold(cells, |cells, _| stepper.step_on(grid, &cells, 0));
         let soup = |seed| {
-            CellList::of(&random_board(rect.width, rect.height, 2, seed).pattern())
+            CellList::of(&random_board(grid.size.width(), grid.size.height(), 2, seed).pattern())
                 .shifted([rect.x as i32, rect.y as i32])
         };
         let ash = (0..9)
             .map(|seed| run(soup(seed), 7000))
             .find(|ash| run(ash.clone(), 60) == *ash)
             .unwrap_or_else(|| panic!("{rule} never settles"));
-        let mut board = Board::new(rect.width, rect.height, &Pattern::default());
+        let mut board = Board::filling(rect, &Pattern::default());
         for [x, y] in ash.iter().map(|cell| grid.index(cell.point())) {
-            board.cells[(y * rect.width + x) as usize] = 1;
+            board.cells[(y * board.width + x) as usize] = 1;
         }
         let mut engine = engine_with_small_tiles();
         engine.set_board(&board, rule, Edges::Wrap, 0);

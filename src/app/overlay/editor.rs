@@ -71,7 +71,7 @@ impl Editor {
         if let Some(pattern) = &mut self.floating
             && let Some(bounds) = pattern.bounds()
         {
-            *pattern = Arc::new(transform.apply(pattern, bounds.width, bounds.height));
+            *pattern = Arc::new(transform.apply(pattern, bounds.small_sides()));
         }
     }
 }

@@ -121,7 +121,7 @@ fn camera_at(seconds: f64, grid: Rect, view: Resolution) -> Camera {
     let whole = Camera::fitting(grid, view.pixels());
     let share = |from: f64, to: f64| ((seconds - from) / (to - from)).clamp(0.0, 1.0);
     let zoom = whole.zoom * (CLOSE_ZOOM / whole.zoom).max(1.0).powf(share(ZOOM_AT, PAN_AT));
-    let radius = PAN_RADIUS.min(f64::from(grid.width.min(grid.height)) * zoom / 4.0);
+    let radius = PAN_RADIUS.min(grid.width.min(grid.height) as f64 * zoom / 4.0);
     let (sine, cosine) = (TAU * share(PAN_AT, FLIGHT_SECONDS)).sin_cos();
     Camera { zoom, ..whole }.panned([radius * sine, radius * (1.0 - cosine)])
 }

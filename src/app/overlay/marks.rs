@@ -58,7 +58,7 @@ pub(super) fn mark_the_grid(
         paint_thumbnail(ui, "floating", pattern, rect, accent);
         outline(rect);
     } else if editor.tool == Tool::Draw {
-        outline(on_screen(Rect::around(cell, editor.brush.into(), editor.brush.into()), navigator, ui));
+        outline(on_screen(Rect::around(cell, editor.brush, editor.brush), navigator, ui));
     }
     context.set_cursor_icon(match (pointer.drag, editor.tool) {
         (Some(Drag::Pan { .. }), _) => CursorIcon::Grabbing,

@@ -24,7 +24,7 @@ pub(super) fn population_plot(ui: &mut Ui, populations: &Populations) {
     let bounds = egui_plot::PlotBounds::from_min_max([first as f64, 0.0], [last.max(first + 4) as f64, top]);
     let plot = axes(ui, name).show(ui, |plot| plot.set_plot_bounds(bounds));
     let (painter, transform) = (ui.painter_at(plot.transform.frame().expand(2.0)), plot.transform);
-    let at = |generation: u64, population: u64| {
+    let at = |generation: u64, population: u128| {
         transform.position_from_point(&[generation as f64, population as f64].into())
     };
     plot.response.accessible_name(name);
@@ -36,7 +36,7 @@ pub(super) fn population_plot(ui: &mut Ui, populations: &Populations) {
         if let Some(next) = next.filter(|next| !column.runs_into(next)) {
             let near = &columns[index.saturating_sub(NEAR - 1)..columns.len().min(index + NEAR + 1)];
             let (least, most) =
-                near.iter().fold((u64::MAX, 0), |(least, most), near| (least.min(near.least), most.max(near.most)));
+                near.iter().fold((u128::MAX, 0), |(least, most), near| (least.min(near.least), most.max(near.most)));
             painter.rect_filled(
                 egui::Rect::from_two_pos(at(column.first, least), at(next.first, most)),
                 0.0,

@@ -131,7 +131,7 @@ fn a_library_pattern_floats_turns_and_lands_under_the_pointer() {
     click(rig, "Place Lightweight spaceship");
     click(rig, "Rotate");
     rig.drag_at(egui::pos2(640.0 + 40.0, 450.0 - 20.0));
-    let turned = Transform::Clockwise.apply(crate::formats::library::pattern("Lightweight spaceship"), 5, 4);
+    let turned = Transform::Clockwise.apply(crate::formats::library::pattern("Lightweight spaceship"), [5, 4]);
     assert_eq!(orders(rig), asks(Change::Paste { pattern: Arc::new(turned), at: Point::new(8, -7) }));
 }
 

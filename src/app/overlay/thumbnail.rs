@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions, Ui, pos2, vec2};
 
 use super::style::accent;
-use crate::life::Pattern;
+use crate::life::{Pattern, Rect};
 
 /// A larger pattern is drawn with several cells to a texel.
 const LONGEST_SIDE: u32 = 1024;
@@ -47,7 +47,7 @@ pub(super) fn paint_thumbnail(ui: &Ui, slot: &str, pattern: &Arc<Pattern>, rect:
 }
 
 fn image(pattern: &Pattern) -> ColorImage {
-    let (width, height) = pattern.bounds().map_or((1, 1), |bounds| (bounds.width, bounds.height));
+    let [width, height] = pattern.bounds().map_or([1, 1], Rect::small_sides);
     let cells = width.max(height).div_ceil(LONGEST_SIDE);
     let mut image = ColorImage::filled([width, height].map(|side| side.div_ceil(cells) as usize), Color32::TRANSPARENT);
     for run in pattern.spans() {

@@ -70,7 +70,7 @@ pub(super) fn editing_bar(
                 actions.button(ui, "Cancel", Action::Escape);
             }
             (false, Some(rect)) if editor.tool != Tool::Draw => {
-                ui.weak(format!("{} × {}", grouped(rect.width), grouped(rect.height)));
+                ui.weak(format!("{} × {}", grouped(rect.width.unsigned_abs()), grouped(rect.height.unsigned_abs())));
                 let edits = [
                     ("Copy", Editing::Copy),
                     ("Cut", Editing::Cut),

@@ -108,7 +108,7 @@ fn print_rows(machine: &Machine, density: Density, rows: &[Row], as_json: bool) 
 
 fn tutorial(gpu: &Arc<Gpu>, world: &mut World, duration: Duration, watch: Watch) -> Result<f64> {
     let rect = world.details().extent.rect();
-    let board = Board::new(rect.width, rect.height, &world.cells().pattern(rect, watch)?);
+    let board = Board::filling(rect, &world.cells().pattern(rect, watch)?);
     let tutorial = Tutorial::new(gpu, &board)?;
     tutorial.step(1)?;
     ensure!(

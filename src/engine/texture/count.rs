@@ -95,7 +95,7 @@ impl Counter {
         let most = |field: fn(&Tally) -> u32| tallies.iter().map(field).max().unwrap_or_default();
         let sum = |field: fn(&Tally) -> u32| u64::from(tallies.iter().map(field).fold(0, u32::wrapping_add));
 
-        count.population = tallies.iter().map(Tally::population).sum();
+        count.population = tallies.iter().map(Tally::population).sum::<u64>().into();
         count.hash = (sum(|tally| tally.hash_high) << 32) | sum(|tally| tally.hash_low);
         count.bounds = (count.population > 0).then(|| {
             let first = rect.corner().offset(!most(|tally| tally.not_left), !most(|tally| tally.not_top));
@@ -118,7 +118,8 @@ impl Counter {
 
 /// The old one if it is of the right size. `None` if there is no room, which only makes counting slower.
 fn block_buffer(gpu: &Gpu, rect: Rect, old: Option<wgpu::Buffer>) -> Option<wgpu::Buffer> {
-    let bytes = BLOCK_BYTES * u64::from(rect.width.div_ceil(TEXEL)) * u64::from(rect.height.div_ceil(BLOCK_ROWS));
+    let [width, height] = rect.small_sides();
+    let bytes = BLOCK_BYTES * u64::from(width.div_ceil(TEXEL)) * u64::from(height.div_ceil(BLOCK_ROWS));
     let fits = bytes <= gpu.limits.max_storage_buffer_binding_size;
     old.filter(|old| old.size() == bytes)
         .or_else(|| fits.then(|| gpu.attempt(|| gpu.storage_buffer("block counts", bytes)).ok())?)
@@ -134,12 +135,12 @@ fn gather<T: bytemuck::Pod>(
     arguments: &[&dyn Resource],
     watch: Watch,
 ) -> Result<Vec<T>> {
-    let (program, columns) = (dispatcher.program(shader)?, rect.width.div_ceil(TEXEL));
-    let (blocks, block_cells) = (rect.height.div_ceil(BLOCK_ROWS), u64::from(columns * TEXEL * BLOCK_ROWS));
+    let [width, height] = rect.small_sides();
+    let (program, columns) = (dispatcher.program(shader)?, width.div_ceil(TEXEL));
+    let (blocks, block_cells) = (height.div_ceil(BLOCK_ROWS), u64::from(columns * TEXEL * BLOCK_ROWS));
     dispatcher.gpu.queue.write_buffer(results, 0, &vec![0; results.size() as usize]);
     dispatcher.in_bands(Work::Shader(shader), blocks, block_cells, watch, |gpu, pass, blocks| {
-        let area =
-            gpu.uniform(&Area::new(cells, rect, blocks.start * BLOCK_ROWS..rect.height.min(blocks.end * BLOCK_ROWS)));
+        let area = gpu.uniform(&Area::new(cells, rect, blocks.start * BLOCK_ROWS..height.min(blocks.end * BLOCK_ROWS)));
         let shared: &[&dyn Resource] = &[cells.uniform(), cells.current(), &area, results];
         program.bind(gpu, &[shared, arguments].concat()).dispatch(pass, folded(columns * blocks.len() as u32, GROUP));
     })?;
@@ -150,7 +151,7 @@ impl Area {
     pub fn new(cells: &CellTextures, rect: Rect, rows: Range<u32>) -> Self {
         Self {
             corner: cells.grid().index(rect.corner()),
-            size: [rect.width, rect.height],
+            size: rect.small_sides(),
             band: [rows.start, rows.len() as u32],
         }
     }

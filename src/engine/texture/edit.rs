@@ -48,7 +48,7 @@ shader_struct! {
 
 impl Region {
     fn new(cells: &CellTextures, rect: Rect, keeps_rest: bool) -> Self {
-        let (corner, size) = (cells.grid().index(rect.corner()), [rect.width, rect.height]);
+        let (corner, size) = (cells.grid().index(rect.corner()), rect.small_sides());
         Self { corner, size, keeps_rest: keeps_rest.into(), ..Self::default() }
     }
 
@@ -141,7 +141,7 @@ impl Writer<'_> {
                 let marks = gpu.storage_buffer("marks", size_of_val(&words[..]) as u64);
                 gpu.queue.write_buffer(&marks, 0, bytemuck::cast_slice(&words));
                 let band = Rect::new(piece.rect.corner().offset(0, top), part.width, (words.len() / row_words) as u32);
-                let watch: Watch = &|_| watch(f64::from(top) / f64::from(part.height));
+                let watch: Watch = &|_| watch(f64::from(top) / part.height as f64);
                 let work = Work::Shader(Shader::Stamp);
                 self.write(Shader::Stamp, work, self.cells, self.region(band), &[&stamping, &marks], watch)?;
             }
@@ -188,8 +188,8 @@ impl Writer<'_> {
 /// The part of a span inside a rectangle of its pattern, counted from that rectangle's corner.
 fn within(span: Span, rect: Rect) -> Option<Span> {
     let (left, y) = (rect.x as u32, span.y.wrapping_sub(rect.y as u32));
-    let (start, end) = (span.x.max(left), span.end().min(left + rect.width));
-    (start < end && y < rect.height).then(|| Span { x: start - left, y, length: end - start, ..span })
+    let (start, end) = (span.x.max(left), span.end().min(left + rect.width as u32));
+    (start < end && y < rect.height as u32).then(|| Span { x: start - left, y, length: end - start, ..span })
 }
 
 /// Sets a span's bits in a row that has four words for each plane of each texel.

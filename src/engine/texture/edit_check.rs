@@ -18,7 +18,7 @@ pub(super) fn check_soup(dispatcher: &mut Dispatcher, cells: &CellTextures, shap
     let mut unseen = (0..rect.width * rect.height)
         .filter(|index| shaped.is_live(rect.corner().offset(index % rect.width, index / rect.width)));
     read_spans(dispatcher, &cells.swapped(), rect, UNWATCHED, &mut |span| {
-        is_right &= (span.x..span.end()).all(|x| unseen.next() == Some(span.y * rect.width + x));
+        is_right &= (span.x..span.end()).all(|x| unseen.next() == Some(i64::from(span.y) * rect.width + i64::from(x)));
         Ok(())
     })?;
     ensure!(
@@ -43,7 +43,7 @@ pub(super) fn check_edits(dispatcher: &mut Dispatcher) -> Result<()> {
         false,
     )?;
 
-    let mut expected = Board::new(rect.width, rect.height, &pattern);
+    let mut expected = Board::filling(rect, &pattern);
     for (state, index) in expected.cells.iter_mut().zip(0..) {
         *state = (*state).max(soup.is_live(rect.corner().offset(index % rect.width, index / rect.width)).into());
     }

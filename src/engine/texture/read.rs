@@ -22,14 +22,15 @@ pub(super) fn read_spans(
     let Some(rect) = cells.grid().clip(whole) else { return Ok(()) };
     let (left, down) = ((rect.x - whole.x) as u32, (rect.y - whole.y) as u32);
     let (gpu, program) = (dispatcher.gpu.clone(), dispatcher.program(Shader::Read)?);
-    let (columns, planes) = (rect.width.div_ceil(TEXEL), cells.layout().planes);
-    let band_rows = (TRANSFER_TEXELS / (columns * planes)).clamp(1, rect.height);
+    let [width, height] = rect.small_sides();
+    let (columns, planes) = (width.div_ceil(TEXEL), cells.layout().planes);
+    let band_rows = (TRANSFER_TEXELS / (columns * planes)).clamp(1, height);
     let bytes = |rows: u32| u64::from(rows * columns * planes) * size_of::<u128>() as u64;
     let plain = gpu.storage_buffer("plain cells", bytes(band_rows));
 
     let mut request = |top: u32| -> Result<Readback> {
-        watch(f64::from(top) / f64::from(rect.height))?;
-        let rows = band_rows.min(rect.height - top);
+        watch(f64::from(top) / f64::from(height))?;
+        let rows = band_rows.min(height - top);
         let (mut encoder, area) = (gpu.encoder("read"), gpu.uniform(&Area::new(cells, rect, top..top + rows)));
         let bound = program.bind(&gpu, &[cells.uniform(), cells.current(), &area, &plain]);
         dispatcher.receipts.pass(&mut encoder, "read", |pass| bound.dispatch(pass, folded(columns * rows, GROUP)));
@@ -41,7 +42,7 @@ pub(super) fn read_spans(
     while let Some(readback) = coming {
         let band: Vec<u128> = readback.wait()?;
         // The GPU works on the next band while this one is decoded.
-        coming = (top + band_rows < rect.height).then(|| request(top + band_rows)).transpose()?;
+        coming = (top + band_rows < height).then(|| request(top + band_rows)).transpose()?;
         for (row, y) in band.chunks((columns * planes) as usize).zip(down + top..) {
             read_row(row, planes as usize, left, y, sink)?;
         }
@@ -80,5 +81,5 @@ pub(super) fn board_on(dispatcher: &mut Dispatcher, cells: &CellTextures) -> Res
         pattern.push(span);
         Ok(())
     })?;
-    Ok(Board::new(rect.width, rect.height, &pattern.finish()))
+    Ok(Board::filling(rect, &pattern.finish()))
 }

@@ -35,7 +35,7 @@ pub(super) fn shaping_buffers(gpu: &Gpu, shaped: &ShapedSoup) -> [wgpu::Buffer; 
         keys: soup.keys(),
         offsets: shape.symmetry.offsets,
         frame_corner: [frame.x as i32, frame.y as i32],
-        frame_size: [frame.width, frame.height],
+        frame_size: frame.small_sides(),
         whole_steps: shaped.steps().map(|[whole, _]| whole),
         part_steps: shaped.steps().map(|[_, part]| part),
         hills: islands.hills,

@@ -122,12 +122,11 @@ impl Sieve {
         let area = within.unwrap_or(grid.rect());
         // An envelope reaches two cells beyond what is alive.
         let searched = if within.is_some() { area.padded(2) } else { area };
+        let [width, height] = searched.small_sides();
         // Further out, a narrow torus would only repeat itself. Across, the reach is in whole words.
-        let reach =
-            [(2 * searched.width + 8).next_multiple_of(32), 2 * searched.height + 8].map(|reach| reach.min(REACH));
-        let buffers =
-            Buffers::new(&dispatcher.gpu, Tile::sized([searched.width.min(side), searched.height.min(side)]))?;
-        let (across, down) = (searched.width.div_ceil(side), searched.height.div_ceil(side));
+        let reach = [(2 * width + 8).next_multiple_of(32), 2 * height + 8].map(|reach| reach.min(REACH));
+        let buffers = Buffers::new(&dispatcher.gpu, Tile::sized([width.min(side), height.min(side)]))?;
+        let (across, down) = (width.div_ceil(side), height.div_ceil(side));
         for number in 0..across * down {
             watch(f64::from(number) / f64::from(across * down))?;
             let (x, y) = (number % across * side, number / across * side);
@@ -135,10 +134,10 @@ impl Sieve {
             let tile = Tile {
                 start: [(corner.x - area.x) as i32, (corner.y - area.y) as i32],
                 area_corner: grid.index(area.corner()),
-                area_size: [area.width, area.height],
+                area_size: area.small_sides(),
                 reach,
                 wraps: within.is_none().into(),
-                ..Tile::sized([side.min(searched.width - x), side.min(searched.height - y)])
+                ..Tile::sized([side.min(width - x), side.min(height - y)])
             };
             self.run(dispatcher, cells, &buffers, tile)?;
 

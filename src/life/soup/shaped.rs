@@ -70,8 +70,8 @@ impl SoupShape {
         let frame = match &self.terrain {
             Terrain::Picture(picture) => {
                 let [width, height] = picture.size().map(u64::from);
-                let across = u64::from(whole.width).min(u64::from(whole.height) * width / height);
-                let down = u64::from(whole.height).min(u64::from(whole.width) * height / width);
+                let across = (whole.width as u64).min((whole.height as u64) * width / height);
+                let down = (whole.height as u64).min((whole.width as u64) * height / width);
                 Rect::around(Point::default(), across.max(1) as u32, down.max(1) as u32)
             }
             Terrain::Patch(size) if symmetry.leaves_gaps() => Rect::new(Point::default(), size.width(), size.height()),
@@ -90,7 +90,7 @@ impl SoupShape {
         for (axis, (side, name)) in [(rect.width, "width"), (rect.height, "height")].into_iter().enumerate() {
             let wants_even = symmetry.offsets[axis] == 1;
             ensure!(
-                grid.wraps() || !symmetry.flips()[axis] || side.is_multiple_of(2) == wants_even,
+                grid.wraps() || !symmetry.flips()[axis] || (side % 2 == 0) == wants_even,
                 "the symmetry {symmetry} needs a torus or an {} {name}, not the {grid}",
                 if wants_even { "even" } else { "odd" }
             );
@@ -108,7 +108,7 @@ impl SoupShape {
             let length = if symmetry.flips()[axis] { 2 * side - 1 + symmetry.offsets[axis] as u32 } else { side };
             (-i64::from(length / 2), length)
         });
-        let rect = Rect { x, y, width, height };
+        let rect = Rect::new(Point::new(x, y), width, height);
         ensure!(grid.rect().contains(rect), "the patch is {width}x{height}, too large for the {grid}");
         Ok(rect)
     }
@@ -171,7 +171,7 @@ impl ShapedSoup {
     /// Along each axis, the length of a cell in 2^-32 of the frame, and ten more bits of that.
     pub fn steps(&self) -> [[u32; 2]; 2] {
         [self.frame.width, self.frame.height].map(|side| {
-            let step = ((1 << 42) - 1) / u64::from(side);
+            let step = ((1 << 42) - 1) / side as u64;
             [(step >> 10) as u32, (step & 1023) as u32]
         })
     }

@@ -71,9 +71,9 @@ impl Symmetry {
     pub(super) fn source(self, cell: Point, grid: Rect) -> Point {
         let image = |map: u32| {
             let (x, y) = if map & SWAPS != 0 { (cell.y, cell.x) } else { (cell.x, cell.y) };
-            let place = |at: i64, flip: u32, offset: i32, start: i64, side: u32| {
+            let place = |at: i64, flip: u32, offset: i32, start: i64, side: i64| {
                 let at = if map & flip != 0 { -at - i64::from(offset) } else { at };
-                start + (at - start).rem_euclid(side.into())
+                start + (at - start).rem_euclid(side)
             };
             Point::new(
                 place(x, FLIPS_X, self.offsets[0], grid.x, grid.width),

@@ -64,7 +64,7 @@ fn a_patch_has_catagolues_symmetries_and_sizes() {
     for (name, size, maps) in cases {
         let patch = shape(Terrain::Patch("16".parse().unwrap()), name).on(torus("50x41"), soup).unwrap();
         let bounds = live_cells(&patch).into_iter().map(|cell| Rect::new(cell, 1, 1)).reduce(Rect::union).unwrap();
-        assert_eq!([bounds.width, bounds.height], size, "{name}");
+        assert_eq!(bounds.small_sides(), size, "{name}");
         let whole = ["20", "21"].map(|size| shape(Terrain::Uniform, name).on(torus(size), soup).unwrap());
         for (shaped, grid) in [(&patch, "50x41"), (&whole[0], "20"), (&whole[1], "21")] {
             for (map, cell) in maps.iter().flat_map(|map| live_cells(shaped).into_iter().map(move |cell| (map, cell))) {

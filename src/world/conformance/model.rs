@@ -38,7 +38,7 @@ impl State {
             Some(self.grid.rect())
         };
         let Some(area) = area else { return self.clone() };
-        let mut board = Board::new(area.width, area.height, &Pattern::default());
+        let mut board = Board::filling(area, &Pattern::default());
         for (&(y, x), &state) in self.cells.iter() {
             board.cells[((y - area.y) * i64::from(area.width) + x - area.x) as usize] = state;
         }

@@ -175,7 +175,7 @@ impl<'a> Trial<'a> {
     /// A cell of the grid, or just beyond it.
     fn cell(&mut self) -> Point {
         let rect = self.model.present().grid.rect().padded(9);
-        rect.corner().offset(self.random.u32(..rect.width), self.random.u32(..rect.height))
+        rect.corner().offset(self.random.i64(0..rect.width), self.random.i64(0..rect.height))
     }
 
     fn stroke(&mut self) -> Stroke {
@@ -239,7 +239,7 @@ fn assert_holds(
     let count = cells.count(None, watch)?;
     assert_eq!(
         (count.generation, count.population, count.bounds),
-        (generation, found.len() as u64, state.bounds()),
+        (generation, found.len() as u128, state.bounds()),
         "{context}"
     );
     Ok(())

@@ -27,8 +27,9 @@ impl MeasurePanel {
             let density = count.population as f64 / status.extent.size.cells() as f64;
             let density = if density < 1e-3 { "Sparse".to_owned() } else { format!("Density {density:.4}") };
             ui.label(format!("{} cells at generation {}", grouped(count.population), grouped(count.generation)));
-            let extent =
-                count.bounds.map(|bounds| format!(", within {} × {}", grouped(bounds.width), grouped(bounds.height)));
+            let extent = count.bounds.map(|bounds| {
+                format!(", within {} × {}", grouped(bounds.width.unsigned_abs()), grouped(bounds.height.unsigned_abs()))
+            });
             aside(ui, format!("{density}{}", extent.unwrap_or_default()));
         }
         if ui.button("Save as CSV…").clicked() {

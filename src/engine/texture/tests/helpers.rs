@@ -42,7 +42,7 @@ pub(super) fn assert_steps(
     let expected = board.advance(rule, edges == Edges::Wrap, from, steps);
     engine.board().assert_same(&expected, &format!("{rule}, {edges:?}, {steps} steps from {from}"));
     let (count, pattern) = (engine.count(None, UNWATCHED).unwrap(), expected.pattern());
-    assert_eq!((count.generation, count.population), (from + steps, pattern.population()));
+    assert_eq!((count.generation, count.population), (from + steps, pattern.population().into()));
     assert_eq!(count.bounds, pattern.bounds().map(|bounds| bounds.shifted(engine.grid().rect().corner())));
 }
 

@@ -24,7 +24,7 @@ fn menagerie(engine: &mut Box<dyn Engine>, size: &str, edges: Edges) {
         engine.add(library::pattern(name), corner.offset(x, 62));
     }
     let glider = library::pattern("Glider");
-    let backward = Transform::FlipLeftRight.apply(&Transform::FlipTopBottom.apply(glider, 3, 3), 3, 3);
+    let backward = Transform::FlipLeftRight.apply(&Transform::FlipTopBottom.apply(glider, [3, 3]), [3, 3]);
     engine.add(glider, corner.offset(112, 16));
     engine.add(glider, grid.rect().end().offset(-14, -14));
     engine.add(&backward, corner.offset(30, 10));
