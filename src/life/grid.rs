@@ -30,7 +30,7 @@ impl Point {
 }
 
 /// A rectangle of cells, by its top-left one. On a torus it may lie across the seam.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Rect {
     pub x: i64,
     pub y: i64,
@@ -62,6 +62,10 @@ impl Rect {
     pub fn spanning(a: Point, b: Point) -> Self {
         let side = |a: i64, b: i64| a.abs_diff(b).min(i64::MAX as u64 - 1) as i64 + 1;
         Self::new(Point::new(a.x.min(b.x), a.y.min(b.y)), side(a.x, b.x), side(a.y, b.y))
+    }
+
+    pub fn beyond_the_plane() -> &'static str {
+        "the cells would leave the open plane, which reaches 2^61 cells from the origin"
     }
 
     pub fn corner(self) -> Point {
@@ -105,6 +109,11 @@ impl Rect {
         Self::spanning(Point::new(self.x.min(other.x), self.y.min(other.y)), last)
     }
 
+    /// The narrowest of the four strips between it and a rectangle within it.
+    pub fn margin_round(self, inner: Self) -> i64 {
+        (inner.x - self.x).min(inner.y - self.y).min(self.end().x - inner.end().x).min(self.end().y - inner.end().y)
+    }
+
     pub fn holds(self, cell: Point) -> bool {
         self.contains(Self::new(cell, 1, 1))
     }
@@ -128,6 +137,7 @@ pub(crate) struct GridSize {
 }
 
 impl GridSize {
+    pub const ONE: Self = Self { width: 1, height: 1 };
     pub const DEFAULT: Self = Self { width: 4096, height: 4096 };
 
     pub fn new(width: u64, height: u64) -> Result<Self> {
@@ -186,7 +196,7 @@ pub(crate) enum Edges {
     Wrap,
     /// Cells that never live
     Dead,
-    /// More room: the grid grows before the pattern reaches its edge
+    /// More room: an unbounded plane
     Open,
 }
 
@@ -218,10 +228,13 @@ impl Grid {
         self.edges == Edges::Wrap
     }
 
-    /// The grid in which cells can ever be: this one, or the largest there is for an open plane.
-    pub fn reach(self) -> Self {
-        let largest = Self { size: GridSize { width: MAX_SIDE, height: MAX_SIDE }, edges: Edges::Dead };
-        if self.edges == Edges::Open { largest } else { self }
+    pub fn is_open(self) -> bool {
+        self.edges == Edges::Open
+    }
+
+    /// The part of a rectangle in which cells can ever be, each at most once.
+    pub fn possible_part(self, rect: Rect) -> Option<Rect> {
+        if self.is_open() { rect.intersection(Rect::PLANE) } else { self.clip(rect) }
     }
 
     /// The column and row of a cell, counted from the grid's top-left corner and wrapped.
@@ -278,9 +291,11 @@ impl Grid {
         Ok(())
     }
 
-    /// A rule with B0 fills the space beyond any edge, so it needs a torus.
+    /// A rule with B0 fills the space beyond any edge. An open plane can hide that, unless it flashes.
     pub fn check_rule(self, rule: Rule) -> Result<()> {
-        ensure!(self.wraps() || !rule.has_b0(), "the rule {rule} has B0, which runs only with wrapped edges");
+        let runs = self.wraps() || !rule.has_b0() || (self.is_open() && !rule.strobes());
+        let why = if self.is_open() { " without S8" } else { "" };
+        ensure!(runs, "the rule {rule} has B0{why}, which runs only with wrapped edges");
         Ok(())
     }
 }

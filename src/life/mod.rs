@@ -2,10 +2,12 @@
 
 mod apgcode;
 mod cell_list;
+mod cells;
 mod generation;
 mod grid;
 mod list_stepper;
 mod pattern;
+mod quadtree;
 pub(crate) mod reference;
 mod row_stepper;
 mod rule;
@@ -27,3 +29,6 @@ pub(crate) use rule::{Counts, NAMED_RULES, Rule, Transitions};
 pub(crate) use soup::{Density, GreyPicture, ShapedSoup, Soup, SoupShape, Symmetry, Terrain};
 pub(crate) use stroke::Stroke;
 pub(crate) use transform::Transform;
+
+pub(crate) use cells::Cells;
+pub(crate) use quadtree::{Bitmap, LEAF_LEVEL, Merge, Node, Quadtree, Square, TreeBuilder, address};

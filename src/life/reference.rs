@@ -37,7 +37,7 @@ impl Board {
         let (inverted, next_inverted) = (rule.shown_inverted(generation), rule.shown_inverted(generation + 1));
         let is_live = |x: i32, y: i32| {
             let (column, row) = (x.rem_euclid(width), y.rem_euclid(height));
-            (wraps || (column, row) == (x, y)) && (self.get(column as u32, row as u32) == 1) != inverted
+            ((wraps || (column, row) == (x, y)) && self.get(column as u32, row as u32) == 1) != inverted
         };
         // With a frame of one cell, so that each is looked up only once.
         let framed: Vec<Vec<bool>> = (-1..=height).map(|y| (-1..=width).map(|x| is_live(x, y)).collect()).collect();

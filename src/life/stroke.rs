@@ -21,12 +21,29 @@ impl Stroke {
         Rect::new(corner, line.width.saturating_add(extra), line.height.saturating_add(extra))
     }
 
-    /// The cells that some strokes cover, counted from the grid's top-left corner.
-    pub fn cells(strokes: &[Self], grid: Grid) -> Pattern {
-        Pattern::from_unsorted(strokes.iter().flat_map(|stroke| stroke.spans(grid)).collect())
+    /// Of at least one.
+    pub fn bounds_of(strokes: &[Self]) -> Rect {
+        strokes.iter().map(|stroke| stroke.bounds()).reduce(Rect::union).expect("there is a stroke")
     }
 
-    fn spans(self, grid: Grid) -> Vec<Span> {
+    /// The cells that some strokes cover, and the place of their origin. On an open plane, the strokes are no
+    /// further apart than a grid is wide.
+    pub fn cells(strokes: &[Self], grid: Grid) -> (Pattern, Point) {
+        let corner = if grid.is_open() { Self::bounds_of(strokes) } else { grid.rect() }.corner();
+        let rows = strokes.iter().flat_map(|stroke| stroke.rows());
+        let pieces = rows.flat_map(|row| {
+            if grid.is_open() { vec![row] } else { grid.pieces(row).iter().map(|piece| piece.rect).collect() }
+        });
+        let spans = pieces.map(|Rect { x, y, width, .. }| Span {
+            x: (x - corner.x) as u32,
+            y: (y - corner.y) as u32,
+            length: width as u32,
+            state: 1,
+        });
+        (Pattern::from_unsorted(spans.collect()), corner)
+    }
+
+    fn rows(self) -> Vec<Rect> {
         let bounds = self.bounds();
         let line = Rect::spanning(self.from, self.to);
         let steps = line.longer_side() - 1;
@@ -42,13 +59,7 @@ impl Stroke {
         }
 
         let spans = rows.into_iter().zip(bounds.y..).filter(|((left, right), _)| left < right);
-        let pieces =
-            spans.flat_map(|((left, right), y)| grid.pieces(Rect::new(Point::new(left, y), (right - left) as u32, 1)));
-        let spans = pieces.map(|piece| {
-            let [x, y] = grid.index(piece.rect.corner());
-            Span { x, y, length: piece.rect.width as u32, state: 1 }
-        });
-        spans.collect()
+        spans.map(|((left, right), y)| Rect::new(Point::new(left, y), right - left, 1)).collect()
     }
 
     fn dab(self, at: Point) -> Rect {
@@ -63,7 +74,7 @@ mod tests {
 
     fn cells(from: (i64, i64), to: (i64, i64), brush: u16) -> Pattern {
         let stroke = Stroke { from: Point::new(from.0, from.1), to: Point::new(to.0, to.1), brush };
-        Stroke::cells(&[stroke], Grid::torus("6x4".parse().unwrap()))
+        Stroke::cells(&[stroke], Grid::torus("6x4".parse().unwrap())).0
     }
 
     #[test]

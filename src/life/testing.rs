@@ -3,6 +3,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::cells::Cells;
+use super::grid::Point;
 use super::reference::Board;
 use super::{Pattern, Rule, Span, Transitions};
 
@@ -32,6 +34,18 @@ pub(crate) fn random_board(width: u32, height: u32, states: u16, seed: u64) -> B
         _ => 0,
     };
     Board { width, height, cells: (0..width * height).map(cell).collect() }
+}
+
+impl Cells {
+    #[track_caller]
+    pub(crate) fn as_spans(&self) -> &Pattern {
+        if let Self::Spans(pattern) = self { pattern } else { panic!("it is a tree") }
+    }
+
+    /// With the corner of their bounds at the origin.
+    pub(crate) fn trimmed_spans(&self) -> Pattern {
+        self.spans_at(Point::default()).unwrap().0.trimmed()
+    }
 }
 
 impl Board {

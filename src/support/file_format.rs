@@ -43,7 +43,7 @@ impl FileFormat {
         if let Some(named) = Self::named_by(path).filter(|&named| named != self) {
             bail!("{} is a name for {named}, but this is {self}", path.display());
         }
-        let can_be_packed = matches!(self, Self::Rle | Self::Plaintext | Self::Life106);
+        let can_be_packed = matches!(self, Self::Rle | Self::Plaintext | Self::Life106 | Self::Macrocell);
         ensure!(
             can_be_packed || !names_gzip(path),
             "{} is a name for gzip, but only patterns are packed",

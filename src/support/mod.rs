@@ -15,3 +15,7 @@ pub(crate) use output::{Input, Output};
 pub(crate) use stream::{ReaderLeft, is_stream};
 pub(crate) use text::{byte_size, counted, decode, grouped, printable, quoted, sentence, short};
 pub(crate) use watch::{Cancelled, UNWATCHED, Watch, interruptibly};
+
+pub(crate) use watch::within;
+
+pub(crate) use text::readable;

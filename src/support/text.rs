@@ -15,6 +15,12 @@ pub(crate) fn grouped(number: impl Into<u128>) -> String {
     text
 }
 
+/// With commas while that is easy to read, and then as 1.5741e21.
+pub(crate) fn readable(number: impl Into<u128>) -> String {
+    let number = number.into();
+    if number < 10u128.pow(13) { grouped(number) } else { format!("{number:.4e}") }
+}
+
 /// A short, printable excerpt of someone's text, for use in an error.
 pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 48;
@@ -61,6 +67,9 @@ pub(crate) fn sentence(text: &str) -> String {
 
 /// A number in a few characters, as 1.2M.
 pub(crate) fn short(number: f64) -> String {
+    if number.abs() >= 1e15 {
+        return format!("{number:.2e}").replace(".00e", "e");
+    }
     let (scale, unit) = [(1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")]
         .into_iter()
         .find(|(scale, _)| number.abs() >= *scale)

@@ -1,7 +1,7 @@
 //! Progress and cancellation, passed in by whoever asks for long work.
 
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Hears the fraction of the work that is done, and may call the rest off.
 pub(crate) type Watch<'a> = &'a dyn Fn(f64) -> Result<(), Cancelled>;
@@ -28,5 +28,23 @@ pub(crate) fn interruptibly<T: Send + 'static>(
                 std::panic::resume_unwind(thread.join().expect_err("it sent nothing"))
             }
         }
+    }
+}
+
+/// Runs work until it is done or its time is up, which gives `None`.
+pub(crate) fn within<T>(
+    time: Duration,
+    watch: Watch,
+    work: impl FnOnce(Watch) -> anyhow::Result<T>,
+) -> anyhow::Result<Option<T>> {
+    let (started, is_late) = (Instant::now(), std::cell::Cell::new(false));
+    let outcome = work(&|fraction| {
+        watch(fraction)?;
+        is_late.set(started.elapsed() > time);
+        if is_late.get() { Err(Cancelled) } else { Ok(()) }
+    });
+    match outcome {
+        Err(error) if is_late.get() && error.is::<Cancelled>() => Ok(None),
+        outcome => outcome.map(Some),
     }
 }

@@ -8,9 +8,9 @@ mod tests;
 
 use anyhow::{Result, ensure};
 
+use super::Cell;
 use super::generation::Generation;
 use super::serde_text::serde_as_text;
-use super::{Cell, Pattern};
 
 /// Well-known rules by name.
 pub(crate) const NAMED_RULES: [(&str, &str); 24] = [
@@ -72,6 +72,17 @@ impl Transitions {
 
     pub fn get(self, square: usize) -> bool {
         (self.0[square / 64] >> (square % 64)) & 1 == 1
+    }
+
+    /// A one-dimensional rule, which draws each generation as a row below the last: no cell dies, and the three
+    /// above decide a birth.
+    fn wolfram(number: u8) -> Self {
+        Self::from_fn(|square| square & CENTRE != 0 || (number >> (square / NE)) & 1 == 1)
+    }
+
+    fn wolfram_number(self) -> Option<u8> {
+        let number = (0..8).map(|above| u8::from(self.get(above * NE)) << above).sum();
+        (number % 2 == 0 && self == Self::wolfram(number)).then_some(number)
     }
 
     /// A bit for each square, from the lowest.
@@ -153,8 +164,7 @@ impl Rule {
         NAMED_RULES.iter().find(|(_, rule)| *rule == text).map(|(name, _)| *name)
     }
 
-    pub fn check_states(self, pattern: &Pattern) -> Result<()> {
-        let state = pattern.highest_state();
+    pub fn check_state(self, state: u8) -> Result<()> {
         ensure!(u16::from(state) < self.states, "the pattern has cells in state {state}, which the rule {self} lacks");
         Ok(())
     }
@@ -175,6 +185,17 @@ impl Rule {
     /// Whether two cells can affect each other from opposite corners of a square that is otherwise empty.
     pub fn joins_corners(self) -> bool {
         [NW + SE, NE + SW, NW, NE, SW, SE].into_iter().any(|square| self.transitions.get(square))
+    }
+
+    /// What becomes of the middle one of nine cells in reading order, under a rule without B0.
+    pub fn next_state(self, square: [u8; 9]) -> u8 {
+        match square[4] {
+            0 | 1 if self.transitions.get(square.iter().fold(0, |bits, &state| bits * 2 + usize::from(state == 1))) => {
+                1
+            }
+            0 => 0,
+            state => ((u16::from(state) + 1) % self.states) as u8,
+        }
     }
 
     pub fn has_b0(self) -> bool {

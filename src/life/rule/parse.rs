@@ -33,6 +33,10 @@ impl FromStr for Rule {
         let lower = compact.to_ascii_lowercase();
         let rule = if lower.starts_with("map") && lower.len() > 8 {
             map_rule(&compact[3..])
+        } else if let Some(number) =
+            lower.strip_prefix('w').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        {
+            wolfram_rule(number)
         } else if let Some(family) = unsupported_family(&lower) {
             bail!("the rule {} is {family}, which is not supported", quoted(text))
         } else {
@@ -56,8 +60,6 @@ fn unsupported_family(rule: &str) -> Option<&'static str> {
             .starts_with(|c: char| c.is_ascii_alphabetic() && !"hv".contains(c));
     if rule.contains(',') && (numbered('r') || rule.starts_with(|c: char| c.is_ascii_digit())) && !rule.contains(':') {
         Some("a Larger than Life rule")
-    } else if numbered('w') {
-        Some("a one-dimensional Wolfram rule")
     } else if starts_like_a_rule && rule.ends_with('h') && rule.contains(['o', 'm', 'p']) {
         Some("a non-totalistic hexagonal rule")
     } else if !starts_like_a_rule || !is_spelled_like_a_rule {
@@ -84,6 +86,11 @@ fn map_rule(text: &str) -> Result<Rule> {
     );
     let table = Transitions::from_fn(|square| bytes[square / 8] & (0x80 >> (square % 8)) != 0);
     Rule::new(table, states)
+}
+
+fn wolfram_rule(number: &str) -> Result<Rule> {
+    let number = number.parse::<u8>().ok().filter(|number| number % 2 == 0);
+    Rule::new(Transitions::wolfram(number.context("a Wolfram rule has an even number from 0 to 254")?), 2)
 }
 
 fn state_count(text: &str) -> Result<u16> {

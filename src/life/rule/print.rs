@@ -11,6 +11,7 @@ impl fmt::Display for Rule {
         match (totalistic(self.transitions).or_else(|| isotropic(self.transitions)), self.states) {
             (Some((birth, survival, suffix)), 2) => write!(f, "B{birth}/S{survival}{suffix}"),
             (Some((birth, survival, suffix)), states) => write!(f, "{survival}/{birth}/{states}{suffix}"),
+            (None, 2) if let Some(number) = self.transitions.wolfram_number() => write!(f, "W{number}"),
             (None, 2) => write!(f, "MAP{}", base64_of(self.transitions)),
             (None, states) => write!(f, "MAP{}/{states}", base64_of(self.transitions)),
         }

@@ -69,7 +69,7 @@ fn a_refusal_names_its_cause() {
         ("23/3/257", "256 states"),
         ("23/3/1", "256 states"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-        ("W30", "Wolfram"),
+        ("W31", "Wolfram"),
         ("WireWorld", "rule table"),
         ("Banks-I", "rule table"),
         ("B3/S23History", "rule table"),
