@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::engine::Position;
-use crate::formats::{Heading, pattern_format, what_is_dropped, write_pattern};
+use crate::engine::{Count, Position};
+use crate::formats::{Heading, check_listable, pattern_format, what_is_dropped, write_pattern, write_tree};
 use crate::life::{Point, Rect};
-use crate::support::{Output, Watch};
+use crate::support::{FileFormat, Output, Watch};
 use crate::world::World;
 
 /// Saves the whole world, or the cells of a selection with no grid. Returns what the format dropped.
@@ -19,12 +19,19 @@ pub(crate) fn save_pattern(
     watch: Watch,
 ) -> Result<Option<&'static str>> {
     let Position { grid, rule, generation } = world.position();
-    let bounds = world.cells().count(selection, &|_| watch(0.0))?.bounds;
+    let Count { population, bounds, .. } = world.cells().count(selection, &|_| watch(0.0))?;
     let frame = bounds.unwrap_or(Rect::new(Point::default(), 0, 0));
+    if grid.is_open() && output.format() != FileFormat::Macrocell {
+        check_listable(output.format(), population, frame)?;
+    }
     let (grid, about) =
         if selection.is_none() { (Some(grid), world.history().about()) } else { (None, Arc::default()) };
     let heading = Heading { frame, grid, rule, generation, about: &about };
-    write_pattern(output, &heading, watch, |sink| world.cells().read(frame, watch, sink))?;
+    if output.format() == FileFormat::Macrocell {
+        write_tree(output, &heading, &world.cells().tree(selection, watch)?, watch)?;
+    } else {
+        write_pattern(output, &heading, watch, |sink| world.cells().read(frame, watch, sink))?;
+    }
     Ok(what_is_dropped(output.format()))
 }
 

@@ -6,7 +6,7 @@ use crate::formats::Start;
 use crate::gpu::testing::gpu;
 use crate::life::reference::Board;
 use crate::life::testing::random_board;
-use crate::life::{Grid, Rule};
+use crate::life::{Cells, Grid, Rule};
 use crate::support::{Cancelled, UNWATCHED, Watch};
 use crate::view::{Camera, Look, Resolution, Scene, Theme};
 use crate::world::{Change, World};
@@ -17,8 +17,15 @@ fn world_of(board: &Board) -> World {
     let grid = Grid::torus(format!("{}x{}", board.width, board.height).parse().unwrap());
     let pattern = Arc::new(board.pattern());
     let mut world = World::new(test_engine());
-    let start =
-        Start { grid, rule: Rule::life(), generation: 0, at: grid.rect().corner(), pattern, about: Arc::default() };
+    let start = Start {
+        grid,
+        rule: Rule::life(),
+        generation: 0,
+        at: grid.rect().corner(),
+        pattern: Cells::Spans(pattern),
+        about: Arc::default(),
+        is_torus_assumed: false,
+    };
     world.begin(Change::Load(start), UNWATCHED).unwrap();
     world
 }

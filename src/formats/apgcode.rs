@@ -10,7 +10,7 @@ pub(super) fn read(text: &[u8]) -> Result<Document> {
     ensure!(text.lines().count() == 1, "an apgcode must stand alone, on one line");
     let (code, rule) = text.split_once('/').unzip();
     let code = code.unwrap_or(&text);
-    let mut document = Document { pattern: decode_apgcode(code)?.pattern(), ..Document::default() };
+    let mut document = Document { pattern: decode_apgcode(code)?.pattern().into(), ..Document::default() };
     document.rule = rule.map_or(Ok(document.rule), str::parse)?;
     document.remarks.set_name(code.as_bytes());
     Ok(document)

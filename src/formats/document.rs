@@ -2,25 +2,29 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::remarks::{About, Remarks};
-use crate::life::{Edges, Generation, Grid, GridSize, MAX_SIDE, Pattern, Point, Rect, Rule};
+use crate::life::{Cells, Edges, Generation, Grid, GridSize, MAX_SIDE, Point, Rect, Rule};
 use crate::support::FileFormat;
 
 /// Room round a pattern whose file names no grid.
 const DEFAULT_MARGIN: u32 = 2048;
 
+pub(crate) const TOO_LARGE_FOR_A_TORUS: &str = "The pattern is too large for a torus, so it is on the open plane.";
+
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
     /// What it was read as.
     pub format: FileFormat,
-    pub pattern: Pattern,
+    pub pattern: Cells,
     /// Where the pattern's origin goes, if the file says.
     pub position: Option<Point>,
     pub rule: Rule,
     pub grid: Option<Grid>,
+    /// Whether it says that it was saved from an open plane.
+    pub is_plane: bool,
     pub generation: Generation,
     pub remarks: Remarks,
 }
@@ -29,10 +33,11 @@ impl Default for Document {
     fn default() -> Self {
         Self {
             format: FileFormat::Rle,
-            pattern: Pattern::default(),
+            pattern: Cells::default(),
             position: None,
             rule: Rule::life(),
             grid: None,
+            is_plane: false,
             generation: 0,
             remarks: Remarks::default(),
         }
@@ -45,6 +50,12 @@ pub(crate) struct Overrides {
     pub size: Option<GridSize>,
     pub rule: Option<Rule>,
     pub edges: Option<Edges>,
+    /// Where nothing names a grid: the open plane, as in Golly, and not a torus.
+    pub prefers_plane: bool,
+}
+
+impl Overrides {
+    pub const AS_IN_GOLLY: Self = Self { size: None, rule: None, edges: None, prefers_plane: true };
 }
 
 /// A pattern in its place on a grid: all that a world needs to start.
@@ -54,8 +65,11 @@ pub(crate) struct Start {
     pub rule: Rule,
     pub generation: Generation,
     pub at: Point,
-    pub pattern: Arc<Pattern>,
+    pub pattern: Cells,
     pub about: Arc<About>,
+    /// Whether nobody asked for this torus. Then the pattern may be meant for the plane.
+    #[serde(skip)]
+    pub is_torus_assumed: bool,
 }
 
 impl Start {
@@ -72,24 +86,27 @@ impl Document {
 
     fn check_on(&self, grid: Grid, rule: Rule) -> Result<()> {
         grid.check_rule(rule)?;
-        self.pattern.bounds().map_or(Ok(()), |bounds| grid.check_room_for(bounds))?;
-        rule.check_states(&self.pattern)
+        self.pattern.bounds().filter(|_| !grid.is_open()).map_or(Ok(()), |bounds| grid.check_room_for(bounds))?;
+        rule.check_state(self.pattern.highest_state())
     }
 
     /// Settles the grid, the rule and the position, and returns the notes for the reader too.
     pub fn place(mut self, overrides: Overrides) -> Result<(Start, Vec<String>)> {
-        let bounds = self.pattern.bounds().unwrap_or(Rect::new(Point::default(), 1, 1));
-        let edges = overrides.edges.or(self.grid.map(|grid| grid.edges)).unwrap_or_default();
-        let size = match overrides.size.or(self.grid.map(|grid| grid.size)) {
-            Some(size) => size,
-            None => self.default_size(bounds, edges)?,
-        };
-        let (grid, rule) = (Grid { size, edges }, overrides.rule.unwrap_or(self.rule));
+        let (bounds, rule) =
+            (self.pattern.bounds().unwrap_or(Rect::new(Point::default(), 1, 1)), overrides.rule.unwrap_or(self.rule));
+        let (size, edges) =
+            (overrides.size.or(self.grid.map(|grid| grid.size)), overrides.edges.or(self.grid.map(|grid| grid.edges)));
+        let is_unnamed = size.is_none() && edges.is_none();
+        let edges = edges.unwrap_or_else(|| {
+            if is_unnamed { self.assumed_edges(rule, overrides.prefers_plane) } else { Edges::Wrap }
+        });
+        let grid = Grid { size: size.map_or_else(|| self.default_size(bounds, edges), Ok)?, edges };
         self.check_on(grid, rule)?;
 
-        let middle = bounds.middle();
+        let (middle, room) = (bounds.middle(), if grid.is_open() { Rect::PLANE } else { grid.rect() });
         let at = match self.position {
-            Some(at) if grid.rect().contains(bounds.shifted(at)) => at,
+            Some(at) if room.contains(bounds.shifted(at)) => at,
+            Some(_) if grid.is_open() && self.pattern.population() > 0 => bail!(Rect::beyond_the_plane()),
             elsewhere => {
                 if elsewhere.is_some() && self.pattern.population() > 0 {
                     self.remarks.note(&format!("The file puts the pattern outside the {grid}, so it was centred."));
@@ -97,12 +114,29 @@ impl Document {
                 Point::new(-middle.x, -middle.y)
             }
         };
-        let (pattern, about) = (Arc::new(self.pattern), Arc::new(self.remarks.about));
-        Ok((Start { grid, rule, generation: self.generation, at, pattern, about }, self.remarks.notes))
+        let (about, is_torus_assumed) = (Arc::new(self.remarks.about), is_unnamed && grid.wraps());
+        Ok((
+            Start { grid, rule, generation: self.generation, at, pattern: self.pattern, about, is_torus_assumed },
+            self.remarks.notes,
+        ))
+    }
+
+    fn assumed_edges(&mut self, rule: Rule, prefers_plane: bool) -> Edges {
+        if (prefers_plane || self.is_plane) && !rule.strobes() {
+            Edges::Open
+        } else if self.pattern.check_expandable().is_err() {
+            self.remarks.note(TOO_LARGE_FOR_A_TORUS);
+            Edges::Open
+        } else {
+            Edges::Wrap
+        }
     }
 
     fn default_size(&self, bounds: Rect, edges: Edges) -> Result<GridSize> {
-        // A saved open plane keeps its coordinates, unless that would take far more room.
+        if edges == Edges::Open && bounds.longer_side() > MAX_SIDE.into() {
+            return Ok(GridSize::DEFAULT);
+        }
+        // On an open plane it reaches the pattern's place, unless that is far away.
         let placed = self.position.filter(|_| edges == Edges::Open).map(|at| bounds.shifted(at));
         let side = |extent: i64, ends: Option<[i64; 2]>| {
             let reach = ends.map_or(0, |[from, to]| from.unsigned_abs().max(to.unsigned_abs()).saturating_mul(2));

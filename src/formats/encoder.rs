@@ -4,6 +4,7 @@ use std::io;
 use std::io::Write;
 
 use super::remarks::About;
+use super::rule_line::spell;
 use crate::life::{Generation, Grid, Rect, Rule, Span};
 
 /// All that a file says besides its cells.
@@ -14,6 +15,23 @@ pub(crate) struct Heading<'a> {
     pub rule: Rule,
     pub generation: Generation,
     pub about: &'a About,
+}
+
+impl Heading<'_> {
+    pub(super) fn is_of_a_plane(&self) -> bool {
+        self.grid.is_some_and(Grid::is_open)
+    }
+
+    pub(super) fn write_remarks(&self, out: &mut dyn Write) -> io::Result<()> {
+        if let Some(name) = &self.about.name {
+            writeln!(out, "#N {name}")?;
+        }
+        self.about.comments.iter().try_for_each(|comment| writeln!(out, "{}", format!("#C {comment}").trim_end()))
+    }
+
+    pub(super) fn rule_line(&self) -> String {
+        self.grid.map_or_else(|| self.rule.to_string(), |grid| spell(self.rule, grid))
+    }
 }
 
 pub(super) trait Encoder {

@@ -1,8 +1,9 @@
 //! The classic patterns that are compiled into the program.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use super::Document;
+use crate::life::{Pattern, Point};
 
 pub(crate) struct Entry {
     pub kind: &'static str,
@@ -10,6 +11,10 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    pub fn pattern(&self) -> Arc<Pattern> {
+        self.document.pattern.spans_at(Point::default()).expect("it is RLE").0
+    }
+
     pub fn name(&self) -> &str {
         self.document.remarks.about.name.as_deref().unwrap_or_default()
     }
@@ -47,5 +52,5 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 
 #[cfg(test)]
 pub(crate) fn pattern(name: &str) -> &'static crate::life::Pattern {
-    &ENTRIES.iter().find(|entry| entry.name() == name).expect("no such pattern").document.pattern
+    ENTRIES.iter().find(|entry| entry.name() == name).expect("no such pattern").document.pattern.as_spans()
 }

@@ -2,14 +2,13 @@
 
 use std::io::{self, Write};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 
 use super::Document;
 use super::encoder::{Encoder, Heading};
 use super::rule_line::RuleLine;
-use super::run_lengths::too_large;
 use super::text::{after, each_line, excerpt, number, words};
-use crate::life::{MAX_SIDE, Pattern, Point, Span};
+use crate::life::{Cells, MAX_SIDE, Pattern, Point, Span, TreeBuilder};
 use crate::support::FileFormat;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Document> {
@@ -64,6 +63,8 @@ struct Scatter {
     corner: Option<Point>,
     spans: Vec<Span>,
     next_merge: usize,
+    /// Those that lie further from the first than any grid reaches.
+    far_cells: Option<TreeBuilder>,
 }
 
 impl Scatter {
@@ -71,8 +72,10 @@ impl Scatter {
         let back = -i64::from(MAX_SIDE);
         let corner = *self.corner.get_or_insert(cell.offset(back, back));
         let distance =
-            |to: i64, from: i64| to.checked_sub(from).filter(|d| (0..-2 * back).contains(d)).ok_or_else(too_large);
-        let (x, y) = (distance(cell.x, corner.x)? as u32, distance(cell.y, corner.y)? as u32);
+            |to: i64, from: i64| to.checked_sub(from).filter(|d| (0..-2 * back).contains(d)).map(|d| d as u32);
+        let Some((x, y)) = distance(cell.x, corner.x).zip(distance(cell.y, corner.y)) else {
+            return self.far_cells.get_or_insert_default().add(cell, 1, 1);
+        };
         match self.spans.last_mut() {
             Some(last) if (last.end(), last.y) == (x, y) => last.length += 1,
             _ => self.spans.push(Span { x, y, length: 1, state: 1 }),
@@ -85,11 +88,15 @@ impl Scatter {
         Ok(())
     }
 
-    fn finish(self) -> Result<(Pattern, Option<Point>)> {
+    fn finish(self) -> Result<(Cells, Option<Point>)> {
         let pattern = Pattern::from_unsorted(self.spans);
-        let Some((bounds, corner)) = pattern.bounds().zip(self.corner) else { return Ok((pattern, None)) };
-        ensure!(bounds.longer_side() <= MAX_SIDE.into(), too_large());
-        Ok((pattern.trimmed(), Some(bounds.shifted(corner).corner())))
+        let Some((bounds, corner)) = pattern.bounds().zip(self.corner) else { return Ok((pattern.into(), None)) };
+        if self.far_cells.is_none() && bounds.longer_side() <= MAX_SIDE.into() {
+            return Ok((pattern.trimmed().into(), Some(bounds.shifted(corner).corner())));
+        }
+        let mut all = self.far_cells.unwrap_or_default();
+        all.add_pattern(&pattern, corner)?;
+        Ok((all.finish().into(), Some(Point::default())))
     }
 }
 

@@ -16,8 +16,10 @@ pub(super) const MOST_COMMENT_BYTES: usize = 32 << 20;
 /// In characters.
 pub(super) const LONGEST_NAME: usize = 4000;
 
-/// A few lines of a macrocell file can describe more cells than any memory holds.
-pub(super) const MOST_MACROCELL_CELLS: u64 = 200_000_000;
+/// Of an open plane that is saved cell by cell. Golly's RLE reaches as far, and more cells would not fit a file.
+pub(super) const LONGEST_LISTED_SIDE: i64 = 2_000_000_000;
+pub(super) const MOST_LISTED_CELLS: u128 = 1 << 32;
+
 const MOST_MACROCELL_NODES: u64 = 8_000_000;
 
 pub(super) fn check_macrocell_nodes(nodes: u64) -> Result<()> {

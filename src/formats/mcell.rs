@@ -40,7 +40,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
         Ok(())
     })?;
 
-    let pattern = body.context("it has no #L lines, so it holds no pattern")?.finish()?.trimmed();
+    let pattern = body.context("it has no #L lines, so it holds no pattern")?.finish()?.trimmed()?;
     let grid = size.map(|size| Grid { size, edges }).or(rule.grid);
     let position = grid.zip(pattern.bounds()).map(|(grid, bounds)| {
         let margin = |side: u32, extent: i64| (i64::from(side) + 1 - extent).max(0) / 2;

@@ -10,6 +10,7 @@ pub(crate) mod library;
 mod life_10x;
 mod limits;
 mod macrocell;
+mod macrocell_writer;
 mod mcell;
 mod output;
 mod picture;
@@ -22,9 +23,11 @@ mod run_lengths;
 mod tests;
 mod text;
 
-pub(crate) use document::{Document, Overrides, Start};
+pub(crate) use document::{Document, Overrides, Start, TOO_LARGE_FOR_A_TORUS};
 pub(crate) use encoder::Heading;
 pub(crate) use input::{apgcode_named_by, open, read};
-pub(crate) use output::{check_holds_states, pattern_format, rle_text, what_is_dropped, write_pattern};
+pub(crate) use output::{
+    check_holds_states, check_listable, clipboard_text, pattern_format, what_is_dropped, write_pattern, write_tree,
+};
 pub(crate) use picture::open_picture;
 pub(crate) use remarks::About;

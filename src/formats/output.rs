@@ -8,12 +8,13 @@ use flate2::write::GzEncoder;
 
 use super::encoder::{Encoder, Heading};
 use super::life_10x::Life106Encoder;
-use super::limits::{LARGEST_FILE, LARGEST_STREAM};
+use super::limits::{LARGEST_FILE, LARGEST_STREAM, LONGEST_LISTED_SIDE, MOST_LISTED_CELLS};
+use super::macrocell_writer::write_macrocell;
 use super::plaintext::CellsEncoder;
 use super::remarks::About;
 use super::rle::RleEncoder;
-use crate::life::{Pattern, Rect, Rule, Span};
-use crate::support::{FileFormat, Output, Watch, is_stream, names_gzip};
+use crate::life::{Cells, Quadtree, Rect, Rule, Span};
+use crate::support::{FileFormat, Output, Watch, grouped, is_stream, names_gzip};
 
 /// Takes spans in reading order.
 pub(crate) type Sink<'a> = &'a mut dyn FnMut(Span) -> Result<()>;
@@ -21,10 +22,15 @@ pub(crate) type Sink<'a> = &'a mut dyn FnMut(Span) -> Result<()>;
 /// The format in which a pattern is saved under a name. A stream that names none gets RLE.
 pub(crate) fn pattern_format(path: &Path) -> Result<FileFormat> {
     match FileFormat::named_by(path) {
-        Some(format @ (FileFormat::Rle | FileFormat::Plaintext | FileFormat::Life106)) => Ok(format),
+        Some(format @ (FileFormat::Rle | FileFormat::Macrocell | FileFormat::Plaintext | FileFormat::Life106)) => {
+            Ok(format)
+        }
         None if is_stream(path) => Ok(FileFormat::Rle),
         _ => {
-            bail!("{} names no format; end it in .rle, .cells or .lif, with .gz after that to pack it", path.display())
+            bail!(
+                "{} names no format; end it in .rle, .mc, .cells or .lif, with .gz after that to pack it",
+                path.display()
+            )
         }
     }
 }
@@ -32,8 +38,8 @@ pub(crate) fn pattern_format(path: &Path) -> Result<FileFormat> {
 pub(crate) fn check_holds_states(format: FileFormat, rule: Rule) -> Result<()> {
     let states = rule.states();
     ensure!(
-        format == FileFormat::Rle || states == 2,
-        "only RLE can hold the {states} states of the rule {rule}; save as .rle"
+        matches!(format, FileFormat::Rle | FileFormat::Macrocell) || states == 2,
+        "only RLE and macrocell can hold the {states} states of the rule {rule}; save as .rle"
     );
     Ok(())
 }
@@ -58,15 +64,45 @@ pub(crate) fn write_pattern(
     watch: Watch,
     cells: impl FnOnce(Sink) -> Result<()>,
 ) -> Result<()> {
+    check_holds_states(output.format(), heading.rule)?;
+    write_packed(output, watch, |out| encode(output.format(), out, heading, cells))
+}
+
+/// Saves a tree as macrocell.
+pub(crate) fn write_tree(output: &Output, heading: &Heading, tree: &Quadtree, watch: Watch) -> Result<()> {
+    write_packed(output, watch, |out| Ok(write_macrocell(tree, heading, out)?))
+}
+
+/// Refuses at once what only macrocell can hold.
+pub(crate) fn check_listable(format: FileFormat, population: u128, bounds: Rect) -> Result<()> {
+    let too_wide = if format == FileFormat::Plaintext {
+        bounds.area() > 1 << 44
+    } else {
+        bounds.longer_side() > LONGEST_LISTED_SIDE
+    };
+    ensure!(
+        !too_wide && population <= MOST_LISTED_CELLS,
+        "the pattern has {} cells within {}x{}, too much for {format}; save it as macrocell, with a name that ends in .mc",
+        grouped(population),
+        bounds.width,
+        bounds.height
+    );
+    Ok(())
+}
+
+fn write_packed(output: &Output, watch: Watch, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    let write_up_to = |room, out: &mut dyn Write| {
+        let mut out = BufWriter::with_capacity(1 << 16, Limited { out, room });
+        write(&mut out)?;
+        Ok(out.flush()?)
+    };
     output.write(watch, |file| {
-        check_holds_states(output.format(), heading.rule)?;
-        if names_gzip(output.path()) {
-            let mut packer = GzEncoder::new(file, flate2::Compression::new(3));
-            encode(output.format(), &mut Limited { out: &mut packer, room: LARGEST_STREAM }, heading, cells)?;
-            Ok(packer.finish().map(drop)?)
-        } else {
-            encode(output.format(), &mut Limited { out: file, room: LARGEST_FILE }, heading, cells)
+        if !names_gzip(output.path()) {
+            return write_up_to(LARGEST_FILE, file);
         }
+        let mut packer = GzEncoder::new(file, flate2::Compression::new(3));
+        write_up_to(LARGEST_STREAM, &mut packer)?;
+        Ok(packer.finish().map(drop)?)
     })
 }
 
@@ -76,7 +112,6 @@ fn encode(
     heading: &Heading,
     cells: impl FnOnce(Sink) -> Result<()>,
 ) -> Result<()> {
-    let out = &mut BufWriter::with_capacity(1 << 16, out);
     let mut encoder: Box<dyn Encoder> = match format {
         FileFormat::Rle => Box::new(RleEncoder::start(heading, out)?),
         FileFormat::Plaintext => Box::new(CellsEncoder::start(heading, out)?),
@@ -84,15 +119,19 @@ fn encode(
         _ => bail!("a pattern cannot be written as {format}"),
     };
     cells(&mut |span| Ok(encoder.push(span, out)?))?;
-    encoder.finish(out)?;
-    Ok(out.flush()?)
+    Ok(encoder.finish(out)?)
 }
 
-/// RLE for the clipboard.
-pub(crate) fn rle_text(pattern: &Pattern, frame: Rect, rule: Rule) -> Result<String> {
+/// For the clipboard: RLE, or macrocell for a tree.
+pub(crate) fn clipboard_text(cells: &Cells, frame: Rect, rule: Rule) -> Result<String> {
     let heading = &Heading { frame, grid: None, rule, generation: 0, about: &About::default() };
     let mut text = Vec::new();
-    encode(FileFormat::Rle, &mut text, heading, |sink| pattern.spans().try_for_each(sink))?;
+    match cells {
+        Cells::Spans(pattern) => {
+            encode(FileFormat::Rle, &mut text, heading, |sink| pattern.spans().try_for_each(sink))?
+        }
+        Cells::Tree { tree } => write_macrocell(tree, heading, &mut text)?,
+    }
     Ok(String::from_utf8(text)?)
 }
 

@@ -52,7 +52,7 @@ fn read_rows(bytes: &[u8], read_row: impl Fn(&[u8], &mut Cursor) -> Result<()>) 
         }
         Ok(())
     })?;
-    Ok(Document { format: FileFormat::Plaintext, pattern: cursor.finish(), ..document })
+    Ok(Document { format: FileFormat::Plaintext, pattern: cursor.finish()?, ..document })
 }
 
 pub(super) struct CellsEncoder {

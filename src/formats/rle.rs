@@ -1,12 +1,13 @@
 //! RLE, with Golly's `#CXRLE` line and grid suffix.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Document;
 use super::encoder::{Encoder, Heading};
-use super::rule_line::{self, RuleLine};
+use super::rule_line::RuleLine;
 use super::run_lengths::Body;
 use super::text::{self, after, each_line, excerpt, number, words};
 use crate::life::{Point, Rect, Span};
@@ -108,6 +109,7 @@ fn read_extension(fields: &[u8], document: &mut Document) -> Result<()> {
         let comma = position.iter().position(|&byte| byte == b',').context("write the position as Pos=x,y")?;
         document.position = Some(Point::new(number(&position[..comma])?, number(&position[comma + 1..])?));
     }
+    document.is_plane |= fields.ends_with(b"edges=open");
     if let Some(generation) = value(b"gen=") {
         document.generation = text::generation(generation)?;
     }
@@ -148,14 +150,11 @@ pub(super) struct RleEncoder {
 impl RleEncoder {
     pub fn start(heading: &Heading, out: &mut dyn Write) -> io::Result<Self> {
         let Rect { x, y, width, height } = heading.frame;
-        writeln!(out, "#CXRLE Pos={x},{y} Gen={}", heading.generation)?;
-        if let Some(name) = &heading.about.name {
-            writeln!(out, "#N {name}")?;
-        }
-        for comment in &heading.about.comments {
-            writeln!(out, "{}", format!("#C {comment}").trim_end())?;
-        }
-        let rule = heading.grid.map_or_else(|| heading.rule.to_string(), |grid| rule_line::spell(heading.rule, grid));
+        // Golly passes over a field that it does not know.
+        let edges = if heading.is_of_a_plane() { " Edges=open" } else { "" };
+        writeln!(out, "#CXRLE Pos={x},{y} Gen={}{edges}", heading.generation)?;
+        heading.write_remarks(out)?;
+        let rule = heading.rule_line();
         writeln!(out, "x = {width}, y = {height}, rule = {rule}")?;
         Ok(Self { is_two_state: heading.rule.states() == 2, line: Vec::new(), x: 0, y: 0 })
     }

@@ -4,42 +4,44 @@ use anyhow::{Result, bail, ensure};
 
 use super::rule_line::RuleLine;
 use super::text::excerpt;
-use crate::life::{MAX_SIDE, Pattern, PatternBuilder, Span};
-
-pub(super) fn too_large() -> anyhow::Error {
-    anyhow::anyhow!("the pattern spans more than the limit of {MAX_SIDE} cells a side")
-}
+use crate::life::{Cells, MAX_SIDE, PatternBuilder, Point, Span, TreeBuilder};
 
 /// Adds a digit to a count. It saturates, and whatever is then placed is refused as too far out.
-pub(super) fn with_digit(count: u32, digit: u8) -> u32 {
-    count.saturating_mul(10).saturating_add(u32::from(digit - b'0'))
+pub(super) fn with_digit(count: i64, digit: u8) -> i64 {
+    count.saturating_mul(10).saturating_add(i64::from(digit - b'0'))
 }
 
 #[derive(Default)]
 pub(super) struct Cursor {
     cells: PatternBuilder,
-    x: u32,
-    y: u32,
+    /// Those that lie beyond the largest grid.
+    far_cells: Option<TreeBuilder>,
+    x: i64,
+    y: i64,
 }
 
 impl Cursor {
     #[inline]
-    pub fn put(&mut self, length: u32, state: u8) -> Result<()> {
+    pub fn put(&mut self, length: i64, state: u8) -> Result<()> {
         let end = self.x.saturating_add(length);
-        if state != 0 {
-            ensure!(end <= MAX_SIDE && self.y < MAX_SIDE, too_large());
-            self.cells.push(Span { x: self.x, y: self.y, length, state });
+        if state != 0 && end <= MAX_SIDE.into() && self.y < MAX_SIDE.into() {
+            self.cells.push(Span { x: self.x as u32, y: self.y as u32, length: length as u32, state });
+        } else if state != 0 {
+            self.far_cells.get_or_insert_default().add(Point::new(self.x, self.y), length, state)?;
         }
         self.x = end;
         Ok(())
     }
 
-    pub fn end_rows(&mut self, rows: u32) {
+    pub fn end_rows(&mut self, rows: i64) {
         (self.x, self.y) = (0, self.y.saturating_add(rows));
     }
 
-    pub fn finish(self) -> Pattern {
-        self.cells.finish()
+    pub fn finish(self) -> Result<Cells> {
+        let near = self.cells.finish();
+        let Some(mut all) = self.far_cells else { return Ok(near.into()) };
+        all.add_pattern(&near, Point::default())?;
+        Ok(all.finish().into())
     }
 }
 
@@ -47,7 +49,7 @@ pub(super) struct Body {
     rule: RuleLine,
     cursor: Cursor,
     /// It carries over a line break.
-    count: u32,
+    count: i64,
     /// Whether `B` and `O` stand for `b` and `o`.
     is_in_capitals: bool,
     /// Whether a space has cancelled a count, which is what Golly does.
@@ -102,11 +104,11 @@ impl Body {
 
     /// The rows that have been begun.
     pub fn rows(&self) -> u64 {
-        u64::from(self.cursor.y) + 1
+        self.cursor.y as u64 + 1
     }
 
-    pub fn finish(self) -> Result<Pattern> {
+    pub fn finish(self) -> Result<Cells> {
         ensure!(self.count == 0, "the last line ends in the middle of an item, so the file is cut short");
-        Ok(self.cursor.finish())
+        self.cursor.finish()
     }
 }

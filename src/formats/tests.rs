@@ -45,7 +45,7 @@ fn each_case_gives_its_population_or_is_refused() {
         let overrides = Overrides { size: Some(size), ..Overrides::default() };
         let placed = open(&Path::new(CASES).join(&file)).and_then(|document| document.place(overrides));
         let population = placed.map(|(start, _)| {
-            let board = Board::new(size.width(), size.height(), &start.pattern.trimmed());
+            let board = Board::new(size.width(), size.height(), &start.pattern.trimmed_spans());
             board.advance(start.rule, true, start.generation, steps).pattern().population() as usize
         });
         assert_eq!(population.as_ref().ok(), expected.as_ref(), "{file}: {population:?}");
@@ -68,8 +68,9 @@ fn ordinary_resavings_read_like_the_clean_file() {
         let expected = start(&clean);
         for variant in texts.map(String::into_bytes).into_iter().chain([utf16, gzip(&clean)]) {
             let found = start(&variant);
-            let essence =
-                |start: &Start| (start.pattern.trimmed(), start.bounds(), start.rule, start.grid, start.generation);
+            let essence = |start: &Start| {
+                (start.pattern.trimmed_spans(), start.bounds(), start.rule, start.grid, start.generation)
+            };
             assert_eq!(essence(&found), essence(&expected), "{}", String::from_utf8_lossy(&variant));
         }
     }
@@ -87,10 +88,10 @@ fn quirks_of_rle_read_as_meant() {
         "#C a picture under a comment\n.O.\n..O\nOOO\n",
         "!\n.O\n2.O\n3O\n",
     ] {
-        assert_eq!(start(text).pattern.trimmed(), picture(".o. ..o ooo"), "{text}");
+        assert_eq!(start(text).pattern.trimmed_spans(), picture(".o. ..o ooo"), "{text}");
     }
     assert_eq!(
-        start("x = 1, y = 1, rule = /2/256\npAyO!").pattern.spans().map(|run| run.state).collect::<Vec<_>>(),
+        start("x = 1, y = 1, rule = /2/256\npAyO!").pattern.as_spans().spans().map(|run| run.state).collect::<Vec<_>>(),
         [25, 255]
     );
     let spaced = read(b"x = 1, y = 1\n12 o!").unwrap();
@@ -137,17 +138,16 @@ fn a_refusal_names_the_line_and_the_cause() {
         ("x = 3, y = 3, rle = B36/S23\no!", "not understood"),
         ("x = 3, y = 3\n", "cut short"),
         ("x = 3, y = 3\nbo$2", "cut short"),
-        ("x = 1, y = 1\n99999999999999999999999o!", "limit"),
-        ("x = 1, y = 1\n4294967295$4294967295$o!", "limit"),
-        ("#Life 1.06\n0 0\n9000000000000000000 0", "line 3: the pattern spans"),
+        ("x = 1, y = 1\n99999999999999999999999o!", "2^61"),
+        ("x = 1, y = 1\n4000000000000000000$o!", "2^61"),
+        ("#Life 1.06\n0 0\n9000000000000000000 0", "line 3: the cells would leave"),
         ("#Life 1.06\n0 0\n5", "line 3"),
         ("#MCell 4.20\n#GAME Larger than Life", "Larger than Life"),
         ("#C nothing else", "no pattern"),
         ("Dear Sir", "line 1"),
         ("PK\x03\x04", "zip"),
-        (&doubling(20), "200,000,000"),
-        (&doubling(60), "limit"),
-        (&doubling(500), "limit"),
+        (&doubling(63), "2^61"),
+        (&doubling(500), "2^61"),
     ] {
         assert!(refusal(text).contains(cause), "{text}: {}", refusal(text));
     }
@@ -215,7 +215,10 @@ fn names_and_comments_stay_text() {
     };
     for name in ["a.rle", "a.cells"] {
         let document = save_and_open(name, &heading, &picture("o")).unwrap();
-        assert_eq!((&document.remarks.about, document.pattern, document.rule), (&about, picture("o"), Rule::life()));
+        assert_eq!(
+            (&document.remarks.about, document.pattern, document.rule),
+            (&about, picture("o").into(), Rule::life())
+        );
     }
 }
 
@@ -237,7 +240,7 @@ proptest! {
                 continue;
             }
             let document = document.unwrap();
-            prop_assert_eq!(&document.pattern, &pattern);
+            prop_assert_eq!(document.pattern.as_spans(), &pattern);
             if is_rle {
                 prop_assert_eq!((document.rule, document.grid, document.generation), (rule, Some(grid), seed >> 1));
             }
@@ -250,7 +253,7 @@ proptest! {
     #[test]
     fn a_mutated_file_is_refused_or_fits_its_grid(seed: u64) {
         let mut random = fastrand::Rng::with_seed(seed);
-        let fragments = ["$", "!", "\n", "#", "-", " ", "0", "4194304", "99999999999999999999", "-9223372036854775808", ":T", "é", "1 1 0 0 1\n", "3 0 0 0 0\n", "*$\n"];
+        let fragments = ["$", "!", "\n", "#", "-", " ", "0", "4194304b", "99999999999999999999", "-9223372036854775808", ":T", "é", "1 1 0 0 1\n", "3 0 0 0 0\n", "*$\n"];
         for original in valid_files() {
             for _ in 0..10 {
                 let mut bytes = original.clone();
@@ -264,7 +267,7 @@ proptest! {
                     }
                 }
                 if let Ok((start, _)) = read(&bytes).and_then(|document| document.place(Overrides::default())) {
-                    prop_assert!(start.bounds().is_none_or(|bounds| start.grid.rect().contains(bounds)));
+                    prop_assert!(start.bounds().is_none_or(|bounds| start.grid.possible_part(bounds) == Some(bounds) && (start.grid.is_open() || start.grid.rect().contains(bounds))));
                     prop_assert!(u16::from(start.pattern.highest_state()) < start.rule.states());
                 }
             }
