@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::anyhow;
 
-use crate::engine::{TextureEngine, Tuning};
+use crate::engine::{AutoEngine, EngineSettings, TextureEngine, Tuning};
 use crate::export::{pattern_output, save_pattern};
 use crate::formats::{self, Overrides};
 use crate::gpu::{Gpu, GpuChoice};
@@ -61,8 +61,9 @@ impl Simulation {
 
     fn start(first: impl FnOnce() -> anyhow::Result<Change>) -> Result<Self, Error> {
         let begin = |first| {
-            let mut world =
-                World::new(Box::new(TextureEngine::new(Gpu::headless(&GpuChoice::default())?, Tuning::default())?));
+            let mut world = World::new(Box::new(AutoEngine::new(EngineSettings::default(), || {
+                TextureEngine::new(Gpu::headless(&GpuChoice::default())?, Tuning::default())
+            })));
             world.set_keyframe_budget(0);
             world.begin(first, UNWATCHED).map(|()| Self(world))
         };

@@ -24,6 +24,8 @@ impl HostCopy {
     pub fn of(world: &mut World, count: Count, watch: Watch) -> Result<Option<Self>> {
         let cells = match count.bounds {
             Some(bounds) if count.population > MOST_CELLS || bounds.area() > LARGEST_AREA => return Ok(None),
+            // Only the population is wanted, so on a plane it does not matter where the cells are.
+            Some(bounds) if world.position().grid.is_open() => CellList::of(&world.cells().pattern(bounds, watch)?),
             Some(bounds) => {
                 CellList::of(&world.cells().pattern(bounds, watch)?).shifted([bounds.x as i32, bounds.y as i32])
             }

@@ -5,6 +5,8 @@ use serde::Serialize;
 use crate::life::Generation;
 
 const MOST_STRETCHES: usize = 4096;
+/// No stretch covers more than one part in so many of the time before it, which keeps a logarithmic plot smooth.
+const EARLY_DETAIL: u64 = 24;
 
 /// What was counted over some generations, which at first are only one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,22 +58,23 @@ impl Populations {
         }
         // The last stretch is always the present alone.
         if let [.., before, last] = &mut stretches[..]
-            && last.last - before.first < self.spacing
+            && last.last - before.first < self.spacing.min(before.first / EARLY_DETAIL)
         {
             before.absorb(last);
             stretches.pop();
         }
         if stretches.len() >= MOST_STRETCHES {
-            self.spacing = 4 * (generation - stretches[0].first) / MOST_STRETCHES as u64;
-            *stretches = merged(stretches, self.spacing);
+            self.spacing = (generation - stretches[0].first) / (MOST_STRETCHES as u64 / 4) + 1;
+            *stretches = merged(stretches, |first| self.spacing.min(first / EARLY_DETAIL));
         }
         stretches.push(Stretch::of(generation, population));
     }
 
     /// With stretches joined until there are about this many, as for the columns of a plot.
-    pub fn summarised(&self, count: u64) -> Vec<Stretch> {
+    pub fn summarised(&self, count: u64, is_logarithmic: bool) -> Vec<Stretch> {
         let span = self.stretches.first().zip(self.stretches.last()).map_or(0, |(first, last)| last.last - first.first);
-        merged(&self.stretches, span / count.max(1) + 1)
+        let even = span / count.max(1) + 1;
+        merged(&self.stretches, |first| if is_logarithmic { even.min(first / count.max(1)) } else { even })
     }
 
     pub fn rows(&self) -> impl Iterator<Item = PopulationRow> + '_ {
@@ -85,10 +88,10 @@ pub(crate) struct PopulationRow {
     pub population: u128,
 }
 
-fn merged(stretches: &[Stretch], spacing: u64) -> Vec<Stretch> {
+fn merged(stretches: &[Stretch], spacing: impl Fn(Generation) -> u64) -> Vec<Stretch> {
     let mut merged: Vec<Stretch> = Vec::new();
     for stretch in stretches {
-        match merged.last_mut().filter(|open| stretch.last - open.first < spacing) {
+        match merged.last_mut().filter(|open| stretch.last - open.first < spacing(open.first)) {
             Some(open) => open.absorb(stretch),
             None => merged.push(*stretch),
         }
@@ -109,11 +112,12 @@ mod tests {
         assert!((1000..=MOST_STRETCHES).contains(&populations.stretches().len()));
         assert!(populations.stretches().is_sorted_by(Stretch::runs_into));
         assert_eq!(populations.rows().last(), Some(PopulationRow { generation: 99_999, population: 9 }));
-        let halves = populations.summarised(2);
+        let halves = populations.summarised(2, false);
         assert_eq!([(halves[0].least, halves[0].most), (halves[1].least, halves[1].most)], [(0, 29), (0, 99)]);
 
         populations.record(2, 7);
-        assert_eq!(populations.stretches(), [Stretch::of(0, 0), Stretch::of(2, 7)]);
-        assert!(!populations.summarised(1)[0].is_complete);
+        assert_eq!(populations.stretches(), [Stretch::of(0, 0), Stretch::of(1, 1), Stretch::of(2, 7)]);
+        populations.record(4, 7);
+        assert!(!populations.summarised(1, false)[0].is_complete);
     }
 }

@@ -102,7 +102,8 @@ impl Settling {
                 self.fate = Some(Fate::Periodic(now - probe.from));
             }
         } else if let Some(earlier) = self.seen.insert(fingerprint, now) {
-            let candidates = divisors(now - earlier).into_iter().rev().map(|period| now + period).collect();
+            let candidates =
+                divisors(now - earlier).into_iter().rev().map(|period| now.saturating_add(period)).collect();
             self.probe = Some(Probe { from: now, fingerprint, candidates });
         } else {
             self.oldest_first.push_back(fingerprint);
@@ -128,7 +129,13 @@ pub(crate) fn seek_onset(world: &mut World, fate: Fate, watch: Watch) -> Result<
             // The onset is usually near, where keyframes are dense, so search backward from the present.
             let trial = settled.saturating_sub(reach).max(lowest.midpoint(settled));
             let mut state = |generation| -> Result<Fingerprint> {
-                Ok(fingerprint(excursion.visit(Moment { change, generation }, watch)?, watch)?.1)
+                let cells = excursion.visit(Moment { change, generation }, watch)?;
+                let (_, mut state) = fingerprint(cells, watch)?;
+                // A plane may be on another engine by the second visit, and each has a hash of its own.
+                if cells.position().grid.is_open() {
+                    state.hash = cells.tree(None, watch)?.hash();
+                }
+                Ok(state)
             };
             if state(trial)? == state(trial + fate.period())? {
                 settled = trial;
@@ -149,9 +156,14 @@ fn fingerprint(cells: &mut dyn Inspect, watch: Watch) -> Result<(Count, Fingerpr
     Ok((count, Fingerprint { hash: count.hash, population: count.population, corner: (x, y), is_inverted }))
 }
 
+/// In order. Of a number that only HashLife's steps can reach, just the small ones, since finding all takes too long.
 fn divisors(number: u64) -> Vec<u64> {
-    let small = (1..=number.isqrt()).filter(|&divisor| number.is_multiple_of(divisor));
-    let mut divisors: Vec<_> = small.flat_map(|divisor| [divisor, number / divisor]).collect();
+    const LARGEST_TRIED: u64 = 1 << 18;
+    let small = (1..=number.isqrt().min(LARGEST_TRIED)).filter(|&divisor| number.is_multiple_of(divisor));
+    let mut divisors: Vec<_> = small.collect();
+    if number.isqrt() <= LARGEST_TRIED {
+        divisors.extend(divisors.clone().into_iter().map(|divisor| number / divisor));
+    }
     divisors.sort_unstable();
     divisors.dedup();
     divisors

@@ -13,7 +13,7 @@ const RANDOM_PATCHES: usize = 24;
 /// Advances by two full passes, and compares patches with what the reference makes of their
 /// light cones. Returns the number of cells compared.
 pub(crate) fn verify(world: &mut World, watch: Watch) -> Result<u64> {
-    let steps = 2 * world.details().shape.depth;
+    let steps = 2 * world.details().shape.map_or(8, |shape| shape.depth);
     let (grid, rule, change) = (world.details().extent, world.position().rule, world.history().moment().change);
     let cones = cones(world, grid, steps, watch)?;
     world.apply(Command::Advance(steps.into()), watch)?;
@@ -26,11 +26,12 @@ pub(crate) fn verify(world: &mut World, watch: Watch) -> Result<u64> {
 
 /// Patches on the seams and at random, each with the margin that can affect it in so many steps.
 pub(super) fn cones(world: &mut World, grid: Grid, steps: u32, watch: Watch) -> Result<Vec<(Rect, Board)>> {
-    let rect = grid.rect();
+    let bounds = if grid.is_open() { world.cells().count(None, watch)?.bounds } else { None };
+    let rect = bounds.unwrap_or(grid.rect());
     let anywhere = || rect.corner().offset(fastrand::i64(0..rect.width), fastrand::i64(0..rect.height));
     let on_seams = [rect.corner(), Point::new(rect.x, anywhere().y), Point::new(anywhere().x, rect.y)];
     let middles = on_seams.into_iter().chain(std::iter::repeat_with(anywhere).take(RANDOM_PATCHES));
-    let cones = middles.filter_map(|middle| grid.clip(Rect::around(middle, PATCH, PATCH).padded(steps)));
+    let cones = middles.filter_map(|middle| grid.possible_part(Rect::around(middle, PATCH, PATCH).padded(steps)));
     cones.map(|cone| Ok((cone, board(world, cone, watch)?))).collect()
 }
 

@@ -8,7 +8,7 @@ use super::frame::{Frame, FrameSlot};
 use super::messages::{Contents, Count, Details, Edit, HotSpot, Keyframe, Position, Preference, Stepped};
 use super::shape::Trial;
 use super::sifted::SiftedTile;
-use crate::life::{Pattern, PatternBuilder, Rect, Span};
+use crate::life::{Pattern, PatternBuilder, Quadtree, Rect, Span, TreeBuilder};
 use crate::support::Watch;
 
 /// The ways to look at a world, none of which changes a cell.
@@ -50,6 +50,17 @@ pub(crate) trait Inspect {
     /// Waits until all the work that was asked for is done. Other calls may return sooner.
     fn finish(&mut self) -> Result<()>;
 
+    /// The cells of a rectangle, or of the whole world, where they lie.
+    fn tree(&mut self, within: Option<Rect>, watch: Watch) -> Result<Quadtree> {
+        let mut tree = TreeBuilder::default();
+        if let Some(bounds) = self.count(within, &|_| watch(0.0))?.bounds {
+            self.read(bounds, watch, &mut |span| {
+                tree.add(bounds.corner().offset(span.x, span.y), span.length.into(), span.state)
+            })?;
+        }
+        Ok(tree.finish())
+    }
+
     /// The cells of a rectangle, counted from its corner.
     fn pattern(&mut self, within: Rect, watch: Watch) -> Result<Pattern> {
         let mut pattern = PatternBuilder::default();
@@ -79,6 +90,6 @@ pub(crate) trait Engine: Inspect + Send {
 
     fn prefer(&mut self, preference: Preference);
 
-    /// Puts the present frame into `slot`, and from now on every new one.
-    fn show_in(&mut self, slot: Arc<FrameSlot>);
+    /// Puts the present frame into `slot`, and from now on every new one. With none, it shows nothing.
+    fn show_in(&mut self, slot: Option<Arc<FrameSlot>>);
 }

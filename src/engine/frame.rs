@@ -6,7 +6,7 @@ use std::time::Duration;
 use parking_lot::{Condvar, Mutex};
 
 use super::texture::{CellTextures, WakeLog};
-use crate::life::{Generation, Rule};
+use crate::life::{Generation, Grid, Quadtree, Rect, Rule};
 
 /// How long a hold waits for a viewer that missed the last picture.
 const DRAW_TIMEOUT: Duration = Duration::from_millis(50);
@@ -14,15 +14,31 @@ const DRAW_TIMEOUT: Duration = Duration::from_millis(50);
 /// The cells at one generation. It is valid until the engine next changes them.
 #[derive(Clone)]
 pub(crate) struct Frame {
-    pub cells: CellTextures,
+    pub cells: FrameCells,
+    /// The grid, with the size of the textures if there are any.
+    pub extent: Grid,
+    /// It holds every live cell.
+    pub area: Rect,
     pub rule: Rule,
     pub generation: Generation,
     /// Differs between any two frames that could look different.
     pub revision: u64,
     /// False while the cells pass through states that nobody asked to see, as in a seek.
     pub is_steady: bool,
-    /// Whether the two textures differ just where cells do more than stand still or blink.
+    /// Whether it is known which cells do more than stand still or blink.
     pub shows_activity: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum FrameCells {
+    Textures(TextureFrame),
+    Tree { tree: Quadtree, activity: Quadtree },
+}
+
+#[derive(Clone)]
+pub(crate) struct TextureFrame {
+    /// Activity is where the two differ.
+    pub cells: CellTextures,
     /// About how many cells the GPU reads in the time of one submission.
     pub cells_per_slice: u64,
     /// While settled tiles are being skipped.
@@ -106,7 +122,7 @@ mod tests {
     fn a_viewer_sees_each_step_and_is_owed_the_picture_that_a_hold_kept_from_it() {
         let mut engine = test_engine();
         let slot = Arc::new(FrameSlot::new(engine.frame()));
-        engine.show_in(slot.clone());
+        engine.show_in(Some(slot.clone()));
         let draw = || (slot.draw(|frame| (frame.generation, frame.is_steady)), slot.is_undrawn());
         assert_eq!(draw(), ((0, true), false));
         slot.hold();

@@ -1,12 +1,14 @@
 //! The plain values that go into an engine and come out of it.
 
 use std::any::Any;
+use std::fmt;
 use std::sync::Arc;
 
 use anyhow::Result;
+use serde::Serialize;
 
 use super::shape::Shape;
-use crate::life::{Generation, Grid, GridSize, Pattern, Point, Rect, Rule, Soup, SoupShape};
+use crate::life::{Cells, Generation, Grid, GridSize, Pattern, Point, Rect, Rule, Soup, SoupShape};
 use crate::support::byte_size;
 
 /// All that describes a world but its cells.
@@ -21,12 +23,25 @@ pub(crate) struct Position {
 /// What a new world starts with.
 pub(crate) enum Contents<'a> {
     Soup(Soup, &'a SoupShape),
+    /// With the place of their origin.
+    Cells(&'a Cells, Point),
     Patterns {
         /// A grid that holds them all, which only on an open plane differs from the world's.
         extent: GridSize,
         /// Each with the place of its origin. No two share a row.
         parts: &'a mut dyn Iterator<Item = Result<(Arc<Pattern>, Point)>>,
     },
+}
+
+impl Contents<'_> {
+    /// For one of several attempts.
+    pub(super) fn again(&mut self) -> Contents<'_> {
+        match self {
+            Self::Soup(soup, shape) => Contents::Soup(*soup, shape),
+            Self::Cells(cells, at) => Contents::Cells(cells, *at),
+            Self::Patterns { extent, parts } => Contents::Patterns { extent: *extent, parts },
+        }
+    }
 }
 
 /// A change to a world that keeps its generation. Cells beyond a dead edge are ignored.
@@ -39,9 +54,19 @@ pub(crate) enum Edit<'a> {
     /// Replaces the cells of a rectangle with those that a soup has there.
     Fill { rect: Rect, soup: Soup },
     /// Adds a pattern's cells with its origin at `at`, after clearing a rectangle if one is given.
-    Add { pattern: &'a Pattern, at: Point, cleared: Option<Rect> },
+    Add { cells: &'a Cells, at: Point, cleared: Option<Rect> },
     /// Clears the cells where a pattern has any.
     Erase { pattern: &'a Pattern, at: Point },
+}
+
+impl Edit<'_> {
+    pub(super) fn position_after(self, before: Position) -> Position {
+        match self {
+            Self::SetRule(rule) => Position { rule, ..before },
+            Self::SetGrid(grid) => Position { grid, ..before },
+            _ => before,
+        }
+    }
 }
 
 /// What one call of `step` did.
@@ -58,7 +83,7 @@ pub(crate) struct Count {
     pub generation: Generation,
     pub population: u128,
     pub bounds: Option<Rect>,
-    /// Of the cells and their places within the rectangle.
+    /// Of the cells and their places. Each kind of engine has its own.
     pub hash: u64,
 }
 
@@ -95,20 +120,55 @@ pub(crate) enum Preference {
     ShareWithFrames,
     /// Try no other shape of kernel, as during a benchmark.
     KeepShape,
+    /// Every frame will be asked to mark its activity.
+    ShowActivity(bool),
+    Engine(EngineChoice),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum EngineKind {
+    Gpu,
+    HashLife,
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::Gpu { "GPU" } else { "HashLife" })
+    }
+}
+
+/// The engine of an open plane. Any other grid is on the GPU.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[value(rename_all = "lowercase")]
+pub(crate) enum EngineChoice {
+    /// Whichever is measured as the faster, from time to time
+    #[default]
+    Auto,
+    /// Textures that grow with the pattern; best for chaos
+    Gpu,
+    /// A tree that remembers what it has stepped; best for order, and needs no GPU
+    HashLife,
 }
 
 /// How an engine holds and steps the present world.
 #[derive(Clone, Debug)]
 pub(crate) struct Details {
+    pub engine: EngineKind,
     pub adapter: Arc<str>,
-    /// The world's grid, or as much of an open plane as has been needed. It holds every live cell.
+    /// The world's grid, or as much of an open plane as has been needed, up to the largest grid.
     pub extent: Grid,
+    /// The same without that limit. It holds every live cell.
+    pub area: Rect,
     /// The share of the grid that is being stepped, while settled parts are skipped.
     pub awake_share: Option<f64>,
     pub keyframe_bytes: u64,
+    /// What HashLife's memo takes.
+    pub memo_bytes: u64,
     /// The time so far that stepping has stood still for kernels to be compiled and checked.
     pub compiling: std::time::Duration,
-    pub shape: Shape,
+    /// Of the kernel, on the GPU.
+    pub shape: Option<Shape>,
 }
 
 #[derive(Debug, thiserror::Error)]

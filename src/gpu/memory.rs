@@ -30,9 +30,7 @@ impl MemoryBudget {
         if info.device_type == wgpu::DeviceType::DiscreteGpu && info.backend != wgpu::Backend::Metal {
             return Self::new(u64::MAX);
         }
-        let wanted = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
-        let Ok(system) = System::new_with_specifics(wanted) else { return Self::new(u64::MAX) };
-        Self::new(system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory) / 4 * 3)
+        Self::new(total_memory() / 4 * 3)
     }
 
     pub fn reserved(&self) -> u64 {
@@ -55,4 +53,11 @@ impl Drop for Reservation {
     fn drop(&mut self) {
         self.reserved.fetch_sub(self.bytes, Ordering::Relaxed);
     }
+}
+
+/// The host's, or its container's.
+pub(crate) fn total_memory() -> u64 {
+    let wanted = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
+    let Ok(system) = System::new_with_specifics(wanted) else { return u64::MAX };
+    system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory)
 }

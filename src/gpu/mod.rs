@@ -27,4 +27,4 @@ pub(crate) use receipts::Receipts;
 pub(crate) use machine::Machine;
 #[cfg(test)]
 pub(crate) use memory::MemoryBudget;
-pub(crate) use memory::Reservation;
+pub(crate) use memory::{Reservation, total_memory};

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use super::entry::{Entry, Snapshot};
 use super::store::Store;
 use super::writer::Journal;
+use crate::engine::EngineKind;
 use crate::life::PatternBuilder;
 use crate::support::{Cancelled, Watch};
 use crate::world::{Checkpoint, History, Moment, Playhead, World};
@@ -70,8 +71,11 @@ impl Schedule {
     }
 }
 
-/// An estimate, from reading back the grid and packing its cells.
+/// An estimate, from packing a tree, or from reading back the grid and packing its cells.
 fn snapshot_time(world: &mut World, watch: Watch) -> Result<Duration> {
+    if world.details().engine == EngineKind::HashLife {
+        return Ok(Duration::from_nanos(8 * world.cells().tree(None, watch)?.bytes()));
+    }
     let population = world.cells().count(None, watch)?.population.min(2 * u128::from(MOST_SNAPSHOT_CELLS)) as u64;
     let nanoseconds = world.details().extent.size.cells() / 4 + population * 30;
     Ok(if population > MOST_SNAPSHOT_CELLS { Duration::MAX } else { Duration::from_nanos(nanoseconds) })
@@ -80,9 +84,14 @@ fn snapshot_time(world: &mut World, watch: Watch) -> Result<Duration> {
 pub(super) fn take_snapshot(world: &mut World, journal: &Journal, watch: Watch) -> Result<()> {
     let Some(moment) = world.playhead().at() else { return Ok(()) };
     let (grid, rule) = (world.details().extent, world.position().rule);
+    if world.details().engine == EngineKind::HashLife {
+        journal.send(Entry::SnapshotPart(0, world.cells().tree(None, watch)?.into()));
+        journal.send(Entry::Snapshot(Snapshot { moment, grid, rule, parts: 1 }));
+        return Ok(());
+    }
     let (mut part, mut spans, mut row, mut parts) = (PatternBuilder::default(), 0, 0, 0);
     let mut send = |part: &mut PatternBuilder| {
-        journal.send(Entry::SnapshotPart(parts, std::mem::take(part).finish()));
+        journal.send(Entry::SnapshotPart(parts, std::mem::take(part).finish().into()));
         parts += 1;
     };
     world.cells().read(grid.rect(), watch, &mut |span| {

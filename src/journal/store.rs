@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::entry::{Bookmark, Entry, Snapshot};
-use crate::life::Pattern;
+use crate::life::Cells;
 use crate::support::{JOURNAL_APPLICATION_ID, JournalIsOpen, OpenJournal, is_journal};
 use crate::world::{Command, History};
 
@@ -206,11 +206,7 @@ impl Store {
 
     /// Reads one part at a time. No checksum covers the keys or their index, so the table itself must
     /// have each part just once.
-    pub(super) fn snapshot_parts(
-        &self,
-        snapshot: i64,
-        count: u32,
-    ) -> Result<impl Iterator<Item = Result<Pattern>> + '_> {
+    pub(super) fn snapshot_parts(&self, snapshot: i64, count: u32) -> Result<impl Iterator<Item = Result<Cells>> + '_> {
         let list = "SELECT part, rowid FROM snapshot_parts NOT INDEXED WHERE snapshot = ? AND part < ? ORDER BY part";
         let mut statement = self.connection.prepare(list)?;
         let rows = statement.query_map(params![snapshot, count], |row| Ok((row.get(0)?, row.get(1)?)))?;

@@ -9,10 +9,11 @@ use super::session::Opening;
 use super::writer::Journal;
 use super::*;
 use crate::engine::testing::{board_of, test_engine, tuned_engine};
-use crate::engine::{Engine, Position, Tuning};
+use crate::engine::{Engine, HashLife, Position, Tuning};
+use crate::formats::Overrides;
 use crate::gpu::testing::own_gpu;
 use crate::life::testing::random_board;
-use crate::life::{Density, GreyPicture, Grid, Point, Rect, Soup, SoupShape, Terrain, Transform};
+use crate::life::{Cells, Density, GreyPicture, Grid, Point, Rect, Soup, SoupShape, Terrain, Transform};
 use crate::support::UNWATCHED;
 use crate::world::tests::{paint, soup};
 use crate::world::{Change, Command, Moment};
@@ -61,7 +62,12 @@ fn a_resumed_world_has_its_cells_its_past_and_its_undo() {
         session.take_snapshot(UNWATCHED).unwrap();
         apply(&mut session, [Command::Advance(1)]);
     }
-    let bookmark = Bookmark { center: [1.5, -2.0], zoom: 4.0, summary: "'); DROP TABLE commands; --".to_owned() };
+    let bookmark = Bookmark {
+        origin: Point::default(),
+        center: [1.5, -2.0],
+        zoom: 4.0,
+        summary: "'); DROP TABLE commands; --".to_owned(),
+    };
     session.bookmark(bookmark.clone());
     let last = board_of(session.world.cells());
     session.close().unwrap();
@@ -87,6 +93,28 @@ fn a_snapshot_of_many_parts_reads_back() {
     session.close().unwrap();
     assert!(Store::read(&path).unwrap().store.snapshots().remove(0).unwrap().1.parts > 2);
     assert_eq!(resumed(&path).world.cells().count(None, UNWATCHED).unwrap(), expected);
+}
+
+#[test]
+fn a_snapshot_of_a_tree_reads_back_with_its_past() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.journal");
+    let gun = crate::formats::read(include_bytes!("../../assets/patterns/gosper-gun.rle")).unwrap();
+    let first = Change::Load(gun.place(Overrides::AS_IN_GOLLY).unwrap().0);
+    let session = || Session::new(Box::new(HashLife::new(1 << 26)));
+    let mut recorded = session();
+    recorded.open(Opening::New(first, Some(empty_store(&path))), UNWATCHED).unwrap();
+    apply(&mut recorded, [Command::Advance(30 << 40)]);
+    recorded.take_snapshot(UNWATCHED).unwrap();
+    let expected = recorded.world.cells().tree(None, UNWATCHED).unwrap();
+    recorded.close().unwrap();
+
+    let mut resumed = session();
+    resumed.open(Opening::Resume(Store::read(&path).unwrap()), UNWATCHED).unwrap();
+    assert_eq!(resumed.world.generation(), 30 << 40, "it starts from the snapshot");
+    assert_eq!(resumed.world.cells().tree(None, UNWATCHED).unwrap(), expected);
+    apply(&mut resumed, [Command::Seek(60)]);
+    assert_eq!(resumed.world.cells().count(None, UNWATCHED).unwrap().population, 46);
 }
 
 #[test]
@@ -116,9 +144,11 @@ fn a_full_disk_is_reported_and_nothing_is_lost_when_it_clears() {
     health.observe(move |trouble| sender.send(trouble.map(str::to_owned)).unwrap());
     let journal = Journal::start(store, None, health);
     let pattern = Arc::new(random_board(600, 600, 2, 1).pattern());
-    for command in
-        [soup("600", 1).into(), Change::Paste { pattern, at: Point::new(-300, -300) }.into(), Command::Advance(7)]
-    {
+    for command in [
+        soup("600", 1).into(),
+        Change::Paste { pattern: Cells::Spans(pattern), at: Point::new(-300, -300) }.into(),
+        Command::Advance(7),
+    ] {
         journal.send(Entry::Command(command, 0));
     }
     assert!(heard.recv().unwrap().unwrap().contains("the disk is full"));
@@ -186,7 +216,7 @@ fn untouched_worlds_push_out_only_each_other() {
     let in_use = folder.create().unwrap();
     for number in 0..KEPT_UNTOUCHED + 4 {
         let mut store = folder.create().unwrap();
-        let bookmark = Bookmark { center: [0.0; 2], zoom: 1.0, summary: number.to_string() };
+        let bookmark = Bookmark { origin: Point::default(), center: [0.0; 2], zoom: 1.0, summary: number.to_string() };
         let second = if number == 0 { paint(0, 0, false) } else { soup("8", 2) };
         let commands =
             [soup("8", 1).into(), second.into(), Command::Advance(3)].map(|command| Entry::Command(command, 0));
@@ -264,7 +294,7 @@ fn commands_of_format_1() -> Vec<Command> {
         Change::SetGrid(grid).into(),
         Change::SetRule("23/36/4".parse().unwrap()).into(),
         Change::clear(rect).into(),
-        Change::Paste { pattern, at: Point::new(0, -30) }.into(),
+        Change::Paste { pattern: Cells::Spans(pattern), at: Point::new(0, -30) }.into(),
         moved(None, 0, -60),
         moved(Some(Transform::FlipLeftRight), -60, -45),
         moved(Some(Transform::FlipTopBottom), -45, -30),

@@ -1,12 +1,10 @@
 //! Everything that can be done to a world. A command is fully resolved, so the same commands give
 //! the same cells on any adapter. Their JSON is the journal's format (`docs/journal.md`).
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use crate::formats::Start;
-use crate::life::{Generation, Grid, Pattern, Point, Rect, Rule, Soup, SoupShape, Stroke, Transform};
+use crate::life::{Cells, Generation, Grid, Point, Rect, Rule, Soup, SoupShape, Stroke, Transform};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -49,7 +47,7 @@ pub(crate) enum Change {
     },
     /// Adds a pattern's cells with its origin at `at`.
     Paste {
-        pattern: Arc<Pattern>,
+        pattern: Cells,
         at: Point,
     },
     /// Lifts the cells of `rect`, flips or turns them if asked, and adds them with their frame's corner at `to`.

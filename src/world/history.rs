@@ -112,6 +112,11 @@ impl History {
         if let Change::Soup { shape, .. } = &self.nodes[self.root()].change { shape.clone() } else { SoupShape::PLAIN }
     }
 
+    /// Whether the run began on a torus that nobody asked for.
+    pub fn is_torus_assumed(&self) -> bool {
+        matches!(&self.nodes[self.root()].change, Change::Load(start) if start.is_torus_assumed)
+    }
+
     pub fn about(&self) -> Arc<About> {
         self.about.clone()
     }
@@ -268,10 +273,10 @@ mod tests {
         let mut history = History::new(first.clone()).unwrap();
         history.overflow.most_bytes = 5000;
         let paste =
-            |seed| Change::Paste { pattern: Arc::new(random_board(64, 64, 2, seed).pattern()), at: Point::default() };
+            |seed| Change::Paste { pattern: random_board(64, 64, 2, seed).pattern().into(), at: Point::default() };
         let mut in_use = Vec::new();
         for change in (0..50).map(paste).chain([soup("8", 1)]) {
-            if let Change::Paste { pattern, .. } = &change {
+            if let Change::Paste { pattern: crate::life::Cells::Spans(pattern), .. } = &change {
                 in_use.push(Arc::downgrade(pattern));
             }
             history.apply(&change.into()).unwrap();

@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 
 use super::command::{Change, ChangeId};
 use crate::formats::Start;
+use crate::life::Cells;
 
 /// The most that opened and pasted patterns take in memory, beside the latest.
 const MOST_BYTES: usize = 64 << 20;
@@ -60,8 +61,8 @@ impl Overflow {
         self.places.insert(id, start..end);
         self.bytes -= bytes;
         match change {
-            Change::Load(start) => *start = Start { pattern: Arc::default(), about: Arc::default(), ..*start },
-            Change::Paste { pattern, .. } => *pattern = Arc::default(),
+            Change::Load(start) => *start = Start { pattern: Cells::default(), about: Arc::default(), ..*start },
+            Change::Paste { pattern, .. } => *pattern = Cells::default(),
             _ => {}
         }
         Ok(())

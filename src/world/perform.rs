@@ -4,12 +4,14 @@ use anyhow::{Result, ensure};
 
 use super::command::Change;
 use crate::engine::{Contents, Edit, Engine, Inspect, Position};
-use crate::life::{Edges, MAX_SIDE, Pattern, Point, Rect, Stroke};
+use crate::life::{Cells, Edges, MAX_SIDE, Point, Rect, Stroke};
 use crate::support::{Watch, grouped};
 
 /// A selection passes through the host's memory to be copied, moved or turned. Journals replay their
 /// moves under this limit, so it can never be lowered.
 const MOST_SELECTED_CELLS: u64 = 100_000_000;
+/// On an open plane, a selection with more is taken as a tree, and has no limit.
+const MOST_LISTED_CELLS: u128 = 1_000_000;
 
 /// Makes one change, or several strokes with the same ink.
 pub(super) fn perform(engine: &mut dyn Engine, changes: &[Change], watch: Watch) -> Result<()> {
@@ -21,8 +23,7 @@ pub(super) fn perform(engine: &mut dyn Engine, changes: &[Change], watch: Watch)
         }
         Change::Load(start) => {
             let position = Position { grid: start.grid, rule: start.rule, generation: start.generation };
-            let parts = &mut std::iter::once(Ok((start.pattern.clone(), start.at)));
-            engine.reset(position, Contents::Patterns { extent: start.grid.size, parts }, watch)
+            engine.reset(position, Contents::Cells(&start.pattern, start.at), watch)
         }
         &Change::SetRule(rule) => grid.check_rule(rule).and_then(|()| engine.edit(Edit::SetRule(rule))),
         &Change::SetGrid(grid) => grid.check_rule(rule).and_then(|()| engine.edit(Edit::SetGrid(grid))),
@@ -35,7 +36,7 @@ pub(super) fn perform(engine: &mut dyn Engine, changes: &[Change], watch: Watch)
         &Change::Move { rect, transform, to } => {
             let mut pattern = selection(engine, rect, watch)?;
             if let Some(transform) = transform {
-                pattern = transform.apply(&pattern, rect.small_sides());
+                pattern = pattern.transformed(transform, rect)?;
             }
             add(engine, &pattern, to, Some(rect))
         }
@@ -51,38 +52,54 @@ pub(super) fn effort_of(change: &Change) -> f64 {
     }
 }
 
-/// The cells of a rectangle, unless there are too many to hold.
-pub(crate) fn selection(cells: &mut dyn Inspect, rect: Rect, watch: Watch) -> Result<Pattern> {
+/// The cells of a rectangle, counted from its corner, unless a grid has too many there to hold.
+pub(crate) fn selection(cells: &mut dyn Inspect, rect: Rect, watch: Watch) -> Result<Cells> {
     let population = cells.count(Some(rect), watch)?.population;
+    if cells.position().grid.is_open() && (population > MOST_LISTED_CELLS || rect.longer_side() > MAX_SIDE.into()) {
+        return Ok(cells.tree(Some(rect), watch)?.shifted(Point::new(-rect.x, -rect.y))?.into());
+    }
     ensure!(
         population <= MOST_SELECTED_CELLS.into(),
         "the selection has {} live cells, and at most {} can be copied, moved or turned",
         grouped(population),
         grouped(MOST_SELECTED_CELLS),
     );
-    cells.pattern(rect, watch)
+    cells.pattern(rect, watch).map(Cells::from)
 }
 
 fn paint(engine: &mut dyn Engine, strokes: &[Stroke], erases: bool) -> Result<()> {
+    let is_short = |bounds: Rect| bounds.longer_side() <= MAX_SIDE.into();
+    ensure!(
+        strokes.iter().map(|stroke| stroke.bounds()).all(is_short),
+        "a stroke can be at most {MAX_SIDE} cells long"
+    );
     let grid = engine.position().grid;
-    let reach = grid.reach();
-    for bounds in strokes.iter().map(|stroke| stroke.bounds()) {
-        ensure!(bounds.longer_side() <= MAX_SIDE.into(), "a stroke can be at most {MAX_SIDE} cells long");
-        let is_lost = !erases && grid.edges == Edges::Open && !reach.rect().contains(bounds);
-        ensure!(!is_lost, "the open plane cannot grow past {}", reach.size);
+    let mut draw = |strokes: &[Stroke]| {
+        let (pattern, at) = Stroke::cells(strokes, grid);
+        if erases {
+            engine.edit(Edit::Erase { pattern: &pattern, at })
+        } else {
+            engine.edit(Edit::Add { cells: &pattern.into(), at, cleared: None })
+        }
+    };
+    if grid.is_open() {
+        let all = Stroke::bounds_of(strokes);
+        ensure!(Rect::PLANE.contains(all), Rect::beyond_the_plane());
+        if !is_short(all) {
+            return strokes.chunks(1).try_for_each(draw);
+        }
     }
-    let (pattern, at) = (&Stroke::cells(strokes, reach), reach.rect().corner());
-    engine.edit(if erases { Edit::Erase { pattern, at } } else { Edit::Add { pattern, at, cleared: None } })
+    draw(strokes)
 }
 
-fn add(engine: &mut dyn Engine, pattern: &Pattern, at: Point, cleared: Option<Rect>) -> Result<()> {
+fn add(engine: &mut dyn Engine, pattern: &Cells, at: Point, cleared: Option<Rect>) -> Result<()> {
     let Position { grid, rule, .. } = engine.position();
-    rule.check_states(pattern)?;
+    rule.check_state(pattern.highest_state())?;
     if grid.edges != Edges::Open
         && let Some(bounds) = pattern.bounds().map(|bounds| bounds.shifted(at))
     {
         grid.check_room_for(bounds)?;
         ensure!(grid.clip(bounds) == Some(bounds), "the pattern would lie over the edge of the {grid}");
     }
-    engine.edit(Edit::Add { pattern, at, cleared })
+    engine.edit(Edit::Add { cells: pattern, at, cleared })
 }

@@ -1,6 +1,5 @@
 //! An engine and its keyframes, which together can be set to any moment of a history.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -10,7 +9,7 @@ use super::history::{History, Moment};
 use super::keyframes::Keyframes;
 use super::perform::{effort_of, perform};
 use crate::engine::{Contents, Engine, Position, Stepped, TooLarge};
-use crate::life::{Generation, GridSize, Pattern, Rule};
+use crate::life::{Cells, Generation, GridSize, Point, Rule};
 use crate::support::Watch;
 
 /// Strokes with the same ink are drawn together, up to this many.
@@ -21,8 +20,8 @@ pub(crate) struct Checkpoint<'a> {
     pub moment: Moment,
     pub extent: GridSize,
     pub rule: Rule,
-    /// Whole rows, counted from the extent's top-left corner.
-    pub parts: &'a mut dyn Iterator<Item = Result<Pattern>>,
+    /// Whole rows, counted from the extent's top-left corner; or one tree, where it lies.
+    pub parts: &'a mut dyn Iterator<Item = Result<Cells>>,
 }
 
 pub(crate) struct Playhead {
@@ -74,10 +73,14 @@ impl Playhead {
     pub fn load_checkpoint(&mut self, history: &History, checkpoint: Checkpoint, watch: Watch) -> Result<()> {
         let Checkpoint { moment, extent, rule, parts } = checkpoint;
         let position = Position { grid: history.grid_at(moment), rule, generation: moment.generation };
-        let parts = &mut parts.map(|part| Ok((Arc::new(part?), extent.rect().corner())));
+        let mut parts = parts.peekable();
+        let tree = parts.next_if(|part| matches!(part, Ok(Cells::Tree { .. }))).transpose()?;
+        let parts = &mut parts.map(|part| part?.spans_at(extent.rect().corner()));
+        let contents =
+            tree.as_ref().map_or(Contents::Patterns { extent, parts }, |tree| Contents::Cells(tree, Point::default()));
         // The parts can be read only once, so the keyframes give way beforehand.
         self.keyframes.clear();
-        self.engine.reset(position, Contents::Patterns { extent, parts }, watch)?;
+        self.engine.reset(position, contents, watch)?;
         self.enter(moment);
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::engine::testing::test_engine;
 use crate::formats::{Overrides, library};
 use crate::gpu::testing::gpu;
 use crate::life::testing::random_board;
-use crate::life::{Edges, Generation, Grid, Point, Rule, Soup, SoupShape, Stroke};
+use crate::life::{Cells, Edges, Generation, Grid, Point, Rule, Soup, SoupShape, Stroke};
 use crate::support::{Cancelled, UNWATCHED};
 
 pub(crate) fn soup(size: &str, seed: u64) -> Change {
@@ -30,7 +30,10 @@ pub(crate) fn paint(x: i64, y: i64, continues: bool) -> Change {
 pub(crate) fn load(name: &str, size: &str, edges: Edges) -> Change {
     let document = library::ENTRIES.iter().find(|entry| entry.name() == name).unwrap().document.clone();
     Change::Load(
-        document.place(Overrides { size: Some(size.parse().unwrap()), rule: None, edges: Some(edges) }).unwrap().0,
+        document
+            .place(Overrides { size: Some(size.parse().unwrap()), edges: Some(edges), ..Overrides::default() })
+            .unwrap()
+            .0,
     )
 }
 
@@ -92,7 +95,7 @@ fn a_refused_change_changes_nothing() {
         (Change::SetRule("B03/S23".parse().unwrap()), "wrapped edges"),
         (Change::SetGrid(Grid::torus("2000000".parse().unwrap())), "the largest square that fits"),
         (soup("2000000", 1), "the largest square that fits"),
-        (Change::Paste { pattern: wide, at: Point::default() }, "too large for the 64x64"),
+        (Change::Paste { pattern: Cells::Spans(wide), at: Point::default() }, "too large for the 64x64"),
         (Change::Move { rect: world.details().extent.rect(), transform: None, to: Point::default() }, "over the edge"),
     ] {
         assert!(world.apply(change.into(), UNWATCHED).unwrap_err().to_string().contains(cause));

@@ -8,8 +8,9 @@ use super::command::{Change, Command};
 use super::excursion::Excursion;
 use super::history::History;
 use super::playhead::{MOST_STROKES, Playhead};
-use crate::engine::{Details, Engine, FrameSlot, Inspect, Position, Preference};
-use crate::life::{Generation, LAST_GENERATION, Soup, Stroke};
+use crate::engine::{Details, Engine, FrameSlot, Inspect, Position, Preference, TooLarge};
+use crate::formats::Start;
+use crate::life::{Edges, Generation, Grid, LAST_GENERATION, Soup, Stroke};
 use crate::support::{Cancelled, UNWATCHED, Watch};
 
 /// Hears each command once it has been applied, with the generation that it led to. An advance arrives in pieces.
@@ -30,7 +31,7 @@ impl World {
         let Position { grid, rule, .. } = engine.position();
         let history = History::new(Change::uniform_soup(grid, rule, Soup::EMPTY)).expect("a soup begins a world");
         let slot = Arc::new(FrameSlot::new(engine.frame()));
-        engine.show_in(slot.clone());
+        engine.show_in(Some(slot.clone()));
         Self { history, playhead: Playhead::new(engine), slot, listener: None, shows_activity: false }
     }
 
@@ -77,12 +78,30 @@ impl World {
     /// Whether every frame should tell active cells from settled ones.
     pub fn show_activity(&mut self, shows_activity: bool) -> Result<()> {
         self.shows_activity = shows_activity;
+        self.prefer(Preference::ShowActivity(shows_activity));
         self.then_show(false, |_| Ok(()))
     }
 
-    /// Starts from a soup or a load, with nothing to undo.
+    /// Starts from a soup or a load, with nothing to undo. A torus that nobody asked for gives way to the open
+    /// plane if it is too large for the GPU.
     pub fn begin(&mut self, first: Change, watch: Watch) -> Result<()> {
-        self.reload(Some(History::new(first)?), |playhead, history| playhead.load_start(history, watch))
+        let begun =
+            self.reload(Some(History::new(first.clone())?), |playhead, history| playhead.load_start(history, watch));
+        match (begun, first) {
+            (Err(error), Change::Load(start))
+                if error.is::<TooLarge>() && start.is_torus_assumed && !start.rule.strobes() =>
+            {
+                self.begin(
+                    Change::Load(Start {
+                        grid: Grid { edges: Edges::Open, ..start.grid },
+                        is_torus_assumed: false,
+                        ..start
+                    }),
+                    watch,
+                )
+            }
+            (begun, _) => begun,
+        }
     }
 
     /// Has `load` set the cells to some moment of another history, or of this one. After an error the
@@ -103,7 +122,7 @@ impl World {
 
     /// Moves to another engine, which has no cells until the world is reloaded or catches up.
     pub fn replace_engine(&mut self, mut engine: Box<dyn Engine>) {
-        engine.show_in(self.slot.clone());
+        engine.show_in(Some(self.slot.clone()));
         self.playhead.replace_engine(engine);
     }
 

@@ -58,5 +58,5 @@ fn library(kinds: &'static [&str]) -> impl Iterator<Item = (String, CellList)> {
     ENTRIES
         .iter()
         .filter(|entry| kinds.contains(&entry.kind))
-        .map(move |entry| (name(entry), CellList::of(&entry.document.pattern)))
+        .map(move |entry| (name(entry), CellList::of(&entry.pattern())))
 }

@@ -19,7 +19,7 @@ use crate::support::{Cancelled, UNWATCHED};
 const SPACE_RAKE: &str = "11b2o5b4o$9b2ob2o3bo3bo$9b4o8bo$10b2o5bo2bo2$8bo$7b2o8b2o$6bo9bo2bo$7b5o4bo2bo$8b4o3b2ob2o$11bo4b2o4$18b4o$o2bo13bo3bo$4bo16bo$o3bo12bo2bo$b4o!";
 
 fn cells_of(text: &str) -> CellList {
-    CellList::of(&crate::formats::read(text.as_bytes()).unwrap().pattern)
+    CellList::of(crate::formats::read(text.as_bytes()).unwrap().pattern.as_spans())
 }
 
 fn named(name: &str) -> CellList {
@@ -67,7 +67,7 @@ fn catagolues_commonest_objects_decode_identify_and_encode_again() {
 #[test]
 fn the_library_is_told_apart() {
     for entry in library::ENTRIES.iter() {
-        let identity = in_life(&CellList::of(&entry.document.pattern));
+        let identity = in_life(&CellList::of(&entry.pattern()));
         let key = match entry.kind {
             "Guns" => "gun",
             "Spaceships" => "spaceship",
@@ -106,7 +106,7 @@ fn a_rake_is_no_gun_and_other_rules_have_their_own_ships() {
     let rake = in_life(&cells_of(SPACE_RAKE));
     assert_eq!((rake.nature, rake.period, rake.shift, rake.growth), (Nature::Puffer, Some(20), Some([10, 0]), Some(5)));
     let document = crate::formats::read(b"x = 2, y = 2, rule = /2/3\n2A$2B!").unwrap();
-    let ship = identify(&CellList::of(&document.pattern), document.rule, 0, UNWATCHED).unwrap();
+    let ship = identify(&CellList::of(document.pattern.as_spans()), document.rule, 0, UNWATCHED).unwrap();
     assert_eq!((ship.speed().as_deref(), ship.apgcode), (Some("c orthogonal"), None));
 }
 

@@ -18,8 +18,10 @@ use super::sieve::Sieve;
 use super::step::{Begun, ShapeRecords, Stepper, Tuner, Tuning};
 use super::transfer::zero_in_bands;
 use crate::engine::contract::{Engine, Inspect};
-use crate::engine::frame::{Frame, FrameSlot, new_revision};
-use crate::engine::messages::{Contents, Count, Details, Edit, HotSpot, Keyframe, Position, Preference, Stepped};
+use crate::engine::frame::{Frame, FrameCells, FrameSlot, TextureFrame, new_revision};
+use crate::engine::messages::{
+    Contents, Count, Details, Edit, EngineKind, HotSpot, Keyframe, Position, Preference, Stepped,
+};
 use crate::engine::shape::Trial;
 use crate::engine::sifted::SiftedTile;
 use crate::gpu::Gpu;
@@ -43,7 +45,7 @@ pub(crate) struct TextureEngine {
 impl TextureEngine {
     /// Starts as one dead cell.
     pub fn new(gpu: Arc<Gpu>, tuning: Tuning) -> Result<Self> {
-        let position = Position { grid: Grid::torus(GridSize::new(1, 1)?), rule: Rule::life(), generation: 0 };
+        let position = Position { grid: Grid::torus(GridSize::ONE), rule: Rule::life(), generation: 0 };
         let mut dispatcher = Dispatcher::new(gpu.clone(), tuning.band_cells)?;
         check_edits(&mut dispatcher)?;
         Ok(Self {
@@ -185,12 +187,15 @@ impl Inspect for TextureEngine {
     fn details(&self) -> Details {
         let layout = self.cells.layout();
         Details {
+            engine: EngineKind::Gpu,
             adapter: self.adapter.clone(),
+            area: self.cells.grid().rect(),
+            memo_bytes: 0,
             extent: self.cells.grid(),
             awake_share: self.stepper.awake_share(layout),
             keyframe_bytes: layout.texture_bytes(),
             compiling: self.stepper.kernels.total,
-            shape: self.stepper.shape(self.cells.grid(), self.position.rule),
+            shape: Some(self.stepper.shape(self.cells.grid(), self.position.rule)),
         }
     }
 
@@ -200,15 +205,16 @@ impl Inspect for TextureEngine {
         let depth = self.stepper.shape(self.cells.grid(), rule).depth;
         let stepped = self.dispatcher.budget(Work::Dense(depth)) / u64::from(depth);
         let cells_per_slice = stepped.max(self.dispatcher.budget(Work::Shader(Shader::Count)));
+        let textures = TextureFrame { cells: self.cells.clone(), cells_per_slice, wake_log: self.stepper.wake_log() };
         Frame {
-            cells: self.cells.clone(),
+            cells: FrameCells::Textures(textures),
+            extent: self.cells.grid(),
+            area: self.cells.grid().rect(),
             rule,
             generation,
             revision: self.revision,
             is_steady: true,
             shows_activity: self.stepper.previous_is_valid(),
-            cells_per_slice,
-            wake_log: self.stepper.wake_log(),
         }
     }
 
@@ -284,6 +290,17 @@ impl Engine for TextureEngine {
                 })?;
                 population = (shaped.filled.area() as f64 * soup.density.fraction()) as u64;
             }
+            Contents::Cells(cells, at) => {
+                cells.check_expandable()?;
+                let (mut extent, bounds) = (position.grid.size, cells.bounds().map(|bounds| bounds.shifted(at)));
+                if let Some(bounds) =
+                    bounds.filter(|&bounds| position.grid.is_open() && !extent.rect().contains(bounds))
+                {
+                    extent = grown(extent, bounds).context("the cells lie too far from the origin for the GPU")?;
+                }
+                let parts = &mut std::iter::once_with(|| cells.spans_at(at));
+                return self.reset(position, Contents::Patterns { extent, parts }, watch);
+            }
             Contents::Patterns { extent, parts } => {
                 self.rebuild(position, Grid { size: extent, ..position.grid }, watch, |writer| {
                     writer.fill(extent.rect(), Soup::EMPTY)?;
@@ -309,10 +326,11 @@ impl Engine for TextureEngine {
                 let added = (soup.density != Density::EMPTY).then_some(rect);
                 self.write(added, |writer| writer.fill(rect, soup))?;
             }
-            Edit::Add { pattern, at, cleared } => {
+            Edit::Add { cells, at, cleared } => {
+                let (pattern, at) = cells.spans_at(at)?;
                 self.write(pattern.bounds().map(|bounds| bounds.shifted(at)), |writer| {
                     cleared.map_or(Ok(()), |rect| writer.fill(rect, Soup::EMPTY))?;
-                    writer.stamp(pattern, at, false)
+                    writer.stamp(&pattern, at, false)
                 })?;
             }
             Edit::Erase { pattern, at } => self.write(None, |writer| writer.stamp(pattern, at, true))?,
@@ -360,11 +378,12 @@ impl Engine for TextureEngine {
                 self.stepper.tunes &= !self.dispatcher.gpu.is_software();
             }
             Preference::KeepShape => self.stepper.tunes = false,
+            Preference::ShowActivity(_) | Preference::Engine(_) => {}
         }
     }
 
-    fn show_in(&mut self, slot: Arc<FrameSlot>) {
-        self.slot = Some(slot);
+    fn show_in(&mut self, slot: Option<Arc<FrameSlot>>) {
+        self.slot = slot;
         self.publish(|_| ());
     }
 }

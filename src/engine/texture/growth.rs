@@ -18,10 +18,8 @@ pub(super) fn room_for(bounds: Rect, now: Generation) -> Rect {
 
 /// When cells within `bounds`, which have their room, must be looked at again.
 pub(super) fn next_check(grid: Grid, bounds: Rect, now: Generation) -> Generation {
-    let (grid, end) = (grid.rect(), bounds.end());
-    let margins = [bounds.x - grid.x, bounds.y - grid.y, grid.end().x - end.x, grid.end().y - end.y];
     // Nothing moves faster than a cell a generation, so earlier checks would find room.
-    (now + margins.into_iter().fold(i64::MAX, i64::min) as u64 - SPARE) / INTERVAL * INTERVAL
+    (now + grid.rect().margin_round(bounds) as u64 - SPARE) / INTERVAL * INTERVAL
 }
 
 /// A size that holds `rect`. A side grows by half at least, so that it seldom has to.

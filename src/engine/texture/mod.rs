@@ -19,6 +19,7 @@ mod step;
 mod tests;
 mod transfer;
 mod tutorial;
+mod window;
 
 pub(crate) use cells::{CellTextures, memory_needed};
 pub(crate) use changes::{ChangeBindings, WakeLog};

@@ -7,15 +7,13 @@ use super::dispatcher::{Dispatcher, Work};
 use super::shaders::engine_linker;
 use super::step::rule_logic;
 use crate::engine::shape::Spelling;
-use crate::engine::sifted::{SIFTING_MARGIN, SiftedTile, SmallCluster, cell_at};
+use crate::engine::sifted::{SIFTING_MARGIN, SIFTING_REACH, SiftedTile, SmallCluster, cell_at};
 use crate::gpu::{GROUP, Gpu, Program, Readback, Resource, ShaderSource, Slot, Submission, folded, shader_struct};
 use crate::life::{Rect, Rule};
 use crate::support::Watch;
 
 /// The invocations that share out the candidates of a tile.
 const INVOCATIONS: u32 = 1 << 16;
-/// The host looks 64 cells round each cluster that it is given.
-const REACH: u32 = SIFTING_MARGIN - 64;
 /// No two candidates lie within one block of 3 by 2 cells.
 const CELLS_PER_CANDIDATE: u64 = 6;
 
@@ -124,7 +122,7 @@ impl Sieve {
         let searched = if within.is_some() { area.padded(2) } else { area };
         let [width, height] = searched.small_sides();
         // Further out, a narrow torus would only repeat itself. Across, the reach is in whole words.
-        let reach = [(2 * width + 8).next_multiple_of(32), 2 * height + 8].map(|reach| reach.min(REACH));
+        let reach = [(2 * width + 8).next_multiple_of(32), 2 * height + 8].map(|reach| reach.min(SIFTING_REACH));
         let buffers = Buffers::new(&dispatcher.gpu, Tile::sized([width.min(side), height.min(side)]))?;
         let (across, down) = (width.div_ceil(side), height.div_ceil(side));
         for number in 0..across * down {

@@ -5,7 +5,7 @@ mod model;
 mod scenario;
 
 use crate::engine::testing::tuned_engine;
-use crate::engine::{Engine, Kernel, Skipping, Tuning};
+use crate::engine::{AutoEngine, Engine, EngineSettings, HashLife, Kernel, Skipping, TextureEngine, Tuning};
 use crate::gpu::testing::gpu;
 
 macro_rules! suite {
@@ -30,3 +30,18 @@ fn texture(tuning: Tuning) -> Box<dyn Engine> {
 
 suite!(texture_skipping, texture(Tuning { skipping: Skipping::Always, ..Tuning::default() }));
 suite!(texture_shallow, texture(Tuning { kernel: Some(Kernel::Portable), depth: Some(1), ..Tuning::default() }));
+
+#[test]
+fn hashlife() {
+    scenario::only_planes().assert_followed_by(Box::new(HashLife::new(64 << 20)));
+}
+
+/// The memory is so small that HashLife collects all the time.
+#[test]
+fn both_engines_in_turn() {
+    for scenario in [scenario::open_planes(), scenario::only_planes()] {
+        let settings = EngineSettings { memory: Some(200_000), ..EngineSettings::default() };
+        scenario
+            .assert_followed_by(Box::new(AutoEngine::new(settings, || TextureEngine::new(gpu(), Tuning::default()))));
+    }
+}

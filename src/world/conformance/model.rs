@@ -8,20 +8,20 @@ use crate::life::{Edges, Generation, Grid, Pattern, Point, Rect, Rule, Soup, Str
 use crate::world::command::{Change, Command};
 
 /// The cells that are not dead, by row and then column.
-pub(super) type Cells = BTreeMap<(i64, i64), u8>;
+pub(super) type Listed = BTreeMap<(i64, i64), u8>;
 
 #[derive(Clone)]
 pub(super) struct State {
     pub grid: Grid,
     pub rule: Rule,
-    pub cells: Arc<Cells>,
+    pub cells: Arc<Listed>,
 }
 
 fn inside(rect: Rect) -> impl Iterator<Item = Point> {
     (0..rect.width * rect.height).map(move |i| rect.corner().offset(i % rect.width, i / rect.width))
 }
 
-pub(super) fn cells_of(pattern: &Pattern, at: Point) -> Cells {
+pub(super) fn cells_of(pattern: &Pattern, at: Point) -> Listed {
     let cells = pattern.spans().flat_map(|span| (span.x..span.end()).map(move |x| (at.offset(x, span.y), span.state)));
     cells.map(|(cell, state)| ((cell.y, cell.x), state)).collect()
 }
@@ -46,12 +46,16 @@ impl State {
         Self { cells: Arc::new(cells_of(&next.pattern(), area.corner())), ..*self }
     }
 
+    fn locate(&self, cell: Point) -> Option<Point> {
+        if self.grid.is_open() { Some(cell) } else { self.grid.locate(cell) }
+    }
+
     fn get(&self, cell: Point) -> u8 {
-        self.grid.reach().locate(cell).and_then(|cell| self.cells.get(&(cell.y, cell.x)).copied()).unwrap_or(0)
+        self.locate(cell).and_then(|cell| self.cells.get(&(cell.y, cell.x)).copied()).unwrap_or(0)
     }
 
     fn set(&mut self, cell: Point, state: u8) {
-        let Some(Point { x, y }) = self.grid.reach().locate(cell) else { return };
+        let Some(Point { x, y }) = self.locate(cell) else { return };
         let cells = Arc::make_mut(&mut self.cells);
         if state == 0 {
             cells.remove(&(y, x))
@@ -68,7 +72,7 @@ impl State {
 
     fn fill(&mut self, rect: Rect, soup: Soup) {
         for cell in inside(rect) {
-            self.set(cell, self.grid.reach().locate(cell).is_some_and(|cell| soup.is_live(cell)).into());
+            self.set(cell, self.locate(cell).is_some_and(|cell| soup.is_live(cell)).into());
         }
     }
 
@@ -79,15 +83,18 @@ impl State {
                 self.fill(grid.rect(), soup);
             }
             Change::Load(start) => {
-                *self =
-                    Self { grid: start.grid, rule: start.rule, cells: Arc::new(cells_of(&start.pattern, start.at)) };
+                *self = Self {
+                    grid: start.grid,
+                    rule: start.rule,
+                    cells: Arc::new(cells_of(start.pattern.as_spans(), start.at)),
+                };
             }
             &Change::Fill { rect, soup } => self.fill(rect, soup),
             &Change::Paint { stroke, erases, .. } => {
-                let reach = self.grid.reach();
-                self.add(&Stroke::cells(&[stroke], reach), reach.rect().corner(), |_| (!erases).into());
+                let (pattern, at) = Stroke::cells(&[stroke], self.grid);
+                self.add(&pattern, at, |_| (!erases).into());
             }
-            Change::Paste { pattern, at } => self.add(pattern, *at, |state| state),
+            Change::Paste { pattern, at } => self.add(pattern.as_spans(), *at, |state| state),
             &Change::Move { rect, transform, to } => {
                 let before = self.clone();
                 self.fill(rect, Soup::EMPTY);

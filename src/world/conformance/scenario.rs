@@ -9,7 +9,7 @@ use anyhow::Result;
 use proptest::test_runner::TestRunner;
 
 use super::model::{Model, Run, State, cells_of};
-use crate::engine::{Engine, Inspect, Position};
+use crate::engine::{Engine, EngineChoice, Inspect, Position, Preference};
 use crate::formats::Start;
 use crate::life::testing::{random_board, seeded};
 use crate::life::{Edges, Generation, Grid, Point, Rect, Soup, Stroke};
@@ -43,6 +43,15 @@ pub(super) fn mostly_empty_grids() -> Scenario {
 pub(super) fn open_planes() -> Scenario {
     let (edges, rules) = (&[Edges::Open, Edges::Open, Edges::Open, Edges::Wrap], &["Life", "Life", "23/3/4"]);
     Scenario { cases: 3, sizes: ["400x100", "30x20"], edges, rules, density: "0.03" }
+}
+
+/// For HashLife alone, with a rule of each kind that it steps in its own way.
+pub(super) fn only_planes() -> Scenario {
+    Scenario {
+        edges: &[Edges::Open],
+        rules: &["Life", "Life", "23/3/4", "HighLife", "tlife", "AntiLife"],
+        ..open_planes()
+    }
 }
 
 pub(super) fn rules_with_b0() -> Scenario {
@@ -111,6 +120,9 @@ impl<'a> Trial<'a> {
             }
         };
         step_on(self);
+        // Only an engine that has a choice heeds this.
+        let engine = self.random.choice([EngineChoice::Auto, EngineChoice::Gpu, EngineChoice::HashLife]).unwrap();
+        self.world.prefer(Preference::Engine(engine));
         match self.random.u8(..10) {
             0 => self.look(watch),
             1 => self.draw(),
@@ -197,7 +209,7 @@ impl<'a> Trial<'a> {
         let soup = |density: &str, seed| Soup { seed, density: density.parse().unwrap() };
         let new_size = if random.u8(..3) == 0 { random.choice(sizes).unwrap().parse().unwrap() } else { grid.size };
         let new_grid = Grid { size: new_size, edges: *random.choice(*edges).unwrap() };
-        let pattern = Arc::new(random_board(20, 9, rule.states(), random.u64(..)).pattern());
+        let pattern = random_board(20, 9, rule.states(), random.u64(..)).pattern().into();
         let change = match random.u8(..27) {
             0..4 => return Command::Advance(random.u64(..40)),
             4..8 => return Command::Seek(random.u64(..self.model.run.states.len() as u64 + 5)),
@@ -212,13 +224,21 @@ impl<'a> Trial<'a> {
             20..23 => {
                 let transform =
                     [FlipLeftRight, FlipTopBottom, Clockwise, Anticlockwise].get(random.usize(..5)).copied();
-                let rect = grid.reach().clip(Rect { width: rect.width.min(41), ..rect });
+                let rect = grid.possible_part(Rect { width: rect.width.min(41), ..rect });
                 Change::Move { rect: rect.unwrap_or(Rect::new(Point::default(), 9, 5)), transform, to }
             }
             23 | 24 => Change::uniform_soup(new_grid, *rule, soup(density, random.u64(..))),
             _ => {
                 let (at, about) = (Point::new(-10, -5), Arc::default());
-                Change::Load(Start { grid: new_grid, rule: *rule, generation: 0, at, pattern, about })
+                Change::Load(Start {
+                    grid: new_grid,
+                    rule: *rule,
+                    generation: 0,
+                    at,
+                    pattern,
+                    about,
+                    is_torus_assumed: false,
+                })
             }
         };
         change.into()
@@ -233,7 +253,7 @@ fn assert_holds(
     context: &str,
 ) -> Result<()> {
     assert_eq!(cells.position(), Position { grid: state.grid, rule: state.rule, generation }, "{context}");
-    let extent = cells.details().extent.rect();
+    let extent = cells.details().area;
     let found = cells_of(&cells.pattern(extent, watch)?, extent.corner());
     assert!(found == *state.cells, "{context}: {} cells are not the model's {}", found.len(), state.cells.len());
     let count = cells.count(None, watch)?;

@@ -60,7 +60,7 @@ fn assert_every_family(kernel: Kernel) {
                 random.u64(..),
             );
             assert_steps(&mut engine, &board, rule, edges, from, 17);
-            assert_eq!(engine.details().shape.depth, 2, "{rule} fell back");
+            assert_eq!(engine.details().shape.unwrap().depth, 2, "{rule} fell back");
         }
     }
 }
@@ -126,7 +126,7 @@ fn every_member_of_the_family_steps_alike() {
         let mut engine = tuned_engine(gpu(), tuning);
         for width in [1922, 2000] {
             assert_steps(&mut engine, &random_board(width, 67, rule.states(), 3), rule, edges, 0, 48);
-            assert_eq!(engine.details().shape, shape, "it fell back");
+            assert_eq!(engine.details().shape.unwrap(), shape, "it fell back");
         }
     }
 }
@@ -145,7 +145,7 @@ fn the_workgroup_kernel_runs_every_family_on_small_grids() {
                 0,
                 random.u64(1..40),
             );
-            assert_eq!(engine.details().shape.kernel, Kernel::Workgroup);
+            assert_eq!(engine.details().shape.unwrap().kernel, Kernel::Workgroup);
         }
     }
 }
@@ -165,7 +165,10 @@ fn a_sound_driver_keeps_its_subgroups_and_one_that_gets_them_wrong_falls_back() 
         engine.stepper.kernels.linker = engine.stepper.kernels.linker.with_module("step/subgroup", text);
         let mut engine: Box<dyn Engine> = Box::new(engine);
         assert_steps(&mut engine, &random_board(4096, 8, 2, 1), Rule::life(), Edges::Wrap, 0, 8);
-        assert_eq!(engine.details().shape.kernel, if gpu().has_subgroups() { kernel } else { Kernel::Portable });
+        assert_eq!(
+            engine.details().shape.unwrap().kernel,
+            if gpu().has_subgroups() { kernel } else { Kernel::Portable }
+        );
     }
 }
 
@@ -185,7 +188,7 @@ fn assert_works_on(choice: GpuChoice) {
         engine.restore(&keyframe).unwrap();
         engine.board().assert_same(&before, "restored");
     }
-    assert!(engine.details().shape.kernel != Kernel::Subgroup);
+    assert!(engine.details().shape.unwrap().kernel != Kernel::Subgroup);
     let forced = TextureEngine::new(gpu, Tuning { kernel: Some(Kernel::Subgroup), ..Tuning::default() });
     assert!(forced.err().unwrap().to_string().contains("no subgroups"));
 }

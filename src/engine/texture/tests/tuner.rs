@@ -26,7 +26,7 @@ fn the_tuner_keeps_its_winner_leaves_the_cells_alone_and_needs_no_sound_file() {
     };
     std::fs::write(&path, "{broken").unwrap();
     let mut engine = started();
-    let mut best = engine.details().shape;
+    let mut best = engine.details().shape.unwrap();
     let calls = Cell::new(0);
     // Any three candidates show how it works, and compiling them all is slow.
     let outcome = engine.tune(&|_| if calls.replace(calls.get() + 1) < 3 { Ok(()) } else { Err(Cancelled) });
@@ -34,13 +34,13 @@ fn the_tuner_keeps_its_winner_leaves_the_cells_alone_and_needs_no_sound_file() {
     let saved: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
     let (key, record) = saved.as_object().unwrap().iter().next().unwrap();
     assert!(key.contains(&gpu().info.name) && !record["beaten"].as_array().unwrap().is_empty());
-    assert_eq!(serde_json::to_value(started().details().shape).unwrap(), record["best"]);
+    assert_eq!(serde_json::to_value(started().details().shape.unwrap()).unwrap(), record["best"]);
     (&mut engine as &mut dyn Engine).advance(5);
     board_of(&mut engine).assert_same(&board.advance(rule, true, 0, 5), "after tuning");
 
     let with_best = |best: Shape| {
         std::fs::write(&path, serde_json::json!({ key: { "best": best, "beaten": [] } }).to_string()).unwrap();
-        started().details().shape
+        started().details().shape.unwrap()
     };
     assert_eq!(with_best(Shape { depth: 99, ..best }), best);
     best = Workload { hardware: gpu().hardware, extent: grid, rule }.neighbours(best)[0];

@@ -1,0 +1,19 @@
+//! HashLife, for open planes. The world is a [`Quadtree`](crate::life::Quadtree), and the memo only makes the next
+//! one from it. `docs/hashlife.md` explains the design.
+
+mod base;
+mod bit_slices;
+mod collect;
+mod engine;
+mod entry;
+mod memo;
+mod sift;
+mod solver;
+mod soup;
+mod stepper;
+mod table;
+#[cfg(test)]
+mod tests;
+mod twins;
+
+pub(crate) use engine::HashLife;

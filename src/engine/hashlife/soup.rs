@@ -1,0 +1,30 @@
+//! Random cells as a tree. The CPU draws them one by one.
+
+use anyhow::{Result, ensure};
+
+use crate::life::{Point, Quadtree, Rect, TreeBuilder};
+use crate::support::{Watch, grouped};
+
+/// Random cells share no squares, so the tree takes a byte for every two.
+const MOST_CELLS: u128 = 1 << 30;
+
+pub(super) fn random_tree(area: Rect, is_live: impl Fn(Point) -> bool, watch: Watch) -> Result<Quadtree> {
+    ensure!(
+        area.area() <= MOST_CELLS,
+        "HashLife fills at most {} cells at random, not {}x{}",
+        grouped(MOST_CELLS),
+        area.width,
+        area.height
+    );
+    ensure!(Rect::PLANE.contains(area), Rect::beyond_the_plane());
+    let mut tree = TreeBuilder::default();
+    for y in area.y..area.end().y {
+        watch((y - area.y) as f64 / area.height as f64)?;
+        for column in area.x >> 4..=(area.end().x - 1) >> 4 {
+            let live =
+                (area.x.max(16 * column)..area.end().x.min(16 * column + 16)).filter(|&x| is_live(Point::new(x, y)));
+            tree.add_row(column, y, 0, live.map(|x| 1 << (x & 15)).sum());
+        }
+    }
+    Ok(tree.finish())
+}

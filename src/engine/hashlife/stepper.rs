@@ -1,0 +1,72 @@
+//! Chooses the length of each step, and keeps the memo of the present rule.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::memo::Memo;
+use crate::life::{Quadtree, Rule};
+use crate::support::{Watch, within};
+
+/// One long step is the quickest way to a far generation, but shows no progress and leaves nothing if it is
+/// interrupted. So it is tried for this long, and then a shorter one, which finds that work in the memo.
+const TRIAL_TIME: Duration = Duration::from_millis(250);
+/// More threads mostly repeat each other's work.
+const MOST_THREADS: usize = 8;
+
+pub(super) struct Stepper {
+    memo: Option<Memo>,
+    most_bytes: usize,
+    threads: usize,
+    /// Steps up to 2 to this power are finished however long they take.
+    trusted_exponent: u8,
+}
+
+impl Stepper {
+    pub fn new(most_bytes: usize) -> Self {
+        Self { memo: None, most_bytes, threads: cores().min(MOST_THREADS), trusted_exponent: 0 }
+    }
+
+    /// For drawing frames.
+    pub fn leave_a_core(&mut self) {
+        self.threads = (cores() - 1).clamp(1, MOST_THREADS);
+    }
+
+    pub fn memo(&self) -> Option<&Memo> {
+        self.memo.as_ref()
+    }
+
+    /// Takes the shortest of the powers of two that add up to `limit`, or a part of that. What is left of a power
+    /// after a part is then made in steps that double. Returns the new world, and the generations.
+    pub fn step(&mut self, world: &Quadtree, rule: Rule, limit: u64, watch: Watch) -> Result<(Quadtree, u64)> {
+        let mut exponent = limit.trailing_zeros() as u8;
+        loop {
+            let stepped = if exponent > self.trusted_exponent {
+                within(TRIAL_TIME, watch, |watch| self.step_by(world, rule, exponent, watch))?
+            } else {
+                Some(self.step_by(world, rule, exponent, watch)?)
+            };
+            if let Some(stepped) = stepped {
+                self.trusted_exponent = exponent + 1;
+                return Ok((stepped, 1 << exponent));
+            }
+            exponent = (exponent - exponent.div_ceil(4)).max(self.trusted_exponent);
+        }
+    }
+
+    /// Another world may be far slower than the last.
+    pub fn distrust(&mut self) {
+        self.trusted_exponent = 0;
+    }
+
+    pub fn step_by(&mut self, world: &Quadtree, rule: Rule, exponent: u8, watch: Watch) -> Result<Quadtree> {
+        watch(0.0)?;
+        self.memo.take_if(|memo| memo.rule() != rule);
+        let memo = self.memo.take().map_or_else(|| Memo::new(rule, self.most_bytes), Ok)?;
+        self.memo.insert(memo).step(world, exponent, self.threads, watch)
+    }
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
