@@ -1,10 +1,11 @@
-//! Where the view looks. It is all in `f64`, and shaders get a whole cell plus a fraction.
+//! Where the view looks. Shaders get a whole cell near the view, plus a fraction.
 
 use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
 
+use super::coordinate::Coordinate;
 use crate::life::{Edges, Grid, GridSize, Point, Rect};
 use crate::support::quoted;
 
@@ -44,26 +45,37 @@ impl fmt::Display for Resolution {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Camera {
-    /// In cells, where cell (0, 0) reaches from 0 to 1 each way.
-    pub center: [f64; 2],
+    pub center: [Coordinate; 2],
     /// Physical pixels for each cell.
     pub zoom: f64,
 }
 
 impl Camera {
     pub const CLOSEST: f64 = 64.0;
-    pub const FURTHEST: f64 = 1e-7;
+    pub const FURTHEST: f64 = 1e-17;
 
     /// With the zoom held within its limits.
     pub fn new(center: [f64; 2], zoom: f64) -> Self {
+        Self::near(Point::default(), center, zoom)
+    }
+
+    /// With its centre counted from a cell.
+    pub fn near(origin: Point, center: [f64; 2], zoom: f64) -> Self {
+        let center = [Coordinate::of_cell(origin.x) + center[0], Coordinate::of_cell(origin.y) + center[1]];
         Self { center, zoom: zoom.clamp(Self::FURTHEST, Self::CLOSEST) }
+    }
+
+    /// The origin and the centre that [`Camera::near`] takes.
+    pub fn split_center(self) -> (Point, [f64; 2]) {
+        let [x, y] = self.center.map(Coordinate::landmark);
+        (Point::new(x, y), [self.center[0] - x, self.center[1] - y])
     }
 
     /// The closest view that holds `rect` within `room` pixels.
     pub fn fitting(rect: Rect, room: [f64; 2]) -> Self {
         let (width, height) = (rect.width as f64, rect.height as f64);
-        let zoom = (room[0] / width).min(room[1] / height).min(Self::CLOSEST);
-        Self { center: [rect.x as f64 + width / 2.0, rect.y as f64 + height / 2.0], zoom }
+        let zoom = (room[0] / width).min(room[1] / height);
+        Self::near(rect.corner(), [width / 2.0, height / 2.0], zoom)
     }
 
     /// A pattern with some space round it, or the whole grid if there is none or it is no smaller.
@@ -77,23 +89,25 @@ impl Camera {
     }
 
     /// The top-left corner of the view. It moves by whole pixels, so that panning never shimmers.
-    pub fn top_left(self, view: Resolution) -> [f64; 2] {
-        [0, 1].map(|axis| (self.center[axis] * self.zoom - view.pixels()[axis] / 2.0).round() / self.zoom)
+    pub fn top_left(self, view: Resolution) -> [Coordinate; 2] {
+        let (origin, center) = self.split_center();
+        let corner = [0, 1].map(|axis| (center[axis] * self.zoom - view.pixels()[axis] / 2.0).round() / self.zoom);
+        Self::near(origin, corner, self.zoom).center
     }
 
-    pub fn world_at(self, pixel: [f64; 2], view: Resolution) -> [f64; 2] {
+    pub fn world_at(self, pixel: [f64; 2], view: Resolution) -> [Coordinate; 2] {
         [0, 1].map(|axis| self.top_left(view)[axis] + pixel[axis] / self.zoom)
     }
 
     /// The cell drawn at a pixel, which on a torus may be in a repeat of the grid.
     pub fn cell_at(self, pixel: [f64; 2], view: Resolution) -> Point {
-        let [x, y] = self.world_at(pixel.map(|along| along.floor() + 0.5), view).map(|along| along.floor() as i64);
+        let [x, y] = self.world_at(pixel.map(|along| along.floor() + 0.5), view).map(Coordinate::cell);
         Point::new(x, y)
     }
 
     /// The pixel at a cell's top-left corner.
     pub fn pixel_of(self, cell: Point, view: Resolution) -> [f64; 2] {
-        [0, 1].map(|axis| ([cell.x, cell.y][axis] as f64 - self.top_left(view)[axis]) * self.zoom)
+        [0, 1].map(|axis| (Coordinate::of_cell([cell.x, cell.y][axis]) - self.top_left(view)[axis]) * self.zoom)
     }
 
     /// Zooms so that what is at `pixel` stays there.
@@ -106,22 +120,17 @@ impl Camera {
         Self { center: [0, 1].map(|axis| self.center[axis] + pixels[axis] / self.zoom), ..self }
     }
 
-    /// The same view with its centre on the grid: wrapped on a torus, and stopped at a dead edge.
+    /// The same view with its centre on the grid: wrapped on a torus, and stopped at any other edge.
     pub fn on(self, grid: Grid) -> Self {
-        let rect = grid.rect();
-        let place = |at: f64, start: i64, side: u32| match grid.edges {
-            Edges::Wrap if (0.0..side.into()).contains(&(at - start as f64)) => at,
-            Edges::Wrap => start as f64 + (at - start as f64).rem_euclid(side.into()),
-            Edges::Dead => at.clamp(start as f64, start as f64 + f64::from(side)),
-            Edges::Open => at.clamp(-1e7, 1e7),
+        let rect = if grid.is_open() { Rect::PLANE } else { grid.rect() };
+        let place = |at: Coordinate, start: i64, side: i64| match (
+            Coordinate::of_cell(start),
+            Coordinate::of_cell(start + side),
+        ) {
+            (first, end) if grid.wraps() && !(first..end).contains(&at) => first + (at - first).rem_euclid(side as f64),
+            (first, end) => at.clamp(first, end),
         };
-        Self {
-            center: [
-                place(self.center[0], rect.x, grid.size.width()),
-                place(self.center[1], rect.y, grid.size.height()),
-            ],
-            ..self
-        }
+        Self { center: [place(self.center[0], rect.x, rect.width), place(self.center[1], rect.y, rect.height)], ..self }
     }
 }
 
@@ -132,7 +141,7 @@ mod tests {
     #[test]
     fn zooming_keeps_the_cell_under_the_pointer_at_the_far_corner() {
         let (view, pointer) = (Resolution([1281, 719]), [1000.0, 31.0]);
-        let mut camera = Camera { center: [2_097_000.3, -2_097_100.7], zoom: 64.0 };
+        let mut camera = Camera::near(Point::new(1 << 60, -1 << 60), [2_097_000.3, -2_097_100.7], 64.0);
         let cell = camera.cell_at(pointer, view);
         for zoom in [0.001, 0.37, 5.0, 64.0] {
             camera = camera.zoomed_about(zoom, pointer, view);

@@ -5,7 +5,7 @@ use wgpu::BufferUsages;
 
 use super::pipelines::{Features, Pipelines, Stage};
 use super::scene::Scene;
-use crate::engine::Frame;
+use crate::engine::CellTextures;
 use crate::gpu::{Gpu, shader_struct};
 use crate::life::Rect;
 
@@ -23,7 +23,13 @@ pub(super) struct Exposure {
 
 impl Exposure {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { typical: gpu.buffer("typical densities", 16, BufferUsages::STORAGE | BufferUsages::UNIFORM) }
+        Self {
+            typical: gpu.buffer(
+                "typical densities",
+                16,
+                BufferUsages::STORAGE | BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+            ),
+        }
     }
 
     /// Of the whole scene, so that the tiles of a large picture agree.
@@ -32,11 +38,11 @@ impl Exposure {
         gpu: &Gpu,
         pipelines: &mut Pipelines,
         encoder: &mut wgpu::CommandEncoder,
-        frame: &Frame,
+        cells: &CellTextures,
         scene: &Scene,
         features: Features,
     ) -> Result<()> {
-        let (cells, grid) = (&frame.cells, frame.cells.grid());
+        let grid = cells.grid();
         let [first, last] =
             [[0.0; 2], scene.resolution.pixels()].map(|pixel| scene.camera.cell_at(pixel, scene.resolution));
         let seen = grid.clip(Rect::spanning(first, last)).unwrap_or(grid.rect());

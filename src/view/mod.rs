@@ -2,6 +2,7 @@
 
 mod camera;
 mod canvas;
+mod coordinate;
 mod exposure;
 mod margins;
 mod overview;
@@ -13,6 +14,7 @@ mod scene;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod tiles;
 mod zoom_path;
 
 pub(crate) use camera::{Camera, Resolution};
@@ -21,3 +23,5 @@ pub(crate) use renderer::{Renderer, render_pass};
 pub(crate) use scene::{Look, Scene};
 pub(crate) use theme::Theme;
 pub(crate) use zoom_path::ZoomPath;
+
+pub(crate) use coordinate::Coordinate;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::Result;
 
 use super::pipelines::{Features, Pipelines, Stage};
-use crate::engine::{ChangeBindings, Frame, WakeLog};
+use crate::engine::{ChangeBindings, Frame, TextureFrame, WakeLog};
 use crate::gpu::{GROUP, Gpu, folded, shader_struct};
 use crate::life::GridSize;
 
@@ -82,7 +82,7 @@ pub(super) struct Overview {
 }
 
 impl Overview {
-    pub fn new(gpu: &Gpu, frame: &Frame) -> Result<Self> {
+    pub fn new(gpu: &Gpu, frame: &TextureFrame) -> Result<Self> {
         let size = frame.cells.grid().size;
         let levels = Level::all(size);
         let blocks = levels[0].end();
@@ -130,7 +130,7 @@ impl Overview {
         gpu: &Gpu,
         pipelines: &mut Pipelines,
         encoder: &mut wgpu::CommandEncoder,
-        frame: &Frame,
+        frame: &TextureFrame,
     ) -> Result<()> {
         let (cells, Level { block, size: [_, all_rows], .. }) = (&frame.cells, self.levels[0]);
         if !self.is_sweeping() {
@@ -180,7 +180,7 @@ impl Overview {
         gpu: &Gpu,
         pipelines: &mut Pipelines,
         encoder: &mut wgpu::CommandEncoder,
-        frame: &Frame,
+        frame: &TextureFrame,
         mut rows: Range<u32>,
     ) -> Result<()> {
         let (program, cells) = (pipelines.compute(gpu, Stage::Coarsen, Features::NONE)?, &frame.cells);

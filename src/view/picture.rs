@@ -10,9 +10,10 @@ use super::overview::Overview;
 use super::pipelines::{Features, Pipelines, Stage};
 use super::placement::{Placement, Sampling};
 use super::scene::{Look, Scene};
-use crate::engine::Frame;
+use super::tiles::{Tiles, typical_densities};
+use crate::engine::{CellTextures, Frame, FrameCells, TextureFrame};
 use crate::gpu::{Gpu, Resource};
-use crate::life::{Generation, Rule};
+use crate::life::{Generation, Quadtree, Rule};
 
 /// After so many softened frames of a world that stands still, the exact picture is drawn.
 const FADING_FRAMES: u32 = 40;
@@ -37,6 +38,8 @@ pub(super) struct Picture {
     memories: [wgpu::Buffer; 2],
     exposure: Exposure,
     margins: Margins,
+    /// The part of a tree that was drawn last.
+    window: Option<CellTextures>,
     source: Option<SampledFrom>,
     fading_frames: u32,
 }
@@ -69,6 +72,7 @@ impl Picture {
             }),
             exposure: Exposure::new(gpu),
             margins: Margins::WHOLE,
+            window: None,
             source: None,
             fading_frames: 0,
         })
@@ -127,13 +131,43 @@ impl Picture {
             self.margins = margins.aged(sampling.generations);
         }
         sampling.trails = self.margins.trail_strength();
-        if features.landscape && placement.stage != Stage::Cells {
-            self.exposure.measure(gpu, pipelines, encoder, frame, scene, features)?;
-        }
+        let (needs_exposure, mut tiles) = (features.landscape && placement.stage != Stage::Cells, None);
+        let cells = match &frame.cells {
+            FrameCells::Textures(TextureFrame { cells, .. }) => {
+                if needs_exposure {
+                    self.exposure.measure(gpu, pipelines, encoder, cells, scene, features)?;
+                }
+                cells
+            }
+            FrameCells::Tree { tree, activity } => {
+                let none = &Quadtree::default();
+                let mut trees = [tree, if features.compares { activity } else { none }];
+                if needs_exposure {
+                    gpu.queue.write_buffer(
+                        &self.exposure.typical,
+                        0,
+                        bytemuck::bytes_of(&typical_densities(trees, scene)),
+                    );
+                }
+                if placement.stage == Stage::Tiles {
+                    tiles = Some(Tiles::of(std::mem::replace(&mut trees, [none; 2]), scene, self.pixels).upload(gpu)?);
+                }
+                let window = CellTextures::of_tree(
+                    gpu,
+                    self.window.take(),
+                    trees,
+                    placement.window(),
+                    placement.grid(),
+                    frame.rule,
+                )?;
+                &*self.window.insert(window)
+            }
+        };
 
         self.memories.swap(0, 1);
-        let (cells, [remembered, memories]) = (&frame.cells, &self.memories);
+        let [remembered, memories] = &self.memories;
         let [counts, coarse] = overview.map_or([remembered; 2], |overview| [&overview.counts, &overview.coarse]);
+        let counts = tiles.as_ref().map_or(counts, |(counts, _)| counts);
         let uniform = gpu.uniform(&sampling);
         let program = pipelines.compute(gpu, placement.stage, features)?;
         let transitions = gpu.uniform(&frame.rule.shown_transitions(frame.generation).words());
@@ -148,8 +182,8 @@ impl Picture {
             &self.exposure.typical,
             &transitions,
         ]);
-        if let Some(sampled) = &sampled {
-            resources.push(sampled);
+        if let Some(last) = sampled.as_ref().or(tiles.as_ref().map(|(_, tiling)| tiling)) {
+            resources.push(last);
         }
         let bound = program.bind(gpu, &resources);
         bound.run(encoder, placement.workgroups());

@@ -12,9 +12,9 @@ use crate::support::decode;
 
 /// The files that may be reloaded. None of them can change a cell.
 #[rustfmt::skip]
-const FILES: [(&str, &str); 11] = shader_files![
+const FILES: [(&str, &str); 12] = shader_files![
     "view/coarsen", "view/colour", "view/count", "view/draw", "view/exposure", "view/guess", "view/landscape",
-    "view/overview", "view/palette", "view/runs", "view/sample",
+    "view/overview", "view/palette", "view/runs", "view/sample", "view/tiles",
 ];
 /// The pixels that one invocation of [`Stage::Areas`] samples.
 pub(super) const RUN: u32 = 4;
@@ -27,13 +27,14 @@ pub(super) enum Stage {
     Cells,
     Areas,
     Blocks,
+    Tiles,
     /// The render pass, and whether it magnifies.
     Draw(bool),
 }
 
 impl Stage {
-    pub const COMPUTE: [Self; 6] =
-        [Self::Overview, Self::Coarsen, Self::Exposure, Self::Cells, Self::Areas, Self::Blocks];
+    pub const COMPUTE: [Self; 7] =
+        [Self::Overview, Self::Coarsen, Self::Exposure, Self::Cells, Self::Areas, Self::Blocks, Self::Tiles];
 
     fn module(self) -> &'static str {
         match self {
@@ -42,6 +43,7 @@ impl Stage {
             Self::Exposure => "view/exposure",
             Self::Cells | Self::Blocks => "view/sample",
             Self::Areas => "view/runs",
+            Self::Tiles => "view/tiles",
             Self::Draw(_) => "view/draw",
         }
     }
@@ -125,6 +127,7 @@ impl Shaders {
             Stage::Exposure => ("main", &[Uniform, WordArray, WordArray, Uniform, BufferOut]),
             Stage::Cells => ("sample_cells", &sampling[..12]),
             Stage::Areas => ("sample_runs", sampling),
+            Stage::Tiles => ("sample_tiles", sampling),
             Stage::Blocks => ("sample_overview", &sampling[..12]),
             Stage::Draw(_) => ("fragment", &[Uniform, Uniform, Image, Sampler]),
         };

@@ -1,11 +1,12 @@
 //! Where the samples of a scene lie on the grid, and which shader takes them.
 
+use super::coordinate::Coordinate;
 use super::margins::MARGIN;
 use super::overview::Level;
 use super::pipelines::{RUN, Stage};
 use super::scene::Scene;
 use crate::gpu::{Gpu, shader_struct};
-use crate::life::Grid;
+use crate::life::{Edges, Grid, GridSize, LEAF_LEVEL, Point, Quadtree, Rect};
 
 shader_struct! {
     /// See `shaders/view/sample.wgsl`.
@@ -43,6 +44,7 @@ pub(super) struct Placement {
     pub sampling: Sampling,
     pub sampled: Sampled,
     grid: Grid,
+    origin: Point,
 }
 
 impl Placement {
@@ -91,7 +93,45 @@ impl Placement {
                 }
             }
         }
-        Self { stage, sampling, sampled, grid }
+        Self { stage, sampling, sampled, grid, origin: scene.origin }
+    }
+
+    /// A tree is drawn from counts for its squares when it is far, and otherwise from textures of the cells in view.
+    pub fn on_tree(gpu: &Gpu, scene: &Scene, pixels: [u32; 2]) -> Self {
+        let (zoom, [x, y]) = (scene.camera.zoom, scene.top_left().map(Coordinate::cell));
+        if zoom >= 1.0 {
+            // With room for the margin, and for moving the corner back to that of a leaf.
+            let before = i64::from(MARGIN) + 16;
+            let [width, height] =
+                pixels.map(|side| ((f64::from(side) / zoom) as u64 + 3 * before as u64).next_multiple_of(128));
+            let grid = Grid {
+                size: GridSize::new(width, height).expect("a screen is smaller than a grid"),
+                edges: Edges::Open,
+            };
+            let corner = Quadtree::corner_of_square(Point::new(x - before, y - before), LEAF_LEVEL);
+            return Self::new(
+                gpu,
+                &Scene { origin: corner.offset(-grid.rect().x, -grid.rect().y), ..*scene },
+                pixels,
+                grid,
+            );
+        }
+        let (origin, start) = (Point::new(x, y), scene.top_left());
+        let fraction = [(start[0] - x) as f32, (start[1] - y) as f32];
+        let sampling =
+            Sampling { size: pixels, cells_per_sample: zoom.recip() as f32, fraction, ..Sampling::default() };
+        let grid = Grid { size: GridSize::ONE, edges: Edges::Open };
+        Self { stage: Stage::Tiles, sampling, sampled: Sampled { start: [0; 2], end: pixels }, grid, origin }
+    }
+
+    /// Of the textures.
+    pub fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    /// Where the textures lie in the world.
+    pub fn window(&self) -> Rect {
+        self.grid.rect().shifted(self.origin)
     }
 
     /// With the repeats of a torus too.
@@ -115,11 +155,11 @@ impl Placement {
         if self.stage != Stage::Cells || earlier.stage != Stage::Cells {
             return (self == earlier).then_some([0, 0]);
         }
-        let corner = |of: &Self| of.grid.rect().corner().offset(of.sampling.origin[0], of.sampling.origin[1]);
+        let corner = |of: &Self| of.window().corner().offset(of.sampling.origin[0], of.sampling.origin[1]);
         let (now, then) = (corner(self), corner(earlier));
         let shortest = |moved: i64, side: u32| match i64::from(side) {
             side if self.grid.wraps() => (moved + side / 2).rem_euclid(side) - side / 2,
-            _ => moved,
+            _ => moved.clamp(-1 << 30, 1 << 30),
         };
         Some([
             shortest(now.x - then.x, self.grid.size.width()) as i32,

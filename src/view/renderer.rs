@@ -12,7 +12,7 @@ use super::pipelines::{Features, Pipelines, Stage};
 use super::placement::Placement;
 use super::scene::Scene;
 use super::{Camera, Resolution};
-use crate::engine::Frame;
+use crate::engine::{Frame, FrameCells};
 use crate::gpu::{Gpu, bind, shader_struct};
 use crate::life::{Edges, Grid};
 
@@ -45,12 +45,13 @@ impl Drawing {
         let pixel = |at: [f64; 2], round: fn(f64) -> f64| {
             [0, 1].map(|axis| round(((at[axis] - start[axis]) * zoom).clamp(-FAR, FAR)) as f32)
         };
-        let [first, last] = if grid.edges == Edges::Open { [[-1e12; 2], [1e12; 2]] } else { scene.extent(grid, 1.0) };
+        let [first, last] =
+            if grid.edges == Edges::Open { [[f64::MIN; 2], [f64::MAX; 2]] } else { scene.extent(grid, 1.0) };
         let lines = ((zoom - LINES_FROM[0]) / (LINES_FROM[1] - LINES_FROM[0])).clamp(0.0, 1.0);
         Self {
-            fraction: start.map(|at| if zoom >= 1.0 { (at - at.floor()) as f32 } else { 0.0 }),
+            fraction: scene.top_left().map(|at| if zoom >= 1.0 { (at - at.cell()) as f32 } else { 0.0 }),
             seam: pixel([0, 1].map(|axis| (start[axis] / sides[axis]).round() * sides[axis]), f64::round),
-            period: sides.map(|side| (side * zoom).min(4.0 * FAR) as f32),
+            period: sides.map(|side| if grid.is_open() { 4.0 * FAR } else { (side * zoom).min(4.0 * FAR) } as f32),
             bright_start: pixel(first, |at| (at + 1e-6).floor()),
             bright_end: pixel(last, |at| (at - 1e-6).ceil()),
             pixels_per_sample: zoom.max(1.0) as f32,
@@ -132,31 +133,41 @@ impl Renderer {
         target: &wgpu::TextureView,
         minimap: Option<Resolution>,
     ) -> Result<Option<wgpu::TextureView>> {
-        let (gpu, grid, pixels) =
-            (&*self.gpu, frame.cells.grid(), [target.texture().width(), target.texture().height()]);
+        let (gpu, grid, pixels) = (&*self.gpu, frame.extent, [target.texture().width(), target.texture().height()]);
         let scene = &Scene { camera: scene.camera.on(grid), ..*scene };
-        let placement = Placement::new(gpu, scene, pixels, grid);
+        let textures = if let FrameCells::Textures(textures) = &frame.cells { Some(textures) } else { None };
+        let place = |scene: &Scene, pixels| {
+            if textures.is_some() {
+                Placement::new(gpu, scene, pixels, grid)
+            } else {
+                Placement::on_tree(gpu, scene, pixels)
+            }
+        };
+        let placement = place(scene, pixels);
         // An edited render pass may not know how to draw the repeats from the bright copy.
         let placement = if self.pipelines.is_edited { placement.sampled_fully() } else { placement };
         let features = Features::of(frame, scene);
         let minimap = minimap.map(|size| {
-            let scene = Scene::new(Camera::fitting(grid.rect(), size.pixels()), size, scene.look);
-            (scene, Placement::new(gpu, &scene, size.0, grid))
+            let scene = Scene::new(Camera::fitting(frame.area, size.pixels()), size, scene.look);
+            (scene, place(&scene, size.0))
         });
         let minimap_is_due =
             minimap.is_some() && self.minimap_refreshed.is_none_or(|when| when.elapsed() >= MINIMAP_INTERVAL);
 
         self.overview.take_if(|overview| overview.size != grid.size);
         let (mut was_sweeping, mut is_sweeping, mut is_stale) = (false, false, false);
-        if placement.stage == Stage::Blocks || minimap.is_some_and(|(_, placement)| placement.stage == Stage::Blocks) {
-            let overview = self.overview.take().map_or_else(|| Overview::new(gpu, frame), Ok)?;
+        if let Some(textures) = textures
+            && (placement.stage == Stage::Blocks
+                || minimap.is_some_and(|(_, placement)| placement.stage == Stage::Blocks))
+        {
+            let overview = self.overview.take().map_or_else(|| Overview::new(gpu, textures), Ok)?;
             let overview = self.overview.insert(overview);
             if frame.is_steady {
                 if placement.stage == Stage::Blocks || (minimap_is_due && !overview.is_sweeping()) {
                     overview.invalidate(frame, features.for_counting());
                 }
                 was_sweeping = overview.is_sweeping();
-                overview.sweep(gpu, &mut self.pipelines, encoder, frame)?;
+                overview.sweep(gpu, &mut self.pipelines, encoder, textures)?;
                 (is_sweeping, is_stale) = (overview.is_sweeping(), !overview.is_fresh(frame, features.for_counting()));
             }
         }

@@ -1,8 +1,9 @@
 //! What is to be drawn: the view of the grid, and its look.
 
 use super::camera::{Camera, Resolution};
+use super::coordinate::Coordinate;
 use super::theme::Theme;
-use crate::life::Grid;
+use crate::life::{Grid, Point};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Look {
@@ -28,11 +29,13 @@ pub(crate) struct Scene {
     pub look: Look,
     /// The weight of this frame against the last; below 1 it softens flashes.
     pub blend: f32,
+    /// Where the middle of the textures lies in the world, when they hold only a window on it.
+    pub origin: Point,
 }
 
 impl Scene {
     pub fn new(camera: Camera, resolution: Resolution, look: Look) -> Self {
-        Self { camera, resolution, tile: [0, 0], look, blend: 1.0 }
+        Self { camera, resolution, tile: [0, 0], look, blend: 1.0, origin: Point::default() }
     }
 
     /// Whether the world must mark its activity for this to be drawn.
@@ -42,8 +45,13 @@ impl Scene {
 
     /// The target's top-left corner, in cells from that of the grid.
     pub(super) fn start(&self, grid: Grid) -> [f64; 2] {
-        let at = self.camera.world_at(self.tile.map(f64::from), self.resolution);
-        [at[0] - grid.rect().x as f64, at[1] - grid.rect().y as f64]
+        let (at, corner) = (self.top_left(), grid.rect().shifted(self.origin).corner());
+        [at[0] - corner.x, at[1] - corner.y]
+    }
+
+    /// Of the target.
+    pub(super) fn top_left(&self) -> [Coordinate; 2] {
+        self.camera.world_at(self.tile.map(f64::from), self.resolution)
     }
 
     /// The first and last corners of so many copies of a torus round the view's centre, or of a plane.
@@ -53,7 +61,7 @@ impl Scene {
         if !grid.wraps() {
             return [[0.0; 2], sides];
         }
-        let center = [self.camera.center[0] - rect.x as f64, self.camera.center[1] - rect.y as f64];
+        let center = [self.camera.center[0] - rect.x, self.camera.center[1] - rect.y];
         let start = [0, 1].map(|axis| (center[axis] - copies * sides[axis] / 2.0).round());
         [start, [0, 1].map(|axis| start[axis] + copies * sides[axis])]
     }

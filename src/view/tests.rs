@@ -3,13 +3,13 @@ use std::sync::Arc;
 use super::pipelines::{Features, Shaders, Stage};
 use super::*;
 use crate::engine::testing::{test_engine, tuned_engine};
-use crate::engine::{Engine, Tuning};
+use crate::engine::{Edit, Engine, FrameCells, HashLife, TextureFrame, Tuning};
 use crate::formats::library;
 use crate::gpu::testing::{ShaderStruct, assert_translates, gpu};
 use crate::gpu::{Gpu, GpuChoice};
 use crate::life::reference::Board;
 use crate::life::testing::{picture, random_board};
-use crate::life::{Edges, Grid, Pattern, Point, Rule, Soup, Span};
+use crate::life::{Edges, Grid, Node, Pattern, Point, Quadtree, Rule, Soup, Span};
 use crate::support::UNWATCHED;
 
 const PLAIN: Look = Look { theme: Theme::Dark, activity: false, grid_lines: false };
@@ -61,8 +61,9 @@ fn empty(size: &str) -> Box<dyn Engine> {
 
 /// The live cells under a pixel, each weighted by how much of it is there.
 fn cells_under(board: &Board, grid: Grid, scene: &Scene, x: u32, y: u32) -> f64 {
-    let [near, far] = [0.0, 1.0]
-        .map(|corner| scene.camera.world_at([f64::from(x) + corner, f64::from(y) + corner], scene.resolution));
+    let [near, far] = [0.0, 1.0].map(|corner| {
+        scene.camera.world_at([f64::from(x) + corner, f64::from(y) + corner], scene.resolution).map(|at| at - 0)
+    });
     let overlaps = |axis: usize| {
         (near[axis].floor() as i64..far[axis].ceil() as i64)
             .map(move |at| (at, far[axis].min(at as f64 + 1.0) - near[axis].max(at as f64)))
@@ -77,7 +78,7 @@ fn each_pixel_shows_the_cells_under_it_at_any_zoom_and_across_the_seam() {
     let board = random_board(2501, 1999, 2, 4);
     let (engine, mut renderer) = (with_board(&board, Rule::life()), renderer());
     for zoom in [64.0, 7.0, 2.6, 1.0, 0.7, 0.25, 0.11, 1.0 / 32.0] {
-        let scene = Scene::new(Camera { center: [1247.3, -997.9], zoom }, Resolution([60, 45]), PLAIN);
+        let scene = Scene::new(Camera::new([1247.3, -997.9], zoom), Resolution([60, 45]), PLAIN);
         let image = shoot(&mut renderer, &*engine, &scene);
         let seam = scene.camera.pixel_of(Point::new(1251, -999), scene.resolution);
         let mut marked = 0;
@@ -101,7 +102,7 @@ fn a_device_that_has_little_to_offer_draws_the_same_picture() {
         let (mut engine, mut renderer) =
             (tuned_engine(gpu.clone(), Tuning::default()), Renderer::new(gpu.clone(), Canvas::FORMAT).unwrap());
         engine.set_board(&board, Rule::life(), Edges::Wrap, 0);
-        let scene = |zoom| Scene::new(Camera { center: [7.3, -9.9], zoom }, Resolution([40, 30]), PLAIN);
+        let scene = |zoom| Scene::new(Camera::new([7.3, -9.9], zoom), Resolution([40, 30]), PLAIN);
         [7.0, 0.3, 0.02].map(|zoom| shoot_on(gpu.clone(), &mut renderer, &*engine, &scene(zoom)).rgb).concat()
     };
     let (expected, opengl) = (pictures(gpu()), cfg!(target_os = "linux").then(|| "gl".to_owned()));
@@ -116,7 +117,7 @@ fn a_device_that_has_little_to_offer_draws_the_same_picture() {
 #[test]
 fn a_whole_torus_has_a_dim_repeat_on_each_side_and_nothing_beyond() {
     let engine = with_board(&random_board(40, 200, 2, 1), Rule::life());
-    let scene = Scene::new(Camera { center: [0.0; 2], zoom: 0.5 }, Resolution([80, 30]), PLAIN);
+    let scene = Scene::new(Camera::new([0.0; 2], 0.5), Resolution([80, 30]), PLAIN);
     let image = shoot(&mut renderer(), &*engine, &scene);
     for (x, y) in (1..19).flat_map(|x| (0..30).map(move |y| (x, y))) {
         let dimmed = 0.3 * f64::from(image.at(30 + x, y)[0]) + 0.7 * 4.0;
@@ -130,11 +131,8 @@ fn from_afar_stripes_are_an_even_grey() {
     let board = Board { width: 3000, height: 3000, cells: (0..9_000_000).map(|i| (i % 2) as u8).collect() };
     let engine = with_board(&board, Rule::life());
     for zoom in [1.0 / 21.7, 1.0 / 47.3] {
-        let image = shoot(
-            &mut renderer(),
-            &*engine,
-            &Scene::new(Camera { center: [0.0; 2], zoom }, Resolution([50, 50]), PLAIN),
-        );
+        let image =
+            shoot(&mut renderer(), &*engine, &Scene::new(Camera::new([0.0; 2], zoom), Resolution([50, 50]), PLAIN));
         assert!(image.levels().all(|(_, _, level)| (level - 0.675).abs() < 0.02));
     }
 }
@@ -154,7 +152,7 @@ fn a_lone_glider_shows_on_a_huge_grid_and_is_steady_at_its_far_corner() {
     );
 
     for nudge in 0..5 {
-        let camera = Camera { center: [32_701.0, 32_691.0], zoom: 64.0 }.panned([nudge.into(), 0.0]);
+        let camera = Camera::new([32_701.0, 32_691.0], 64.0).panned([nudge.into(), 0.0]);
         let image = shoot(&mut renderer, &*engine, &Scene::new(camera, view, PLAIN));
         assert_eq!([319, 320, 383, 384].map(|x| image.level(x - nudge, 200)), [0.0, 1.0, 1.0, 0.0]);
     }
@@ -166,7 +164,7 @@ fn every_level_of_the_overview_gives_the_true_density() {
     engine.set_soup(Grid::torus("9001x8300".parse().unwrap()), Soup { seed: 1, density: "0.2".parse().unwrap() });
     let mut renderer = renderer();
     for cells_a_pixel in [100.0, 300.0, 1100.0, 4100.0] {
-        let scene = Scene::new(Camera { center: [0.0; 2], zoom: 1.0 / cells_a_pixel }, Resolution([2, 2]), PLAIN);
+        let scene = Scene::new(Camera::new([0.0; 2], 1.0 / cells_a_pixel), Resolution([2, 2]), PLAIN);
         let image = shoot(&mut renderer, &*engine, &scene);
         assert!(image.levels().all(|(_, _, level)| (level - 0.48).abs() < 0.02), "{cells_a_pixel}: {:?}", image.rgb);
     }
@@ -187,8 +185,11 @@ fn an_overview_that_passes_over_sleeping_tiles_is_as_one_made_afresh() {
             engine.advance(12);
         }
         let (look, zoom) = (Look { activity: round > 9, ..PLAIN }, [1.0 / 40.0, 1.0 / 260.0][round % 2]);
-        let scene = Scene::new(Camera { center: [0.0; 2], zoom }, Resolution([40, 30]), look);
-        assert_eq!(engine.frame().wake_log.is_some(), round != 7);
+        let scene = Scene::new(Camera::new([0.0; 2], zoom), Resolution([40, 30]), look);
+        assert_eq!(
+            matches!(engine.frame().cells, FrameCells::Textures(TextureFrame { wake_log: Some(_), .. })),
+            round != 7
+        );
         // A world of another size makes it drop its overview.
         shoot(&mut fresh, &*empty("64"), &scene);
         assert!(shoot(&mut kept, &*engine, &scene).rgb == shoot(&mut fresh, &*engine, &scene).rgb, "round {round}");
@@ -217,7 +218,7 @@ fn a_bounded_plane_shows_its_edge_and_an_open_one_has_none() {
     for (edges, shows_edge) in [(Edges::Dead, true), (Edges::Open, false)] {
         let mut engine = test_engine();
         engine.set_board(&Board { width: 2, height: 2, cells: vec![0; 4] }, Rule::life(), edges, 0);
-        let scene = Scene::new(Camera { center: [0.0; 2], zoom: 4.0 }, Resolution([32, 32]), PLAIN);
+        let scene = Scene::new(Camera::new([0.0; 2], 4.0), Resolution([32, 32]), PLAIN);
         let image = shoot(&mut renderer(), &*engine, &scene);
         assert_eq!(image.at(0, 0) != image.at(16, 16), shows_edge, "{edges:?}");
     }
@@ -258,7 +259,7 @@ fn ages_and_trails_show_no_edge_when_the_view_moves() {
         engine.add(library::pattern("Mold"), Point::new(x, -4));
     }
     let look = Look { theme: Theme::Aurora, ..PLAIN };
-    let scene = |x: f64, zoom: f64| Scene::new(Camera { center: [x, 0.0], zoom }, Resolution([256, 12]), look);
+    let scene = |x: f64, zoom: f64| Scene::new(Camera::new([x, 0.0], zoom), Resolution([256, 12]), look);
     for (x, zoom) in [(16.0, 2.0), (100.0, 2.0), (0.0, 1.0)] {
         for _ in 0..60 {
             engine.advance(1);
@@ -279,7 +280,7 @@ fn from_afar_activity_and_ships_outshine_ash_of_any_density() {
         engine.add(library::pattern("Glider"), Point::new(100, 4));
         engine.add(library::pattern("Blinker"), Point::new(196, 4));
         engine.mark_activity(UNWATCHED).unwrap();
-        let scene = Scene::new(Camera { center: [0.0; 2], zoom: 1.0 / 16.0 }, Resolution([32, 8]), Look::default());
+        let scene = Scene::new(Camera::new([0.0; 2], 1.0 / 16.0), Resolution([32, 8]), Look::default());
         let image = shoot(&mut renderer(), &*engine, &scene);
         let [ship, ash, blinker, sea] = [22, 8, 28, 25].map(|x| lightness(image.at(x, 4)));
         assert!(ship > ash + 60.0 && ship > blinker + 60.0 && blinker > sea + 10.0, "{ship} {ash} {blinker} {sea}");
@@ -326,7 +327,7 @@ fn the_shaders_of_the_first_release_still_draw() {
         (with_board(&random_board(300, 200, 2, 1), Rule::life()), renderer(), renderer());
     edited.reload(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/first-release-shaders").as_ref()).unwrap();
     for zoom in [3.0, 0.5, 0.02] {
-        let scene = Scene::new(Camera { center: [0.0; 2], zoom }, Resolution([40, 30]), PLAIN);
+        let scene = Scene::new(Camera::new([0.0; 2], zoom), Resolution([40, 30]), PLAIN);
         let [found, expected] = [&mut edited, &mut built_in].map(|renderer| shoot(renderer, &*engine, &scene).rgb);
         assert!(found.iter().zip(&expected).all(|(found, expected)| found.abs_diff(*expected) <= 2), "zoom {zoom}");
     }
@@ -347,4 +348,55 @@ fn the_drawing_shaders_translate_and_share_their_structs() {
     placement::Sampling::assert_matches(&shaders.source(Stage::Cells, Features::NONE).unwrap());
     overview::Coarsening::assert_matches(&shaders.source(Stage::Coarsen, Features::NONE).unwrap());
     overview::Refresh::assert_matches(&shaders.source(Stage::Overview, Features::NONE).unwrap());
+}
+
+fn on_hashlife(pattern: &Pattern, at: Point, rule: Rule) -> Box<dyn Engine> {
+    let mut engine: Box<dyn Engine> = Box::new(HashLife::new(64 << 20));
+    engine.edit(Edit::SetRule(rule)).unwrap();
+    engine.add(pattern, at);
+    engine
+}
+
+#[test]
+fn a_tree_is_drawn_as_textures_are_at_the_origin_and_at_2_to_the_60() {
+    let renderer = &mut renderer();
+    for (rule, activity) in [("Life", false), ("Life", true), ("Star Wars", false)] {
+        let rule: Rule = rule.parse().unwrap();
+        let pattern = random_board(90, 70, rule.states(), 4).pattern();
+        let mut textures = test_engine();
+        textures.set_board(&Board::new(512, 512, &Pattern::default()), rule, Edges::Open, 0);
+        textures.add(&pattern, Point::new(-40, -30));
+        textures.mark_activity(UNWATCHED).unwrap();
+        for far in [0, 1 << 60] {
+            let mut tree = on_hashlife(&pattern, Point::new(far - 40, -far - 30), rule);
+            tree.mark_activity(UNWATCHED).unwrap();
+            for zoom in [64.0, 2.7, 1.0, 0.6] {
+                let scene = |origin| {
+                    Scene::new(
+                        Camera::near(origin, [3.3, -7.9], zoom),
+                        Resolution([150, 90]),
+                        Look { activity, ..PLAIN },
+                    )
+                };
+                let expected = shoot(renderer, &*textures, &scene(Point::default()));
+                let drawn = shoot(renderer, &*tree, &scene(Point::new(far, -far)));
+                let is_alike = drawn.rgb.iter().zip(&expected.rgb).all(|(a, b)| a.abs_diff(*b) <= 1);
+                assert!(is_alike && drawn.levels().any(|(_, _, level)| level > 0.1), "{rule} at {far}, zoom {zoom}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_tree_shows_its_true_density_from_any_distance() {
+    let full = (4..62).fold(Node::leaf(&[[0x1111; 16]]), |square, _| Node::join([(); 4].map(|()| square.clone())));
+    let mut engine: Box<dyn Engine> = Box::new(HashLife::new(1 << 20));
+    engine
+        .edit(Edit::Add { cells: &Quadtree::new(full).unwrap().into(), at: Point::default(), cleared: None })
+        .unwrap();
+    for zoom in [0.11, 1e-3, 3e-9, 1e-17] {
+        let image =
+            shoot(&mut renderer(), &*engine, &Scene::new(Camera::new([0.0; 2], zoom), Resolution([20, 20]), PLAIN));
+        assert!(image.levels().all(|(_, _, level)| (level - (0.35 + 0.65 / 4.0)).abs() < 0.01), "{zoom}");
+    }
 }

@@ -36,8 +36,10 @@ impl ZoomPath {
         let [start, end] = self.ends;
         let now = start + share * (end - start);
         let panned = (now - start).sinh() / now.cosh() / (2.0 * self.distance);
-        let center =
-            [0, 1].map(|axis| self.from.center[axis] + panned * (self.to.center[axis] - self.from.center[axis]));
+        // Each half of the way is measured from its own end, where a far flight needs the precision.
+        let left = (end - now).sinh() / now.cosh() / (2.0 * self.distance * self.to.zoom / self.from.zoom);
+        let (near, far, part) = if panned <= 0.5 { (self.from, self.to, panned) } else { (self.to, self.from, left) };
+        let center = [0, 1].map(|axis| near.center[axis] + part * (far.center[axis] - near.center[axis]));
         Camera { center, zoom: self.from.zoom * now.cosh() / start.cosh() }
     }
 }
@@ -48,11 +50,15 @@ mod tests {
 
     #[test]
     fn a_long_way_is_flown_from_afar_and_every_way_ends_at_its_goal() {
-        let from = Camera { center: [5.0, 5.0], zoom: 8.0 };
+        let from = Camera::new([5.0, 5.0], 8.0);
         for (center, zoom) in [([60_000.0, -9000.0], 8.0), ([5.0, 5.0], 0.001), ([5.0, 5.0], 8.0), ([6.0, 5.0], 64.0)] {
-            let path = ZoomPath::new(from, Camera { center, zoom }, 1000.0);
+            let path = ZoomPath::new(from, Camera::new(center, zoom), 1000.0);
             let (end, middle) = (path.at(1.0), path.at(0.5));
-            assert!((end.zoom / zoom - 1.0).abs() < 1e-6 && (end.center[0] - center[0]).abs() < 1e-3, "{end:?}");
+            assert!(
+                (end.zoom / zoom - 1.0).abs() < 1e-6
+                    && (end.center[0] - Camera::new(center, zoom).center[0]).abs() < 1e-3,
+                "{end:?}"
+            );
             assert_eq!(middle.zoom < 0.02, center[0] > 1000.0, "{middle:?}");
         }
     }

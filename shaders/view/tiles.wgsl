@@ -1,0 +1,46 @@
+// Samples a far view of a tree. The host has counted the cells of its blocks, which are at most a pixel wide.
+// A tile is 16 by 16 blocks, and equal squares of the tree share one.
+
+#import view/sample
+#const COMPARES
+
+struct Tiling {
+    start: vec2f,           // the corner of the first pixel, in blocks
+    tiles: vec2u,
+    blocks_per_pixel: f32,
+    padding: u32,
+}
+
+@group(0) @binding(12) var<uniform> tiling: Tiling;
+
+// `overview` starts with two words for each tile in view: where the counts of its occupied cells are, and of
+// its changing ones. 0 stands for none.
+fn counts_at(block: vec2i) -> vec2f {
+    let tile = vec2u(block) / 16u;
+    if any(tile >= tiling.tiles) { return vec2f(0.0); }
+    let index = 2u * (tile.y * tiling.tiles.x + tile.x);
+    let within = u32(block.y % 16 * 16 + block.x % 16);
+    var counts = vec2f(0.0);
+    for (var kind = 0u; kind < select(1u, 2u, COMPARES); kind++) {
+        let first = overview[index + kind];
+        if first != 0u { counts[kind] = bitcast<f32>(overview[first + within]); }
+    }
+    return counts;
+}
+
+@compute @workgroup_size(8, 8)
+fn sample_tiles(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= sampling.size) { return; }
+    let near = tiling.start + vec2f(id.xy) * tiling.blocks_per_pixel;
+    let far = near + tiling.blocks_per_pixel;
+    var counts = vec2f(0.0);
+    for (var y = floor(near.y); y < far.y; y += 1.0) {
+        for (var x = floor(near.x); x < far.x; x += 1.0) {
+            let block = vec2f(x, y);
+            let under = min(far, block + 1.0) - max(near, block);
+            counts += under.x * under.y * counts_at(vec2i(block));
+        }
+    }
+    // A box that has the area of the pixel.
+    finish_density(id.xy, Box(vec2u(0u), vec2u(1u), vec2f(0.0), vec2f(1.0 - sampling.cells_per_sample)), counts);
+}

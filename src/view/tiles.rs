@@ -1,0 +1,117 @@
+//! Counts the cells of a tree for a far view. The work follows the distinct squares in view, never the cells.
+
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+
+use super::scene::Scene;
+use crate::gpu::{Gpu, shader_struct};
+use crate::life::{LEAF_LEVEL, Node, Point, Quadtree, Rect, address, columns_of};
+
+/// A tile is 2 to this power blocks wide.
+const TILE_LEVELS: u8 = 4;
+const SIDE: usize = 1 << TILE_LEVELS;
+/// A view that would need more gets larger blocks.
+const MOST_WORDS: usize = 8 << 20;
+
+shader_struct! {
+    /// See `shaders/view/tiles.wgsl`.
+    pub(super) struct Tiling {
+        start: [f32; 2],
+        tiles: [u32; 2],
+        blocks_per_pixel: f32,
+        padding: u32,
+    }
+}
+
+pub(super) struct Tiles {
+    tiling: Tiling,
+    words: Vec<u32>,
+}
+
+impl Tiles {
+    /// `trees` are of the occupied cells and of the changing ones.
+    pub fn of(trees: [&Quadtree; 2], scene: &Scene, pixels: [u32; 2]) -> Self {
+        let finest = block_level(scene.camera.zoom);
+        (finest..).find_map(|level| Self::with_blocks(level, trees, scene, pixels).ok()).expect("large blocks are few")
+    }
+
+    /// The counts, and the uniform that describes them.
+    pub fn upload(self, gpu: &Gpu) -> Result<(wgpu::Buffer, wgpu::Buffer)> {
+        let counts = gpu.attempt(|| gpu.storage_buffer("tiles", size_of_val(&self.words[..]) as u64))?;
+        gpu.queue.write_buffer(&counts, 0, bytemuck::cast_slice(&self.words));
+        Ok((counts, gpu.uniform(&self.tiling)))
+    }
+
+    fn with_blocks(level: u8, trees: [&Quadtree; 2], scene: &Scene, pixels: [u32; 2]) -> Result<Self, TooMany> {
+        let (tile_level, top_left, block) = (level + TILE_LEVELS, scene.top_left(), f64::from(level).exp2());
+        let [first, last] = [[0; 2], pixels].map(|pixel| {
+            let [x, y] = [0, 1].map(|axis| (top_left[axis] + f64::from(pixel[axis]) / scene.camera.zoom).cell());
+            Point::new(x, y)
+        });
+        let corner = Quadtree::corner_of_square(first, tile_level);
+        let tile_at = |cell: Point| [cell.x - corner.x, cell.y - corner.y].map(|along| (along >> tile_level) as usize);
+        let tiles = tile_at(last).map(|last| last + 1);
+
+        let (mut words, mut placed) = (vec![0; 2 * tiles[0] * tiles[1]], FxHashMap::default());
+        for (kind, tree) in trees.into_iter().enumerate() {
+            tree.squares(tile_level, Rect::spanning(first, last), |square, place| {
+                let start = *placed.entry(address(square)).or_insert(words.len());
+                if let Some(node) = square.as_ref().filter(|_| start == words.len()) {
+                    let mut counts = [0.0; SIDE * SIDE];
+                    count_blocks(node, level, &mut counts);
+                    words.extend(counts.map(f32::to_bits));
+                }
+                let [x, y] = tile_at(place.corner());
+                words[2 * (y * tiles[0] + x) + kind] = start as u32;
+                if words.len() > MOST_WORDS { Err(TooMany) } else { Ok(()) }
+            })?;
+        }
+        let start = [top_left[0] - corner.x, top_left[1] - corner.y].map(|cells| (cells / block) as f32);
+        let blocks_per_pixel = (scene.camera.zoom * block).recip() as f32;
+        Ok(Self { tiling: Tiling { start, tiles: tiles.map(|side| side as u32), blocks_per_pixel, padding: 0 }, words })
+    }
+}
+
+struct TooMany;
+
+/// Of the largest blocks that are no wider than a pixel.
+fn block_level(zoom: f64) -> u8 {
+    zoom.recip().log2() as u8
+}
+
+/// Adds a node's cells to the blocks of a tile, from that at its corner on.
+fn count_blocks(node: &Node, level: u8, counts: &mut [f32]) {
+    if node.level == level {
+        counts[0] = node.population as f32;
+    } else if node.level == LEAF_LEVEL {
+        for (y, row) in node.occupied().into_iter().enumerate() {
+            columns_of(row.into()).for_each(|x| counts[(y >> level) * SIDE + (x >> level) as usize] += 1.0);
+        }
+    } else {
+        let half = 1 << (node.level - 1 - level);
+        for (at, quarter) in
+            node.quarters().iter().enumerate().filter_map(|(at, quarter)| Some((at, quarter.as_ref()?)))
+        {
+            count_blocks(quarter, level, &mut counts[(at / 2 * SIDE + at % 2) * half..]);
+        }
+    }
+}
+
+/// What `shaders/view/exposure.wgsl` measures of textures, but from squares of a few pixels, so that the contrast
+/// suits a pattern however sparse it is.
+pub(super) fn typical_densities(trees: [&Quadtree; 2], scene: &Scene) -> [f32; 4] {
+    let level = (block_level(scene.camera.zoom) + 3).max(LEAF_LEVEL + 1);
+    let [first, last] =
+        [[0.0; 2], scene.resolution.pixels()].map(|pixel| scene.camera.cell_at(pixel, scene.resolution));
+    let [(occupied, cells), (changing, changes)] = trees.map(|tree| {
+        // Each square counts by its own density, so empty space has no say.
+        let (mut squares, mut sum) = (0.0, 0.0);
+        let Ok(()) = tree.squares::<std::convert::Infallible>(level, Rect::spanning(first, last), |square, place| {
+            let density = square.as_ref().map_or(0.0, |node| node.population as f64 / place.area() as f64);
+            (squares, sum) = (squares + density * density, sum + density);
+            Ok(())
+        });
+        (if sum > 0.0 { squares / sum } else { 1.0 }, sum)
+    });
+    [occupied, changing, changes / cells.max(f64::MIN_POSITIVE), 0.0].map(|figure| figure as f32)
+}
