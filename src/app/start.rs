@@ -11,10 +11,10 @@ use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 use winit::window::{Icon, Window, WindowId};
 
 use super::overlay::Overlay;
-use super::settings::{Places, Settings, SettingsFile, shape_records};
+use super::settings::{Places, Settings, SettingsFile};
 use super::surface::Surface;
-use super::window::{App, AppConfig, Signal};
-use crate::engine::{TextureEngine, Tuning};
+use super::window::{App, AppConfig, Signal, engine_on};
+use crate::engine::EngineSettings;
 use crate::gpu::{Gpu, GpuChoice};
 use crate::journal::{Opening, PastJournal, Session};
 use crate::life::{Grid, GridSize, Point, Rule, Soup, SoupShape, Terrain};
@@ -38,7 +38,7 @@ pub(crate) struct WindowOptions {
     pub is_paused: bool,
     pub shaders: Option<PathBuf>,
     pub choice: GpuChoice,
-    pub tuning: Tuning,
+    pub engines: EngineSettings,
 }
 
 /// `on_start` is given a way to close the window from any thread.
@@ -128,7 +128,7 @@ impl ApplicationHandler<Signal> for Shell {
 }
 
 fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopProxy<Signal>) -> Result<App> {
-    let WindowOptions { mut opening, input, notes, offers_resume, shows_islands, is_paused, shaders, choice, tuning } =
+    let WindowOptions { mut opening, input, notes, offers_resume, shows_islands, is_paused, shaders, choice, engines } =
         options;
     let places = Places::of_user();
     let (settings, problems) = SettingsFile::open(places.as_ref().ok().map(|places| places.settings.clone()));
@@ -143,13 +143,14 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
     }
 
     let mut overlay = Overlay::new(&settings.values);
+    overlay.choose_engine(engines.choice);
     overlay.offer(earlier, offers_resume);
     let events =
         notes.into_iter().map(Event::Note).chain(input.as_ref().map(|input| Event::UsedFile(input.path.clone())));
     events.chain(problems.into_iter().map(Event::Error)).for_each(|event| overlay.hear(event));
     match &mut opening {
         Opening::Resume(stored) => overlay.hear(Event::Resumed(
-            stored.bookmark.as_ref().map(|bookmark| Camera::new(bookmark.center, bookmark.zoom)),
+            stored.bookmark.as_ref().map(|bookmark| Camera::near(bookmark.origin, bookmark.center, bookmark.zoom)),
             None,
         )),
         Opening::New(first, store) => {
@@ -171,14 +172,13 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
     }
 
     let is_running = !is_paused && matches!(opening, Opening::New(..));
-    let mut session =
-        Session::new(Box::new(TextureEngine::new(surface.gpu.clone(), tuning)?.with_tuner(shape_records())));
+    let mut session = Session::new(engine_on(&surface.gpu, engines));
     for note in session.open(opening, UNWATCHED)? {
         overlay.hear(Event::Note(note));
     }
     let launch =
         Launch { session, gpu: surface.gpu.clone(), input: input.clone(), options: overlay.options(), is_running };
-    let config = AppConfig { window, proxy, choice, tuning, shaders, input, settings };
+    let config = AppConfig { window, proxy, choice, engines, shaders, input, settings };
     App::new(config, surface, overlay, launch)
 }
 

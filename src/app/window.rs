@@ -15,8 +15,8 @@ use super::overlay::{Answer, Order, Overlay};
 use super::screen::Screen;
 use super::settings::{SettingsFile, shape_records};
 use super::surface::Surface;
-use crate::engine::{TextureEngine, Tuning};
-use crate::gpu::GpuChoice;
+use crate::engine::{AutoEngine, Engine, EngineSettings};
+use crate::gpu::{Gpu, GpuChoice};
 use crate::runner::{Event, Launch, Request, Runner, Status};
 use crate::support::{Input, grouped};
 
@@ -47,7 +47,7 @@ pub(super) struct AppConfig {
     pub window: Arc<Window>,
     pub proxy: EventLoopProxy<Signal>,
     pub choice: GpuChoice,
-    pub tuning: Tuning,
+    pub engines: EngineSettings,
     pub shaders: Option<PathBuf>,
     pub input: Option<Input>,
     pub settings: SettingsFile,
@@ -132,9 +132,7 @@ impl App {
         ensure!(!is_hopeless, "{fault}, twice in a row; the next start offers to resume this world");
 
         let surface = Surface::new(config.window.clone(), &config.choice)?;
-        session.world.replace_engine(Box::new(
-            TextureEngine::new(surface.gpu.clone(), config.tuning)?.with_tuner(shape_records()),
-        ));
+        session.world.replace_engine(engine_on(&surface.gpu, config.engines));
         log::warn!("{fault}");
         overlay.hear(Event::Error("the GPU device was lost, so the world was rebuilt on a new one".to_owned()));
         let launch = Launch {
@@ -299,6 +297,11 @@ impl App {
             self.config.window.request_redraw();
         }
     }
+}
+
+pub(super) fn engine_on(gpu: &Arc<Gpu>, settings: EngineSettings) -> Box<dyn Engine> {
+    let gpu = gpu.clone();
+    Box::new(AutoEngine::on(settings, move || Ok(gpu.clone()), shape_records))
 }
 
 /// What the overlay's orders act on.

@@ -4,16 +4,19 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use crate::life::Grid;
 use crate::support::grouped;
 
-/// In generations a second. After these comes full speed.
+/// In generations a second. After these comes full speed, then steps of a set length, and last hyperspeed.
 const RATES: [u32; 13] = [1, 2, 5, 10, 15, 30, 60, 120, 250, 500, 1000, 2500, 10_000];
+/// The powers of two of those steps.
+const EXPONENTS: [u8; 12] = [12, 14, 16, 18, 20, 22, 24, 28, 32, 36, 40, 48];
 /// A stall is forgiven beyond this, so that no burst of steps follows it.
 const MOST_OWED: f64 = 0.25;
 /// Fast speeds step in batches about this far apart.
 const SHORTEST_TICK: f64 = 1.0 / 120.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Speed(pub usize);
 
 impl Default for Speed {
@@ -25,12 +28,25 @@ impl Default for Speed {
 impl Speed {
     pub const FULL: Self = Self(RATES.len());
 
+    /// Raises the step as fast as the engine keeps up.
+    pub const HYPER: Self = Self(Self::FULL.0 + EXPONENTS.len() + 1);
+
+    /// The fastest that makes a difference. Only an open plane can take long steps at once.
+    pub fn fastest_on(grid: Grid) -> Self {
+        if grid.is_open() { Self::HYPER } else { Self::FULL }
+    }
+
+    /// Of a step of a set length.
+    pub fn exponent(self) -> Option<u8> {
+        EXPONENTS.get(self.0.checked_sub(Self::FULL.0 + 1)?).copied()
+    }
+
     pub fn rate(self) -> Option<f64> {
         RATES.get(self.0).map(|&rate| rate.into())
     }
 
     pub fn faster(self) -> Self {
-        Self((self.0 + 1).min(Self::FULL.0))
+        Self((self.0 + 1).min(Self::HYPER.0))
     }
 
     pub fn slower(self) -> Self {
@@ -42,7 +58,8 @@ impl fmt::Display for Speed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match RATES.get(self.0) {
             Some(&rate) => write!(f, "{}/s", grouped(rate)),
-            None => f.write_str("Max"),
+            None if let Some(exponent) = self.exponent() => write!(f, "2^{exponent}"),
+            None => f.write_str(if *self == Self::HYPER { "Hyper" } else { "Max" }),
         }
     }
 }

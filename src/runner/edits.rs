@@ -1,12 +1,10 @@
 //! The requests that change cells, or carry them to and from the clipboard.
 
-use std::sync::Arc;
-
 use anyhow::{Context, Result, ensure};
 
 use super::event::Event;
 use super::request::{Ink, Line};
-use crate::formats::{Document, Overrides, rle_text};
+use crate::formats::{Document, Overrides, clipboard_text};
 use crate::life::{Rect, Rule};
 use crate::support::{UNWATCHED, Watch, counted, interruptibly};
 use crate::world::{Change, World, selection};
@@ -36,9 +34,9 @@ impl Brush {
 pub(super) fn apply_change(world: &mut World, change: Change, events: &mut Vec<Event>, watch: Watch) -> Result<()> {
     let mut dropped = 0;
     if let Change::SetGrid(grid) = change
-        && !grid.rect().contains(world.details().extent.rect())
+        && !grid.rect().contains(world.details().area)
     {
-        let kept = grid.rect().intersection(world.details().extent.rect());
+        let kept = grid.rect().intersection(world.details().area);
         dropped = world.cells().count(None, watch)?.population - world.cells().count(kept, watch)?.population;
     }
     world.apply(change.into(), watch)?;
@@ -53,7 +51,7 @@ pub(super) fn apply_change(world: &mut World, change: Change, events: &mut Vec<E
 
 pub(super) fn copy_cells(world: &mut World, rect: Rect, watch: Watch) -> Result<Event> {
     let pattern = selection(world.cells(), rect, watch)?;
-    Ok(Event::Copied(rle_text(&pattern, rect, world.position().rule)?))
+    Ok(Event::Copied(clipboard_text(&pattern, rect, world.position().rule)?))
 }
 
 pub(super) fn read_clipboard(text: String, watch: Watch) -> Result<Document> {
@@ -64,7 +62,7 @@ pub(super) fn read_clipboard(text: String, watch: Watch) -> Result<Document> {
 /// Hands a pattern to the user, to be placed in a world that runs `rule`.
 pub(super) fn float(document: Document, rule: Rule, events: &mut Vec<Event>) -> Result<()> {
     ensure!(document.pattern.population() > 0, "the pattern on the clipboard has no cells");
-    rule.check_states(&document.pattern)?;
+    rule.check_state(document.pattern.highest_state())?;
     if document.rule != rule {
         events.push(Event::Note(format!(
             "That pattern is meant for the rule {}, and this world runs {rule}.",
@@ -72,7 +70,7 @@ pub(super) fn float(document: Document, rule: Rule, events: &mut Vec<Event>) -> 
         )));
     }
     events.extend(document.remarks.notes.into_iter().map(Event::Note));
-    events.push(Event::Floating(Arc::new(document.pattern.trimmed())));
+    events.push(Event::Floating(document.pattern.trimmed()?));
     Ok(())
 }
 
@@ -82,7 +80,7 @@ pub(super) fn load_document(
     events: &mut Vec<Event>,
     watch: Watch,
 ) -> Result<()> {
-    let (start, notes) = document.place(Overrides::default())?;
+    let (start, notes) = document.place(Overrides::AS_IN_GOLLY)?;
     let bounds = start.bounds();
     world.apply(Change::Load(start).into(), watch)?;
     events.extend(notes.into_iter().map(Event::Note));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::analysis::{Census, Sighting};
 use crate::journal::PastJournal;
-use crate::life::{GreyPicture, Pattern, Point, Rect};
+use crate::life::{Cells, GreyPicture, Point, Rect};
 use crate::view::Camera;
 
 #[derive(Debug)]
@@ -18,7 +18,7 @@ pub(crate) enum Event {
         loses_work: bool,
     },
     Copied(String),
-    Floating(Arc<Pattern>),
+    Floating(Cells),
     /// A file was opened or saved.
     UsedFile(PathBuf),
     Loaded(Option<Rect>),

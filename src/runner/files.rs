@@ -50,7 +50,8 @@ impl Files {
     pub fn resume(&mut self, session: &mut Session, path: &Path, events: &mut Vec<Event>, watch: Watch) -> Result<()> {
         ensure!(path.exists(), "the journal {} is gone", path.display());
         let Opened::World(stored) = Store::open(path)? else { bail!("the journal {} holds no world", path.display()) };
-        let camera = stored.bookmark.as_ref().map(|bookmark| Camera::new(bookmark.center, bookmark.zoom));
+        let camera =
+            stored.bookmark.as_ref().map(|bookmark| Camera::near(bookmark.origin, bookmark.center, bookmark.zoom));
         let left = session.journal_path().map(Path::to_owned);
         let notes = session.open(Opening::Resume(stored), watch)?;
         *self = Self { journals_left: self.journals_left + 1, camera, ..Self::new(self.input.take()) };
@@ -107,8 +108,9 @@ impl Files {
     }
 
     pub fn keep_bookmark(&mut self, session: &Session, status: &Status) {
-        let Some(Camera { center, zoom }) = self.camera else { return };
-        let bookmark = Bookmark { center, zoom, summary: status.summary() };
+        let Some(camera) = self.camera else { return };
+        let (origin, center) = camera.split_center();
+        let bookmark = Bookmark { origin, center, zoom: camera.zoom, summary: status.summary() };
         if self.bookmark.as_ref() != Some(&bookmark) {
             session.bookmark(self.bookmark.insert(bookmark).clone());
         }

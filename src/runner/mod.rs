@@ -13,6 +13,7 @@ mod outbox;
 mod player;
 mod request;
 mod status;
+mod strides;
 #[cfg(test)]
 mod tests;
 mod worker;

@@ -130,7 +130,7 @@ impl Monitor {
         let count = self.settling.observe(world, watch)?;
         // A count that queued behind a frame says little about its own cost.
         self.cost = started.elapsed().min(self.cost.saturating_mul(3) / 2);
-        let is_at_full_speed = speed == Some(Speed::FULL);
+        let is_at_full_speed = speed.is_some_and(|speed| speed.rate().is_none());
         let least = if is_at_full_speed { LEAST_INTERVAL_AT_FULL_SPEED } else { Duration::ZERO };
         self.next_count = Instant::now() + (self.cost * COUNTING_SHARES[usize::from(is_at_full_speed)]).max(least);
         self.latest = Some((present, count));

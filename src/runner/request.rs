@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::clock::Speed;
 use crate::analysis::{Census, FrameTime};
+use crate::engine::EngineChoice;
 use crate::export::Export;
 use crate::life::{Point, Rect, Soup, Stroke};
 use crate::view::{Camera, Scene};
@@ -177,6 +178,7 @@ pub(crate) struct Options {
     pub shows_activity: bool,
     pub pauses_when_settled: bool,
     pub keyframe_budget: u64,
+    pub engine: EngineChoice,
     /// For the journal's bookmark.
     pub camera: Option<Camera>,
 }
@@ -189,6 +191,7 @@ impl Default for Options {
             shows_activity: false,
             pauses_when_settled: false,
             keyframe_budget: DEFAULT_KEYFRAME_BUDGET,
+            engine: EngineChoice::Auto,
             camera: None,
         }
     }

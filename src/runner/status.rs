@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::analysis::{Fate, Populations};
-use crate::engine::{Count, Details, Position};
+use crate::engine::{Count, Details, EngineKind, Position};
 use crate::formats::About;
 use crate::life::{Density, Generation, Grid, Rect, Rule, Soup, SoupShape, Terrain};
 use crate::support::{grouped, printable};
@@ -50,6 +50,10 @@ pub(crate) struct Status {
     pub grid: Grid,
     /// The grid, or as much of an open plane as has been needed.
     pub extent: Grid,
+    /// The same, with no limit on its size.
+    pub area: Rect,
+    pub engine: EngineKind,
+    pub memo_bytes: u64,
     pub rule: Rule,
     pub soup: Option<Soup>,
     pub soup_shape: SoupShape,
@@ -63,6 +67,8 @@ pub(crate) struct Status {
     pub run: RunId,
     pub is_running: bool,
     pub generations_per_second: f64,
+    /// Past full speed, each step is 2 to this power.
+    pub step: Option<u8>,
     /// The latest count, which may be of an earlier generation.
     pub count: Option<Count>,
     pub populations: Arc<Populations>,
@@ -82,6 +88,9 @@ impl Status {
         Self {
             grid,
             extent: grid,
+            area: grid.rect(),
+            engine: EngineKind::Gpu,
+            memo_bytes: 0,
             rule,
             soup: history.soup(),
             soup_shape: history.soup_shape(),
@@ -94,6 +103,7 @@ impl Status {
             run: RunId { journal: 0, root: history.root() },
             is_running: false,
             generations_per_second: 0.0,
+            step: None,
             count: None,
             populations: Arc::default(),
             fate: None,
@@ -108,9 +118,18 @@ impl Status {
     }
 
     pub fn of(world: &World) -> Self {
-        let Details { adapter, extent, awake_share, .. } = world.details();
+        let Details { adapter, extent, area, engine, memo_bytes, awake_share, .. } = world.details();
         let keyframe_usage = world.playhead().keyframe_usage();
-        Self { extent, awake_share, keyframe_usage, adapter, ..Self::of_history(world.history(), world.position()) }
+        Self {
+            extent,
+            area,
+            engine,
+            memo_bytes,
+            awake_share,
+            keyframe_usage,
+            adapter,
+            ..Self::of_history(world.history(), world.position())
+        }
     }
 
     /// The generation that a save or an edit would be done on: the present, or where long work is going.
@@ -137,6 +156,7 @@ impl Status {
     }
 
     pub fn summary(&self) -> String {
-        format!("{}, {}, generation {}", self.name(), self.extent.size, grouped(self.timeline.now))
+        let size = if self.grid.is_open() { "open plane".to_owned() } else { self.grid.size.to_string() };
+        format!("{}, {size}, generation {}", self.name(), grouped(self.timeline.now))
     }
 }

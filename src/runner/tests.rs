@@ -167,7 +167,7 @@ fn an_export_and_a_save_leave_the_world_where_it_was() {
     let (runner, folder) = (runner("bo$2bo$3o!"), tempfile::tempdir().unwrap());
     let (size, path) = (Resolution([40, 30]), |name: &str| folder.path().join(name));
     let export = Export::new(&path("a.gif"), size, Frames { first: 2, last: 30, every: 4, per_second: 10 }).unwrap();
-    let scene = Scene::new(Camera { center: [0.0; 2], zoom: 2.0 }, size, Default::default());
+    let scene = Scene::new(Camera::new([0.0; 2], 2.0), size, Default::default());
     runner.send(Request::Apply(Command::Advance(8)));
     assert!(matches!(runner.answer(Request::Export(Box::new(export), scene)), Event::Note(_)));
     assert!(matches!(
@@ -321,7 +321,7 @@ fn a_resume_hands_back_the_world_that_was_left_and_a_failed_one_keeps_the_view()
     };
     for name in ["other", "huge"] {
         let session = journalled(name);
-        session.bookmark(Bookmark { center: [9.0; 2], zoom: 9.0, summary: name.to_owned() });
+        session.bookmark(Bookmark { origin: Point::default(), center: [9.0; 2], zoom: 9.0, summary: name.to_owned() });
         session.close().unwrap();
     }
     let huge = serde_json::to_string(&Command::from(crate::world::tests::soup("2000000", 1))).unwrap();
@@ -332,7 +332,7 @@ fn a_resume_hands_back_the_world_that_was_left_and_a_failed_one_keeps_the_view()
         .execute("UPDATE commands SET json = ?, crc32 = ?", (huge, crc.sum()))
         .unwrap();
 
-    let options = Options { camera: Some(Camera { center: [1.0; 2], zoom: 2.0 }), ..Options::default() };
+    let options = Options { camera: Some(Camera::new([1.0; 2], 2.0)), ..Options::default() };
     let runner = Runner::start(
         Launch { session: journalled("own"), gpu: gpu(), input: None, options, is_running: false },
         || (),
@@ -365,7 +365,7 @@ fn the_next_active_spot_is_of_a_kind_that_was_not_just_shown() {
     let runner = runner_on(gpu(), "x = 0, y = 0, rule = B3/S23:T2000,100\n!");
     for (name, x) in [("Pulsar", -900), ("Pulsar", -600), ("Pulsar", -300), ("Pentadecathlon", 300), ("Glider", 600)] {
         runner.send(
-            Change::Paste { pattern: Arc::new(crate::formats::library::pattern(name).clone()), at: Point::new(x, 0) }
+            Change::Paste { pattern: crate::formats::library::pattern(name).clone().into(), at: Point::new(x, 0) }
                 .into(),
         );
     }

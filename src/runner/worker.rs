@@ -123,6 +123,9 @@ impl Worker {
             self.files.camera = options.camera;
         }
         self.session.world.set_keyframe_budget(options.keyframe_budget);
+        if before.is_none_or(|before| before.engine != options.engine) {
+            self.session.world.prefer(Preference::Engine(options.engine));
+        }
         if before.is_none_or(|before| before.shows_activity != options.shows_activity) {
             self.session.world.show_activity(options.shows_activity)?;
         }
@@ -300,7 +303,15 @@ impl Worker {
             self.monitor.before_steps(&mut self.session.world, rate, &|_| give_way(false))?;
         }
         let limit = self.monitor.step_limit(self.session.world.generation());
-        let wait = self.player.step(&mut self.session, limit, &|_| give_way(started.elapsed() < LONGEST_LINE_WAIT))?;
+        // One step of HashLife can take minutes, so it also gives way to a pause or to another speed.
+        let options = inbox.options();
+        let is_wanted = || {
+            let now = inbox.options();
+            inbox.is_running() && (now.speed, now.engine, now.is_suspended) == (options.speed, options.engine, false)
+        };
+        let wait = self.player.step(&mut self.session, limit, &|_| {
+            if is_wanted() { give_way(started.elapsed() < LONGEST_LINE_WAIT) } else { Err(Cancelled) }
+        })?;
         let fate = self.monitor.update(&mut self.session.world, self.player.speed(), &|_| give_way(false))?;
         if let Some(fate) = fate
             && self.player.speed().is_some()
@@ -339,6 +350,7 @@ impl Worker {
 
             is_running: self.inbox.is_running(),
             generations_per_second: self.player.generations_per_second(),
+            step: self.player.step_exponent(),
             count: self.monitor.count(),
             populations: self.monitor.populations.clone(),
             fate: self.monitor.settling.fate(),

@@ -1,10 +1,9 @@
 //! What a key or a button can do.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::purpose::Purpose;
-use crate::life::{Pattern, Point, Transform};
+use crate::life::{Cells, Point, Transform};
 use crate::runner::Request;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +13,7 @@ pub(super) enum Action {
     StepBack,
     Faster,
     Slower,
+    ToggleHyperspeed,
     BackToStart,
     NewSoup,
     ClearGrid,
@@ -42,7 +42,7 @@ pub(super) enum Action {
     Ask(Request),
     ChooseFile(Purpose),
     UseFile(Purpose, PathBuf),
-    Float(Arc<Pattern>),
+    Float(Cells),
     ShowNote(String),
     ShowError(String),
 }

@@ -7,7 +7,7 @@ use super::widgets::{BAR_MARGINS, GenerationField, bar, was_entered};
 use super::wiring::Actions;
 use crate::life::{Generation, Point, Rule};
 use crate::runner::{Request, Status};
-use crate::support::{grouped, short};
+use crate::support::{grouped, readable, short};
 use crate::world::Command;
 
 /// The figures of the status line that are not the world's.
@@ -114,7 +114,13 @@ impl BottomBar {
             zoom => format!("1:{}", short((10.0 / zoom).round() / 10.0)),
         };
         let is_wide = ui.available_width() > 900.0;
-        let rate = |rate: f64| if status.is_running { grouped(rate.round() as u64) } else { "–".to_owned() };
+        let rate = |rate: f64| {
+            if status.is_running {
+                if rate < 1e7 { grouped(rate.round() as u64) } else { short(rate) }
+            } else {
+                "–".to_owned()
+            }
+        };
         let cell = view.hovered.map(|cell| status.extent.locate(cell).unwrap_or(cell));
         // A count from before a long move in time says nothing of where that is going.
         let count = if status.destination().is_some() { None } else { status.count };
@@ -122,10 +128,11 @@ impl BottomBar {
         let counted_at =
             count.map(|count| count.generation).filter(|&at| status.is_running || at != status.generation());
         let figures = [
-            (["Gen", "Generation"], grouped(status.generation()), 7),
-            (["Pop", "Population"], count.map_or("…".to_owned(), |count| grouped(count.population)), 9),
-            (["at", "at generation"], counted_at.map(grouped).unwrap_or_default(), 7),
+            (["Gen", "Generation"], readable(status.generation()), 7),
+            (["Pop", "Population"], count.map_or("…".to_owned(), |count| readable(count.population)), 9),
+            (["at", "at generation"], counted_at.map(readable).unwrap_or_default(), 7),
             (["Gen/s"; 2], rate(status.generations_per_second), 5),
+            (["Step"; 2], status.step.map(|exponent| format!("2^{exponent}")).unwrap_or_default(), 4),
             (["FPS"; 2], rate(view.fps), 3),
             (["Zoom"; 2], zoom, 5),
             (["Cell"; 2], cell.map_or("–".to_owned(), |cell| format!("{},{}", cell.x, cell.y)), 11),
@@ -138,14 +145,24 @@ impl BottomBar {
             for part in [name, RichText::new(format!("{value:width$}")).monospace()] {
                 part.append_to(&mut text, style, egui::FontSelection::Default, egui::Align::Center);
             }
-            ui.add(egui::Label::new(text).extend());
+            let label = ui.add(egui::Label::new(text).extend());
+            match (names[0], count) {
+                ("Gen", _) => drop(label.on_hover_text(grouped(status.generation()))),
+                ("Pop", Some(count)) => drop(label.on_hover_text(grouped(count.population))),
+                _ => {}
+            }
+        }
+        if status.grid.is_open() {
+            ui.add(egui::Label::new(RichText::new(status.engine.to_string()).small()).extend())
+                .on_hover_text("The engine; the World panel can fix it");
         }
         if let Some(fate) = status.fate {
             ui.add(egui::Label::new(RichText::new(format!("Settled: {fate}")).small().color(accent(ui))).extend());
         }
         if is_wide {
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                let world = format!("{}  ·  {}  ·  {}", status.name(), self.rule_name(status.rule), status.extent);
+                let grid = if status.grid.is_open() { "open plane".to_owned() } else { status.grid.to_string() };
+                let world = format!("{}  ·  {}  ·  {grid}", status.name(), self.rule_name(status.rule));
                 ui.add(egui::Label::new(RichText::new(world).small().weak()).truncate());
             });
         }

@@ -1,10 +1,8 @@
 //! The tool, the selection and the floating paste, and what can be done with them.
 
-use std::sync::Arc;
-
 use super::action::{Action, Editing, Tool};
 use super::wiring::Actions;
-use crate::life::{Density, Grid, Pattern, Point, Rect, Soup, Transform};
+use crate::life::{Cells, Density, Grid, Point, Rect, Soup, Transform};
 use crate::runner::{Request, Status};
 use crate::world::Change;
 
@@ -13,7 +11,7 @@ pub(super) struct Editor {
     /// The side of the brush, in cells.
     pub brush: u16,
     pub selection: Option<Rect>,
-    pub floating: Option<Arc<Pattern>>,
+    pub floating: Option<Cells>,
 }
 
 impl Default for Editor {
@@ -30,7 +28,7 @@ impl Editor {
             (Editing::SelectAll, _) => {
                 let living = if status.is_running { None } else { status.count.and_then(|count| count.bounds) };
                 self.tool = Tool::Select;
-                self.selection = living.or(Some(status.extent.rect()));
+                self.selection = living.or(Some(status.area));
             }
             (Editing::Transform(transform), _) if self.floating.is_some() => self.transform_floating(transform),
             (_, None) => actions.push(Action::ShowNote("Select some cells first: F4, then drag.".to_owned())),
@@ -70,18 +68,19 @@ impl Editor {
     fn transform_floating(&mut self, transform: Transform) {
         if let Some(pattern) = &mut self.floating
             && let Some(bounds) = pattern.bounds()
+            && let Ok(transformed) = pattern.transformed(transform, bounds)
         {
-            *pattern = Arc::new(transform.apply(pattern, bounds.small_sides()));
+            *pattern = transformed;
         }
     }
 }
 
 /// The part of a rectangle that can be selected.
 pub(super) fn selectable(rect: Rect, grid: Grid) -> Option<Rect> {
-    grid.reach().clip(rect)
+    grid.possible_part(rect)
 }
 
 /// Where a floating pattern lies when the pointer is on `cell`.
-pub(super) fn floating_rect(pattern: &Pattern, cell: Point) -> Option<Rect> {
+pub(super) fn floating_rect(pattern: &Cells, cell: Point) -> Option<Rect> {
     pattern.bounds().map(|bounds| Rect::around(cell, bounds.width, bounds.height))
 }

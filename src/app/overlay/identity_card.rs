@@ -6,6 +6,7 @@ use super::icons::Icon;
 use super::thumbnail::{fitting_zoom, thumbnail};
 use super::widgets::{aside, bar};
 use crate::analysis::Identity;
+use crate::life::Cells;
 use crate::support::sentence;
 
 const WIDTH: f32 = 270.0;
@@ -20,7 +21,7 @@ pub(super) fn identity_card(context: &Context, identity: &Identity, room: egui::
         ui.set_width(WIDTH);
         ui.horizontal_top(|ui| {
             if identity.cell_periods.is_empty() {
-                thumbnail(ui, "identity", &identity.pattern, vec2(PICTURE, PICTURE));
+                thumbnail(ui, "identity", &Cells::Spans(identity.pattern.clone()), vec2(PICTURE, PICTURE));
             } else {
                 period_map(ui, identity);
             }

@@ -37,6 +37,7 @@ pub(super) const GROUPS: [(&str, &[Binding]); 5] = [
             bind(A::StepBack, "One step back", &[Plain(Key::B), Typed(",")]),
             bind(A::Faster, "Faster", &[Typed("+"), Typed("=")]),
             bind(A::Slower, "Slower", &[Typed("-")]),
+            bind(A::ToggleHyperspeed, "Hyperspeed", &[Typed("*")]),
             bind(A::BackToStart, "Back to the start", &[Command(Key::R)]),
             bind(A::NewSoup, "New soup", &[Plain(Key::R)]),
             bind(A::ClearGrid, "Clear the grid", &[Command(Key::N)]),

@@ -5,7 +5,7 @@ use egui::{Align2, Color32, Context, Stroke, StrokeKind, Vec2, pos2, vec2};
 use super::navigator::Navigator;
 use super::widgets::bar;
 use crate::runner::Status;
-use crate::view::Resolution;
+use crate::view::{Coordinate, Resolution};
 
 const LONGEST_SIDE: f32 = 132.0;
 
@@ -17,7 +17,7 @@ pub(super) fn minimap(
     status: &Status,
     room: egui::Rect,
 ) -> Option<Resolution> {
-    let (grid, camera) = (status.extent.rect(), navigator.camera);
+    let (grid, camera) = (status.area, navigator.camera);
     let cells = vec2(grid.width as f32, grid.height as f32);
     let seen = Vec2::from(navigator.view.pixels().map(|side| (side / camera.zoom) as f32)) / cells;
     let longest = LONGEST_SIDE.min(room.size().min_elem() / 3.5);
@@ -25,7 +25,7 @@ pub(super) fn minimap(
         return None;
     }
     let size = cells * (longest / cells.max_elem());
-    let texels = (size * context.pixels_per_point()).min(cells).ceil();
+    let texels = (size * context.pixels_per_point()).min(cells).ceil().max(Vec2::splat(1.0));
 
     bar(context, "minimap", Align2::LEFT_BOTTOM, room.left_bottom(), |ui| {
         let (rect, response) =
@@ -35,7 +35,7 @@ pub(super) fn minimap(
         let used = egui::Rect::from_min_max(pos2(0.0, 0.0), (texels / (texels + Vec2::splat(1.0))).to_pos2());
         painter.image(texture, rect, used, Color32::WHITE.gamma_multiply(0.9));
 
-        let centre = vec2((camera.center[0] - grid.x as f64) as f32, (camera.center[1] - grid.y as f64) as f32) / cells;
+        let centre = vec2((camera.center[0] - grid.x) as f32, (camera.center[1] - grid.y) as f32) / cells;
         let view = egui::Rect::from_center_size(
             rect.min + centre * rect.size(),
             (seen.min(Vec2::splat(1.0)) * rect.size()).max(Vec2::splat(4.0)),
@@ -54,7 +54,8 @@ pub(super) fn minimap(
 
         if let Some(pointer) = response.on_hover_text("Click to go there").interact_pointer_pos() {
             let place = (rect.clamp(pointer) - rect.min) / rect.size() * cells;
-            navigator.drift_to([grid.x as f64 + f64::from(place.x), grid.y as f64 + f64::from(place.y)]);
+            navigator
+                .drift_to([Coordinate::of_cell(grid.x) + place.x.into(), Coordinate::of_cell(grid.y) + place.y.into()]);
         }
     });
     Some(Resolution([texels.x as u32, texels.y as u32]))

@@ -2,9 +2,9 @@
 
 use egui::{Context, Key};
 
-use crate::life::{Edges, Grid, Point, Rect};
+use crate::life::{Edges, Grid, GridSize, Point, Rect};
 use crate::runner::Status;
-use crate::view::{Camera, Resolution, ZoomPath};
+use crate::view::{Camera, Coordinate, Resolution, ZoomPath};
 
 /// The camera covers two thirds of the way to its goal in this many seconds.
 const EASING: f64 = 0.07;
@@ -43,7 +43,7 @@ enum Motion {
         seconds: f64,
     },
     /// Toward a goal that may change in every frame.
-    Drift([f64; 2]),
+    Drift([Coordinate; 2]),
     /// From the whole grid down to the cells at a place.
     Glide {
         to: Point,
@@ -69,17 +69,20 @@ pub(super) struct Navigator {
     motion: Option<Motion>,
     /// The part of the view that no bar covers, in pixels.
     room: Option<egui::Rect>,
+    /// As much of an open plane as has been needed.
+    area: Rect,
 }
 
 impl Default for Navigator {
     fn default() -> Self {
-        let camera = Camera { center: [0.0; 2], zoom: OPENING_ZOOM };
+        let camera = Camera::new([0.0; 2], OPENING_ZOOM);
         Self {
             camera,
             view: Resolution::FULL_HD,
             tracking: Tracking::Off,
             motion: Some(Motion::Cut(Framing::Opening)),
             room: None,
+            area: GridSize::DEFAULT.rect(),
         }
     }
 }
@@ -95,7 +98,7 @@ impl Navigator {
         self.tracking = Tracking::Off;
     }
 
-    pub fn drift_to(&mut self, center: [f64; 2]) {
+    pub fn drift_to(&mut self, center: [Coordinate; 2]) {
         self.motion = Some(Motion::Drift(center));
         self.tracking = Tracking::Off;
     }
@@ -157,7 +160,7 @@ impl Navigator {
 
     /// Where the middle of a cell is on the screen, in points. On a torus that is its nearest repeat.
     pub fn position_of(&self, cell: Point, grid: Grid, context: &Context) -> egui::Pos2 {
-        let way = way_between(self.camera.center, [cell.x, cell.y].map(|along| along as f64 + 0.5), grid);
+        let way = way_between(self.camera.center, [cell.x, cell.y].map(|along| Coordinate::of_cell(along) + 0.5), grid);
         let pixel = [0, 1].map(|axis| (self.view.pixels()[axis] / 2.0 + way[axis] * self.camera.zoom) as f32);
         egui::Pos2::from(pixel) / context.pixels_per_point()
     }
@@ -186,6 +189,7 @@ impl Navigator {
         self.pan(arrows.map(|direction| direction * ARROW_SPEED * scale * seconds));
 
         let (grid, share) = (status.extent, 1.0 - (-seconds / EASING).exp());
+        self.area = status.area;
         let before = self.camera;
         let bars_are_measured = context.cumulative_pass_nr() >= PASSES_TO_MEASURE;
         match (self.tracking, status.followed, status.count.and_then(|count| count.bounds)) {
@@ -250,6 +254,9 @@ impl Navigator {
     fn fitting(&self, pattern: Option<Rect>, grid: Grid) -> Camera {
         let (room, off_centre) = (self.room(), self.off_centre());
         let (width, height) = (f64::from(room.width()), f64::from(room.height()));
+        if pattern.is_none() && grid.is_open() {
+            return Camera::fitting(self.area, [width, height]).panned(off_centre);
+        }
         match Camera::framing(pattern, grid, [width, height]) {
             // A torus is lit round the middle of the view, so as a whole it must stay there.
             camera if grid.wraps() && camera == Camera::framing(None, grid, [width, height]) => {
@@ -260,11 +267,11 @@ impl Navigator {
     }
 
     fn furthest(&self, grid: Grid) -> f64 {
-        (self.fitting(None, grid).zoom / 2.0).min(1.0)
+        (self.fitting(None, grid).zoom / if grid.is_open() { 16.0 } else { 2.0 }).clamp(Camera::FURTHEST, 1.0)
     }
 
     fn goal(&self, framing: Framing, grid: Grid, scale: f64) -> Camera {
-        let on = |cell: Point, zoom: f64| Camera { center: [cell.x as f64 + 0.5, cell.y as f64 + 0.5], zoom };
+        let on = |cell: Point, zoom: f64| Camera::near(cell, [0.5; 2], zoom);
         let zoom = match self.motion {
             Some(Motion::Flight { from, .. }) => from.zoom,
             Some(Motion::Glide { .. }) => 0.0,
@@ -286,11 +293,8 @@ impl Navigator {
     /// gives the share of the time that has passed, for a path of some length.
     fn fly(&mut self, from: Camera, goal: Camera, grid: Grid, share_of: impl Fn(f64) -> f64) -> bool {
         let way = way_between(from.center, goal.center, grid);
-        let path = ZoomPath::new(
-            from,
-            Camera { center: [0, 1].map(|axis| from.center[axis] + way[axis]), ..goal },
-            self.view.pixels()[0],
-        );
+        let center = if grid.wraps() { [0, 1].map(|axis| from.center[axis] + way[axis]) } else { goal.center };
+        let path = ZoomPath::new(from, Camera { center, ..goal }, self.view.pixels()[0]);
         let share = share_of(path.length());
         self.camera = if share < 1.0 { path.at(share * share * (3.0 - 2.0 * share)) } else { goal };
         share >= 1.0
@@ -328,7 +332,7 @@ fn eased(zoom: f64, goal: f64, share: f64) -> f64 {
 }
 
 /// By the shortest way round a torus.
-pub(super) fn way_between(from: [f64; 2], to: [f64; 2], grid: Grid) -> [f64; 2] {
+pub(super) fn way_between(from: [Coordinate; 2], to: [Coordinate; 2], grid: Grid) -> [f64; 2] {
     let sides = [grid.size.width(), grid.size.height()].map(f64::from);
     [0, 1].map(|axis| match to[axis] - from[axis] {
         way if grid.wraps() => way - (way / sides[axis]).round() * sides[axis],

@@ -8,24 +8,32 @@ use crate::support::short;
 
 pub(super) fn line_plot(ui: &mut Ui, name: &str, points: Vec<[f64; 2]>) {
     let line = egui_plot::Line::new(name, points).color(accent(ui)).width(1.5);
-    axes(ui, name).include_y(0.0).show(ui, |plot| plot.line(line)).response.accessible_name(name);
+    axes(ui, name, [false; 2]).include_y(0.0).show(ui, |plot| plot.line(line)).response.accessible_name(name);
 }
 
 /// A line where every generation was counted. Elsewhere the samples are dots, in a faint band that shows
 /// the range of those near them.
-pub(super) fn population_plot(ui: &mut Ui, populations: &Populations) {
+pub(super) fn population_plot(ui: &mut Ui, populations: &Populations, is_logarithmic: [bool; 2]) {
     /// How many samples to each side make up the band.
     const NEAR: usize = 3;
     let (name, colour) = ("Population", accent(ui));
-    let columns = populations.summarised((ui.available_width() * ui.pixels_per_point()) as u64);
+    let along = |axis: usize, value: f64| if is_logarithmic[axis] { value.max(1.0).log10() } else { value };
+    let columns = populations.summarised((ui.available_width() * ui.pixels_per_point()) as u64, is_logarithmic[0]);
     let (first, last) =
         (columns.first().map_or(0, |column| column.first), columns.last().map_or(0, |column| column.last));
-    let top = columns.iter().map(|column| column.most).max().unwrap_or(0).max(4) as f64 * 1.08;
-    let bounds = egui_plot::PlotBounds::from_min_max([first as f64, 0.0], [last.max(first + 4) as f64, top]);
-    let plot = axes(ui, name).show(ui, |plot| plot.set_plot_bounds(bounds));
+    let top = columns.iter().map(|column| column.most).max().unwrap_or(0).max(4) as f64;
+    let bottom = if is_logarithmic[1] {
+        along(1, columns.iter().map(|column| column.least).min().unwrap_or(0) as f64).floor()
+    } else {
+        0.0
+    };
+    let (left, top) = (along(0, first as f64), (bottom + (along(1, top) - bottom) * 1.08).max(bottom + 1.0));
+    let right = along(0, last as f64).max(left + if is_logarithmic[0] { 1.0 } else { 4.0 });
+    let bounds = egui_plot::PlotBounds::from_min_max([left, bottom], [right, top]);
+    let plot = axes(ui, name, is_logarithmic).show(ui, |plot| plot.set_plot_bounds(bounds));
     let (painter, transform) = (ui.painter_at(plot.transform.frame().expand(2.0)), plot.transform);
     let at = |generation: u64, population: u128| {
-        transform.position_from_point(&[generation as f64, population as f64].into())
+        transform.position_from_point(&[along(0, generation as f64), along(1, population as f64)].into())
     };
     plot.response.accessible_name(name);
 
@@ -37,11 +45,13 @@ pub(super) fn population_plot(ui: &mut Ui, populations: &Populations) {
             let near = &columns[index.saturating_sub(NEAR - 1)..columns.len().min(index + NEAR + 1)];
             let (least, most) =
                 near.iter().fold((u128::MAX, 0), |(least, most), near| (least.min(near.least), most.max(near.most)));
-            painter.rect_filled(
-                egui::Rect::from_two_pos(at(column.first, least), at(next.first, most)),
-                0.0,
-                colour.gamma_multiply(0.18),
-            );
+            // Steady growth has no range, only a trend.
+            if near.is_sorted_by(|earlier, later| earlier.most <= later.least) {
+                painter.line_segment([high, at(next.first, next.least)], (1.0, colour.gamma_multiply(0.4)));
+            } else {
+                let band = egui::Rect::from_two_pos(at(column.first, least), at(next.first, most));
+                painter.rect_filled(band, 0.0, colour.gamma_multiply(0.18));
+            }
         }
         if let Some(next) = next.filter(|next| column.runs_into(next)) {
             let from = next.population.clamp(column.least, column.most);
@@ -55,29 +65,31 @@ pub(super) fn population_plot(ui: &mut Ui, populations: &Populations) {
 }
 
 /// A small plot that takes no gestures, so that the panel round it still scrolls.
-fn axes<'a>(ui: &Ui, name: &str) -> egui_plot::Plot<'a> {
+fn axes<'a>(ui: &Ui, name: &str, is_logarithmic: [bool; 2]) -> egui_plot::Plot<'a> {
+    let label = move |axis: usize, at: f64| short(if is_logarithmic[axis] { 10f64.powf(at) } else { at });
     egui_plot::Plot::new(name)
         .height(150.0)
         .allow_zoom(false)
         .allow_drag(false)
         .allow_scroll(false)
         .allow_boxed_zoom(false)
-        .x_axis_formatter(|mark, _| short(mark.value))
-        .y_axis_formatter(|mark, _| short(mark.value))
-        .x_grid_spacer(ticks)
-        .y_grid_spacer(ticks)
+        .x_axis_formatter(move |mark, _| label(0, mark.value))
+        .y_axis_formatter(move |mark, _| label(1, mark.value))
+        .x_grid_spacer(move |input| ticks(input, is_logarithmic[0]))
+        .y_grid_spacer(move |input| ticks(input, is_logarithmic[1]))
         .grid_color(ui.visuals().weak_text_color().gamma_multiply(0.4))
 }
 
 /// Three or four round values, each of which gets a label.
-fn ticks(input: egui_plot::GridInput) -> Vec<egui_plot::GridMark> {
+fn ticks(input: egui_plot::GridInput, are_whole: bool) -> Vec<egui_plot::GridMark> {
     let (low, high) = input.bounds;
     let power = 10f64.powf(((high - low) / 4.0).log10().floor());
     let step = [1.0, 2.0, 5.0]
         .map(|factor| factor * power)
         .into_iter()
         .find(|step| high - low <= 4.0 * step)
-        .unwrap_or(10.0 * power);
+        .unwrap_or(10.0 * power)
+        .max(if are_whole { 1.0 } else { 0.0 });
     let values = (0..5).map(|tick| ((low / step).ceil() + f64::from(tick)) * step).filter(|value| *value <= high);
     values.map(|value| egui_plot::GridMark { value, step_size: high - low }).collect()
 }

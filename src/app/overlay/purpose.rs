@@ -36,7 +36,7 @@ impl Purpose {
     pub fn filter(self) -> (&'static str, &'static [&'static str]) {
         match self {
             Self::Open => ("Patterns", &["rle", "cells", "lif", "life", "mc", "mcl", "txt", "gz", "journal"]),
-            Self::SaveWorld | Self::SaveSelection => ("Patterns", &["rle", "cells", "lif", "gz"]),
+            Self::SaveWorld | Self::SaveSelection => ("Patterns", &["rle", "mc", "cells", "lif", "gz"]),
             Self::Picture | Self::SoupPicture => ("PNG", &["png"]),
             Self::Animation => ("GIF or PNG", &["gif", "png"]),
             Self::Populations | Self::FrameTimes | Self::Census => ("CSV", &["csv"]),

@@ -32,6 +32,7 @@ use super::widgets::GAP;
 use super::wiring::Actions;
 use crate::analysis::RecentFrames;
 use crate::app::settings::Settings;
+use crate::engine::EngineChoice;
 use crate::journal::PastJournal;
 use crate::life::{Generation, Point, Soup};
 use crate::runner::{Event, Options, Request, Speed, Status};
@@ -129,6 +130,10 @@ impl Overlay {
         self.navigator.glide_to(cell);
     }
 
+    pub fn choose_engine(&mut self, choice: EngineChoice) {
+        self.panels.world.engine = choice;
+    }
+
     /// An error that stays until it is dismissed.
     pub fn warn(&mut self, text: String) {
         self.notices.add(text, NoticeKind::Lasting);
@@ -153,6 +158,8 @@ impl Overlay {
             Event::NotMoved(rect) => self.editor.selection = Some(rect),
             Event::UsedFile(path) => self.panels.file.note_file(&path),
             Event::Loaded(bounds) => {
+                // Another pattern may be gone in a moment at the last one's step.
+                self.speed = self.speed.min(Speed::FULL);
                 self.editor.selection = None;
                 self.navigator.cut_to(bounds.map_or(Framing::Opening, Framing::Pattern));
             }
@@ -202,6 +209,7 @@ impl Overlay {
         let (context, actions) = (&ui.ctx().clone(), &mut Actions::default());
         follow_theme(context, self.panels.view.theme);
         self.panels.world.follow(status);
+        self.speed = self.speed.min(Speed::fastest_on(status.grid));
         self.editor.selection = self.editor.selection.and_then(|rect| selectable(rect, status.grid));
         if let Some(text) = self.copied.take() {
             context.copy_text(text);
@@ -249,6 +257,7 @@ impl Overlay {
             shows_activity: self.scene().needs_activity(),
             pauses_when_settled: self.panels.measure.pauses_when_settled,
             keyframe_budget: self.keyframe_limit.min(u64::from(self.panels.world.keyframe_mib) << 20),
+            engine: self.panels.world.engine,
             camera: self.navigator.settled_camera(),
         }
     }
@@ -384,7 +393,13 @@ impl Overlay {
             Action::PlayOrPause => self.orders.push(Order::PlayOrPause),
             Action::StepForward => actions.ask(Request::Apply(Command::Advance(1))),
             Action::StepBack => actions.ask(Request::StepBack),
-            Action::Faster => self.speed = self.speed.faster(),
+            Action::Faster => self.speed = self.speed.faster().min(Speed::fastest_on(status.grid)),
+            Action::ToggleHyperspeed if !status.grid.is_open() => {
+                actions.push(Action::ShowNote("Hyperspeed needs an open plane.".to_owned()))
+            }
+            Action::ToggleHyperspeed => {
+                self.speed = if self.speed == Speed::HYPER { Speed::default() } else { Speed::HYPER }
+            }
             Action::Slower => self.speed = self.speed.slower(),
             Action::BackToStart => actions.ask(Request::Apply(Command::Seek(status.start))),
             Action::NewSoup => match self.panels.world.new_soup(status) {

@@ -118,7 +118,7 @@ fn the_rule_panel_has_presets_toggles_and_a_field() {
     assert_eq!(click(rig, "Brian's Brain"), set("/2/3"));
     fill_in(rig, "Notation", "b2-as12");
     assert_eq!(click(rig, "Apply"), set("Just Friends"));
-    fill_in(rig, "Notation", "W30");
+    fill_in(rig, "Notation", "W31");
     assert!(rig.query_by_label_contains("Wolfram").is_some() && rig.query_by_label("Apply").is_none());
 }
 
@@ -132,13 +132,13 @@ fn a_library_pattern_floats_turns_and_lands_under_the_pointer() {
     click(rig, "Rotate");
     rig.drag_at(egui::pos2(640.0 + 40.0, 450.0 - 20.0));
     let turned = Transform::Clockwise.apply(crate::formats::library::pattern("Lightweight spaceship"), [5, 4]);
-    assert_eq!(orders(rig), asks(Change::Paste { pattern: Arc::new(turned), at: Point::new(8, -7) }));
+    assert_eq!(orders(rig), asks(Change::Paste { pattern: turned.into(), at: Point::new(8, -7) }));
 }
 
 #[test]
 fn a_selection_crosses_the_seam_and_is_moved_by_dragging() {
     let rig = &mut rig();
-    rig.state_mut().0.hear(Event::Resumed(Some(Camera { center: [499.0, 0.0], zoom: 10.0 }), None));
+    rig.state_mut().0.hear(Event::Resumed(Some(Camera::new([499.0, 0.0], 10.0)), None));
     click(rig, "Select");
     let drag = |rig: &mut Rig, from: (f32, f32), to: (f32, f32)| {
         rig.drag_at(from.into());
@@ -177,7 +177,7 @@ fn the_wheel_zooms_about_the_pointer_and_the_minimap_moves_the_view() {
     let map = rig.get_by_label("Minimap").rect();
     rig.drag_at(map.lerp_inside([0.25, 0.75]));
     rig.run_steps(40);
-    assert_eq!(camera(rig).center.map(f64::round), [-250.0, 250.0]);
+    assert_eq!(camera(rig).split_center().1.map(f64::round), [-250.0, 250.0]);
 }
 
 #[test]

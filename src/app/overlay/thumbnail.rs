@@ -5,13 +5,13 @@ use std::sync::Arc;
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions, Ui, pos2, vec2};
 
 use super::style::accent;
-use crate::life::{Pattern, Rect};
+use crate::life::{Cells, GridSize, LEAF_LEVEL, Pattern, Rect, Span};
 
 /// A larger pattern is drawn with several cells to a texel.
 const LONGEST_SIDE: u32 = 1024;
 
 /// A trimmed pattern in the middle of a dark frame.
-pub(super) fn thumbnail(ui: &mut Ui, slot: &str, pattern: &Arc<Pattern>, size: egui::Vec2) {
+pub(super) fn thumbnail(ui: &mut Ui, slot: &str, pattern: &Cells, size: egui::Vec2) {
     let (frame, _) = ui.allocate_exact_size(size, egui::Sense::hover());
     if ui.is_rect_visible(frame) {
         let cells = pattern.bounds().map_or(vec2(1.0, 1.0), |bounds| vec2(bounds.width as f32, bounds.height as f32));
@@ -33,17 +33,37 @@ pub(super) fn fitting_zoom(ui: &Ui, cells: egui::Vec2, frame: egui::Vec2) -> f32
 }
 
 /// Paints a trimmed pattern over `rect`. Each `slot` keeps the texture of the last pattern that it drew.
-pub(super) fn paint_thumbnail(ui: &Ui, slot: &str, pattern: &Arc<Pattern>, rect: egui::Rect, colour: Color32) {
+pub(super) fn paint_thumbnail(ui: &Ui, slot: &str, pattern: &Cells, rect: egui::Rect, colour: Color32) {
     let id = egui::Id::unique(("thumbnail", slot));
-    let known = ui
-        .data(|data| data.get_temp::<(Arc<Pattern>, TextureHandle)>(id))
-        .filter(|(drawn, _)| Arc::ptr_eq(drawn, pattern));
+    let known =
+        ui.data(|data| data.get_temp::<(Cells, TextureHandle)>(id)).filter(|(drawn, _)| drawn.is_copy_of(pattern));
     let (_, texture) = known.unwrap_or_else(|| {
-        let made = (pattern.clone(), ui.ctx().load_texture(slot, image(pattern), TextureOptions::NEAREST));
+        let made = (pattern.clone(), ui.ctx().load_texture(slot, image(&sketch(pattern)), TextureOptions::NEAREST));
         ui.data_mut(|data| data.insert_temp(id, made.clone()));
         made
     });
     ui.painter().image(texture.id(), rect, egui::Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), colour);
+}
+
+/// Of a tree, a cell for each square of some size that has any.
+fn sketch(cells: &Cells) -> Arc<Pattern> {
+    let (tree, bounds) = match cells {
+        Cells::Spans(pattern) => return pattern.clone(),
+        Cells::Tree { tree } => (tree, tree.bounds().unwrap_or(GridSize::ONE.rect())),
+    };
+    let Some(level) = (bounds.longer_side() / i64::from(LONGEST_SIDE / 2))
+        .checked_ilog2()
+        .filter(|&level| level >= LEAF_LEVEL.into())
+    else {
+        return Arc::new(tree.pattern(bounds));
+    };
+    let mut squares = Vec::new();
+    let Ok(()) = tree.squares::<std::convert::Infallible>(level as u8, bounds, |_, place| {
+        let [x, y] = [place.end().x - 1 - bounds.x, place.end().y - 1 - bounds.y].map(|along| (along >> level) as u32);
+        squares.push(Span { x, y, length: 1, state: 1 });
+        Ok(())
+    });
+    Arc::new(Pattern::from_unsorted(squares))
 }
 
 fn image(pattern: &Pattern) -> ColorImage {

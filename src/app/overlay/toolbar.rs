@@ -109,8 +109,12 @@ fn time_controls(ui: &mut Ui, speed: &mut Speed, status: &Status, actions: &mut 
     actions.icon_button(ui, Icon::Forward, false, Action::StepForward);
     ui.add_space(4.0);
     ui.spacing_mut().slider_width = 90.0;
-    let slider = ui.add(egui::Slider::new(&mut speed.0, 0..=Speed::FULL.0).show_value(false));
-    slider.accessible_name("Speed").on_hover_text("Generations a second (+ or -)");
+    let slider = ui.add(egui::Slider::new(&mut speed.0, 0..=Speed::fastest_on(status.grid).0).show_value(false));
+    slider.accessible_name("Speed").on_hover_text(if status.grid.is_open() {
+        "Generations a second; past Max, generations a step (+ or -)"
+    } else {
+        "Generations a second (+ or -)"
+    });
     ui.add_sized([56.0, 24.0], egui::Label::new(speed.to_string()));
 }
 

@@ -10,6 +10,7 @@ use crate::app::overlay::purpose::Purpose;
 use crate::app::overlay::thumbnail::thumbnail;
 use crate::app::overlay::widgets::{aside, choices, field, problem};
 use crate::app::overlay::wiring::Actions;
+use crate::life::Cells;
 use crate::runner::Status;
 use crate::support::{counted, grouped, short};
 
@@ -115,7 +116,7 @@ impl CensusPanel {
 }
 
 fn row(ui: &mut Ui, slot: usize, kind: &Kind, objects: u64) {
-    thumbnail(ui, &format!("kind {slot}"), &kind.pattern, egui::Vec2::splat(ROW_HEIGHT - 4.0));
+    thumbnail(ui, &format!("kind {slot}"), &Cells::Spans(kind.pattern.clone()), egui::Vec2::splat(ROW_HEIGHT - 4.0));
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
         ui.add_space(10.0);
         ui.label(grouped(kind.count));

@@ -1,7 +1,5 @@
 //! The built-in patterns, with a search field and previews.
 
-use std::sync::Arc;
-
 use egui::{RichText, Ui, vec2};
 
 use crate::app::overlay::action::Action;
@@ -9,20 +7,17 @@ use crate::app::overlay::thumbnail::thumbnail;
 use crate::app::overlay::widgets::{aside, field, section};
 use crate::app::overlay::wiring::Actions;
 use crate::formats::library::{ENTRIES, Entry};
-use crate::life::Pattern;
+use crate::life::Cells;
 use crate::runner::Request;
 
 pub(crate) struct LibraryPanel {
     query: String,
-    patterns: Vec<Arc<Pattern>>,
+    patterns: Vec<Cells>,
 }
 
 impl Default for LibraryPanel {
     fn default() -> Self {
-        Self {
-            query: String::new(),
-            patterns: ENTRIES.iter().map(|entry| Arc::new(entry.document.pattern.trimmed())).collect(),
-        }
+        Self { query: String::new(), patterns: ENTRIES.iter().map(|entry| entry.pattern().trimmed().into()).collect() }
     }
 }
 

@@ -14,17 +14,24 @@ use crate::support::{grouped, sentence};
 #[derive(Default)]
 pub(crate) struct MeasurePanel {
     pub pauses_when_settled: bool,
+    /// For the generations, and for the population.
+    is_logarithmic: [bool; 2],
 }
 
 impl MeasurePanel {
     pub fn ui(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
         section(ui, "Population by generation");
-        population_plot(ui, &status.populations);
+        population_plot(ui, &status.populations, self.is_logarithmic);
+        ui.horizontal(|ui| {
+            ui.checkbox(&mut self.is_logarithmic[0], "Log time");
+            ui.checkbox(&mut self.is_logarithmic[1], "Log population");
+        });
         if !status.populations.stretches().is_sorted_by(Stretch::runs_into) {
             aside(ui, "Dots are samples; the generations between them were not counted.");
         }
         if let Some(count) = status.count {
-            let density = count.population as f64 / status.extent.size.cells() as f64;
+            let area = count.bounds.filter(|_| status.grid.is_open()).unwrap_or(status.area).area();
+            let density = count.population as f64 / area as f64;
             let density = if density < 1e-3 { "Sparse".to_owned() } else { format!("Density {density:.4}") };
             ui.label(format!("{} cells at generation {}", grouped(count.population), grouped(count.generation)));
             let extent = count.bounds.map(|bounds| {

@@ -7,7 +7,7 @@ use super::soup_form::SoupForm;
 use crate::app::overlay::action::Action;
 use crate::app::overlay::widgets::{aside, caption, choices, field, problem, section};
 use crate::app::overlay::wiring::Actions;
-use crate::engine::memory_needed;
+use crate::engine::{EngineChoice, EngineKind, memory_needed};
 use crate::life::{Edges, Grid, GridSize, Soup};
 use crate::runner::{RunId, Status};
 use crate::support::{byte_size, counted, short};
@@ -19,6 +19,7 @@ const PRESETS: [(u32, &str); 6] =
 pub(crate) struct WorldPanel {
     pub keyframe_mib: u32,
     pub soup: SoupForm,
+    pub engine: EngineChoice,
     size: String,
     edges: Edges,
     shown: (Option<RunId>, Option<Grid>),
@@ -26,7 +27,14 @@ pub(crate) struct WorldPanel {
 
 impl WorldPanel {
     pub fn new(keyframe_mib: u32) -> Self {
-        Self { keyframe_mib, soup: SoupForm::default(), size: String::new(), edges: Edges::Wrap, shown: (None, None) }
+        Self {
+            keyframe_mib,
+            engine: EngineChoice::Auto,
+            soup: SoupForm::default(),
+            size: String::new(),
+            edges: Edges::Wrap,
+            shown: (None, None),
+        }
     }
 
     /// Shows in the fields whatever has changed in the world.
@@ -62,7 +70,29 @@ impl WorldPanel {
             Ok(size) => self.buttons(ui, Grid { size, edges: self.edges }, is_entered, status, actions),
             Err(error) => problem(ui, &error),
         }
+        if status.grid.is_open() {
+            self.engines(ui, status);
+        }
         self.rewinding(ui, status);
+    }
+
+    fn engines(&mut self, ui: &mut Ui, status: &Status) {
+        section(ui, "Engine");
+        choices(
+            ui,
+            "Use",
+            &mut self.engine,
+            &[(EngineChoice::Auto, "Auto"), (EngineChoice::Gpu, "GPU"), (EngineChoice::HashLife, "HashLife")],
+        );
+        aside(
+            ui,
+            match status.engine {
+                EngineKind::Gpu => "On the GPU, which is best for chaos.".to_owned(),
+                EngineKind::HashLife => {
+                    format!("On HashLife, which is best for order. It is using {}.", byte_size(status.memo_bytes))
+                }
+            },
+        );
     }
 
     fn soup_on(&self, grid: Grid, soup: Soup, status: &Status) -> Result<Change> {
@@ -103,11 +133,7 @@ impl WorldPanel {
         let (count, bytes) = status.keyframe_usage;
         aside(
             ui,
-            format!(
-                "{} in {} of GPU memory. Seeks replay from the nearest.",
-                counted(count as u64, "keyframe"),
-                byte_size(bytes)
-            ),
+            format!("{} in {}. Seeks replay from the nearest.", counted(count as u64, "keyframe"), byte_size(bytes)),
         );
     }
 }
