@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::console::{print_notes, usage};
 use super::terrain::TerrainArg;
 use crate::app::shape_records;
-use crate::engine::{Kernel, Skipping, TextureEngine, Tuning};
+use crate::engine::{AutoEngine, EngineChoice, EngineSettings, Kernel, Skipping, Tuning};
 use crate::formats::{self, Overrides, apgcode_named_by};
 use crate::gpu::{Gpu, GpuChoice};
 use crate::journal::{Opened, Opening, Session, Store};
@@ -22,8 +22,14 @@ pub(super) fn parse<T: std::str::FromStr<Err = anyhow::Error>>(text: &str) -> Re
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "GPU")]
+#[command(next_help_heading = "Engine")]
 pub(super) struct GpuArgs {
+    /// The engine of an open plane [default: auto]
+    #[arg(long, global = true)]
+    engine: Option<EngineChoice>,
+    /// The most memory that HashLife uses [default: a quarter of the machine's]
+    #[arg(long, value_name = "MIB", global = true, value_parser = clap::value_parser!(u32).range(1..))]
+    memory: Option<u32>,
     /// Use the adapter whose name contains TEXT, or whose backend it is (vulkan, metal, dx12, gl)
     #[arg(long, value_name = "TEXT", global = true)]
     adapter: Option<String>,
@@ -48,15 +54,67 @@ impl GpuArgs {
         }
     }
 
-    /// With no keyframes, which a command that only goes forward has no use for.
-    pub fn session(&self) -> Result<Session> {
-        self.session_on(Gpu::headless(&self.choice())?)
+    pub fn settings(&self) -> EngineSettings {
+        // Asking for a kernel would be pointless if HashLife could take over.
+        let unasked = if self.kernel.is_some() || self.no_skipping { EngineChoice::Gpu } else { EngineChoice::Auto };
+        EngineSettings {
+            choice: self.engine.unwrap_or(unasked),
+            tuning: self.tuning(),
+            memory: self.memory.map(|mib| u64::from(mib) << 20),
+        }
     }
 
-    pub fn session_on(&self, gpu: Arc<Gpu>) -> Result<Session> {
-        let mut session = Session::new(Box::new(TextureEngine::new(gpu, self.tuning())?.with_tuner(shape_records())));
-        session.world.set_keyframe_budget(0);
-        Ok(session)
+    pub fn names_hashlife(&self) -> bool {
+        self.engine == Some(EngineChoice::HashLife)
+    }
+
+    /// With no keyframes, which a command that only goes forward has no use for.
+    pub fn session(&self, world: &WorldArgs) -> Result<Session> {
+        let choice = self.choice();
+        let engine = AutoEngine::on(self.settings(), move || Gpu::headless(&choice), shape_records);
+        // A plane may never need the GPU, but an adapter that was named must be there.
+        let can_wait = self.names_hashlife() || (world.edges == Some(Edges::Open) && self.adapter.is_none());
+        Ok(headless_session(if can_wait { engine } else { engine.with_gpu_open()? }))
+    }
+
+    pub fn session_on(&self, gpu: Arc<Gpu>) -> Session {
+        headless_session(AutoEngine::on(self.settings(), move || Ok(gpu.clone()), shape_records))
+    }
+}
+
+fn headless_session(engine: AutoEngine) -> Session {
+    let mut session = Session::new(Box::new(engine));
+    session.world.set_keyframe_budget(0);
+    session
+}
+
+/// What a world is on when neither its file nor the arguments say.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Assumed {
+    Torus,
+    /// As in Golly. A soup is still on a torus.
+    PlaneForFiles,
+    /// For HashLife, which refuses any other grid.
+    Plane,
+}
+
+impl Assumed {
+    pub fn by(gpu: &GpuArgs) -> Self {
+        if gpu.names_hashlife() { Self::Plane } else { Self::Torus }
+    }
+
+    fn check(self, grid: Grid, rule: Rule) -> Result<()> {
+        if self == Self::Plane && rule.strobes() {
+            return Err(usage(format!(
+                "HashLife cannot run the rule {rule}, which has B0 without S8; leave out --engine"
+            )));
+        }
+        if self == Self::Plane && !grid.is_open() {
+            return Err(usage(format!(
+                "HashLife runs only the open plane, not the {grid}; add --edges open, or leave out --engine"
+            )));
+        }
+        Ok(())
     }
 }
 
@@ -81,15 +139,17 @@ pub(super) struct WorldArgs {
     /// The soup's symmetry, by Catagolue's name, from C1 to D8_4 [default: C1]
     #[arg(long, value_name = "NAME", value_parser = parse::<Symmetry>)]
     pub symmetry: Option<Symmetry>,
-    /// What lies beyond the grid [default: wrap]
+    /// What lies beyond the grid [default: wrap; open with HashLife, and for a file in the window]
     #[arg(long)]
     pub edges: Option<Edges>,
 }
 
 impl WorldArgs {
-    pub fn soup(&self) -> Result<Change> {
-        let grid = Grid { size: self.size.unwrap_or(GridSize::DEFAULT), edges: self.edges.unwrap_or_default() };
+    pub fn soup(&self, assumed: Assumed) -> Result<Change> {
+        let grid =
+            Grid { size: self.size.unwrap_or(GridSize::DEFAULT), edges: self.edges_or(assumed).unwrap_or_default() };
         let rule = self.rule.unwrap_or_else(Rule::life);
+        assumed.check(grid, rule)?;
         grid.check_rule(rule).map_err(usage)?;
         let terrain = self.soup.as_ref().map_or(Ok(Terrain::Uniform), TerrainArg::terrain)?;
         let shape = SoupShape { terrain, symmetry: self.symmetry.unwrap_or_default() };
@@ -99,6 +159,10 @@ impl WorldArgs {
         };
         shape.on(grid, soup).map_err(usage)?;
         Ok(Change::Soup { grid, rule, soup, shape })
+    }
+
+    fn edges_or(&self, assumed: Assumed) -> Option<Edges> {
+        self.edges.or((assumed == Assumed::Plane).then_some(Edges::Open))
     }
 }
 
@@ -131,18 +195,21 @@ impl WorldSource {
     }
 
     /// The soup or the load.
-    pub fn first_change(&self) -> Result<(Change, Reading)> {
-        let Some(path) = &self.file else { return Ok((self.world.soup()?, Reading::default())) };
+    pub fn first_change(&self, assumed: Assumed) -> Result<(Change, Reading)> {
+        let Some(path) = &self.file else { return Ok((self.world.soup(assumed)?, Reading::default())) };
         let WorldArgs { size, rule, edges, .. } = self.world;
         let document = formats::open(path)?;
         let input = apgcode_named_by(path).is_none().then(|| Input { path: path.clone(), format: document.format });
-        let (start, notes) = document.place(Overrides { size, rule, edges })?;
+        let edges = if size.is_some() && document.grid.is_none() { self.world.edges_or(assumed) } else { edges };
+        let (start, notes) =
+            document.place(Overrides { size, rule, edges, prefers_plane: assumed != Assumed::Torus })?;
+        assumed.check(start.grid, start.rule)?;
         print_notes(&notes);
         Ok((Change::Load(start), Reading { input, notes }))
     }
 
     /// A journal that holds a world is continued, and any other is started.
-    pub fn opening(&self, journal: Option<&Path>) -> Result<(Opening, Reading)> {
+    pub fn opening(&self, journal: Option<&Path>, assumed: Assumed) -> Result<(Opening, Reading)> {
         let store = match journal.map(Store::open).transpose()? {
             Some(Opened::World(stored)) if self.is_given() => {
                 let path = stored.store.path().display();
@@ -154,7 +221,7 @@ impl WorldSource {
             Some(Opened::Empty(store)) => Some(store),
             None => None,
         };
-        let (first, reading) = self.first_change()?;
+        let (first, reading) = self.first_change(assumed)?;
         Ok((Opening::New(first, store), reading))
     }
 }

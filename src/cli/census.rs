@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::json;
 
-use super::args::{GpuArgs, WorldSource, csv_output};
+use super::args::{Assumed, GpuArgs, WorldSource, csv_output};
 use super::console::{note, print_beside};
 use super::progress::with_progress;
 use super::run::advance;
@@ -39,10 +39,10 @@ pub(super) struct Args {
 
 pub(super) fn census(args: &Args, gpu: &GpuArgs) -> Result<()> {
     let output = args.output.as_deref().map(csv_output).transpose()?;
-    let (first, reading) = args.source.first_change()?;
+    let (first, reading) = args.source.first_change(Assumed::by(gpu))?;
     let output = output.map(|output| output.sparing(reading.input.as_ref())).transpose()?;
     first.rule().map_or(Ok(()), check_census_rule)?;
-    let mut session = gpu.session()?;
+    let mut session = gpu.session(&args.source.world)?;
     with_progress("Starting", |watch| session.open(Opening::New(first, None), watch))?;
     let generations = args.generations.unwrap_or(if args.until_settled { USUAL_LIMIT } else { 0 });
     if args.until_settled {

@@ -10,7 +10,7 @@ use super::console::{print, print_notes};
 use super::progress::with_progress;
 use crate::analysis::{Identity, check_identifiable, identify};
 use crate::formats;
-use crate::life::{CellList, Rule};
+use crate::life::{CellList, Point, Rule};
 use crate::support::sentence;
 
 /// A wider map would wrap in a terminal.
@@ -33,9 +33,9 @@ pub(super) fn run(args: &Args) -> Result<()> {
     let document = formats::open(&args.file)?;
     print_notes(&document.remarks.notes);
     let rule = args.rule.unwrap_or(document.rule);
-    rule.check_states(&document.pattern)?;
+    rule.check_state(document.pattern.highest_state())?;
     check_identifiable(document.pattern.population())?;
-    let cells = CellList::of(&document.pattern);
+    let cells = CellList::of(&document.pattern.spans_at(Point::default())?.0);
     let identity = with_progress("Identifying", |watch| identify(&cells, rule, document.generation, watch))?;
     if args.json {
         return print(&to_json(&identity, rule).to_string());

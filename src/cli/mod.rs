@@ -13,6 +13,7 @@ mod render;
 mod replay;
 mod report;
 mod run;
+mod seam_note;
 mod sweep;
 mod terrain;
 mod window;

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::seam_note::SeamNote;
 use crate::analysis::{HostCopy, PopulationRow};
 use crate::journal::Session;
 use crate::life::Generation;
@@ -19,9 +20,13 @@ const WRITING_INTERVAL: Duration = Duration::from_millis(200);
 pub(super) fn advance_counting(session: &mut Session, goal: Generation, output: &Output, watch: Watch) -> Result<()> {
     let (first, mut records) = (session.world.generation(), output.in_records(UNWATCHED));
     let (mut text, mut written) = ("generation,population\n".to_owned(), Instant::now());
+    let mut seam = SeamNote::new(&session.world);
     loop {
         let now = session.world.generation();
-        let outcome = stride(session, goal, &mut text, &|_| watch((now - first) as f64 / (goal - first).max(1) as f64));
+        let next_look = seam.look(&mut session.world, UNWATCHED)?;
+        let outcome = stride(session, goal.min(next_look), &mut text, &|_| {
+            watch((now - first) as f64 / (goal - first).max(1) as f64)
+        });
         let is_last = outcome.is_err() || now == goal;
         if is_last || written.elapsed() > WRITING_INTERVAL {
             records.add(std::mem::take(&mut text).as_bytes())?;

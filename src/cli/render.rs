@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::args::{GpuArgs, WorldSource, parse};
+use super::args::{Assumed, GpuArgs, WorldSource, parse};
 use super::console::{print_beside, usage};
 use super::progress::with_progress;
 use crate::app::{Overlay, Screen};
@@ -15,7 +15,7 @@ use crate::journal::Opening;
 use crate::life::Rect;
 use crate::runner::{Speed, Status};
 use crate::support::{Watch, printable, quoted};
-use crate::view::{Camera, Canvas, Look, Resolution, Scene, Theme};
+use crate::view::{Camera, Canvas, Coordinate, Look, Resolution, Scene, Theme};
 use crate::world::{Command, World};
 
 #[derive(clap::Args)]
@@ -41,7 +41,7 @@ pub(super) struct Args {
     resolution: Resolution,
     /// The point in the middle of the picture [default: the middle of the pattern]
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = center)]
-    center: Option<[f64; 2]>,
+    center: Option<[Coordinate; 2]>,
     /// Pixels for each cell, up to 64 [default: fit the pattern]
     #[arg(long, value_name = "PIXELS_PER_CELL", value_parser = zoom)]
     zoom: Option<f64>,
@@ -61,8 +61,12 @@ pub(super) struct Args {
     source: WorldSource,
 }
 
-fn center(text: &str) -> Result<[f64; 2], String> {
-    let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.abs() <= 1e15);
+fn center(text: &str) -> Result<[Coordinate; 2], String> {
+    // Far from the origin only a whole number is exact.
+    let number = |text: &str| match text.trim().parse::<i64>() {
+        Ok(cell) => (cell.unsigned_abs() <= 1 << 61).then(|| Coordinate::of_cell(cell)),
+        Err(_) => text.trim().parse::<f64>().ok().filter(|number| number.abs() <= 1e15).map(Coordinate::from),
+    };
     let point = text.split_once(',').and_then(|(x, y)| Some([number(x)?, number(y)?]));
     point.ok_or_else(|| format!("{} is not a point; write it as 100,-20", quoted(text)))
 }
@@ -81,13 +85,13 @@ pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
     if Export::new(&args.output, args.resolution, frames_after(0)).map_err(usage)?.is_gif() && args.overlay {
         return Err(usage("--overlay draws one picture; name a .png"));
     }
-    let (first, reading) = args.source.first_change()?;
+    let (first, reading) = args.source.first_change(Assumed::by(gpu))?;
     let frames = frames_after(first.starts_at().unwrap_or_default());
     let export = Export::new(&args.output, args.resolution, frames).map_err(usage)?;
     let outputs = export.outputs(reading.input.as_ref())?;
 
     let device = Gpu::headless(&gpu.choice())?;
-    let mut session = gpu.session_on(device.clone())?;
+    let mut session = gpu.session_on(device.clone());
     let canvas = args.overlay.then(|| Canvas::new(device.clone(), args.resolution)).transpose()?;
     with_progress("Starting", |watch| session.open(Opening::New(first, None), watch))?;
     let world = &mut session.world;

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::args::GpuArgs;
+use super::args::{GpuArgs, WorldArgs};
 use super::console::{note, print_notes};
 use super::progress::with_progress;
 use super::report;
@@ -38,7 +38,7 @@ pub(super) fn replay(args: &Args, gpu: &GpuArgs) -> Result<()> {
             ));
         }
     }
-    let mut session = gpu.session()?;
+    let mut session = gpu.session(&WorldArgs::default())?;
     print_notes(&with_progress("Starting", |watch| session.open(Opening::Resume(stored), watch))?);
     let world = &mut session.world;
 

@@ -10,6 +10,7 @@ use super::args::csv_output;
 use super::console::{note, print_beside, usage};
 use super::progress::{finishing_up, with_progress};
 use crate::analysis::Fate;
+use crate::engine::{Details, EngineKind};
 use crate::export::save_pattern;
 use crate::formats::{check_holds_states, pattern_format};
 use crate::life::{Edges, Generation, Rule, Symmetry};
@@ -19,7 +20,7 @@ use crate::world::World;
 #[derive(clap::Args)]
 #[group(id = "report")]
 pub(super) struct Args {
-    /// Save the world: .rle, .cells or .lif, each also with .gz, or - for RLE on standard output
+    /// Save the world: .rle, .mc, .cells or .lif, each also with .gz, or - for RLE on standard output
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print one JSON object
@@ -31,8 +32,8 @@ pub(super) struct Args {
 struct Report {
     generation: Generation,
     population: u128,
-    width: u32,
-    height: u32,
+    width: i64,
+    height: i64,
     edges: Edges,
     rule: Rule,
     seed: Option<u64>,
@@ -41,6 +42,7 @@ struct Report {
     symmetry: Option<Symmetry>,
     seconds: f64,
     period: Option<u64>,
+    engine: EngineKind,
 }
 
 /// Where a finished world goes.
@@ -118,13 +120,13 @@ impl Delivery {
         }
 
         let population = with_progress("Counting", |watch| world.cells().count(None, watch))?.population;
-        let (grid, soup) = (world.details().extent, world.history().soup());
+        let (Details { extent: grid, area, engine, .. }, soup) = (world.details(), world.history().soup());
         let shape = world.history().soup_shape();
         let report = Report {
             generation: world.generation(),
             population,
-            width: grid.size.width(),
-            height: grid.size.height(),
+            width: area.width,
+            height: area.height,
             edges: grid.edges,
             rule: world.position().rule,
             seed: soup.map(|soup| soup.seed),
@@ -133,6 +135,7 @@ impl Delivery {
             symmetry: soup.map(|_| shape.symmetry),
             seconds: stepping.as_secs_f64(),
             period: fate.map(Fate::period),
+            engine,
         };
         if self.json {
             return print_beside(self.beside.as_ref().or(self.output.as_ref()), &serde_json::to_string(&report)?);
@@ -140,6 +143,7 @@ impl Delivery {
         let shape = if shape.is_plain() { String::new() } else { format!(", {} {}", shape.terrain, shape.symmetry) };
         let seed =
             soup.map(|soup| format!("{shape}, density {}, seed {}", soup.density, soup.seed)).unwrap_or_default();
+        let grid = if engine == EngineKind::HashLife { "open plane on HashLife".to_owned() } else { grid.to_string() };
         let fate = fate.map(|fate| format!(" ({fate})")).unwrap_or_default();
         print_beside(
             self.beside.as_ref().or(self.output.as_ref()),

@@ -5,12 +5,13 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 
-use super::args::{GpuArgs, WorldSource};
+use super::args::{Assumed, GpuArgs, WorldSource};
 use super::console::{note, print_notes};
 use super::populations::advance_counting;
 use super::progress::with_progress;
 use super::report;
 use super::report::Delivery;
+use super::seam_note::SeamNote;
 use crate::analysis::{Fate, Settling, seek_onset};
 use crate::journal::Session;
 use crate::support::{Output, Watch};
@@ -46,9 +47,9 @@ pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
     let table = args.populations.as_deref().map(|path| delivery.table(path, args.journal.as_deref())).transpose()?;
     // Starting a driver takes about as long as reading a large file, so both happen at once.
     let (opening, session) = std::thread::scope(|scope| {
-        let session = scope.spawn(|| gpu.session());
+        let session = scope.spawn(|| gpu.session(&args.source.world));
         (
-            args.source.opening(args.journal.as_deref()),
+            args.source.opening(args.journal.as_deref(), Assumed::by(gpu)),
             session.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         )
     });
@@ -94,7 +95,7 @@ fn step_and_deliver(args: &Args, session: &mut Session, delivery: &Delivery, tab
     delivery.deliver(&mut session.world, stepping, fate)
 }
 
-/// Steps to completion on the GPU, or until the world has settled if that is asked for.
+/// Steps to completion, or until the world has settled if that is asked for.
 pub(super) fn advance(
     session: &mut Session,
     generations: u64,
@@ -107,9 +108,11 @@ pub(super) fn advance(
     if until_settled {
         session.world.set_keyframe_budget(DEFAULT_KEYFRAME_BUDGET);
     }
+    let mut seam = SeamNote::new(&session.world);
     loop {
         let (now, world) = (session.world.generation(), &mut session.world);
         let watch: Watch = &|_| watch((now - first) as f64 / generations.max(1) as f64);
+        let next_look = seam.look(world, watch)?;
         if now == next_sample {
             settling.observe(world, watch)?;
             if let Some(fate) = settling.fate() {
@@ -123,7 +126,7 @@ pub(super) fn advance(
         if now == goal {
             return world.cells().finish().map(|()| None);
         }
-        world.advance_some(goal.min(next_sample) - now, watch)?;
+        world.advance_some(goal.min(next_sample).min(next_look) - now, watch)?;
         session.snapshot_if_due(watch)?;
     }
 }

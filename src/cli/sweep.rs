@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use super::args::{GpuArgs, WorldArgs, csv_output, parse};
+use super::args::{Assumed, GpuArgs, WorldArgs, csv_output, parse};
 use super::console::{print_beside, usage};
 use super::progress::with_progress;
 use super::run;
@@ -72,9 +72,9 @@ pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
     if runs > MOST_RUNS {
         return Err(usage(format!("{} soups are more than the limit of {}", grouped(runs), grouped(MOST_RUNS))));
     }
-    let first = args.world.soup()?;
+    let first = args.world.soup(Assumed::by(gpu))?;
     let output = csv_output(&args.output)?;
-    let (mut session, first_seed) = (gpu.session()?, args.world.seed.unwrap_or_else(Soup::random_seed));
+    let (mut session, first_seed) = (gpu.session(&args.world)?, args.world.seed.unwrap_or_else(Soup::random_seed));
     let soups = args
         .densities
         .0

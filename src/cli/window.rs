@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::args::{GpuArgs, Reading, WorldSource};
+use super::args::{Assumed, GpuArgs, Reading, WorldSource};
 use super::progress::on_interrupt;
 use crate::app::{WindowOptions, open_window};
 
@@ -30,7 +30,9 @@ impl Args {
 }
 
 pub(super) fn open(args: Args, gpu: &GpuArgs) -> Result<()> {
-    let (opening, Reading { input, notes }) = args.source.opening(args.journal.as_deref())?;
+    let (opening, Reading { input, notes }) = args
+        .source
+        .opening(args.journal.as_deref(), if gpu.names_hashlife() { Assumed::Plane } else { Assumed::PlaneForFiles })?;
     let options = WindowOptions {
         opening,
         notes,
@@ -40,7 +42,7 @@ pub(super) fn open(args: Args, gpu: &GpuArgs) -> Result<()> {
         is_paused: args.paused,
         shaders: args.shaders,
         choice: gpu.choice(),
-        tuning: gpu.tuning(),
+        engines: gpu.settings(),
     };
     open_window(options, on_interrupt)
 }

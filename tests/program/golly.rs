@@ -6,13 +6,15 @@ use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
 
 use crate::{Sandbox, cells_of};
 
-fn bgolly(sandbox: &Sandbox, arguments: &str) {
+/// Returns what it printed.
+pub fn bgolly(sandbox: &Sandbox, arguments: &str) -> String {
     let output = Command::new("bgolly")
         .args(arguments.split(' '))
         .current_dir(sandbox.path(""))
         .output()
         .expect("bgolly, from Golly, is needed");
     assert!(output.status.success(), "bgolly {arguments}: {}", String::from_utf8_lossy(&output.stdout));
+    String::from_utf8(output.stdout).unwrap()
 }
 
 fn cropped(cells: Vec<(i64, i64, u32)>) -> Vec<(i64, i64, u32)> {

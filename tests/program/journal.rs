@@ -113,6 +113,12 @@ fn a_run_that_reaches_the_end_of_the_plane_keeps_what_it_reached() {
     let sandbox = Sandbox::new();
     let widest = (sandbox.json("adapters")[0]["max_texture_side"].as_u64().unwrap() * 128).min(1 << 22);
     sandbox.write("ship.rle", format!("#CXRLE Pos={},0\nx = 5, y = 4\no2bo$4bo$o3bo$b4o!", widest / 2 - 200));
-    sandbox.refuses(&format!("run ship.rle --size {widest}x300 --edges open -g 2000 -o op.rle"), 1, "op.partial.rle");
+    sandbox.refuses(
+        &format!("run ship.rle --size {widest}x300 --edges open --engine gpu -g 2000 -o op.rle"),
+        1,
+        "op.partial.rle",
+    );
     assert!(!sandbox.path("op.rle").exists() && sandbox.read("op.partial.rle").contains("Gen=192"));
+    // Left to choose, it goes on.
+    assert_eq!(sandbox.json(&format!("run ship.rle --size {widest}x300 --edges open -g 2000"))["population"], 9);
 }

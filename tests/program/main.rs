@@ -6,6 +6,7 @@ mod journal;
 mod objects;
 #[cfg(unix)]
 mod outputs;
+mod plane;
 #[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]

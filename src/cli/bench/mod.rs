@@ -13,7 +13,7 @@ use self::compare::Figures;
 use self::report::{Report, median_and_spread, table, warnings};
 use anyhow::Result;
 
-use super::args::{GpuArgs, WorldSource, csv_output};
+use super::args::{Assumed, GpuArgs, WorldSource, csv_output};
 use super::console::{print, print_beside, usage};
 use super::progress::with_progress;
 use crate::analysis::{Recording, Summary, verify};
@@ -101,7 +101,7 @@ pub(super) fn bench(mut args: Args, gpu_args: &GpuArgs) -> Result<()> {
     args.source.world.seed.get_or_insert(DEFAULT_SEED);
     let earlier = args.compare.as_deref().map(Figures::open).transpose()?;
     let output = args.output.as_deref().map(csv_output).transpose()?;
-    let (first, reading) = args.source.first_change()?;
+    let (first, reading) = args.source.first_change(Assumed::Torus)?;
     let output = output.map(|output| output.sparing(reading.input.as_ref())).transpose()?;
     let tuning = Tuning {
         depth: args.depth,
@@ -192,7 +192,7 @@ fn measure_all(
         height: size.height(),
         rule: world.position().rule,
         seed: world.history().soup().map(|soup| soup.seed),
-        shape: world.details().shape,
+        shape: world.details().shape.expect("it is on the GPU"),
         verified: cells_verified > 0,
         cells_verified,
         cell_updates_per_second: generations_per_second * size.cells() as f64,

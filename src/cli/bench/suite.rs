@@ -10,13 +10,12 @@ use serde::Serialize;
 use super::report::figure;
 use super::{Args, measure_all};
 use crate::app::shape_records;
-use crate::cli::args::WorldArgs;
+use crate::cli::args::{Assumed, WorldArgs};
 use crate::cli::console::{note, print};
 use crate::cli::progress::with_progress;
 use crate::engine::{Skipping, TextureEngine, TooLarge, Tuning, Tutorial};
 use crate::export::{pattern_output, save_pattern};
-use crate::gpu::Gpu;
-use crate::gpu::Machine;
+use crate::gpu::{Gpu, Machine};
 use crate::life::reference::Board;
 use crate::life::{Density, GridSize, Rule};
 use crate::support::Watch;
@@ -58,7 +57,8 @@ pub(super) fn run(args: &Args, gpu: &Arc<Gpu>, tuning: Tuning) -> Result<()> {
 }
 
 fn measure_rows(args: &Args, gpu: &Arc<Gpu>, tuning: Tuning, density: Density, rows: &mut Vec<Row>) -> Result<()> {
-    let soup = |size| WorldArgs { size: Some(size), density: Some(density), ..args.source.world.clone() }.soup();
+    let soup =
+        |size| WorldArgs { size: Some(size), density: Some(density), ..args.source.world.clone() }.soup(Assumed::Torus);
     for size in SIZES {
         let (size, engine) = (size.parse()?, TextureEngine::new(gpu.clone(), tuning)?.with_tuner(shape_records()));
         match with_progress("Measuring", |watch| measure_all(args, gpu, engine, soup(size)?, Skipping::Never, watch)) {
