@@ -30,6 +30,7 @@ pub(crate) struct Frame {
 }
 
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "there are only ever a few frames")]
 pub(crate) enum FrameCells {
     Textures(TextureFrame),
     Tree { tree: Quadtree, activity: Quadtree },

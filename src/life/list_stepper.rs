@@ -48,8 +48,7 @@ impl ListStepper {
         let rect = grid.rect();
         let is_within = |cell: Cell, margin: i64| {
             let (x, y) = (i64::from(cell.x) - rect.x + margin, i64::from(cell.y) - rect.y + margin);
-            (0..i64::from(rect.width) + 2 * margin).contains(&x)
-                && (0..i64::from(rect.height) + 2 * margin).contains(&y)
+            (0..rect.width + 2 * margin).contains(&x) && (0..rect.height + 2 * margin).contains(&y)
         };
         if grid.edges == Edges::Open || cells.iter().all(|&cell| is_within(cell, -1)) {
             return self.step(cells, generation);

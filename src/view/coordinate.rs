@@ -44,7 +44,7 @@ impl Sub for Coordinate {
     type Output = f64;
 
     fn sub(self, other: Self) -> f64 {
-        self.0.saturating_sub(other.0) as f64 / ONE
+        in_cells(self.0.saturating_sub(other.0))
     }
 }
 
@@ -55,4 +55,8 @@ impl Sub<i64> for Coordinate {
     fn sub(self, cell: i64) -> f64 {
         self - Self::of_cell(cell)
     }
+}
+
+fn in_cells(fractions: i128) -> f64 {
+    fractions as f64 / ONE
 }

@@ -40,7 +40,7 @@ impl State {
         let Some(area) = area else { return self.clone() };
         let mut board = Board::filling(area, &Pattern::default());
         for (&(y, x), &state) in self.cells.iter() {
-            board.cells[((y - area.y) * i64::from(area.width) + x - area.x) as usize] = state;
+            board.cells[((y - area.y) * area.width + x - area.x) as usize] = state;
         }
         let next = board.step(self.rule, self.grid.wraps(), generation);
         Self { cells: Arc::new(cells_of(&next.pattern(), area.corner())), ..*self }
