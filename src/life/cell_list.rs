@@ -2,6 +2,8 @@
 
 use super::grid::{Point, Rect};
 use super::pattern::{Pattern, Span};
+use super::rule::Conversion;
+use super::rule::Rule;
 
 /// Cells sort in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,10 +51,12 @@ impl CellList {
 
     /// With the corner of its bounds at the origin.
     pub fn pattern(&self) -> Pattern {
-        self.trimmed()
-            .iter()
-            .map(|cell| Span { x: cell.x as u32, y: cell.y as u32, length: 1, state: cell.state })
-            .collect()
+        self.trimmed().pattern_from_origin()
+    }
+
+    /// No cell may be left of the origin or above it.
+    pub fn pattern_from_origin(&self) -> Pattern {
+        self.iter().map(|cell| Span { x: cell.x as u32, y: cell.y as u32, length: 1, state: cell.state }).collect()
     }
 
     pub fn bounds(&self) -> Option<Rect> {
@@ -77,6 +81,17 @@ impl CellList {
 
     pub fn filtered(&self, is_kept: impl Fn(Cell) -> bool) -> Self {
         Self(self.iter().copied().filter(|&cell| is_kept(cell)).collect())
+    }
+
+    /// The live cells alone, if the rule is History or Super.
+    pub fn unmarked(&self, rule: Rule) -> Self {
+        let conversion = Conversion::between(rule, rule.unmarked());
+        Self(
+            self.iter()
+                .map(|cell| Cell { state: conversion.apply(cell.state), ..*cell })
+                .filter(|cell| cell.state != 0)
+                .collect(),
+        )
     }
 
     pub fn holds(&self, cell: Cell) -> bool {

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::grid::{MAX_SIDE, Point, Rect};
 use super::pattern::Pattern;
+use super::pattern::Span;
 use super::quadtree::{Quadtree, address};
+use super::rule::Conversion;
 use super::transform::Transform;
 use crate::support::grouped;
 
@@ -119,6 +121,16 @@ impl Cells {
             Self::Spans(pattern) => pattern.trimmed().into(),
             Self::Tree { tree } => tree.shifted(Point::new(-corner.x, -corner.y))?.into(),
         })
+    }
+
+    pub fn converted(&self, conversion: Conversion) -> Self {
+        match self {
+            Self::Spans(pattern) => {
+                let spans = pattern.spans().map(|span| Span { state: conversion.apply(span.state), ..span });
+                spans.filter(|span| span.state != 0).collect::<Pattern>().into()
+            }
+            Self::Tree { tree } => tree.converted(conversion).into(),
+        }
     }
 
     /// Transforms them within a frame of the size of `frame`, whose corner is the origin.

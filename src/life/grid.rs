@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::Rule;
+use super::edges::{Edges, Ending};
 use super::serde_text::serde_as_text;
 use crate::support::quoted;
 
@@ -79,6 +80,11 @@ impl Rect {
 
     pub fn middle(self) -> Point {
         self.corner().offset(self.width / 2, self.height / 2)
+    }
+
+    /// Where it starts and ends, along x for 0 and along y for 1.
+    pub fn along(self, axis: usize) -> [i64; 2] {
+        [self.corner(), self.end()].map(|point| [point.x, point.y][axis])
     }
 
     pub fn area(self) -> u128 {
@@ -187,19 +193,6 @@ impl fmt::Display for GridSize {
 
 serde_as_text!(GridSize);
 
-/// What lies beyond the last row and column.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Edges {
-    /// The opposite edge: a torus
-    #[default]
-    Wrap,
-    /// Cells that never live
-    Dead,
-    /// More room: an unbounded plane
-    Open,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Grid {
     pub size: GridSize,
@@ -232,9 +225,35 @@ impl Grid {
         self.edges == Edges::Open
     }
 
+    /// Whether it is endless in either direction.
+    pub fn can_grow(self) -> bool {
+        self.edges.endings().contains(&Ending::Endless)
+    }
+
     /// The part of a rectangle in which cells can ever be, each at most once.
     pub fn possible_part(self, rect: Rect) -> Option<Rect> {
-        if self.is_open() { rect.intersection(Rect::PLANE) } else { self.clip(rect) }
+        rect.intersection(self.limit(rect, Rect::PLANE))
+    }
+
+    /// The same grid, with each endless side long enough to hold a rectangle, if any grid is.
+    pub fn reaching(self, rect: Rect) -> Self {
+        let side = |axis: usize, side: u32| {
+            let reach =
+                rect.along(axis).map(i64::unsigned_abs).into_iter().fold(0, u64::max).min(u64::from(MAX_SIDE) / 2)
+                    as u32;
+            if self.edges.endings()[axis] == Ending::Endless { side.max(2 * reach) } else { side }
+        };
+        Self { size: GridSize { width: side(0, self.size.width), height: side(1, self.size.height) }, ..self }
+    }
+
+    /// Where the cells of `rect` can be. An endless direction takes its limit from `room`.
+    fn limit(self, rect: Rect, room: Rect) -> Rect {
+        let [[left, right], [top, bottom]] = [0, 1].map(|axis| match self.edges.endings()[axis] {
+            Ending::Wraps => Rect::new(rect.corner(), self.size.width, self.size.height).along(axis),
+            Ending::Stops => self.rect().along(axis),
+            Ending::Endless => room.along(axis),
+        });
+        Rect::new(Point::new(left, top), right - left, bottom - top)
     }
 
     /// The column and row of a cell, counted from the grid's top-left corner and wrapped.
@@ -250,16 +269,14 @@ impl Grid {
     pub fn locate(self, cell: Point) -> Option<Point> {
         let [column, row] = self.index(cell);
         let wrapped = self.rect().corner().offset(column, row);
-        (self.wraps() || wrapped == cell).then_some(wrapped)
+        let endings = self.edges.endings();
+        let is_there = |axis: usize, given: i64, wrapped: i64| given == wrapped || endings[axis] == Ending::Wraps;
+        (is_there(0, cell.x, wrapped.x) && is_there(1, cell.y, wrapped.y)).then_some(wrapped)
     }
 
     /// Trims a rectangle so that it covers only cells that exist, each at most once.
     pub fn clip(self, rect: Rect) -> Option<Rect> {
-        let limit = match self.edges {
-            Edges::Wrap => Rect::new(rect.corner(), self.size.width, self.size.height),
-            Edges::Dead | Edges::Open => self.rect(),
-        };
-        rect.intersection(limit)
+        rect.intersection(self.limit(rect, self.rect()))
     }
 
     /// Cuts a rectangle at the seams, into four pieces at most.
@@ -286,28 +303,50 @@ impl Grid {
 
     /// Whether a pattern with these bounds would fit if it were moved.
     pub fn check_room_for(self, Rect { width, height, .. }: Rect) -> Result<()> {
-        let fits = width <= self.size.width.into() && height <= self.size.height.into();
+        let longest = self.reaching(Rect::PLANE).size;
+        let fits = width <= longest.width.into() && height <= longest.height.into();
         ensure!(fits, "the pattern is {width}x{height}, too large for the {self}");
         Ok(())
     }
 
-    /// A rule with B0 fills the space beyond any edge. An open plane can hide that, unless it flashes.
+    /// Refuses a grid that cannot be, or cannot run a rule.
     pub fn check_rule(self, rule: Rule) -> Result<()> {
-        let runs = self.wraps() || !rule.has_b0() || (self.is_open() && !rule.strobes());
-        let why = if self.is_open() { " without S8" } else { "" };
-        ensure!(runs, "the rule {rule} has B0{why}, which runs only with wrapped edges");
+        let GridSize { width, height } = self.size;
+        ensure!(self.edges != Edges::Sphere || width == height, "a sphere must be square, not {}", self.size);
+
+        // A rule with B0 fills the space beyond any edge. Endless space can hide that, unless it flashes.
+        let is_closed = self.edges.plain() == Edges::Wrap && !self.can_grow();
+        let can_hide = self.edges.plain() != Edges::Dead;
+        let why = if can_hide { " without S8" } else { "" };
+        ensure!(
+            is_closed || !rule.has_b0() || (can_hide && !rule.strobes()),
+            "the rule {rule} has B0{why}, which runs only with wrapped edges"
+        );
+        ensure!(
+            !self.can_grow() || !rule.fills_empty_space(),
+            "under the rule {rule} empty space comes alive, so it needs a bounded grid"
+        );
+
+        if let Some(larger) = rule.larger() {
+            ensure!(
+                self.edges == self.edges.plain(),
+                "Larger than Life runs on a torus or a plane, not on a {}",
+                self.edges.surface()
+            );
+            let least = 2 * u32::from(larger.range);
+            ensure!(
+                self.is_open() || width.min(height) >= least,
+                "a rule of range {} needs a grid of at least {least}x{least}",
+                larger.range
+            );
+        }
         Ok(())
     }
 }
 
 impl fmt::Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shape = match self.edges {
-            Edges::Wrap => "torus",
-            Edges::Dead => "bounded plane",
-            Edges::Open => "open plane",
-        };
-        write!(f, "{} {shape}", self.size)
+        write!(f, "{} {}", self.size, self.edges.surface())
     }
 }
 

@@ -1,26 +1,35 @@
 //! Steps a list of cells on the host, in a time that follows its population.
 
+use rustc_hash::FxHashMap;
+
 use super::cell_list::{Cell, CellList};
+use super::edges::Edges;
 use super::generation::Generation;
-use super::grid::{Edges, Grid};
+use super::grid::Grid;
 use super::row_stepper::{RowStepper, columns_of};
 use super::rule::Rule;
+use super::rule::{Larger, aged};
 
 #[derive(Clone)]
 pub(crate) struct ListStepper {
     pub rule: Rule,
-    /// For even and for odd generations.
-    rows: [RowStepper; 2],
+    /// For even and for odd generations of a Life-like rule.
+    rows: Option<[RowStepper; 2]>,
 }
 
 impl ListStepper {
     pub fn new(rule: Rule) -> Self {
-        Self { rule, rows: [0, 1].map(|generation| RowStepper::new(rule.shown_transitions(generation))) }
+        let shown = rule.shown_transitions(0).zip(rule.shown_transitions(1)).filter(|_| rule.is_life_like());
+        Self { rule, rows: shown.map(|(even, odd)| [even, odd].map(RowStepper::new)) }
     }
 
     /// What follows `cells`, which are at `generation`, on an endless plane.
     pub fn step(&self, cells: &CellList, generation: Generation) -> CellList {
-        let stepper = &self.rows[(generation % 2) as usize];
+        let stepper = match (&self.rows, self.rule.larger()) {
+            (Some(rows), _) => &rows[(generation % 2) as usize],
+            (_, Some(larger)) => return step_by_counts(larger, cells),
+            _ => return step_by_squares(self.rule, cells),
+        };
         let mut next = Vec::with_capacity(cells.len() + cells.len() / 4 + 8);
         let mut unread = cells.chunk_by(|a, b| a.y == b.y).peekable();
         while let Some(mut y) = unread.peek().map(|row| row[0].y - 1) {
@@ -43,7 +52,7 @@ impl ListStepper {
         dying.map(|cell| Cell { state: cell.state + 1, ..*cell }).chain(lives.iter().copied()).collect()
     }
 
-    /// The same within a grid, which wraps or ends as it does.
+    /// The same for a rule of range 1 on a torus or a plane.
     pub fn step_on(&self, grid: Grid, cells: &CellList, generation: Generation) -> CellList {
         let rect = grid.rect();
         let is_within = |cell: Cell, margin: i64| {
@@ -86,6 +95,33 @@ fn step_row(stepper: &RowStepper, mut rows: [&[Cell]; 3], y: i32, next: &mut Vec
     }
 }
 
+fn step_by_squares(rule: Rule, cells: &CellList) -> CellList {
+    let mut squares: FxHashMap<Cell, [u8; 9]> = FxHashMap::default();
+    for (cell, place) in cells.iter().flat_map(|cell| (0..9).map(move |place| (cell, place))) {
+        squares.entry(Cell::live(cell.x + 1 - place % 3, cell.y + 1 - place / 3)).or_default()[place as usize] =
+            cell.state;
+    }
+    squares
+        .into_iter()
+        .map(|(cell, square)| Cell { state: rule.next_state(square), ..cell })
+        .filter(|cell| cell.state != 0)
+        .collect()
+}
+
+fn step_by_counts(larger: &Larger, cells: &CellList) -> CellList {
+    // The state of each place, and the weight of its live neighbours.
+    let mut places: FxHashMap<Cell, (u8, u32)> =
+        cells.iter().map(|cell| (Cell::live(cell.x, cell.y), (cell.state, 0))).collect();
+    for (x, y, weight) in larger.neighbours() {
+        for cell in cells.iter().filter(|cell| cell.state == 1) {
+            places.entry(cell.shifted([-x, -y])).or_default().1 += weight;
+        }
+    }
+    let next =
+        |(cell, (state, count))| Cell { state: aged(state, larger.lives(state == 1, count), larger.states), ..cell };
+    places.into_iter().map(next).filter(|cell| cell.state != 0).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -106,7 +142,7 @@ mod tests {
             let list = |pattern| CellList::of(&pattern).shifted([grid.rect().x as i32, grid.rect().y as i32]);
             let stepper = ListStepper::new(rule);
             let found = (0..3).fold(list(board.pattern()), |cells, generation| stepper.step_on(grid, &cells, generation));
-            prop_assert_eq!(found, list(board.advance(rule, grid.wraps(), 0, 3).pattern()));
+            prop_assert_eq!(found, list(board.advance(rule, grid.edges, 0, 3).pattern()));
         }
     }
 }

@@ -3,6 +3,7 @@
 mod apgcode;
 mod cell_list;
 mod cells;
+mod edges;
 mod generation;
 mod grid;
 mod list_stepper;
@@ -20,12 +21,16 @@ mod transform;
 
 pub(crate) use apgcode::{apgcode, decode_apgcode, looks_like_apgcode, shape_code};
 pub(crate) use cell_list::{Cell, CellList};
+pub(crate) use edges::{Axis, Edges, Ending};
 pub(crate) use generation::{Generation, LAST_GENERATION};
-pub(crate) use grid::{Edges, Grid, GridSize, MAX_SIDE, Piece, Point, Rect};
+pub(crate) use grid::{Grid, GridSize, MAX_SIDE, Piece, Point, Rect};
 pub(crate) use list_stepper::ListStepper;
 pub(crate) use pattern::{Pattern, PatternBuilder, Span};
 pub(crate) use row_stepper::{RowStepper, columns_of};
-pub(crate) use rule::{Counts, NAMED_RULES, Rule, Transitions};
+pub(crate) use rule::{
+    Conversion, Counts, DecisionTree, Larger, Logic, Marks, Neighbourhood, PRESETS, Preset, RowMasks, Rule,
+    SmallNeighbourhood, Table, Transitions, UnknownName, rule_like,
+};
 pub(crate) use soup::{Density, GreyPicture, ShapedSoup, Soup, SoupShape, Symmetry, Terrain};
 pub(crate) use stroke::Stroke;
 pub(crate) use transform::Transform;

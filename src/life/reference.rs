@@ -1,7 +1,11 @@
 //! The reference stepper: slow, plain, and sharing no logic with the shaders.
 
+use std::collections::BTreeMap;
+
+use super::edges::Edges;
 use super::generation::Generation;
 use super::grid::Rect;
+use super::rule::{Larger, aged};
 use super::{Pattern, Rule, Span};
 
 /// One byte for each cell, row by row.
@@ -32,32 +36,57 @@ impl Board {
     }
 
     /// The board that follows this one, which is at `generation`.
-    pub fn step(&self, rule: Rule, wraps: bool, generation: Generation) -> Self {
-        let (width, height) = (self.width as i32, self.height as i32);
-        let (inverted, next_inverted) = (rule.shown_inverted(generation), rule.shown_inverted(generation + 1));
-        let is_live = |x: i32, y: i32| {
-            let (column, row) = (x.rem_euclid(width), y.rem_euclid(height));
-            ((wraps || (column, row) == (x, y)) && self.get(column as u32, row as u32) == 1) != inverted
-        };
-        // With a frame of one cell, so that each is looked up only once.
-        let framed: Vec<Vec<bool>> = (-1..=height).map(|y| (-1..=width).map(|x| is_live(x, y)).collect()).collect();
-        let mut cells = Vec::with_capacity(self.cells.len());
-        for y in 0..height {
-            for x in 0..width {
-                let around = framed[y as usize..][..3].iter().flat_map(|row| &row[x as usize..][..3]);
-                let square = around.fold(0, |bits, &live| bits * 2 + usize::from(live));
-                let lives = rule.transitions().get(square) != next_inverted;
-                cells.push(match self.get(x as u32, y as u32) {
-                    0 | 1 if lives => 1,
-                    0 => 0,
-                    state => ((u16::from(state) + 1) % rule.states()) as u8,
-                });
-            }
+    pub fn step(&self, rule: Rule, edges: Edges, generation: Generation) -> Self {
+        let (width, height) = (self.width as usize, self.height as usize);
+        if let Some(larger) = rule.larger() {
+            let next = self.stepped_cell_by_cell(larger, edges);
+            return Self {
+                cells: (0..self.width * self.height).map(|at| next(at % self.width, at / self.width)).collect(),
+                ..*self
+            };
         }
-        Self { cells, ..*self }
+        // With a frame of one cell, so that each is looked up only once.
+        let framed: Vec<Vec<u8>> =
+            (-1..=height as i64).map(|y| (-1..=width as i64).map(|x| self.read(edges, x, y)).collect()).collect();
+        let (flip, next_flip) =
+            (u8::from(rule.shown_inverted(generation)), u8::from(rule.shown_inverted(generation + 1)));
+        let next = |at: usize| {
+            rule.next_state(std::array::from_fn(|cell| framed[at / width + cell / 3][at % width + cell % 3] ^ flip))
+                ^ next_flip
+        };
+        Self { cells: (0..width * height).map(next).collect(), ..*self }
     }
 
-    pub fn advance(&self, rule: Rule, wraps: bool, from: Generation, steps: u64) -> Self {
-        (from..from + steps).fold(self.clone(), |board, generation| board.step(rule, wraps, generation))
+    /// A function that gives the next state of any cell.
+    pub fn stepped_cell_by_cell(&self, larger: &Larger, edges: Edges) -> impl Fn(u32, u32) -> u8 {
+        // On a small grid, many neighbours are one cell or none.
+        let (mut neighbours, width, height) = (BTreeMap::new(), self.width as i32, self.height as i32);
+        for (x, y, weight) in
+            larger.neighbours().filter(|&(x, y, _)| edges == Edges::Wrap || (x.abs() < width && y.abs() < height))
+        {
+            *neighbours.entry((y % height, x % width)).or_insert(0) += weight;
+        }
+        let neighbours = Vec::from_iter(neighbours);
+        move |x, y| {
+            let live = neighbours.iter().filter(|((down, across), _)| {
+                self.read(edges, (x as i32 + across).into(), (y as i32 + down).into()) == 1
+            });
+            let state = self.get(x, y);
+            aged(state, larger.lives(state == 1, live.map(|(_, weight)| weight).sum()), larger.states)
+        }
+    }
+
+    /// A cell of the board, or beyond its edges.
+    #[inline]
+    fn read(&self, edges: Edges, x: i64, y: i64) -> u8 {
+        let size = [self.width, self.height].map(i64::from);
+        if (0..size[0]).contains(&x) && (0..size[1]).contains(&y) {
+            return self.get(x as u32, y as u32);
+        }
+        edges.source(size, [x, y]).map_or(0, |[x, y]| self.get(x as u32, y as u32))
+    }
+
+    pub fn advance(&self, rule: Rule, edges: Edges, from: Generation, steps: u64) -> Self {
+        (from..from + steps).fold(self.clone(), |board, generation| board.step(rule, edges, generation))
     }
 }

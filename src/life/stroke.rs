@@ -28,7 +28,8 @@ impl Stroke {
 
     /// The cells that some strokes cover, and the place of their origin. On an open plane, the strokes are no
     /// further apart than a grid is wide.
-    pub fn cells(strokes: &[Self], grid: Grid) -> (Pattern, Point) {
+    pub fn cells(strokes: &[Self], state: u8, grid: Grid) -> (Pattern, Point) {
+        let grid = grid.reaching(Self::bounds_of(strokes));
         let corner = if grid.is_open() { Self::bounds_of(strokes) } else { grid.rect() }.corner();
         let rows = strokes.iter().flat_map(|stroke| stroke.rows());
         let pieces = rows.flat_map(|row| {
@@ -38,7 +39,7 @@ impl Stroke {
             x: (x - corner.x) as u32,
             y: (y - corner.y) as u32,
             length: width as u32,
-            state: 1,
+            state,
         });
         (Pattern::from_unsorted(spans.collect()), corner)
     }
@@ -74,7 +75,7 @@ mod tests {
 
     fn cells(from: (i64, i64), to: (i64, i64), brush: u16) -> Pattern {
         let stroke = Stroke { from: Point::new(from.0, from.1), to: Point::new(to.0, to.1), brush };
-        Stroke::cells(&[stroke], Grid::torus("6x4".parse().unwrap())).0
+        Stroke::cells(&[stroke], 1, Grid::torus("6x4".parse().unwrap())).0
     }
 
     #[test]

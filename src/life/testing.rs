@@ -4,8 +4,11 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::cells::Cells;
+use super::edges::Axis;
+use super::edges::Edges;
 use super::grid::Point;
 use super::reference::Board;
+use super::rule::{Larger, Neighbourhood};
 use super::{Pattern, Rule, Span, Transitions};
 
 /// The same few cases on every run.
@@ -100,4 +103,74 @@ pub(crate) fn random_rule(family: &str, seed: u64) -> Rule {
         }
     };
     text.parse().unwrap_or_else(|error| panic!("{text}: {error}"))
+}
+
+/// The text of a rule file with a random table, in which empty space stays empty.
+pub(crate) fn random_table(states: u16, seed: u64) -> String {
+    let kinds = [
+        ("vonNeumann", 4, "none permute rotate4 rotate4reflect reflect_horizontal"),
+        ("Moore", 8, "none permute rotate4 rotate4reflect reflect_horizontal rotate8 rotate8reflect"),
+        ("hexagonal", 6, "none permute rotate2 rotate3 rotate6 rotate6reflect"),
+        ("oneDimensional", 2, "none permute reflect"),
+    ];
+    let mut random = fastrand::Rng::with_seed(seed);
+    let (neighbourhood, count, symmetries) = kinds[seed as usize % 4];
+    let symmetry = random.choice(Vec::from_iter(symmetries.split(' '))).unwrap();
+    let list = |states: Vec<u16>| states.iter().map(u16::to_string).collect::<Vec<_>>().join(",");
+    let mut text =
+        format!("@RULE Random\n@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:{symmetry}\n");
+    for name in ["a", "b"] {
+        text += &format!("var {name}={{{}}}\n", list((0..3).map(|_| random.u16(..states.min(6))).collect()));
+    }
+    text.extend((0..=count).map(|place| format!("var any{place}={{{}}}\n", list((0..states).collect()))));
+    text += &format!("{}0\n", "0,".repeat(count + 1));
+    for _ in 0..random.usize(4..12) {
+        let mut fields: Vec<String> = (0..=count).map(|place| format!("any{place}")).collect();
+        for _ in 0..3 {
+            fields[random.usize(..=count)] = random.choice(["a", "b", "0", "1"]).unwrap().to_owned();
+        }
+        let result = if fields.contains(&"a".to_owned()) && random.bool() {
+            "a".to_owned()
+        } else {
+            random.u16(..states).to_string()
+        };
+        text += &format!("{},{result}\n", fields.join(","));
+    }
+    text
+}
+
+/// Its limits are near the counts that a [`random_board`] has, so that any miscount changes cells.
+pub(crate) fn random_larger(range: u16, neighbourhood: Neighbourhood, seed: u64) -> Rule {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let (states, counts_itself) = (random.choice([2, 2, 3, 19]).unwrap(), random.bool());
+    let rule = Larger { range, states, neighbourhood, counts_itself, birth: Vec::new(), survival: Vec::new() };
+    let (usual, most) = (rule.size() / 3 + 1, rule.size());
+    let mut counts = || vec![1..=random.u32(1..=usual.div_ceil(2)), usual..=random.u32(usual..=most)];
+    Rule::Larger(Larger { birth: counts(), survival: counts(), ..rule }.checked().unwrap())
+}
+
+/// One of each kind of twist.
+pub(crate) fn twisted_edges(random: &mut fastrand::Rng) -> [Edges; 6] {
+    [
+        Edges::Shifted(Axis::X, random.i32(-700..700)),
+        Edges::Shifted(Axis::Y, random.i32(-99..99)),
+        Edges::Klein(Axis::X, random.bool()),
+        Edges::Klein(Axis::Y, random.bool()),
+        Edges::Cross,
+        Edges::Sphere,
+    ]
+}
+
+/// Each cell of the square has its own say in so many rows that no tree is small enough.
+pub(crate) fn exploding_table() -> String {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut text = "@TABLE\nn_states:12\nneighborhood:Moore\nsymmetries:none\n0,0,0,0,0,0,0,0,0,0\n".to_owned();
+    for _ in 0..150 {
+        for place in 0..9 {
+            let states: String = (0..12).filter(|_| random.u8(..5) < 3).map(|state| format!("{state},")).collect();
+            text += &format!("var v{place}={{{states}{}}}\n", random.u8(..2));
+        }
+        text += &format!("v0,v1,v2,v3,v4,v5,v6,v7,v8,{}\n", random.u8(..12));
+    }
+    text
 }

@@ -13,7 +13,12 @@ pub(crate) enum FileFormat {
     Life106,
     Macrocell,
     MCell,
+    Zip,
+    Rule,
     Png,
+    Mp4,
+    WebM,
+    Svg,
     Gif,
     Csv,
     Json,
@@ -30,12 +35,21 @@ impl FileFormat {
             "lif" | "life" => Self::Life106,
             "mc" => Self::Macrocell,
             "mcl" => Self::MCell,
+            "zip" => Self::Zip,
+            "rule" => Self::Rule,
             "png" => Self::Png,
+            "mp4" => Self::Mp4,
+            "webm" => Self::WebM,
+            "svg" => Self::Svg,
             "gif" => Self::Gif,
             "csv" => Self::Csv,
             "journal" => Self::Journal,
             _ => return None,
         })
+    }
+
+    pub fn is_pattern(self) -> bool {
+        matches!(self, Self::Rle | Self::Plaintext | Self::Life105 | Self::Life106 | Self::Macrocell | Self::MCell)
     }
 
     /// Refuses a name that promises something else.
@@ -66,7 +80,12 @@ impl fmt::Display for FileFormat {
             Self::Life106 => "Life 1.06",
             Self::Macrocell => "macrocell",
             Self::MCell => "MCell",
+            Self::Zip => "a zip archive",
+            Self::Rule => "a rule",
             Self::Png => "PNG",
+            Self::Mp4 => "MP4",
+            Self::WebM => "WebM",
+            Self::Svg => "SVG",
             Self::Gif => "GIF",
             Self::Csv => "CSV",
             Self::Json => "JSON",

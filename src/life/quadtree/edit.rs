@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::node::{Bitmap, LEAF_LEVEL, Node, Square, address};
 use super::tree::{Quadtree, quarters_in};
+use crate::life::Conversion;
 use crate::life::grid::{Point, Rect};
 use crate::life::transform::Transform;
 
@@ -33,12 +34,17 @@ impl Quadtree {
         Self::within_range(cut(self.root(), Self::square_of(self.level()), rect, false, &mut FxHashMap::default()))
     }
 
-    /// Only the cells in state 1.
-    pub fn live_only(&self) -> Self {
-        self.rearranged([0, 1, 2, 3], |leaf| {
-            let higher = |y: usize| leaf.planes()[1..].iter().fold(0, |any, plane| any | plane[y]);
-            Node::leaf(&[std::array::from_fn(|y| leaf.planes()[0][y] & !higher(y))])
-        })
+    pub fn converted(&self, conversion: Conversion) -> Self {
+        match conversion {
+            Conversion::All => self.clone(),
+            Conversion::Odd => self.rearranged([0, 1, 2, 3], |leaf| Node::leaf(&leaf.planes()[..1])),
+            _ => self.rearranged([0, 1, 2, 3], |leaf| {
+                let kept: Bitmap = std::array::from_fn(|y| {
+                    (0..16).map(|x| u16::from(conversion.apply(leaf.state(x, y)) != 0) << x).sum()
+                });
+                each_plane(leaf, |rows| std::array::from_fn(|y| rows[y] & kept[y]))
+            }),
+        }
     }
 
     pub fn shifted(&self, by: Point) -> Result<Self> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 
 use super::*;
+use crate::life::Conversion;
 use crate::life::testing::{picture, random_board, seeded};
 use crate::life::{Pattern, Point, Rect, Transform};
 
@@ -47,7 +48,7 @@ proptest! {
         let rect = Rect::new(near, 37, 21);
         assert_holds(&tree.inside(rect), &those(&|cell, _| rect.holds(cell)));
         assert_holds(&tree.outside(rect), &those(&|cell, _| !rect.holds(cell)));
-        assert_holds(&tree.live_only(), &those(&|_, state| state == 1));
+        assert_holds(&tree.converted(Conversion::Live), &those(&|_, state| state == 1));
         assert_eq!(tree.shifted(by).unwrap(), Quadtree::of(&first, at.offset(by.x, by.y)).unwrap());
         assert_eq!(tree, serde_json::from_str::<Quadtree>(&serde_json::to_string(&tree).unwrap()).unwrap());
         let framed = Quadtree::of(&first, Point::default()).unwrap();

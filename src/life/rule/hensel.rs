@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{E, MOORE, N, NE, NW, S, SE, SQUARES, SW, W};
+use super::transitions::{E, HEXAGONAL, MOORE, N, NE, NW, S, SE, SQUARES, SW, W};
 
 /// One arrangement for each letter, with up to four neighbours. Those of five to seven are their complements.
 #[rustfmt::skip]
@@ -50,4 +50,19 @@ fn symmetries(neighbours: usize) -> impl Iterator<Item = usize> {
         let present = (0..8).filter(|&place| neighbours & CLOCKWISE[place] != 0);
         present.map(|place| CLOCKWISE[(place * direction + turn) % 8]).sum()
     })
+}
+
+/// Ortho, meta or para, for two to four of a hexagon's neighbours.
+pub(super) fn hexagonal_letter(neighbours: usize) -> Option<char> {
+    const RING: [usize; 6] = [N, E, SE, S, W, NW];
+    let fewer = if neighbours.count_ones() == 4 { HEXAGONAL ^ neighbours } else { neighbours };
+    let pairs =
+        |apart: usize| (0..6).filter(|&at| fewer & RING[at] != 0 && fewer & RING[(at + apart) % 6] != 0).count();
+    match (fewer.count_ones(), pairs(1)) {
+        (2, 1) | (3, 2) => Some('o'),
+        (2, _) if pairs(2) == 1 => Some('m'),
+        (3, 1) => Some('m'),
+        (2 | 3, _) => Some('p'),
+        _ => None,
+    }
 }

@@ -1,72 +1,86 @@
-//! Reads the many spellings of a rule, and refuses the unsupported families by name.
+//! Reads the many spellings of a rule.
 
 use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::engine::{DecodePaddingMode, Engine as _, GeneralPurpose, GeneralPurposeConfig};
 
-use super::{CENTRE, HEXAGONAL, MOORE, NAMED_RULES, Rule, Transitions, VON_NEUMANN, hensel};
+use super::hensel;
+use super::larger_notation::parse_larger;
+use super::marks::Marks;
+use super::names::{built_in_table, fixed_name, other_name};
+use super::rule::Rule;
+use super::table::Table;
+use super::transitions::{CENTRE, HEXAGONAL, MOORE, Transitions, VON_NEUMANN};
 use crate::support::quoted;
 
-/// Other names, in the form that [`simplified`] gives.
-const ALIASES: [(&str, &str); 7] = [
-    ("conway", "B3/S23"),
-    ("conwayslife", "B3/S23"),
-    ("conwaylife", "B3/S23"),
-    ("gameoflife", "B3/S23"),
-    ("conwaysgameoflife", "B3/S23"),
-    ("dayandnight", "B3678/S34678"),
-    ("move", "B368/S245"),
-];
+/// The text is no notation, and names no rule that is built in.
+#[derive(Debug, thiserror::Error)]
+#[error("there is no rule {}", quoted(.0))]
+pub(crate) struct UnknownName(String);
 
+/// Any notation, or a name that is built in.
 impl FromStr for Rule {
     type Err = anyhow::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let text = text.trim();
-        let compact: String = text.split_whitespace().collect();
+        Self::from_notation(text).or_else(|error| Self::built_in(text).ok_or(error))
+    }
+}
+
+impl Rule {
+    /// What means the same whatever rule files there are.
+    pub fn from_notation(text: &str) -> Result<Self> {
+        let (text, compact) = (text.trim(), text.split_whitespace().collect::<String>());
         ensure!(!compact.is_empty(), "the rule is empty; write one such as B3/S23");
-        let name = simplified(text);
-        if let Some((_, rule)) = NAMED_RULES.iter().chain(&ALIASES).find(|(known, _)| simplified(known) == name) {
-            return rule.parse();
-        }
-        let lower = compact.to_ascii_lowercase();
-        let rule = if lower.starts_with("map") && lower.len() > 8 {
-            map_rule(&compact[3..])
-        } else if let Some(number) =
-            lower.strip_prefix('w').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-        {
-            wolfram_rule(number)
-        } else if let Some(family) = unsupported_family(&lower) {
-            bail!("the rule {} is {family}, which is not supported", quoted(text))
-        } else {
-            birth_survival_rule(&lower)
-        };
+        let rule = notation(&compact).ok_or_else(|| UnknownName(text.to_owned()))?;
         rule.map_err(|cause| anyhow!("the rule {} is not valid: {cause}", quoted(text)))
     }
-}
 
-fn simplified(name: &str) -> String {
-    name.chars().filter(|c| !" '’&-_".contains(*c)).collect::<String>().to_lowercase()
-}
-
-fn unsupported_family(rule: &str) -> Option<&'static str> {
-    let numbered =
-        |letter: char| rule.strip_prefix(letter).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    let starts_like_a_rule = rule.starts_with(|c: char| c.is_ascii_digit() || "bs/g".contains(c));
-    let is_spelled_like_a_rule = rule.chars().all(|c| c.is_ascii_digit() || "bsghv/_-aceijknqrtwyz:,".contains(c))
-        && !rule
-            .trim_start_matches(['b', 's', 'g'])
-            .starts_with(|c: char| c.is_ascii_alphabetic() && !"hv".contains(c));
-    if rule.contains(',') && (numbered('r') || rule.starts_with(|c: char| c.is_ascii_digit())) && !rule.contains(':') {
-        Some("a Larger than Life rule")
-    } else if starts_like_a_rule && rule.ends_with('h') && rule.contains(['o', 'm', 'p']) {
-        Some("a non-totalistic hexagonal rule")
-    } else if !starts_like_a_rule || !is_spelled_like_a_rule {
-        Some("a rule table or an unknown name")
-    } else {
-        None
+    /// A table or a name that a rule file can take the place of.
+    pub fn built_in(name: &str) -> Option<Self> {
+        let table = |name| built_in_table(name).map(Self::Table);
+        table(name).or_else(|| other_name(name).and_then(|meaning| table(meaning).or_else(|| notation(meaning)?.ok())))
     }
+
+    /// A table under a name that no reader could take for anything else.
+    pub fn of_table(name: &str, text: &str) -> Result<Self> {
+        let name = name.trim().replace(|c: char| c.is_control() || ":$!,=".contains(c), "_");
+        let name = if name.is_empty() || Self::from_notation(&name).is_ok() { format!("{name}.table") } else { name };
+        Table::read(&name, text).map(Self::Table)
+    }
+}
+
+/// `None` if it does not look like any notation.
+fn notation(compact: &str) -> Option<Result<Rule>> {
+    let lower = compact.to_ascii_lowercase();
+    for marks in Marks::ALL {
+        if let Some(base) = lower.strip_suffix(&marks.name().to_lowercase()) {
+            let base = &compact[..base.len()];
+            return Some(unmarked(base).or_else(|| unmarked(other_name(base)?))?.and_then(|base| base.marked(marks)));
+        }
+    }
+    unmarked(compact)
+}
+
+fn unmarked(compact: &str) -> Option<Result<Rule>> {
+    let compact = fixed_name(compact).unwrap_or(compact);
+    let lower = compact.to_ascii_lowercase();
+    if lower.starts_with("map") && lower.len() > 8 {
+        Some(map_rule(&compact[3..]))
+    } else if let Some(number) = lower.strip_prefix('w').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
+        Some(wolfram_rule(number))
+    } else if let Some(larger) = parse_larger(&lower) {
+        Some(larger.map(Rule::Larger))
+    } else {
+        looks_like_births_and_survivals(&lower).then(|| birth_survival_rule(&lower))
+    }
+}
+
+fn looks_like_births_and_survivals(rule: &str) -> bool {
+    rule.starts_with(|c: char| c.is_ascii_digit() || "bs/g".contains(c))
+        && rule.chars().all(|c| c.is_ascii_digit() || "bsghv/_-aceijkmnopqrtwyz:,".contains(c))
+        && !rule.trim_start_matches(['b', 's', 'g']).starts_with(|c: char| c.is_ascii_alphabetic() && !"hv".contains(c))
 }
 
 fn map_rule(text: &str) -> Result<Rule> {
@@ -74,17 +88,24 @@ fn map_rule(text: &str) -> Result<Rule> {
         .with_decode_padding_mode(DecodePaddingMode::Indifferent)
         .with_decode_allow_trailing_bits(true);
     // A slash is also a base64 digit, so only the length tells where the states begin.
-    let is_whole = |digits: &str| digits.trim_end_matches('=').len() == 86;
+    let is_whole = |digits: &str| [86, 22, 6].contains(&digits.trim_end_matches('=').len());
     let (digits, states) = match text.rsplit_once('/') {
         Some((digits, states)) if !is_whole(text) => (digits, state_count(states)?),
         _ => (text, 2),
     };
     let bytes = GeneralPurpose::new(&base64::alphabet::STANDARD, config).decode(digits).unwrap_or_default();
-    ensure!(
-        bytes.len() == 64,
-        "MAP must be followed by 86 base64 digits; its hexagonal and von Neumann forms are not supported"
-    );
-    let table = Transitions::from_fn(|square| bytes[square / 8] & (0x80 >> (square % 8)) != 0);
+    let cells = CENTRE
+        + match bytes.len() {
+            64 => MOORE,
+            16 => HEXAGONAL,
+            4 => VON_NEUMANN,
+            _ => bail!("MAP must be followed by 86 base64 digits, or by 22 or 6"),
+        };
+    let table = Transitions::from_fn(|square| {
+        let index =
+            (0..9).rev().filter(|bit| (cells >> bit) & 1 == 1).fold(0, |index, bit| 2 * index + ((square >> bit) & 1));
+        bytes[index / 8] & (0x80 >> (index % 8)) != 0
+    });
     Rule::new(table, states)
 }
 
@@ -129,7 +150,7 @@ fn birth_survival_rule(text: &str) -> Result<Rule> {
 
     let table = Transitions::from_fn(|square| {
         let conditions = if square & CENTRE == 0 { &birth } else { &survival };
-        conditions.iter().any(|condition| condition.holds(square & neighbours))
+        conditions.iter().any(|condition| condition.holds(square, neighbours))
     });
     Rule::new(table, states)
 }
@@ -142,8 +163,10 @@ struct Condition<'a> {
 }
 
 impl Condition<'_> {
-    fn holds(&self, neighbours: usize) -> bool {
-        let named = hensel::letter(neighbours).is_some_and(|letter| self.letters.contains(letter));
+    fn holds(&self, square: usize, all: usize) -> bool {
+        let neighbours = square & all;
+        let letter = if all == HEXAGONAL { hensel::hexagonal_letter(neighbours) } else { hensel::letter(neighbours) };
+        let named = letter.is_some_and(|letter| self.letters.contains(letter));
         neighbours.count_ones() == self.count && (self.letters.is_empty() || named != self.negated)
     }
 }
@@ -160,7 +183,11 @@ fn conditions(mut text: &str, neighbours: usize) -> Result<Vec<Condition<'_>>> {
         let (letters, negated) = letters.strip_prefix('-').map_or((letters, false), |letters| (letters, true));
         ensure!(!negated || !letters.is_empty(), "letters must follow the minus sign");
         for letter in letters.chars() {
-            let known = neighbours == MOORE && hensel::letters(count).any(|(known, _)| known == letter);
+            let known = match neighbours {
+                MOORE => hensel::letters(count).any(|(known, _)| known == letter),
+                HEXAGONAL => (2..=4).contains(&count) && "omp".contains(letter),
+                _ => false,
+            };
             ensure!(known, "'{letter}' cannot follow the count {count}");
         }
         conditions.push(Condition { count, letters, negated });

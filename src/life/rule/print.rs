@@ -1,20 +1,85 @@
 //! The canonical form of a rule: the simplest notation that can express its transitions, as Golly reads it.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{CENTRE, HEXAGONAL, MOORE, Rule, SQUARES, Transitions, VON_NEUMANN, hensel};
+use super::hensel;
+use super::names::PRESETS;
+use super::names::Preset;
+use super::rule::Rule;
+use super::transitions::{CENTRE, HEXAGONAL, MOORE, SQUARES, Transitions, VON_NEUMANN};
+use crate::life::soup::Density;
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (totalistic(self.transitions).or_else(|| isotropic(self.transitions)), self.states) {
+        let (transitions, states) = match *self {
+            Self::LifeLike { transitions, states } => (transitions, states),
+            Self::Marked { marks, .. } if self.unmarked() == Self::life() => return write!(f, "Life{}", marks.name()),
+            Self::Marked { marks, .. } => return write!(f, "{}{}", self.unmarked(), marks.name()),
+            Self::Larger(larger) => return larger.fmt(f),
+            Self::Table(table) => return f.write_str(table.name()),
+        };
+        match (totalistic(transitions).or_else(|| isotropic(transitions)), states) {
             (Some((birth, survival, suffix)), 2) => write!(f, "B{birth}/S{survival}{suffix}"),
             (Some((birth, survival, suffix)), states) => write!(f, "{survival}/{birth}/{states}{suffix}"),
-            (None, 2) if let Some(number) = self.transitions.wolfram_number() => write!(f, "W{number}"),
-            (None, 2) => write!(f, "MAP{}", base64_of(self.transitions)),
-            (None, states) => write!(f, "MAP{}/{states}", base64_of(self.transitions)),
+            (None, 2) if let Some(number) = transitions.wolfram_number() => write!(f, "W{number}"),
+            (None, 2) => write!(f, "MAP{}", base64_of(transitions)),
+            (None, states) => write!(f, "MAP{}/{states}", base64_of(transitions)),
         }
+    }
+}
+
+impl fmt::Debug for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Rule {
+    fn preset(self) -> Option<&'static Preset> {
+        let text = self.to_string();
+        PRESETS.iter().find(|preset| preset.notation == text)
+    }
+
+    /// Of a preset.
+    pub fn name(self) -> Option<&'static str> {
+        self.preset().map(|preset| preset.name)
+    }
+
+    /// The density at which a preset's soup comes alive.
+    pub fn lively_density(self) -> Option<Density> {
+        self.preset().map(|preset| Density::nearest(preset.percent / 100.0))
+    }
+}
+
+/// A table is stored whole, so that it needs no file when it is read again.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Stored<'a> {
+    Notation(String),
+    Table { name: Cow<'a, str>, text: Cow<'a, str> },
+}
+
+impl Serialize for Rule {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Table(table) => Stored::Table { name: table.name().into(), text: table.text().into() },
+            _ => Stored::Notation(self.to_string()),
+        }
+        .serialize(out)
+    }
+}
+
+impl<'de> Deserialize<'de> for Rule {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        match Stored::deserialize(input)? {
+            Stored::Notation(text) => text.parse(),
+            Stored::Table { name, text } => Self::of_table(&name, &text),
+        }
+        .map_err(serde::de::Error::custom)
     }
 }
 

@@ -1,13 +1,26 @@
 use proptest::prelude::*;
 
+use super::hensel;
+use super::transitions::{CENTRE, MOORE};
 use super::*;
+use crate::life::Density;
+use crate::life::Edges;
+use crate::life::Point;
+use crate::life::Soup;
+use crate::life::reference::Board;
 use crate::life::testing::{FAMILIES, random_rule, seeded};
 
 const LIFE_AS_MAP: &str = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
 
 #[test]
 fn every_spelling_prints_in_canonical_form() {
-    let spellings: [(&str, &[&str]); 11] = [
+    let spellings: [(&str, &[&str]); 17] = [
+        ("R5,C0,M1,S34..58,B34..45,NM", &["r5, c2, m1, s34-58, b34-45", "5,34,45,34,58", "r5b34t45s34t58", "Bosco"]),
+        ("R2,C3,S0,7-12,B,N#", &["r2,c3,b,s0,7..12,n#"]),
+        ("B36/S23History", &["HighLifeHistory", "b36s23history"]),
+        ("LifeSuper", &["B3/S23Super"]),
+        ("B2n3/S23-q", &["LeapLife"]),
+        ("Hutton32", &["modJvN-32", "hutton32"]),
         (
             "B3/S23",
             &[
@@ -46,7 +59,7 @@ fn every_spelling_prints_in_canonical_form() {
 
 #[test]
 fn named_rules_are_listed_in_canonical_form() {
-    for (name, text) in NAMED_RULES {
+    for Preset { name, notation: text, .. } in PRESETS {
         let rule: Rule = name.parse().unwrap();
         assert_eq!((rule.to_string().as_str(), rule.name()), (text, Some(name)));
     }
@@ -64,15 +77,18 @@ fn a_refusal_names_its_cause() {
         ("B2-/S", "minus"),
         ("B2a/S2V", "'a' cannot follow"),
         ("B3/B3", "'b' stands"),
-        ("B2o/S2mH", "non-totalistic hexagonal"),
+        ("B1o/S2mH", "'o' cannot follow"),
         ("23/03/4", "B0"),
         ("23/3/257", "256 states"),
         ("23/3/1", "256 states"),
-        ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
+        ("R501,C0,M1,S34..58,B34..45,NM", "from 1 to 500"),
+        ("R1,C0,S3-2,B3", "wrong order"),
+        ("R1,C0,S2-10,B3", "holds only 9"),
+        ("R2,C0,S2,B3,N@891891", "custom"),
+        ("R2,C0,S2", "both S and B"),
         ("W31", "Wolfram"),
-        ("WireWorld", "rule table"),
-        ("Banks-I", "rule table"),
-        ("B3/S23History", "rule table"),
+        ("Banks-I", "there is no rule"),
+        ("/2/3History", "two states"),
         ("MAPARYXfhZofug", "base64"),
         ("B3/S23:T8,8", "size and the edges"),
     ] {
@@ -103,5 +119,68 @@ proptest! {
         if let Ok(rule) = text.parse::<Rule>() {
             prop_assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
         }
+    }
+}
+
+#[test]
+fn every_listed_name_reads() {
+    for (name, notation) in
+        include_str!("../../../assets/rules/names.tsv").lines().map(|line| line.split_once('\t').unwrap())
+    {
+        assert_eq!(name.parse::<Rule>().unwrap(), notation.parse().unwrap(), "{name}");
+    }
+}
+
+#[test]
+fn the_short_forms_of_map_and_the_letters_of_hexagons_read() {
+    let rule = |text: &str| text.parse::<Rule>().unwrap();
+    assert_eq!(rule("B2omp/S3-o3o4H"), rule("B2/S34H"));
+    assert!(rule("B2o/S2m34H").is_hexagonal() && rule("B2/S34H").is_hexagonal() && !rule("W30").is_hexagonal());
+    // Only the last cell of five or seven, which is the south or the south-east, decides.
+    assert_eq!(rule("MAPVVVVVQ").next_state([0, 0, 0, 0, 0, 0, 0, 1, 0]), 1);
+    assert_eq!(rule("MAPVVVVVVVVVVVVVVVVVVVVVQ").next_state([1, 1, 1, 1, 1, 1, 1, 1, 0]), 0);
+}
+
+#[test]
+fn super_passes_its_states_on_as_golly_does() {
+    let rule: Rule = "LifeSuper".parse().unwrap();
+    for (own, near, next) in [
+        (0, [9, 9, 9], 9),
+        (0, [3, 15, 15], 15),
+        (0, [7, 11, 7], 11),
+        (0, [7, 7, 7], 13),
+        (0, [13, 15, 7], 13),
+        (0, [3, 9, 9], 1),
+        (0, [9, 11, 11], 1),
+        (2, [5, 13, 13], 1),
+        (8, [1, 1, 1], 7),
+        (4, [9, 9, 9], 3),
+        (6, [1, 1, 1], 6),
+        (9, [1, 1, 6], 10),
+        (8, [6, 0, 0], 0),
+        (7, [1, 0, 0], 8),
+        (15, [1, 0, 0], 0),
+        (14, [0, 0, 0], 0),
+        (16, [1, 0, 0], 14),
+        (16, [2, 0, 0], 16),
+        (24, [18, 0, 0], 18),
+        (18, [22, 0, 0], 22),
+        (20, [18, 0, 0], 18),
+        (22, [20, 0, 0], 20),
+        (5, [1, 1, 0], 5),
+        (5, [0, 0, 0], 4),
+    ] {
+        assert_eq!(rule.next_state([near[0], near[1], near[2], 0, own, 0, 0, 0, 0]), next, "{own} beside {near:?}");
+    }
+}
+
+#[test]
+fn each_wide_preset_comes_alive_at_its_density() {
+    for Preset { name, notation, percent } in PRESETS.into_iter().filter(|preset| preset.notation.starts_with('R')) {
+        let (rule, soup) =
+            (notation.parse::<Rule>().unwrap(), Soup { seed: 3, density: Density::nearest(percent / 100.0) });
+        let cells = (0..80 * 80).map(|at| soup.state(Point::new(at % 80, at / 80), 1)).collect();
+        let board = Board { width: 80, height: 80, cells }.advance(rule, Edges::Wrap, 0, 12);
+        assert!((100..6300).contains(&board.pattern().population()), "{name}: {}", board.pattern().population());
     }
 }

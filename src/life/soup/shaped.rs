@@ -133,6 +133,11 @@ impl ShapedSoup {
         self.filled.holds(cell) && self.soup.random(source) < self.threshold(source)
     }
 
+    /// From 1 to `states`, or 0 for a cell that does not live.
+    pub fn state(&self, cell: Point, states: u32) -> u8 {
+        if self.is_live(cell) { self.soup.live_state(self.source(cell), states) } else { 0 }
+    }
+
     /// The cell that the symmetry makes this one a copy of.
     pub fn source(&self, cell: Point) -> Point {
         self.shape.symmetry.source(cell, self.grid)

@@ -86,6 +86,16 @@ impl Soup {
         self.random(cell) < self.density.threshold()
     }
 
+    /// The state that a cell has if it lives, from 1 to `states`.
+    pub fn live_state(self, cell: Point, states: u32) -> u8 {
+        if states == 1 { 1 } else { (1 + mix(self.random(cell)) % states) as u8 }
+    }
+
+    /// 0 for a cell that does not live.
+    pub fn state(self, cell: Point, states: u32) -> u8 {
+        if self.is_live(cell) { self.live_state(cell, states) } else { 0 }
+    }
+
     /// A cell's 31 random bits.
     pub(super) fn random(self, cell: Point) -> u32 {
         let [first, second] = self.keys();

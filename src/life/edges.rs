@@ -1,0 +1,206 @@
+//! What lies beyond the last row and column of a grid, in every way that Golly knows.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, bail};
+
+use super::serde_text::serde_as_text;
+use crate::support::quoted;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Axis {
+    X,
+    Y,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Edges {
+    /// The opposite edge: a torus.
+    #[default]
+    Wrap,
+    /// Cells that never live.
+    Dead,
+    /// More room: an unbounded plane.
+    Open,
+    /// A torus on which what crosses the two edges that run along an axis moves along them.
+    Shifted(Axis, i32),
+    /// A Klein bottle: what crosses those two edges is mirrored, and moves by one cell too if the flag is set.
+    Klein(Axis, bool),
+    /// What crosses any edge is mirrored.
+    Cross,
+    /// The top joins the left, and the bottom joins the right.
+    Sphere,
+    /// Endless along an axis, and wrapped across it.
+    Tube(Axis),
+    /// Endless along an axis, between dead edges.
+    Strip(Axis),
+}
+
+/// How a row or a column ends, for editing and drawing. Neither goes across a twisted join.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Wraps,
+    Stops,
+    Endless,
+}
+
+impl Edges {
+    /// Of a row, and of a column.
+    pub fn endings(self) -> [Ending; 2] {
+        [Axis::X, Axis::Y].map(|axis| match self {
+            Self::Tube(along) | Self::Strip(along) if along == axis => Ending::Endless,
+            Self::Open => Ending::Endless,
+            Self::Wrap | Self::Tube(_) => Ending::Wraps,
+            _ => Ending::Stops,
+        })
+    }
+
+    /// Whether the top and the bottom, and whether the sides, are joined in a way that a torus's are not.
+    pub fn twists(self) -> [bool; 2] {
+        match self {
+            Self::Shifted(axis, _) | Self::Klein(axis, _) => [axis == Axis::X, axis == Axis::Y],
+            Self::Cross | Self::Sphere => [true; 2],
+            _ => [false; 2],
+        }
+    }
+
+    pub fn is_twisted(self) -> bool {
+        self.twists().contains(&true)
+    }
+
+    /// Which of a torus, a bounded plane and an open plane it is, away from any twisted join or endless side.
+    pub fn plain(self) -> Self {
+        match self {
+            Self::Dead | Self::Strip(_) => Self::Dead,
+            Self::Open => Self::Open,
+            _ => Self::Wrap,
+        }
+    }
+
+    /// The cell that is read at a place, if any is. Both count from the top-left cell of a grid of that `size`. Beyond
+    /// a twisted join the place is at most one cell outside.
+    pub fn source(self, size: [i64; 2], place: [i64; 2]) -> Option<[i64; 2]> {
+        let is_outside = [0, 1].map(|axis| !(0..size[axis]).contains(&place[axis]));
+        let clamped = [0, 1].map(|axis| place[axis].clamp(0, size[axis] - 1));
+        let mut moved = place;
+        match self {
+            _ if is_outside == [false; 2] => {}
+            Self::Cross | Self::Sphere if is_outside == [true; 2] => moved = clamped,
+            Self::Sphere => moved = [clamped[1], clamped[0]],
+            Self::Cross => {
+                let along = usize::from(is_outside[0]);
+                moved[along] = size[along] - 1 - place[along];
+            }
+            Self::Shifted(axis, shift) => {
+                let (along, across) = (axis as usize, 1 - axis as usize);
+                moved[along] += i64::from(shift) * place[across].div_euclid(size[across]);
+            }
+            Self::Klein(axis, is_shifted) if is_outside[1 - axis as usize] => {
+                let side = size[axis as usize];
+                moved[axis as usize] = side - 1 - i64::from(is_shifted && side % 2 == 0) - place[axis as usize];
+            }
+            Self::Klein(..) => {}
+            _ if (0..2).any(|axis| is_outside[axis] && self.endings()[axis] != Ending::Wraps) => return None,
+            _ => {}
+        }
+        Some([0, 1].map(|axis| moved[axis].rem_euclid(size[axis])))
+    }
+
+    /// What such a grid is called.
+    pub fn surface(self) -> &'static str {
+        match self {
+            Self::Wrap => "torus",
+            Self::Dead => "bounded plane",
+            Self::Open => "open plane",
+            Self::Shifted(..) => "shifted torus",
+            Self::Klein(..) => "Klein bottle",
+            Self::Cross => "cross-surface",
+            Self::Sphere => "sphere",
+            Self::Tube(_) => "tube",
+            Self::Strip(_) => "strip",
+        }
+    }
+}
+
+impl fmt::Display for Edges {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = |axis: Axis| ["x", "y"][axis as usize];
+        match *self {
+            Self::Wrap => f.write_str("wrap"),
+            Self::Dead => f.write_str("dead"),
+            Self::Open => f.write_str("open"),
+            Self::Shifted(axis, shift) => write!(f, "shifted-{}:{shift}", letter(axis)),
+            Self::Klein(axis, is_shifted) => write!(f, "klein-{}{}", letter(axis), if is_shifted { ":1" } else { "" }),
+            Self::Cross => f.write_str("cross"),
+            Self::Sphere => f.write_str("sphere"),
+            Self::Tube(axis) => write!(f, "tube-{}", letter(axis)),
+            Self::Strip(axis) => write!(f, "strip-{}", letter(axis)),
+        }
+    }
+}
+
+impl FromStr for Edges {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let lower = text.trim().to_lowercase();
+        let (name, shift) = lower.split_once(':').map_or((&*lower, None), |(name, shift)| (name, Some(shift)));
+        let shift = shift
+            .map(|shift| shift.parse::<i32>().ok().with_context(|| format!("{} is not a shift", quoted(shift))))
+            .transpose()?;
+        let (name, axis) =
+            name.strip_suffix("-y").map_or((name.trim_end_matches("-x"), Axis::X), |name| (name, Axis::Y));
+        Ok(match (name, shift) {
+            ("wrap", None) => Self::Wrap,
+            ("dead", None) => Self::Dead,
+            ("open", None) => Self::Open,
+            ("shifted", Some(shift)) => Self::Shifted(axis, shift),
+            ("klein", None | Some(0 | 1)) => Self::Klein(axis, shift == Some(1)),
+            ("cross", None) => Self::Cross,
+            ("sphere", None) => Self::Sphere,
+            ("tube", None) => Self::Tube(axis),
+            ("strip", None) => Self::Strip(axis),
+            _ => bail!(
+                "{} names no edges; choose from wrap, dead, open, shifted:N, klein, cross, sphere, tube and strip",
+                quoted(text)
+            ),
+        })
+    }
+}
+
+serde_as_text!(Edges);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    use crate::life::reference::Board;
+    use crate::life::testing::picture;
+    use crate::life::{Rule, Span};
+
+    #[test]
+    fn the_r_pentomino_has_the_populations_that_it_has_in_golly() {
+        let board = Board::new(
+            8,
+            8,
+            &picture(".oo oo. .o.").spans().map(|span| Span { x: span.x + 3, y: span.y + 3, ..span }).collect(),
+        );
+        for (name, expected) in [
+            ("shifted-x:2", [23, 11]),
+            ("shifted-y:2", [8, 5]),
+            ("klein-x", [19, 19]),
+            ("klein-y", [24, 17]),
+            ("cross", [22, 14]),
+            ("sphere", [6, 6]),
+        ] {
+            let edges: Edges = name.parse().unwrap();
+            assert_eq!(edges.to_string(), name);
+            assert_eq!(
+                [20, 30].map(|steps| board.advance(Rule::life(), edges, 0, steps).pattern().population()),
+                expected,
+                "{name}"
+            );
+        }
+    }
+}

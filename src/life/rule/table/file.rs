@@ -1,0 +1,185 @@
+//! A whole rule file: its text, its logic, and the colours and names of its states.
+
+use std::hash::{Hash, Hasher};
+
+use anyhow::{Context, Result, ensure};
+
+use super::lines::read_table;
+use super::masks::RowMasks;
+use super::text::{Neighbours, section};
+use super::tree::DecisionTree;
+use crate::life::rule::interning::Interner;
+use crate::support::{byte_size, grouped, printable};
+
+/// For each cell the GPU goes through the masks in a loop, which must not take too long.
+const MOST_UNCOMPILED_ROWS: usize = 16_384;
+const LONGEST_STATE_NAME: usize = 60;
+
+pub(crate) enum Logic {
+    Tree(DecisionTree),
+    /// For a table whose tree would be too large. It is slower.
+    Masks(RowMasks),
+}
+
+pub(crate) struct Table {
+    name: String,
+    text: String,
+    logic: Logic,
+    is_hexagonal: bool,
+    colours: Vec<Option<[u8; 3]>>,
+    state_names: Vec<Option<String>>,
+}
+
+impl Table {
+    pub const LONGEST_TEXT: u64 = 16 << 20;
+
+    pub fn read(name: &str, text: &str) -> Result<&'static Self> {
+        static KNOWN: Interner<Table> = Interner::new();
+        ensure!(
+            text.len() as u64 <= Self::LONGEST_TEXT,
+            "it is larger than the limit of {}",
+            byte_size(Self::LONGEST_TEXT)
+        );
+        let text = plain_lines(text);
+        if let Some(known) = KNOWN.find(|known| known.name == name && known.text == text) {
+            return Ok(known);
+        }
+        let (kind, lines) = section(&text, &["TABLE", "TREE"]).context("it has neither a @TABLE nor a @TREE")?;
+        let (logic, is_hexagonal) = if kind == "TREE" {
+            (Logic::Tree(DecisionTree::read(&lines)?), false)
+        } else {
+            let rows = read_table(&lines)?;
+            (compiled(RowMasks::of(&rows))?, rows.neighbours == Neighbours::Hexagonal)
+        };
+        let (Logic::Tree(DecisionTree { states, .. }) | Logic::Masks(RowMasks { states, .. })) = logic;
+        let (colours, state_names) = (colours(&text, states), state_names(&text, states));
+        Ok(KNOWN.intern(Self { name: name.to_owned(), text, logic, is_hexagonal, colours, state_names }))
+    }
+
+    /// Whether a rule file has more than colours and names.
+    pub fn has_logic(text: &str) -> bool {
+        section(&plain_lines(text), &["TABLE", "TREE"]).is_some()
+    }
+
+    /// A rule file with the colours and the names that it lacks, from another.
+    pub fn completed(text: &str, other: &str) -> String {
+        let (mut text, other) = (plain_lines(text), plain_lines(other));
+        for name in ["COLORS", "NAMES"] {
+            if let (None, Some((_, lines))) = (section(&text, &[name]), section(&other, &[name])) {
+                text.extend(["@", name, "\n"].into_iter().chain(lines.into_iter().flat_map(|(_, line)| [line, "\n"])));
+            }
+        }
+        text
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The text with this name at its head, as a pattern carries it.
+    pub fn embedded_text(&self) -> String {
+        let is_heading = |line: &&str| line.trim().get(..5).is_some_and(|start| start.eq_ignore_ascii_case("@RULE"));
+        let lines = self.text.lines().filter(|line| !is_heading(line)).flat_map(|line| [line, "\n"]);
+        ["@RULE ", &self.name, "\n"].into_iter().chain(lines).collect()
+    }
+
+    pub fn logic(&self) -> &Logic {
+        &self.logic
+    }
+
+    pub fn states(&self) -> u16 {
+        self.colours.len() as u16
+    }
+
+    pub fn is_hexagonal(&self) -> bool {
+        self.is_hexagonal
+    }
+
+    /// State 0 has one only if the file gives it one.
+    pub fn colour(&self, state: u8) -> Option<[u8; 3]> {
+        *self.colours.get(usize::from(state))?
+    }
+
+    pub fn state_name(&self, state: u8) -> Option<&str> {
+        self.state_names.get(usize::from(state))?.as_deref()
+    }
+
+    #[inline]
+    pub fn next_state(&self, square: [u8; 9]) -> u8 {
+        match &self.logic {
+            Logic::Tree(tree) => tree.next_state(square),
+            Logic::Masks(masks) => masks.next_state(square),
+        }
+    }
+}
+
+/// With a line feed after every line.
+fn plain_lines(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n").trim_end().to_owned() + "\n"
+}
+
+fn compiled(masks: RowMasks) -> Result<Logic> {
+    let tree = DecisionTree::compile(&masks);
+    ensure!(
+        tree.is_some() || masks.results.len() <= MOST_UNCOMPILED_ROWS,
+        "the table is too large to compile, and its {} rows are more than the limit of {} for one that is not compiled",
+        grouped(masks.results.len() as u64),
+        grouped(MOST_UNCOMPILED_ROWS as u64)
+    );
+    Ok(tree.map_or(Logic::Masks(masks), Logic::Tree))
+}
+
+fn colours(text: &str, states: usize) -> Vec<Option<[u8; 3]>> {
+    let gradient = |ends: [u8; 6]| {
+        (1..states).map(move |state| {
+            let share = (state - 1) as f32 / (states - 2).max(1) as f32;
+            Some(
+                [0, 1, 2]
+                    .map(|at| (f32::from(ends[at]) * (1.0 - share) + f32::from(ends[at + 3]) * share).round() as u8),
+            )
+        })
+    };
+    let mut colours: Vec<_> = [None].into_iter().chain(gradient([255, 0, 0, 255, 255, 0])).collect();
+    for (_, line) in section(text, &["COLORS"]).unwrap_or_default().1 {
+        let numbers: Vec<u8> =
+            line.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map_while(|word| word.parse().ok()).collect();
+        match numbers[..] {
+            [a, b, c, d, e, f, ..] => drop(colours.splice(1.., gradient([a, b, c, d, e, f]))),
+            [state, red, green, blue, ..] if usize::from(state) < states => {
+                colours[usize::from(state)] = Some([red, green, blue])
+            }
+            _ => {}
+        }
+    }
+    colours
+}
+
+fn state_names(text: &str, states: usize) -> Vec<Option<String>> {
+    let mut names = vec![None; states];
+    for (state, name) in
+        section(text, &["NAMES"]).unwrap_or_default().1.iter().filter_map(|(_, line)| line.split_once([' ', '\t']))
+    {
+        if let Some(slot) = state.parse::<usize>().ok().and_then(|state| names.get_mut(state)) {
+            *slot = Some(printable(&name.trim().chars().take(LONGEST_STATE_NAME).collect::<String>()));
+        }
+    }
+    names
+}
+
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (&self.name, &self.text) == (&other.name, &other.text)
+    }
+}
+
+impl Eq for Table {}
+
+impl Hash for Table {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.name, self.text.len()).hash(hasher);
+    }
+}

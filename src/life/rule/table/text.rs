@@ -1,0 +1,68 @@
+//! The lines and the sections of a rule file, and the neighbourhoods that it can name.
+
+use anyhow::{Context, Result, ensure};
+
+use crate::support::quoted;
+
+/// A line with its number, trimmed and without its comment.
+pub(super) type Line<'a> = (usize, &'a str);
+
+/// The lines of the first section that has one of some names, and which name that is.
+pub(super) fn section<'a>(text: &'a str, names: &[&'static str]) -> Option<(&'static str, Vec<Line<'a>>)> {
+    let mut lines = (1..).zip(text.lines().map(str::trim));
+    let name = lines.find_map(|(_, line)| {
+        let heading = line.strip_prefix('@')?.split_whitespace().next()?;
+        names.iter().find(|name| name.eq_ignore_ascii_case(heading))
+    })?;
+    let body = lines.take_while(|(_, line)| !line.starts_with('@'));
+    let bare = body.map(|(number, line)| (number, line.split('#').next().unwrap_or_default().trim_end()));
+    Some((name, bare.filter(|(_, line)| !line.is_empty()).collect()))
+}
+
+/// Hands each line to `read`, and puts the line's number before any error.
+pub(super) fn each_line<'a>(lines: &[Line<'a>], mut read: impl FnMut(Line<'a>) -> Result<()>) -> Result<()> {
+    lines.iter().try_for_each(|&line| read(line).with_context(|| format!("line {}", line.0)))
+}
+
+pub(super) fn number(text: &str) -> Result<usize> {
+    text.trim().parse().ok().with_context(|| format!("{} is not a whole number", quoted(text)))
+}
+
+pub(super) fn state_count(text: &str) -> Result<usize> {
+    let states = number(text)?;
+    ensure!((2..=256).contains(&states), "a rule has from 2 to 256 states, not {states}");
+    Ok(states)
+}
+
+/// Cells are named by their places in the 3x3 square, in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Neighbours {
+    VonNeumann,
+    Moore,
+    Hexagonal,
+    OneDimensional,
+}
+
+pub(super) const MIDDLE: usize = 4;
+
+impl Neighbours {
+    /// As a transition lists them, after the middle.
+    pub fn clockwise(self) -> &'static [usize] {
+        match self {
+            Self::VonNeumann => &[1, 5, 7, 3],
+            Self::Moore => &[1, 2, 5, 8, 7, 6, 3, 0],
+            Self::Hexagonal => &[1, 5, 8, 7, 3, 0],
+            Self::OneDimensional => &[3, 5],
+        }
+    }
+
+    /// As a tree asks for them, with the middle.
+    pub fn in_tree_order(self) -> &'static [usize] {
+        match self {
+            Self::VonNeumann => &[1, 3, 5, 7, MIDDLE],
+            Self::Moore => &[0, 2, 6, 8, 1, 3, 5, 7, MIDDLE],
+            Self::Hexagonal => &[0, 8, 1, 3, 5, 7, MIDDLE],
+            Self::OneDimensional => &[3, 5, MIDDLE],
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! A rule of two states, as a table over the 3x3 square.
+
+// The bits of a square, as MAP rules number them.
+pub(super) const NW: usize = 256;
+pub(super) const N: usize = 128;
+pub(super) const NE: usize = 64;
+pub(super) const W: usize = 32;
+pub(super) const CENTRE: usize = 16;
+pub(super) const E: usize = 8;
+pub(super) const SW: usize = 4;
+pub(super) const S: usize = 2;
+pub(super) const SE: usize = 1;
+
+pub(super) const SQUARES: usize = 512;
+pub(super) const FULL: usize = SQUARES - 1;
+pub(super) const MOORE: usize = FULL - CENTRE;
+pub(super) const HEXAGONAL: usize = MOORE - NE - SW;
+pub(super) const VON_NEUMANN: usize = N + E + S + W;
+
+/// Whether the centre lives next, for each 3x3 square read as nine bits with north-west highest.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Transitions([u64; 8]);
+
+impl Transitions {
+    pub fn from_fn(lives: impl Fn(usize) -> bool) -> Self {
+        let mut words = [0; 8];
+        for square in (0..SQUARES).filter(|&square| lives(square)) {
+            words[square / 64] |= 1 << (square % 64);
+        }
+        Self(words)
+    }
+
+    pub fn get(self, square: usize) -> bool {
+        (self.0[square / 64] >> (square % 64)) & 1 == 1
+    }
+
+    /// A one-dimensional rule, which draws each generation as a row below the last: no cell dies, and the three
+    /// above decide a birth.
+    pub(super) fn wolfram(number: u8) -> Self {
+        Self::from_fn(|square| square & CENTRE != 0 || (number >> (square / NE)) & 1 == 1)
+    }
+
+    pub(super) fn wolfram_number(self) -> Option<u8> {
+        let number = (0..8).map(|above| u8::from(self.get(above * NE)) << above).sum();
+        (number % 2 == 0 && self == Self::wolfram(number)).then_some(number)
+    }
+
+    /// A bit for each square, from the lowest.
+    pub fn words(self) -> [u64; 8] {
+        self.0
+    }
+
+    /// The neighbours that it is written for: those of von Neumann, those of a hexagon, or all eight.
+    pub fn neighbours(self) -> usize {
+        let heeds = |cell: &usize| (0..SQUARES).any(|square| self.get(square) != self.get(square ^ cell));
+        let heeded: usize = [NW, N, NE, W, E, SW, S, SE].into_iter().filter(heeds).sum();
+        if [VON_NEUMANN, HEXAGONAL].contains(&heeded) { heeded } else { MOORE }
+    }
+
+    /// What becomes of the middle one of nine cells in reading order.
+    pub fn lives(self, square: [bool; 9]) -> bool {
+        self.get(square.into_iter().fold(0, |bits, is_live| bits * 2 + usize::from(is_live)))
+    }
+
+    /// The table as counts of all eight neighbours, if it is totalistic.
+    pub fn counts(self) -> Option<Counts> {
+        self.counts_over(MOORE)
+    }
+
+    pub(super) fn counts_over(self, neighbours: usize) -> Option<Counts> {
+        let half = |centre: usize| {
+            let living = (0..SQUARES).filter(|square| square & CENTRE == centre && self.get(*square));
+            living.fold(0, |counts, square| counts | (1 << (square & neighbours).count_ones()))
+        };
+        let counts = Counts { birth: half(0), survival: half(CENTRE) };
+        (counts.transitions_over(neighbours) == self).then_some(counts)
+    }
+}
+
+/// Bit n of each half says what n live neighbours do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Counts {
+    pub birth: u16,
+    pub survival: u16,
+}
+
+impl Counts {
+    pub const LIFE: Self = Self { birth: 0b1000, survival: 0b1100 };
+
+    pub fn lives(self, alive: bool, neighbours: u32) -> bool {
+        (if alive { self.survival } else { self.birth } >> neighbours) & 1 == 1
+    }
+
+    pub fn transitions(self) -> Transitions {
+        self.transitions_over(MOORE)
+    }
+
+    pub(super) fn transitions_over(self, neighbours: usize) -> Transitions {
+        Transitions::from_fn(|square| self.lives(square & CENTRE != 0, (square & neighbours).count_ones()))
+    }
+}
