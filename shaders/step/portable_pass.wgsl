@@ -2,8 +2,7 @@
 
 #import cells
 #import step/band
-#import step/portable
-#import step/walk
+#import host/walk
 #const GROUP
 
 @compute @workgroup_size(GROUP)

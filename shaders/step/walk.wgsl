@@ -7,36 +7,15 @@
 //   host/rule:   step/life, step/totalistic or step/map
 
 #import cells
-#import step/edges
-#import step/store
+#import step/store_row
 #import host/lanes
-#const BOUNDED
 #const DEPTH
-#const HAS_SEAM
 #const PAIRS
 #const PLANES
 #const STARTS_ODD
-#const TRACKS_CHANGE
 
 fn below(y: u32) -> u32 {
     return select(y + 1u, 0u, y + 1u == grid.height);
-}
-
-alias Texels = array<vec4u, PLANES>;
-
-// Where a strip differs from what it was: a mask of columns, and the first and last rows.
-struct ChangedArea { columns: vec4u, top: u32, bottom: u32 }
-
-fn store_row(column: u32, y: u32, texels: Texels, so_far: ChangedArea) -> ChangedArea {
-    var changed = NONE;
-    var texel: vec4u;
-    #repeat BIT PLANES
-    texel = select(texels[BIT], texels[BIT] & inside_columns(column), HAS_SEAM || BOUNDED);
-    store_texel(column, y, BIT, texel);
-    if TRACKS_CHANGE { changed |= texel ^ load_texel(column, y, BIT); }
-    #end
-    if !TRACKS_CHANGE || all(changed == NONE) { return so_far; }
-    return ChangedArea(so_far.columns | changed, min(so_far.top, y), y);
 }
 
 // Stores those of two rows that are in the strip. `row` counts from its top.

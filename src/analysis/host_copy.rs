@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::populations::PopulationRow;
 use crate::engine::Count;
+use crate::engine::Position;
 use crate::life::{CellList, Grid, ListStepper};
 use crate::support::Watch;
 use crate::world::{Moment, World};
@@ -20,19 +21,22 @@ pub(crate) struct HostCopy {
 }
 
 impl HostCopy {
-    /// `count` is of the present. `None` if the world is too large.
+    /// `count` is of the present. `None` if the world is too large, or its rule or its edges are of a rarer kind.
     pub fn of(world: &mut World, count: Count, watch: Watch) -> Result<Option<Self>> {
+        let Position { grid, rule, .. } = world.position();
+        if !rule.is_life_like() || grid.edges != grid.edges.plain() {
+            return Ok(None);
+        }
         let cells = match count.bounds {
             Some(bounds) if count.population > MOST_CELLS || bounds.area() > LARGEST_AREA => return Ok(None),
             // Only the population is wanted, so on a plane it does not matter where the cells are.
-            Some(bounds) if world.position().grid.is_open() => CellList::of(&world.cells().pattern(bounds, watch)?),
+            Some(bounds) if grid.is_open() => CellList::of(&world.cells().pattern(bounds, watch)?),
             Some(bounds) => {
                 CellList::of(&world.cells().pattern(bounds, watch)?).shifted([bounds.x as i32, bounds.y as i32])
             }
             None => CellList::default(),
         };
-        let (moment, position) = (world.history().moment(), world.position());
-        Ok(Some(Self { moment, stepper: ListStepper::new(position.rule), grid: position.grid, cells }))
+        Ok(Some(Self { moment: world.history().moment(), stepper: ListStepper::new(rule), grid, cells }))
     }
 
     pub fn is_small(&self) -> bool {

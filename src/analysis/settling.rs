@@ -88,14 +88,14 @@ impl Settling {
     /// Takes a sample.
     pub fn observe(&mut self, world: &mut World, watch: Watch) -> Result<Count> {
         let (count, fingerprint) = fingerprint(world.cells(), watch)?;
-        let (moment, now) = (world.history().moment(), count.generation);
+        let (moment, now, rule) = (world.history().moment(), count.generation, world.position().rule);
         self.forget_if_outdated(moment);
         if self.last.replace(moment) == Some(moment) || self.fate.is_some() {
             return Ok(count);
         }
         self.probe.take_if(|probe| probe.candidates.last().is_none_or(|&due| due < now));
 
-        if count.population == 0 {
+        if count.population == 0 && !rule.fills_empty_space() {
             self.fate = Some(Fate::Died);
         } else if let Some(probe) = &mut self.probe {
             if probe.candidates.pop_if(|due| *due == now).is_some() && fingerprint == probe.fingerprint {

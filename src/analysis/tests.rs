@@ -84,6 +84,19 @@ fn every_library_pattern_does_what_it_is_known_for() {
             [lifespan - 1, lifespan, lifespan + 120].map(|generation| world.count_at(generation).population);
         assert!(populations[0] != population && populations[1..] == [population; 2], "{name}: {populations:?}");
     }
+    begin(&mut world, "Bosco bug");
+    let (shape, corner) = shape_at(&mut world, 0);
+    assert_eq!(shape_at(&mut world, 6), (shape, corner.offset(-5, 0)));
+
+    for (name, period) in [("WireWorld clock", 10), ("WireWorld circuit", 72)] {
+        begin(&mut world, name);
+        assert_eq!(settle(&mut world).0, Fate::Periodic(period), "{name}");
+    }
+
+    // The road gains 12 cells, and moves two cells each way, in 104 generations.
+    begin(&mut world, "Langton's ant");
+    let [earlier, later] = [10_400, 10_504].map(|generation| world.count_at(generation).population);
+    assert_eq!(later - earlier, 12);
     assert_eq!(proved.get(), library::ENTRIES.len());
 }
 
@@ -105,7 +118,7 @@ fn verification_catches_one_wrong_cell() {
     world.apply(Command::Advance(16), UNWATCHED).unwrap();
     let cell = Point::new(149, -150);
     let is_alive = world.cells().count(Some(Rect::new(cell, 1, 1)), UNWATCHED).unwrap().population == 1;
-    world.paint(&[Stroke { from: cell, to: cell, brush: 1 }], is_alive, false).unwrap();
+    world.paint(&[Stroke { from: cell, to: cell, brush: 1 }], (!is_alive).into(), false).unwrap();
     let error = compare(&mut world, before, grid, rule, 16, UNWATCHED).unwrap_err().to_string();
     assert!(error.contains("cell -151,-150 differs from the reference"), "{error}");
 }

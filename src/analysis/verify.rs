@@ -2,8 +2,9 @@
 
 use anyhow::{Result, ensure};
 
+use crate::life::Ending;
 use crate::life::reference::Board;
-use crate::life::{Edges, Grid, Point, Rect, Rule};
+use crate::life::{Grid, Point, Rect, Rule};
 use crate::support::Watch;
 use crate::world::{Command, World};
 
@@ -13,7 +14,11 @@ const RANDOM_PATCHES: usize = 24;
 /// Advances by two full passes, and compares patches with what the reference makes of their
 /// light cones. Returns the number of cells compared.
 pub(crate) fn verify(world: &mut World, watch: Watch) -> Result<u64> {
-    let steps = 2 * world.details().shape.map_or(8, |shape| shape.depth);
+    let steps = if world.position().rule.larger().is_some() {
+        1
+    } else {
+        2 * world.details().shape.map_or(8, |shape| shape.depth)
+    };
     let (grid, rule, change) = (world.details().extent, world.position().rule, world.history().moment().change);
     let cones = cones(world, grid, steps, watch)?;
     world.apply(Command::Advance(steps.into()), watch)?;
@@ -26,12 +31,15 @@ pub(crate) fn verify(world: &mut World, watch: Watch) -> Result<u64> {
 
 /// Patches on the seams and at random, each with the margin that can affect it in so many steps.
 pub(super) fn cones(world: &mut World, grid: Grid, steps: u32, watch: Watch) -> Result<Vec<(Rect, Board)>> {
-    let bounds = if grid.is_open() { world.cells().count(None, watch)?.bounds } else { None };
+    // The reference looks at every neighbour, so a wide neighbourhood gets smaller patches.
+    let range = world.position().rule.range();
+    let side = (5 * PATCH / range).clamp(1, PATCH);
+    let bounds = if grid.can_grow() { world.cells().count(None, watch)?.bounds } else { None };
     let rect = bounds.unwrap_or(grid.rect());
     let anywhere = || rect.corner().offset(fastrand::i64(0..rect.width), fastrand::i64(0..rect.height));
     let on_seams = [rect.corner(), Point::new(rect.x, anywhere().y), Point::new(anywhere().x, rect.y)];
     let middles = on_seams.into_iter().chain(std::iter::repeat_with(anywhere).take(RANDOM_PATCHES));
-    let cones = middles.filter_map(|middle| grid.possible_part(Rect::around(middle, PATCH, PATCH).padded(steps)));
+    let cones = middles.filter_map(|middle| grid.possible_part(Rect::around(middle, side, side).padded(steps * range)));
     cones.map(|cone| Ok((cone, board(world, cone, watch)?))).collect()
 }
 
@@ -49,25 +57,33 @@ pub(super) fn compare(
 ) -> Result<u64> {
     let (rect, now) = (grid.rect(), world.generation());
     // Where a cone is cut out of the grid, the reference is wrong for as many cells as it took steps.
-    let sound = |start: i64, length: i64, grid_start: i64, side: i64| {
-        let is_true_edge = |at: i64, edge: i64| match grid.edges {
-            Edges::Wrap => length == side,
-            Edges::Dead => at == edge,
-            Edges::Open => false,
+    let sound = |cone: Rect, axis: usize| {
+        let (ends, edges) = (cone.along(axis), rect.along(axis));
+        let length = ends[1] - ends[0];
+        let is_true_edge = |end: usize| match grid.edges.endings()[axis] {
+            _ if grid.edges.is_twisted() => cone == rect,
+            Ending::Wraps => length == edges[1] - edges[0],
+            Ending::Stops => ends[end] == edges[end],
+            Ending::Endless => false,
         };
-        let margin = |offset: i64, edge: i64| {
-            if is_true_edge(start + offset, grid_start + edge) { 0 } else { steps }
-        };
-        margin(0, 0)..(length as u32).saturating_sub(margin(length, side))
+        let margin = |end: usize| if is_true_edge(end) { 0 } else { steps * rule.range() };
+        margin(0)..(length as u32).saturating_sub(margin(1))
     };
     let mut compared = 0;
     for (cone, before) in cones {
         let after = board(world, cone, watch)?;
-        let expected = before.advance(rule, grid.wraps(), now - u64::from(steps), steps.into());
-        for y in sound(cone.y, cone.height, rect.y, rect.height) {
-            for x in sound(cone.x, cone.width, rect.x, rect.width) {
+        let edges = if cone == rect { grid.edges } else { grid.edges.plain() };
+        let expected: Box<dyn Fn(u32, u32) -> u8> = match rule.larger() {
+            Some(larger) => Box::new(before.stepped_cell_by_cell(larger, edges)),
+            None => {
+                let stepped = before.advance(rule, edges, now - u64::from(steps), steps.into());
+                Box::new(move |x, y| stepped.get(x, y))
+            }
+        };
+        for y in sound(cone, 1) {
+            for x in sound(cone, 0) {
                 let cell = cone.corner().offset(x, y);
-                let is_right = after.get(x, y) == expected.get(x, y);
+                let is_right = after.get(x, y) == expected(x, y);
                 ensure!(
                     is_right,
                     "the kernel is wrong: cell {},{} differs from the reference at generation {now}",

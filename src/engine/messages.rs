@@ -47,14 +47,14 @@ impl Contents<'_> {
 /// A change to a world that keeps its generation. Cells beyond a dead edge are ignored.
 #[derive(Clone, Copy)]
 pub(crate) enum Edit<'a> {
-    /// Dying cells are lost if the number of states changes.
+    /// The cells are converted as [`Conversion::between`](crate::life::Conversion::between) says.
     SetRule(Rule),
     /// The cells keep their coordinates, and those outside the grid are lost.
     SetGrid(Grid),
     /// Replaces the cells of a rectangle with those that a soup has there.
     Fill { rect: Rect, soup: Soup },
-    /// Adds a pattern's cells with its origin at `at`, after clearing a rectangle if one is given.
-    Add { cells: &'a Cells, at: Point, cleared: Option<Rect> },
+    /// Adds a pattern's cells with its origin at `at`, after clearing some rectangles.
+    Add { cells: &'a Cells, at: Point, cleared: &'a [Rect] },
     /// Clears the cells where a pattern has any.
     Erase { pattern: &'a Pattern, at: Point },
 }
@@ -77,7 +77,8 @@ pub(crate) struct Stepped {
     pub effort: f64,
 }
 
-/// The cells of a rectangle that are not dead, at one generation.
+/// The cells of a rectangle that are not dead, at one generation. Under History and Super, `population` leaves out
+/// those that are only marked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Count {
     pub generation: Generation,
@@ -139,8 +140,9 @@ impl fmt::Display for EngineKind {
 }
 
 /// The engine of an open plane. Any other grid is on the GPU.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-#[value(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "app", value(rename_all = "lowercase"))]
 pub(crate) enum EngineChoice {
     /// Whichever is measured as the faster, from time to time
     #[default]

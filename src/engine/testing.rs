@@ -43,7 +43,7 @@ impl dyn Engine {
     }
 
     pub(crate) fn add(&mut self, pattern: &Pattern, at: Point) {
-        self.edit(Edit::Add { cells: &pattern.clone().into(), at, cleared: None }).unwrap();
+        self.edit(Edit::Add { cells: &pattern.clone().into(), at, cleared: &[] }).unwrap();
     }
 
     pub(crate) fn advance(&mut self, mut generations: u64) {

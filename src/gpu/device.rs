@@ -49,22 +49,28 @@ impl Gpu {
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("torus-life"),
             required_features,
-            required_limits: limits.clone(),
+            required_limits: limits,
             memory_hints,
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| anyhow!("the adapter {} cannot be opened: {error}", info.name))?;
 
-        let fault = Arc::new(OnceLock::new());
-        let (on_loss, on_error) = (fault.clone(), fault.clone());
-        device.set_device_lost_callback(move |reason, _| {
+        let gpu = Self::on(adapter, device, queue);
+        let (on_loss, on_error) = (gpu.fault.clone(), gpu.fault.clone());
+        gpu.device.set_device_lost_callback(move |reason, _| {
             drop(on_loss.set(format!("the GPU device was lost ({reason:?})")))
         });
-        device.on_uncaptured_error(Arc::new(move |error| {
+        gpu.device.on_uncaptured_error(Arc::new(move |error| {
             drop(on_error.set(format!("the GPU failed: {}", one_line(&error))))
         }));
-        Ok(Arc::new(Self {
+        Ok(Arc::new(gpu))
+    }
+
+    /// On a device that is open already. Its faults are its owner's to handle.
+    pub fn on(adapter: Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let (info, limits) = (adapter.get_info(), device.limits());
+        Self {
             hardware: Hardware::of(&info, &device),
             memory: MemoryBudget::of(&info),
             adapter,
@@ -72,9 +78,9 @@ impl Gpu {
             queue,
             info,
             limits,
-            fault,
+            fault: Arc::default(),
             submitting: Mutex::new(()),
-        }))
+        }
     }
 
     #[cfg(test)]

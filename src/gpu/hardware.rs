@@ -1,15 +1,16 @@
 //! What a kernel's shape must know of a GPU, as plain data, so that shapes can be chosen for one that is not here.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
 pub(crate) enum Make {
     Nvidia,
     Amd,
     Intel,
     Apple,
-    #[value(skip)]
+    #[cfg_attr(feature = "app", value(skip))]
     Software,
     /// Phones' GPUs, mostly.
-    #[value(skip)]
+    #[cfg_attr(feature = "app", value(skip))]
     Other,
 }
 

@@ -67,7 +67,6 @@ impl Linker {
     }
 
     /// The text of a module that is known to be there.
-    #[cfg(test)]
     pub fn module(&self, name: &str) -> &str {
         &self.modules[name]
     }

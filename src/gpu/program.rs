@@ -70,7 +70,7 @@ pub(crate) struct ShaderSource {
     pub label: &'static str,
     pub text: String,
     pub entry: &'static str,
-    pub slots: &'static [Slot],
+    pub slots: Vec<Slot>,
 }
 
 impl ShaderSource {

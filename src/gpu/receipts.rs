@@ -26,7 +26,7 @@ impl Receipts {
     pub fn new(gpu: &Gpu) -> Result<Self> {
         let [(label, text)] = shader_files!["receipt"];
         let program =
-            ShaderSource { label, text: text.to_owned(), entry: "main", slots: &[Slot::BufferOut] }.compute(gpu)?;
+            ShaderSource { label, text: text.to_owned(), entry: "main", slots: vec![Slot::BufferOut] }.compute(gpu)?;
         let counter = gpu.storage_buffer("receipts", 4);
         Ok(Self { add_one: program.bind(gpu, &[&counter]), counter, issued: Cell::new(0) })
     }

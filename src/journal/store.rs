@@ -121,6 +121,8 @@ impl Store {
         let connection = Connection::open_with_flags(&path, flags)?;
         connection.busy_timeout(Duration::ZERO)?;
         connection.pragma_update(None, "locking_mode", "EXCLUSIVE")?;
+        // Without this, macOS may lose what it has been told to keep if the power fails.
+        connection.pragma_update(None, "fullfsync", true)?;
         let store = Self {
             needs_repair: false,
             _open: OpenJournal::new(&path)?,

@@ -146,7 +146,7 @@ fn a_full_disk_is_reported_and_nothing_is_lost_when_it_clears() {
     let pattern = Arc::new(random_board(600, 600, 2, 1).pattern());
     for command in [
         soup("600", 1).into(),
-        Change::Paste { pattern: Cells::Spans(pattern), at: Point::new(-300, -300) }.into(),
+        Change::paste(Cells::Spans(pattern), Point::new(-300, -300)).into(),
         Command::Advance(7),
     ] {
         journal.send(Entry::Command(command, 0));
@@ -294,7 +294,7 @@ fn commands_of_format_1() -> Vec<Command> {
         Change::SetGrid(grid).into(),
         Change::SetRule("23/36/4".parse().unwrap()).into(),
         Change::clear(rect).into(),
-        Change::Paste { pattern: Cells::Spans(pattern), at: Point::new(0, -30) }.into(),
+        Change::paste(Cells::Spans(pattern), Point::new(0, -30)).into(),
         moved(None, 0, -60),
         moved(Some(Transform::FlipLeftRight), -60, -45),
         moved(Some(Transform::FlipTopBottom), -45, -30),

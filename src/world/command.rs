@@ -44,12 +44,18 @@ pub(crate) enum Change {
         stroke: Stroke,
         erases: bool,
         continues: bool,
+        /// What it draws, unless it erases.
+        #[serde(default = "alive", skip_serializing_if = "is_alive")]
+        state: u8,
     },
-    /// Adds a pattern's cells with its origin at `at`.
+    /// Adds a pattern's cells with its origin at `at`, after clearing any rectangles that are given.
     Paste {
         pattern: Cells,
         at: Point,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        cleared: Vec<Rect>,
     },
+    ClearOutside(Rect),
     /// Lifts the cells of `rect`, flips or turns them if asked, and adds them with their frame's corner at `to`.
     Move {
         rect: Rect,
@@ -61,6 +67,37 @@ pub(crate) enum Change {
 impl Change {
     pub fn uniform_soup(grid: Grid, rule: Rule, soup: Soup) -> Self {
         Self::Soup { grid, rule, soup, shape: SoupShape::PLAIN }
+    }
+
+    /// State 0 erases.
+    pub fn paint(stroke: Stroke, state: u8, continues: bool) -> Self {
+        Self::Paint { stroke, erases: state == 0, continues, state: state.max(1) }
+    }
+
+    pub fn paste(pattern: Cells, at: Point) -> Self {
+        Self::Paste { pattern, at, cleared: Vec::new() }
+    }
+
+    /// The selection that it was made on, and what that is afterwards.
+    pub fn selections(&self) -> Option<[Rect; 2]> {
+        match *self {
+            Self::Fill { rect, .. } | Self::ClearOutside(rect) => Some([rect; 2]),
+            Self::Move { rect, transform, to } => {
+                let Rect { width, height, .. } = transform.map_or(rect, |transform| transform.frame(rect));
+                Some([rect, Rect::new(to, width, height)])
+            }
+            Self::Paste { ref pattern, at, ref cleared } => {
+                let before = *cleared.first()?;
+                let moved = Rect::new(at, before.width, before.height);
+                Some([before, pattern.bounds().map_or(moved, |bounds| moved.union(bounds.shifted(at)))])
+            }
+            _ => None,
+        }
+    }
+
+    /// The state that a stroke leaves.
+    pub fn ink(&self) -> Option<u8> {
+        if let &Self::Paint { erases, state, .. } = self { Some(if erases { 0 } else { state }) } else { None }
     }
 
     pub fn clear(rect: Rect) -> Self {
@@ -97,4 +134,12 @@ impl From<Change> for Command {
     fn from(change: Change) -> Self {
         Self::Change(change)
     }
+}
+
+fn alive() -> u8 {
+    1
+}
+
+fn is_alive(state: &u8) -> bool {
+    *state == 1
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::command::{Change, ChangeId, Command};
 use super::overflow::Overflow;
 use crate::formats::About;
+use crate::life::Rect;
 use crate::life::{Generation, Grid, LAST_GENERATION, Soup, SoupShape};
 
 /// One exact state of the cells: a change, and the generation reached since with no other change.
@@ -95,10 +96,7 @@ impl History {
 
     /// Whether a change is a stroke that can be drawn in one go with the change that it rests on.
     pub fn extends_drawing(&self, id: ChangeId) -> bool {
-        let drawing = |node: &Node| match node.change {
-            Change::Paint { erases, .. } => Some((node.generation, erases)),
-            _ => None,
-        };
+        let drawing = |node: &Node| Some((node.generation, node.change.ink()?));
         let node = &self.nodes[id];
         drawing(node).is_some() && node.parent.is_some_and(|parent| drawing(&self.nodes[parent]) == drawing(node))
     }
@@ -123,6 +121,15 @@ impl History {
 
     pub fn change(&self, id: ChangeId) -> Result<Change> {
         Ok(self.overflow.load(id)?.unwrap_or_else(|| self.nodes[id].change.clone()))
+    }
+
+    /// The selection that goes with an undo or a redo, if the change that it takes back or makes again had one.
+    pub fn selection_after(&self, command: &Command) -> Option<Rect> {
+        match command {
+            Command::Undo => Some(self.nodes[self.timeline.tip].change.selections()?[0]),
+            Command::Redo => Some(self.nodes[self.redo.last()?.tip].change.selections()?[1]),
+            _ => None,
+        }
     }
 
     /// The moment just after a change.
@@ -272,8 +279,7 @@ mod tests {
         let first = load("Acorn", "64", crate::life::Edges::Wrap);
         let mut history = History::new(first.clone()).unwrap();
         history.overflow.most_bytes = 5000;
-        let paste =
-            |seed| Change::Paste { pattern: random_board(64, 64, 2, seed).pattern().into(), at: Point::default() };
+        let paste = |seed| Change::paste(random_board(64, 64, 2, seed).pattern().into(), Point::default());
         let mut in_use = Vec::new();
         for change in (0..50).map(paste).chain([soup("8", 1)]) {
             if let Change::Paste { pattern: crate::life::Cells::Spans(pattern), .. } = &change {

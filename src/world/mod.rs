@@ -18,6 +18,6 @@ pub(crate) use command::{Change, ChangeId, Command};
 pub(crate) use excursion::Excursion;
 pub(crate) use history::{History, Moment, Timeline};
 pub(crate) use keyframes::DEFAULT_KEYFRAME_BUDGET;
-pub(crate) use perform::selection;
+pub(crate) use perform::{perform, selection};
 pub(crate) use playhead::{Checkpoint, Playhead};
 pub(crate) use world::{Listener, World};

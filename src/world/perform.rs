@@ -4,6 +4,9 @@ use anyhow::{Result, ensure};
 
 use super::command::Change;
 use crate::engine::{Contents, Edit, Engine, Inspect, Position};
+use crate::life::Ending;
+use crate::life::Grid;
+use crate::life::Soup;
 use crate::life::{Cells, Edges, MAX_SIDE, Point, Rect, Stroke};
 use crate::support::{Watch, grouped};
 
@@ -14,7 +17,7 @@ const MOST_SELECTED_CELLS: u64 = 100_000_000;
 const MOST_LISTED_CELLS: u128 = 1_000_000;
 
 /// Makes one change, or several strokes with the same ink.
-pub(super) fn perform(engine: &mut dyn Engine, changes: &[Change], watch: Watch) -> Result<()> {
+pub(crate) fn perform(engine: &mut dyn Engine, changes: &[Change], watch: Watch) -> Result<()> {
     let Position { grid, rule, .. } = engine.position();
     match &changes[0] {
         &Change::Soup { grid, rule, soup, ref shape } => {
@@ -28,17 +31,20 @@ pub(super) fn perform(engine: &mut dyn Engine, changes: &[Change], watch: Watch)
         &Change::SetRule(rule) => grid.check_rule(rule).and_then(|()| engine.edit(Edit::SetRule(rule))),
         &Change::SetGrid(grid) => grid.check_rule(rule).and_then(|()| engine.edit(Edit::SetGrid(grid))),
         &Change::Fill { rect, soup } => engine.edit(Edit::Fill { rect, soup }),
-        &Change::Paint { erases, .. } => {
+        first @ Change::Paint { .. } => {
             let stroke = |change: &Change| if let Change::Paint { stroke, .. } = change { Some(*stroke) } else { None };
-            paint(engine, &changes.iter().filter_map(stroke).collect::<Vec<_>>(), erases)
+            paint(engine, &changes.iter().filter_map(stroke).collect::<Vec<_>>(), first.ink().unwrap_or(0))
         }
-        Change::Paste { pattern, at } => add(engine, pattern, *at, None),
+        Change::Paste { pattern, at, cleared } => add(engine, pattern, *at, cleared),
+        &Change::ClearOutside(rect) => {
+            outside(rect, grid).try_for_each(|rect| engine.edit(Edit::Fill { rect, soup: Soup::EMPTY }))
+        }
         &Change::Move { rect, transform, to } => {
             let mut pattern = selection(engine, rect, watch)?;
             if let Some(transform) = transform {
                 pattern = pattern.transformed(transform, rect)?;
             }
-            add(engine, &pattern, to, Some(rect))
+            add(engine, &pattern, to, &[rect])
         }
     }
 }
@@ -67,19 +73,20 @@ pub(crate) fn selection(cells: &mut dyn Inspect, rect: Rect, watch: Watch) -> Re
     cells.pattern(rect, watch).map(Cells::from)
 }
 
-fn paint(engine: &mut dyn Engine, strokes: &[Stroke], erases: bool) -> Result<()> {
+fn paint(engine: &mut dyn Engine, strokes: &[Stroke], state: u8) -> Result<()> {
     let is_short = |bounds: Rect| bounds.longer_side() <= MAX_SIDE.into();
     ensure!(
         strokes.iter().map(|stroke| stroke.bounds()).all(is_short),
         "a stroke can be at most {MAX_SIDE} cells long"
     );
-    let grid = engine.position().grid;
+    let Position { grid, rule, .. } = engine.position();
+    rule.check_state(state)?;
     let mut draw = |strokes: &[Stroke]| {
-        let (pattern, at) = Stroke::cells(strokes, grid);
-        if erases {
+        let (pattern, at) = Stroke::cells(strokes, state.max(1), grid);
+        if state == 0 {
             engine.edit(Edit::Erase { pattern: &pattern, at })
         } else {
-            engine.edit(Edit::Add { cells: &pattern.into(), at, cleared: None })
+            engine.edit(Edit::Add { cells: &pattern.into(), at, cleared: &[] })
         }
     };
     if grid.is_open() {
@@ -92,14 +99,28 @@ fn paint(engine: &mut dyn Engine, strokes: &[Stroke], erases: bool) -> Result<()
     draw(strokes)
 }
 
-fn add(engine: &mut dyn Engine, pattern: &Cells, at: Point, cleared: Option<Rect>) -> Result<()> {
+fn add(engine: &mut dyn Engine, pattern: &Cells, at: Point, cleared: &[Rect]) -> Result<()> {
     let Position { grid, rule, .. } = engine.position();
     rule.check_state(pattern.highest_state())?;
     if grid.edges != Edges::Open
         && let Some(bounds) = pattern.bounds().map(|bounds| bounds.shifted(at))
     {
         grid.check_room_for(bounds)?;
-        ensure!(grid.clip(bounds) == Some(bounds), "the pattern would lie over the edge of the {grid}");
+        ensure!(grid.possible_part(bounds) == Some(bounds), "the pattern would lie over the edge of the {grid}");
     }
     engine.edit(Edit::Add { cells: pattern, at, cleared })
+}
+
+/// The rest of a grid, as rectangles. On a torus they go on round the seam.
+fn outside(rect: Rect, grid: Grid) -> impl Iterator<Item = Rect> {
+    let whole = [0, 1].map(|axis| match grid.edges.endings()[axis] {
+        Ending::Wraps => Rect::new(rect.corner(), grid.size.width(), grid.size.height()).along(axis),
+        Ending::Stops | Ending::Endless => Rect::PLANE.along(axis),
+    });
+    let cuts = [0, 1].map(|axis| [whole[axis][0], rect.along(axis)[0], rect.along(axis)[1], whole[axis][1]]);
+    let part = move |at: usize| {
+        let (across, down) = (&cuts[0][at % 3..], &cuts[1][at / 3..]);
+        Rect::new(Point::new(across[0], down[0]), across[1] - across[0], down[1] - down[0])
+    };
+    (0..9).filter(|&at| at != 4).map(part).filter(|part| part.width > 0 && part.height > 0)
 }

@@ -21,6 +21,7 @@ pub(crate) fn soup(size: &str, seed: u64) -> Change {
 
 pub(crate) fn paint(x: i64, y: i64, continues: bool) -> Change {
     Change::Paint {
+        state: 1,
         stroke: Stroke { from: Point::new(x, y), to: Point::new(x + 9, y + 4), brush: 2 },
         erases: false,
         continues,
@@ -95,7 +96,7 @@ fn a_refused_change_changes_nothing() {
         (Change::SetRule("B03/S23".parse().unwrap()), "wrapped edges"),
         (Change::SetGrid(Grid::torus("2000000".parse().unwrap())), "the largest square that fits"),
         (soup("2000000", 1), "the largest square that fits"),
-        (Change::Paste { pattern: Cells::Spans(wide), at: Point::default() }, "too large for the 64x64"),
+        (Change::paste(Cells::Spans(wide), Point::default()), "too large for the 64x64"),
         (Change::Move { rect: world.details().extent.rect(), transform: None, to: Point::default() }, "over the edge"),
     ] {
         assert!(world.apply(change.into(), UNWATCHED).unwrap_err().to_string().contains(cause));

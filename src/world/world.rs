@@ -89,7 +89,9 @@ impl World {
             self.reload(Some(History::new(first.clone())?), |playhead, history| playhead.load_start(history, watch));
         match (begun, first) {
             (Err(error), Change::Load(start))
-                if error.is::<TooLarge>() && start.is_torus_assumed && !start.rule.strobes() =>
+                if error.is::<TooLarge>()
+                    && start.is_torus_assumed
+                    && Grid { edges: Edges::Open, ..start.grid }.check_rule(start.rule).is_ok() =>
             {
                 self.begin(
                     Change::Load(Start {
@@ -152,9 +154,8 @@ impl World {
     }
 
     /// Applies a [`Change::Paint`] for each stroke, all in one go. They are undone together.
-    pub fn paint(&mut self, strokes: &[Stroke], erases: bool, continues: bool) -> Result<()> {
-        let change =
-            |(index, &stroke): (usize, &Stroke)| Change::Paint { stroke, erases, continues: continues || index > 0 };
+    pub fn paint(&mut self, strokes: &[Stroke], state: u8, continues: bool) -> Result<()> {
+        let change = |(index, &stroke): (usize, &Stroke)| Change::paint(stroke, state, continues || index > 0);
         let changes: Vec<_> = strokes.iter().enumerate().map(change).collect();
         // A stroke looks right at every stage, except that it overwrites what activity is judged by.
         self.then_show(self.shows_activity, |world| {

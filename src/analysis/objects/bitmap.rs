@@ -117,7 +117,10 @@ pub(super) struct BitmapStepper {
 
 impl BitmapStepper {
     pub fn new(rule: Rule) -> Self {
-        Self { rows: RowStepper::new(rule.transitions()), joins_corners: rule.joins_corners() }
+        Self {
+            rows: RowStepper::new(rule.transitions().expect("a rule that has a census has transitions")),
+            joins_corners: rule.joins_corners(),
+        }
     }
 
     pub fn step(&self, cells: &Bitmap) -> Bitmap {

@@ -93,7 +93,8 @@ impl Census {
 }
 
 pub(crate) fn check_census_rule(rule: Rule) -> Result<()> {
-    ensure!(rule.states() == 2, "the rule {rule} has no census, because it has more than two states");
+    ensure!(rule.transitions().is_some(), "the rule {rule} has no census, because it is not Life-like");
+    ensure!(rule.unmarked().states() == 2, "the rule {rule} has no census, because it has more than two states");
     ensure!(!rule.has_b0(), "the rule {rule} has no census, because with B0 empty space does not stay empty");
     Ok(())
 }
@@ -102,6 +103,7 @@ pub(crate) fn check_census_rule(rule: Rule) -> Result<()> {
 pub(crate) fn take_census(cells: &mut dyn Inspect, within: Option<Rect>, watch: Watch) -> Result<Census> {
     let (Position { rule, generation, .. }, grid) = (cells.position(), cells.details().extent);
     check_census_rule(rule)?;
+    let rule = rule.unmarked();
     let count = cells.count(within, &|_| watch(0.0))?;
     ensure!(
         count.population <= MOST_CELLS.into(),

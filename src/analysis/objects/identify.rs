@@ -82,7 +82,7 @@ pub(crate) fn check_identifiable(population: impl Into<u128>) -> Result<()> {
 
 /// The cells are at `generation`, which matters under a rule that strobes.
 pub(crate) fn identify(start: &CellList, rule: Rule, generation: Generation, watch: Watch) -> Result<Identity> {
-    identify_briefly(start, rule, generation, MOST_WORK, watch)
+    identify_briefly(&start.unmarked(rule), rule.unmarked(), generation, MOST_WORK, watch)
 }
 
 pub(super) fn identify_briefly(
@@ -113,7 +113,8 @@ pub(super) fn identify_briefly(
             });
         }
         populations.push(cells.len() as i64);
-        work += cells.len();
+        // A cell takes longer under any other rule, and far longer the more neighbours it has.
+        work += cells.len() * if rule.is_life_like() { 1 } else { (2 * rule.range() as usize + 1).pow(2) };
         let is_growing = populations[steps] > LARGE.max(populations[steps / 2] * 51 / 50);
         let is_last =
             work > most_work || (steps.is_power_of_two() && steps >= MOST_GENERATIONS[usize::from(is_growing)]);

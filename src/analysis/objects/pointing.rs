@@ -60,7 +60,7 @@ pub(crate) fn identify_at(cells: &mut dyn Inspect, at: Point, reach: u32, watch:
     let Some((near, corner)) = surroundings(cells, corner.offset(nearest.x, nearest.y), watch)? else {
         return Ok(None);
     };
-    let Position { rule, generation, .. } = cells.position();
+    let (rule, generation) = (cells.position().rule.unmarked(), cells.position().generation);
     let mut best = None;
     for (candidate, is_sure) in candidates(&near, rule) {
         let identity = identify_briefly(&candidate, rule, generation, MOST_WORK, watch)?;
@@ -75,7 +75,7 @@ pub(crate) fn identify_at(cells: &mut dyn Inspect, at: Point, reach: u32, watch:
 
 /// The apgcode of the object at a place, if it is periodic. It is far quicker than identifying.
 pub(crate) fn apgcode_at(cells: &mut dyn Inspect, at: Point, watch: Watch) -> Result<Option<String>> {
-    let rule = cells.position().rule;
+    let rule = cells.position().rule.unmarked();
     let near = surroundings(cells, at, watch)?.filter(|_| check_census_rule(rule).is_ok());
     let object = near.and_then(|(near, _)| candidates(&near, rule).into_iter().find(|(_, is_sure)| *is_sure));
     let cycle = object.and_then(|(object, _)| Cycle::of(&ListStepper::new(rule), &object, 0, LONGEST_CENSUS_PERIOD));
@@ -91,8 +91,9 @@ fn surroundings(cells: &mut dyn Inspect, middle: Point, watch: Watch) -> Result<
     let (grid, corner) = (cells.details().extent, middle.offset(-RADIUS, -RADIUS));
     let side = |grid_side: u32| if grid.wraps() { grid_side.min(SIDE as u32) } else { SIDE as u32 };
     let rect = Rect::around(middle, side(grid.size.width()), side(grid.size.height()));
-    let list =
-        CellList::of(&cells.pattern(rect, watch)?).shifted([(rect.x - corner.x) as i32, (rect.y - corner.y) as i32]);
+    let list = CellList::of(&cells.pattern(rect, watch)?)
+        .unmarked(cells.position().rule)
+        .shifted([(rect.x - corner.x) as i32, (rect.y - corner.y) as i32]);
     Ok((!list.is_empty()).then_some((list, corner)))
 }
 

@@ -66,7 +66,7 @@ fn catagolues_commonest_objects_decode_identify_and_encode_again() {
 
 #[test]
 fn the_library_is_told_apart() {
-    for entry in library::ENTRIES.iter() {
+    for entry in library::ENTRIES.iter().filter(|entry| entry.document.rule == Rule::life()) {
         let identity = in_life(&CellList::of(&entry.pattern()));
         let key = match entry.kind {
             "Guns" => "gun",
@@ -143,7 +143,7 @@ fn a_field_of_known_objects_is_counted_exactly_across_seams_and_tiles() {
 fn plain_census(board: &Board, rule: Rule) -> BTreeMap<String, u64> {
     let (mut envelope, mut phase) = (board.cells.clone(), board.clone());
     for _ in 0..60 {
-        phase = phase.step(rule, true, 0);
+        phase = phase.step(rule, Edges::Wrap, 0);
         envelope.iter_mut().zip(&phase.cells).for_each(|(ever, now)| *ever |= now);
     }
     assert!(phase == *board, "{rule} has not settled");
@@ -206,7 +206,7 @@ fn bitmaps_step_as_the_reference_does() {
                 .step(&bitmap::Bitmap::of(CellList::of(&board.pattern()).iter().copied()));
             assert_eq!(
                 next.cells().filtered(|cell| cell.x < 127),
-                CellList::of(&board.step(rule, false, 0).pattern()),
+                CellList::of(&board.step(rule, Edges::Dead, 0).pattern()),
                 "{rule}"
             );
         }

@@ -19,7 +19,8 @@ use crate::engine::shape::Trial;
 use crate::engine::sifted::SiftedTile;
 use crate::engine::texture::{ShapeRecords, TextureEngine};
 use crate::gpu::Gpu;
-use crate::life::{Cells, Density, Grid, Point, Quadtree, Rect, Span};
+use crate::life::Conversion;
+use crate::life::{Cells, Density, Point, Quadtree, Rect, Span};
 use crate::support::{Cancelled, UNWATCHED, Watch};
 
 /// A pattern with at least so many cells, and this share of its bounds alive, starts on the GPU, as a soup does.
@@ -53,9 +54,10 @@ impl AutoEngine {
         Ok(self)
     }
 
-    /// The engine that a grid must have, unless either will do.
-    fn required_on(&self, grid: Grid) -> Option<EngineKind> {
+    /// The engine that a world must have, unless either will do.
+    fn required_for(&self, Position { grid, rule, .. }: Position) -> Option<EngineKind> {
         match self.choice {
+            _ if rule.range() > 1 => Some(EngineKind::Gpu),
             EngineChoice::Auto if grid.is_open() => None,
             EngineChoice::HashLife if grid.is_open() => Some(EngineKind::HashLife),
             _ => Some(EngineKind::Gpu),
@@ -63,11 +65,11 @@ impl AutoEngine {
     }
 
     fn is_free(&self) -> bool {
-        self.required_on(self.position().grid).is_none()
+        self.required_for(self.position()).is_none()
     }
 
     fn move_to_required(&mut self, watch: Watch) -> Result<()> {
-        if self.required_on(self.position().grid) == Some(self.pair.idle()) { self.pair.switch(watch) } else { Ok(()) }
+        if self.required_for(self.position()) == Some(self.pair.idle()) { self.pair.switch(watch) } else { Ok(()) }
     }
 
     /// What one engine cannot do, the other may, as when a plane outgrows the GPU.
@@ -158,7 +160,7 @@ impl Inspect for AutoEngine {
 
 impl Engine for AutoEngine {
     fn reset(&mut self, position: Position, mut contents: Contents, watch: Watch) -> Result<()> {
-        let required = self.required_on(position.grid);
+        let required = self.required_for(position);
         let first = required.unwrap_or_else(|| first_guess(&contents));
         let lacks_gpu = required.is_none() && self.pair.get(first).is_err();
         let mut enter = |kind| self.pair.enter(kind, |engine| engine.reset(position, contents.again(), watch));
@@ -175,10 +177,9 @@ impl Engine for AutoEngine {
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
         let after = edit.position_after(self.position());
-        if let Edit::SetGrid(grid) = edit
-            && self.required_on(grid) == Some(self.pair.idle())
-        {
-            let cells = self.tree(None, UNWATCHED)?.inside(grid.rect()).into();
+        if matches!(edit, Edit::SetGrid(_) | Edit::SetRule(_)) && self.required_for(after) == Some(self.pair.idle()) {
+            let tree = self.tree(None, UNWATCHED)?.converted(Conversion::between(self.position().rule, after.rule));
+            let cells = if let Edit::SetGrid(grid) = edit { tree.inside(grid.rect()) } else { tree }.into();
             return self.pair.enter(self.pair.idle(), |engine| {
                 engine.reset(after, Contents::Cells(&cells, Point::default()), UNWATCHED)
             });

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::bit_slices::{BitSlices, Scratch};
 use super::entry::{Leaf, Leaves, Quad};
 use super::table::{Full, Id};
+use crate::life::Transitions;
 use crate::life::{LEAF_LEVEL, Rule};
 
 pub(super) enum Base {
@@ -16,7 +17,17 @@ pub(super) enum Base {
 
 impl Base {
     pub fn new(rule: Rule) -> Self {
-        if rule.states() == 2 { Self::Bits(BitSlices::new(rule.shown_transitions(0))) } else { Self::States(rule) }
+        // A table of two states is as good as a Life-like rule.
+        let of_table = || {
+            Transitions::from_fn(|square| {
+                rule.next_state(std::array::from_fn(|at| (square >> (8 - at)) as u8 & 1)) == 1
+            })
+        };
+        if rule.states() == 2 {
+            Self::Bits(BitSlices::new(rule.shown_transitions(0).unwrap_or_else(of_table)))
+        } else {
+            Self::States(rule)
+        }
     }
 
     pub fn level(&self) -> u8 {

@@ -15,6 +15,7 @@ use crate::engine::messages::{
 };
 use crate::engine::shape::Trial;
 use crate::engine::sifted::SiftedTile;
+use crate::life::Conversion;
 use crate::life::{
     Density, Edges, Grid, GridSize, LEAF_LEVEL, MAX_SIDE, Merge, Quadtree, Rect, Rule, Span, TreeBuilder,
 };
@@ -99,6 +100,11 @@ impl HashLife {
         Ok(())
     }
 
+    /// Without the marks of History and Super.
+    fn living(&self, tree: &Quadtree) -> Quadtree {
+        tree.converted(Conversion::between(self.position.rule, self.position.rule.unmarked()))
+    }
+
     fn area(&self) -> Rect {
         let asked = self.position.grid.rect();
         let root = Quadtree::square_of(self.tree.level());
@@ -107,6 +113,7 @@ impl HashLife {
 
     fn check(Position { grid, rule, .. }: Position) -> Result<()> {
         ensure!(grid.edges == Edges::Open, "HashLife runs only the open plane, not the {grid}");
+        ensure!(rule.range() == 1, "HashLife runs only rules of range 1, not {rule}");
         grid.check_rule(rule)
     }
 }
@@ -148,7 +155,7 @@ impl Inspect for HashLife {
 
     fn count(&mut self, within: Option<Rect>, watch: Watch) -> Result<Count> {
         let (tree, generation) = (self.tree(within, watch)?, self.position.generation);
-        Ok(Count { generation, population: tree.population(), bounds: tree.bounds(), hash: tree.hash() })
+        Ok(Count { generation, population: self.living(&tree).population(), bounds: tree.bounds(), hash: tree.hash() })
     }
 
     fn read(&mut self, within: Rect, watch: Watch, sink: &mut dyn FnMut(Span) -> Result<()>) -> Result<()> {
@@ -201,7 +208,8 @@ impl Inspect for HashLife {
         watch: Watch,
         sink: &mut dyn FnMut(SiftedTile) -> Result<()>,
     ) -> Result<()> {
-        sift(&self.tree(within, watch)?, self.position.rule, watch, sink)
+        let tree = self.tree(within, watch)?;
+        sift(&self.living(&tree), self.position.rule, watch, sink)
     }
 
     fn warm_up(&mut self, _: u64) -> Result<()> {
@@ -223,8 +231,8 @@ impl Engine for HashLife {
         let tree = match contents {
             Contents::Soup(soup, _) if soup.density == Density::EMPTY => Quadtree::default(),
             Contents::Soup(soup, shape) => {
-                let shaped = shape.on(position.grid, soup)?;
-                random_tree(shaped.filled, |cell| shaped.is_live(cell), watch)?
+                let (shaped, states) = (shape.on(position.grid, soup)?, position.rule.soup_states());
+                random_tree(shaped.filled, states.ilog2() + 1, |cell| shaped.state(cell, states), watch)?
             }
             Contents::Cells(cells, at) => cells.tree_at(at)?,
             Contents::Patterns { parts, .. } => {
@@ -246,16 +254,20 @@ impl Engine for HashLife {
         let (old, position) = (&self.tree, edit.position_after(self.position));
         Self::check(position)?;
         let tree = match edit {
-            Edit::SetRule(rule) if rule.states() == self.position.rule.states() => old.clone(),
-            Edit::SetRule(_) => old.live_only(),
+            Edit::SetRule(rule) => old.converted(Conversion::between(self.position.rule, rule)),
             Edit::SetGrid(grid) => old.inside(grid.rect()),
             Edit::Fill { rect, soup } if soup.density == Density::EMPTY => old.outside(rect),
             Edit::Fill { rect, soup } => {
-                old.outside(rect).merged(&random_tree(rect, |cell| soup.is_live(cell), UNWATCHED)?, Merge::Add)
+                let states = position.rule.soup_states();
+                old.outside(rect).merged(
+                    &random_tree(rect, states.ilog2() + 1, |cell| soup.state(cell, states), UNWATCHED)?,
+                    Merge::Add,
+                )
             }
-            Edit::Add { cells, at, cleared } => {
-                cleared.map_or_else(|| old.clone(), |rect| old.outside(rect)).merged(&cells.tree_at(at)?, Merge::Add)
-            }
+            Edit::Add { cells, at, cleared } => cleared
+                .iter()
+                .fold(old.clone(), |tree, &rect| tree.outside(rect))
+                .merged(&cells.tree_at(at)?, Merge::Add),
             Edit::Erase { pattern, at } => old.merged(&Quadtree::of(pattern, at)?, Merge::Erase),
         };
         self.stepper.distrust();

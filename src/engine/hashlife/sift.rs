@@ -3,6 +3,7 @@
 
 use std::collections::BTreeSet;
 
+use anyhow::Context;
 use anyhow::{Result, ensure};
 
 use crate::engine::sifted::{SIFTING_MARGIN, SIFTING_REACH, SiftedTile};
@@ -36,7 +37,7 @@ pub(super) fn sift(
         tiles.extend(near.filter(|near| near.intersection(envelope).is_some()).map(|near| (near.y, near.x)));
         Ok(())
     })?;
-    let stepper = RowStepper::new(rule.transitions());
+    let stepper = RowStepper::new(rule.transitions().context("this rule has no census")?);
     for (done, &(y, x)) in tiles.iter().enumerate() {
         watch(done as f64 / tiles.len() as f64)?;
         let mut tile = copy(tree, Rect::new(Point::new(x, y), SIDE, SIDE).padded(SIFTING_MARGIN))?;

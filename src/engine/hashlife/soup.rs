@@ -8,7 +8,7 @@ use crate::support::{Watch, grouped};
 /// Random cells share no squares, so the tree takes a byte for every two.
 const MOST_CELLS: u128 = 1 << 30;
 
-pub(super) fn random_tree(area: Rect, is_live: impl Fn(Point) -> bool, watch: Watch) -> Result<Quadtree> {
+pub(super) fn random_tree(area: Rect, planes: u32, state: impl Fn(Point) -> u8, watch: Watch) -> Result<Quadtree> {
     ensure!(
         area.area() <= MOST_CELLS,
         "HashLife fills at most {} cells at random, not {}x{}",
@@ -21,9 +21,12 @@ pub(super) fn random_tree(area: Rect, is_live: impl Fn(Point) -> bool, watch: Wa
     for y in area.y..area.end().y {
         watch((y - area.y) as f64 / area.height as f64)?;
         for column in area.x >> 4..=(area.end().x - 1) >> 4 {
-            let live =
-                (area.x.max(16 * column)..area.end().x.min(16 * column + 16)).filter(|&x| is_live(Point::new(x, y)));
-            tree.add_row(column, y, 0, live.map(|x| 1 << (x & 15)).sum());
+            let mut rows = [0; 8];
+            for x in area.x.max(16 * column)..area.end().x.min(16 * column + 16) {
+                let state = state(Point::new(x, y));
+                (0..planes as usize).for_each(|bit| rows[bit] |= u16::from((state >> bit) & 1) << (x & 15));
+            }
+            (0..planes as usize).for_each(|bit| tree.add_row(column, y, bit, rows[bit]));
         }
     }
     Ok(tree.finish())

@@ -36,7 +36,7 @@ proptest! {
         let mut engine: Box<dyn Engine> = Box::new(HashLife::new(PLENTY));
         engine.set_board(&start, rule, Edges::Open, 0);
         engine.advance(steps.into());
-        engine.board().assert_same(&start.advance(rule, false, 0, steps.into()), &rule.to_string());
+        engine.board().assert_same(&start.advance(rule, Edges::Dead, 0, steps.into()), &rule.to_string());
     }
 }
 

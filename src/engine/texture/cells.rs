@@ -5,8 +5,10 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use wgpu::TextureUsages;
 
+use super::fringe::FringeBuffers;
 use crate::engine::messages::TooLarge;
 use crate::gpu::{Gpu, Reservation, shader_struct};
+use crate::life::Edges;
 use crate::life::{Grid, GridSize, Rule};
 
 /// The cells in a texel.
@@ -25,8 +27,7 @@ shader_struct! {
         plane_layers: u32,
         planes: u32,
         states: u32,
-        wraps: u32,
-    }
+        wraps: u32, soup_states: u32, counts_odd: u32, is_twisted: u32, }
 }
 
 impl Layout {
@@ -37,8 +38,19 @@ impl Layout {
         let (columns, plane_layers) = (width.div_ceil(TEXEL), height.div_ceil(1 << layer_bits));
         ensure!(columns <= side, "its textures hold rows of at most {} cells", side * TEXEL);
         ensure!(plane_layers <= layers, "its textures hold at most {} rows", layers << layer_bits);
-        let (states, wraps) = (rule.states().into(), grid.wraps().into());
-        Ok(Self { width, height, columns, layer_bits, plane_layers, planes, states, wraps })
+        Ok(Self {
+            width,
+            height,
+            columns,
+            layer_bits,
+            plane_layers,
+            planes,
+            states: rule.states().into(),
+            wraps: (grid.edges.plain() == Edges::Wrap).into(),
+            soup_states: rule.soup_states(),
+            counts_odd: rule.is_marked().into(),
+            is_twisted: grid.edges.is_twisted().into(),
+        })
     }
 
     /// The size of a texture.
@@ -91,6 +103,7 @@ pub(crate) struct CellTextures {
     /// The present generation, and then the texture that the next pass writes.
     views: [wgpu::TextureView; 2],
     seam: wgpu::Buffer,
+    fringe: Option<FringeBuffers>,
     reservation: Arc<Reservation>,
 }
 
@@ -111,7 +124,8 @@ impl CellTextures {
             wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2Array), ..Default::default() };
         let view = || gpu.attempt(|| layout.texture(gpu, "cells").create_view(&descriptor));
         let seam = gpu.attempt(|| gpu.storage_buffer("seam", layout.seam_bytes().unwrap_or(TEXEL_BYTES)))?;
-        Ok(Self { grid, layout, views: [view()?, view()?], uniform: gpu.uniform(&layout), seam, reservation })
+        let fringe = FringeBuffers::new(gpu, grid, layout.planes)?;
+        Ok(Self { grid, layout, fringe, views: [view()?, view()?], uniform: gpu.uniform(&layout), seam, reservation })
     }
 
     /// The side of the largest square that fits, in steps of 1024, among those with fewer cells than `grid`.
@@ -135,6 +149,7 @@ impl CellTextures {
         Ok(Self {
             grid,
             layout,
+            fringe: FringeBuffers::new(gpu, grid, layout.planes)?,
             views: self.views.clone(),
             uniform: gpu.uniform(&layout),
             seam,
@@ -164,6 +179,10 @@ impl CellTextures {
 
     pub(super) fn seam(&self) -> &wgpu::Buffer {
         &self.seam
+    }
+
+    pub(super) fn fringe(&self) -> Option<&FringeBuffers> {
+        self.fringe.as_ref()
     }
 
     pub(super) fn swap(&mut self) {

@@ -97,7 +97,7 @@ impl Counter {
 
         count.population = tallies.iter().map(Tally::population).sum::<u64>().into();
         count.hash = (sum(|tally| tally.hash_high) << 32) | sum(|tally| tally.hash_low);
-        count.bounds = (count.population > 0).then(|| {
+        count.bounds = (most(|tally| tally.not_left) > 0).then(|| {
             let first = rect.corner().offset(!most(|tally| tally.not_left), !most(|tally| tally.not_top));
             Rect::spanning(first, rect.corner().offset(most(|tally| tally.right), most(|tally| tally.bottom)))
         });

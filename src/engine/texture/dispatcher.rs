@@ -26,6 +26,7 @@ pub(super) enum Work {
     /// By its depth, or 0 for the workgroup kernel.
     Dense(u32),
     Sparse,
+    Larger,
 }
 
 pub(super) struct Dispatcher {

@@ -8,6 +8,7 @@ use super::dispatcher::{Dispatcher, TRANSFER_TEXELS, Work};
 use super::shaders::Shader;
 use super::shaping::shaping_buffers;
 use crate::gpu::{GROUP, Gpu, Program, Resource, folded, shader_struct};
+use crate::life::Conversion;
 use crate::life::{Pattern, Piece, Point, Rect, ShapedSoup, Soup, Span};
 use crate::support::Watch;
 
@@ -41,8 +42,7 @@ shader_struct! {
 shader_struct! {
     pub(super) struct Copying {
         source: [u32; 2],
-        live_only: u32,
-        padding: u32,
+        planes: u32, states: u32,
     }
 }
 
@@ -150,9 +150,16 @@ impl Writer<'_> {
     }
 
     /// Copies the cells of another grid that lie within this one, at the same coordinates.
-    pub fn copy(&mut self, from: &CellTextures, live_only: bool) -> Result<()> {
+    pub fn copy(&mut self, from: &CellTextures, conversion: Conversion) -> Result<()> {
         let shared = self.cells.grid().rect().intersection(from.grid().rect()).expect("every grid holds the origin");
-        let copying = Copying { source: from.grid().index(shared.corner()), live_only: live_only.into(), padding: 0 };
+        let planes = from.layout().planes;
+        let (planes, states) = match conversion {
+            Conversion::Odd => (1, 0),
+            Conversion::Live if planes > 1 => (planes, 2),
+            Conversion::Below(states) if states < 1 << planes => (planes, states.into()),
+            _ => (planes, 0),
+        };
+        let copying = Copying { source: from.grid().index(shared.corner()), planes, states };
         let copying = self.dispatcher.gpu.uniform(&copying);
         self.write(Shader::Copy, Work::Shader(Shader::Copy), from, self.region(shared), &[&copying], self.watch)
     }
@@ -178,7 +185,7 @@ impl Writer<'_> {
             band.encode(gpu, pass, &program, [from, to], arguments);
             if let Some(copy_back) = &copy_back {
                 let (band, swapped) = (band.whole_texels(to.layout().width), &to.swapped());
-                let copying = gpu.uniform(&Copying { source: band.corner, ..Copying::default() });
+                let copying = gpu.uniform(&Copying { source: band.corner, planes: to.layout().planes, states: 0 });
                 band.encode(gpu, pass, copy_back, [swapped; 2], &[&copying]);
             }
         })

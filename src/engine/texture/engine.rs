@@ -10,6 +10,7 @@ use super::count::Counter;
 use super::dispatcher::{Dispatcher, Work};
 use super::edit::{Target, Writer};
 use super::edit_check::{check_edits, check_soup};
+use super::growth::margin;
 use super::growth::{grown, next_check, room_for};
 use super::keyframe::TextureKeyframe;
 use super::read::read_spans;
@@ -25,7 +26,8 @@ use crate::engine::messages::{
 use crate::engine::shape::Trial;
 use crate::engine::sifted::SiftedTile;
 use crate::gpu::Gpu;
-use crate::life::{Density, Edges, Generation, Grid, GridSize, Rect, Rule, Soup, Span};
+use crate::life::Conversion;
+use crate::life::{Density, Generation, Grid, GridSize, Rect, Rule, Soup, Span};
 use crate::support::{UNWATCHED, Watch};
 
 pub(crate) struct TextureEngine {
@@ -104,7 +106,7 @@ impl TextureEngine {
     fn adopt(&mut self, cells: CellTextures, position: Position) {
         // Rates from a small grid, which mostly measure latency, would be far off for a large one.
         if position.rule != self.position.rule || cells.grid() != self.cells.grid() {
-            self.dispatcher.pacer.forget_rates(|work| matches!(work, Work::Dense(_) | Work::Sparse));
+            self.dispatcher.pacer.forget_rates(|work| matches!(work, Work::Dense(_) | Work::Sparse | Work::Larger));
         }
         self.stepper.forget();
         self.has_room_until = None;
@@ -116,9 +118,9 @@ impl TextureEngine {
 
     /// Moves the cells to another extent or rule, at the same coordinates.
     fn convert(&mut self, position: Position, extent: Grid) -> Result<()> {
-        let (old, live_only) = (self.cells.clone(), position.rule.states() != self.position.rule.states());
-        if live_only || extent.size != old.grid().size {
-            return self.rebuild(position, extent, UNWATCHED, |writer| writer.copy(&old, live_only));
+        let (old, conversion) = (self.cells.clone(), Conversion::between(self.position.rule, position.rule));
+        if conversion != Conversion::All || extent.size != old.grid().size {
+            return self.rebuild(position, extent, UNWATCHED, |writer| writer.copy(&old, conversion));
         }
         self.adopt(old.or_new(&self.dispatcher.gpu, extent, position.rule)?, position);
         Ok(())
@@ -138,35 +140,35 @@ impl TextureEngine {
 
         // An edit that has room needs no new count of the whole plane, which matters while drawing.
         if let Some((added, until)) = added.zip(self.has_room_until) {
-            let (extent, now) = (self.cells.grid(), self.position.generation);
-            let has_room = extent.rect().contains(room_for(added, now));
-            self.has_room_until = has_room.then(|| until.min(next_check(extent, added, now)));
+            let extent = self.cells.grid();
+            let has_room = margin(extent, room_for(added, self.position)) >= 0;
+            self.has_room_until = has_room.then(|| until.min(next_check(extent, added, self.position)));
         }
         Ok(())
     }
 
     fn grow_to_hold(&mut self, rect: Rect) -> Result<()> {
         let (extent, generation) = (self.cells.grid(), self.position.generation);
-        if extent.edges != Edges::Open || extent.rect().contains(rect) {
+        if margin(extent, rect) >= 0 {
             return Ok(());
         }
-        grown(extent.size, rect)
-            .and_then(|size| self.convert(self.position, Grid { size, ..extent }))
-            .with_context(|| format!("the open plane cannot grow past {} at generation {generation}", extent.size))
+        grown(extent, rect).and_then(|size| self.convert(self.position, Grid { size, ..extent })).with_context(|| {
+            format!("the {} cannot grow past {} at generation {generation}", extent.edges.surface(), extent.size)
+        })
     }
 
     /// Grows an open plane if that is due, and says how many steps are then safe.
     fn make_room(&mut self) -> Result<u64> {
         let now = self.position.generation;
-        if self.position.grid.edges != Edges::Open {
+        if !self.position.grid.can_grow() {
             return Ok(u64::MAX);
         } else if let Some(until) = self.has_room_until.filter(|&until| until > now) {
             return Ok(until - now);
         }
         let mut until = Generation::MAX;
         if let Some(bounds) = self.count(Some(self.cells.grid().rect()), UNWATCHED)?.bounds {
-            self.grow_to_hold(room_for(bounds, now))?;
-            until = next_check(self.cells.grid(), bounds, now);
+            self.grow_to_hold(room_for(bounds, self.position))?;
+            until = next_check(self.cells.grid(), bounds, self.position);
         }
         self.has_room_until = Some(until);
         Ok(until - now)
@@ -226,7 +228,7 @@ impl Inspect for TextureEngine {
         let count = count_of(within.unwrap_or(extent.rect()))?;
         match count.bounds {
             // The hash is of places within the rectangle, and those shift when an open plane grows.
-            Some(bounds) if within.is_none() && extent.edges == Edges::Open => count_of(bounds),
+            Some(bounds) if within.is_none() && extent.can_grow() => count_of(bounds),
             _ => Ok(count),
         }
     }
@@ -254,8 +256,9 @@ impl Inspect for TextureEngine {
         watch: Watch,
         sink: &mut dyn FnMut(SiftedTile) -> Result<()>,
     ) -> Result<()> {
-        let sieve = self.sieve.take().filter(|sieve| sieve.rule == self.position.rule);
-        let sieve = sieve.map_or_else(|| Sieve::new(&self.dispatcher.gpu, self.position.rule), Ok)?;
+        let rule = self.position.rule.unmarked();
+        let sieve = self.sieve.take().filter(|sieve| sieve.rule == rule);
+        let sieve = sieve.map_or_else(|| Sieve::new(&self.dispatcher.gpu, rule), Ok)?;
         self.sieve.insert(sieve).sift(&mut self.dispatcher, &self.cells, within, watch, sink)
     }
 
@@ -293,10 +296,9 @@ impl Engine for TextureEngine {
             Contents::Cells(cells, at) => {
                 cells.check_expandable()?;
                 let (mut extent, bounds) = (position.grid.size, cells.bounds().map(|bounds| bounds.shifted(at)));
-                if let Some(bounds) =
-                    bounds.filter(|&bounds| position.grid.is_open() && !extent.rect().contains(bounds))
-                {
-                    extent = grown(extent, bounds).context("the cells lie too far from the origin for the GPU")?;
+                if let Some(bounds) = bounds.filter(|&bounds| margin(position.grid, bounds) < 0) {
+                    extent =
+                        grown(position.grid, bounds).context("the cells lie too far from the origin for the GPU")?;
                 }
                 let parts = &mut std::iter::once_with(|| cells.spans_at(at));
                 return self.reset(position, Contents::Patterns { extent, parts }, watch);
@@ -329,7 +331,7 @@ impl Engine for TextureEngine {
             Edit::Add { cells, at, cleared } => {
                 let (pattern, at) = cells.spans_at(at)?;
                 self.write(pattern.bounds().map(|bounds| bounds.shifted(at)), |writer| {
-                    cleared.map_or(Ok(()), |rect| writer.fill(rect, Soup::EMPTY))?;
+                    cleared.iter().try_for_each(|&rect| writer.fill(rect, Soup::EMPTY))?;
                     writer.stamp(&pattern, at, false)
                 })?;
             }

@@ -8,6 +8,7 @@ mod dispatcher;
 mod edit;
 mod edit_check;
 mod engine;
+mod fringe;
 mod growth;
 mod keyframe;
 mod read;

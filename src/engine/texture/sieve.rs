@@ -65,7 +65,7 @@ pub(super) fn sieve_sources(rule: Rule) -> Result<Vec<ShaderSource>> {
     stages
         .into_iter()
         .map(|(label, entry, slots)| {
-            Ok(ShaderSource { label, text: linker.link(label)?.text, entry, slots: &SLOTS[..slots] })
+            Ok(ShaderSource { label, text: linker.link(label)?.text, entry, slots: SLOTS[..slots].to_vec() })
         })
         .collect()
 }

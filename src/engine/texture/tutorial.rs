@@ -10,7 +10,7 @@ use crate::life::reference::Board;
 
 pub(super) fn source() -> ShaderSource {
     let [(label, text)] = shader_files!["tutorial"];
-    ShaderSource { label, text: text.to_owned(), entry: "main", slots: &[Slot::Words, Slot::WordsOut] }
+    ShaderSource { label, text: text.to_owned(), entry: "main", slots: vec![Slot::Words, Slot::WordsOut] }
 }
 
 /// Life on a torus whose width is a multiple of 64, as texture copies require.

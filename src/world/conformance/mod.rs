@@ -32,6 +32,12 @@ suite!(texture_skipping, texture(Tuning { skipping: Skipping::Always, ..Tuning::
 suite!(texture_shallow, texture(Tuning { kernel: Some(Kernel::Portable), depth: Some(1), ..Tuning::default() }));
 
 #[test]
+fn tables_and_surfaces() {
+    scenario::tables_and_surfaces()
+        .assert_followed_by(texture(Tuning { skipping: Skipping::Always, ..Tuning::default() }));
+}
+
+#[test]
 fn hashlife() {
     scenario::only_planes().assert_followed_by(Box::new(HashLife::new(64 << 20)));
 }
@@ -39,7 +45,7 @@ fn hashlife() {
 /// The memory is so small that HashLife collects all the time.
 #[test]
 fn both_engines_in_turn() {
-    for scenario in [scenario::open_planes(), scenario::only_planes()] {
+    for scenario in [scenario::open_planes(), scenario::only_planes(), scenario::planes_of_every_family()] {
         let settings = EngineSettings { memory: Some(200_000), ..EngineSettings::default() };
         scenario
             .assert_followed_by(Box::new(AutoEngine::new(settings, || TextureEngine::new(gpu(), Tuning::default()))));

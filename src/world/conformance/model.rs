@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::life::Conversion;
 use crate::life::reference::Board;
 use crate::life::{Edges, Generation, Grid, Pattern, Point, Rect, Rule, Soup, Stroke, Transform};
 use crate::world::command::{Change, Command};
@@ -33,7 +34,7 @@ impl State {
 
     fn stepped(&self, generation: Generation) -> Self {
         let area = if self.grid.edges == Edges::Open {
-            self.bounds().map(|bounds| bounds.padded(1))
+            self.bounds().map(|bounds| bounds.padded(self.rule.range()))
         } else {
             Some(self.grid.rect())
         };
@@ -42,7 +43,7 @@ impl State {
         for (&(y, x), &state) in self.cells.iter() {
             board.cells[((y - area.y) * area.width + x - area.x) as usize] = state;
         }
-        let next = board.step(self.rule, self.grid.wraps(), generation);
+        let next = board.step(self.rule, self.grid.edges, generation);
         Self { cells: Arc::new(cells_of(&next.pattern(), area.corner())), ..*self }
     }
 
@@ -72,7 +73,7 @@ impl State {
 
     fn fill(&mut self, rect: Rect, soup: Soup) {
         for cell in inside(rect) {
-            self.set(cell, self.locate(cell).is_some_and(|cell| soup.is_live(cell)).into());
+            self.set(cell, self.locate(cell).map_or(0, |cell| soup.state(cell, self.rule.soup_states())));
         }
     }
 
@@ -90,11 +91,19 @@ impl State {
                 };
             }
             &Change::Fill { rect, soup } => self.fill(rect, soup),
-            &Change::Paint { stroke, erases, .. } => {
-                let (pattern, at) = Stroke::cells(&[stroke], self.grid);
-                self.add(&pattern, at, |_| (!erases).into());
+            &Change::Paint { stroke, .. } => {
+                let (pattern, at) = Stroke::cells(&[stroke], 1, self.grid);
+                self.add(&pattern, at, |_| change.ink().unwrap());
             }
-            Change::Paste { pattern, at } => self.add(pattern.as_spans(), *at, |state| state),
+            Change::Paste { pattern, at, cleared } => {
+                cleared.iter().for_each(|&rect| self.fill(rect, Soup::EMPTY));
+                self.add(pattern.as_spans(), *at, |state| state)
+            }
+            &Change::ClearOutside(rect) => {
+                let before = self.clone();
+                self.cells = Arc::default();
+                inside(rect).for_each(|cell| self.set(cell, before.get(cell)));
+            }
             &Change::Move { rect, transform, to } => {
                 let before = self.clone();
                 self.fill(rect, Soup::EMPTY);
@@ -117,9 +126,11 @@ impl State {
                     .retain(|&(y, x), _| grid.rect().contains(Rect::new(Point::new(x, y), 1, 1)));
             }
             &Change::SetRule(rule) => {
-                let keeps_dying = rule.states() == self.rule.states();
-                self.rule = rule;
-                Arc::make_mut(&mut self.cells).retain(|_, state| *state == 1 || keeps_dying);
+                let conversion = Conversion::between(std::mem::replace(&mut self.rule, rule), rule);
+                Arc::make_mut(&mut self.cells).retain(|_, state| {
+                    *state = conversion.apply(*state);
+                    *state != 0
+                });
             }
         }
     }

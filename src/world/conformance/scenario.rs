@@ -11,6 +11,7 @@ use proptest::test_runner::TestRunner;
 use super::model::{Model, Run, State, cells_of};
 use crate::engine::{Engine, EngineChoice, Inspect, Position, Preference};
 use crate::formats::Start;
+use crate::life::Axis;
 use crate::life::testing::{random_board, seeded};
 use crate::life::{Edges, Generation, Grid, Point, Rect, Soup, Stroke};
 use crate::support::{Cancelled, UNWATCHED, Watch};
@@ -49,9 +50,27 @@ pub(super) fn open_planes() -> Scenario {
 pub(super) fn only_planes() -> Scenario {
     Scenario {
         edges: &[Edges::Open],
-        rules: &["Life", "Life", "23/3/4", "HighLife", "tlife", "AntiLife"],
+        rules: &["Life", "Life", "23/3/4", "HighLife", "tlife", "AntiLife", "WireWorld", "LifeHistory"],
         ..open_planes()
     }
+}
+
+/// Rules that are stepped a generation at a time, on twisted grids too.
+pub(super) fn tables_and_surfaces() -> Scenario {
+    let edges = &[Edges::Klein(Axis::X, true), Edges::Cross, Edges::Dead];
+    Scenario {
+        cases: 2,
+        sizes: ["520x130", "161x47"],
+        edges,
+        rules: &["WireWorld", "LifeHistory", "Life"],
+        density: "0.05",
+    }
+}
+
+/// Rules that only one engine can run, beside those that both can.
+pub(super) fn planes_of_every_family() -> Scenario {
+    let rules = &["Langtons-Ant", "LifeSuper", "R2,C0,M1,S6..9,B7..7,NM", "Life"];
+    Scenario { cases: 2, sizes: ["60x40", "30x20"], edges: &[Edges::Open], rules, density: "0.03" }
 }
 
 pub(super) fn rules_with_b0() -> Scenario {
@@ -158,8 +177,9 @@ impl<'a> Trial<'a> {
 
     /// A line of several strokes, made in one go.
     fn draw(&mut self) {
-        let (strokes, erases) = ([(); 3].map(|()| self.stroke()), self.random.bool());
-        self.world.paint(&strokes, erases, false).unwrap();
+        let (strokes, state) =
+            ([(); 3].map(|()| self.stroke()), self.random.u16(..self.model.present().rule.states()) as u8);
+        self.world.paint(&strokes, state, false).unwrap();
         self.recorded.try_iter().for_each(|command| self.model.apply(&command));
         self.check("a line");
     }
@@ -217,8 +237,10 @@ impl<'a> Trial<'a> {
             11..13 => return Command::Redo,
             13 => Change::clear(rect),
             14 => Change::Fill { rect, soup: soup("0.4", random.u64(..)) },
-            15 => Change::Paint { stroke, erases: random.bool(), continues: false },
-            16 | 17 => Change::Paste { pattern, at: to },
+            15 => Change::paint(stroke, random.u8(..2), false),
+            16 => Change::paste(pattern, to),
+            17 => Change::Paste { pattern, at: to, cleared: vec![rect] },
+            26 if let Some(rect) = grid.possible_part(rect) => Change::ClearOutside(rect),
             18 => Change::SetRule(random.choice(*rules).unwrap().parse().unwrap()),
             19 => Change::SetGrid(new_grid),
             20..23 => {
@@ -259,7 +281,7 @@ fn assert_holds(
     let count = cells.count(None, watch)?;
     assert_eq!(
         (count.generation, count.population, count.bounds),
-        (generation, found.len() as u128, state.bounds()),
+        (generation, found.values().filter(|&&cell| state.rule.is_counted(cell)).count() as u128, state.bounds()),
         "{context}"
     );
     Ok(())

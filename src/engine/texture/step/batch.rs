@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+use super::fringe_pass::FringePass;
 use super::sparse::Tiles;
 use super::variant::{Band, Ends, Lanes, Pass, Variant};
 use crate::engine::texture::cells::{CellTextures, Layout, TEXEL};
@@ -32,6 +33,9 @@ shader_struct! {
 pub(super) struct Programs {
     pub main: Program,
     pub border: Option<Program>,
+    pub fringe: Option<Program>,
+    /// Of a rule that is looked up.
+    pub table: Option<wgpu::Buffer>,
 }
 
 /// Some passes of one kind that go out together, or one pass that goes out in bands.
@@ -56,6 +60,7 @@ struct PassBindings {
     swap_lists: Option<Bound>,
     step: Bound,
     border: Option<Bound>,
+    fringe: Option<FringePass>,
 }
 
 impl Batch {
@@ -180,7 +185,14 @@ impl Batch {
                 dispatcher.program(Shader::SwapLists)?.bind(gpu, &[grid, current, band, &tiles.work, &tiles.dispatch]),
             );
         }
-        Ok(PassBindings { seam, swap_lists, step: self.programs.main.bind(gpu, &resources), border })
+        let (table, Variant { depth, starts_odd, .. }) = (self.programs.table.as_ref(), self.pass.main);
+        resources.extend(table.map(|table| table as &dyn Resource));
+        let fringe = self
+            .programs
+            .fringe
+            .as_ref()
+            .map_or(Ok(None), |step| FringePass::bind(dispatcher, step, table, cells, depth, starts_odd))?;
+        Ok(PassBindings { seam, swap_lists, step: self.programs.main.bind(gpu, &resources), border, fringe })
     }
 
     fn encode(
@@ -206,6 +218,9 @@ impl Batch {
                     pass.dispatch_workgroups_indirect(&tiles.dispatch, 0);
                 } else {
                     direction.step.dispatch(pass, self.workgroups(gpu.hardware, layout, band.count));
+                }
+                if is_last_band && let Some(fringe) = &direction.fringe {
+                    fringe.dispatch(pass);
                 }
                 if is_last_band && let Some(border) = &direction.border {
                     let sides = 1 + layout.columns - (layout.width - self.pass.main.depth) / TEXEL;

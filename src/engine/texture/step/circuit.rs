@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use crate::engine::shape::Spelling;
+use crate::life::Rule;
 use crate::life::{Counts, Transitions};
 
 /// The wanted output for each value of the inputs, or `None` where that value cannot occur.
@@ -149,6 +151,17 @@ fn merge(low: &[Option<bool>], high: &[Option<bool>], flip: bool) -> Option<Trut
     merged.collect()
 }
 
+/// The module that evolves a rule that has transitions, and the function `lives` if that module needs one.
+pub(crate) fn rule_logic(rule: Rule, spelling: Spelling) -> (&'static str, String) {
+    let (even, odd) = rule.shown_transitions(0).zip(rule.shown_transitions(1)).expect("the rule has transitions");
+    match even.counts().zip(odd.counts()) {
+        Some((Counts::LIFE, Counts::LIFE)) if spelling == Spelling::TwoInput => ("step/life_two_input", String::new()),
+        Some((Counts::LIFE, Counts::LIFE)) => ("step/life", String::new()),
+        Some((even, odd)) => ("step/totalistic", lives_function(&over_count(even), &over_count(odd))),
+        None => ("step/map", lives_function(&over_cells(even), &over_cells(odd))),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::collections::HashMap;
@@ -174,7 +187,7 @@ mod tests {
     #[test]
     fn a_circuit_computes_its_truth_table() {
         for (family, seed) in FAMILIES.into_iter().zip(0..) {
-            let transitions = random_rule(family, seed).transitions();
+            let transitions = random_rule(family, seed).transitions().unwrap();
             let truth = transitions.counts().map_or_else(|| over_cells(transitions), over_count);
             let circuit = smallest(&truth);
             for (inputs, wanted) in truth.iter().enumerate() {

@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::batch::Programs;
+use super::fringe_pass::fringe_source;
 use super::self_check::check_pass;
+use super::square_logic::SquareLogic;
 use super::variant::{Pass, Variant};
 use crate::engine::texture::dispatcher::Dispatcher;
 use crate::engine::texture::shaders::engine_linker;
@@ -61,7 +63,16 @@ pub(super) fn compile_and_check(dispatcher: &mut Dispatcher, linker: &Linker, pa
     // or to small constants, and its indices are reduced modulo the grid or checked against a count.
     let compile = |variant: Variant| unsafe { variant.source(linker)?.compute_unchecked(&gpu) };
     let checked = compile(pass.main).and_then(|main| {
-        let programs = Programs { main, border: pass.border().map(compile).transpose()? };
+        let rule = pass.main.rule;
+        // SAFETY: its loops count up to a few rows or cells, and its indices are those of cells that the fringe holds.
+        let fringe =
+            pass.has_fringe.then(|| unsafe { fringe_source(linker, rule)?.compute_unchecked(&gpu) }).transpose()?;
+        let programs = Programs {
+            main,
+            border: pass.border().map(compile).transpose()?,
+            fringe,
+            table: SquareLogic::of(rule).table(&gpu),
+        };
         check_pass(dispatcher, pass, &programs).map(|()| programs)
     });
     gpu.check()?;

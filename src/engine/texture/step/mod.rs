@@ -2,12 +2,17 @@
 
 mod batch;
 mod circuit;
+mod fringe_pass;
 mod kernels;
+mod larger;
 mod records;
 mod self_check;
 mod shapes;
 mod sparse;
+mod square_logic;
 mod stepper;
+mod table_circuit;
+mod taps;
 mod tuner;
 mod tuning;
 mod variant;
@@ -21,7 +26,10 @@ pub(crate) use variant::{Band, Ends, Lanes, Variant};
 
 #[cfg(test)]
 pub(crate) use batch::SeamRows;
+pub(crate) use circuit::rule_logic;
 pub(crate) use records::ShapeRecords;
 pub(crate) use shapes::Workload;
 pub(crate) use tuner::Tuner;
-pub(crate) use variant::{dense_shader_text, rule_logic};
+pub(crate) use variant::dense_shader_text;
+#[cfg(test)]
+pub(crate) use {fringe_pass::fringe_source, larger::Blocks, larger::larger_sources, taps::Taps};

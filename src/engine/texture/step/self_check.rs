@@ -23,7 +23,11 @@ pub(super) fn check_pass(dispatcher: &mut Dispatcher, pass: Pass, programs: &Pro
         let Variant { rule, lanes, starts_odd, .. } = pass.main;
         let mut cells = CellTextures::new(&dispatcher.gpu, grid, rule)?;
         // Across a corner, with room for most tiles to sleep.
-        let seeded = if lanes == Lanes::Sparse { Rect::around(grid.rect().corner(), 40, 40) } else { grid.rect() };
+        let seeded = if lanes == Lanes::Sparse && !pass.has_fringe {
+            Rect::around(grid.rect().corner(), 40, 40)
+        } else {
+            grid.rect()
+        };
         let soup = Soup { seed: 1, density: Density::nearest(0.4) };
         Writer { dispatcher, cells: &cells, target: Target::Other, watch: UNWATCHED }.fill(seeded, soup)?;
         cells.swap();
@@ -42,7 +46,7 @@ pub(super) fn check_pass(dispatcher: &mut Dispatcher, pass: Pass, programs: &Pro
         if batch.passes % 2 == 1 {
             cells.swap();
         }
-        let expected = before.advance(rule, grid.wraps(), starts_odd.into(), batch.generations());
+        let expected = before.advance(rule, grid.edges, starts_odd.into(), batch.generations());
         ensure!(
             board_on(dispatcher, &cells)? == expected,
             "{:?} differs from the reference stepper on a {grid}",
@@ -59,7 +63,11 @@ fn scratch_grids(hardware: Hardware, pass: Pass) -> Result<Vec<Grid>> {
         let width = columns * TEXEL - if is_ragged { TEXEL - 5 } else { 0 };
         Ok(Grid { size: GridSize::new(width.into(), height.into())?, edges })
     };
-    let edges = if ends == Ends::Masked || pass.has_border { Edges::Dead } else { Edges::Wrap };
+    let edges = match ends {
+        _ if pass.has_fringe => Edges::Cross,
+        Ends::Wrap | Ends::Seam if !pass.has_border => Edges::Wrap,
+        _ => Edges::Dead,
+    };
     let height = if pass.has_border { 2 * pass.main.depth + 5 } else { 7 };
     match (lanes, hardware.subgroup_sizes) {
         (Lanes::Workgroup, _) => {

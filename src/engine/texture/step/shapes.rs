@@ -4,6 +4,8 @@ use super::tuning::Tuning;
 use crate::engine::shape::{Kernel, Shape, Spelling};
 use crate::engine::texture::cells::TEXEL;
 use crate::gpu::{Hardware, Make};
+use crate::life::Logic;
+use crate::life::Transitions;
 use crate::life::{Counts, Edges, Grid, Rule};
 
 /// With fewer columns, nearly all of a bounded grid is edge.
@@ -29,16 +31,23 @@ impl Workload {
     }
 
     pub fn is_life(self) -> bool {
-        self.rule.shown_transitions(0).counts() == Some(Counts::LIFE) && !self.rule.strobes()
+        self.rule.is_life_like()
+            && self.rule.shown_transitions(0) == Some(Counts::LIFE.transitions())
+            && !self.rule.strobes()
     }
 
     /// Whether every lane must mask its cells, because there is too little between the dead edges for a border pass.
     pub fn is_all_edge(self) -> bool {
-        self.extent.edges == Edges::Dead
-            && (self.columns() < FEWEST_COLUMNS_FOR_A_BORDER || self.height() < 4 * Tuning::DEEPEST)
+        self.extent.edges.plain() == Edges::Dead
+            && (!self.rule.is_life_like()
+                || self.columns() < FEWEST_COLUMNS_FOR_A_BORDER
+                || self.height() < 4 * Tuning::DEEPEST)
     }
 
     pub fn starting_shape(self, tuning: Tuning) -> Shape {
+        if !self.rule.is_life_like() {
+            return self.single_generation_shape(tuning);
+        }
         let make = self.hardware.make;
         let wanted = tuning.kernel.unwrap_or(match self.whole_grid_workgroup() {
             Some(size) if size <= LARGEST_STARTING_WORKGROUP && make != Make::Software && !tuning.fixes_walk() => {
@@ -85,6 +94,9 @@ impl Workload {
     /// The shapes that differ from one in a single way, the likeliest to gain first, and the one that was
     /// measured on an H100.
     pub fn neighbours(self, shape: Shape) -> Vec<Shape> {
+        if !self.rule.is_life_like() {
+            return Vec::new();
+        }
         let start = |kernel| self.starting_shape(Tuning { kernel: Some(kernel), ..Tuning::default() });
         let Shape { depth, words, rows_a_turn, strip_rows, workgroup, .. } = shape;
         let mut near = Vec::new();
@@ -144,23 +156,56 @@ impl Workload {
 
     /// Workloads of one class share their best shape: the family of the rule, and roughly the size.
     pub fn class(self) -> String {
-        let family = match self.rule.transitions().counts() {
+        let family = match self.rule.transitions().and_then(Transitions::counts) {
+            _ if !self.rule.is_life_like() => "single generations",
             _ if self.is_life() => "life",
             Some(_) => "totalistic",
             None => "map",
         };
         let (columns, rows) = (self.columns().next_power_of_two(), self.height().next_power_of_two());
-        format!("{family}, {} bits, {}x{rows} {:?}", self.rule.bit_planes(), columns * TEXEL, self.extent.edges)
+        format!("{family}, {} bits, {}x{rows} {:?}", self.rule.bit_planes(), columns * TEXEL, self.extent.edges.plain())
     }
 
     /// What settles in so many generations sleeps: periods 2, 3 and 6 in six, and 2 and 4 in four.
     pub fn sparse_depth(self, tuning: Tuning) -> u32 {
+        if !self.rule.is_life_like() {
+            return 1;
+        }
         let fits = self.deepest_that_fits(Kernel::Portable, 4).min(tuning.depth.unwrap_or(u32::MAX));
         let depth =
             if self.hardware.make == Make::Software && self.rule.states() == 2 && fits > 2 { 6 } else { fits.min(4) };
         let depth = if depth == 3 { 2 } else { depth };
         // A tile may sleep only if every pass does the same, and a strobing rule alternates between two.
         if self.rule.strobes() { depth.next_multiple_of(2) } else { depth }
+    }
+
+    /// Whether settled tiles can be skipped. Under a table that is not compiled, a tile would take a shader too long.
+    pub fn can_skip(self) -> bool {
+        self.rule.larger().is_none() && !self.is_uncompiled_table()
+    }
+
+    fn is_uncompiled_table(self) -> bool {
+        self.rule.table().is_some_and(|table| matches!(table.logic(), Logic::Masks(_)))
+    }
+
+    /// The one shape of the rules that are not Life-like.
+    fn single_generation_shape(self, tuning: Tuning) -> Shape {
+        let is_software = self.hardware.make == Make::Software;
+        let strip_rows = if self.is_uncompiled_table() {
+            2
+        } else {
+            tuning.strip_rows.unwrap_or(if is_software { 32 } else { self.strip_rows() / 2 }).min(256)
+        };
+        let workgroup = if is_software { 8 } else { 64 };
+        Shape {
+            kernel: Kernel::Portable,
+            depth: 1,
+            words: 4,
+            rows_a_turn: 2,
+            strip_rows,
+            workgroup,
+            spelling: Spelling::Plain,
+        }
     }
 
     /// The most stages whose memory stays in a lane's registers.
@@ -177,7 +222,8 @@ impl Workload {
         let states = if self.rule.states() > 2 { self.rule.bit_planes() } else { 0 };
         let stage = (5 + states) * (words + u32::from(kernel == Kernel::Portable));
         // The logic of a rule that does not only count needs as much again.
-        let stages = registers / stage / if self.rule.transitions().counts().is_some() { 1 } else { 2 };
+        let stages =
+            registers / stage / if self.rule.transitions().and_then(Transitions::counts).is_some() { 1 } else { 2 };
         [8, 6, 4, 3, 2].into_iter().find(|&depth| depth <= stages).unwrap_or(1)
     }
 
@@ -203,7 +249,7 @@ impl Workload {
     fn whole_grid_workgroup(self) -> Option<u32> {
         let size = (u64::from(self.columns()) * u64::from(self.height().div_ceil(2))).next_power_of_two().max(32);
         let fits = size <= self.hardware.largest_workgroup.into() && size * 32 <= self.hardware.workgroup_bytes.into();
-        fits.then_some(size as u32)
+        (fits && self.rule.is_life_like() && !self.extent.edges.is_twisted()).then_some(size as u32)
     }
 
     fn can_run(self, kernel: Kernel) -> bool {

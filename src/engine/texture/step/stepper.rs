@@ -1,11 +1,13 @@
 //! Chooses the passes of a step, and remembers what they have left in the other texture.
 
 use std::time::Duration;
+use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 
 use super::batch::{Batch, MOST_PASSES, work_of};
 use super::kernels::Kernels;
+use super::larger::LargerKernel;
 use super::shapes::Workload;
 use super::sparse::{TILE_COST, TileActivity, Tiles};
 use super::tuner::Tuner;
@@ -18,6 +20,7 @@ use crate::engine::texture::changes::WakeLog;
 use crate::engine::texture::dispatcher::{Dispatcher, Work};
 use crate::engine::texture::shaders::SPARSE_GROUP;
 use crate::gpu::{Gpu, Hardware, Submission};
+use crate::life::Larger;
 use crate::life::{Grid, Rule};
 use crate::support::Watch;
 
@@ -44,6 +47,7 @@ pub(crate) struct Stepper {
     pub tunes: bool,
     /// Whether the last step was of full dense passes, which are all that tuning makes faster.
     was_dense: bool,
+    larger: Option<LargerKernel>,
     tiles: Option<Tiles>,
     activity: TileActivity,
     /// Whether the other texture holds a nearby generation in the same phase of a blinker.
@@ -62,6 +66,7 @@ impl Stepper {
             tuner: None,
             tunes: !tuning.fixes_shape(),
             was_dense: false,
+            larger: None,
             tiles: None,
             activity: TileActivity::default(),
             previous_is_valid: false,
@@ -108,7 +113,7 @@ impl Stepper {
         match self.chosen {
             Some((chosen_for, shape)) if chosen_for == workload => shape,
             _ => match &self.tuner {
-                Some(tuner) if !self.tuning.fixes_shape() => tuner.best(workload),
+                Some(tuner) if !self.tuning.fixes_shape() && rule.is_life_like() => tuner.best(workload),
                 _ => workload.starting_shape(self.tuning),
             },
         }
@@ -180,7 +185,10 @@ impl Stepper {
         position: Position,
         limit: u64,
     ) -> Result<()> {
-        self.plan(dispatcher, cells, position, limit).map(drop)
+        match position.rule.larger() {
+            Some(rule) => self.larger_kernel(dispatcher, rule).map(drop),
+            None => self.plan(dispatcher, cells, position, limit).map(drop),
+        }
     }
 
     /// Takes at least one step and at most `limit`, as many as suit one submission or one pass.
@@ -192,11 +200,16 @@ impl Stepper {
         limit: u64,
         watch: Watch,
     ) -> Result<Begun> {
+        if let Some(rule) = position.rule.larger() {
+            let (last, passes) = self.begin_larger(dispatcher, cells, rule, limit, watch)?;
+            // A generation costs as much as dozens of Life's.
+            return Ok(Begun { last, passes, stepped: Stepped { generations: passes, effort: 30.0 * passes as f64 } });
+        }
         let batch = self.plan(dispatcher, cells, position, limit)?;
         let mut last = self.begin(dispatcher, cells, &batch, watch)?;
         let generations = batch.generations();
         self.was_dense = batch.tiles.is_none() && limit >= self.shape(cells.grid(), position.rule).depth.into();
-        let mut effort = generations as f64;
+        let mut effort = generations as f64 * if position.rule.is_life_like() { 1.0 } else { 4.0 };
         if let Some(tiles) = &batch.tiles {
             // Even an empty pass costs its launch.
             effort *= (self.activity.awake_share().unwrap_or(1.0) * TILE_COST as f64).max(0.02);
@@ -218,6 +231,8 @@ impl Stepper {
     ) -> Result<Option<Submission<Work>>> {
         if self.previous_is_valid {
             return Ok(None);
+        } else if let Some(rule) = position.rule.larger() {
+            return Ok(Some(self.begin_larger(dispatcher, cells, rule, 1, watch)?.0));
         }
         let batch = self.plan_dense(dispatcher, cells, position, 2)?;
         self.activity.forget();
@@ -238,6 +253,30 @@ impl Stepper {
         Ok(last)
     }
 
+    fn larger_kernel(&mut self, dispatcher: &mut Dispatcher, rule: &'static Larger) -> Result<&mut LargerKernel> {
+        let started = Instant::now();
+        let kernel = match self.larger.take().filter(|kernel| kernel.rule == rule) {
+            Some(kernel) => kernel,
+            None => LargerKernel::new(dispatcher, rule).inspect(|_| self.kernels.total += started.elapsed())?,
+        };
+        Ok(self.larger.insert(kernel))
+    }
+
+    fn begin_larger(
+        &mut self,
+        dispatcher: &mut Dispatcher,
+        cells: &CellTextures,
+        rule: &'static Larger,
+        limit: u64,
+        watch: Watch,
+    ) -> Result<(Submission<Work>, u64)> {
+        self.forget();
+        self.was_dense = false;
+        let begun = self.larger_kernel(dispatcher, rule)?.submit_all_but_last(dispatcher, cells, limit, watch)?;
+        self.previous_is_valid = true;
+        Ok(begun)
+    }
+
     fn workload(&self, extent: Grid, rule: Rule) -> Workload {
         Workload { hardware: self.hardware, extent, rule }
     }
@@ -253,6 +292,7 @@ impl Stepper {
         position: Position,
         limit: u64,
     ) -> Result<Batch> {
+        self.larger = None;
         self.activity.collect()?;
         // Dense stepping is timed on a world that skips, once that has run for long enough to afford it.
         if self.tuning.skipping == Skipping::Automatic && self.activity.awake().is_some() {
@@ -277,10 +317,10 @@ impl Stepper {
         position: Position,
         limit: u64,
     ) -> Result<Option<Batch>> {
-        if !self.steps_sparsely(cells.layout()) {
+        let workload = self.workload(cells.grid(), position.rule);
+        if !self.steps_sparsely(cells.layout()) || !workload.can_skip() {
             return Ok(None);
         }
-        let workload = self.workload(cells.grid(), position.rule);
         let depth = workload.sparse_depth(self.tuning);
         let Some(tiles) = (limit >= depth.into()).then(|| self.tiles(&dispatcher.gpu, cells.layout())).flatten() else {
             return Ok(None);

@@ -2,14 +2,17 @@
 
 use anyhow::Result;
 
-use super::circuit::{lives_function, over_cells, over_count};
+use super::circuit::rule_logic;
+use super::larger::larger_sources;
 use super::shapes::Workload;
+use super::square_logic::SquareLogic;
+use super::taps::Taps;
 use super::tuning::Tuning;
 use crate::engine::shape::{Kernel, Shape, Spelling};
 use crate::engine::texture::cells::TEXEL;
 use crate::engine::texture::shaders::{SPARSE_GROUP, engine_linker};
 use crate::gpu::{Linker, ShaderSource, Slot, shader_struct};
-use crate::life::{Counts, Edges, Generation, Grid, Rule};
+use crate::life::{Edges, Generation, Grid, Rule};
 
 shader_struct! {
     /// See `shaders/step/band.wgsl`.
@@ -66,6 +69,8 @@ pub(crate) struct Pass {
     pub main: Variant,
     /// Whether the main shader ignores dead edges, which [`Pass::border`] then puts right.
     pub has_border: bool,
+    /// Whether it takes twisted joins for plain ones, which the fringe then puts right.
+    pub has_fringe: bool,
 }
 
 impl Pass {
@@ -77,10 +82,14 @@ impl Pass {
             Kernel::Portable => (Lanes::Portable, depth),
             Kernel::Workgroup => (Lanes::Workgroup, 1),
         };
-        let has_border = extent.edges == Edges::Dead && kernel != Kernel::Workgroup && !workload.is_all_edge();
+        let has_border = extent.edges.plain() == Edges::Dead && kernel != Kernel::Workgroup && !workload.is_all_edge();
         let ends = if has_border || kernel == Kernel::Workgroup { Ends::Wrap } else { Ends::of(extent) };
         let starts_odd = rule.strobes() && generation % 2 == 1;
-        Self { main: Variant { lanes, rule, depth, words, rows_a_turn, group, spelling, ends, starts_odd }, has_border }
+        Self {
+            main: Variant { lanes, rule, depth, words, rows_a_turn, group, spelling, ends, starts_odd },
+            has_border,
+            has_fringe: extent.edges.is_twisted(),
+        }
     }
 
     pub fn sparse(Workload { rule, extent, .. }: Workload, depth: u32, generation: Generation) -> Self {
@@ -88,7 +97,7 @@ impl Pass {
         let (lanes, ends, spelling) = (Lanes::Sparse, Ends::of(extent), Spelling::Plain);
         let main =
             Variant { lanes, rule, depth, words: 4, rows_a_turn: 2, group: SPARSE_GROUP, spelling, ends, starts_odd };
-        Self { main, has_border: false }
+        Self { main, has_border: false, has_fringe: extent.edges.is_twisted() }
     }
 
     pub fn border(self) -> Option<Variant> {
@@ -99,10 +108,10 @@ impl Pass {
 
 impl Ends {
     fn of(extent: Grid) -> Self {
-        match extent.edges {
+        match extent.edges.plain() {
             Edges::Dead => Self::Masked,
             Edges::Wrap if !extent.size.width().is_multiple_of(TEXEL) => Self::Seam,
-            Edges::Wrap | Edges::Open => Self::Wrap,
+            _ => Self::Wrap,
         }
     }
 }
@@ -118,40 +127,45 @@ impl Variant {
             Lanes::Border => ("step/border", &SLOTS[..5]),
             Lanes::Workgroup => ("step/workgroup_pass", &SLOTS[..4]),
         };
-        let lanes = if self.lanes == Lanes::Subgroup { "step/subgroup" } else { "step/portable" };
-        let texel = if self.words == 2 { "step/half_texel" } else { "step/whole_texel" };
-        let (rule, lives) = rule_logic(self.rule, self.spelling);
         let linker = files
             .clone()
             .with_number("DEPTH", self.depth)
             .with_number("GROUP", self.group)
+            .with_flag("HAS_SEAM", self.ends == Ends::Seam)
+            .with_flag("BOUNDED", self.ends == Ends::Masked)
+            .with_flag("TRACKS_CHANGE", self.lanes == Lanes::Sparse);
+        let mut slots = slots.to_vec();
+        let linker = if self.rule.is_life_like() {
+            self.with_stages(linker)?
+        } else {
+            let logic = SquareLogic::of(self.rule);
+            let linker =
+                logic.link(linker, self.rule, slots.len()).with_module("host/walk", "#import step/square_walk");
+            slots.extend(logic.has_table().then_some(Buffer));
+            linker
+        };
+        Ok(ShaderSource { label, text: linker.link(label)?.text, entry: "main", slots })
+    }
+
+    /// For a Life-like rule, which goes through a chain of stages.
+    fn with_stages(self, linker: Linker) -> Result<Linker> {
+        let lanes = if self.lanes == Lanes::Subgroup { "step/subgroup" } else { "step/portable" };
+        let texel = if self.words == 2 { "step/half_texel" } else { "step/whole_texel" };
+        let (rule, lives) = rule_logic(self.rule, self.spelling);
+        let linker = linker
             .with_number("PAIRS", self.rows_a_turn / 2)
             .with_number("PLANES", self.rule.bit_planes())
             .with_number("STATES", self.rule.states().into())
-            .with_flag("HAS_SEAM", self.ends == Ends::Seam)
-            .with_flag("BOUNDED", self.ends == Ends::Masked)
             .with_flag("PINNED", self.spelling == Spelling::Pinned)
             .with_flag("STARTS_ODD", self.starts_odd)
-            .with_flag("TRACKS_CHANGE", self.lanes == Lanes::Sparse)
             .with_module("host/word", format!("alias Word = vec{}u;", self.words))
             .with_module("host/lanes", format!("#import {lanes}"))
             .with_module("host/texel", format!("#import {texel}"))
             .with_module("host/rule", format!("#import {rule}"))
-            .with_module("host/lives", lives);
+            .with_module("host/lives", lives)
+            .with_module("host/walk", "#import step/portable\n#import step/walk");
         let single_words = linker.clone().with_module("host/word", "alias Word = u32;").with_module("step/band", "");
-        let rim = for_the_rim(&single_words.link("step/stage")?.text);
-        Ok(ShaderSource { label, text: linker.with_module("host/rim", rim).link(label)?.text, entry: "main", slots })
-    }
-}
-
-/// The module that evolves a rule, and the function `lives` if that module needs one.
-pub(crate) fn rule_logic(rule: Rule, spelling: Spelling) -> (&'static str, String) {
-    let (even, odd) = (rule.shown_transitions(0), rule.shown_transitions(1));
-    match even.counts().zip(odd.counts()) {
-        Some((Counts::LIFE, Counts::LIFE)) if spelling == Spelling::TwoInput => ("step/life_two_input", String::new()),
-        Some((Counts::LIFE, Counts::LIFE)) => ("step/life", String::new()),
-        Some((even, odd)) => ("step/totalistic", lives_function(&over_count(even), &over_count(odd))),
-        None => ("step/map", lives_function(&over_cells(even), &over_cells(odd))),
+        Ok(linker.with_module("host/rim", for_the_rim(&single_words.link("step/stage")?.text)))
     }
 }
 
@@ -169,6 +183,10 @@ fn for_the_rim(text: &str) -> String {
 /// The whole WGSL of the dense kernel that some hardware starts with, under a line that says how
 /// many words of 32 cells one turn of its loop advances by a generation.
 pub(crate) fn dense_shader_text(workload: Workload, tuning: Tuning) -> Result<String> {
+    if let Some(larger) = workload.rule.larger() {
+        let [.., decide] = larger_sources(larger, &Taps::of(larger))?;
+        return Ok(format!("// words: 1\n{}", decide.text));
+    }
     let variant = Pass::dense(workload, workload.starting_shape(tuning), 0).main;
     let words = variant.words * variant.rows_a_turn * variant.depth;
     Ok(format!("// words: {words}\n{}", variant.source(&engine_linker())?.text))

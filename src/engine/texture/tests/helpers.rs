@@ -39,10 +39,11 @@ pub(super) fn assert_steps(
 ) {
     engine.set_board(board, rule, edges, from);
     engine.advance(steps);
-    let expected = board.advance(rule, edges == Edges::Wrap, from, steps);
+    let expected = board.advance(rule, edges, from, steps);
     engine.board().assert_same(&expected, &format!("{rule}, {edges:?}, {steps} steps from {from}"));
     let (count, pattern) = (engine.count(None, UNWATCHED).unwrap(), expected.pattern());
-    assert_eq!((count.generation, count.population), (from + steps, pattern.population().into()));
+    let population = expected.cells.iter().filter(|&&state| rule.is_counted(state)).count();
+    assert_eq!((count.generation, count.population), (from + steps, population as u128));
     assert_eq!(count.bounds, pattern.bounds().map(|bounds| bounds.shifted(engine.grid().rect().corner())));
 }
 

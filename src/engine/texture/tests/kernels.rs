@@ -93,7 +93,7 @@ fn the_seam_of_a_narrow_grid_can_be_cancelled_like_any_other_work() {
             Ok(())
         })
         .unwrap();
-    engine.board().assert_same(&board.advance(Rule::life(), true, 0, 1), "in bands");
+    engine.board().assert_same(&board.advance(Rule::life(), Edges::Wrap, 0, 1), "in bands");
     assert!(chances.get() > 90, "{chances:?}");
 }
 
@@ -209,5 +209,5 @@ fn the_tutorial_kernel_runs_life() {
     let (gpu, board) = (gpu(), random_board(64, 21, 2, 1));
     let tutorial = Tutorial::new(&gpu, &board).unwrap();
     tutorial.step(3).unwrap();
-    tutorial.board().unwrap().assert_same(&board.advance(Rule::life(), true, 0, 6), "tutorial");
+    tutorial.board().unwrap().assert_same(&board.advance(Rule::life(), Edges::Wrap, 0, 6), "tutorial");
 }

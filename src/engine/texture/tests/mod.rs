@@ -1,3 +1,4 @@
+mod families;
 mod helpers;
 mod kernels;
 mod shaders;

@@ -6,13 +6,18 @@ use crate::engine::texture::sieve::{Tile, sieve_sources};
 use crate::engine::texture::step::{Band, Ends, Lanes, ListHeader, Variant};
 use crate::engine::texture::{cells, changes, count, edit, step, tutorial};
 use crate::gpu::testing::{ShaderStruct, assert_translates};
+use crate::life::Neighbourhood;
 use crate::life::Rule;
+use crate::life::testing::exploding_table;
+use crate::life::testing::random_larger;
 use crate::life::testing::{FAMILIES, random_rule};
 
 #[test]
 fn every_shader_translates_for_every_backend() {
     use Shader::*;
-    for shader in [Fill, Shaped, Stamp, Copy, Count, Activity, Read, Seam, SwapLists] {
+    for shader in
+        [Fill, Shaped, Stamp, Copy, Count, Activity, Read, Seam, SwapLists, LoadFringe, MergeFringe, StoreFringe]
+    {
         assert_translates(&shader.source().unwrap());
     }
     assert_translates(&tutorial::source());
@@ -62,6 +67,40 @@ fn shared_structs_have_the_same_layout_on_both_sides() {
     count::Tally::assert_matches(&source(Shader::Count));
     count::Sighting::assert_matches(&source(Shader::Activity));
     Band::assert_matches(&source(Shader::SwapLists));
+    crate::engine::texture::fringe::Fringe::assert_matches(&source(Shader::LoadFringe));
+    let larger = Rule::built_in("Bosco").unwrap().larger().unwrap();
+    step::Blocks::assert_matches(&step::larger_sources(larger, &step::Taps::of(larger)).unwrap()[0]);
     step::SeamRows::assert_matches(&source(Shader::Seam));
     ListHeader::assert_matches(&source(Shader::SwapLists));
+}
+
+#[test]
+fn the_shaders_of_single_generations_translate() {
+    let masks = Rule::of_table("Masks", &exploding_table()).unwrap();
+    for rule in ["WireWorld", "Hutton32", "LifeHistory", "B2-a/S12Super"]
+        .map(|text| text.parse().unwrap())
+        .into_iter()
+        .chain([masks])
+    {
+        for (lanes, ends) in [(Lanes::Portable, Ends::Seam), (Lanes::Sparse, Ends::Masked)] {
+            let variant = Variant {
+                lanes,
+                rule,
+                depth: 1,
+                words: 4,
+                rows_a_turn: 2,
+                group: 64,
+                spelling: Spelling::Plain,
+                ends,
+                starts_odd: false,
+            };
+            assert_translates(&variant.source(&engine_linker()).unwrap());
+        }
+        assert_translates(&step::fringe_source(&engine_linker(), rule).unwrap());
+    }
+    assert_translates(&step::fringe_source(&engine_linker(), random_rule("Generations", 1)).unwrap());
+    for (range, neighbourhood) in [(2, Neighbourhood::Square), (300, Neighbourhood::Circle)] {
+        let rule = random_larger(range, neighbourhood, 1).larger().unwrap();
+        step::larger_sources(rule, &step::Taps::of(rule)).unwrap().iter().for_each(assert_translates);
+    }
 }

@@ -39,7 +39,7 @@ fn sparse_stepping_gives_the_same_cells() {
         [&mut sparse, &mut dense].into_iter().for_each(|engine| menagerie(engine, size, edges));
         let mut expected = dense.board();
         for (round, steps) in [60, 12, 36, 60, 31, 66, 13, 48].into_iter().enumerate() {
-            expected = expected.advance(Rule::life(), edges == Edges::Wrap, 0, steps);
+            expected = expected.advance(Rule::life(), edges, 0, steps);
             for engine in [&mut sparse, &mut dense] {
                 engine.advance(steps);
                 engine.board().assert_same(&expected, &format!("{size}, round {round}"));
@@ -87,7 +87,7 @@ fn a_cancelled_reset_leaves_no_trace_in_the_tiles_that_sleep() {
     let soup = Contents::Soup(Soup { seed: 1, density: Density::DEFAULT }, &SoupShape::PLAIN);
     assert!(engine.reset(position, soup, &halfway).unwrap_err().is::<Cancelled>());
     engine.advance(6);
-    engine.board().assert_same(&before.advance(Rule::life(), true, 0, 6), "after the cancellation");
+    engine.board().assert_same(&before.advance(Rule::life(), Edges::Wrap, 0, 6), "after the cancellation");
 }
 
 #[test]

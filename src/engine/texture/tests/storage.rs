@@ -7,6 +7,7 @@ use crate::engine::contract::Engine;
 use crate::engine::messages::{Contents, Edit, Position};
 use crate::engine::testing::tuned_engine;
 use crate::engine::texture::step::Tuning;
+use crate::life::Edges;
 use crate::life::reference::Board;
 use crate::life::{Density, Grid, Point, Rect, Rule, Soup, SoupShape};
 use crate::support::UNWATCHED;
@@ -54,7 +55,7 @@ fn a_refused_grid_leaves_the_world_alone() {
     let error = engine.edit(Edit::SetGrid(Grid::torus("2000000".parse().unwrap()))).unwrap_err();
     assert!(format!("{error:#}").contains("2000000x2000000 needs 931.3 GiB"), "{error:#}");
     engine.advance(8);
-    engine.board().assert_same(&before.advance(Rule::life(), true, 0, 8), "after the refusal");
+    engine.board().assert_same(&before.advance(Rule::life(), Edges::Wrap, 0, 8), "after the refusal");
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn the_tuner_keeps_its_winner_leaves_the_cells_alone_and_needs_no_sound_file() {
     assert!(key.contains(&gpu().info.name) && !record["beaten"].as_array().unwrap().is_empty());
     assert_eq!(serde_json::to_value(started().details().shape.unwrap()).unwrap(), record["best"]);
     (&mut engine as &mut dyn Engine).advance(5);
-    board_of(&mut engine).assert_same(&board.advance(rule, true, 0, 5), "after tuning");
+    board_of(&mut engine).assert_same(&board.advance(rule, Edges::Wrap, 0, 5), "after tuning");
 
     let with_best = |best: Shape| {
         std::fs::write(&path, serde_json::json!({ key: { "best": best, "beaten": [] } }).to_string()).unwrap();

@@ -1,0 +1,127 @@
+//! Chooses how the shaders that take one generation at a time work a rule out.
+
+use super::circuit::rule_logic;
+use super::table_circuit::table_circuit;
+use crate::engine::shape::Spelling;
+use crate::gpu::{Gpu, Linker};
+use crate::life::{DecisionTree, Logic, RowMasks, Rule};
+
+/// A larger circuit takes long to compile, and is no faster than looking cells up.
+const MOST_GATES: usize = 700;
+/// A circuit up to this size is written out for all four words of a texel.
+const MOST_WRITTEN_OUT_GATES: usize = 250;
+/// The merged levels of a tree take 2 to this power entries at most, so that they stay in a cache.
+const MOST_MERGED_BITS: u32 = 16;
+
+pub(super) enum SquareLogic {
+    /// Life-like, History or Super.
+    Counted,
+    /// The text, and its gates.
+    Circuit(String, usize),
+    Tree(&'static DecisionTree),
+    Masks(&'static RowMasks),
+}
+
+impl SquareLogic {
+    pub fn of(rule: Rule) -> Self {
+        match rule.table().map(|table| table.logic()) {
+            None => Self::Counted,
+            Some(Logic::Masks(masks)) => Self::Masks(masks),
+            Some(Logic::Tree(tree)) => table_circuit(tree, rule.bit_planes(), MOST_GATES)
+                .map_or(Self::Tree(tree), |(text, gates)| Self::Circuit(text, gates)),
+        }
+    }
+
+    /// Whether its shaders take a table, after their other bindings.
+    pub fn has_table(&self) -> bool {
+        matches!(self, Self::Tree(..) | Self::Masks(..))
+    }
+
+    /// Adds `host/square`, and all that it needs.
+    pub fn link(&self, linker: Linker, rule: Rule, other_bindings: usize) -> Linker {
+        let is_small =
+            matches!(self, Self::Circuit(_, ..=MOST_WRITTEN_OUT_GATES)) || (rule.is_marked() && rule.bit_planes() <= 3);
+        let linker = linker
+            .with_module("host/word", "alias Word = u32;")
+            .with_number("PLANES", rule.bit_planes())
+            .with_number("STATES", rule.states().into())
+            .with_number("WORDS_A_TURN", if is_small { 4 } else { 1 });
+        let looking_up = |linker: Linker, places: &[usize], module: &str| {
+            let list: String = places.iter().map(|place| format!("{place}u, ")).collect();
+            linker
+                .with_module("host/square", "#import step/cell_by_cell")
+                .with_module("host/places", format!("const PLACES = array({list});"))
+                .with_module("host/look_up", format!("#import {module}"))
+                .with_number("PLACE_COUNT", places.len() as u32)
+                .with_number("TABLE_BINDING", other_bindings as u32)
+                .with_flag("FILLS_EMPTY_SPACE", rule.fills_empty_space())
+        };
+        match self {
+            Self::Counted => {
+                let (logic, lives) = rule_logic(rule, Spelling::TwoInput);
+                linker
+                    .with_module(
+                        "host/square",
+                        if rule.is_marked() { "#import step/marks" } else { "#import step/life_like_square" },
+                    )
+                    .with_module("host/rule", format!("#import {logic}"))
+                    .with_module("host/lives", lives)
+                    .with_number(
+                        "NEIGHBOURS",
+                        rule.transitions().map_or(0, |transitions| transitions.neighbours() as u32),
+                    )
+                    .with_number("SQUARE_CELLS", 9)
+            }
+            Self::Circuit(text, _) => linker.with_module("host/square", text.clone()),
+            Self::Tree(tree) => looking_up(linker, tree.places, "step/tree_look_up")
+                .with_number("MERGED_PLACES", merged_places(tree) as u32)
+                .with_number("WALKED_PLACES", (tree.places.len() - merged_places(tree)) as u32),
+            Self::Masks(masks) => {
+                looking_up(linker, masks.places, "step/masks_look_up").with_number("MASK_WORDS", masks.words as u32)
+            }
+        }
+    }
+
+    pub fn table(&self, gpu: &Gpu) -> Option<wgpu::Buffer> {
+        let words = match self {
+            Self::Counted | Self::Circuit(..) => return None,
+            Self::Tree(tree) => tree_words(tree),
+            Self::Masks(masks) => {
+                let results = (0..=32 * masks.words).map(|row| masks.results.get(row).copied().unwrap_or(0).into());
+                masks.masks.iter().copied().chain(results).collect()
+            }
+        };
+        let buffer = gpu.storage_buffer("rule table", size_of_val(&words[..]) as u64);
+        gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(&words));
+        Some(buffer)
+    }
+}
+
+fn planes(tree: &DecisionTree) -> u32 {
+    (tree.states - 1).ilog2() + 1
+}
+
+fn merged_places(tree: &DecisionTree) -> usize {
+    tree.places.len().min((MOST_MERGED_BITS / planes(tree)) as usize)
+}
+
+/// The merged levels, and then the nodes of those that are left.
+fn tree_words(tree: &DecisionTree) -> Vec<u32> {
+    let (mut words, mut level) = (Vec::new(), vec![tree.root]);
+    for _ in 0..merged_places(tree) {
+        let branches =
+            |&node: &u32| (0..1 << planes(tree)).map(move |state: usize| tree.node(node)[state.min(tree.states - 1)]);
+        level = level.iter().flat_map(branches).collect();
+    }
+    for _ in merged_places(tree)..tree.places.len() {
+        let mut nodes = level.clone();
+        nodes.sort_unstable();
+        nodes.dedup();
+        let start = words.len() + level.len();
+        words.extend(
+            level.iter().map(|node| (start + nodes.partition_point(|other| other < node) * tree.states) as u32),
+        );
+        level = nodes.iter().flat_map(|&node| tree.node(node)).copied().collect();
+    }
+    [words, level].concat()
+}

@@ -1,0 +1,140 @@
+//! Tables, History and Super, Larger than Life and the surfaces, against the reference stepper.
+
+use super::helpers::{assert_steps, sparse_engine};
+use crate::engine::testing::{test_engine, tuned_engine};
+use crate::engine::{Contents, Position, Tuning};
+use crate::gpu::testing::gpu;
+use crate::life::reference::Board;
+use crate::life::testing::{exploding_table, random_board, random_larger, random_rule, random_table, twisted_edges};
+use crate::life::{Axis, Density, Edges, Grid, Neighbourhood, Point, Rule, Soup, SoupShape, Terrain};
+use crate::support::UNWATCHED;
+
+fn rule(text: &str) -> Rule {
+    text.parse().unwrap()
+}
+
+/// Every state is as common as any other.
+fn even_board(width: u32, height: u32, states: u16, random: &mut fastrand::Rng) -> Board {
+    Board { width, height, cells: (0..width * height).map(|_| random.u16(..states) as u8).collect() }
+}
+
+#[test]
+fn tables_agree_as_circuits_as_trees_and_as_masks() {
+    let (mut engine, mut random) = (test_engine(), fastrand::Rng::with_seed(1));
+    let texts = [2, 3, 5, 4, 40, 256].into_iter().zip(0..).map(|(states, seed)| random_table(states, seed));
+    let tables = texts.chain([exploding_table()]).map(|text| Rule::of_table("Random", &text).unwrap());
+    for (rule, edges) in tables
+        .chain(["WireWorld", "Hutton32"].map(rule))
+        .zip([Edges::Wrap, Edges::Dead, Edges::Cross].into_iter().cycle())
+    {
+        for (width, height) in
+            [(1, 1), (random.u32(2..128), random.u32(1..9)), (random.u32(257..300), random.u32(30..40))]
+        {
+            assert_steps(&mut engine, &random_board(width, height, rule.states(), 1), rule, edges, 0, 3);
+            assert_steps(&mut engine, &even_board(width, height, rule.states(), &mut random), rule, edges, 0, 1);
+        }
+    }
+}
+
+#[test]
+fn history_and_super_agree() {
+    let (mut engine, mut random) = (test_engine(), fastrand::Rng::with_seed(2));
+    for (rule, edges) in [
+        ("LifeHistory", Edges::Dead),
+        ("B2-a3/S12-k4History", Edges::Wrap),
+        ("B23/S23Super", Edges::Wrap),
+        ("B12/S34HSuper", Edges::Wrap),
+    ] {
+        let rule = self::rule(rule);
+        assert_steps(&mut engine, &even_board(256, 200, rule.states(), &mut random), rule, edges, 0, 1);
+        assert_steps(&mut engine, &random_board(256, 90, rule.states(), 2), rule, edges, 0, 5);
+    }
+}
+
+#[test]
+fn larger_than_life_agrees_with_every_neighbourhood() {
+    let (mut engine, mut random) =
+        (tuned_engine(gpu(), Tuning { band_cells: Some(2_000_000), ..Tuning::default() }), fastrand::Rng::with_seed(3));
+    let small = Neighbourhood::ALL
+        .map(|(neighbourhood, ..)| (random.u16(1..10), neighbourhood, [random.u32(1..300), random.u32(1..150)]));
+    let large = [
+        (500, Neighbourhood::Square, [70, 9]),
+        (140, Neighbourhood::Diamond, [9, 60]),
+        (30, Neighbourhood::Gaussian, [130, 7]),
+    ];
+    for ((range, neighbourhood, [width, height]), seed) in small.into_iter().chain(large).zip(0..) {
+        let (rule, edges) =
+            (random_larger(range, neighbourhood, seed), if seed % 3 == 1 { Edges::Dead } else { Edges::Wrap });
+        assert_steps(&mut engine, &random_board(width, height, rule.states(), seed), rule, edges, 0, 2);
+    }
+}
+
+#[test]
+fn twisted_surfaces_agree_at_any_size() {
+    let (mut engine, mut random) = (test_engine(), fastrand::Rng::with_seed(4));
+    // The second has no mirror symmetry, and the third alternates.
+    for (rule, steps) in [(Rule::life(), 16), (random_rule("MAP", 3), 8), (rule("B01245/S0125"), 9)] {
+        for edges in twisted_edges(&mut random) {
+            for (width, height) in
+                [(1, 1), (2, 3), (random.u32(3..70), random.u32(3..70)), (random.u32(513..640), random.u32(66..90))]
+            {
+                let (width, height) =
+                    if edges == Edges::Sphere { (width.min(130), width.min(130)) } else { (width, height) };
+                assert_steps(&mut engine, &random_board(width, height, 2, steps), rule, edges, 0, steps);
+            }
+        }
+    }
+    assert_steps(&mut engine, &random_board(517, 517, 2, 5), Rule::life(), Edges::Sphere, 0, 16);
+}
+
+#[test]
+fn ships_cross_a_twisted_join_while_the_rest_sleeps() {
+    let (mut engine, glider) = (sparse_engine(gpu()), crate::formats::library::pattern("Glider"));
+    for edges in [Edges::Klein(Axis::X, true), Edges::Shifted(Axis::Y, 70)] {
+        let corners = [(620, 100), (300, 180)].into_iter();
+        let spans = corners.flat_map(|(x, y)| {
+            glider.spans().map(move |span| crate::life::Span { x: span.x + x, y: span.y + y, ..span })
+        });
+        assert_steps(&mut engine, &Board::new(640, 200, &spans.collect()), Rule::life(), edges, 0, 240);
+        assert!(engine.details().awake_share.is_some_and(|share| share < 1.0));
+    }
+}
+
+#[test]
+fn a_tube_grows_only_along_its_length() {
+    let mut engine = test_engine();
+    for edges in [Edges::Tube(Axis::X), Edges::Strip(Axis::Y)] {
+        let board = random_board(21, 17, 2, 6);
+        engine.set_board(&board, rule("B2/S"), edges, 0);
+        engine.advance(120);
+        let extent = engine.details().extent;
+        assert_eq!(
+            [extent.size.width() > 21, extent.size.height() > 17],
+            [edges == Edges::Tube(Axis::X), edges != Edges::Tube(Axis::X)]
+        );
+        let (left, top) = ((-10 - extent.rect().x) as u32, (-8 - extent.rect().y) as u32);
+        let moved = board
+            .pattern()
+            .spans()
+            .map(|span| crate::life::Span { x: span.x + left, y: span.y + top, ..span })
+            .collect();
+        engine
+            .board()
+            .assert_same(&Board::filling(extent.rect(), &moved).advance(rule("B2/S"), edges, 0, 120), edges.surface());
+    }
+}
+
+#[test]
+fn a_soup_under_a_table_has_all_its_states() {
+    let (mut engine, grid, soup) =
+        (test_engine(), Grid::torus("150x20".parse().unwrap()), Soup { seed: 9, density: Density::nearest(0.6) });
+    for shape in [SoupShape::PLAIN, SoupShape { terrain: Terrain::Ramp, ..SoupShape::PLAIN }] {
+        engine
+            .reset(Position { grid, rule: rule("JvN29"), generation: 0 }, Contents::Soup(soup, &shape), UNWATCHED)
+            .unwrap();
+        let shaped = shape.on(grid, soup).unwrap();
+        let cells: Vec<u8> = (0..3000).map(|at| shaped.state(Point::new(at % 150 - 75, at / 150 - 10), 28)).collect();
+        assert!((0..29).all(|state| cells.contains(&state)));
+        engine.board().assert_same(&Board { width: 150, height: 20, cells }, "a soup");
+    }
+}
