@@ -2,11 +2,14 @@
 
 use anyhow::{Result, bail};
 
+use super::life_10x::{is_include, is_whole_number};
+use super::rule_finder::RuleFinder;
+use super::text::words;
 use super::text::{after, lines};
 use super::{Document, apgcode, life_10x, macrocell, mcell, plaintext, rle};
 use crate::life::looks_like_apgcode;
 
-type Reader = fn(&[u8]) -> Result<Document>;
+type Reader = fn(&[u8], &RuleFinder) -> Result<Document>;
 
 /// How many lines that are not comments are searched for a sign of RLE.
 const SEARCHED: usize = 200;
@@ -19,19 +22,23 @@ pub(super) fn reader(text: &[u8]) -> Result<Reader> {
 
     if starts("<") {
         bail!("it is a web page, not a pattern; download the raw file")
+    } else if starts("@RULE") || starts("@TABLE") || starts("@TREE") {
+        bail!("it is a rule, not a pattern; name it with --rule")
     } else if looks_like_apgcode(&String::from_utf8_lossy(&first[..first.len().min(32)])) {
         Ok(apgcode::read)
     } else if starts("#MCell") {
         Ok(mcell::read)
     } else if starts("[M2]") {
         Ok(macrocell::read)
+    } else if lines.clone().take(SEARCHED).any(is_include) {
+        bail!("it is an Xlife file that includes other patterns with #I, which is not supported")
     } else if rle::has_header(text) {
         Ok(rle::read)
-    } else if starts("#Life") {
+    } else if starts("#Life") || content().next().is_some_and(is_coordinate_pair) {
         Ok(life_10x::read)
     } else if content().next().is_some_and(is_rle_tokens) && content().any(|line| is_only_rle(line, starts("!"))) {
         Ok(rle::read)
-    } else if starts("#P ") {
+    } else if starts("#P ") || lines.clone().take(SEARCHED).any(|line| line == b"#P") {
         Ok(life_10x::read)
     } else if starts("!") {
         Ok(plaintext::read_cells)
@@ -50,4 +57,8 @@ fn is_rle_tokens(line: &[u8]) -> bool {
 /// Whether a line has something that no picture has. Plaintext allows counts.
 fn is_only_rle(line: &[u8], is_plaintext: bool) -> bool {
     line.iter().any(|byte| b"$!b".contains(byte) || (byte.is_ascii_digit() && !is_plaintext))
+}
+
+fn is_coordinate_pair(line: &[u8]) -> bool {
+    words(line).take(3).count() == 2 && words(line).all(is_whole_number)
 }

@@ -2,10 +2,14 @@
 
 use std::sync::Arc;
 
+use anyhow::ensure;
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::remarks::{About, Remarks};
+use crate::life::Conversion;
+use crate::life::Ending;
+use crate::life::Marks;
 use crate::life::{Cells, Edges, Generation, Grid, GridSize, MAX_SIDE, Point, Rect, Rule};
 use crate::support::FileFormat;
 
@@ -52,10 +56,13 @@ pub(crate) struct Overrides {
     pub edges: Option<Edges>,
     /// Where nothing names a grid: the open plane, as in Golly, and not a torus.
     pub prefers_plane: bool,
+    /// Whether LifeHistory keeps its marks even if it would run just as Life does.
+    pub keeps_history: bool,
 }
 
 impl Overrides {
-    pub const AS_IN_GOLLY: Self = Self { size: None, rule: None, edges: None, prefers_plane: true };
+    pub const AS_IN_GOLLY: Self =
+        Self { size: None, rule: None, edges: None, prefers_plane: true, keeps_history: true };
 }
 
 /// A pattern in its place on a grid: all that a world needs to start.
@@ -92,18 +99,29 @@ impl Document {
 
     /// Settles the grid, the rule and the position, and returns the notes for the reader too.
     pub fn place(mut self, overrides: Overrides) -> Result<(Start, Vec<String>)> {
-        let (bounds, rule) =
-            (self.pattern.bounds().unwrap_or(Rect::new(Point::default(), 1, 1)), overrides.rule.unwrap_or(self.rule));
+        let rule =
+            overrides.rule.unwrap_or(if overrides.keeps_history { self.rule } else { self.rule_without_history() });
+        self.convert_for(rule)?;
+        let bounds = self.pattern.bounds().unwrap_or(Rect::new(Point::default(), 1, 1));
         let (size, edges) =
             (overrides.size.or(self.grid.map(|grid| grid.size)), overrides.edges.or(self.grid.map(|grid| grid.edges)));
         let is_unnamed = size.is_none() && edges.is_none();
         let edges = edges.unwrap_or_else(|| {
             if is_unnamed { self.assumed_edges(rule, overrides.prefers_plane) } else { Edges::Wrap }
         });
-        let grid = Grid { size: size.map_or_else(|| self.default_size(bounds, edges), Ok)?, edges };
+        let mut size = size.map_or_else(|| self.default_size(bounds, edges), Ok)?;
+        // The suffix of a tube gives only one side.
+        if let Some(named) = self.grid.filter(|named| named.can_grow() && overrides.size.is_none()) {
+            let sides = [size, self.default_size(bounds, Edges::Open)?].map(|size| [size.width(), size.height()]);
+            let [width, height] =
+                [0, 1].map(|axis| sides[usize::from(named.edges.endings()[axis] == Ending::Endless)][axis]);
+            size = GridSize::new(width.into(), height.into())?;
+        }
+        let grid = Grid { size, edges };
         self.check_on(grid, rule)?;
 
-        let (middle, room) = (bounds.middle(), if grid.is_open() { Rect::PLANE } else { grid.rect() });
+        let (middle, room) =
+            (bounds.middle(), if grid.is_open() { Rect::PLANE } else { grid.reaching(Rect::PLANE).rect() });
         let at = match self.position {
             Some(at) if room.contains(bounds.shifted(at)) => at,
             Some(_) if grid.is_open() && self.pattern.population() > 0 => bail!(Rect::beyond_the_plane()),
@@ -121,8 +139,28 @@ impl Document {
         ))
     }
 
+    /// Life for LifeHistory, unless it has the boundary cells that make the two differ.
+    pub fn rule_without_history(&self) -> Rule {
+        let is_life_history =
+            matches!(self.rule, Rule::Marked { marks: Marks::History, .. }) && self.rule.unmarked() == Rule::life();
+        if is_life_history && self.pattern.highest_state() < 6 { Rule::life() } else { self.rule }
+    }
+
+    /// Drops the marks of History and Super, if the pattern is to run under a rule that has none.
+    pub fn convert_for(&mut self, rule: Rule) -> Result<()> {
+        if Conversion::between(self.rule, rule) == Conversion::Odd {
+            ensure!(
+                self.pattern.converted(Conversion::Below(7)).highest_state() != 6,
+                "its cells in state 6 kill their neighbours, so the pattern needs the rule {}",
+                self.rule
+            );
+            self.pattern = self.pattern.converted(Conversion::Odd);
+        }
+        Ok(())
+    }
+
     fn assumed_edges(&mut self, rule: Rule, prefers_plane: bool) -> Edges {
-        if (prefers_plane || self.is_plane) && !rule.strobes() {
+        if (prefers_plane || self.is_plane) && !rule.strobes() && !rule.fills_empty_space() {
             Edges::Open
         } else if self.pattern.check_expandable().is_err() {
             self.remarks.note(TOO_LARGE_FOR_A_TORUS);

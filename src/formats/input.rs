@@ -6,10 +6,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::archive::{Archive, is_zip};
+use super::carried_rule;
 use super::gzip::{gunzip, is_gzip};
 use super::limits::{LARGEST_FILE, LARGEST_STREAM};
+use super::rule_finder::RuleFinder;
 use super::{Document, detect};
 use crate::life::looks_like_apgcode;
+use crate::support::FileFormat;
+use crate::support::quoted;
 use crate::support::{byte_size, decode, open_to_read};
 
 /// How much of a file is enough to tell that it is not text.
@@ -22,19 +27,26 @@ pub(crate) fn apgcode_named_by(path: &Path) -> Option<&str> {
     names.into_iter().flatten().find(|name| looks_like_apgcode(name) && !name.contains('.') && !path.exists())
 }
 
-/// Reads a pattern file, standard input for `-`, or an apgcode.
-pub(crate) fn open(path: &Path) -> Result<Document> {
+/// Reads a pattern file, a pattern within a zip as if that were a folder, standard input for `-`, or an apgcode.
+pub(crate) fn open_with(path: &Path, rules: &RuleFinder) -> Result<Document> {
     if let Some(code) = apgcode_named_by(path) {
-        return read(code.as_bytes());
+        return read_with(code.as_bytes(), rules);
     }
     if path == Path::new("-") {
-        return slurp(io::stdin(), None).and_then(|bytes| read(&bytes)).context("cannot read standard input");
+        return slurp(io::stdin(), None)
+            .and_then(|bytes| read_with(&bytes, rules))
+            .context("cannot read standard input");
     }
     let attempt = || -> Result<Document> {
-        let file = open_to_read(path)?;
-        let metadata = file.metadata()?;
-        ensure!(!metadata.is_dir(), "it is a folder");
-        let mut document = read(&slurp(file, metadata.is_file().then_some(metadata.len()))?)?;
+        let file =
+            if path.exists() { path } else { path.ancestors().find(|ancestor| ancestor.is_file()).unwrap_or(path) };
+        let (bytes, rules) = (bytes_of(file)?, rules.clone().beside(file));
+        let mut document = match path.strip_prefix(file)?.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>()
+        {
+            parts if parts.is_empty() => read_with(&bytes, &rules)?,
+            parts if is_zip(&bytes) => read_zip(&bytes, Some(parts.join("/")), rules)?,
+            _ => bail!("{} is not a folder", file.display()),
+        };
         if let (None, Some(name)) = (&document.remarks.about.name, path.file_name()) {
             document.remarks.set_name(name.as_encoded_bytes());
         }
@@ -43,8 +55,41 @@ pub(crate) fn open(path: &Path) -> Result<Document> {
     attempt().with_context(|| format!("cannot open {}", path.display()))
 }
 
-/// Reads a pattern in any format, which is recognised by its content.
+/// Their names within it.
+pub(crate) fn patterns_in_zip(path: &Path) -> Result<Vec<String>> {
+    Ok(Archive::new(&bytes_of(path)?)?.patterns())
+}
+
+#[cfg(test)]
+pub(crate) fn open(path: &Path) -> Result<Document> {
+    open_with(path, &RuleFinder::default())
+}
+
+#[cfg(test)]
 pub(crate) fn read(bytes: &[u8]) -> Result<Document> {
+    read_with(bytes, &RuleFinder::default())
+}
+
+fn bytes_of(path: &Path) -> Result<Vec<u8>> {
+    let file = open_to_read(path)?;
+    let metadata = file.metadata()?;
+    ensure!(!metadata.is_dir(), "it is a folder");
+    slurp(file, metadata.is_file().then_some(metadata.len()))
+}
+
+fn read_zip(bytes: &[u8], member: Option<String>, rules: RuleFinder) -> Result<Document> {
+    let mut archive = Archive::new(bytes)?;
+    let member = member.map_or_else(|| archive.main_pattern(), Ok)?;
+    let document = read_text(&archive.unpack(&member)?, &archive.rules(rules)?).with_context(|| quoted(&member))?;
+    Ok(Document { format: FileFormat::Zip, ..document })
+}
+
+/// Reads a pattern in any format, which is recognised by its content.
+pub(crate) fn read_with(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
+    if is_zip(bytes) { read_zip(bytes, None, rules.clone()) } else { read_text(bytes, rules) }
+}
+
+fn read_text(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
     let bytes = if is_gzip(bytes) { Cow::Owned(gunzip(bytes)?) } else { Cow::Borrowed(bytes) };
     check_is_text(&bytes)?;
     let (mut text, had_errors) = decode(&bytes);
@@ -52,8 +97,8 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Document> {
     if text.contains('\u{a0}') {
         text = text.replace('\u{a0}', " ").into();
     }
-    let text = text.trim_end_matches('\x1a').as_bytes();
-    let mut document = detect::reader(text)?(text)?;
+    let (text, rules) = carried_rule::split(text.trim_end_matches('\x1a').as_bytes(), rules);
+    let mut document = detect::reader(text)?(text, &rules)?;
     document.check()?;
     if had_errors {
         document.remarks.note("Some bytes are not UTF-8, and were replaced in the name or the comments.");
@@ -69,7 +114,7 @@ fn slurp(source: impl Read, length: Option<u64>) -> Result<Vec<u8>> {
     let mut source = source.take(limit + 1);
     let mut bytes = Vec::new();
     source.by_ref().take(SAMPLE as u64).read_to_end(&mut bytes)?;
-    if !is_gzip(&bytes) {
+    if !is_gzip(&bytes) && !is_zip(&bytes) {
         check_is_text(&bytes)?;
     }
     bytes.try_reserve_exact(length.unwrap_or(0) as usize).ok().context("there is not enough memory to read it")?;
@@ -80,7 +125,7 @@ fn slurp(source: impl Read, length: Option<u64>) -> Result<Vec<u8>> {
 
 fn check_is_text(bytes: &[u8]) -> Result<()> {
     let kind = match bytes {
-        [b'P', b'K', 3, 4, ..] => bail!("it is a zip archive; unpack it and open the pattern inside"),
+        _ if is_zip(bytes) => "a zip archive within an archive",
         _ if bytes.starts_with(b"SQLite format 3") => bail!("it is a database; a journal opens with --journal"),
         [0x89, b'P', b'N', b'G', ..] | [b'G', b'I', b'F', b'8', ..] | [0xff, 0xd8, ..] => "an image",
         _ if decode(&bytes[..bytes.len().min(SAMPLE)]).0.contains('\0') => "binary data",

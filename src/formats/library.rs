@@ -3,6 +3,9 @@
 use std::sync::{Arc, LazyLock};
 
 use super::Document;
+use super::input::read_with;
+use super::rule_finder::RuleFinder;
+use crate::life::Rule;
 use crate::life::{Pattern, Point};
 
 pub(crate) struct Entry {
@@ -23,10 +26,8 @@ impl Entry {
         self.document.remarks.about.comments.join(" ")
     }
 
-    /// Whether every word of `query` is in the name, the kind or the description.
-    pub fn matches(&self, query: &str) -> bool {
-        let text = format!("{} {} {}", self.name(), self.kind, self.description()).to_lowercase();
-        query.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    pub fn searched_text(&self) -> String {
+        format!("{} {} {}", self.name(), self.kind, self.description())
     }
 }
 
@@ -44,9 +45,17 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         "Oscillators": "blinker" "toad" "beacon" "pulsar" "mold" "octagon" "figure-eight" "pentadecathlon"
             "queen-bee-shuttle",
         "Still lifes": "block" "beehive" "loaf" "boat" "eater",
+        "Other rules": "wireworld-clock" "wireworld-circuit" "langtons-ant" "bosco-bug",
     };
-    let entry =
-        |(kind, text): (_, &str)| Entry { kind, document: super::read(text.as_bytes()).expect("a test reads each") };
+    // No rule file of the user's may take the place of a rule that these were made for.
+    let rules = ["WireWorld", "Langtons-Ant"]
+        .into_iter()
+        .filter_map(Rule::built_in)
+        .fold(RuleFinder::default(), RuleFinder::knowing);
+    let entry = |(kind, text): (_, &str)| Entry {
+        kind,
+        document: read_with(text.as_bytes(), &rules).expect("a test reads each"),
+    };
     files.into_iter().map(entry).collect()
 });
 

@@ -1,4 +1,4 @@
-//! Life 1.05, which has blocks of rows, and Life 1.06, which lists coordinates.
+//! Life 1.05, which has blocks of rows, and Life 1.06, which lists coordinates as Xlife does.
 
 use std::io::{self, Write};
 
@@ -6,16 +6,18 @@ use anyhow::{Result, bail};
 
 use super::Document;
 use super::encoder::{Encoder, Heading};
+use super::rule_finder::RuleFinder;
 use super::rule_line::RuleLine;
 use super::text::{after, each_line, excerpt, number, words};
 use crate::life::{Cells, MAX_SIDE, Pattern, Point, Span, TreeBuilder};
 use crate::support::FileFormat;
 
-pub(super) fn read(bytes: &[u8]) -> Result<Document> {
+pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
     let mut document = Document::default();
     let mut rule = RuleLine::default();
     let mut cells = Scatter::default();
     let mut row = Point::default();
+    let mut origin = Point::default();
     let mut lists_cells = true;
 
     each_line(bytes, |line| {
@@ -23,13 +25,17 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
             [] => {}
             line if after(line, "#Life").is_some() => {}
             [b'#', b'N' | b'n'] => rule = RuleLine::default(),
-            [b'#', b'R' | b'r', name @ ..] => rule = RuleLine::parse(name)?,
+            line if is_include(line) => bail!("Xlife's #I, which includes another pattern, is not supported"),
+            // Xlife's lists: the first is of places, and the others are counted from one.
+            b"#A" | b"#R" => origin = Point::default(),
+            [b'#', b'R', place @ ..] if let Ok(place) = coordinates(place) => origin = place,
+            [b'#', b'R' | b'r', name @ ..] => rule = RuleLine::parse(name, rules)?,
             [b'#', b'P' | b'p'] => row = Point::default(),
             [b'#', b'P' | b'p', position @ ..] => row = coordinates(position)?,
             [b'#', b'D' | b'd' | b'C' | b'N', comment @ ..] | [b'#', comment @ ..] => {
                 document.remarks.add_comment(comment)
             }
-            line @ [b'0'..=b'9' | b'-' | b'+', ..] => cells.add(coordinates(line)?)?,
+            line @ [b'0'..=b'9' | b'-' | b'+', ..] => cells.add(coordinates(line)?.offset(origin.x, origin.y))?,
             line => {
                 for (&byte, x) in line.iter().zip(0i64..) {
                     match byte {
@@ -117,4 +123,13 @@ impl Encoder for Life106Encoder {
             .map(|x| self.corner.offset(x, span.y))
             .try_for_each(|cell| writeln!(out, "{} {}", cell.x, cell.y))
     }
+}
+
+/// Xlife's `#I`, which has a name and then only numbers.
+pub(super) fn is_include(line: &[u8]) -> bool {
+    line.starts_with(b"#I ") && words(line).skip(2).all(is_whole_number)
+}
+
+pub(super) fn is_whole_number(word: &[u8]) -> bool {
+    number::<i64>(word).is_ok()
 }

@@ -30,3 +30,7 @@ pub(super) fn check_macrocell_nodes(nodes: u64) -> Result<()> {
     );
     Ok(())
 }
+
+/// What is read of a zip archive: one pattern, and all the rules.
+pub(super) const LARGEST_UNZIPPED: u64 = 256 << 20;
+pub(super) const MOST_ZIP_MEMBERS: usize = 20_000;

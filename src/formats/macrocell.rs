@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::Document;
 use super::limits::check_macrocell_nodes;
+use super::rule_finder::RuleFinder;
 use super::rule_line::RuleLine;
 use super::text::{self, after, each_line, excerpt, number, words};
 use crate::life::{self, Bitmap, LEAF_LEVEL, Point, Quadtree, Rect, Square};
@@ -28,7 +29,7 @@ enum Content {
     Quarters([u32; 4]),
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Document> {
+pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
     let mut document = Document::default();
     let mut rule = RuleLine::default();
     let mut tree = Tree::default();
@@ -36,7 +37,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
         match line.trim_ascii() {
             [] | [b'[', ..] => {}
             line if after(line, "#FRAME").is_some() => bail!("it holds a Golly timeline, which is not supported"),
-            [b'#', b'R' | b'r', b' ', name @ ..] => rule = RuleLine::parse(name)?,
+            [b'#', b'R' | b'r', b' ', name @ ..] => rule = RuleLine::parse(name, rules)?,
             [b'#', b'G' | b'g', b' ', generation @ ..] => document.generation = text::generation(generation)?,
             PLANE_MARK => document.is_plane = true,
             [b'#', b'N', b' ', name @ ..] => document.remarks.set_name(name),

@@ -1,9 +1,12 @@
 //! Pattern files: bytes to a [`Document`], and cells back to bytes.
 
 mod apgcode;
+mod archive;
+mod carried_rule;
 mod detect;
 mod document;
 mod encoder;
+mod golly;
 mod gzip;
 mod input;
 pub(crate) mod library;
@@ -13,21 +16,29 @@ mod macrocell;
 mod macrocell_writer;
 mod mcell;
 mod output;
+#[cfg(feature = "app")]
 mod picture;
 mod plaintext;
 mod remarks;
 mod rle;
+mod rule_finder;
 mod rule_line;
 mod run_lengths;
 #[cfg(test)]
 mod tests;
 mod text;
 
+pub(crate) use archive::SeveralPatterns;
 pub(crate) use document::{Document, Overrides, Start, TOO_LARGE_FOR_A_TORUS};
 pub(crate) use encoder::Heading;
-pub(crate) use input::{apgcode_named_by, open, read};
+pub(crate) use golly::golly_folder;
+pub(crate) use input::{apgcode_named_by, open_with, patterns_in_zip, read_with};
+#[cfg(test)]
+pub(crate) use input::{open, read};
 pub(crate) use output::{
     check_holds_states, check_listable, clipboard_text, pattern_format, what_is_dropped, write_pattern, write_tree,
 };
+#[cfg(feature = "app")]
 pub(crate) use picture::open_picture;
 pub(crate) use remarks::About;
+pub(crate) use rule_finder::RuleFinder;

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use flate2::write::GzEncoder;
 
+use super::carried_rule;
 use super::encoder::{Encoder, Heading};
 use super::life_10x::Life106Encoder;
 use super::limits::{LARGEST_FILE, LARGEST_STREAM, LONGEST_LISTED_SIDE, MOST_LISTED_CELLS};
@@ -65,12 +66,12 @@ pub(crate) fn write_pattern(
     cells: impl FnOnce(Sink) -> Result<()>,
 ) -> Result<()> {
     check_holds_states(output.format(), heading.rule)?;
-    write_packed(output, watch, |out| encode(output.format(), out, heading, cells))
+    write_packed(output, heading.rule, watch, |out| encode(output.format(), out, heading, cells))
 }
 
 /// Saves a tree as macrocell.
 pub(crate) fn write_tree(output: &Output, heading: &Heading, tree: &Quadtree, watch: Watch) -> Result<()> {
-    write_packed(output, watch, |out| Ok(write_macrocell(tree, heading, out)?))
+    write_packed(output, heading.rule, watch, |out| Ok(write_macrocell(tree, heading, out)?))
 }
 
 /// Refuses at once what only macrocell can hold.
@@ -90,10 +91,16 @@ pub(crate) fn check_listable(format: FileFormat, population: u128, bounds: Rect)
     Ok(())
 }
 
-fn write_packed(output: &Output, watch: Watch, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+fn write_packed(
+    output: &Output,
+    rule: Rule,
+    watch: Watch,
+    write: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
     let write_up_to = |room, out: &mut dyn Write| {
         let mut out = BufWriter::with_capacity(1 << 16, Limited { out, room });
         write(&mut out)?;
+        carried_rule::append(rule, output.path(), output.format(), &mut out)?;
         Ok(out.flush()?)
     };
     output.write(watch, |file| {

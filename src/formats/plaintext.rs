@@ -1,4 +1,4 @@
-//! Plaintext (`.cells`), and bare pictures of cells.
+//! Plaintext (`.cells`), dblife, and bare pictures of cells.
 
 use std::io::{self, Read, Write};
 
@@ -6,13 +6,20 @@ use anyhow::{Result, bail, ensure};
 
 use super::Document;
 use super::encoder::{Encoder, Heading};
+use super::rule_finder::RuleFinder;
 use super::run_lengths::{Cursor, with_digit};
 use super::text::{after, each_line, excerpt};
 use crate::life::Span;
 use crate::support::FileFormat;
 
-pub(super) fn read_cells(bytes: &[u8]) -> Result<Document> {
+pub(super) fn read_cells(bytes: &[u8], _: &RuleFinder) -> Result<Document> {
     read_rows(bytes, |row, cursor| {
+        // dblife has a line of moves for its cursor, such as `1k3h@!`.
+        if row.ends_with(b"@!")
+            && row[..row.len() - 2].iter().all(|byte| byte.is_ascii_digit() || b"hjkl ".contains(byte))
+        {
+            return Ok(());
+        }
         let mut count = 0;
         for &byte in row {
             match byte {
@@ -27,7 +34,7 @@ pub(super) fn read_cells(bytes: &[u8]) -> Result<Document> {
     })
 }
 
-pub(super) fn read_picture(bytes: &[u8]) -> Result<Document> {
+pub(super) fn read_picture(bytes: &[u8], _: &RuleFinder) -> Result<Document> {
     read_rows(bytes, |row, cursor| {
         row.iter().try_for_each(|byte| match byte {
             b'.' | b' ' => cursor.put(1, 0),

@@ -7,9 +7,11 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::Document;
 use super::encoder::{Encoder, Heading};
+use super::rule_finder::RuleFinder;
 use super::rule_line::RuleLine;
 use super::run_lengths::Body;
 use super::text::{self, after, each_line, excerpt, number, words};
+use crate::life::Ending;
 use crate::life::{Point, Rect, Span};
 
 const LINE_LENGTH: usize = 70;
@@ -26,7 +28,7 @@ pub(super) fn has_header(bytes: &[u8]) -> bool {
     content.take(100).find(|line| is_header(line) || line.contains(&b'$')).is_some_and(is_header)
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Document> {
+pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
     let mut document = Document::default();
     let mut rule = RuleLine::default();
     let mut awaits_header = has_header(bytes);
@@ -39,13 +41,13 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
             return Ok(());
         } else if let Some(name) = line.strip_prefix(b"#r ") {
             ensure!(body.is_none(), "the rule must come before the cells");
-            rule = RuleLine::parse(name)?;
+            rule = RuleLine::parse(name, rules)?;
             return Ok(());
         } else if line.starts_with(b"#") {
             return read_comment(line, &mut document);
         } else if awaits_header && is_header(line) {
             awaits_header = false;
-            (size, line) = read_header(line, &mut rule)?;
+            (size, line) = read_header(line, &mut rule, rules)?;
         } else if awaits_header && !line.is_empty() {
             document.remarks.add_comment(line.strip_prefix(b"!").unwrap_or(line));
             return Ok(());
@@ -72,7 +74,9 @@ pub(super) fn read(bytes: &[u8]) -> Result<Document> {
         let header = Rect::around(Point::default(), size.0 as u32, size.1 as u32);
         let fits =
             (1..=grid.size.width().into()).contains(&size.0) && (1..=grid.size.height().into()).contains(&size.1);
-        document.position = Some(if fits { header } else { grid.rect() }.corner());
+        let corner = if fits { header } else { grid.rect() }.corner();
+        let along = |axis: usize, at: i64| if !fits && grid.edges.endings()[axis] == Ending::Endless { 0 } else { at };
+        document.position = Some(Point::new(along(0, corner.x), along(1, corner.y)));
     }
     Ok(Document { pattern: body.finish()?, rule: rule.rule, grid: rule.grid, ..document })
 }
@@ -117,7 +121,7 @@ fn read_extension(fields: &[u8], document: &mut Document) -> Result<()> {
 }
 
 /// Returns the size, and the start of the body if chat or mail has joined it to the header.
-fn read_header<'a>(line: &'a [u8], rule: &mut RuleLine) -> Result<((u64, u64), &'a [u8])> {
+fn read_header<'a>(line: &'a [u8], rule: &mut RuleLine, rules: &RuleFinder) -> Result<((u64, u64), &'a [u8])> {
     let value = |text: &'a [u8], key: &str| after(after(text, key)?, "=");
     let side = |text: &'a [u8], key: &str| -> Result<(u64, &'a [u8])> {
         let text =
@@ -127,13 +131,17 @@ fn read_header<'a>(line: &'a [u8], rule: &mut RuleLine) -> Result<((u64, u64), &
         Ok((number(digits)?, after(rest, ",").unwrap_or(rest)))
     };
     let (width, rest) = side(line, "x")?;
-    let (height, rest) = side(rest, "y")?;
+    let (height, mut rest) = side(rest, "y")?;
+    // Some old programs add the pattern's place, which Golly passes over.
+    while let Some(number) = value(rest, "h").or(value(rest, "v")) {
+        rest = &number[number.iter().take_while(|byte| byte.is_ascii_digit() || b"-, ".contains(byte)).count()..];
+    }
 
     let has_body = |word: &[u8]| word.iter().any(|byte| b"$!".contains(byte));
     let body_start = words(rest).find(|word| has_body(word)).map(|word| word.as_ptr().addr() - rest.as_ptr().addr());
     let (fields, body) = rest.split_at(body_start.unwrap_or(rest.len()));
     match value(fields, "rule") {
-        Some(name) => *rule = RuleLine::parse(name.strip_suffix(b",").unwrap_or(name))?,
+        Some(name) => *rule = RuleLine::parse(name.strip_suffix(b",").unwrap_or(name), rules)?,
         None if fields.is_empty() => {}
         None => bail!("{} in the header is not understood; only rule = may follow the size", excerpt(fields)),
     }

@@ -54,6 +54,8 @@ pub(super) struct Body {
     is_in_capitals: bool,
     /// Whether a space has cancelled a count, which is what Golly does.
     pub dropped_a_count: bool,
+    /// MCell has other prefixes for the higher states, and takes a state that the rule lacks as alive.
+    is_mcell: bool,
     pub is_closed: bool,
 }
 
@@ -62,8 +64,24 @@ impl Body {
     pub fn new(rule: RuleLine, text: &[u8]) -> Self {
         let items = super::text::lines(text).filter(|line| !line.trim_ascii().starts_with(b"#")).flatten();
         let telling = items.take_while(|&&byte| byte != b'!').find(|byte| b"oOA".contains(byte));
-        let is_in_capitals = rule.rule.states() == 2 && !rule.is_history && telling == Some(&b'O');
-        Self { rule, cursor: Cursor::default(), count: 0, is_in_capitals, dropped_a_count: false, is_closed: false }
+        let is_in_capitals = rule.rule.states() == 2 && telling == Some(&b'O');
+        Self {
+            rule,
+            cursor: Cursor::default(),
+            count: 0,
+            is_in_capitals,
+            dropped_a_count: false,
+            is_mcell: false,
+            is_closed: false,
+        }
+    }
+
+    pub fn of_mcell(rule: RuleLine) -> Self {
+        Self { is_mcell: true, ..Self::new(rule, b"") }
+    }
+
+    fn state(&self, state: u32) -> Result<u8> {
+        if self.is_mcell && state >= self.rule.rule.states().into() { Ok(1) } else { self.rule.state(state) }
     }
 
     pub fn read(&mut self, line: &[u8]) -> Result<()> {
@@ -75,10 +93,16 @@ impl Body {
             }
             let length = std::mem::take(&mut self.count).max(1);
             let state = match byte {
+                b'a'..=b'j'
+                    if self.is_mcell
+                        && let Some(letter) = bytes.next_if(|letter| matches!(letter, b'A'..=b'X')) =>
+                {
+                    self.state(u32::from(byte - b'a' + 1) * 24 + u32::from(letter - b'A') + 1)?
+                }
                 b'b' | b'.' => 0,
-                b'o' => 1,
+                b'o' | b'z' => 1,
                 b'B' | b'O' if self.is_in_capitals => u8::from(byte == b'O'),
-                b'A'..=b'X' => self.rule.state(u32::from(byte - b'A') + 1)?,
+                b'A'..=b'X' => self.state(u32::from(byte - b'A') + 1)?,
                 b'p'..=b'y' => match bytes.next_if(|letter| matches!(letter, b'A'..=b'X')) {
                     Some(letter) => self.rule.state(u32::from(byte - b'o') * 24 + u32::from(letter - b'A') + 1)?,
                     None => 1,

@@ -1,3 +1,5 @@
+mod rule_files;
+
 use std::io::Write;
 use std::path::Path;
 
@@ -45,8 +47,10 @@ fn each_case_gives_its_population_or_is_refused() {
         let overrides = Overrides { size: Some(size), ..Overrides::default() };
         let placed = open(&Path::new(CASES).join(&file)).and_then(|document| document.place(overrides));
         let population = placed.map(|(start, _)| {
-            let board = Board::new(size.width(), size.height(), &start.pattern.trimmed_spans());
-            board.advance(start.rule, true, start.generation, steps).pattern().population() as usize
+            let cells = start.pattern.tree_at(start.at).unwrap().pattern(size.rect());
+            let board =
+                Board::filling(size.rect(), &cells).advance(start.rule, start.grid.edges, start.generation, steps);
+            board.cells.iter().filter(|&&state| start.rule.is_counted(state)).count()
         });
         assert_eq!(population.as_ref().ok(), expected.as_ref(), "{file}: {population:?}");
     }
@@ -127,12 +131,16 @@ fn a_refusal_names_the_line_and_the_cause() {
         (4..=levels).fold("[M2]\n*$\n".to_owned(), |text, k| text + &format!("{k} {0} {0} {0} {0}\n", k - 3))
     };
     for (text, cause) in [
-        ("#C\nx = 3, y = 3\nbo$\n2bz!", "line 4: \"z\""),
+        ("#C\nx = 3, y = 3\nbo$\n2bk!", "line 4: \"k\""),
         ("x = 3, y = 3\n2B!", "line 2: the rule B3/S23 has no state 2"),
-        ("x = 3, y = 3, rule = LifeHistory\nAF!", "state 6"),
-        ("x = 3, y = 3, rule = B3/S23:T30,0\no!", "tube"),
-        ("x = 3, y = 3, rule = B3/S23:T30+5,20\no!", "shifted torus"),
-        ("x = 3, y = 3, rule = B3/S23:S30\no!", "sphere"),
+        ("x = 3, y = 3, rule = B3/S23:T30+1,0\no!", "a whole torus"),
+        ("x = 3, y = 3, rule = B3/S23:T30+5,20-1\no!", "only one side can have a shift"),
+        ("x = 3, y = 3, rule = B3/S23:S30,30\no!", "a sphere has one size"),
+        ("x = 3, y = 3, rule = B3/S23:K30*,20*\no!", "only one side can have a twist"),
+        ("x = 3, y = 3, rule = B3/S23:K0,20\no!", "endless side"),
+        ("x = 3, y = 3, rule = Bosco:K30,20\no!", "not on a Klein bottle"),
+        ("x = 1, y = 1, rule = Nowhere\no!", "\"Nowhere.rule\" is not in the pattern, in "),
+        ("#I :a 0 0\n#B a\n#P\n*", "#I"),
         ("x = 3, y = 3, rule = B03/S23:P30\no!", "wrapped edges"),
         ("x = 3, y = 3, rule = B3/S23:T8\n12o!", "12x1, too large for the 8x8 torus"),
         ("x = 3, y = 3, rle = B36/S23\no!", "not understood"),
@@ -142,7 +150,7 @@ fn a_refusal_names_the_line_and_the_cause() {
         ("x = 1, y = 1\n4000000000000000000$o!", "2^61"),
         ("#Life 1.06\n0 0\n9000000000000000000 0", "line 3: the cells would leave"),
         ("#Life 1.06\n0 0\n5", "line 3"),
-        ("#MCell 4.20\n#GAME Larger than Life", "Larger than Life"),
+        ("#MCell 4.20\n#GAME Weighted Life\n#L A", "Weighted Life"),
         ("#C nothing else", "no pattern"),
         ("Dear Sir", "line 1"),
         ("PK\x03\x04", "zip"),

@@ -1,0 +1,149 @@
+//! Finding rule files, carrying them in patterns, and zip archives.
+
+use std::io::{Cursor, Write};
+
+use proptest::prelude::*;
+
+use crate::formats::{
+    About, Heading, Overrides, RuleFinder, SeveralPatterns, open_with, pattern_format, read, write_pattern, write_tree,
+};
+use crate::life::testing::{picture, seeded};
+use crate::life::{Point, Quadtree, Rect, Rule};
+use crate::support::{Output, UNWATCHED};
+
+/// A rule that is known by its number of states.
+fn table(states: u16) -> String {
+    format!("@RULE Mine\n@TABLE\nn_states:{states}\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,1\n")
+}
+
+fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+const PATTERN: &str = "x = 1, y = 1, rule = Mine\nA!\n";
+
+#[test]
+fn a_rule_is_looked_for_in_order_and_never_outside_its_folders() {
+    let (folder, named) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let (path, finder) = (folder.path().join("a.rle"), RuleFinder::new(Some(named.path().to_owned())));
+    let states = |pattern: &str| {
+        std::fs::write(&path, pattern)
+            .map(|()| open_with(&path, &finder).map(|document| document.rule.states()))
+            .unwrap()
+    };
+    let missing = format!("{:#}", states(PATTERN).unwrap_err());
+    assert!([folder.path(), named.path()].iter().all(|place| missing.contains(place.to_str().unwrap())), "{missing}");
+
+    std::fs::write(named.path().join("Mine.rule"), table(3)).unwrap();
+    assert_eq!(states(PATTERN).unwrap(), 3);
+    std::fs::write(folder.path().join("Mine.rule"), table(4).replace('\n', "\r\n")).unwrap();
+    assert_eq!(states(PATTERN).unwrap(), 4);
+    assert_eq!(states(&format!("{PATTERN}{}", table(5))).unwrap(), 5);
+    std::fs::write(folder.path().join("WireWorld.rule"), table(6)).unwrap();
+    assert_eq!(states(&PATTERN.replace("Mine", "WireWorld")).unwrap(), 6);
+
+    let outside = format!("../{}/Mine", named.path().file_name().unwrap().to_str().unwrap());
+    assert!(states(&PATTERN.replace("Mine", &outside)).is_err());
+    assert!(finder.find(named.path().join("Mine").to_str().unwrap()).is_err());
+    std::fs::write(folder.path().join("Mine.rule"), table(4) + "0,9,0,0,0,1").unwrap();
+    assert!(format!("{:#}", states(PATTERN).unwrap_err()).contains("Mine.rule: line 7: there is no state 9"));
+}
+
+#[test]
+fn a_saved_pattern_carries_a_table_that_could_not_be_found_again() {
+    let (folder, cells) = (tempfile::tempdir().unwrap(), picture("oo"));
+    for (rule, is_carried) in
+        [(Rule::of_table("Other name", &table(3)).unwrap(), true), ("WireWorld".parse().unwrap(), false)]
+    {
+        let heading = Heading {
+            frame: Rect::new(Point::default(), 2, 1),
+            grid: None,
+            rule,
+            generation: 0,
+            about: &About::default(),
+        };
+        let [rle, tree] = ["a.rle", "a.mc"]
+            .map(|name| folder.path().join(name))
+            .map(|path| Output::new(&path, pattern_format(&path).unwrap()).unwrap());
+        write_pattern(&rle, &heading, UNWATCHED, |sink| cells.spans().try_for_each(sink)).unwrap();
+        write_tree(&tree, &heading, &Quadtree::of(&cells, Point::default()).unwrap(), UNWATCHED).unwrap();
+        for bytes in [rle, tree].map(|output| std::fs::read(output.path()).unwrap()) {
+            let document = read(&bytes).unwrap();
+            assert_eq!(
+                (document.rule.to_string(), document.rule.states(), document.pattern.population()),
+                (rule.to_string(), rule.states(), 2)
+            );
+            assert_eq!(
+                (String::from_utf8(bytes).unwrap().contains("@TABLE"), document.remarks.about.comments.len()),
+                (is_carried, 0)
+            );
+        }
+    }
+}
+
+#[test]
+fn life_history_runs_as_life_unless_it_is_kept_or_has_a_boundary() {
+    let start = |body: &str, overrides| {
+        read(format!("x = 3, y = 1, rule = LifeHistory\n{body}!").as_bytes())
+            .unwrap()
+            .place(overrides)
+            .map(|(start, _)| (start.rule.to_string(), start.pattern.population()))
+    };
+    assert_eq!(start("ABC", Overrides::default()).unwrap(), ("B3/S23".to_owned(), 2));
+    assert_eq!(start("ABC", Overrides::AS_IN_GOLLY).unwrap(), ("LifeHistory".to_owned(), 3));
+    assert_eq!(start("ABF", Overrides::default()).unwrap(), ("LifeHistory".to_owned(), 3));
+    assert!(
+        start("ABF", Overrides { rule: Some(Rule::life()), ..Overrides::default() })
+            .unwrap_err()
+            .to_string()
+            .contains("state 6")
+    );
+}
+
+#[test]
+fn a_zip_opens_its_one_pattern_and_offers_several() {
+    let (rule, pattern) = (table(3), PATTERN.as_bytes());
+    let one = zip(&[
+        ("rules/Mine.rule", rule.as_bytes()),
+        ("__MACOSX/._Mine.rule", b"\0"),
+        ("README", b"words"),
+        ("demo", pattern),
+    ]);
+    assert_eq!(read(&one).unwrap().rule.states(), 3);
+    assert!(read(&zip(&[("a.lua", b"")])).unwrap_err().to_string().contains("holds no pattern"));
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.zip");
+    std::fs::write(&path, zip(&[("in/a.rle", b"o!"), ("in/b.rle", b"2o!")])).unwrap();
+    let error = open_with(&path, &RuleFinder::default()).unwrap_err();
+    assert_eq!(error.downcast_ref::<SeveralPatterns>().unwrap().0, ["in/a.rle", "in/b.rle"]);
+    assert_eq!(open_with(&path.join("in/b.rle"), &RuleFinder::default()).unwrap().pattern.population(), 2);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_zip_that_claims_too_much_is_refused() {
+    let mut bomb = zip(&[("a.rle", b"o!")]);
+    let entry = bomb.windows(4).position(|start| start == b"PK\x01\x02").unwrap();
+    bomb[entry + 24..entry + 28].copy_from_slice(&(1u32 << 30).to_le_bytes());
+    assert!(format!("{:#}", read(&bomb).unwrap_err()).contains("limit of 256 MiB"));
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn a_damaged_zip_is_refused_or_read_rightly(changes in prop::collection::vec((0..1000usize, any::<u8>()), 1..4)) {
+        let mut bytes = zip(&[("Mine.rule", table(3).as_bytes()), ("a.rle", PATTERN.as_bytes())]);
+        let length = bytes.len();
+        changes.into_iter().for_each(|(at, byte)| bytes[4 + at % (length - 4)] = byte);
+        if let Ok(document) = read(&bytes) {
+            prop_assert_eq!((document.rule.states(), document.pattern.population()), (3, 1));
+        }
+    }
+}
