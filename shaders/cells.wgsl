@@ -20,6 +20,9 @@ struct Layout {
     planes: u32,
     states: u32,
     wraps: u32,
+    soup_states: u32,  // how many states, from 1 up, a soup is drawn from
+    counts_odd: u32,   // whether the population is of the odd states alone
+    is_twisted: u32,   // whether edges are joined in a way that a torus's are not
 }
 
 @group(0) @binding(0) var<uniform> grid: Layout;

@@ -5,8 +5,8 @@
 
 struct Copying {
     source: vec2u,   // the rectangle's corner in the grid that is read
-    live_only: u32,  // whether dying cells are dropped
-    padding: u32,
+    planes: u32,     // how many of its bit planes are read; the others count as empty
+    states: u32,     // cells in this state or a higher one are dropped; 0 drops none
 }
 
 @group(0) @binding(5) var<uniform> copying: Copying;
@@ -17,13 +17,14 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     if !site.exists { return; }
     let source = copying.source + vec2u(site.column * TEXEL + site.start, site.y) - region.corner;
     let count = site.end - site.start;
+    // The cells whose state is below the limit, found from the lowest bit up.
+    var is_kept = select(NONE, ALL, copying.states == 0u);
+    for (var plane = 0u; plane < select(copying.planes, 0u, copying.states == 0u); plane++) {
+        let is_clear = ~load_span(source.x, count, source.y, plane);
+        is_kept = select(is_clear & is_kept, is_clear | is_kept, ((copying.states >> plane) & 1u) == 1u);
+    }
     for (var plane = 0u; plane < next_grid.planes; plane++) {
-        var cells = NONE;
-        if copying.live_only == 0u {
-            cells = load_span(source.x, count, source.y, plane);
-        } else if plane == 0u {
-            cells = load_live_span(source.x, count, source.y);
-        }
-        store(site, plane, shift_right(cells, site.start), ALL);
+        let cells = load_span(source.x, select(0u, count, plane < copying.planes), source.y, plane);
+        store(site, plane, shift_right(cells & is_kept, site.start), ALL);
     }
 }

@@ -13,12 +13,17 @@ struct Filling {
 
 @group(0) @binding(5) var<uniform> filling: Filling;
 
-fn soup(corner: vec2u) -> vec4u {
+fn soup(corner: vec2u, plane: u32) -> vec4u {
     var cells = NONE;
-    for (var bit = 0u; bit < select(32u, 0u, filling.threshold == 0u); bit++) {
+    for (var bit = 0u; bit < select(32u, 0u, filling.threshold == 0u || (next_grid.soup_states >> plane) == 0u); bit++) {
         let x = corner.x + bit * 4u + vec4u(0u, 1u, 2u, 3u);
         let random = random_bits(x, vec4u(corner.y), filling.keys);
-        cells |= vec4u(random < vec4u(filling.threshold)) << vec4u(bit);
+        var lives = vec4u(random < vec4u(filling.threshold));
+        // A loop, since a CPU would run through a mere branch.
+        for (var turn = 1u; turn < min(next_grid.soup_states, 2u); turn++) {
+            lives &= state_bit(random, next_grid.soup_states, plane);
+        }
+        cells |= lives << vec4u(bit);
     }
     return cells;
 }
@@ -27,8 +32,8 @@ fn soup(corner: vec2u) -> vec4u {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
     let site = site_of(group, local);
     if !site.exists { return; }
-    let cells = soup(filling.origin + vec2u(site.column * TEXEL, site.y) - region.corner);
+    let corner = filling.origin + vec2u(site.column * TEXEL, site.y) - region.corner;
     for (var plane = 0u; plane < next_grid.planes; plane++) {
-        store(site, plane, select(NONE, cells, plane == 0u), cells_between(site.start, site.end));
+        store(site, plane, soup(corner, plane), cells_between(site.start, site.end));
     }
 }

@@ -1,5 +1,5 @@
 // Fills a rectangle with a soup that has a shape. It is the twin of `life/soup/shaped.rs`, and saved
-// journals depend on it, so it must never change.
+// journals depend on it, so the cells that it gives must never change.
 
 #import cells
 #import edit/islands
@@ -64,11 +64,11 @@ fn level_of(block: vec2u) -> u32 {
     }
 }
 
-fn soup(first: vec2i) -> vec4u {
+fn soup(first: vec2i, plane: u32) -> vec4u {
     var cells = NONE;
     var block = vec2u(0xffffffffu);
     var threshold = 0u;
-    for (var x = 0u; x < TEXEL; x++) {
+    for (var x = 0u; x < select(TEXEL, 0u, (next_grid.soup_states >> plane) == 0u); x++) {
         let source = source_of(first + vec2i(i32(x), 0));
         let index = vec2u(source - shaping.frame_corner);
         let is_framed = all(index < shaping.frame_size);
@@ -78,7 +78,11 @@ fn soup(first: vec2i) -> vec4u {
             let level = level_of(block);
             threshold = select((shaping.threshold >> 8u) * level, shaping.threshold, level == 256u);
         }
-        let lives = is_framed && random_bits(vec4u(u32(source.x)), vec4u(u32(source.y)), shaping.keys).x < threshold;
+        let random = random_bits(vec4u(u32(source.x)), vec4u(u32(source.y)), shaping.keys);
+        var lives = is_framed && random.x < threshold;
+        for (var turn = 1u; turn < min(next_grid.soup_states, 2u); turn++) {
+            lives &= state_bit(random, next_grid.soup_states, plane).x == 1u;
+        }
         cells |= vec4u(vec4u(0u, 1u, 2u, 3u) == vec4u(x % 4u)) * (u32(lives) << (x / 4u));
     }
     return cells;
@@ -88,8 +92,8 @@ fn soup(first: vec2i) -> vec4u {
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
     let site = site_of(group, local);
     if !site.exists { return; }
-    let cells = soup(grid_corner() + vec2i(vec2u(site.column * TEXEL, site.y)));
+    let first = grid_corner() + vec2i(vec2u(site.column * TEXEL, site.y));
     for (var plane = 0u; plane < next_grid.planes; plane++) {
-        store(site, plane, select(NONE, cells, plane == 0u), cells_between(site.start, site.end));
+        store(site, plane, soup(first, plane), cells_between(site.start, site.end));
     }
 }

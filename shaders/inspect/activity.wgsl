@@ -15,7 +15,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     let share = share_of(invocation(group, local, GROUP), BLOCK_ROWS);
     let column = share.left / TEXEL;
     for (var y = share.top; y < share.bottom; y++) {
-        let changed = load_texel(column, y, 0u) ^ load_from(other, column, y, 0u);
+        var changed = NONE;
+        for (var plane = 0u; plane < grid.planes; plane++) {
+            changed |= load_texel(column, y, plane) ^ load_from(other, column, y, plane);
+        }
         if all(changed == NONE) { continue; }
 
         let region = vec2u(share.left, share.top) * REGIONS / area.size;

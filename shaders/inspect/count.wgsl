@@ -7,6 +7,8 @@
 #const TALLIES
 
 const BYTES = vec4u(0u, 8u, 16u, 24u);
+// Set in the count of a block that has any cell, even one that the population leaves out.
+const IS_OCCUPIED = 0x80000000u;
 
 // Starts as zeros, which is why the top-left corner is held complemented.
 struct Tally {
@@ -44,18 +46,19 @@ fn count_block(share: Share) -> Block {
     var hash = NONE;
     for (var y = share.top; y < share.bottom; y++) {
         var occupied = NONE;
+        var counted = NONE;
         for (var plane = 0u; plane < grid.planes; plane++) {
             let bits = load_share(share, y, plane);
             occupied |= bits;
+            counted |= select(NONE, bits, plane == 0u || grid.counts_odd == 0u);
             hash += mix_bits(bits ^ (column_key + mix_bits(vec4u(y * 8u + plane))));
         }
-        let found = population(occupied);
-        cells += found;
+        cells += population(counted);
         columns |= occupied;
-        rows = select(rows, max(rows, vec2u(~y, y)), found != 0u);
+        rows = select(rows, max(rows, vec2u(~y, y)), any(occupied != NONE));
     }
     let bounds = vec4u(first_and_last(columns), vec2u(~rows.x, rows.y) - share.top);
-    return Block(cells, total(bounds << BYTES), vec2u(total(hash), total(mix_bits(hash))));
+    return Block(cells | select(0u, IS_OCCUPIED, rows.x != 0u), total(bounds << BYTES), vec2u(total(hash), total(mix_bits(hash))));
 }
 
 @compute @workgroup_size(GROUP)
@@ -74,7 +77,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
 
     let tally = group.x % TALLIES;
     let bounds = ((vec4u(block.bounds) >> BYTES) & vec4u(0xffu)) + vec2u(share.left, share.top).xxyy;
-    add_population(tally, block.cells);
+    add_population(tally, block.cells & ~IS_OCCUPIED);
     atomicMax(&tallies[tally].not_left, ~bounds.x);
     atomicMax(&tallies[tally].right, bounds.y);
     atomicMax(&tallies[tally].not_top, ~bounds.z);

@@ -1,6 +1,7 @@
 // Sums some rows of one level of the overview into the next, whose blocks are four times as wide and high.
 
 #import cells
+#import view/tints
 #const GROUP
 
 struct Coarsening {
@@ -30,10 +31,12 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     let block = vec2u(index % coarsening.width, coarsening.first_row + index / coarsening.width);
     let end = min(4u * block + 4u, coarsening.source_size);
     var sum = vec2u(0u);
+    var colours = vec4f(0.0);
     for (var y = 4u * block.y; y < end.y; y++) {
         for (var x = 4u * block.x; x < end.x; x++) {
             sum += source_counts(x, y);
+            colours += summable(source_counts(x, y));
         }
     }
-    coarse[coarsening.start + block.y * coarsening.width + block.x] = sum;
+    coarse[coarsening.start + block.y * coarsening.width + block.x] = select(sum, vec2u(sum.x, packed_tint(colours)), COLOURED);
 }

@@ -1,15 +1,13 @@
 // Guesses the age of a live cell that has no history, from what is about to happen round it.
 
 #import cells
-
-// A bit for each 3x3 square, with north-west highest.
-@group(0) @binding(11) var<uniform> transitions: array<vec4u, 4>;
+#import view/rule
 
 // `rows` holds five rows of five cells, with north-west highest.
 fn changes_at(rows: u32, shift: u32) -> bool {
     let near = rows >> shift;
     let square = (near & 7u) | ((near >> 2u) & 0x38u) | ((near >> 4u) & 0x1c0u);
-    let lives = (transitions[square / 128u][square / 32u % 4u] >> (square % 32u)) & 1u;
+    let lives = (rule_look.transitions[square / 128u][square / 32u % 4u] >> (square % 32u)) & 1u;
     return lives != ((square >> 4u) & 1u);
 }
 

@@ -3,6 +3,7 @@
 #import cells
 #import changes
 #import view/count
+#import view/rule
 
 #const GROUP
 
@@ -22,6 +23,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     let bottom = min((row + 1u) * refresh.block, grid.height);
     if !may_have_changed(column, row * refresh.block, bottom) { return; }
 
+    if COLOURED {
+        refresh_colours(column, row, bottom);
+        return;
+    }
     var quarters = vec4u(0u);
     for (var y = row * refresh.block; y < bottom; y++) {
         let seen = see(column, y);
@@ -32,6 +37,18 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     for (var block = 0u; block < blocks; block++) {
         let belongs = vec4u(0u, 32u, 64u, 96u) / refresh.block == vec4u(block);
         overview[block_index(column * blocks + block, row, refresh.block)] = total(select(NONE, quarters, belongs));
+    }
+}
+
+fn refresh_colours(column: u32, row: u32, bottom: u32) {
+    let blocks = TEXEL / refresh.block;
+    for (var block = 0u; block < blocks; block++) {
+        let cells = cells_between(block * refresh.block, (block + 1u) * refresh.block);
+        var sum = vec4f(0.0);
+        for (var y = row * refresh.block; y < bottom; y++) {
+            sum += summed_colours(column, y, cells, NONE, NONE, vec2f(0.0));
+        }
+        overview[block_index(column * blocks + block, row, refresh.block)] = u32(sum.x) | (packed_tint(sum) << 16u);
     }
 }
 

@@ -7,6 +7,7 @@
 #import view/guess
 #import view/landscape
 #import view/palette
+#import view/rule
 #const ACTIVITY
 #const LANDSCAPE
 
@@ -100,11 +101,11 @@ fn overlap(at: u32, remaining: u32, side: u32) -> vec2u {
     return vec2u(min(end - at, remaining), end - start);
 }
 
-// The same as count_cells, taking each block's cells as evenly spread.
-fn count_blocks(box: Box) -> vec2f {
+// The sums of the blocks in a box, taking each block's cells as evenly spread.
+fn count_blocks(box: Box) -> vec4f {
     let blocks = box.size / sampling.level_block + 2u;
     let stride = blocks.x * blocks.y / MOST_BLOCKS + 1u;
-    var sum = vec2f(0.0);
+    var sum = vec4f(0.0);
     var rows = 0u;
     for (var down = 0u; down < box.size.y;) {
         let y = wrap_once(box.start.y + down, grid.height);
@@ -113,7 +114,7 @@ fn count_blocks(box: Box) -> vec2f {
             let x = wrap_once(box.start.x + across, grid.width);
             let wide = overlap(x, box.size.x - across, grid.width);
             let counts = counts_of_block(vec2u(x, y) / sampling.level_block);
-            sum += vec2f(counts) * f32(wide.x * tall.x) / f32(wide.y * tall.y);
+            sum += summable(counts) * f32(wide.x * tall.x) / f32(wide.y * tall.y);
             across += wide.x;
         }
         rows += tall.x;
@@ -157,7 +158,7 @@ fn sample_cells(@builtin(global_invocation_id) id: vec3u) {
     let kept = recall(id.xy);
     let before = Memory(kept.y == 1u, kept.x & 0xffu, (kept.x >> 8u) & 0xffu, f32(kept.x >> 16u) / 65535.0);
     var memory = aged(before, state == 1u);
-    let is_stranger = state == 1u && !before.is_known && palette.trail.a > 0.0;
+    let is_stranger = state == 1u && !before.is_known && palette.trail.a > 0.0 && !COLOURED;
     memory.age = select(memory.age, guessed_age(box.start, is_stranger), is_stranger);
     memory.level = mix(before.level, f32(state == 1u), select(1.0, sampling.blend, before.is_known));
     remember(id.xy, memory.age | (memory.trail << 8u) | (u32(memory.level * 65535.0) << 16u));
@@ -169,7 +170,7 @@ fn sample_cells(@builtin(global_invocation_id) id: vec3u) {
     if ACTIVITY {
         is_changing = count_cells(box_between(cell - 2.0, cell + 3.0)).y > 0.0;
     }
-    paint(sample, box, cell_colour(state, memory, is_changing));
+    paint(sample, box, select(cell_colour(state, memory, is_changing), state_colour(state), COLOURED));
 }
 
 // `counts` are the occupied and the changed cells in the box.
@@ -183,9 +184,18 @@ fn finish_density(sample: vec2u, box: Box, counts: vec2f) {
     paint(sample, box, select(density_colour(levels.x, counts.y, under), landscape_colour(levels), LANDSCAPE));
 }
 
+// `sums` are as `summable` gives them.
+fn finish_sums(sample: vec2u, box: Box, sums: vec4f) {
+    if COLOURED {
+        paint(sample, box, mix(palette.ground.rgb, sums.yzw / max(sums.x, 1e-6), brightness(sums.x, area(box))));
+    } else {
+        finish_density(sample, box, sums.xy);
+    }
+}
+
 @compute @workgroup_size(8, 8)
 fn sample_overview(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= sampling.size) { return; }
     let box = box_of(id.xy);
-    finish_density(id.xy, box, count_blocks(box));
+    finish_sums(id.xy, box, count_blocks(box));
 }

@@ -2,6 +2,7 @@
 // A tile is 16 by 16 blocks, and equal squares of the tree share one.
 
 #import view/sample
+#import view/tints
 #const COMPARES
 
 struct Tiling {
@@ -14,18 +15,21 @@ struct Tiling {
 @group(0) @binding(12) var<uniform> tiling: Tiling;
 
 // `overview` starts with two words for each tile in view: where the counts of its occupied cells are, and of
-// its changing ones. 0 stands for none.
-fn counts_at(block: vec2i) -> vec2f {
+// its changing ones or their colours. 0 stands for none.
+fn counts_at(block: vec2i) -> vec4f {
     let tile = vec2u(block) / 16u;
-    if any(tile >= tiling.tiles) { return vec2f(0.0); }
+    if any(tile >= tiling.tiles) { return vec4f(0.0); }
     let index = 2u * (tile.y * tiling.tiles.x + tile.x);
     let within = u32(block.y % 16 * 16 + block.x % 16);
-    var counts = vec2f(0.0);
-    for (var kind = 0u; kind < select(1u, 2u, COMPARES); kind++) {
+    var words = vec2u(0u);
+    for (var kind = 0u; kind < select(1u, 2u, COMPARES || COLOURED); kind++) {
         let first = overview[index + kind];
-        if first != 0u { counts[kind] = bitcast<f32>(overview[first + within]); }
+        if first != 0u {
+            words[kind] = overview[first + within];
+        }
     }
-    return counts;
+    let counts = bitcast<vec2f>(words);
+    return select(vec4f(counts, 0.0, 0.0), counts.x * vec4f(1.0, unpack4x8unorm(words.y).rgb), COLOURED);
 }
 
 @compute @workgroup_size(8, 8)
@@ -33,7 +37,7 @@ fn sample_tiles(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= sampling.size) { return; }
     let near = tiling.start + vec2f(id.xy) * tiling.blocks_per_pixel;
     let far = near + tiling.blocks_per_pixel;
-    var counts = vec2f(0.0);
+    var counts = vec4f(0.0);
     for (var y = floor(near.y); y < far.y; y += 1.0) {
         for (var x = floor(near.x); x < far.x; x += 1.0) {
             let block = vec2f(x, y);
@@ -42,5 +46,5 @@ fn sample_tiles(@builtin(global_invocation_id) id: vec3u) {
         }
     }
     // A box that has the area of the pixel.
-    finish_density(id.xy, Box(vec2u(0u), vec2u(1u), vec2f(0.0), vec2f(1.0 - sampling.cells_per_sample)), counts);
+    finish_sums(id.xy, Box(vec2u(0u), vec2u(1u), vec2f(0.0), vec2f(1.0 - sampling.cells_per_sample)), counts);
 }

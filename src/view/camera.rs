@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result};
 
 use super::coordinate::Coordinate;
-use crate::life::{Edges, Grid, GridSize, Point, Rect};
+use crate::life::{Grid, GridSize, Point, Rect};
 use crate::support::quoted;
 
 /// A size in physical pixels, at least 1x1.
@@ -85,7 +85,7 @@ impl Camera {
         // Cells are sharpest at a whole number of pixels.
         let roomy =
             roomy.map(|roomy| Self { zoom: if roomy.zoom > 2.0 { roomy.zoom.floor() } else { roomy.zoom }, ..roomy });
-        roomy.filter(|roomy| roomy.zoom > whole.zoom || grid.edges == Edges::Open).unwrap_or(whole)
+        roomy.filter(|roomy| roomy.zoom > whole.zoom || grid.can_grow()).unwrap_or(whole)
     }
 
     /// The top-left corner of the view. It moves by whole pixels, so that panning never shimmers.
@@ -116,13 +116,18 @@ impl Camera {
         Self { center: [0, 1].map(|axis| self.center[axis] + offset(axis) * (1.0 / self.zoom - 1.0 / zoom)), zoom }
     }
 
+    /// What must be in view for a rectangle of hexagons to be, since its rows slant.
+    pub fn slanted_bounds(rect: Rect) -> Rect {
+        Rect::around(rect.middle(), rect.width.saturating_add(rect.height / 2), rect.height)
+    }
+
     pub fn panned(self, pixels: [f64; 2]) -> Self {
         Self { center: [0, 1].map(|axis| self.center[axis] + pixels[axis] / self.zoom), ..self }
     }
 
     /// The same view with its centre on the grid: wrapped on a torus, and stopped at any other edge.
     pub fn on(self, grid: Grid) -> Self {
-        let rect = if grid.is_open() { Rect::PLANE } else { grid.rect() };
+        let rect = if grid.is_open() { Rect::PLANE } else { grid.reaching(Rect::PLANE).rect() };
         let place = |at: Coordinate, start: i64, side: i64| match (
             Coordinate::of_cell(start),
             Coordinate::of_cell(start + side),

@@ -10,17 +10,21 @@ mod picture;
 mod pipelines;
 mod placement;
 mod renderer;
+mod rule_look;
 mod scene;
+mod slant;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod tiles;
+mod tree_tints;
 mod zoom_path;
 
 pub(crate) use camera::{Camera, Resolution};
 pub(crate) use canvas::{Canvas, Image};
 pub(crate) use renderer::{Renderer, render_pass};
 pub(crate) use scene::{Look, Scene};
+pub(crate) use slant::{SLANT, hexagon_at, unslanted};
 pub(crate) use theme::Theme;
 pub(crate) use zoom_path::ZoomPath;
 

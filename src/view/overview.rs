@@ -131,6 +131,7 @@ impl Overview {
         pipelines: &mut Pipelines,
         encoder: &mut wgpu::CommandEncoder,
         frame: &TextureFrame,
+        rule_look: &wgpu::Buffer,
     ) -> Result<()> {
         let (cells, Level { block, size: [_, all_rows], .. }) = (&frame.cells, self.levels[0]);
         if !self.is_sweeping() {
@@ -156,6 +157,7 @@ impl Overview {
                     &self.counts,
                     &changes.woken_by,
                     &changes.uniform,
+                    rule_look,
                 ],
             );
             bound.run(encoder, folded(cells.layout().columns * refresh.rows, GROUP));
@@ -183,7 +185,8 @@ impl Overview {
         frame: &TextureFrame,
         mut rows: Range<u32>,
     ) -> Result<()> {
-        let (program, cells) = (pipelines.compute(gpu, Stage::Coarsen, Features::NONE)?, &frame.cells);
+        let features = Features { coloured: self.goal.and_then(|(_, features)| features.coloured), ..Features::NONE };
+        let (program, cells) = (pipelines.compute(gpu, Stage::Coarsen, features)?, &frame.cells);
         for (source, level) in self.levels.iter().zip(&self.levels[1..]) {
             rows = rows.start / 4..rows.end.div_ceil(4);
             let coarsening = Coarsening {

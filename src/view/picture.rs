@@ -11,6 +11,7 @@ use super::pipelines::{Features, Pipelines, Stage};
 use super::placement::{Placement, Sampling};
 use super::scene::{Look, Scene};
 use super::tiles::{Tiles, typical_densities};
+use super::tree_tints::TreeTints;
 use crate::engine::{CellTextures, Frame, FrameCells, TextureFrame};
 use crate::gpu::{Gpu, Resource};
 use crate::life::{Generation, Quadtree, Rule};
@@ -40,6 +41,7 @@ pub(super) struct Picture {
     margins: Margins,
     /// The part of a tree that was drawn last.
     window: Option<CellTextures>,
+    tints: Option<TreeTints>,
     source: Option<SampledFrom>,
     fading_frames: u32,
 }
@@ -73,6 +75,7 @@ impl Picture {
             exposure: Exposure::new(gpu),
             margins: Margins::WHOLE,
             window: None,
+            tints: None,
             source: None,
             fading_frames: 0,
         })
@@ -95,7 +98,7 @@ impl Picture {
         scene: &Scene,
         placement: Placement,
     ) -> Result<()> {
-        let &mut Context { gpu, ref mut pipelines, frame, overview, palette, features } = context;
+        let &mut Context { gpu, ref mut pipelines, frame, overview, palette, rule_look, features } = context;
         let overview = overview.filter(|_| placement.stage == Stage::Blocks);
         let edition = overview.map_or(0, |overview| overview.edition);
         let source = SampledFrom {
@@ -150,7 +153,11 @@ impl Picture {
                     );
                 }
                 if placement.stage == Stage::Tiles {
-                    tiles = Some(Tiles::of(std::mem::replace(&mut trees, [none; 2]), scene, self.pixels).upload(gpu)?);
+                    self.tints.take_if(|tints| tints.rule != frame.rule);
+                    let tints = features.coloured.map(|_| self.tints.get_or_insert_with(|| TreeTints::new(frame.rule)));
+                    tiles = Some(
+                        Tiles::of(std::mem::replace(&mut trees, [none; 2]), tints, scene, self.pixels).upload(gpu)?,
+                    );
                 }
                 let window = CellTextures::of_tree(
                     gpu,
@@ -170,7 +177,7 @@ impl Picture {
         let counts = tiles.as_ref().map_or(counts, |(counts, _)| counts);
         let uniform = gpu.uniform(&sampling);
         let program = pipelines.compute(gpu, placement.stage, features)?;
-        let transitions = gpu.uniform(&frame.rule.shown_transitions(frame.generation).words());
+
         let sampled = (placement.stage == Stage::Areas).then(|| gpu.uniform(&placement.sampled));
         let mut resources: Vec<&dyn Resource> =
             vec![cells.uniform(), cells.current(), cells.other(), &uniform, palette, counts];
@@ -180,7 +187,7 @@ impl Picture {
             &self.view,
             coarse,
             &self.exposure.typical,
-            &transitions,
+            rule_look,
         ]);
         if let Some(last) = sampled.as_ref().or(tiles.as_ref().map(|(_, tiling)| tiling)) {
             resources.push(last);
@@ -198,5 +205,6 @@ pub(super) struct Context<'a> {
     pub frame: &'a Frame,
     pub overview: Option<&'a Overview>,
     pub palette: &'a wgpu::Buffer,
+    pub rule_look: &'a wgpu::Buffer,
     pub features: Features,
 }

@@ -12,9 +12,9 @@ use crate::support::decode;
 
 /// The files that may be reloaded. None of them can change a cell.
 #[rustfmt::skip]
-const FILES: [(&str, &str); 12] = shader_files![
+const FILES: [(&str, &str); 15] = shader_files![
     "view/coarsen", "view/colour", "view/count", "view/draw", "view/exposure", "view/guess", "view/landscape",
-    "view/overview", "view/palette", "view/runs", "view/sample", "view/tiles",
+    "view/overview", "view/palette", "view/rule", "view/runs", "view/sample", "view/states", "view/tiles", "view/tints",
 ];
 /// The pixels that one invocation of [`Stage::Areas`] samples.
 pub(super) const RUN: u32 = 4;
@@ -26,15 +26,33 @@ pub(super) enum Stage {
     Exposure,
     Cells,
     Areas,
+    /// Takes the place of `Areas` under a rule whose states have colours.
+    States,
     Blocks,
     Tiles,
-    /// The render pass, and whether it magnifies.
-    Draw(bool),
+    /// The render pass.
+    Draw(Magnified),
+}
+
+/// What the render pass makes of a sample.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Magnified {
+    Pixel,
+    Square,
+    Hexagon,
 }
 
 impl Stage {
-    pub const COMPUTE: [Self; 7] =
-        [Self::Overview, Self::Coarsen, Self::Exposure, Self::Cells, Self::Areas, Self::Blocks, Self::Tiles];
+    pub const COMPUTE: [Self; 8] = [
+        Self::States,
+        Self::Overview,
+        Self::Coarsen,
+        Self::Exposure,
+        Self::Cells,
+        Self::Areas,
+        Self::Blocks,
+        Self::Tiles,
+    ];
 
     fn module(self) -> &'static str {
         match self {
@@ -43,6 +61,7 @@ impl Stage {
             Self::Exposure => "view/exposure",
             Self::Cells | Self::Blocks => "view/sample",
             Self::Areas => "view/runs",
+            Self::States => "view/states",
             Self::Tiles => "view/tiles",
             Self::Draw(_) => "view/draw",
         }
@@ -58,17 +77,22 @@ pub(super) struct Features {
     pub landscape: bool,
     /// Whether the rule has more than one bit plane.
     pub has_planes: bool,
+    /// The bit planes, if cells are drawn in the colours of their states.
+    pub coloured: Option<u32>,
 }
 
 impl Features {
-    pub const NONE: Self = Self { compares: false, activity: false, landscape: false, has_planes: false };
-    pub const ALL: Self = Self { compares: true, activity: true, landscape: true, has_planes: true };
+    pub const NONE: Self =
+        Self { compares: false, activity: false, landscape: false, has_planes: false, coloured: None };
+    pub const ALL: Self = Self { compares: true, activity: true, landscape: true, has_planes: true, coloured: None };
 
     pub fn of(frame: &Frame, scene: &Scene) -> Self {
+        let coloured = (frame.rule.has_colours() && !scene.look.activity).then(|| frame.rule.bit_planes());
         Self {
-            compares: scene.needs_activity() && frame.shows_activity,
+            coloured,
+            compares: scene.needs_activity() && frame.shows_activity && coloured.is_none(),
             activity: scene.look.activity,
-            landscape: scene.look.is_landscape(),
+            landscape: scene.look.is_landscape() && coloured.is_none(),
             has_planes: frame.rule.bit_planes() > 1,
         }
     }
@@ -103,12 +127,20 @@ impl Shaders {
     }
 
     fn link(&self, stage: Stage, features: Features) -> Result<Linked> {
-        self.0
-            .clone()
+        let mut linker = self.0.clone();
+        // A `sample.wgsl` that was edited from an earlier version lacks what these stages need of it.
+        if matches!(stage, Stage::States | Stage::Tiles) && !linker.module("view/sample").contains("fn finish_sums") {
+            linker = linker.with_files(&FILES);
+        }
+        linker
             .with_flag("COMPARES", features.compares)
             .with_flag("ACTIVITY", features.activity)
             .with_flag("LANDSCAPE", features.landscape)
-            .with_flag("MAGNIFIES", stage == Stage::Draw(true))
+            .with_flag("MAGNIFIES", stage != Stage::Draw(Magnified::Pixel))
+            .with_flag("HEXAGONS", stage == Stage::Draw(Magnified::Hexagon))
+            .with_flag("COLOURED", features.coloured.is_some())
+            .with_number("COLOURED_PLANES", features.coloured.unwrap_or(1))
+            .with_number("RULE_BINDING", if stage == Stage::Overview { 7 } else { 11 })
             .with_number("RUN", RUN)
             .with_flag("HAS_PLANES", features.has_planes)
             .link(stage.module())
@@ -122,16 +154,17 @@ impl Shaders {
             Uniform,
         ];
         let (entry, slots): (_, &[Slot]) = match stage {
-            Stage::Overview => ("main", &[Uniform, WordArray, WordArray, Uniform, BufferOut, Buffer, Uniform]),
+            Stage::Overview => ("main", &[Uniform, WordArray, WordArray, Uniform, BufferOut, Buffer, Uniform, Uniform]),
             Stage::Coarsen => ("main", &[Uniform, WordArray, Uniform, Buffer, BufferOut]),
             Stage::Exposure => ("main", &[Uniform, WordArray, WordArray, Uniform, BufferOut]),
             Stage::Cells => ("sample_cells", &sampling[..12]),
             Stage::Areas => ("sample_runs", sampling),
+            Stage::States => ("sample_states", &sampling[..12]),
             Stage::Tiles => ("sample_tiles", sampling),
             Stage::Blocks => ("sample_overview", &sampling[..12]),
             Stage::Draw(_) => ("fragment", &[Uniform, Uniform, Image, Sampler]),
         };
-        Ok(ShaderSource { label: stage.module(), text: self.link(stage, features)?.text, entry, slots })
+        Ok(ShaderSource { label: stage.module(), text: self.link(stage, features)?.text, entry, slots: slots.to_vec() })
     }
 
     /// Reports a compile error with its file and its line there.
@@ -159,8 +192,8 @@ impl Shaders {
 pub(super) struct Pipelines {
     shaders: Shaders,
     pub is_edited: bool,
-    /// The one that does not magnify, and the one that does.
-    pub draw: [wgpu::RenderPipeline; 2],
+    /// For each way of magnifying.
+    pub draw: [wgpu::RenderPipeline; 3],
     compute: HashMap<(Stage, Features), Program>,
 }
 
@@ -169,9 +202,12 @@ impl Pipelines {
         let shaders = Shaders::load(folder)?;
         // Edited shaders are all tried now, so that none fails later. The built-in ones wait until they are used.
         let edited = if folder.is_some() { &Stage::COMPUTE[..] } else { &[] };
-        edited.iter().chain(folder.map(|_| &Stage::Draw(true))).try_for_each(|&stage| shaders.check(stage))?;
+        edited
+            .iter()
+            .chain(folder.map(|_| &Stage::Draw(Magnified::Square)))
+            .try_for_each(|&stage| shaders.check(stage))?;
         let draw = |magnifies| draw_pipeline(gpu, format, &shaders.source(Stage::Draw(magnifies), Features::NONE)?);
-        let draw = [draw(false)?, draw(true)?];
+        let draw = [draw(Magnified::Pixel)?, draw(Magnified::Square)?, draw(Magnified::Hexagon)?];
         let mut pipelines = Self { shaders, is_edited: folder.is_some(), draw, compute: HashMap::new() };
         for (&stage, features) in edited.iter().flat_map(|stage| [(stage, Features::NONE), (stage, Features::ALL)]) {
             pipelines.compute(gpu, stage, features)?;

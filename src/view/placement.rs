@@ -134,6 +134,11 @@ impl Placement {
         self.grid.rect().shifted(self.origin)
     }
 
+    /// For a rule whose states have colours.
+    pub fn coloured(self) -> Self {
+        if self.stage == Stage::Areas { Self { stage: Stage::States, ..self.sampled_fully() } } else { self }
+    }
+
     /// With the repeats of a torus too.
     pub fn sampled_fully(self) -> Self {
         Self { sampled: Sampled { start: [0; 2], end: self.sampling.size }, ..self }

@@ -8,18 +8,25 @@ use anyhow::Result;
 
 use super::overview::Overview;
 use super::picture::{Context, Picture};
+use super::pipelines::Magnified;
 use super::pipelines::{Features, Pipelines, Stage};
 use super::placement::Placement;
+use super::rule_look::{palette_for, rule_look};
 use super::scene::Scene;
+use super::slant::{SLANT, Unslanted};
+use super::theme::Palette;
 use super::{Camera, Resolution};
 use crate::engine::{Frame, FrameCells};
 use crate::gpu::{Gpu, bind, shader_struct};
-use crate::life::{Edges, Grid};
+use crate::life::Ending;
+use crate::life::Grid;
 
 /// The minimap reads the whole grid, so it does not do so on every frame.
 const MINIMAP_INTERVAL: Duration = Duration::from_millis(250);
 /// Grid lines fade in between these zooms.
 const LINES_FROM: [f64; 2] = [7.0, 14.0];
+/// In pixels. A smaller cell is drawn as a slanted square, which is smoother.
+const SMALLEST_HEXAGON: f64 = 4.0;
 
 shader_struct! {
     /// See `shaders/view/draw.wgsl`.
@@ -32,8 +39,7 @@ shader_struct! {
         pixels_per_sample: f32,
         line_opacity: f32,
         seam_opacity: f32,
-        linear_output: u32, sampled_once: [f32; 2],
-    }
+        linear_output: u32, sampled_once: [f32; 2], slant_offset: [f32; 2], first_in_ten: [f32; 2], slant: f32, padding: u32, }
 }
 
 impl Drawing {
@@ -45,8 +51,10 @@ impl Drawing {
         let pixel = |at: [f64; 2], round: fn(f64) -> f64| {
             [0, 1].map(|axis| round(((at[axis] - start[axis]) * zoom).clamp(-FAR, FAR)) as f32)
         };
-        let [first, last] =
-            if grid.edges == Edges::Open { [[f64::MIN; 2], [f64::MAX; 2]] } else { scene.extent(grid, 1.0) };
+        let [mut first, mut last] = scene.extent(grid, 1.0);
+        for axis in (0..2).filter(|&axis| grid.edges.endings()[axis] == Ending::Endless) {
+            (first[axis], last[axis]) = (f64::MIN, f64::MAX);
+        }
         let lines = ((zoom - LINES_FROM[0]) / (LINES_FROM[1] - LINES_FROM[0])).clamp(0.0, 1.0);
         Self {
             fraction: scene.top_left().map(|at| if zoom >= 1.0 { (at - at.cell()) as f32 } else { 0.0 }),
@@ -59,6 +67,8 @@ impl Drawing {
             seam_opacity: if grid.wraps() && sides.iter().all(|side| side * zoom > 8.0) { 0.2 } else { 0.0 },
             linear_output: format.is_srgb().into(),
             sampled_once: placement.is_sampled_once().map(f32::from),
+            first_in_ten: scene.top_left().map(|at| at.cell().rem_euclid(10) as f32),
+            ..Self::default()
         }
     }
 }
@@ -135,18 +145,24 @@ impl Renderer {
     ) -> Result<Option<wgpu::TextureView>> {
         let (gpu, grid, pixels) = (&*self.gpu, frame.extent, [target.texture().width(), target.texture().height()]);
         let scene = &Scene { camera: scene.camera.on(grid), ..*scene };
+        let (features, look) = (Features::of(frame, scene), scene.look);
+        let unslanted = look.shows_hexagons(frame.rule).then(|| Unslanted::of(scene, pixels));
+        let (scene, pixels) =
+            unslanted.as_ref().map_or((scene, pixels), |unslanted| (&unslanted.scene, unslanted.pixels));
         let textures = if let FrameCells::Textures(textures) = &frame.cells { Some(textures) } else { None };
         let place = |scene: &Scene, pixels| {
-            if textures.is_some() {
+            let placement = if textures.is_some() {
                 Placement::new(gpu, scene, pixels, grid)
             } else {
                 Placement::on_tree(gpu, scene, pixels)
-            }
+            };
+            if features.coloured.is_some() { placement.coloured() } else { placement }
         };
         let placement = place(scene, pixels);
         // An edited render pass may not know how to draw the repeats from the bright copy.
         let placement = if self.pipelines.is_edited { placement.sampled_fully() } else { placement };
-        let features = Features::of(frame, scene);
+        let palette = palette_for(look.theme, frame.rule, features.coloured.is_some());
+        let rule_look = &gpu.uniform(&rule_look(frame, &palette));
         let minimap = minimap.map(|size| {
             let scene = Scene::new(Camera::fitting(frame.area, size.pixels()), size, scene.look);
             (scene, place(&scene, size.0))
@@ -167,19 +183,24 @@ impl Renderer {
                     overview.invalidate(frame, features.for_counting());
                 }
                 was_sweeping = overview.is_sweeping();
-                overview.sweep(gpu, &mut self.pipelines, encoder, textures)?;
+                overview.sweep(gpu, &mut self.pipelines, encoder, textures, rule_look)?;
                 (is_sweeping, is_stale) = (overview.is_sweeping(), !overview.is_fresh(frame, features.for_counting()));
             }
         }
 
-        let mut palette = scene.look.theme.palette();
-        // An open plane goes on beyond the grid that it has grown so far.
-        if grid.edges == Edges::Open {
-            palette.outside = palette.ground;
-        }
-        let palette = &gpu.uniform(&palette);
-        let mut context =
-            Context { gpu, pipelines: &mut self.pipelines, frame, overview: self.overview.as_ref(), palette, features };
+        // In an endless direction the world goes on beyond the grid that it has grown so far.
+        let sampled_palette =
+            Palette { outside: if grid.can_grow() { palette.ground } else { palette.outside }, ..palette };
+        let (drawn_palette, palette) = (&gpu.uniform(&palette), &gpu.uniform(&sampled_palette));
+        let mut context = Context {
+            gpu,
+            pipelines: &mut self.pipelines,
+            frame,
+            overview: self.overview.as_ref(),
+            palette,
+            rule_look,
+            features,
+        };
         let picture = Picture::sized(&mut self.picture, gpu, pixels)?;
         picture.update(&mut context, encoder, scene, placement)?;
         let mut minimap_view = None;
@@ -196,10 +217,22 @@ impl Renderer {
         self.wants_frame_in =
             wishes.into_iter().find(|(is_wanted, _)| *is_wanted && frame.is_steady).map(|(_, delay)| delay);
 
-        let drawing = gpu.uniform(&Drawing::new(scene, placement, grid, self.format));
-        let pipeline = &self.pipelines.draw[usize::from(placement.stage == Stage::Cells)];
-        let group =
-            bind(gpu, "draw", &pipeline.get_bind_group_layout(0), &[&drawing, palette, &picture.view, &self.sampler]);
+        let (slant, slant_offset) =
+            unslanted.as_ref().map_or((0.0, [0.0; 2]), |unslanted| (SLANT as f32, unslanted.offset));
+        let drawing =
+            gpu.uniform(&Drawing { slant, slant_offset, ..Drawing::new(scene, placement, grid, self.format) });
+        let magnified = match placement.stage {
+            Stage::Cells if unslanted.is_some() && scene.camera.zoom >= SMALLEST_HEXAGON => Magnified::Hexagon,
+            Stage::Cells => Magnified::Square,
+            _ => Magnified::Pixel,
+        };
+        let pipeline = &self.pipelines.draw[magnified as usize];
+        let group = bind(
+            gpu,
+            "draw",
+            &pipeline.get_bind_group_layout(0),
+            &[&drawing, drawn_palette, &picture.view, &self.sampler],
+        );
         let mut pass = render_pass(encoder, "grid", target, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &group, &[]);

@@ -3,6 +3,7 @@
 use super::camera::{Camera, Resolution};
 use super::coordinate::Coordinate;
 use super::theme::Theme;
+use crate::life::Rule;
 use crate::life::{Grid, Point};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -11,9 +12,15 @@ pub(crate) struct Look {
     /// Dim the ash and light up what changes, at any zoom.
     pub activity: bool,
     pub grid_lines: bool,
+    /// Draw squares even under a hexagonal rule.
+    pub keeps_squares: bool,
 }
 
 impl Look {
+    pub fn shows_hexagons(self, rule: Rule) -> bool {
+        !self.keeps_squares && rule.is_hexagonal()
+    }
+
     /// Whether a far view tells ash from activity by itself.
     pub(super) fn is_landscape(self) -> bool {
         self.theme == Theme::Aurora && !self.activity

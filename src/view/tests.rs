@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use super::pipelines::Magnified;
 use super::pipelines::{Features, Shaders, Stage};
 use super::*;
 use crate::engine::testing::{test_engine, tuned_engine};
@@ -12,7 +13,7 @@ use crate::life::testing::{picture, random_board};
 use crate::life::{Edges, Grid, Node, Pattern, Point, Quadtree, Rule, Soup, Span};
 use crate::support::UNWATCHED;
 
-const PLAIN: Look = Look { theme: Theme::Dark, activity: false, grid_lines: false };
+const PLAIN: Look = Look { theme: Theme::Dark, activity: false, grid_lines: false, keeps_squares: false };
 /// The dark theme's red channel.
 const GROUND: f64 = 11.0;
 const LIVE: f64 = 238.0;
@@ -336,14 +337,16 @@ fn the_shaders_of_the_first_release_still_draw() {
 #[test]
 fn the_drawing_shaders_translate_and_share_their_structs() {
     let shaders = Shaders::load(None).unwrap();
-    for stage in Stage::COMPUTE.into_iter().chain([Stage::Draw(true)]) {
+    for stage in
+        Stage::COMPUTE.into_iter().chain([Magnified::Pixel, Magnified::Square, Magnified::Hexagon].map(Stage::Draw))
+    {
         [Features::NONE, Features::ALL]
             .into_iter()
             .for_each(|features| assert_translates(&shaders.source(stage, features).unwrap()));
     }
     exposure::Probing::assert_matches(&shaders.source(Stage::Exposure, Features::NONE).unwrap());
-    theme::Palette::assert_matches(&shaders.source(Stage::Draw(true), Features::NONE).unwrap());
-    renderer::Drawing::assert_matches(&shaders.source(Stage::Draw(true), Features::NONE).unwrap());
+    theme::Palette::assert_matches(&shaders.source(Stage::Draw(Magnified::Square), Features::NONE).unwrap());
+    renderer::Drawing::assert_matches(&shaders.source(Stage::Draw(Magnified::Square), Features::NONE).unwrap());
     placement::Sampled::assert_matches(&shaders.source(Stage::Areas, Features::NONE).unwrap());
     placement::Sampling::assert_matches(&shaders.source(Stage::Cells, Features::NONE).unwrap());
     overview::Coarsening::assert_matches(&shaders.source(Stage::Coarsen, Features::NONE).unwrap());
@@ -391,12 +394,43 @@ fn a_tree_is_drawn_as_textures_are_at_the_origin_and_at_2_to_the_60() {
 fn a_tree_shows_its_true_density_from_any_distance() {
     let full = (4..62).fold(Node::leaf(&[[0x1111; 16]]), |square, _| Node::join([(); 4].map(|()| square.clone())));
     let mut engine: Box<dyn Engine> = Box::new(HashLife::new(1 << 20));
-    engine
-        .edit(Edit::Add { cells: &Quadtree::new(full).unwrap().into(), at: Point::default(), cleared: None })
-        .unwrap();
+    engine.edit(Edit::Add { cells: &Quadtree::new(full).unwrap().into(), at: Point::default(), cleared: &[] }).unwrap();
     for zoom in [0.11, 1e-3, 3e-9, 1e-17] {
         let image =
             shoot(&mut renderer(), &*engine, &Scene::new(Camera::new([0.0; 2], zoom), Resolution([20, 20]), PLAIN));
         assert!(image.levels().all(|(_, _, level)| (level - (0.35 + 0.65 / 4.0)).abs() < 0.01), "{zoom}");
     }
+}
+
+#[test]
+fn states_keep_their_colours_at_any_zoom_on_both_engines() {
+    let rule: Rule = "WireWorld".parse().unwrap();
+    let board = Board { width: 2048, height: 512, cells: (0..2048 * 512).map(|at| (at % 2048 / 512) as u8).collect() };
+    let mut renderer = renderer();
+    for (mut engine, edges) in [(test_engine(), Edges::Wrap), (Box::new(HashLife::new(64 << 20)), Edges::Open)] {
+        engine.set_board(&board, rule, edges, 0);
+        for (zoom, state) in [8.0, 0.3, 0.02].into_iter().flat_map(|zoom| [1, 2, 3].map(|state| (zoom, state))) {
+            let scene =
+                Scene::new(Camera::new([f64::from(state) * 512.0 - 768.0, 0.0], zoom), Resolution([8, 8]), PLAIN);
+            let (found, expected) = (shoot(&mut renderer, &*engine, &scene).at(4, 4), rule.colour(state).unwrap());
+            assert!(
+                found.iter().zip(expected).all(|(found, expected)| found.abs_diff(expected) < 8),
+                "{found:?} for state {state} at {zoom} on {edges}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_pixel_shows_the_hexagon_that_a_click_there_would_hit() {
+    let board = random_board(64, 64, 2, 5);
+    let engine = with_board(&board, "B2/S34H".parse().unwrap());
+    let scene = Scene::new(Camera::new([3.3, -2.1], 16.0), Resolution([120, 90]), PLAIN);
+    let image = shoot(&mut renderer(), &*engine, &scene);
+    let is_wrong = |&(x, y, level): &(u32, u32, f64)| {
+        let [column, row] = engine.grid().index(hexagon_at(scene.camera, [x.into(), y.into()], scene.resolution));
+        (level - f64::from(board.get(column, row))).abs() > 0.9
+    };
+    assert_eq!(image.levels().filter(is_wrong).count(), 0);
+    assert!(image.levels().filter(|&(.., level)| level > 0.9).count() > 2000);
 }

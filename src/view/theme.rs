@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::gpu::shader_struct;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "app", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Theme {
     /// Cells cool from cream through cyan to blue as they age, and leave fading trails; from afar, activity glows

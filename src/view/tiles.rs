@@ -4,6 +4,7 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::scene::Scene;
+use super::tree_tints::{ColourSum, TreeTints, added};
 use crate::gpu::{Gpu, shader_struct};
 use crate::life::{LEAF_LEVEL, Node, Point, Quadtree, Rect, address, columns_of};
 
@@ -29,10 +30,12 @@ pub(super) struct Tiles {
 }
 
 impl Tiles {
-    /// `trees` are of the occupied cells and of the changing ones.
-    pub fn of(trees: [&Quadtree; 2], scene: &Scene, pixels: [u32; 2]) -> Self {
+    /// `trees` are of the occupied cells and of the changing ones. With `tints`, colours take the place of the second.
+    pub fn of(trees: [&Quadtree; 2], mut tints: Option<&mut TreeTints>, scene: &Scene, pixels: [u32; 2]) -> Self {
         let finest = block_level(scene.camera.zoom);
-        (finest..).find_map(|level| Self::with_blocks(level, trees, scene, pixels).ok()).expect("large blocks are few")
+        (finest..)
+            .find_map(|level| Self::with_blocks(level, trees, tints.as_deref_mut(), scene, pixels).ok())
+            .expect("large blocks are few")
     }
 
     /// The counts, and the uniform that describes them.
@@ -42,7 +45,13 @@ impl Tiles {
         Ok((counts, gpu.uniform(&self.tiling)))
     }
 
-    fn with_blocks(level: u8, trees: [&Quadtree; 2], scene: &Scene, pixels: [u32; 2]) -> Result<Self, TooMany> {
+    fn with_blocks(
+        level: u8,
+        trees: [&Quadtree; 2],
+        mut tints: Option<&mut TreeTints>,
+        scene: &Scene,
+        pixels: [u32; 2],
+    ) -> Result<Self, TooMany> {
         let (tile_level, top_left, block) = (level + TILE_LEVELS, scene.top_left(), f64::from(level).exp2());
         let [first, last] = [[0; 2], pixels].map(|pixel| {
             let [x, y] = [0, 1].map(|axis| (top_left[axis] + f64::from(pixel[axis]) / scene.camera.zoom).cell());
@@ -57,12 +66,18 @@ impl Tiles {
             tree.squares(tile_level, Rect::spanning(first, last), |square, place| {
                 let start = *placed.entry(address(square)).or_insert(words.len());
                 if let Some(node) = square.as_ref().filter(|_| start == words.len()) {
-                    let mut counts = [0.0; SIDE * SIDE];
-                    count_blocks(node, level, &mut counts);
-                    words.extend(counts.map(f32::to_bits));
+                    let mut blocks = [Block::default(); SIDE * SIDE];
+                    count_blocks(node, level, &mut tints, &mut blocks);
+                    words.extend(blocks.map(|block| block.cells.to_bits()));
+                    if tints.is_some() {
+                        words.extend(blocks.map(Block::mean_colour));
+                    }
                 }
                 let [x, y] = tile_at(place.corner());
                 words[2 * (y * tiles[0] + x) + kind] = start as u32;
+                if tints.is_some() {
+                    words[2 * (y * tiles[0] + x) + 1] = (start + SIDE * SIDE) as u32;
+                }
                 if words.len() > MOST_WORDS { Err(TooMany) } else { Ok(()) }
             })?;
         }
@@ -79,20 +94,42 @@ fn block_level(zoom: f64) -> u8 {
     zoom.recip().log2() as u8
 }
 
+#[derive(Clone, Copy, Default)]
+struct Block {
+    cells: f32,
+    colours: ColourSum,
+}
+
+impl Block {
+    fn mean_colour(self) -> u32 {
+        let [red, green, blue] = self.colours.map(|sum| (sum / self.cells).round() as u8);
+        u32::from_le_bytes([red, green, blue, 255])
+    }
+}
+
 /// Adds a node's cells to the blocks of a tile, from that at its corner on.
-fn count_blocks(node: &Node, level: u8, counts: &mut [f32]) {
+fn count_blocks(node: &Node, level: u8, tints: &mut Option<&mut TreeTints>, blocks: &mut [Block]) {
     if node.level == level {
-        counts[0] = node.population as f32;
+        blocks[0] = Block {
+            cells: node.population as f32,
+            colours: tints.as_mut().map(|tints| tints.of_node(node)).unwrap_or_default(),
+        };
     } else if node.level == LEAF_LEVEL {
         for (y, row) in node.occupied().into_iter().enumerate() {
-            columns_of(row.into()).for_each(|x| counts[(y >> level) * SIDE + (x >> level) as usize] += 1.0);
+            for x in columns_of(row.into()).map(|x| x as usize) {
+                let block = &mut blocks[(y >> level) * SIDE + (x >> level)];
+                block.cells += 1.0;
+                if let Some(tints) = tints {
+                    block.colours = added(block.colours, tints.of_state(node.state(x, y)));
+                }
+            }
         }
     } else {
         let half = 1 << (node.level - 1 - level);
         for (at, quarter) in
             node.quarters().iter().enumerate().filter_map(|(at, quarter)| Some((at, quarter.as_ref()?)))
         {
-            count_blocks(quarter, level, &mut counts[(at / 2 * SIDE + at % 2) * half..]);
+            count_blocks(quarter, level, tints, &mut blocks[(at / 2 * SIDE + at % 2) * half..]);
         }
     }
 }

@@ -1,0 +1,47 @@
+//! The mean colours of a tree's squares, for a far view under a rule whose states have colours.
+
+use rustc_hash::FxHashMap;
+
+use crate::life::{LEAF_LEVEL, Node, Rule};
+
+const MOST_REMEMBERED: usize = 1 << 20;
+
+/// The sums of red, green and blue over some cells.
+pub(super) type ColourSum = [f32; 3];
+
+/// It remembers squares from frame to frame, since most of a tree stays as it is.
+pub(super) struct TreeTints {
+    pub rule: Rule,
+    /// By a node's hash.
+    sums: FxHashMap<u64, ColourSum>,
+}
+
+impl TreeTints {
+    pub fn new(rule: Rule) -> Self {
+        Self { rule, sums: FxHashMap::default() }
+    }
+
+    pub fn of_state(&self, state: u8) -> ColourSum {
+        self.rule.colour(state).filter(|_| state > 0).unwrap_or_default().map(f32::from)
+    }
+
+    pub fn of_node(&mut self, node: &Node) -> ColourSum {
+        if let Some(&sum) = self.sums.get(&node.hash) {
+            return sum;
+        }
+        let sum = if node.level == LEAF_LEVEL {
+            (0..256).map(|at| self.of_state(node.state(at % 16, at / 16))).fold([0.0; 3], added)
+        } else {
+            node.quarters().iter().flatten().map(|quarter| self.of_node(quarter)).fold([0.0; 3], added)
+        };
+        if self.sums.len() >= MOST_REMEMBERED {
+            self.sums.clear();
+        }
+        self.sums.insert(node.hash, sum);
+        sum
+    }
+}
+
+pub(super) fn added(a: ColourSum, b: ColourSum) -> ColourSum {
+    [0, 1, 2].map(|channel| a[channel] + b[channel])
+}
