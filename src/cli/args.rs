@@ -9,7 +9,10 @@ use super::console::{print_notes, usage};
 use super::terrain::TerrainArg;
 use crate::app::shape_records;
 use crate::engine::{AutoEngine, EngineChoice, EngineSettings, Kernel, Skipping, Tuning};
-use crate::formats::{self, Overrides, apgcode_named_by};
+use crate::formats::Document;
+use crate::formats::RuleFinder;
+use crate::formats::open_with;
+use crate::formats::{Overrides, apgcode_named_by};
 use crate::gpu::{Gpu, GpuChoice};
 use crate::journal::{Opened, Opening, Session, Store};
 use crate::life::{Density, Edges, Grid, GridSize, Rule, Soup, SoupShape, Symmetry, Terrain};
@@ -36,6 +39,9 @@ pub(super) struct GpuArgs {
     /// Force a step kernel
     #[arg(long, global = true)]
     kernel: Option<Kernel>,
+    /// Look for rule files in DIR too
+    #[arg(long, value_name = "DIR", global = true, value_parser = folder)]
+    rules: Option<PathBuf>,
     /// Step every cell, even where nothing changes
     #[arg(long, global = true)]
     no_skipping: bool,
@@ -44,6 +50,10 @@ pub(super) struct GpuArgs {
 impl GpuArgs {
     pub fn choice(&self) -> GpuChoice {
         GpuChoice { adapter: self.adapter.clone(), default_limits: false }
+    }
+
+    pub fn rules(&self) -> RuleFinder {
+        RuleFinder::new(self.rules.clone())
     }
 
     pub fn tuning(&self) -> Tuning {
@@ -109,6 +119,11 @@ impl Assumed {
                 "HashLife cannot run the rule {rule}, which has B0 without S8; leave out --engine"
             )));
         }
+        if self == Self::Plane && rule.range() > 1 {
+            return Err(usage(format!(
+                "HashLife cannot run the rule {rule}, whose range is more than 1; leave out --engine"
+            )));
+        }
         if self == Self::Plane && !grid.is_open() {
             return Err(usage(format!(
                 "HashLife runs only the open plane, not the {grid}; add --edges open, or leave out --engine"
@@ -124,10 +139,10 @@ pub(super) struct WorldArgs {
     /// The grid, as WxH or one number for a square [default: 4096]
     #[arg(long, value_name = "WxH", value_parser = parse::<GridSize>)]
     pub size: Option<GridSize>,
-    /// A rule such as B36/S23, 345/2/4 or HighLife [default: B3/S23]
-    #[arg(long, value_parser = parse::<Rule>)]
-    pub rule: Option<Rule>,
-    /// The share of a soup's cells that live, as 0.35 or 35% [default: 0.2 for a uniform soup]
+    /// A rule such as B36/S23, 345/2/4 or WireWorld, or a .rule file [default: B3/S23]
+    #[arg(long)]
+    pub rule: Option<String>,
+    /// The share of a soup's cells that live, as 0.35 or 35% [default: 0.2 for a uniform soup, or what suits a preset that is not Life-like]
     #[arg(long, value_parser = parse::<Density>)]
     pub density: Option<Density>,
     /// The soup's seed [default: random]
@@ -139,23 +154,28 @@ pub(super) struct WorldArgs {
     /// The soup's symmetry, by Catagolue's name, from C1 to D8_4 [default: C1]
     #[arg(long, value_name = "NAME", value_parser = parse::<Symmetry>)]
     pub symmetry: Option<Symmetry>,
-    /// What lies beyond the grid [default: wrap; open with HashLife, and for a file in the window]
-    #[arg(long)]
+    /// What lies beyond the grid: wrap, dead, open, shifted:N, klein, cross, sphere, tube or strip [default: wrap; open
+    /// with HashLife, and for a file in the window]
+    #[arg(long, value_parser = parse::<Edges>)]
     pub edges: Option<Edges>,
 }
 
 impl WorldArgs {
-    pub fn soup(&self, assumed: Assumed) -> Result<Change> {
+    pub fn soup(&self, assumed: Assumed, rules: &RuleFinder) -> Result<Change> {
         let grid =
             Grid { size: self.size.unwrap_or(GridSize::DEFAULT), edges: self.edges_or(assumed).unwrap_or_default() };
-        let rule = self.rule.unwrap_or_else(Rule::life);
+        let rule = named_rule(self.rule.as_deref(), rules)?.unwrap_or_else(Rule::life);
         assumed.check(grid, rule)?;
         grid.check_rule(rule).map_err(usage)?;
         let terrain = self.soup.as_ref().map_or(Ok(Terrain::Uniform), TerrainArg::terrain)?;
         let shape = SoupShape { terrain, symmetry: self.symmetry.unwrap_or_default() };
         let soup = Soup {
             seed: self.seed.unwrap_or_else(Soup::random_seed),
-            density: self.density.unwrap_or(shape.terrain.usual_density()),
+            density: self.density.unwrap_or(
+                rule.lively_density()
+                    .filter(|_| !rule.unmarked().is_life_like())
+                    .unwrap_or(shape.terrain.usual_density()),
+            ),
         };
         shape.on(grid, soup).map_err(usage)?;
         Ok(Change::Soup { grid, rule, soup, shape })
@@ -195,21 +215,26 @@ impl WorldSource {
     }
 
     /// The soup or the load.
-    pub fn first_change(&self, assumed: Assumed) -> Result<(Change, Reading)> {
-        let Some(path) = &self.file else { return Ok((self.world.soup(assumed)?, Reading::default())) };
-        let WorldArgs { size, rule, edges, .. } = self.world;
-        let document = formats::open(path)?;
+    pub fn first_change(&self, assumed: Assumed, rules: &RuleFinder) -> Result<(Change, Reading)> {
+        let Some(path) = &self.file else { return Ok((self.world.soup(assumed, rules)?, Reading::default())) };
+        let WorldArgs { size, edges, .. } = self.world;
+        let (document, rule) = open_under(path, self.world.rule.as_deref(), rules)?;
         let input = apgcode_named_by(path).is_none().then(|| Input { path: path.clone(), format: document.format });
         let edges = if size.is_some() && document.grid.is_none() { self.world.edges_or(assumed) } else { edges };
-        let (start, notes) =
-            document.place(Overrides { size, rule, edges, prefers_plane: assumed != Assumed::Torus })?;
+        let (start, notes) = document.place(Overrides {
+            size,
+            rule,
+            edges,
+            prefers_plane: assumed != Assumed::Torus,
+            keeps_history: assumed == Assumed::PlaneForFiles,
+        })?;
         assumed.check(start.grid, start.rule)?;
         print_notes(&notes);
         Ok((Change::Load(start), Reading { input, notes }))
     }
 
     /// A journal that holds a world is continued, and any other is started.
-    pub fn opening(&self, journal: Option<&Path>, assumed: Assumed) -> Result<(Opening, Reading)> {
+    pub fn opening(&self, journal: Option<&Path>, assumed: Assumed, rules: &RuleFinder) -> Result<(Opening, Reading)> {
         let store = match journal.map(Store::open).transpose()? {
             Some(Opened::World(stored)) if self.is_given() => {
                 let path = stored.store.path().display();
@@ -221,7 +246,26 @@ impl WorldSource {
             Some(Opened::Empty(store)) => Some(store),
             None => None,
         };
-        let (first, reading) = self.first_change(assumed)?;
+        let (first, reading) = self.first_change(assumed, rules)?;
         Ok((Opening::New(first, store), reading))
     }
+}
+
+fn folder(text: &str) -> Result<PathBuf, String> {
+    std::path::absolute(text).ok().filter(|path| path.is_dir()).ok_or_else(|| "there is no such folder".to_owned())
+}
+
+/// The value of `--rule`, which may be the path of a rule file.
+fn named_rule(text: Option<&str>, rules: &RuleFinder) -> Result<Option<Rule>> {
+    let rule = |text: &str| match Path::new(text) {
+        path if FileFormat::named_by(path) == Some(FileFormat::Rule) => rules.open(path),
+        _ => rules.find(text).map_err(usage),
+    };
+    text.map(rule).transpose()
+}
+
+/// A pattern, and the rule that is to take the place of its own.
+pub(super) fn open_under(path: &Path, rule: Option<&str>, rules: &RuleFinder) -> Result<(Document, Option<Rule>)> {
+    let rule = named_rule(rule, &rules.clone().beside(path))?;
+    Ok((open_with(path, &rule.into_iter().fold(rules.clone(), RuleFinder::knowing))?, rule))
 }

@@ -39,7 +39,7 @@ pub(super) struct Args {
 
 pub(super) fn census(args: &Args, gpu: &GpuArgs) -> Result<()> {
     let output = args.output.as_deref().map(csv_output).transpose()?;
-    let (first, reading) = args.source.first_change(Assumed::by(gpu))?;
+    let (first, reading) = args.source.first_change(Assumed::by(gpu), &gpu.rules())?;
     let output = output.map(|output| output.sparing(reading.input.as_ref())).transpose()?;
     first.rule().map_or(Ok(()), check_census_rule)?;
     let mut session = gpu.session(&args.source.world)?;
@@ -63,7 +63,7 @@ pub(super) fn census(args: &Args, gpu: &GpuArgs) -> Result<()> {
     let text = if args.json {
         let (Census { generation, population, unsettled_cells, .. }, rule) = (&census, world.position().rule);
         let objects: Vec<_> = census.rows().collect();
-        json!({ "generation": generation, "population": population, "unsettled_cells": unsettled_cells, "rule": rule, "seed": seed, "seconds": seconds, "objects": objects }).to_string()
+        json!({ "generation": generation, "population": population, "unsettled_cells": unsettled_cells, "rule": rule.to_string(), "seed": seed, "seconds": seconds, "objects": objects }).to_string()
     } else {
         let seed = seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
         format!("{}{}{seed}; counted in {seconds:.3} s", table(&census), summary(&census))

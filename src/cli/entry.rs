@@ -25,7 +25,7 @@ struct Cli {
 enum Command {
     /// Step a world with no window, and report or save it
     Run(run::Args),
-    /// Draw a world to a PNG, a GIF or numbered PNGs
+    /// Draw a world to a PNG, a GIF, a video or numbered PNGs
     Render(render::Args),
     /// Count the objects of a world, by kind
     Census(census::Args),
@@ -68,7 +68,7 @@ fn dispatch(Cli { command, window, gpu }: Cli) -> Result<()> {
         Command::Run(args) => run::run(args, &gpu),
         Command::Render(args) => render::render(args, &gpu),
         Command::Census(args) => census::census(&args, &gpu),
-        Command::Identify(args) => identify::run(&args),
+        Command::Identify(args) => identify::run(&args, &gpu.rules()),
         Command::Bench(_) if gpu.names_hashlife() => {
             Err(usage("bench measures the GPU; `run --engine hashlife` prints the time that HashLife takes"))
         }

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::args::parse;
+use super::args::open_under;
 use super::console::{print, print_notes};
 use super::progress::with_progress;
 use crate::analysis::{Identity, check_identifiable, identify};
-use crate::formats;
+use crate::formats::RuleFinder;
 use crate::life::{CellList, Point, Rule};
 use crate::support::sentence;
 
@@ -22,17 +22,18 @@ pub(super) struct Args {
     #[arg(value_name = "FILE|APGCODE", value_hint = clap::ValueHint::FilePath)]
     file: PathBuf,
     /// The rule, in place of the file's [default: B3/S23]
-    #[arg(long, value_parser = parse::<Rule>)]
-    rule: Option<Rule>,
+    #[arg(long)]
+    rule: Option<String>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
-pub(super) fn run(args: &Args) -> Result<()> {
-    let document = formats::open(&args.file)?;
+pub(super) fn run(args: &Args, rules: &RuleFinder) -> Result<()> {
+    let (mut document, rule) = open_under(&args.file, args.rule.as_deref(), rules)?;
     print_notes(&document.remarks.notes);
-    let rule = args.rule.unwrap_or(document.rule);
+    let rule = rule.unwrap_or(document.rule_without_history());
+    document.convert_for(rule)?;
     rule.check_state(document.pattern.highest_state())?;
     check_identifiable(document.pattern.population())?;
     let cells = CellList::of(&document.pattern.spans_at(Point::default())?.0);
@@ -52,7 +53,7 @@ fn to_json(identity: &Identity, rule: Rule) -> serde_json::Value {
     let cell_periods: Vec<_> =
         identity.cell_periods.iter().map(|(cell, period)| json!([cell.x, cell.y, period])).collect();
     json!({
-        "apgcode": apgcode, "name": name, "kind": identity.nature.key(), "description": identity.to_string(), "rule": rule,
+        "apgcode": apgcode, "name": name, "kind": identity.nature.key(), "description": identity.to_string(), "rule": rule.to_string(),
         "population": identity.pattern.population(), "period": period, "dx": shift.map(|[x, _]| x), "dy": shift.map(|[_, y]| y),
         "speed": identity.speed(), "growth": growth, "width": size[0], "height": size[1], "heat": heat, "cell_periods": cell_periods,
     })

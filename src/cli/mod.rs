@@ -15,6 +15,7 @@ mod report;
 mod run;
 mod seam_note;
 mod sweep;
+mod sweep_plot;
 mod terrain;
 mod window;
 

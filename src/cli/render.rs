@@ -9,6 +9,8 @@ use super::args::{Assumed, GpuArgs, WorldSource, parse};
 use super::console::{print_beside, usage};
 use super::progress::with_progress;
 use crate::app::{Overlay, Screen};
+use crate::export::CameraWork;
+use crate::export::Subject;
 use crate::export::{Export, Frames, LEAD_IN, lead_in, save_png};
 use crate::gpu::Gpu;
 use crate::journal::Opening;
@@ -21,7 +23,7 @@ use crate::world::{Command, World};
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(super) struct Args {
-    /// A .png or .gif; several PNGs get their generation in their name
+    /// A .png, .gif, .mp4 or .webm; several PNGs get their generation in their name
     #[arg(long, short, value_name = "FILE")]
     output: PathBuf,
     /// The steps to take before the first frame
@@ -33,7 +35,7 @@ pub(super) struct Args {
     /// The steps between frames
     #[arg(long, value_name = "N", default_value_t = 1, requires = "until")]
     every: u64,
-    /// A GIF's frames a second
+    /// The frames a second of a GIF or a video
     #[arg(long, value_name = "N", default_value_t = 25, requires = "until")]
     fps: u32,
     /// The picture's size in pixels
@@ -45,6 +47,12 @@ pub(super) struct Args {
     /// Pixels for each cell, up to 64 [default: fit the pattern]
     #[arg(long, value_name = "PIXELS_PER_CELL", value_parser = zoom)]
     zoom: Option<f64>,
+    /// The zoom of the last frame, which the camera moves to evenly
+    #[arg(long, value_name = "PIXELS_PER_CELL", value_parser = zoom, requires = "until")]
+    zoom_to: Option<f64>,
+    /// Keep the middle of the pattern in the middle of the picture
+    #[arg(long, requires = "until", conflicts_with = "center")]
+    follow: bool,
     /// The colours
     #[arg(long, value_name = "NAME", value_enum, default_value_t, ignore_case = true)]
     theme: Theme,
@@ -54,6 +62,9 @@ pub(super) struct Args {
     /// Leave out the grid lines of a close zoom
     #[arg(long)]
     no_grid_lines: bool,
+    /// Draw squares even under a hexagonal rule
+    #[arg(long)]
+    squares: bool,
     /// Draw the window's controls too
     #[arg(long, conflicts_with = "until")]
     overlay: bool,
@@ -82,12 +93,12 @@ pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
             (start.saturating_add(args.generations), start.saturating_add(args.until.unwrap_or(args.generations)));
         Frames { first, last, every: args.every, per_second: args.fps }
     };
-    if Export::new(&args.output, args.resolution, frames_after(0)).map_err(usage)?.is_gif() && args.overlay {
+    if Export::new(&args.output, args.resolution, frames_after(0)).map_err(usage)?.is_animation() && args.overlay {
         return Err(usage("--overlay draws one picture; name a .png"));
     }
-    let (first, reading) = args.source.first_change(Assumed::by(gpu))?;
+    let (first, reading) = args.source.first_change(Assumed::by(gpu), &gpu.rules())?;
     let frames = frames_after(first.starts_at().unwrap_or_default());
-    let export = Export::new(&args.output, args.resolution, frames).map_err(usage)?;
+    let mut export = Export::new(&args.output, args.resolution, frames).map_err(usage)?;
     let outputs = export.outputs(reading.input.as_ref())?;
 
     let device = Gpu::headless(&gpu.choice())?;
@@ -98,7 +109,16 @@ pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
     // Ages and trails need the generations just before the first frame.
     with_progress("Stepping", |watch| world.apply(Command::Advance(args.generations.saturating_sub(LEAD_IN)), watch))?;
     let camera = with_progress("Stepping", |watch| camera(&args, world, frames, watch))?;
-    let look = Look { theme: args.theme, activity: args.activity, grid_lines: !args.no_grid_lines };
+    export.camera_work = CameraWork {
+        zoom_factor: args.zoom_to.map(|last| last / camera.zoom),
+        follows: args.follow.then_some(Subject::Everything),
+    };
+    let look = Look {
+        theme: args.theme,
+        activity: args.activity,
+        grid_lines: !args.no_grid_lines,
+        keeps_squares: args.squares,
+    };
     let seed = world.history().soup().map(|soup| format!(" (seed {})", soup.seed)).unwrap_or_default();
     let scene = Scene::new(camera, args.resolution, look);
     with_progress("Drawing", |watch| match canvas {
@@ -119,7 +139,10 @@ fn camera(args: &Args, world: &mut World, frames: Frames, watch: Watch) -> Resul
     let (mut whole, mut extent) = (None, world.details().extent);
     if world.history().soup().is_none() || !world.details().extent.wraps() {
         world.excursion(watch, |excursion| {
-            for generation in [frames.first, frames.last] {
+            // A camera that moves has no need to hold the last frame from the start.
+            for generation in
+                [frames.first, if args.follow || args.zoom_to.is_some() { frames.first } else { frames.last }]
+            {
                 let cells = excursion.visit(excursion.history.moment_at(generation), watch)?;
                 whole = whole.into_iter().chain(cells.count(None, watch)?.bounds).reduce(Rect::union);
                 extent = cells.details().extent;
@@ -130,6 +153,9 @@ fn camera(args: &Args, world: &mut World, frames: Frames, watch: Watch) -> Resul
     // The overlay's bars take about 70 pixels above and below.
     let room = [0, 1]
         .map(|axis| (args.resolution.pixels()[axis] - if args.overlay && axis == 1 { 150.0 } else { 0.0 }).max(1.0));
+    let whole = whole.map(|whole| {
+        if world.position().rule.is_hexagonal() && !args.squares { Camera::slanted_bounds(whole) } else { whole }
+    });
     let fitted = Camera::framing(whole, extent, room);
     Ok(Camera { center: args.center.unwrap_or(fitted.center), zoom: args.zoom.unwrap_or(fitted.zoom) })
 }

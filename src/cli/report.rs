@@ -14,6 +14,7 @@ use crate::engine::{Details, EngineKind};
 use crate::export::save_pattern;
 use crate::formats::{check_holds_states, pattern_format};
 use crate::life::{Edges, Generation, Rule, Symmetry};
+use crate::support::printable;
 use crate::support::{Input, Output, grouped, is_same_file, is_stream, names_gzip};
 use crate::world::World;
 
@@ -35,7 +36,7 @@ struct Report {
     width: i64,
     height: i64,
     edges: Edges,
-    rule: Rule,
+    rule: String,
     seed: Option<u64>,
     density: Option<f64>,
     soup: Option<String>,
@@ -128,7 +129,7 @@ impl Delivery {
             width: area.width,
             height: area.height,
             edges: grid.edges,
-            rule: world.position().rule,
+            rule: world.position().rule.to_string(),
             seed: soup.map(|soup| soup.seed),
             density: soup.map(|soup| soup.density.fraction()),
             soup: soup.map(|_| shape.terrain.to_string()),
@@ -151,7 +152,7 @@ impl Delivery {
                 "Generation {}: population {}{fate}\n{grid}, {}{seed}; stepped in {:.3} s",
                 grouped(report.generation),
                 grouped(population),
-                report.rule,
+                printable(&report.rule),
                 report.seconds,
             ),
         )

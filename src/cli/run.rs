@@ -49,7 +49,7 @@ pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
     let (opening, session) = std::thread::scope(|scope| {
         let session = scope.spawn(|| gpu.session(&args.source.world));
         (
-            args.source.opening(args.journal.as_deref(), Assumed::by(gpu)),
+            args.source.opening(args.journal.as_deref(), Assumed::by(gpu), &gpu.rules()),
             session.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         )
     });

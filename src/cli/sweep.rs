@@ -10,10 +10,15 @@ use super::args::{Assumed, GpuArgs, WorldArgs, csv_output, parse};
 use super::console::{print_beside, usage};
 use super::progress::with_progress;
 use super::run;
+use super::sweep_plot::plot;
 use crate::analysis::Fate;
 use crate::engine::Count;
+use crate::engine::Position;
 use crate::journal::{Opening, Session};
 use crate::life::{Density, LAST_GENERATION, Soup};
+use crate::support::FileFormat;
+use crate::support::Output;
+use crate::support::counted;
 use crate::support::{Watch, grouped, printable, quoted};
 use crate::world::Change;
 
@@ -37,6 +42,9 @@ pub(super) struct Args {
     /// The CSV, which gets a row as each soup finishes
     #[arg(long, short, value_name = "FILE.csv")]
     output: PathBuf,
+    /// Draw the mean final density, with its standard error, against the starting one
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
     #[command(flatten)]
     world: WorldArgs,
 }
@@ -72,8 +80,19 @@ pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
     if runs > MOST_RUNS {
         return Err(usage(format!("{} soups are more than the limit of {}", grouped(runs), grouped(MOST_RUNS))));
     }
-    let first = args.world.soup(Assumed::by(gpu))?;
+    let first = args.world.soup(Assumed::by(gpu), &gpu.rules())?;
     let output = csv_output(&args.output)?;
+    let picture = args
+        .plot
+        .as_deref()
+        .map(|path| {
+            if path == args.output {
+                return Err(usage("the plot would go to the same place as the table; give it another name"));
+            }
+            FileFormat::Svg.check_name(path).map_err(usage)?;
+            Output::new(path, FileFormat::Svg)
+        })
+        .transpose()?;
     let (mut session, first_seed) = (gpu.session(&args.world)?, args.world.seed.unwrap_or_else(Soup::random_seed));
     let soups = args
         .densities
@@ -84,17 +103,30 @@ pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
     with_progress("Sweeping", |watch| {
         let done_so_far = Cell::new(0.0);
         let waiting: Watch = &|_| watch(done_so_far.get());
-        let mut records = output.in_records(waiting);
+        let (mut records, mut densities) = (output.in_records(waiting), Vec::new());
         for ((density, seed), done) in soups.zip(0u64..) {
             done_so_far.set(done as f64 / runs as f64);
             let row = run_soup(args, &mut session, first.clone(), Soup { seed, density }, &|fraction| {
                 watch((done as f64 + fraction) / runs as f64)
             });
-            row.and_then(|row| records.add(&csv_record(&row, done == 0)?))
+            row.inspect(|row| densities.push([density.fraction(), row.final_density]))
+                .and_then(|row| records.add(&csv_record(&row, done == 0)?))
                 .with_context(|| format!("stopped after {done} of {runs} soups"))?;
         }
+        if let Some(picture) = &picture {
+            let Position { grid, rule, .. } = session.world.position();
+            let title = format!(
+                "{rule} on a {grid}: {} of {} at each density",
+                counted(args.repeats, "soup"),
+                counted(args.generations, "generation")
+            );
+            picture.write(waiting, |out| Ok(out.write_all(plot(&printable(&title), &densities)?.as_bytes())?))?;
+        }
         let name = printable(&args.output.to_string_lossy());
-        print_beside(Some(&output), &format!("Wrote {} rows to {name}", grouped(runs)))
+        print_beside(
+            picture.as_ref().filter(|picture| picture.is_standard_output()).or(Some(&output)),
+            &format!("Wrote {} rows to {name}", grouped(runs)),
+        )
     })
 }
 

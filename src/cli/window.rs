@@ -1,5 +1,6 @@
 //! With no command: opens the window.
 
+use std::path::Path;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -7,6 +8,7 @@ use anyhow::Result;
 use super::args::{Assumed, GpuArgs, Reading, WorldSource};
 use super::progress::on_interrupt;
 use crate::app::{WindowOptions, open_window};
+use crate::formats::RuleFinder;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -30,9 +32,11 @@ impl Args {
 }
 
 pub(super) fn open(args: Args, gpu: &GpuArgs) -> Result<()> {
-    let (opening, Reading { input, notes }) = args
-        .source
-        .opening(args.journal.as_deref(), if gpu.names_hashlife() { Assumed::Plane } else { Assumed::PlaneForFiles })?;
+    let (opening, Reading { input, notes }) = args.source.opening(
+        args.journal.as_deref(),
+        if gpu.names_hashlife() { Assumed::Plane } else { Assumed::PlaneForFiles },
+        &gpu.rules(),
+    )?;
     let options = WindowOptions {
         opening,
         notes,
@@ -43,6 +47,14 @@ pub(super) fn open(args: Args, gpu: &GpuArgs) -> Result<()> {
         shaders: args.shaders,
         choice: gpu.choice(),
         engines: gpu.settings(),
+        rules: args
+            .source
+            .world
+            .rule
+            .iter()
+            .map(Path::new)
+            .filter(|path| path.is_file())
+            .fold(gpu.rules(), RuleFinder::beside),
     };
     open_window(options, on_interrupt)
 }

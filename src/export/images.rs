@@ -1,11 +1,13 @@
-//! Encodes images as PNG or GIF.
+//! Encodes images as PNG.
 
 use std::io::Write;
 
 use anyhow::Result;
 
-use crate::support::{Output, Watch};
-use crate::view::{Image, Resolution};
+use crate::support::Output;
+use crate::support::Watch;
+use crate::view::Image;
+use crate::view::Resolution;
 
 pub(crate) fn save_png(output: &Output, image: &Image, watch: Watch) -> Result<()> {
     output.write(watch, |out| encode_image(out, image))
@@ -27,19 +29,4 @@ pub(super) fn encode_png(
     rows(&mut stream)?;
     stream.finish()?;
     Ok(writer.finish()?)
-}
-
-pub(super) fn encode_gif(
-    out: &mut dyn Write,
-    size: Resolution,
-    per_second: u32,
-    images: impl Iterator<Item = Result<Image>>,
-) -> Result<()> {
-    let ([width, height], delay) = (size.0.map(|side| side as u16), (100.0 / f64::from(per_second)).round() as u16);
-    let mut encoder = gif::Encoder::new(out, width, height, &[])?;
-    encoder.set_repeat(gif::Repeat::Infinite)?;
-    for image in images {
-        encoder.write_frame(&gif::Frame { delay, ..gif::Frame::from_rgb_speed(width, height, &image?.rgb, 20) })?;
-    }
-    Ok(encoder.into_inner().map(drop)?)
 }

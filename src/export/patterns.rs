@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::recipe::recipe;
 use crate::engine::{Count, Position};
 use crate::formats::{Heading, check_listable, pattern_format, what_is_dropped, write_pattern, write_tree};
 use crate::life::{Point, Rect};
@@ -24,8 +25,11 @@ pub(crate) fn save_pattern(
     if grid.is_open() && output.format() != FileFormat::Macrocell {
         check_listable(output.format(), population, frame)?;
     }
-    let (grid, about) =
+    let (grid, mut about) =
         if selection.is_none() { (Some(grid), world.history().about()) } else { (None, Arc::default()) };
+    if let Some(recipe) = recipe(world.history()).filter(|_| selection.is_none()) {
+        Arc::make_mut(&mut about).comments.push(recipe);
+    }
     let heading = Heading { frame, grid, rule, generation, about: &about };
     if output.format() == FileFormat::Macrocell {
         write_tree(output, &heading, &world.cells().tree(selection, watch)?, watch)?;

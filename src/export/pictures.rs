@@ -1,4 +1,4 @@
-//! Saves the view as a PNG of any size, or a range of generations as a GIF or numbered PNGs.
+//! Saves the view as a PNG of any size, or a range of generations as a video, a GIF or numbered PNGs.
 
 use std::io::Write;
 use std::ops::Range;
@@ -7,7 +7,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::images::{encode_gif, encode_image, encode_png, save_png};
+use super::camera_work::{CameraWork, Operator};
+use super::gif::encode_gif;
+use super::images::{encode_image, encode_png, save_png};
+use super::video::{check_ffmpeg, encode_video};
 use crate::engine::Frame;
 use crate::gpu::Gpu;
 use crate::life::{Generation, LAST_GENERATION};
@@ -34,7 +37,7 @@ pub(crate) struct Frames {
     pub first: Generation,
     pub last: Generation,
     pub every: u64,
-    /// For a GIF.
+    /// For a GIF or a video.
     pub per_second: u32,
 }
 
@@ -55,12 +58,17 @@ pub(crate) struct Export {
     frames: Frames,
     format: FileFormat,
     resolution: Resolution,
+    pub camera_work: CameraWork,
 }
 
 impl Export {
     pub fn new(path: &Path, resolution: Resolution, frames: Frames) -> Result<Self> {
         let format = match FileFormat::named_by(path) {
-            Some(format @ (FileFormat::Png | FileFormat::Gif)) if !names_gzip(path) => format,
+            Some(format @ (FileFormat::Png | FileFormat::Gif | FileFormat::Mp4 | FileFormat::WebM))
+                if !names_gzip(path) =>
+            {
+                format
+            }
             None if is_stream(path) => {
                 if frames.first == frames.last {
                     FileFormat::Png
@@ -68,13 +76,15 @@ impl Export {
                     FileFormat::Gif
                 }
             }
-            _ => bail!("{} names no image format; end it in .png or .gif", path.display()),
+            _ => bail!("{} names no image format; end it in .png, .gif, .mp4 or .webm", path.display()),
         };
         let Frames { first, last, every, per_second } = frames;
         ensure!(first <= last, "the range of generations ends at {last}, before its start at {first}");
         ensure!(last <= LAST_GENERATION, "no generation comes after {LAST_GENERATION}");
         ensure!(every > 0, "frames must be at least one generation apart");
-        ensure!((1..=50).contains(&per_second), "a GIF plays from 1 to 50 frames a second");
+        let (kind, most) =
+            if matches!(format, FileFormat::Mp4 | FileFormat::WebM) { ("video", 120) } else { ("GIF", 50) };
+        ensure!((1..=most).contains(&per_second), "a {kind} plays from 1 to {most} frames a second");
         let count = frames.count();
         ensure!(
             count <= MOST_FRAMES,
@@ -82,9 +92,9 @@ impl Export {
             grouped(count),
             grouped(MOST_FRAMES)
         );
-        let export = Self { path: path.to_owned(), frames, format, resolution };
+        let export = Self { path: path.to_owned(), frames, format, resolution, camera_work: CameraWork::default() };
         ensure!(
-            export.is_whole() || (count == 1 && !export.is_gif()),
+            export.is_whole() || (count == 1 && !export.is_animation()),
             "an animation is at most {LARGEST_WHOLE} pixels a side, not {resolution}"
         );
         Ok(export)
@@ -98,12 +108,16 @@ impl Export {
         self.resolution
     }
 
-    pub fn is_gif(&self) -> bool {
-        self.format == FileFormat::Gif
+    /// Whether all its frames go into one file.
+    pub fn is_animation(&self) -> bool {
+        self.format != FileFormat::Png
     }
 
     /// Checks every file that it would write, before any is written.
     pub fn outputs(&self, input: Option<&Input>) -> Result<Vec<Output>> {
+        if matches!(self.format, FileFormat::Mp4 | FileFormat::WebM) {
+            check_ffmpeg()?;
+        }
         let Frames { first, every, .. } = self.frames;
         let files = if self.is_numbered() { self.frames.count() } else { 1 };
         (0..files)
@@ -147,20 +161,27 @@ impl Export {
                 .write(watch, |out| encode_png(out, self.resolution, |out| exporter.write_tiles(&frame, out, watch)));
         }
 
+        let mut operator = Operator::new(self.camera_work, scene.camera);
         for generation in lead_in(&scene, first, exporter.excursion.earliest_within_reach()) {
             exporter.draw(generation, &|fraction| watch(if first == last { fraction } else { 0.0 }))?;
         }
         let images = (0..self.frames.count()).map(|number| {
             let generation = first + number * every;
-            exporter.draw(generation, &|fraction| watch((number as f64 + fraction) / self.frames.count() as f64))?;
+            let watch: Watch = &|fraction| watch((number as f64 + fraction) / self.frames.count() as f64);
+            let cells = exporter.excursion.visit(exporter.excursion.history.moment_at(generation), watch)?;
+            exporter.scene.camera =
+                operator.next(cells, number as f64 / (self.frames.count() - 1).max(1) as f64, every, watch)?;
+            exporter.draw(generation, watch)?;
             exporter.canvas.image()
         });
         if self.is_numbered() {
             return images.zip(outputs).try_for_each(|(image, output)| save_png(output, &image?, watch));
-        } else if !self.is_gif() {
-            return outputs[0].write(watch, |out| images.into_iter().try_for_each(|image| encode_image(out, &image?)));
         }
-        outputs[0].write(watch, |out| encode_gif(out, self.resolution, per_second, images))
+        outputs[0].write(watch, |out| match self.format {
+            FileFormat::Png => images.into_iter().try_for_each(|image| encode_image(out, &image?)),
+            FileFormat::Gif => encode_gif(out, self.resolution, per_second, images),
+            video => encode_video(out, video, self.resolution, per_second, images),
+        })
     }
 
     fn is_whole(&self) -> bool {
@@ -169,7 +190,7 @@ impl Export {
 
     /// Whether each frame gets a file of its own. A stream takes them one after another.
     fn is_numbered(&self) -> bool {
-        !self.is_gif() && self.frames.first != self.frames.last && !is_stream(&self.path)
+        !self.is_animation() && self.frames.first != self.frames.last && !is_stream(&self.path)
     }
 
     fn frame_path(&self, generation: Generation) -> PathBuf {

@@ -4,6 +4,7 @@ use super::pictures::{Export, Frames};
 use crate::engine::testing::test_engine;
 use crate::formats::Start;
 use crate::gpu::testing::gpu;
+use crate::life::Edges;
 use crate::life::reference::Board;
 use crate::life::testing::random_board;
 use crate::life::{Cells, Grid, Rule};
@@ -11,7 +12,7 @@ use crate::support::{Cancelled, UNWATCHED, Watch};
 use crate::view::{Camera, Look, Resolution, Scene, Theme};
 use crate::world::{Change, World};
 
-const PLAIN: Look = Look { theme: Theme::Dark, activity: false, grid_lines: false };
+const PLAIN: Look = Look { theme: Theme::Dark, activity: false, grid_lines: false, keeps_squares: false };
 
 fn world_of(board: &Board) -> World {
     let grid = Grid::torus(format!("{}x{}", board.width, board.height).parse().unwrap());
@@ -69,11 +70,18 @@ fn exported_images_hold_the_cells() {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let mut animation = options.read_info(std::fs::File::open(folder.path().join("a.gif")).unwrap()).unwrap();
+    let mut screen = vec![0; 120 * 90 * 4];
     for generation in [2, 5, 8] {
-        let expected = board.advance(Rule::life(), true, 0, generation);
+        let expected = board.advance(Rule::life(), Edges::Wrap, 0, generation);
         board_in_png(&folder.path().join(format!("a-00000{generation}.png")), &board)
             .assert_same(&expected, "sequence");
-        board_in(&animation.read_next_frame().unwrap().unwrap().buffer, 4, &board).assert_same(&expected, "gif");
+        let frame = animation.read_next_frame().unwrap().unwrap();
+        for (at, pixel) in frame.buffer.chunks(4).enumerate().filter(|(_, pixel)| pixel[3] > 0) {
+            let (x, y) =
+                (frame.left as usize + at % frame.width as usize, frame.top as usize + at / frame.width as usize);
+            screen[4 * (120 * y + x)..][..4].copy_from_slice(pixel);
+        }
+        board_in(&screen, 4, &board).assert_same(&expected, "gif");
     }
     assert!(animation.read_next_frame().unwrap().is_none());
 }

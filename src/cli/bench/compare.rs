@@ -7,7 +7,6 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::report::figure;
-use crate::life::Rule;
 use crate::support::{decode, printable};
 
 /// No report comes near this.
@@ -20,7 +19,7 @@ pub(super) struct Figures {
     adapter: String,
     width: u32,
     height: u32,
-    rule: Rule,
+    rule: String,
     generations_per_second: f64,
     spread: Option<f64>,
     fps: f64,
@@ -55,9 +54,9 @@ impl Figures {
             let ratio = if before > 0.0 { format!("  {:.2}x", after / before) } else { String::new() };
             lines.push(format!("  {name:22}{:>12}{:>12}{ratio}", figure(before), figure(after)));
         }
-        let Self { width, height, rule, .. } = *self;
-        if (width, height, rule) != (now.width, now.height, now.rule) {
-            lines.push(format!("The earlier run was of another world: {width}x{height}, {rule}."));
+        let Self { width, height, ref rule, .. } = *self;
+        if (width, height, rule) != (now.width, now.height, &now.rule) {
+            lines.push(format!("The earlier run was of another world: {width}x{height}, {}.", printable(rule)));
         }
         if self.adapter != now.adapter {
             lines.push(format!("The earlier run was on another adapter: {}.", printable(&self.adapter)));

@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::analysis::Recording;
 use crate::app::{Overlay, Screen};
 use crate::engine::Preference;
+use crate::formats::RuleFinder;
 use crate::gpu::Gpu;
 use crate::journal::{Opened, Opening, Session, Store};
 use crate::runner::{Event, Launch, Runner, Speed};
@@ -56,7 +57,14 @@ pub(super) fn frames(
     let camera = Camera::fitting(session.world.details().extent.rect(), size.pixels());
     let mut overlay = Overlay::unattended(camera, Look { grid_lines: true, ..Look::default() }, Speed::FULL);
     let runner = Runner::start(
-        Launch { session, gpu: gpu.clone(), input: None, options: overlay.options(), is_running: true },
+        Launch {
+            rules: RuleFinder::default(),
+            session,
+            gpu: gpu.clone(),
+            input: None,
+            options: overlay.options(),
+            is_running: true,
+        },
         || (),
     );
 

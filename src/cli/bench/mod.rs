@@ -101,7 +101,7 @@ pub(super) fn bench(mut args: Args, gpu_args: &GpuArgs) -> Result<()> {
     args.source.world.seed.get_or_insert(DEFAULT_SEED);
     let earlier = args.compare.as_deref().map(Figures::open).transpose()?;
     let output = args.output.as_deref().map(csv_output).transpose()?;
-    let (first, reading) = args.source.first_change(Assumed::Torus)?;
+    let (first, reading) = args.source.first_change(Assumed::Torus, &gpu_args.rules())?;
     let output = output.map(|output| output.sparing(reading.input.as_ref())).transpose()?;
     let tuning = Tuning {
         depth: args.depth,
@@ -190,7 +190,7 @@ fn measure_all(
         machine: Machine::of(&gpu.info),
         width: size.width(),
         height: size.height(),
-        rule: world.position().rule,
+        rule: world.position().rule.to_string(),
         seed: world.history().soup().map(|soup| soup.seed),
         shape: world.details().shape.expect("it is on the GPU"),
         verified: cells_verified > 0,

@@ -6,7 +6,6 @@ use super::measure::Rewind;
 use crate::analysis::FEWEST_FRAMES;
 use crate::engine::{Shape, Trial};
 use crate::gpu::Machine;
-use crate::life::Rule;
 use crate::support::{byte_size, grouped};
 
 /// Repeats that differ by more than this share of their median disagree.
@@ -18,7 +17,7 @@ pub(super) struct Report {
     pub machine: Machine,
     pub width: u32,
     pub height: u32,
-    pub rule: Rule,
+    pub rule: String,
     pub seed: Option<u64>,
     #[serde(flatten)]
     pub shape: Shape,
@@ -68,7 +67,7 @@ pub(super) fn figure(rate: f64) -> String {
 }
 
 pub(super) fn table(report: &Report) -> String {
-    let &Report { width, height, rule, ref machine, generations_per_second: dense, .. } = report;
+    let &Report { width, height, ref rule, ref machine, generations_per_second: dense, .. } = report;
     let share = |rate: f64| format!("{} ({:.0}% of dense stepping)", figure(rate), 100.0 * rate / dense);
     let seed = report.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
     let mut rows = vec![

@@ -15,7 +15,9 @@ use crate::cli::console::{note, print};
 use crate::cli::progress::with_progress;
 use crate::engine::{Skipping, TextureEngine, TooLarge, Tuning, Tutorial};
 use crate::export::{pattern_output, save_pattern};
+use crate::formats::RuleFinder;
 use crate::gpu::{Gpu, Machine};
+use crate::life::Edges;
 use crate::life::reference::Board;
 use crate::life::{Density, GridSize, Rule};
 use crate::support::Watch;
@@ -57,8 +59,10 @@ pub(super) fn run(args: &Args, gpu: &Arc<Gpu>, tuning: Tuning) -> Result<()> {
 }
 
 fn measure_rows(args: &Args, gpu: &Arc<Gpu>, tuning: Tuning, density: Density, rows: &mut Vec<Row>) -> Result<()> {
-    let soup =
-        |size| WorldArgs { size: Some(size), density: Some(density), ..args.source.world.clone() }.soup(Assumed::Torus);
+    let soup = |size| {
+        WorldArgs { size: Some(size), density: Some(density), ..args.source.world.clone() }
+            .soup(Assumed::Torus, &RuleFinder::default())
+    };
     for size in SIZES {
         let (size, engine) = (size.parse()?, TextureEngine::new(gpu.clone(), tuning)?.with_tuner(shape_records()));
         match with_progress("Measuring", |watch| measure_all(args, gpu, engine, soup(size)?, Skipping::Never, watch)) {
@@ -112,7 +116,7 @@ fn tutorial(gpu: &Arc<Gpu>, world: &mut World, duration: Duration, watch: Watch)
     let tutorial = Tutorial::new(gpu, &board)?;
     tutorial.step(1)?;
     ensure!(
-        tutorial.board()? == board.advance(Rule::life(), true, 0, 2),
+        tutorial.board()? == board.advance(Rule::life(), Edges::Wrap, 0, 2),
         "the tutorial kernel differs from the reference stepper"
     );
 
