@@ -11,11 +11,13 @@ const QUICKEST_ANSWER: Duration = Duration::from_millis(400);
 
 pub(super) fn ask(window: &Window, purpose: Purpose, done: impl FnOnce(Answer) + Send + 'static) {
     let (kind, extensions) = purpose.filter();
-    let dialog = rfd::AsyncFileDialog::new().set_parent(window).set_title(purpose.title()).add_filter(kind, extensions);
+    let dialog = rfd::AsyncFileDialog::new().set_parent(window).set_title(purpose.title());
     // macOS needs the dialog to be started on the main thread.
     let choice: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match purpose.suggested_name() {
-        Some(name) => Box::pin(dialog.set_file_name(name).save_file()),
-        None => Box::pin(dialog.add_filter("All files", &["*"]).pick_file()),
+        Some(name) => Box::pin(dialog.add_filter(kind, extensions).set_file_name(name).save_file()),
+        // macOS merges all filters and has no "any file", though a pattern is known by its content.
+        None if cfg!(target_os = "macos") => Box::pin(dialog.pick_file()),
+        None => Box::pin(dialog.add_filter(kind, extensions).add_filter("All files", &["*"]).pick_file()),
     };
     let started = Instant::now();
     std::thread::spawn(move || {

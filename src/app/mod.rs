@@ -1,5 +1,6 @@
 //! The window: winit's loop, the runner thread, and the overlay that drives it.
 
+mod console;
 mod dialogs;
 mod flight_result;
 mod overlay;
@@ -7,6 +8,7 @@ mod screen;
 mod settings;
 mod start;
 mod surface;
+mod watching;
 mod window;
 
 pub(crate) use overlay::Overlay;

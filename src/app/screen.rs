@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::overlay::InputQueue;
 use super::overlay::{self, Order, Overlay};
 use crate::engine::FrameSlot;
 use crate::gpu::Gpu;
@@ -20,6 +21,7 @@ pub(crate) struct Screen {
     /// The run that the renderer's ages and trails belong to.
     run: RunId,
     opened: Instant,
+    input_queue: InputQueue,
 }
 
 pub(crate) struct Drawn {
@@ -50,6 +52,7 @@ impl Screen {
             minimap,
             run: RunId::default(),
             opened: Instant::now(),
+            input_queue: InputQueue::default(),
         })
     }
 
@@ -62,7 +65,7 @@ impl Screen {
     /// `on_orders` gets the overlay's orders before the grid is drawn, so that the runner starts on them at once.
     pub fn draw(
         &mut self,
-        input: egui::RawInput,
+        mut input: egui::RawInput,
         overlay: &mut Overlay,
         status: &Status,
         slot: &FrameSlot,
@@ -72,6 +75,7 @@ impl Screen {
         let (device, queue) = (&self.gpu.device, &self.gpu.queue);
         let size_in_pixels = [target.texture().width(), target.texture().height()];
         overlay.set_surroundings(Resolution(size_in_pixels), self.minimap.0);
+        self.input_queue.pace(&mut input.events);
         let mut output = self.context.run_ui(input, |ui| overlay.show(ui, status));
         on_orders(overlay.take_orders());
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point: output.pixels_per_point };
@@ -110,7 +114,8 @@ impl Screen {
             .viewport_output
             .values()
             .map(|viewport| viewport.repaint_delay)
-            .chain(self.renderer.wants_frame_in());
+            .chain(self.renderer.wants_frame_in())
+            .chain(self.input_queue.wants_a_frame().then_some(Duration::ZERO));
         Ok(Drawn {
             platform_output: output.platform_output,
             wants_frame_in: delays.min().unwrap_or(Duration::MAX),

@@ -4,17 +4,21 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
-use notify::Watcher;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
+use winit::monitor::MonitorHandle;
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Icon, Window, WindowId};
 
+use super::console::leave_own_console;
 use super::overlay::Overlay;
 use super::settings::{Places, Settings, SettingsFile};
 use super::surface::Surface;
+use super::watching::watch_folder;
 use super::window::{App, AppConfig, Signal, engine_on};
 use crate::engine::EngineSettings;
+use crate::formats::RuleFinder;
 use crate::gpu::{Gpu, GpuChoice};
 use crate::journal::{Opening, PastJournal, Session};
 use crate::life::{Grid, GridSize, Point, Rule, Soup, SoupShape, Terrain};
@@ -24,6 +28,8 @@ use crate::view::Camera;
 use crate::world::Change;
 
 const SMALLEST: [u32; 2] = [480, 360];
+/// What a title bar, borders and a task bar may take of the screen.
+const SCREEN_FURNITURE: [u32; 2] = [16, 96];
 const NO_DISPLAY: &str = "there is no display to open a window on; `torus-life run`, `render` and `bench` need none";
 
 pub(crate) struct WindowOptions {
@@ -39,6 +45,7 @@ pub(crate) struct WindowOptions {
     pub shaders: Option<PathBuf>,
     pub choice: GpuChoice,
     pub engines: EngineSettings,
+    pub rules: RuleFinder,
 }
 
 /// `on_start` is given a way to close the window from any thread.
@@ -46,22 +53,16 @@ pub(crate) fn open_window(options: WindowOptions, on_start: impl FnOnce(Box<dyn 
     let event_loop = EventLoop::with_user_event().build().map_err(|_| anyhow!(NO_DISPLAY))?;
     let (proxy, closer) = (event_loop.create_proxy(), event_loop.create_proxy());
     on_start(Box::new(move || drop(closer.send_event(Signal::Interrupted))));
-    let _watcher = options.shaders.as_deref().map(|folder| watch(folder, proxy.clone())).transpose()?;
+    let shaders_changed = event_loop.create_proxy();
+    let _watcher = options
+        .shaders
+        .as_deref()
+        .map(|folder| watch_folder(folder, move || drop(shaders_changed.send_event(Signal::ShadersChanged))))
+        .transpose()?;
 
     let mut shell = Shell { options: Some(options), proxy, app: None, outcome: Ok(()) };
     event_loop.run_app(&mut shell).context("the window's event loop failed")?;
     shell.outcome
-}
-
-fn watch(folder: &std::path::Path, proxy: EventLoopProxy<Signal>) -> Result<notify::RecommendedWatcher> {
-    let on_event = move |event: notify::Result<notify::Event>| {
-        if event.is_ok_and(|event| !event.kind.is_access()) {
-            proxy.send_event(Signal::ShadersChanged).ok();
-        }
-    };
-    let watching = notify::recommended_watcher(on_event)
-        .and_then(|mut watcher| watcher.watch(folder, notify::RecursiveMode::Recursive).map(|()| watcher));
-    watching.ok().filter(|_| folder.is_dir()).with_context(|| format!("cannot watch the folder {}", folder.display()))
 }
 
 struct Shell {
@@ -128,11 +129,28 @@ impl ApplicationHandler<Signal> for Shell {
 }
 
 fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopProxy<Signal>) -> Result<App> {
-    let WindowOptions { mut opening, input, notes, offers_resume, shows_islands, is_paused, shaders, choice, engines } =
-        options;
+    let WindowOptions {
+        mut opening,
+        input,
+        notes,
+        offers_resume,
+        shows_islands,
+        is_paused,
+        shaders,
+        choice,
+        engines,
+        rules,
+    } = options;
     let places = Places::of_user();
     let (settings, problems) = SettingsFile::open(places.as_ref().ok().map(|places| places.settings.clone()));
-    let window = Arc::new(event_loop.create_window(attributes(&settings.values)).context("cannot open a window")?);
+    let window = Arc::new(
+        event_loop
+            .create_window(attributes(
+                &settings.values,
+                event_loop.primary_monitor().or(event_loop.available_monitors().next()),
+            ))
+            .context("cannot open a window")?,
+    );
     let surface = Surface::new(window.clone(), &choice)?;
 
     let mut earlier = places.as_ref().map(|places| places.journals.tidy()).unwrap_or_default();
@@ -144,6 +162,10 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
 
     let mut overlay = Overlay::new(&settings.values);
     overlay.choose_engine(engines.choice);
+    overlay.set_rule_finder(rules.clone());
+    if window.window_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_))) {
+        overlay.expect_no_drops();
+    }
     overlay.offer(earlier, offers_resume);
     let events =
         notes.into_iter().map(Event::Note).chain(input.as_ref().map(|input| Event::UsedFile(input.path.clone())));
@@ -176,10 +198,19 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
     for note in session.open(opening, UNWATCHED)? {
         overlay.hear(Event::Note(note));
     }
-    let launch =
-        Launch { session, gpu: surface.gpu.clone(), input: input.clone(), options: overlay.options(), is_running };
-    let config = AppConfig { window, proxy, choice, engines, shaders, input, settings };
-    App::new(config, surface, overlay, launch)
+    let launch = Launch {
+        session,
+        gpu: surface.gpu.clone(),
+        input: input.clone(),
+        rules: rules.clone(),
+        options: overlay.options(),
+        is_running,
+    };
+    let config = AppConfig { window, proxy, choice, engines, shaders, input, rules, settings };
+    let mut app = App::new(config, surface, overlay, launch)?;
+    app.show(event_loop);
+    leave_own_console();
+    Ok(app)
 }
 
 /// A world of a size that the adapter seeds and steps with ease, and a place in it that is worth a close look.
@@ -196,8 +227,12 @@ fn islands_for(gpu: &Gpu) -> Result<(Change, Point)> {
     Ok((Change::Soup { grid, rule: Rule::life(), soup, shape }, place))
 }
 
-fn attributes(settings: &Settings) -> winit::window::WindowAttributes {
-    let [width, height] = [0, 1].map(|axis| settings.window_size[axis].clamp(SMALLEST[axis], 8000));
+fn attributes(settings: &Settings, monitor: Option<MonitorHandle>) -> winit::window::WindowAttributes {
+    let screen: [u32; 2] =
+        monitor.map_or([8000; 2], |monitor| monitor.size().to_logical::<u32>(monitor.scale_factor()).into());
+    let [width, height] = [0, 1].map(|axis| {
+        settings.window_size[axis].min(screen[axis].saturating_sub(SCREEN_FURNITURE[axis])).max(SMALLEST[axis])
+    });
     let attributes = Window::default_attributes()
         .with_title("torus-life")
         .with_visible(false)

@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use egui_winit::accesskit_winit;
 use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
 use winit::event_loop::{ControlFlow, EventLoopProxy};
 use winit::window::{Fullscreen, Window};
 
@@ -15,7 +17,9 @@ use super::overlay::{Answer, Order, Overlay};
 use super::screen::Screen;
 use super::settings::{SettingsFile, shape_records};
 use super::surface::Surface;
+use super::watching::FileWatch;
 use crate::engine::{AutoEngine, Engine, EngineSettings};
+use crate::formats::RuleFinder;
 use crate::gpu::{Gpu, GpuChoice};
 use crate::runner::{Event, Launch, Request, Runner, Status};
 use crate::support::{Input, grouped};
@@ -37,9 +41,18 @@ const CLOSING_TIMEOUT: Duration = Duration::from_secs(1);
 pub(super) enum Signal {
     WorldChanged,
     ShadersChanged,
+    RuleFileChanged,
+    /// From a screen reader.
+    Accessibility(accesskit_winit::WindowEvent),
     Dialog(Answer),
     /// Ctrl+C in the terminal, or a request to end from the system.
     Interrupted,
+}
+
+impl From<accesskit_winit::Event> for Signal {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::Accessibility(event.window_event)
+    }
 }
 
 /// What outlives a GPU device.
@@ -50,6 +63,7 @@ pub(super) struct AppConfig {
     pub engines: EngineSettings,
     pub shaders: Option<PathBuf>,
     pub input: Option<Input>,
+    pub rules: RuleFinder,
     pub settings: SettingsFile,
 }
 
@@ -68,6 +82,8 @@ pub(super) struct App {
     next_frame: Option<Instant>,
     next_reload: Option<Instant>,
     next_save: Option<Instant>,
+    rule_file: FileWatch,
+    next_rule_reload: Option<Instant>,
 
     title: String,
     last_replacement: Option<Instant>,
@@ -92,11 +108,13 @@ impl App {
                 proxy.send_event(Signal::WorldChanged).ok();
             }
         });
-        window.set_visible(true);
+
         Ok(Self {
             next_frame: Some(Instant::now()),
             next_reload: config.shaders.as_ref().map(|_| Instant::now()),
             next_save: None,
+            rule_file: FileWatch::default(),
+            next_rule_reload: None,
             config,
             surface,
             screen,
@@ -111,6 +129,12 @@ impl App {
         })
     }
 
+    /// Screen readers must be told of a window before it is first seen.
+    pub fn show(&mut self, event_loop: &ActiveEventLoop) {
+        self.input.init_accesskit(event_loop, &self.config.window, self.config.proxy.clone());
+        self.config.window.set_visible(true);
+    }
+
     pub fn is_closing(&self) -> bool {
         self.closing.is_some()
     }
@@ -121,12 +145,13 @@ impl App {
 
     /// Opens a new device, and has the world rebuilt on it.
     pub fn on_new_device(self) -> Result<Self> {
-        let Self { config, surface, screen, input, mut overlay, runner, last_replacement, .. } = self;
+        let Self { config, surface, screen, mut input, mut overlay, runner, last_replacement, .. } = self;
         let fault = surface.gpu.check().err().map(|fault| fault.to_string()).unwrap_or_default();
         let is_running = runner.status().is_running;
         let (mut session, events) = runner.close(Duration::ZERO);
         events.into_iter().for_each(|event| overlay.hear(event));
         // A window can have only one surface at a time.
+        let accesskit = input.accesskit.take();
         drop((surface, screen, input));
         let is_hopeless = last_replacement.is_some_and(|when| when.elapsed() < SHORTEST_DEVICE_LIFE);
         ensure!(!is_hopeless, "{fault}, twice in a row; the next start offers to resume this world");
@@ -139,10 +164,14 @@ impl App {
             session,
             gpu: surface.gpu.clone(),
             input: config.input.clone(),
+            rules: config.rules.clone(),
             options: overlay.options(),
             is_running,
         };
-        Ok(Self { last_replacement: Some(Instant::now()), ..Self::new(config, surface, overlay, launch)? })
+        let mut app = Self { last_replacement: Some(Instant::now()), ..Self::new(config, surface, overlay, launch)? };
+        app.input.accesskit = accesskit;
+        app.screen.context.enable_accesskit();
+        Ok(app)
     }
 
     /// The window stays in view until the journal is closed. Work that had to be dropped is an error.
@@ -198,6 +227,16 @@ impl App {
         match signal {
             Signal::WorldChanged => {}
             Signal::ShadersChanged => self.next_reload = Some(Instant::now() + QUIET_PERIOD),
+            Signal::RuleFileChanged => self.next_rule_reload = Some(Instant::now() + QUIET_PERIOD),
+            Signal::Accessibility(accesskit_winit::WindowEvent::InitialTreeRequested) => {
+                self.screen.context.enable_accesskit()
+            }
+            Signal::Accessibility(accesskit_winit::WindowEvent::ActionRequested(request)) => {
+                self.input.on_accesskit_action_request(request)
+            }
+            Signal::Accessibility(accesskit_winit::WindowEvent::AccessibilityDeactivated) => {
+                self.screen.context.disable_accesskit()
+            }
             Signal::Interrupted => self.closing = Some(CLOSING_TIMEOUT),
             Signal::Dialog(answer) => self.overlay.answer(answer, &self.runner.status()),
         }
@@ -214,13 +253,18 @@ impl App {
             self.overlay.set_shader_error(self.screen.renderer.reload(folder).err().map(|error| format!("{error:#}")));
             self.next_frame = Some(now);
         }
+        if is_due(&mut self.next_rule_reload)
+            && let Some(path) = &self.rule_file.path
+        {
+            self.runner.send(Request::ReloadRule(path.clone()));
+        }
         if is_due(&mut self.next_save) {
             self.save_settings();
         }
         if is_due(&mut self.next_frame) {
             self.config.window.request_redraw();
         }
-        [self.next_frame, self.next_reload, self.next_save]
+        [self.next_frame, self.next_reload, self.next_rule_reload, self.next_save]
             .into_iter()
             .flatten()
             .min()
@@ -270,7 +314,7 @@ impl App {
         Ok(())
     }
 
-    /// Keeps the title and the settings in step with the world.
+    /// Keeps the title, the settings and the watch on the rule file in step with the world.
     fn describe(&mut self, status: &Status) {
         let state = match status.destination() {
             Some(generation) => format!(" (going to {})", grouped(generation)),
@@ -284,6 +328,15 @@ impl App {
         }
         if let Some(path) = status.journal.as_deref().and_then(|path| path.to_str()) {
             self.config.settings.values.last_journal = Some(path.to_owned());
+        }
+        if self.rule_file.path != status.rule_file {
+            let proxy = self.config.proxy.clone();
+            if let Err(error) = self
+                .rule_file
+                .turn_to(status.rule_file.as_deref(), move || drop(proxy.send_event(Signal::RuleFileChanged)))
+            {
+                log::warn!("{error:#}");
+            }
         }
         self.overlay.store_in(&mut self.config.settings.values);
         if !self.config.settings.is_saved() {

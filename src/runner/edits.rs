@@ -1,12 +1,18 @@
 //! The requests that change cells, or carry them to and from the clipboard.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result, ensure};
 
 use super::event::Event;
+use super::probe::state_at;
 use super::request::{Ink, Line};
+use crate::formats::RuleFinder;
+use crate::formats::read_with;
 use crate::formats::{Document, Overrides, clipboard_text};
+use crate::life::Conversion;
 use crate::life::{Rect, Rule};
-use crate::support::{UNWATCHED, Watch, counted, interruptibly};
+use crate::support::{Watch, counted, interruptibly};
 use crate::world::{Change, World, selection};
 
 /// Remembers the drag that it drew last, so that the rest of it gets the same ink and is undone with it.
@@ -21,10 +27,10 @@ impl Brush {
         let continues = self.drag == Some(line.drag);
         let erases = match line.ink {
             Ink::Toggle(_) if continues => self.erases,
-            Ink::Toggle(cell) => world.cells().pattern(Rect::new(cell, 1, 1), UNWATCHED)?.highest_state() == 1,
+            Ink::Toggle(cell) => state_at(world, cell)? == line.state,
             ink => ink == Ink::Erase,
         };
-        world.paint(&line.strokes, erases, continues)?;
+        world.paint(&line.strokes, if erases { 0 } else { line.state }, continues)?;
         *self = Self { drag: Some(line.drag), erases };
         Ok(())
     }
@@ -33,6 +39,14 @@ impl Brush {
 /// Applies a change, and says if a smaller grid has dropped cells.
 pub(super) fn apply_change(world: &mut World, change: Change, events: &mut Vec<Event>, watch: Watch) -> Result<()> {
     let mut dropped = 0;
+    if let Change::SetRule(rule) = change
+        && let Conversion::Below(states) = Conversion::between(world.position().rule, rule)
+        && states < world.position().rule.states()
+    {
+        events.push(Event::Note(format!(
+            "The rule has only {states} states, so any cells in the others are gone. Undo brings them back."
+        )));
+    }
     if let Change::SetGrid(grid) = change
         && !grid.rect().contains(world.details().area)
     {
@@ -54,16 +68,16 @@ pub(super) fn copy_cells(world: &mut World, rect: Rect, watch: Watch) -> Result<
     Ok(Event::Copied(clipboard_text(&pattern, rect, world.position().rule)?))
 }
 
-pub(super) fn read_clipboard(text: String, watch: Watch) -> Result<Document> {
-    interruptibly(watch, move || crate::formats::read(text.as_bytes()))?
-        .context("cannot read the clipboard as a pattern")
+pub(super) fn read_clipboard(text: String, rules: RuleFinder, watch: Watch) -> Result<Document> {
+    interruptibly(watch, move || read_with(text.as_bytes(), &rules))?.context("cannot read the clipboard as a pattern")
 }
 
 /// Hands a pattern to the user, to be placed in a world that runs `rule`.
-pub(super) fn float(document: Document, rule: Rule, events: &mut Vec<Event>) -> Result<()> {
+pub(super) fn float(mut document: Document, rule: Rule, events: &mut Vec<Event>) -> Result<()> {
+    document.convert_for(rule)?;
     ensure!(document.pattern.population() > 0, "the pattern on the clipboard has no cells");
     rule.check_state(document.pattern.highest_state())?;
-    if document.rule != rule {
+    if document.rule.unmarked() != rule.unmarked() {
         events.push(Event::Note(format!(
             "That pattern is meant for the rule {}, and this world runs {rule}.",
             document.rule
@@ -86,4 +100,13 @@ pub(super) fn load_document(
     events.extend(notes.into_iter().map(Event::Note));
     events.push(Event::Loaded(bounds));
     Ok(())
+}
+
+pub(super) fn copied_file(text: &str) -> Option<PathBuf> {
+    let text = Some(text.trim()).filter(|text| text.len() < 4096)?;
+    let path = match text.strip_prefix("file://") {
+        Some(encoded) => PathBuf::from(&*percent_encoding::percent_decode_str(encoded).decode_utf8().ok()?),
+        None => PathBuf::from(text),
+    };
+    (path.is_absolute() && path.is_file()).then_some(path)
 }

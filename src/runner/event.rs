@@ -19,9 +19,18 @@ pub(crate) enum Event {
     },
     Copied(String),
     Floating(Cells),
+    /// The cells of a rectangle, counted from its corner.
+    Lifted(Rect, Cells),
+    /// What should be selected now.
+    Selected(Rect),
+    Picked(u8),
+    /// A zip archive holds several patterns, and none was opened.
+    FoundArchive(PathBuf),
     /// A file was opened or saved.
     UsedFile(PathBuf),
     Loaded(Option<Rect>),
+    /// The clipboard's pattern has taken the world's place.
+    Replaced,
     /// Another journal took over, with the view that it kept and the journal that was left.
     Resumed(Option<Camera>, Option<PastJournal>),
     /// A move was not made, so the selected cells are still here.

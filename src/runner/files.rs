@@ -3,25 +3,34 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use anyhow::Context;
 use anyhow::{Result, bail, ensure};
-use serde::Serialize;
 
+use super::edits::apply_change;
 use super::edits::load_document;
 use super::event::Event;
 use super::status::Status;
-use crate::analysis::Census;
-use crate::export::{Export, pattern_output, save_census, save_csv, save_pattern};
+use crate::export::{Export, pattern_output, save_pattern};
+use crate::formats::RuleFinder;
+use crate::formats::SeveralPatterns;
 use crate::formats::apgcode_named_by;
+use crate::formats::open_with;
 use crate::gpu::Gpu;
 use crate::journal::{Bookmark, Opened, Opening, PastJournal, Session, Store};
 use crate::life::Rect;
+use crate::life::Rule;
 use crate::support::{FileFormat, Input, Output, Watch, grouped, interruptibly};
 use crate::view::{Camera, Scene};
+use crate::world::Change;
 use crate::world::World;
 
 pub(super) struct Files {
     /// The pattern file that was opened last, which no other format may replace.
     input: Option<Input>,
+    /// Where rule files are looked for.
+    pub rules: RuleFinder,
+    /// The world's table when it was last looked for, and the file that has its name.
+    rule_file: Option<(Rule, Option<PathBuf>)>,
     /// How many journals have been left.
     pub journals_left: u64,
     /// The view that belongs to the open journal.
@@ -30,20 +39,58 @@ pub(super) struct Files {
 }
 
 impl Files {
-    pub fn new(input: Option<Input>) -> Self {
-        Self { input, journals_left: 0, camera: None, bookmark: None }
+    pub fn new(input: Option<Input>, rules: RuleFinder) -> Self {
+        let rules = input.iter().fold(rules, |rules, input| rules.beside(&input.path));
+        Self { input, rules, rule_file: None, journals_left: 0, camera: None, bookmark: None }
     }
 
     pub fn open(&mut self, world: &mut World, path: PathBuf, events: &mut Vec<Event>, watch: Watch) -> Result<()> {
-        let theirs = path.clone();
-        let document = interruptibly(watch, move || crate::formats::open(&theirs))??;
+        let (theirs, rules) = (path.clone(), self.rules.clone());
+        if FileFormat::named_by(&path) == Some(FileFormat::Rule) {
+            let rule = interruptibly(watch, move || rules.open(&theirs))??;
+            self.rules = self.rules.clone().beside(&path);
+            events.push(Event::Note(format!("The world now runs the rule {rule}.")));
+            return apply_change(world, Change::SetRule(rule), events, watch);
+        }
+        let document = match interruptibly(watch, move || open_with(&theirs, &rules))? {
+            Err(error) if error.is::<SeveralPatterns>() => {
+                events.push(Event::FoundArchive(path));
+                return Ok(());
+            }
+            document => document?,
+        };
         let input = Input { path: path.clone(), format: document.format };
         load_document(world, document, events, watch)?;
         if apgcode_named_by(&path).is_none() {
             self.input = Some(input);
+            self.rule_file = None;
+            self.rules = self.rules.clone().beside(&path);
             events.push(Event::UsedFile(path));
         }
         Ok(())
+    }
+
+    /// Takes a table up again, unless the world has another rule by now or nothing in the file has changed.
+    pub fn reload_rule(&self, world: &mut World, path: &Path, events: &mut Vec<Event>, watch: Watch) -> Result<()> {
+        let old = world.position().rule;
+        if self.rule_file != Some((old, Some(path.to_owned()))) || !path.exists() {
+            return Ok(());
+        }
+        let rule = self.rules.open(path).context("the world keeps its rule")?;
+        if rule != old {
+            apply_change(world, Change::SetRule(rule), events, watch)?;
+            events.push(Event::Note(format!("Reloaded the rule {rule}. Undo takes that back.")));
+        }
+        Ok(())
+    }
+
+    /// The file that a rule is reloaded from when it is saved.
+    pub fn file_of(&mut self, rule: Rule) -> Option<PathBuf> {
+        self.rule_file.take_if(|(known, _)| *known != rule);
+        self.rule_file
+            .get_or_insert_with(|| (rule, rule.table().and_then(|table| self.rules.file_of(table.name()))))
+            .1
+            .clone()
     }
 
     /// Leaves the world at the journal's latest snapshot, to be caught up.
@@ -54,7 +101,8 @@ impl Files {
             stored.bookmark.as_ref().map(|bookmark| Camera::near(bookmark.origin, bookmark.center, bookmark.zoom));
         let left = session.journal_path().map(Path::to_owned);
         let notes = session.open(Opening::Resume(stored), watch)?;
-        *self = Self { journals_left: self.journals_left + 1, camera, ..Self::new(self.input.take()) };
+        *self =
+            Self { journals_left: self.journals_left + 1, camera, ..Self::new(self.input.take(), self.rules.clone()) };
         events.push(Event::Resumed(camera, left.as_deref().and_then(PastJournal::at)));
         events.extend(notes.into_iter().map(Event::Note));
         Ok(())
@@ -79,18 +127,8 @@ impl Files {
         Ok(())
     }
 
-    pub fn save_table(
-        &self,
-        path: &Path,
-        rows: impl IntoIterator<Item = impl Serialize>,
-        watch: Watch,
-    ) -> Result<Event> {
-        save_csv(&Output::new(path, FileFormat::Csv)?.sparing(self.input.as_ref())?, rows, watch)?;
-        Ok(Event::Note(format!("Saved {}.", path.display())))
-    }
-
-    pub fn save_census(&self, path: &Path, census: &Census, watch: Watch) -> Result<Event> {
-        save_census(&Output::new(path, FileFormat::Csv)?.sparing(self.input.as_ref())?, census, watch)?;
+    pub fn save_table(&self, path: &Path, save: impl FnOnce(&Output) -> Result<()>) -> Result<Event> {
+        save(&Output::new(path, FileFormat::Csv)?.sparing(self.input.as_ref())?)?;
         Ok(Event::Note(format!("Saved {}.", path.display())))
     }
 

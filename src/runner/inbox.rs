@@ -220,6 +220,10 @@ impl Inbox {
 
     /// Returns early if there is anything to do.
     pub fn sleep(&self, timeout: Duration) {
+        // Windows ends a timed wait only on a tick of 15.6 ms, which would make the slower speeds judder. A sleep is exact.
+        if cfg!(windows) && timeout < Duration::from_millis(35) {
+            return std::thread::sleep(timeout.min(Duration::from_millis(4)));
+        }
         let mut state = self.state.lock();
         self.changed.wait_while_for(&mut state, |state| !state.has_news && state.waiting.is_empty(), timeout);
         state.has_news = false;

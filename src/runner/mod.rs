@@ -10,7 +10,9 @@ mod inbox;
 mod looking;
 mod monitor;
 mod outbox;
+mod placing;
 mod player;
+mod probe;
 mod request;
 mod status;
 mod strides;
@@ -21,6 +23,7 @@ mod worker;
 pub(crate) use clock::Speed;
 pub(crate) use event::Event;
 pub(crate) use handle::Runner;
+pub(crate) use placing::{PasteMode, Placing, advanced};
 pub(crate) use request::{Ink, Line, Options, Request, Target};
 #[cfg(test)]
 pub(crate) use status::Backlog;

@@ -32,8 +32,19 @@ impl Outbox {
 
     /// Returns whether the window would look any different.
     pub fn publish(&self, status: Status, events: &mut Vec<Event>) -> bool {
-        let essence =
-            |of: &Status| (of.timeline, of.run, of.is_running, of.count, of.fate, of.followed, of.keyframe_usage);
+        let essence = |of: &Status| {
+            (
+                of.timeline,
+                of.run,
+                of.is_running,
+                of.count,
+                of.fate,
+                of.followed,
+                of.pointed_at,
+                of.selected,
+                of.keyframe_usage,
+            )
+        };
         let (shown, unheard) = &mut *self.contents.lock();
         let is_news = essence(&status) != essence(shown) || !events.is_empty();
         *shown = status;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::clock::Speed;
+use super::placing::Placing;
 use crate::analysis::{Census, FrameTime};
 use crate::engine::EngineChoice;
 use crate::export::Export;
@@ -25,6 +26,20 @@ pub(crate) enum Request {
     OpenFile(PathBuf),
     OpenText(String),
     OpenLibraryPattern(usize),
+    /// A notation, or the name of a rule file.
+    UseRule(String),
+    /// The file of the table that is in use has been saved.
+    ReloadRule(PathBuf),
+    /// Reads a cell's state, to draw with.
+    Pick(Point),
+    /// Reads the cells of a rectangle, to be moved by hand.
+    Lift(Rect),
+    Place(Placing),
+    /// Takes the cells of a rectangle one generation on, by themselves.
+    AdvanceSelection(Rect),
+    ShrinkSelection(Rect),
+    /// Starts a new run from the present cells, at generation 0.
+    Restart,
     Resume(PathBuf),
     Save(PathBuf, Option<Rect>),
     SavePopulations(PathBuf),
@@ -55,6 +70,8 @@ pub(crate) struct Line {
     /// Differs between drags.
     pub drag: u64,
     pub ink: Ink,
+    /// What it draws.
+    pub state: u8,
     pub strokes: Vec<Stroke>,
 }
 
@@ -62,7 +79,7 @@ pub(crate) struct Line {
 pub(crate) enum Ink {
     Draw,
     Erase,
-    /// Erases if this cell, where the drag began, was alive, and draws if not.
+    /// Erases if this cell, where the drag began, had the state that is drawn, and draws if not.
     Toggle(Point),
 }
 
@@ -92,14 +109,30 @@ impl Request {
     pub(super) fn effect(&self) -> Effect {
         match self {
             Self::Apply(Command::Change(change)) if change.starts_at().is_some() => Effect::Other,
-            Self::Apply(Command::Change(_)) | Self::Draw(_) | Self::Cut(_) | Self::Save(..) | Self::Export(..) => {
-                Effect::KeepsWork
-            }
+            Self::Place(_)
+            | Self::AdvanceSelection(_)
+            | Self::Restart
+            | Self::Apply(Command::Change(_))
+            | Self::Draw(_)
+            | Self::Cut(_)
+            | Self::Save(..)
+            | Self::Export(..) => Effect::KeepsWork,
             Self::Apply(_) | Self::StepBack | Self::Resume(_) => Effect::MovesTime,
-            Self::Copy(_) | Self::Follow(Some(_)) | Self::Identify(_) | Self::Census(_) => Effect::Looks,
+            Self::Pick(_)
+            | Self::Lift(_)
+            | Self::ShrinkSelection(_)
+            | Self::Copy(_)
+            | Self::Follow(Some(_))
+            | Self::Identify(_)
+            | Self::Census(_) => Effect::Looks,
             Self::SavePopulations(_) | Self::SaveFrameTimes(..) | Self::SaveCensus(..) => Effect::KeepsFigures,
             Self::Float(_) | Self::OpenFile(_) | Self::OpenText(_) | Self::OpenLibraryPattern(_) => Effect::Other,
-            Self::NextHotSpot(_) | Self::Follow(None) | Self::Verify | Self::ReadPicture(_) => Effect::Other,
+            Self::UseRule(_)
+            | Self::ReloadRule(_)
+            | Self::NextHotSpot(_)
+            | Self::Follow(None)
+            | Self::Verify
+            | Self::ReadPicture(_) => Effect::Other,
         }
     }
 
@@ -109,7 +142,11 @@ impl Request {
 
     /// Where the cells are that it would move.
     pub(super) fn moved_from(&self) -> Option<Rect> {
-        if let Self::Apply(Command::Change(Change::Move { rect, .. })) = self { Some(*rect) } else { None }
+        match self {
+            Self::Apply(Command::Change(Change::Move { rect, .. })) => Some(*rect),
+            Self::Place(placing) => placing.lifted_from,
+            _ => None,
+        }
     }
 
     /// Takes in the request that follows it, if the two are as good as one, and otherwise gives that back.
@@ -143,12 +180,18 @@ impl Request {
             Self::Apply(Command::Change(Change::Load(_))) | Self::OpenText(_) | Self::OpenLibraryPattern(_) => {
                 "opening a pattern"
             }
-            Self::Apply(Command::Change(Change::SetRule(_))) => "changing the rule",
+            Self::Apply(Command::Change(Change::SetRule(_))) | Self::UseRule(_) | Self::ReloadRule(_) => {
+                "changing the rule"
+            }
             Self::Apply(Command::Change(Change::SetGrid(_))) => "changing the grid",
             Self::Apply(Command::Change(Change::Fill { soup, .. })) if *soup == Soup::EMPTY => "clearing",
             Self::Apply(Command::Change(Change::Fill { .. })) => "filling",
+            Self::Apply(Command::Change(Change::ClearOutside(_))) => "clearing",
+            Self::Pick(_) | Self::Lift(_) | Self::ShrinkSelection(_) => "reading the cells",
+            Self::AdvanceSelection(_) => "advancing the selection",
+            Self::Restart => "making this generation 0",
             Self::Apply(Command::Change(Change::Move { .. })) => "moving the selection",
-            Self::Apply(Command::Change(Change::Paste { .. })) | Self::Float(_) => "pasting",
+            Self::Apply(Command::Change(Change::Paste { .. })) | Self::Float(_) | Self::Place(_) => "pasting",
             Self::Apply(Command::Change(Change::Paint { .. })) | Self::Draw(_) => "drawing",
             Self::Copy(_) => "copying",
             Self::Cut(_) => "cutting",
@@ -179,6 +222,9 @@ pub(crate) struct Options {
     pub pauses_when_settled: bool,
     pub keyframe_budget: u64,
     pub engine: EngineChoice,
+    /// The cell whose state, and the rectangle whose population, are wanted in the status.
+    pub pointed_at: Option<Point>,
+    pub selection: Option<Rect>,
     /// For the journal's bookmark.
     pub camera: Option<Camera>,
 }
@@ -192,6 +238,8 @@ impl Default for Options {
             pauses_when_settled: false,
             keyframe_budget: DEFAULT_KEYFRAME_BUDGET,
             engine: EngineChoice::Auto,
+            pointed_at: None,
+            selection: None,
             camera: None,
         }
     }

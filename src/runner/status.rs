@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::analysis::{Fate, Populations};
 use crate::engine::{Count, Details, EngineKind, Position};
 use crate::formats::About;
+use crate::life::Point;
 use crate::life::{Density, Generation, Grid, Rect, Rule, Soup, SoupShape, Terrain};
 use crate::support::{grouped, printable};
 use crate::world::{ChangeId, History, Timeline, World};
@@ -77,6 +78,12 @@ pub(crate) struct Status {
     pub followed: Option<Rect>,
     pub backlog: Backlog,
     pub keyframe_usage: (usize, u64),
+    /// The state of the cell that the options ask for.
+    pub pointed_at: Option<(Point, u8)>,
+    /// The population of the rectangle that they ask for.
+    pub selected: Option<(Rect, u128)>,
+    /// The file of the table that is in use.
+    pub rule_file: Option<PathBuf>,
     pub journal: Option<PathBuf>,
     pub journal_trouble: Option<String>,
     pub adapter: Arc<str>,
@@ -111,6 +118,9 @@ impl Status {
             followed: None,
             backlog: Backlog { is_empty: true, holds_work: false, busy: None },
             keyframe_usage: (0, 0),
+            pointed_at: None,
+            selected: None,
+            rule_file: None,
             journal: None,
             journal_trouble: None,
             adapter: Arc::default(),

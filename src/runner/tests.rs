@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::clock::Speed;
 use super::event::Event;
 use super::handle::Runner;
+use super::placing::{PasteMode, Placing};
 use super::request::{Ink, Line, Options, Request};
 use super::status::Status;
 use super::worker::Launch;
@@ -15,6 +16,7 @@ use crate::analysis::Fate;
 use crate::engine::Tuning;
 use crate::engine::testing::{test_engine, tuned_engine};
 use crate::export::{Export, Frames};
+use crate::formats::RuleFinder;
 use crate::gpu::Gpu;
 use crate::gpu::testing::{gpu, own_gpu};
 use crate::journal::{Bookmark, Opened, Opening, Session, Store};
@@ -27,7 +29,17 @@ fn runner_on(gpu: Arc<Gpu>, rle: &str) -> Runner {
     let start = crate::formats::read(rle.as_bytes()).unwrap().place(Default::default()).unwrap().0;
     let mut session = Session::new(tuned_engine(gpu.clone(), Tuning::default()));
     session.open(Opening::New(Change::Load(start), None), UNWATCHED).unwrap();
-    Runner::start(Launch { session, gpu, input: None, options: Options::default(), is_running: false }, || ())
+    Runner::start(
+        Launch {
+            rules: RuleFinder::default(),
+            session,
+            gpu,
+            input: None,
+            options: Options::default(),
+            is_running: false,
+        },
+        || (),
+    )
 }
 
 fn runner(body: &str) -> Runner {
@@ -88,7 +100,7 @@ impl Runner {
 
 fn line(drag: u64, start: Point, cells: Range<i64>) -> Request {
     let strokes = cells.map(|x| Stroke { from: start.offset(x, 0), to: start.offset(x, 0), brush: 1 }).collect();
-    Request::Draw(Line { drag, ink: Ink::Toggle(start), strokes })
+    Request::Draw(Line { drag, ink: Ink::Toggle(start), state: 1, strokes })
 }
 
 #[track_caller]
@@ -194,6 +206,7 @@ fn a_new_runner_takes_over_after_the_device_is_lost() {
     let (mut session, _) = runner.close(Duration::ZERO);
     session.world.replace_engine(test_engine());
     let launch = Launch {
+        rules: RuleFinder::default(),
         session,
         gpu: crate::gpu::testing::gpu(),
         input: None,
@@ -334,7 +347,14 @@ fn a_resume_hands_back_the_world_that_was_left_and_a_failed_one_keeps_the_view()
 
     let options = Options { camera: Some(Camera::new([1.0; 2], 2.0)), ..Options::default() };
     let runner = Runner::start(
-        Launch { session: journalled("own"), gpu: gpu(), input: None, options, is_running: false },
+        Launch {
+            rules: RuleFinder::default(),
+            session: journalled("own"),
+            gpu: gpu(),
+            input: None,
+            options,
+            is_running: false,
+        },
         || (),
     );
     assert!(matches!(runner.answer(Request::Resume(path("huge"))), Event::Error(_)));
@@ -364,10 +384,7 @@ fn every_generation_of_a_small_world_is_plotted_however_it_is_stepped() {
 fn the_next_active_spot_is_of_a_kind_that_was_not_just_shown() {
     let runner = runner_on(gpu(), "x = 0, y = 0, rule = B3/S23:T2000,100\n!");
     for (name, x) in [("Pulsar", -900), ("Pulsar", -600), ("Pulsar", -300), ("Pentadecathlon", 300), ("Glider", 600)] {
-        runner.send(
-            Change::Paste { pattern: crate::formats::library::pattern(name).clone().into(), at: Point::new(x, 0) }
-                .into(),
-        );
+        runner.send(Change::paste(crate::formats::library::pattern(name).clone().into(), Point::new(x, 0)).into());
     }
     let next = |_| {
         runner.send(Request::NextHotSpot(Point::default()));
@@ -380,4 +397,66 @@ fn the_next_active_spot_is_of_a_kind_that_was_not_just_shown() {
         (0..3).map(next).collect::<BTreeSet<_>>(),
         ["glider", "pentadecathlon", "pulsar"].map(String::from).into()
     );
+}
+
+#[test]
+fn each_paste_mode_gives_its_cells_and_is_undone_at_once() {
+    let (runner, frame) = (runner("2o2bo!"), Rect::new(Point::default(), 3, 1));
+    for (mode, expected) in
+        [(PasteMode::Or, "3obo!"), (PasteMode::Xor, "b2obo!"), (PasteMode::Copy, "obobo!"), (PasteMode::And, "o3bo!")]
+    {
+        let cells = crate::formats::read(b"obo!").unwrap().pattern;
+        runner.send(Request::Place(Placing { cells, frame, mode, lifted_from: None }));
+        runner.events_when_idle();
+        assert_eq!(runner.copied(Rect::new(Point::default(), 5, 1)), expected, "{mode:?}");
+        runner.send(Request::Apply(Command::Undo));
+        runner.events_when_idle();
+    }
+}
+
+#[test]
+fn a_selection_advances_alone_and_undo_brings_it_back() {
+    let (runner, blinker) = (runner("$3o2b3o!"), Rect::new(Point::new(0, 1), 3, 1));
+    let selected = |request| match runner.answer(request) {
+        Event::Selected(rect) => rect,
+        event => panic!("{event:?}"),
+    };
+    assert_eq!(selected(Request::ShrinkSelection(blinker.padded(1))), blinker);
+    assert_eq!(selected(Request::AdvanceSelection(blinker)), Rect::new(Point::default(), 3, 3));
+    assert_eq!(runner.copied(Rect::new(Point::default(), 8, 3)), "bo$bo3b3o$bo!");
+    assert_eq!(selected(Request::Apply(Command::Undo)), blinker);
+
+    runner.send(Request::Apply(Command::Advance(1)));
+    runner.send(Request::Restart);
+    runner.events_when_idle();
+    assert_eq!(
+        (runner.status().timeline.end, &*runner.copied(Rect::new(Point::default(), 8, 3))),
+        (0, "bo4bo$bo4bo$bo4bo!")
+    );
+}
+
+#[test]
+fn a_rule_file_is_reloaded_with_the_cells_intact_unless_it_is_broken() {
+    let (runner, folder) = (runner("o!"), tempfile::tempdir().unwrap());
+    let (path, cell) = (folder.path().join("Count.rule"), Rect::new(Point::default(), 1, 1));
+    let save = |next: &str| {
+        let table = "@RULE Count\n@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:none";
+        std::fs::write(&path, format!("{table}\n1,0,0,0,0,{next}\n")).unwrap();
+    };
+    save("2");
+    runner.send(Request::OpenFile(path.clone()));
+    let first = runner.status_when(|status| status.rule_file.as_ref() == Some(&path) && status.backlog.is_empty).rule;
+    runner.events_when_idle();
+    save("9");
+    assert!(
+        matches!(runner.answer(Request::ReloadRule(path.clone())), Event::Error(text) if text.contains("Count.rule") && text.contains("line 6"))
+    );
+    assert_eq!(runner.status().rule, first);
+    save("3");
+    runner.send(Request::ReloadRule(path.clone()));
+    runner.send(Request::Apply(Command::Advance(1)));
+    runner.events_when_idle();
+    assert_eq!(runner.copied(cell), "C!");
+    runner.send(Request::Apply(Command::Undo));
+    runner.status_when(|status| status.rule == first);
 }

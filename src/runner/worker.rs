@@ -3,9 +3,11 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use anyhow::Context;
 use anyhow::Result;
 
 use super::clock::Speed;
+use super::edits::copied_file;
 use super::edits::{Brush, apply_change, copy_cells, float, load_document, read_clipboard};
 use super::event::Event;
 use super::files::Files;
@@ -13,15 +15,21 @@ use super::inbox::{Inbox, Place, Waiting, list_of};
 use super::looking::{identify_target, next_hot_spot};
 use super::monitor::Monitor;
 use super::outbox::{Marks, Outbox};
+use super::placing::{advance_selection, restart};
 use super::player::Player;
+use super::probe::{Probe, state_at};
 use super::request::{Asked, Options, Request};
 use super::status::{RunId, Status};
 use crate::analysis::{Fate, HotSpotTour, seek_onset, start_following, take_census, verify};
 use crate::engine::Preference;
+use crate::export::save_census;
+use crate::export::save_csv;
+use crate::formats::RuleFinder;
 use crate::formats::{library, open_picture};
 use crate::gpu::Gpu;
 use crate::journal::Session;
 use crate::support::{Cancelled, Input, UNWATCHED, Watch, grouped, interruptibly};
+use crate::world::selection;
 use crate::world::{Change, Command};
 
 /// A pass may go on for this long while a line waits, so that drawing does not stop a running world.
@@ -34,6 +42,7 @@ pub(crate) struct Launch {
     pub gpu: Arc<Gpu>,
     /// The file that the world was read from.
     pub input: Option<Input>,
+    pub rules: RuleFinder,
     pub options: Options,
     pub is_running: bool,
 }
@@ -53,13 +62,14 @@ pub(super) struct Worker {
     brush: Brush,
     tour: HotSpotTour,
     marks: Marks,
+    probe: Probe,
 }
 
 impl Worker {
-    pub fn new(Launch { session, gpu, input, .. }: Launch, inbox: Arc<Inbox>, outbox: Arc<Outbox>) -> Self {
+    pub fn new(Launch { session, gpu, input, rules, .. }: Launch, inbox: Arc<Inbox>, outbox: Arc<Outbox>) -> Self {
         let monitor = Monitor::new(RunId { journal: 0, root: session.world.history().root() });
-        let (player, brush, tour, marks) = Default::default();
-        let files = Files::new(input);
+        let (player, brush, tour, marks, probe) = Default::default();
+        let files = Files::new(input, rules);
         Self {
             session,
             gpu,
@@ -73,6 +83,7 @@ impl Worker {
             brush,
             tour,
             marks,
+            probe,
         }
     }
 
@@ -169,6 +180,8 @@ impl Worker {
     fn handle(&mut self, request: Request, watch: Watch) -> Result<()> {
         let step_back = self.step_back();
         let (world, events) = (&mut self.session.world, &mut self.events);
+        let rules = || self.files.rules.clone();
+        let rule = world.position().rule;
         match request {
             Request::Apply(Command::Change(change)) => apply_change(world, change, events, watch)?,
             Request::Apply(command) => {
@@ -176,7 +189,9 @@ impl Worker {
                 if steps > 1 {
                     self.monitor.before_steps(world, steps as f64, watch)?;
                 }
-                world.apply(command, watch)?
+                let selected = world.history().selection_after(&command);
+                world.apply(command, watch)?;
+                events.extend(selected.map(Event::Selected));
             }
             Request::StepBack => world.apply(step_back, watch)?,
             Request::Draw(line) => self.brush.draw(world, &line)?,
@@ -185,12 +200,34 @@ impl Worker {
                 events.push(copy_cells(world, rect, watch)?);
                 world.apply(Change::clear(rect).into(), watch)?;
             }
-            Request::Float(text) => float(read_clipboard(text, watch)?, world.position().rule, events)?,
+            Request::Float(text) => float(read_clipboard(text, rules().knowing(rule), watch)?, rule, events)?,
             Request::OpenFile(path) => self.files.open(world, path, events, watch)?,
-            Request::OpenText(text) => load_document(world, read_clipboard(text, watch)?, events, watch)?,
+            // A file manager copies a file as its path.
+            Request::OpenText(text) if let Some(path) = copied_file(&text) => {
+                self.files.open(world, path, events, watch)?
+            }
+            Request::OpenText(text) => {
+                load_document(world, read_clipboard(text, rules().knowing(rule), watch)?, events, watch)?;
+                events.push(Event::Replaced);
+            }
             Request::OpenLibraryPattern(index) => {
                 load_document(world, library::ENTRIES[index].document.clone(), events, watch)?
             }
+            Request::UseRule(text) => {
+                let rules = rules();
+                apply_change(world, Change::SetRule(interruptibly(watch, move || rules.find(&text))??), events, watch)?
+            }
+            Request::ReloadRule(path) => self.files.reload_rule(world, &path, events, watch)?,
+            Request::Pick(cell) => events.push(Event::Picked(state_at(world, cell)?)),
+            Request::Lift(rect) => events.push(Event::Lifted(rect, selection(world.cells(), rect, watch)?)),
+            Request::Place(placing) => {
+                placing.change(world.cells(), watch).and_then(|change| world.apply(change.into(), watch))?
+            }
+            Request::AdvanceSelection(rect) => events.push(Event::Selected(advance_selection(world, rect, watch)?)),
+            Request::ShrinkSelection(rect) => events.push(Event::Selected(
+                world.cells().count(Some(rect), watch)?.bounds.context("the selection has no cells")?,
+            )),
+            Request::Restart => restart(world, watch).and_then(|change| world.apply(change.into(), watch))?,
             Request::Resume(path) => {
                 self.publish();
                 self.files.resume(&mut self.session, &path, &mut self.events, watch)?;
@@ -198,10 +235,11 @@ impl Worker {
                 self.replay(watch)?;
             }
             Request::Save(path, selection) => self.files.save(world, path, selection, events, watch)?,
-            Request::SavePopulations(path) => {
-                events.push(self.files.save_table(&path, self.monitor.populations.rows(), watch)?)
+            Request::SavePopulations(path) => events
+                .push(self.files.save_table(&path, |output| save_csv(output, self.monitor.populations.rows(), watch))?),
+            Request::SaveFrameTimes(path, frames) => {
+                events.push(self.files.save_table(&path, |output| save_csv(output, frames, watch))?)
             }
-            Request::SaveFrameTimes(path, frames) => events.push(self.files.save_table(&path, frames, watch)?),
             Request::Export(export, scene) => events.push(self.files.export(&self.gpu, world, &export, scene, watch)?),
             Request::NextHotSpot(here) => events.extend(next_hot_spot(&mut self.tour, world, here, watch)?),
             Request::Identify(target) => events.push(identify_target(world, target, watch)?),
@@ -214,7 +252,9 @@ impl Worker {
                 }
                 events.push(Event::Counted(Arc::new(census)));
             }
-            Request::SaveCensus(path, census) => events.push(self.files.save_census(&path, &census, watch)?),
+            Request::SaveCensus(path, census) => {
+                events.push(self.files.save_table(&path, |output| save_census(output, &census, watch))?)
+            }
             Request::ReadPicture(path) => {
                 events.push(Event::Picture(Arc::new(interruptibly(watch, move || open_picture(&path))??)))
             }
@@ -313,6 +353,12 @@ impl Worker {
             if is_wanted() { give_way(started.elapsed() < LONGEST_LINE_WAIT) } else { Err(Cancelled) }
         })?;
         let fate = self.monitor.update(&mut self.session.world, self.player.speed(), &|_| give_way(false))?;
+        self.probe.update(
+            &mut self.session.world,
+            options.pointed_at,
+            options.selection,
+            self.player.speed().is_some(),
+        )?;
         if let Some(fate) = fate
             && self.player.speed().is_some()
             && inbox.options().pauses_when_settled
@@ -355,6 +401,9 @@ impl Worker {
             populations: self.monitor.populations.clone(),
             fate: self.monitor.settling.fate(),
             followed: self.monitor.followed,
+            pointed_at: self.probe.state,
+            selected: self.probe.population,
+            rule_file: self.files.file_of(world.position().rule),
             journal: self.session.journal_path().map(Into::into),
             ..Status::of(world)
         };

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::purpose::Purpose;
+use crate::life::Density;
 use crate::life::{Cells, Point, Transform};
 use crate::runner::Request;
 
@@ -17,6 +18,8 @@ pub(super) enum Action {
     BackToStart,
     NewSoup,
     ClearGrid,
+    Restart,
+    RandomRule,
     ToggleActivity,
     NextTheme,
     ToggleGridLines,
@@ -30,7 +33,13 @@ pub(super) enum Action {
     OpenClipboard,
     Resume,
     Save,
+    /// By its key, which gives the panel the keyboard too.
     TogglePanel(PanelKind),
+    OpenPalette,
+    AskForCell,
+    ToggleComments,
+    /// The pattern so many places further on in the folder.
+    Browse(isize),
     Quit,
     Steer(Steering),
     Edit(Editing),
@@ -39,6 +48,10 @@ pub(super) enum Action {
     // Only widgets do these.
     StopWork,
     ToggleFlight,
+    ClickPanel(PanelKind),
+    GoToCell(Point),
+    /// The density for the next soup.
+    SuggestDensity(Density),
     Ask(Request),
     ChooseFile(Purpose),
     UseFile(Purpose, PathBuf),
@@ -52,6 +65,7 @@ pub(super) enum Action {
 pub(super) enum Steering {
     ZoomIn,
     ZoomOut,
+    ActualSize,
     Fit,
     FitGrid,
     GoToOrigin,
@@ -74,6 +88,8 @@ pub(super) enum Exploring {
     Previous,
     ToggleTour,
     ToggleLabels,
+    /// The object that was identified.
+    SelectSighting,
 }
 
 /// The actions that the editor takes.
@@ -85,17 +101,37 @@ pub(super) enum Editing {
     Cut,
     ClearSelection,
     FillSelection,
+    ClearOutside,
+    Shrink,
+    Advance,
     Transform(Transform),
+    NextMode,
+    /// The state to draw with, so many further on.
+    NextState(i16),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Tool {
     Pan,
     Draw,
+    Pick,
     Select,
 }
 
 impl Action {
+    /// Whether the keys that follow go somewhere else.
+    pub fn moves_focus(&self) -> bool {
+        matches!(self, Self::TogglePanel(_) | Self::OpenPalette | Self::AskForCell)
+    }
+
+    /// Whether its key works while a control has the keyboard.
+    pub fn is_global(&self) -> bool {
+        matches!(
+            self,
+            Self::OpenPalette | Self::Open | Self::Save | Self::Quit | Self::ToggleFullScreen | Self::Browse(_)
+        )
+    }
+
     /// Whether holding its key down does it again.
     pub fn repeats(&self) -> bool {
         matches!(
@@ -106,6 +142,8 @@ impl Action {
                 | Self::Redo
                 | Self::Faster
                 | Self::Slower
+                | Self::Edit(Editing::Advance | Editing::NextState(_))
+                | Self::Browse(_)
                 | Self::Steer(Steering::ZoomIn | Steering::ZoomOut)
         )
     }
@@ -116,6 +154,7 @@ pub(super) enum PanelKind {
     World,
     Rule,
     Library,
+    Browse,
     File,
     View,
     Census,
@@ -125,10 +164,11 @@ pub(super) enum PanelKind {
 }
 
 impl PanelKind {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::World,
         Self::Rule,
         Self::Library,
+        Self::Browse,
         Self::File,
         Self::View,
         Self::Census,
@@ -142,6 +182,7 @@ impl PanelKind {
             Self::World => "World",
             Self::Rule => "Rule",
             Self::Library => "Library",
+            Self::Browse => "Browse",
             Self::File => "File",
             Self::View => "View",
             Self::Census => "Census",

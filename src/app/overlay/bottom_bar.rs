@@ -2,6 +2,7 @@
 
 use egui::{Align2, Context, RichText, Stroke, Ui};
 
+use super::editing_bar::state_label;
 use super::style::accent;
 use super::widgets::{BAR_MARGINS, GenerationField, bar, was_entered};
 use super::wiring::Actions;
@@ -122,6 +123,11 @@ impl BottomBar {
             }
         };
         let cell = view.hovered.map(|cell| status.extent.locate(cell).unwrap_or(cell));
+        let state = status
+            .pointed_at
+            .filter(|_| cell.is_some())
+            .map(|(_, state)| format!(" ({})", state_label(status.rule, state)))
+            .unwrap_or_default();
         // A count from before a long move in time says nothing of where that is going.
         let count = if status.destination().is_some() { None } else { status.count };
         // Counts lag behind a running world, so they then say which generation they are of.
@@ -135,9 +141,9 @@ impl BottomBar {
             (["Step"; 2], status.step.map(|exponent| format!("2^{exponent}")).unwrap_or_default(), 4),
             (["FPS"; 2], rate(view.fps), 3),
             (["Zoom"; 2], zoom, 5),
-            (["Cell"; 2], cell.map_or("–".to_owned(), |cell| format!("{},{}", cell.x, cell.y)), 11),
+            (["Cell"; 2], cell.map_or("–".to_owned(), |cell| format!("{},{}{state}", cell.x, cell.y)), 11),
         ];
-        ui.spacing_mut().item_spacing.x = if is_wide { 14.0 } else { 6.0 };
+        ui.spacing_mut().item_spacing.x = if is_wide { 14.0 } else { 10.0 };
         for (names, value, width) in figures.into_iter().filter(|(_, value, _)| !value.is_empty()) {
             let (mut text, style) = (egui::text::LayoutJob::default(), ui.style());
             let name = RichText::new(format!("{} ", names[usize::from(is_wide)])).small().weak();
@@ -159,7 +165,7 @@ impl BottomBar {
         if let Some(fate) = status.fate {
             ui.add(egui::Label::new(RichText::new(format!("Settled: {fate}")).small().color(accent(ui))).extend());
         }
-        if is_wide {
+        if is_wide && ui.available_size_before_wrap().x > 60.0 {
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 let grid = if status.grid.is_open() { "open plane".to_owned() } else { status.grid.to_string() };
                 let world = format!("{}  ·  {}  ·  {grid}", status.name(), self.rule_name(status.rule));

@@ -46,7 +46,7 @@ pub(crate) struct Explorer {
 /// What exploring works on.
 pub(super) struct Field<'a> {
     pub navigator: &'a mut Navigator,
-    pub selection: Option<Rect>,
+    pub selection: &'a mut Option<Rect>,
     pub hovered: Option<Point>,
     pub open_panel: &'a mut Option<PanelKind>,
     pub status: &'a Status,
@@ -137,7 +137,7 @@ impl Explorer {
             Exploring::IdentifyAt(cell) => actions.ask(Request::Identify(near(cell))),
             Exploring::TakeCensus => {
                 *open_panel = Some(PanelKind::Census);
-                actions.ask(Request::Census(selection));
+                actions.ask(Request::Census(*selection));
             }
             Exploring::Visit(kind) => self.go_to(Visit { kind, place: 0 }, navigator, status),
             Exploring::Next | Exploring::Previous => {
@@ -153,6 +153,13 @@ impl Explorer {
             Exploring::ToggleTour => {
                 self.visit = None;
                 self.tour_on(navigator, status);
+            }
+            Exploring::SelectSighting => {
+                *selection = self
+                    .sighting
+                    .as_ref()
+                    .map(|sighting| sighting.bounds_at(status.timeline.now).padded(1))
+                    .or(*selection)
             }
             Exploring::ToggleLabels => self.hides_labels ^= true,
         }

@@ -31,7 +31,9 @@ pub(super) fn file_request(purpose: Purpose, chosen: PathBuf, subjects: &Subject
         Purpose::Populations => Request::SavePopulations(path),
         Purpose::Census => Request::SaveCensus(path, explorer.census.clone().context("no census has been taken")?),
         Purpose::SoupPicture => Request::ReadPicture(path),
-        Purpose::Picture | Purpose::Animation => panels.file.export.request(&path, purpose, scene, status)?,
+        Purpose::Picture | Purpose::Animation | Purpose::Video => {
+            panels.file.export.request(&path, purpose, scene, selection, status)?
+        }
         Purpose::FrameTimes => {
             let recording = panels.frames.recording.as_ref().context("nothing has been recorded")?;
             Request::SaveFrameTimes(path, recording.frames().to_vec())

@@ -2,9 +2,13 @@
 
 use egui::{Align2, Color32, Context, RichText, Ui, vec2};
 
+use super::action::Action;
+use super::action::Exploring;
 use super::icons::Icon;
+use super::purpose::Purpose;
 use super::thumbnail::{fitting_zoom, thumbnail};
 use super::widgets::{aside, bar};
+use super::wiring::Actions;
 use crate::analysis::Identity;
 use crate::life::Cells;
 use crate::support::sentence;
@@ -15,7 +19,7 @@ const PICTURE: f32 = 84.0;
 const PERIOD_COLOURS: [u32; 6] = [0xffd166, 0xef6f6c, 0x4fd2f0, 0xa07ce8, 0x57b86b, 0xb0602a];
 
 /// Returns whether it is to stay open.
-pub(super) fn identity_card(context: &Context, identity: &Identity, room: egui::Rect) -> bool {
+pub(super) fn identity_card(context: &Context, identity: &Identity, room: egui::Rect, actions: &mut Actions) -> bool {
     let mut stays = true;
     bar(context, "identity", Align2::RIGHT_BOTTOM, room.right_bottom(), |ui| {
         ui.set_width(WIDTH);
@@ -47,6 +51,13 @@ pub(super) fn identity_card(context: &Context, identity: &Identity, room: egui::
                     context.copy_text(code.clone());
                 }
                 ui.end_row();
+            }
+        });
+        ui.horizontal(|ui| {
+            actions.button(ui, "Select it", Action::Explore(Exploring::SelectSighting));
+            if ui.button("Save it…").clicked() {
+                actions.push(Action::Explore(Exploring::SelectSighting));
+                actions.push(Action::ChooseFile(Purpose::SaveSelection));
             }
         });
     });

@@ -1,10 +1,14 @@
 //! What is drawn over the cells: the selection, what was identified, the brush and the floating paste.
 
-use egui::{CursorIcon, Stroke, StrokeKind, Ui};
+use egui::{Align2, vec2};
+use egui::{CursorIcon, Stroke, Ui};
 
 use super::action::Tool;
-use super::editor::{Editor, floating_rect};
+use super::editor::Editor;
+use super::floating::Floating;
+use super::joins::mark_joins;
 use super::navigator::Navigator;
+use super::navigator::Tracking;
 use super::pointer::{Drag, Pointer};
 use super::style::accent;
 use super::thumbnail::paint_thumbnail;
@@ -20,46 +24,62 @@ pub(super) fn mark_the_grid(
     navigator: &Navigator,
     status: &Status,
 ) {
-    let (context, painter, accent) = (ui.ctx(), ui.painter(), accent(ui));
-    let outline = |rect: egui::Rect| {
-        painter.rect_stroke(rect, 0.0, Stroke::new(3.0, ui.visuals().window_fill), StrokeKind::Outside);
-        painter.rect_stroke(rect, 0.0, Stroke::new(1.5, accent), StrokeKind::Outside);
-    };
+    let (context, visuals, accent) = (ui.ctx(), ui.visuals(), accent(ui));
+    let marker = Marker { ui, navigator, grid: status.extent };
+    mark_joins(ui, navigator, status.extent);
     if let Some(selection) = editor.selection {
         let moved = if let Some(Drag::Move { grabbed, now }) = pointer.drag {
             now.offset(-grabbed.x, -grabbed.y)
         } else {
             Point::default()
         };
-        for repeat in repeats(selection.shifted(moved), navigator.middle(), status.extent) {
-            let rect = on_screen(repeat, navigator, ui).intersect(ui.clip_rect().expand(8.0));
-            if rect.is_positive() {
-                painter.rect_filled(rect, 0.0, accent.gamma_multiply(0.13));
-                outline(rect);
+        match &editor.floating {
+            // Its cells are about to leave.
+            Some(floating) if floating.lifted_from.is_some() => {
+                marker.fill(selection, visuals.window_fill.gamma_multiply(0.75))
+            }
+            _ => {
+                marker.fill(selection.shifted(moved), accent.gamma_multiply(0.13));
+                marker.outline(selection.shifted(moved), accent);
             }
         }
     }
-
     if let Some(sighting) = sighting {
-        for repeat in repeats(sighting.bounds_at(status.timeline.now).padded(2), navigator.middle(), status.extent) {
-            let rect = on_screen(repeat, navigator, ui).expand(2.0).intersect(ui.clip_rect().expand(8.0));
-            if rect.is_positive() {
-                painter.rect_stroke(rect, 6.0, Stroke::new(1.0, ui.visuals().text_color()), StrokeKind::Outside);
-            }
-        }
+        marker.outline(sighting.bounds_at(status.timeline.now).padded(2), visuals.text_color());
+    }
+    if let Some(ship) = status.followed.filter(|_| navigator.tracking == Tracking::Ship) {
+        let at = navigator.position_of(ship.middle(), status.extent, context);
+        let radius =
+            ((ship.longer_side() as f64 * 0.7 + 4.0) * navigator.camera.zoom) as f32 / ui.pixels_per_point() + 6.0;
+        ui.painter().circle_stroke(at, radius, (1.3, accent));
+        ui.painter().text(
+            at - vec2(0.0, radius + 3.0),
+            Align2::CENTER_BOTTOM,
+            "Following",
+            egui::TextStyle::Small.resolve(ui.style()),
+            accent,
+        );
     }
 
-    let Some(cell) = pointer.hovered_cell(context, navigator) else { return };
-    if let Some((pattern, rect)) =
-        editor.floating.as_ref().and_then(|pattern| Some((pattern, floating_rect(pattern, cell)?)))
+    let hovered = pointer.hovered_cell(context, navigator);
+    if let Some(Floating { cells, frame, .. }) = &editor.floating {
+        // In a colour that no live cell has.
+        marker.fill(*frame, visuals.window_fill.gamma_multiply(0.45));
+        if let Some((cells, bounds)) =
+            cells.as_ref().and_then(|cells| Some((cells, cells.bounds()?.shifted(frame.corner()))))
+        {
+            paint_thumbnail(ui, "floating", cells, marker.corners(bounds), visuals.warn_fg_color);
+        }
+        marker.outline(*frame, visuals.warn_fg_color);
+    } else if let Some(cell) = editor
+        .cursor
+        .filter(|_| editor.awaits_confirming())
+        .or(hovered.filter(|_| matches!(editor.tool, Tool::Draw | Tool::Pick)))
     {
-        let rect = on_screen(rect, navigator, ui);
-        painter.rect_filled(rect, 0.0, ui.visuals().window_fill.gamma_multiply(0.6));
-        paint_thumbnail(ui, "floating", pattern, rect, accent);
-        outline(rect);
-    } else if editor.tool == Tool::Draw {
-        outline(on_screen(Rect::around(cell, editor.brush, editor.brush), navigator, ui));
+        let side = if editor.tool == Tool::Draw { editor.brush } else { 1 };
+        marker.outline(Rect::around(cell, side, side), accent);
     }
+    let Some(cell) = hovered else { return };
     context.set_cursor_icon(match (pointer.drag, editor.tool) {
         (Some(Drag::Pan { .. }), _) => CursorIcon::Grabbing,
         _ if editor.floating.is_some() => CursorIcon::Crosshair,
@@ -69,10 +89,41 @@ pub(super) fn mark_the_grid(
     });
 }
 
-fn on_screen(rect: Rect, navigator: &Navigator, ui: &Ui) -> egui::Rect {
-    let point =
-        |cell| navigator.camera.pixel_of(cell, navigator.view).map(|along| along as f32 / ui.pixels_per_point());
-    egui::Rect::from_min_max(point(rect.corner()).into(), point(rect.end()).into())
+/// Draws rectangles of cells, which under hexagons slant.
+struct Marker<'a> {
+    ui: &'a Ui,
+    navigator: &'a Navigator,
+    grid: Grid,
+}
+
+impl Marker<'_> {
+    /// Clockwise from the top left.
+    fn corners(&self, rect: Rect) -> [egui::Pos2; 4] {
+        let (first, end) = (rect.corner(), rect.end());
+        [first, Point::new(end.x, first.y), end, Point::new(first.x, end.y)]
+            .map(|cell| self.navigator.corner_of(cell, self.ui.ctx()))
+    }
+
+    /// The part of each repeat that is in view.
+    fn shapes(&self, rect: Rect) -> impl Iterator<Item = Vec<egui::Pos2>> {
+        let view = self.navigator.cells_in_view();
+        let visible = move |repeat: Rect| repeat.intersection(view.padded(2 + view.width / 100));
+        repeats(rect, view.middle(), self.grid).into_iter().filter_map(visible).map(|rect| self.corners(rect).to_vec())
+    }
+
+    fn fill(&self, rect: Rect, colour: egui::Color32) {
+        for corners in self.shapes(rect) {
+            self.ui.painter().add(egui::Shape::convex_polygon(corners, colour, Stroke::NONE));
+        }
+    }
+
+    fn outline(&self, rect: Rect, colour: egui::Color32) {
+        for stroke in [Stroke::new(3.0, self.ui.visuals().window_fill), Stroke::new(1.5, colour)] {
+            for corners in self.shapes(rect) {
+                self.ui.painter().add(egui::Shape::closed_line(corners, stroke));
+            }
+        }
+    }
 }
 
 /// A rectangle in each repeat of a torus that is near `middle`.

@@ -4,6 +4,8 @@ use egui::{Context, Key};
 
 use crate::life::{Edges, Grid, GridSize, Point, Rect};
 use crate::runner::Status;
+use crate::view::hexagon_at;
+use crate::view::unslanted;
 use crate::view::{Camera, Coordinate, Resolution, ZoomPath};
 
 /// The camera covers two thirds of the way to its goal in this many seconds.
@@ -66,6 +68,9 @@ pub(super) struct Navigator {
     pub camera: Camera,
     pub view: Resolution,
     pub tracking: Tracking,
+    /// How far each row lies to the left of the one above, which is 0 unless the cells are hexagons.
+    pub slant: f64,
+    pub pans_with_arrows: bool,
     motion: Option<Motion>,
     /// The part of the view that no bar covers, in pixels.
     room: Option<egui::Rect>,
@@ -80,6 +85,8 @@ impl Default for Navigator {
             camera,
             view: Resolution::FULL_HD,
             tracking: Tracking::Off,
+            slant: 0.0,
+            pans_with_arrows: true,
             motion: Some(Motion::Cut(Framing::Opening)),
             room: None,
             area: GridSize::DEFAULT.rect(),
@@ -122,12 +129,31 @@ impl Navigator {
         }
     }
 
-    /// About a pixel, or about the middle of the view.
+    /// To the next power of two, inward or outward, where the edges of cells are sharp.
+    pub fn zoom_a_step(&mut self, is_inward: bool) {
+        let from = self.zoom_goal();
+        // A step of a few percent would seem to do nothing.
+        let power = if is_inward { (from.log2() + 0.3).ceil() } else { (from.log2() - 0.3).floor() };
+        self.zoom_to(power.exp2(), None);
+    }
+
+    fn zoom_goal(&self) -> f64 {
+        if let Some(Motion::Zoom { zoom, .. }) = self.motion { zoom } else { self.camera.zoom }
+    }
+
     pub fn zoom_by(&mut self, factor: f64, pixel: Option<[f64; 2]>) {
-        let from = if let Some(Motion::Zoom { zoom, .. }) = self.motion { zoom } else { self.camera.zoom };
+        self.zoom_to(self.zoom_goal() * factor, pixel);
+    }
+
+    /// About a pixel, or about the middle of the view.
+    pub fn zoom_to(&mut self, zoom: f64, pixel: Option<[f64; 2]>) {
         let middle = self.view.pixels().map(|side| side / 2.0);
-        let pixel = if self.tracking == Tracking::Ship { middle } else { pixel.unwrap_or(middle) };
-        self.motion = Some(Motion::Zoom { zoom: from * factor, pixel });
+        let pixel = if self.tracking == Tracking::Ship {
+            middle
+        } else {
+            unslanted(pixel.unwrap_or(middle), self.view, self.slant)
+        };
+        self.motion = Some(Motion::Zoom { zoom, pixel });
         if self.tracking == Tracking::KeepFitted {
             self.tracking = Tracking::Off;
         }
@@ -135,7 +161,7 @@ impl Navigator {
 
     pub fn pan(&mut self, pixels: [f64; 2]) {
         if pixels != [0.0; 2] {
-            self.camera = self.camera.panned(pixels);
+            self.camera = self.camera.panned([pixels[0] + pixels[1] * self.slant, pixels[1]]);
             self.tracking = Tracking::Off;
             self.motion.take_if(|motion| matches!(motion, Motion::Flight { .. } | Motion::Drift(_)));
         }
@@ -155,14 +181,38 @@ impl Navigator {
     }
 
     pub fn cell_at(&self, pixel: [f64; 2]) -> Point {
-        self.camera.cell_at(pixel, self.view)
+        if self.slant == 0.0 {
+            self.camera.cell_at(pixel, self.view)
+        } else {
+            hexagon_at(self.camera, pixel, self.view)
+        }
+    }
+
+    /// Where the top-left corner of a cell is on the screen, in points.
+    pub fn corner_of(&self, cell: Point, context: &Context) -> egui::Pos2 {
+        egui::Pos2::from(
+            unslanted(self.camera.pixel_of(cell, self.view), self.view, -self.slant).map(|along| along as f32),
+        ) / context.pixels_per_point()
+    }
+
+    /// It holds every cell that is on the screen.
+    pub fn cells_in_view(&self) -> Rect {
+        Rect::spanning(self.cell_at([0.0; 2]), self.cell_at(self.view.pixels()))
+    }
+
+    /// Moves the view after a cell that has left the room between the bars.
+    pub fn keep_in_view(&mut self, cell: Point, context: &Context) {
+        if !self.room().shrink(30.0).contains(self.corner_of(cell, context) * context.pixels_per_point()) {
+            self.drift_to(Camera::near(cell, [0.5; 2], self.camera.zoom).center);
+        }
     }
 
     /// Where the middle of a cell is on the screen, in points. On a torus that is its nearest repeat.
     pub fn position_of(&self, cell: Point, grid: Grid, context: &Context) -> egui::Pos2 {
         let way = way_between(self.camera.center, [cell.x, cell.y].map(|along| Coordinate::of_cell(along) + 0.5), grid);
-        let pixel = [0, 1].map(|axis| (self.view.pixels()[axis] / 2.0 + way[axis] * self.camera.zoom) as f32);
-        egui::Pos2::from(pixel) / context.pixels_per_point()
+        let pixel = [0, 1].map(|axis| self.view.pixels()[axis] / 2.0 + way[axis] * self.camera.zoom);
+        egui::Pos2::from(unslanted(pixel, self.view, -self.slant).map(|along| along as f32))
+            / context.pixels_per_point()
     }
 
     pub fn middle(&self) -> Point {
@@ -180,7 +230,8 @@ impl Navigator {
             (f64::from(context.input(|input| input.stable_dt)).min(0.1), f64::from(context.pixels_per_point()));
         let is_held = |key| {
             f64::from(u8::from(
-                !context.egui_wants_keyboard_input()
+                self.pans_with_arrows
+                    && !context.egui_wants_keyboard_input()
                     && context.input(|input| input.key_down(key) || input.key_pressed(key)),
             ))
         };
@@ -227,7 +278,7 @@ impl Navigator {
         } else if self.motion.is_none()
             && self.camera.zoom < self.furthest(grid) / 4.0
             && self.room.is_some()
-            && grid.edges != Edges::Open
+            && !grid.can_grow()
             && bars_are_measured
         {
             self.motion = Some(Motion::Flight { from: self.camera, to: Framing::Grid, seconds: 0.0 });
@@ -254,7 +305,14 @@ impl Navigator {
     fn fitting(&self, pattern: Option<Rect>, grid: Grid) -> Camera {
         let (room, off_centre) = (self.room(), self.off_centre());
         let (width, height) = (f64::from(room.width()), f64::from(room.height()));
-        if pattern.is_none() && grid.is_open() {
+        if self.slant != 0.0 && !(grid.wraps() && pattern.is_none()) {
+            return Camera::framing(
+                Some(Camera::slanted_bounds(pattern.unwrap_or(self.area))),
+                Grid { edges: Edges::Open, ..grid },
+                [width, height],
+            )
+            .panned(off_centre);
+        } else if pattern.is_none() && grid.is_open() {
             return Camera::fitting(self.area, [width, height]).panned(off_centre);
         }
         match Camera::framing(pattern, grid, [width, height]) {
@@ -267,7 +325,7 @@ impl Navigator {
     }
 
     fn furthest(&self, grid: Grid) -> f64 {
-        (self.fitting(None, grid).zoom / if grid.is_open() { 16.0 } else { 2.0 }).clamp(Camera::FURTHEST, 1.0)
+        (self.fitting(None, grid).zoom / if grid.can_grow() { 16.0 } else { 2.0 }).clamp(Camera::FURTHEST, 1.0)
     }
 
     fn goal(&self, framing: Framing, grid: Grid, scale: f64) -> Camera {

@@ -13,11 +13,13 @@ use crate::support::{grouped, printable, sentence};
 
 const MOST_SHOWN: usize = 4;
 const WIDEST: f32 = 620.0;
-const HINT: &str = "Drag to pan  ·  Scroll to zoom  ·  Click to identify  ·  Space pauses  ·  F1 lists the keys";
+const HINT: &str = "Drag to pan  ·  Scroll to zoom  ·  Click to identify  ·  Space pauses  ·  Ctrl+K finds any command";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum NoticeKind {
     Note,
+    /// A note with a button that undoes what it tells of.
+    Undoable,
     Error,
     /// An error that stays until it is dismissed.
     Lasting,
@@ -49,6 +51,11 @@ impl Notices {
         self.list.retain(|notice| notice.text != text);
         self.list.push(Notice { text, kind, expires: None });
         self.list.drain(..self.list.len().saturating_sub(MOST_SHOWN));
+    }
+
+    /// Undo would now take back something else.
+    pub fn withdraw_undo(&mut self) {
+        self.list.retain(|notice| notice.kind != NoticeKind::Undoable);
     }
 
     pub fn dismiss(&mut self) {
@@ -105,7 +112,7 @@ impl Notices {
 
         let now = context.input(|input| input.time);
         self.list.retain_mut(|notice| {
-            let is_error = notice.kind != NoticeKind::Note;
+            let is_error = matches!(notice.kind, NoticeKind::Error | NoticeKind::Lasting);
             let left = *notice.expires.get_or_insert(now + if is_error { 15.0 } else { 6.0 }) - now;
             if notice.kind != NoticeKind::Lasting {
                 if left <= 0.0 {
@@ -115,7 +122,11 @@ impl Notices {
             }
             let mut is_kept = true;
             line(&mut |ui| {
-                message(ui, &notice.text, is_error, 34.0);
+                let is_undoable = notice.kind == NoticeKind::Undoable;
+                message(ui, &notice.text, is_error, if is_undoable { 110.0 } else { 34.0 });
+                if is_undoable {
+                    actions.button(ui, "Undo that", Action::Undo);
+                }
                 is_kept = !Icon::Close.button(ui, "Dismiss", false).clicked();
             });
             is_kept

@@ -3,12 +3,11 @@
 use egui::{Context, Event, MouseWheelUnit, PointerButton, Pos2};
 
 use super::action::{Action, Exploring, Tool};
-use super::editor::{Editor, floating_rect, selectable};
+use super::editor::{Editor, selectable};
 use super::navigator::Navigator;
 use super::wiring::Actions;
-use crate::life::{Grid, Point, Rect, Stroke};
-use crate::runner::{Ink, Line, Request};
-use crate::world::Change;
+use crate::life::{Grid, Point, Rect};
+use crate::runner::{Ink, Request};
 
 /// Three notches of the wheel double the zoom.
 const DOUBLINGS_PER_NOTCH: f64 = 1.0 / 3.0;
@@ -38,8 +37,7 @@ fn is_on_the_grid(context: &Context, position: Pos2) -> bool {
 #[derive(Default)]
 pub(super) struct Pointer {
     pub drag: Option<Drag>,
-    /// How many lines have been begun.
-    lines: u64,
+
     /// Where a press with the pan tool was, until the pointer has moved too far for a click.
     clicked: Option<[f64; 2]>,
 }
@@ -67,7 +65,7 @@ impl Pointer {
             Event::PointerButton { pos, button, pressed: true, modifiers }
                 if self.drag.is_none() && is_on_the_grid(context, pos) =>
             {
-                self.drag = self.press(pixel(context, pos), button, modifiers.shift, reach);
+                self.drag = self.press(pixel(context, pos), button, modifiers, reach);
                 return true;
             }
             Event::MouseWheel { unit, delta, .. } if hovered.is_some() => {
@@ -75,7 +73,17 @@ impl Pointer {
                 reach.navigator.zoom_by((f64::from(delta.y) * doublings).exp2(), hovered);
                 return true;
             }
-            Event::PointerMoved(pos) => self.drag_to(pixel(context, pos), reach),
+            Event::PointerMoved(pos) => {
+                let paste = reach
+                    .editor
+                    .floating
+                    .as_mut()
+                    .filter(|floating| floating.lifted_from.is_none() && is_on_the_grid(context, pos));
+                if let Some(paste) = paste {
+                    paste.centre_on(reach.navigator.cell_at(pixel(context, pos)));
+                }
+                self.drag_to(pixel(context, pos), reach)
+            }
             Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => self.release(reach),
             Event::Zoom(factor) if hovered.is_some() && factor.is_normal() => {
                 reach.navigator.zoom_by(factor.into(), hovered)
@@ -85,14 +93,26 @@ impl Pointer {
         false
     }
 
-    fn press(&mut self, pixel: [f64; 2], button: PointerButton, has_shift: bool, reach: &mut Reach) -> Option<Drag> {
+    fn press(
+        &mut self,
+        pixel: [f64; 2],
+        button: PointerButton,
+        modifiers: egui::Modifiers,
+        reach: &mut Reach,
+    ) -> Option<Drag> {
         let (cell, editor) = (reach.navigator.cell_at(pixel), &mut *reach.editor);
         if button != PointerButton::Primary {
             return Some(Drag::Pan { last: pixel });
         }
-        if let Some(pattern) = if has_shift { editor.floating.clone() } else { editor.floating.take() } {
-            let at = floating_rect(&pattern, cell)?.corner();
-            reach.actions.ask(Change::Paste { pattern, at });
+        editor.cursor = None;
+        if let Some(floating) = &mut editor.floating {
+            if floating.lifted_from.is_none() {
+                floating.centre_on(cell);
+            }
+            editor.place(modifiers.shift, reach.grid, reach.actions);
+            return None;
+        } else if editor.tool == Tool::Pick || (editor.tool == Tool::Draw && modifiers.alt) {
+            reach.actions.ask(Request::Pick(cell));
             return None;
         }
         Some(match editor.tool {
@@ -100,15 +120,8 @@ impl Pointer {
                 self.clicked = Some(pixel);
                 Drag::Pan { last: pixel }
             }
-            Tool::Draw => {
-                let ink = match editor.brush {
-                    _ if has_shift => Ink::Erase,
-                    1 => Ink::Toggle(cell),
-                    _ => Ink::Draw,
-                };
-                self.lines += 1;
-                draw(self.lines, ink, [cell; 2], reach);
-                Drag::Paint { last: cell, ink }
+            Tool::Draw | Tool::Pick => {
+                Drag::Paint { last: cell, ink: editor.begin_line(cell, modifiers.shift, reach.actions) }
             }
             Tool::Select if editor.is_selected(cell, reach.grid) => Drag::Move { grabbed: cell, now: cell },
             Tool::Select => {
@@ -127,7 +140,7 @@ impl Pointer {
                 reach.navigator.pan([last[0] - pixel[0], last[1] - pixel[1]]);
             }
             Some(Drag::Paint { last, ink }) if *last != cell => {
-                draw(self.lines, *ink, [std::mem::replace(last, cell), cell], reach)
+                reach.editor.extend_line(*ink, [std::mem::replace(last, cell), cell], reach.actions)
             }
             Some(Drag::Select { anchor }) => {
                 reach.editor.selection = selectable(Rect::spanning(*anchor, cell), reach.grid)
@@ -148,9 +161,4 @@ impl Pointer {
             reach.editor.move_selection(None, to, reach.grid, reach.actions);
         }
     }
-}
-
-fn draw(drag: u64, ink: Ink, [from, to]: [Point; 2], reach: &mut Reach) {
-    let strokes = vec![Stroke { from, to, brush: reach.editor.brush }];
-    reach.actions.ask(Request::Draw(Line { drag, ink, strokes }));
 }

@@ -11,6 +11,7 @@ pub(crate) enum Purpose {
     SaveSelection,
     Picture,
     Animation,
+    Video,
     Populations,
     FrameTimes,
     Census,
@@ -25,6 +26,7 @@ impl Purpose {
             Self::SaveSelection => "Save the selection",
             Self::Picture => "Save the view",
             Self::Animation => "Save as a GIF, or as numbered PNGs",
+            Self::Video => "Save a video",
             Self::Populations => "Save the populations",
             Self::FrameTimes => "Save the frame times",
             Self::Census => "Save the census",
@@ -35,9 +37,12 @@ impl Purpose {
     /// The kind of file, and its extensions with the usual one first.
     pub fn filter(self) -> (&'static str, &'static [&'static str]) {
         match self {
-            Self::Open => ("Patterns", &["rle", "cells", "lif", "life", "mc", "mcl", "txt", "gz", "journal"]),
+            Self::Open => {
+                ("Patterns", &["rle", "cells", "lif", "life", "mc", "mcl", "l", "txt", "gz", "zip", "rule", "journal"])
+            }
             Self::SaveWorld | Self::SaveSelection => ("Patterns", &["rle", "mc", "cells", "lif", "gz"]),
             Self::Picture | Self::SoupPicture => ("PNG", &["png"]),
+            Self::Video => ("MP4 or WebM", &["mp4", "webm"]),
             Self::Animation => ("GIF or PNG", &["gif", "png"]),
             Self::Populations | Self::FrameTimes | Self::Census => ("CSV", &["csv"]),
         }
@@ -51,6 +56,7 @@ impl Purpose {
             Self::SaveWorld => Some("world.rle"),
             Self::SaveSelection => Some("selection.rle"),
             Self::Picture => Some("life.png"),
+            Self::Video => Some("life.mp4"),
             Self::Animation => Some("life.gif"),
             Self::Populations => Some("population.csv"),
             Self::FrameTimes => Some("frames.csv"),
@@ -63,7 +69,7 @@ impl Purpose {
 
     /// Whether it saves the cells of the generation that is on show.
     pub fn saves_cells(self) -> bool {
-        matches!(self, Self::SaveWorld | Self::SaveSelection | Self::Picture | Self::Animation)
+        matches!(self, Self::SaveWorld | Self::SaveSelection | Self::Picture | Self::Animation | Self::Video)
     }
 
     /// The whole path for a name that was chosen.

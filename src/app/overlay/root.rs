@@ -6,20 +6,28 @@ use std::time::Instant;
 use egui::{Context, Ui};
 
 use super::action::Action;
+use super::action::PanelKind;
+use super::action::Tool;
 use super::bottom_bar::{BottomBar, ViewFigures};
 use super::chooser::FileChooser;
-use super::editor::{Editor, selectable};
+use super::comments::comments_card;
+use super::editing_bar::editing_bar;
+use super::editor::Editor;
+use super::editor::arrow_of;
 use super::explorer::{Explorer, Field};
 use super::file_request::{Subjects, file_request};
 use super::flight::{Controls, Flight, Progress};
+use super::floating::Floating;
 use super::identity_card::identity_card;
 use super::keys::action_of;
+use super::keys::as_punctuation;
 use super::labels::label_the_rarest;
 use super::marks::mark_the_grid;
 use super::minimap::minimap;
 use super::navigator::{Framing, Navigator, Tracking};
 use super::notices::{NoticeKind, Notices};
 use super::order::{Answer, Order};
+use super::palette::Palette;
 use super::panels::Panels;
 use super::pointer::{Pointer, Reach};
 use super::purpose::Purpose;
@@ -27,15 +35,19 @@ use super::quitting::Quitting;
 use super::softening::frame_weight;
 use super::steering::steer;
 use super::style::follow_theme;
-use super::toolbar::{editing_bar, toolbar};
+use super::toolbar::toolbar;
 use super::widgets::GAP;
 use super::wiring::Actions;
 use crate::analysis::RecentFrames;
 use crate::app::settings::Settings;
 use crate::engine::EngineChoice;
+use crate::formats::RuleFinder;
 use crate::journal::PastJournal;
+use crate::life::Cells;
+use crate::life::rule_like;
 use crate::life::{Generation, Point, Soup};
 use crate::runner::{Event, Options, Request, Speed, Status};
+use crate::view::SLANT;
 use crate::view::{Camera, Look, Resolution, Scene};
 use crate::world::{Change, Command};
 
@@ -50,12 +62,15 @@ pub(crate) struct Overlay {
     quitting: Quitting,
     flight: Option<Flight>,
     chooser: FileChooser,
+    palette: Option<Palette>,
+    shows_comments: bool,
     speed: Speed,
     /// What the GPU has been found to have room for, whatever the budget.
     keyframe_limit: u64,
     is_hidden: bool,
-    /// The cell under the pointer.
+    /// The cell under the keyboard's cursor, or else under the pointer.
     hovered: Option<Point>,
+    has_many_states: bool,
     /// Text that is on its way to the clipboard.
     copied: Option<String>,
     frames: RecentFrames,
@@ -80,10 +95,13 @@ impl Overlay {
             quitting: Quitting::default(),
             flight: None,
             chooser: FileChooser::default(),
+            palette: None,
+            shows_comments: true,
             speed: Speed::default(),
             keyframe_limit: u64::MAX,
             is_hidden: false,
             hovered: None,
+            has_many_states: false,
             copied: None,
             frames: RecentFrames::default(),
             blend: 1.0,
@@ -94,15 +112,17 @@ impl Overlay {
         }
     }
 
-    /// For a picture or a benchmark: a given view, and no hint for a newcomer.
+    /// For a picture or a benchmark: a given view, and no hint or comments in front of it.
     pub fn unattended(camera: Camera, look: Look, speed: Speed) -> Self {
         let mut overlay = Self {
             speed,
             ..Self::new(&Settings { theme: look.theme, grid_lines: look.grid_lines, ..Settings::default() })
         };
         overlay.panels.view.shows_activity = look.activity;
+        overlay.panels.view.shows_hexagons = !look.keeps_squares;
         overlay.navigator.cut_to(Framing::Exactly(camera));
         overlay.notices.shows_hint = false;
+        overlay.shows_comments = false;
         overlay
     }
 
@@ -134,6 +154,15 @@ impl Overlay {
         self.panels.world.engine = choice;
     }
 
+    pub fn set_rule_finder(&mut self, rules: RuleFinder) {
+        self.panels.browse.rules = rules;
+    }
+
+    /// The window system passes no dropped file on.
+    pub fn expect_no_drops(&mut self) {
+        self.panels.file.takes_drops = false;
+    }
+
     /// An error that stays until it is dismissed.
     pub fn warn(&mut self, text: String) {
         self.notices.add(text, NoticeKind::Lasting);
@@ -154,12 +183,31 @@ impl Overlay {
                 self.notices.add(text, NoticeKind::Error);
             }
             Event::Copied(text) => self.copied = Some(text),
-            Event::Floating(pattern) => self.editor.floating = Some(pattern),
-            Event::NotMoved(rect) => self.editor.selection = Some(rect),
-            Event::UsedFile(path) => self.panels.file.note_file(&path),
+            Event::Floating(pattern) => self.float(pattern),
+            Event::Lifted(rect, cells) => self.editor.take_lifted(rect, cells),
+            Event::Picked(state) => {
+                self.editor.tool = Tool::Draw;
+                if state > 0 {
+                    self.editor.state = state;
+                }
+            }
+            Event::FoundArchive(path) => {
+                self.panels.browse.enter(path);
+                self.panels.toggle(PanelKind::Browse, true);
+            }
+            Event::NotMoved(rect) | Event::Selected(rect) => self.editor.selection = Some(rect),
+            Event::UsedFile(path) => {
+                self.panels.file.note_file(&path);
+                self.panels.browse.note_file(&path);
+            }
+            Event::Replaced => {
+                self.notices.withdraw_undo();
+                self.notices.add("That pattern has replaced the world.".to_owned(), NoticeKind::Undoable);
+            }
             Event::Loaded(bounds) => {
                 // Another pattern may be gone in a moment at the last one's step.
                 self.speed = self.speed.min(Speed::FULL);
+                self.editor.floating.take_if(|floating| floating.lifted_from.is_some());
                 self.editor.selection = None;
                 self.navigator.cut_to(bounds.map_or(Framing::Opening, Framing::Pattern));
             }
@@ -210,13 +258,17 @@ impl Overlay {
         follow_theme(context, self.panels.view.theme);
         self.panels.world.follow(status);
         self.speed = self.speed.min(Speed::fastest_on(status.grid));
-        self.editor.selection = self.editor.selection.and_then(|rect| selectable(rect, status.grid));
+        self.editor.follow(status);
+        self.navigator.slant = if self.panels.view.look().shows_hexagons(status.rule) { SLANT } else { 0.0 };
+        self.has_many_states = status.rule.states() > 2;
         if let Some(text) = self.copied.take() {
             context.copy_text(text);
         }
 
-        self.hovered = self.pointer.hovered_cell(context, &self.navigator);
+        self.hovered = self.editor.cursor.or(self.pointer.hovered_cell(context, &self.navigator));
         self.take_input(context, status);
+        self.navigator.pans_with_arrows = !self.editor.takes_arrows();
+        self.panels.browse.take_steps(context, actions);
         self.fly(context, status);
         self.explorer.advance(context, &mut self.navigator, status, actions);
         self.navigator.advance(context, status, self.pointer.drag.is_some());
@@ -258,6 +310,8 @@ impl Overlay {
             pauses_when_settled: self.panels.measure.pauses_when_settled,
             keyframe_budget: self.keyframe_limit.min(u64::from(self.panels.world.keyframe_mib) << 20),
             engine: self.panels.world.engine,
+            pointed_at: self.hovered.filter(|_| self.has_many_states),
+            selection: self.editor.selection.filter(|_| self.pointer.drag.is_none()),
             camera: self.navigator.settled_camera(),
         }
     }
@@ -327,16 +381,25 @@ impl Overlay {
     /// Takes keys and pointer in the order that they came, however slow the frame was.
     fn take_input(&mut self, context: &Context, status: &Status) {
         // While a control has the keyboard, the keys are its own.
-        let (has_keyboard, actions) = (!context.egui_wants_keyboard_input(), &mut Actions::default());
-        for event in context.input(|input| input.events.clone()) {
-            if is_deliberate(&event) {
+        let (has_keyboard, actions) =
+            (!context.egui_wants_keyboard_input() && self.palette.is_none(), &mut Actions::default());
+        let events = context.input(|input| input.events.clone());
+        for (index, event) in events.iter().enumerate() {
+            if is_deliberate(event) {
                 self.navigator.end_glide();
             }
+            let punctuation = index.checked_sub(1).and_then(|before| as_punctuation(&events[before], event));
+            let was_an_edit = has_keyboard && self.edit_by_key(event, context, status, actions);
             let reach =
                 &mut Reach { navigator: &mut self.navigator, editor: &mut self.editor, grid: status.grid, actions };
-            match action_of(&event) {
-                Some(action) if has_keyboard => actions.push(action),
-                _ if self.pointer.take(&event, context, reach) => {
+            match action_of(punctuation.as_ref().unwrap_or(event)) {
+                _ if was_an_edit => self.notices.shows_hint = false,
+                Some(action)
+                    if has_keyboard || action.is_global() || (action == Action::Escape && self.palette.is_some()) =>
+                {
+                    actions.push(action)
+                }
+                _ if self.pointer.take(event, context, reach) => {
                     self.notices.shows_hint = false;
                     self.explorer.interrupt();
                 }
@@ -347,6 +410,34 @@ impl Overlay {
         if let Some(file) = context.input(|input| input.raw.dropped_files.last().map(|file| file.path().to_owned())) {
             self.use_file(Purpose::Open, file, status);
         }
+    }
+
+    /// Returns whether the event was an arrow or an Enter that the editor has taken.
+    fn edit_by_key(&mut self, event: &egui::Event, context: &Context, status: &Status, actions: &mut Actions) -> bool {
+        match (event, arrow_of(event)) {
+            (_, Some((by, modifiers))) if self.editor.takes_arrows() => {
+                let moved = self.editor.nudge(by, modifiers, self.navigator.middle(), status.grid, actions);
+                self.navigator.keep_in_view(moved, context);
+            }
+            (egui::Event::Key { key: egui::Key::Enter, pressed: true, modifiers, repeat, .. }, _)
+                if self.editor.awaits_confirming() && !repeat =>
+            {
+                self.editor.confirm(modifiers.shift, status.grid, actions)
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn float(&mut self, cells: Cells) {
+        self.editor.floating = Floating::paste(cells, self.hovered.unwrap_or(self.navigator.middle()));
+    }
+
+    /// Asks for another world, and says how to get this one back.
+    fn replace_world(&mut self, order: Order, what: &str) {
+        self.orders.push(order);
+        self.notices.withdraw_undo();
+        self.notices.add(what.to_owned(), NoticeKind::Undoable);
     }
 
     /// Returns the room that the bars leave.
@@ -366,12 +457,16 @@ impl Overlay {
             if self.panels.view.minimap {
                 self.minimap_size = minimap(context, self.minimap_texture, &mut self.navigator, status, room);
             }
-            notices_top = editing_bar(context, &mut self.editor, self.pointer.drag.is_some(), room, actions);
+            notices_top = editing_bar(context, &mut self.editor, self.pointer.drag.is_some(), status, room, actions);
+            if self.shows_comments {
+                room.min.x = comments_card(context, status, room.with_min_y(notices_top), actions);
+            }
         }
-        self.explorer.sighting.take_if(|sighting| !identity_card(context, &sighting.identity, room));
+        self.explorer.sighting.take_if(|sighting| !identity_card(context, &sighting.identity, room, actions));
         self.navigator.set_room(room, context);
         self.notices.show(context, status, !self.quitting.is_asking(), room.with_min_y(notices_top), actions);
         self.chooser.show(context, actions);
+        self.palette.take_if(|palette| !palette.show(context, actions));
         room
     }
 
@@ -403,10 +498,28 @@ impl Overlay {
             Action::Slower => self.speed = self.speed.slower(),
             Action::BackToStart => actions.ask(Request::Apply(Command::Seek(status.start))),
             Action::NewSoup => match self.panels.world.new_soup(status) {
-                Ok(change) => actions.ask(change),
+                Ok(change) => self.replace_world(Order::World(change.into()), "A new soup has replaced the world."),
                 Err(error) => actions.show_error(&error),
             },
-            Action::ClearGrid => actions.ask(Change::uniform_soup(status.grid, status.rule, Soup::EMPTY)),
+            Action::ClearGrid => self.replace_world(
+                Order::World(Change::uniform_soup(status.grid, status.rule, Soup::EMPTY).into()),
+                "The grid has been cleared.",
+            ),
+            Action::Restart => {
+                self.replace_world(Order::World(Request::Restart), "This is now generation 0 of a new run.")
+            }
+            Action::RandomRule => actions.ask(Change::SetRule(rule_like(status.rule, &mut fastrand::Rng::new()))),
+            Action::SuggestDensity(density) => self.panels.world.soup.set_density(density),
+            Action::OpenPalette | Action::AskForCell => self.palette = Some(Palette::new(action == Action::AskForCell)),
+            Action::GoToCell(cell) => {
+                self.editor.go_to(cell);
+                navigator.fly_to(Framing::Spot(cell));
+            }
+            Action::ToggleComments if status.about.comments.is_empty() => {
+                actions.push(Action::ShowNote("This world has no comments.".to_owned()))
+            }
+            Action::ToggleComments => self.shows_comments ^= true,
+            Action::Browse(places) => self.panels.browse.step(places),
 
             Action::Steer(steering) => {
                 self.explorer.interrupt();
@@ -422,8 +535,8 @@ impl Overlay {
                 }
             }
             Action::ToggleFullScreen => self.orders.push(Order::ToggleFullScreen),
-            Action::TogglePanel(panel) => {
-                self.panels.open = (self.panels.open != Some(panel)).then_some(panel);
+            Action::TogglePanel(panel) | Action::ClickPanel(panel) => {
+                self.panels.toggle(panel, action == Action::TogglePanel(panel));
                 self.is_hidden = false;
             }
 
@@ -431,7 +544,7 @@ impl Overlay {
             Action::Explore(exploring) => {
                 let field = Field {
                     navigator,
-                    selection: self.editor.selection,
+                    selection: &mut self.editor.selection,
                     hovered: self.hovered,
                     open_panel: &mut self.panels.open,
                     status,
@@ -441,7 +554,7 @@ impl Overlay {
             Action::Undo => actions.ask(Request::Apply(Command::Undo)),
             Action::Redo => actions.ask(Request::Apply(Command::Redo)),
             Action::Paste => self.orders.push(Order::Paste),
-            Action::Float(pattern) => self.editor.floating = Some(pattern),
+            Action::Float(pattern) => self.float(pattern),
             Action::Escape if self.flight.is_some() => self.toggle_flight(status),
             Action::ToggleFlight => self.toggle_flight(status),
             Action::Escape => self.escape(status),
@@ -469,6 +582,12 @@ impl Overlay {
 
     /// The strokes of one frame go out as one request.
     fn ask(&mut self, request: Request) {
+        if matches!(
+            request,
+            Request::Apply(Command::Change(_) | Command::Undo | Command::Redo) | Request::Draw(_) | Request::Place(_)
+        ) {
+            self.notices.withdraw_undo();
+        }
         let unabsorbed = match self.orders.last_mut() {
             Some(Order::World(last)) => last.absorb(request),
             _ => Some(request),
@@ -478,7 +597,7 @@ impl Overlay {
 
     /// Closes or stops whatever is foremost.
     fn escape(&mut self, status: &Status) {
-        if self.quitting.call_off() || self.chooser.close_prompt() {
+        if self.palette.take().is_some() || self.quitting.call_off() || self.chooser.close_prompt() {
             return;
         }
         if status.backlog.busy.is_some() {

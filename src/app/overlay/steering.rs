@@ -14,8 +14,9 @@ pub(super) fn steer(
     actions: &mut Actions,
 ) {
     match steering {
-        Steering::ZoomIn => navigator.zoom_by(2.0, None),
-        Steering::ZoomOut => navigator.zoom_by(0.5, None),
+        Steering::ZoomIn => navigator.zoom_a_step(true),
+        Steering::ActualSize => navigator.zoom_to(1.0, None),
+        Steering::ZoomOut => navigator.zoom_a_step(false),
         Steering::Fit => {
             navigator.fly_to(status.count.and_then(|count| count.bounds).map_or(Framing::Grid, Framing::Pattern))
         }

@@ -2,6 +2,7 @@
 
 use egui::{Color32, Context, FontId, Stroke, TextStyle, Ui, Visuals, vec2};
 
+use crate::life::Rule;
 use crate::view::Theme;
 
 pub(crate) fn install_style(context: &Context) {
@@ -70,4 +71,16 @@ pub(super) fn follow_theme(context: &Context, theme: Theme) {
 
 pub(super) fn accent(ui: &Ui) -> Color32 {
     ui.visuals().hyperlink_color
+}
+
+/// A state as previews and swatches show it, on a dark ground.
+pub(super) fn state_colour(rule: Rule, state: u8) -> Color32 {
+    let own = rule.colour(state).map(|[red, green, blue]| Color32::from_rgb(red, green, blue));
+    own.unwrap_or(match state {
+        0 => Color32::from_rgb(0x0b, 0x0e, 0x15),
+        1 => Color32::from_rgb(0x4f, 0xd2, 0xf0),
+        _ => {
+            Color32::from_rgb(0x82, 0x56, 0xd8).gamma_multiply(1.0 - 0.7 * f32::from(state) / f32::from(rule.states()))
+        }
+    })
 }

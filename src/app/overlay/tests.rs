@@ -1,4 +1,5 @@
 mod exploring;
+mod keyboard;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -115,7 +116,14 @@ fn the_rule_panel_has_presets_toggles_and_a_field() {
     let set = |rule: &str| asks(Change::SetRule(rule.parse().unwrap()));
     click(rig, "Rule");
     assert_eq!(click(rig, "Birth with 6"), set("B36/S23"));
-    assert_eq!(click(rig, "Brian's Brain"), set("/2/3"));
+    let [Order::World(Request::Apply(Command::Change(Change::Soup { rule, soup, .. })))] =
+        click(rig, "Day & Night")[..]
+    else {
+        panic!("no soup")
+    };
+    assert_eq!((rule.to_string(), soup.density.fraction()), ("B3678/S34678".to_owned(), 0.5));
+    rig.state_mut().1.soup = None;
+    assert_eq!(click(rig, "Seeds"), set("B2/S"));
     fill_in(rig, "Notation", "b2-as12");
     assert_eq!(click(rig, "Apply"), set("Just Friends"));
     fill_in(rig, "Notation", "W31");
@@ -132,7 +140,7 @@ fn a_library_pattern_floats_turns_and_lands_under_the_pointer() {
     click(rig, "Rotate");
     rig.drag_at(egui::pos2(640.0 + 40.0, 450.0 - 20.0));
     let turned = Transform::Clockwise.apply(crate::formats::library::pattern("Lightweight spaceship"), [5, 4]);
-    assert_eq!(orders(rig), asks(Change::Paste { pattern: turned.into(), at: Point::new(8, -7) }));
+    assert_eq!(orders(rig), asks(Change::paste(turned.into(), Point::new(8, -7))));
 }
 
 #[test]
@@ -256,7 +264,7 @@ fn the_manual_lists_every_key() {
     let (context, manual) = (egui::Context::default(), include_str!("../../../docs/controls.md"));
     let output = context.run_ui(Default::default(), |ui| {
         ui.ctx().set_os(egui::os::OperatingSystem::Nix);
-        for binding in bindings() {
+        for binding in bindings().filter(|binding| binding.has_keys()) {
             let row = format!("| `{}` | {} |", binding.keys(ui.ctx()).replace(" or ", "` or `"), binding.label);
             assert!(manual.contains(&row), "{row}");
         }
@@ -338,7 +346,7 @@ fn a_patterns_words_stay_text_and_only_the_start_of_huge_comments_is_laid_out() 
     let status = &mut rig.state_mut().1;
     *status = Status { soup: None, about: Arc::new(about), ..status.clone() };
     assert_eq!(status.name(), "a?b");
-    click(rig, "File");
+    orders(rig);
     assert!(rig.query_by_label_contains("Only the start of its 5,000 comment lines").is_some());
 }
 

@@ -1,19 +1,16 @@
-//! The bar at the top, and the one under it for the selection or the floating paste.
+//! The bar at the top.
 
-use egui::{Align2, Context, Ui, pos2};
+use egui::{Align2, Context, Ui};
 
-use super::action::{Action, Editing, Exploring, PanelKind, Steering, Tool};
-use super::editor::Editor;
+use super::action::{Action, Editing, PanelKind, Steering, Tool};
 use super::icons::Icon;
-use super::purpose::Purpose;
-use super::widgets::{BAR_MARGINS, GAP, bar};
+use super::widgets::bar;
 use super::wiring::Actions;
-use crate::life::Transform;
+use super::wiring::with_key_hint;
 use crate::runner::{Speed, Status};
-use crate::support::grouped;
 
 /// In a narrower window the panels' buttons take a second row.
-const ONE_ROW: f32 = 1070.0;
+const ONE_ROW: f32 = 1170.0;
 /// In a narrower one still, the buttons that only repeat the wheel or a common key are left out.
 const ALL_BUTTONS: f32 = 590.0;
 
@@ -41,65 +38,13 @@ pub(super) fn toolbar(
         if room.width() < ONE_ROW {
             ui.horizontal(|ui| {
                 if room.width() < ALL_BUTTONS {
-                    ui.spacing_mut().button_padding.x = 3.0;
+                    ui.spacing_mut().button_padding.x = 1.5;
                 }
                 panel_buttons(ui, open, actions)
             });
         }
     });
     bar.bottom()
-}
-
-/// The controls of whatever is being edited. Returns the bottom of their bar.
-pub(super) fn editing_bar(
-    context: &Context,
-    editor: &mut Editor,
-    is_dragging: bool,
-    room: egui::Rect,
-    actions: &mut Actions,
-) -> f32 {
-    if editor.floating.is_none() && editor.tool != Tool::Draw && (editor.selection.is_none() || is_dragging) {
-        return room.top();
-    }
-    let bar = bar(context, "editing", Align2::CENTER_TOP, pos2(room.center().x, room.top()), |ui| {
-        ui.set_max_width(room.width() - BAR_MARGINS.x);
-        ui.horizontal_wrapped(|ui| match (editor.floating.is_some(), editor.selection) {
-            (true, _) => {
-                ui.label("Click to place");
-                transform_buttons(ui, actions);
-                actions.button(ui, "Cancel", Action::Escape);
-            }
-            (false, Some(rect)) if editor.tool != Tool::Draw => {
-                ui.weak(format!("{} × {}", grouped(rect.width.unsigned_abs()), grouped(rect.height.unsigned_abs())));
-                let edits = [
-                    ("Copy", Editing::Copy),
-                    ("Cut", Editing::Cut),
-                    ("Clear", Editing::ClearSelection),
-                    ("Fill", Editing::FillSelection),
-                ];
-                edits.into_iter().for_each(|(text, editing)| actions.button(ui, text, Action::Edit(editing)));
-                transform_buttons(ui, actions);
-                actions.button(ui, "Identify", Action::Explore(Exploring::Identify));
-                if ui.button("Save…").on_hover_text("Save the selection as a pattern").clicked() {
-                    actions.push(Action::ChooseFile(Purpose::SaveSelection));
-                }
-            }
-            _ => {
-                let label = ui.label("Brush");
-                ui.add(egui::Slider::new(&mut editor.brush, 1..=1024).logarithmic(true)).labelled_by(label.id);
-                ui.weak("Shift erases");
-            }
-        });
-    });
-    bar.bottom() + GAP
-}
-
-fn transform_buttons(ui: &mut Ui, actions: &mut Actions) {
-    for (text, transform) in
-        [("Flip X", Transform::FlipLeftRight), ("Flip Y", Transform::FlipTopBottom), ("Rotate", Transform::Clockwise)]
-    {
-        actions.button(ui, text, Action::Edit(Editing::Transform(transform)));
-    }
 }
 
 fn time_controls(ui: &mut Ui, speed: &mut Speed, status: &Status, actions: &mut Actions) {
@@ -119,7 +64,12 @@ fn time_controls(ui: &mut Ui, speed: &mut Speed, status: &Status, actions: &mut 
 }
 
 fn tool_controls(ui: &mut Ui, in_use: Tool, status: &Status, actions: &mut Actions, has_room: bool) {
-    for (icon, tool) in [(Icon::Pan, Tool::Pan), (Icon::Draw, Tool::Draw), (Icon::Select, Tool::Select)] {
+    for (icon, tool) in
+        [(Icon::Pan, Tool::Pan), (Icon::Draw, Tool::Draw), (Icon::Pick, Tool::Pick), (Icon::Select, Tool::Select)]
+    {
+        if tool == Tool::Pick && status.rule.states() == 2 {
+            continue;
+        }
         actions.icon_button(ui, icon, in_use == tool, Action::Edit(Editing::UseTool(tool)));
     }
     ui.separator();
@@ -138,6 +88,9 @@ fn tool_controls(ui: &mut Ui, in_use: Tool, status: &Status, actions: &mut Actio
 
 fn panel_buttons(ui: &mut Ui, open: Option<PanelKind>, actions: &mut Actions) {
     for panel in PanelKind::ALL {
-        actions.wire(ui.selectable_label(open == Some(panel), panel.name()), Action::TogglePanel(panel));
+        let button = with_key_hint(ui.selectable_label(open == Some(panel), panel.name()), &Action::TogglePanel(panel));
+        if button.clicked() {
+            actions.push(Action::ClickPanel(panel));
+        }
     }
 }

@@ -10,7 +10,7 @@ use crate::support::{grouped, quoted, sentence};
 /// Between bars and panels, and round them.
 pub(super) const GAP: f32 = 8.0;
 
-/// A translucent bar whose `pivot` is at `at`. Returns where it ended up.
+/// A bar whose `pivot` is at `at`. Returns where it ended up.
 pub(super) fn bar(
     context: &Context,
     name: &str,
@@ -20,8 +20,7 @@ pub(super) fn bar(
 ) -> egui::Rect {
     let area = egui::Area::new(egui::Id::unique(name)).pivot(pivot).fixed_pos(at).fade_in(false).constrain(false);
     let shown = area.show(context, |ui| {
-        let frame =
-            egui::Frame::new().fill(ui.visuals().window_fill.gamma_multiply(0.95)).stroke(ui.visuals().window_stroke);
+        let frame = egui::Frame::new().fill(ui.visuals().window_fill).stroke(ui.visuals().window_stroke);
         frame.corner_radius(8).inner_margin(egui::Margin::symmetric(8, 6)).show(ui, contents);
     });
     shown.response.rect
@@ -114,4 +113,82 @@ pub(super) fn modal(context: &Context, title: &str, contents: impl FnOnce(&mut U
         ui.heading(title);
         contents(ui);
     });
+}
+
+/// A field that filters a list, of which one row is chosen with the arrows while the field has the keyboard.
+#[derive(Default)]
+pub(super) struct Search {
+    pub text: String,
+    pub chosen: usize,
+    /// Whether the chosen row should be scrolled into view in this frame.
+    pub has_moved: bool,
+}
+
+impl Search {
+    /// Returns the field. It selects all of its text when it takes the focus.
+    pub fn ui(&mut self, ui: &mut Ui, label: &str, takes_focus: bool) -> Response {
+        let field = field(ui, label, &mut self.text);
+        if takes_focus {
+            focus_and_select(&field, &self.text);
+        }
+        let pressed = |key| if field.has_focus() { ui.input(|input| input.num_presses(key)) } else { 0 };
+        let before = std::mem::take(&mut self.chosen);
+        if !field.changed() {
+            self.chosen = (before + pressed(egui::Key::ArrowDown)).saturating_sub(pressed(egui::Key::ArrowUp));
+        }
+        self.has_moved = self.chosen != before;
+        field
+    }
+
+    /// Whether every word of the search is in a text.
+    pub fn matches(&self, text: &str) -> bool {
+        let text = text.to_lowercase();
+        self.text.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    }
+
+    /// The chosen one of the rows that match.
+    pub fn choice<'a, T>(&mut self, rows: &'a [T]) -> Option<&'a T> {
+        self.chosen = self.chosen.min(rows.len().saturating_sub(1));
+        rows.get(self.chosen)
+    }
+}
+
+pub(super) fn focus_and_select(field: &Response, text: &str) {
+    field.request_focus();
+    let mut state = egui::TextEdit::load_state(&field.ctx, field.id).unwrap_or_default();
+    let [start, end] = [0, text.chars().count()].map(egui::text::CCursor::new);
+    state.cursor.set_char_range(Some(egui::text::CCursorRange::two(start, end)));
+    state.store(&field.ctx, field.id);
+}
+
+/// A row of a list, which is lit while it is chosen. Returns it, and the room for its contents.
+pub(super) fn list_row(ui: &mut Ui, height: f32, name: &str, is_chosen: bool) -> (Response, Ui) {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), egui::Sense::click());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name));
+    if is_chosen || response.hovered() || response.has_focus() {
+        let fill = if is_chosen { ui.visuals().selection.bg_fill } else { ui.visuals().widgets.inactive.bg_fill };
+        ui.painter().rect_filled(rect, 5.0, fill);
+    }
+    (
+        response,
+        ui.new_child(
+            egui::UiBuilder::new().max_rect(rect.shrink(2.0)).layout(egui::Layout::left_to_right(egui::Align::Center)),
+        ),
+    )
+}
+
+/// Rows of one height, of which only those in view are made.
+pub(super) fn long_list(
+    ui: &mut Ui,
+    height: f32,
+    rows: usize,
+    scroll_to: Option<usize>,
+    mut row: impl FnMut(&mut Ui, usize),
+) {
+    ui.spacing_mut().item_spacing.y = 2.0;
+    let mut area = egui::ScrollArea::vertical().auto_shrink([false, true]);
+    if let Some(index) = scroll_to {
+        area = area.vertical_scroll_offset(index.saturating_sub(3) as f32 * (height + 2.0));
+    }
+    area.show_rows(ui, height, rows, |ui, visible| visible.for_each(|index| row(ui, index)));
 }

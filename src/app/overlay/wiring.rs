@@ -30,12 +30,8 @@ impl Actions {
     }
 
     /// Gives a control the tooltip of an action's key, and does the action when it is clicked.
-    pub fn wire(&mut self, mut control: Response, action: Action) {
-        if let Some(binding) = Binding::of(&action) {
-            control =
-                control.on_hover_ui(|ui| drop(ui.label(format!("{} ({})", binding.label, binding.keys(ui.ctx())))));
-        }
-        if control.clicked() {
+    pub fn wire(&mut self, control: Response, action: Action) {
+        if with_key_hint(control, &action).clicked() {
             self.push(action);
         }
     }
@@ -50,5 +46,14 @@ impl Actions {
 
     pub fn icon_button(&mut self, ui: &mut Ui, icon: Icon, is_lit: bool, action: Action) {
         self.wire(icon.button(ui, Binding::of(&action).map_or("", |binding| binding.label), is_lit), action);
+    }
+}
+
+pub(super) fn with_key_hint(control: Response, action: &Action) -> Response {
+    match Binding::of(action).filter(|binding| binding.has_keys()) {
+        Some(binding) => {
+            control.on_hover_ui(|ui| drop(ui.label(format!("{} ({})", binding.label, binding.keys(ui.ctx())))))
+        }
+        None => control,
     }
 }

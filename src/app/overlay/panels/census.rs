@@ -1,6 +1,6 @@
 //! The objects that a census found.
 
-use egui::{RichText, Ui, vec2};
+use egui::{RichText, Ui};
 
 use crate::analysis::{Census, Kind, LONGEST_CENSUS_PERIOD, check_census_rule};
 use crate::app::overlay::action::{Action, Exploring};
@@ -8,6 +8,8 @@ use crate::app::overlay::explorer::Explorer;
 use crate::app::overlay::icons::Icon;
 use crate::app::overlay::purpose::Purpose;
 use crate::app::overlay::thumbnail::thumbnail;
+use crate::app::overlay::widgets::list_row;
+use crate::app::overlay::widgets::long_list;
 use crate::app::overlay::widgets::{aside, choices, field, problem};
 use crate::app::overlay::wiring::Actions;
 use crate::life::Cells;
@@ -89,28 +91,14 @@ impl CensusPanel {
         if kinds.is_empty() {
             return aside(ui, "No kind matches.");
         }
-        ui.spacing_mut().item_spacing.y = 2.0;
-        egui::ScrollArea::vertical().auto_shrink([false, true]).show_rows(ui, ROW_HEIGHT, kinds.len(), |ui, rows| {
-            for (slot, &(index, kind)) in kinds[rows].iter().enumerate() {
-                let (rect, response) =
-                    ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), egui::Sense::click());
-                response.widget_info(|| {
-                    egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Go to {}", kind.title()))
-                });
-                if visited == Some(index) || response.hovered() || response.has_focus() {
-                    let fill = if visited == Some(index) {
-                        ui.visuals().selection.bg_fill
-                    } else {
-                        ui.visuals().widgets.inactive.bg_fill
-                    };
-                    ui.painter().rect_filled(rect, 5.0, fill);
-                }
-                let inside = egui::UiBuilder::new()
-                    .max_rect(rect.shrink(2.0))
-                    .layout(egui::Layout::left_to_right(egui::Align::Center));
-                row(&mut ui.new_child(inside), slot, kind, census.objects);
-                actions.wire(response, Action::Explore(Exploring::Visit(index)));
-            }
+        // Each row in view has a texture of its own.
+        let mut slots = 0..;
+        long_list(ui, ROW_HEIGHT, kinds.len(), None, |ui, at| {
+            let (index, kind) = kinds[at];
+            let (response, mut inside) =
+                list_row(ui, ROW_HEIGHT, &format!("Go to {}", kind.title()), visited == Some(index));
+            row(&mut inside, slots.next().unwrap_or_default(), kind, census.objects);
+            actions.wire(response, Action::Explore(Exploring::Visit(index)));
         });
     }
 }

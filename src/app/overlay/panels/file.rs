@@ -1,9 +1,9 @@
-//! Opening and saving, the pattern's comments, and earlier files and worlds.
+//! Opening and saving, and earlier files and worlds.
 
 use std::path::Path;
 use std::time::SystemTime;
 
-use egui::{RichText, Ui};
+use egui::Ui;
 
 use super::export::ExportForm;
 use crate::app::overlay::action::Action;
@@ -12,14 +12,14 @@ use crate::app::overlay::widgets::{aside, section};
 use crate::app::overlay::wiring::Actions;
 use crate::journal::{KEPT_EDITED, KEPT_UNTOUCHED, PastJournal};
 use crate::runner::{Request, Status};
-use crate::support::{counted, printable};
+use crate::support::printable;
 
 const MOST_RECENT_FILES: usize = 8;
-/// Laying text out takes about a hundred times its size in memory.
-const MOST_SHOWN_COMMENT_BYTES: usize = 50_000;
 
 pub(crate) struct FilePanel {
     pub export: ExportForm,
+    /// Whether the window system tells of a file that is dropped on the window.
+    pub takes_drops: bool,
     /// The latest first.
     pub recent_files: Vec<String>,
     /// Newest first.
@@ -28,7 +28,7 @@ pub(crate) struct FilePanel {
 
 impl FilePanel {
     pub fn new(recent_files: Vec<String>) -> Self {
-        Self { export: ExportForm::default(), recent_files, past_journals: Vec::new() }
+        Self { export: ExportForm::default(), takes_drops: true, recent_files, past_journals: Vec::new() }
     }
 
     pub fn note_file(&mut self, path: &Path) {
@@ -55,11 +55,18 @@ impl FilePanel {
             actions.button(ui, "Open clipboard", Action::OpenClipboard);
             actions.button(ui, "Save…", Action::Save);
         });
-        aside(ui, "A file can also be dropped on the window.");
+        aside(
+            ui,
+            if self.takes_drops {
+                "A pattern or a rule file can also be dropped on the window."
+            } else {
+                "Wayland passes no dropped file to this window. Copy the file instead, and choose Open clipboard."
+            },
+        );
 
         section(ui, &status.name());
         if !status.about.comments.is_empty() {
-            comments(ui, &status.about.comments);
+            actions.button(ui, "Its comments", Action::ToggleComments);
         }
         match &status.journal {
             Some(path) => {
@@ -97,27 +104,4 @@ impl FilePanel {
 
 fn age(time: SystemTime) -> String {
     format!("{} ago", indicatif::HumanDuration(time.elapsed().unwrap_or_default()))
-}
-
-fn comments(ui: &mut Ui, lines: &[String]) {
-    let (mut text, mut is_cut) = (String::new(), false);
-    for line in lines {
-        let room = MOST_SHOWN_COMMENT_BYTES.saturating_sub(text.len());
-        text.extend([&line[..line.floor_char_boundary(room)], "\n"]);
-        is_cut = line.len() >= room;
-        if is_cut {
-            break;
-        }
-    }
-    let label = egui::Label::new(RichText::new(text.trim_end()).small()).selectable(true);
-    egui::ScrollArea::vertical().max_height(160.0).auto_shrink([false, true]).show(ui, |ui| ui.add(label));
-    if is_cut {
-        aside(
-            ui,
-            format!(
-                "Only the start of its {} is shown. Saving keeps them all.",
-                counted(lines.len() as u64, "comment line")
-            ),
-        );
-    }
 }

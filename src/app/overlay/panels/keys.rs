@@ -8,11 +8,11 @@ use crate::app::overlay::widgets::section;
 pub(super) fn list_keys(ui: &mut Ui) {
     ui.spacing_mut().item_spacing.y = 1.0;
     ui.spacing_mut().interact_size.y = 18.0;
-    section(ui, "Pointer");
+    section(ui, "Pointer and arrows");
     GESTURES.into_iter().for_each(|(label, gesture)| row(ui, label, gesture));
     for (title, bindings) in GROUPS {
         section(ui, title);
-        for binding in bindings {
+        for binding in bindings.iter().filter(|binding| binding.has_keys()) {
             row(ui, binding.label, &binding.keys(ui.ctx()));
         }
     }

@@ -3,38 +3,67 @@
 use egui::{RichText, Ui, vec2};
 
 use crate::app::overlay::action::Action;
+use crate::app::overlay::style::accent;
 use crate::app::overlay::thumbnail::thumbnail;
-use crate::app::overlay::widgets::{aside, field, section};
+use crate::app::overlay::widgets::Search;
+use crate::app::overlay::widgets::was_entered;
+use crate::app::overlay::widgets::{aside, section};
 use crate::app::overlay::wiring::Actions;
 use crate::formats::library::{ENTRIES, Entry};
 use crate::life::Cells;
 use crate::runner::Request;
+use crate::runner::Status;
 
 pub(crate) struct LibraryPanel {
-    query: String,
+    search: Search,
     patterns: Vec<Cells>,
 }
 
 impl Default for LibraryPanel {
     fn default() -> Self {
-        Self { query: String::new(), patterns: ENTRIES.iter().map(|entry| entry.pattern().trimmed().into()).collect() }
+        Self {
+            search: Search::default(),
+            patterns: ENTRIES.iter().map(|entry| entry.pattern().trimmed().into()).collect(),
+        }
     }
 }
 
 impl LibraryPanel {
-    pub fn ui(&mut self, ui: &mut Ui, actions: &mut Actions) {
-        field(ui, "Search", &mut self.query);
-        let mut kind = None;
-        for (index, entry) in ENTRIES.iter().enumerate() {
-            if entry.matches(&self.query) {
-                if kind.replace(entry.kind) != Some(entry.kind) {
-                    section(ui, entry.kind);
-                }
-                ui.horizontal_top(|ui| self.library_entry(ui, index, entry, actions));
-            }
+    pub fn ui(&mut self, ui: &mut Ui, takes_focus: bool, status: &Status, actions: &mut Actions) {
+        let field = self.search.ui(ui, "Search", takes_focus);
+        let mut matching: Vec<_> =
+            (0..ENTRIES.len()).filter(|&index| self.search.matches(&ENTRIES[index].searched_text())).collect();
+        // "glider" is to find the glider before the guns that fire it.
+        matching.sort_by_key(|&index| {
+            (
+                !ENTRIES[index].name().eq_ignore_ascii_case(self.search.text.trim()),
+                !self.search.matches(ENTRIES[index].name()),
+            )
+        });
+        let Some(&chosen) = self.search.choice(&matching) else { return aside(ui, "No pattern matches.") };
+        aside(ui, "Enter places it in this world, and Shift+Enter opens it.");
+        if was_entered(&field) {
+            let can_be_placed = ENTRIES[chosen].document.rule == status.rule.unmarked()
+                && !ui.input(|input| input.events.iter().any(has_shift));
+            actions.push(if can_be_placed {
+                Action::Float(self.patterns[chosen].clone())
+            } else {
+                Action::Ask(Request::OpenLibraryPattern(chosen))
+            });
         }
-        if kind.is_none() {
-            aside(ui, "No pattern matches.");
+        let mut kind = None;
+        for index in matching {
+            let entry = &ENTRIES[index];
+            if kind.replace(entry.kind) != Some(entry.kind) {
+                section(ui, entry.kind);
+            }
+            let row = ui.horizontal_top(|ui| self.library_entry(ui, index, entry, actions)).response;
+            if index == chosen && field.has_focus() {
+                ui.painter().rect_stroke(row.rect.expand(1.0), 5.0, (1.0, accent(ui)), egui::StrokeKind::Inside);
+                if self.search.has_moved {
+                    row.scroll_to_me(None);
+                }
+            }
         }
     }
 
@@ -66,4 +95,8 @@ impl LibraryPanel {
             });
         });
     }
+}
+
+fn has_shift(event: &egui::Event) -> bool {
+    matches!(event, egui::Event::Key { modifiers, .. } if modifiers.shift)
 }

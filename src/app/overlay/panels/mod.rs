@@ -1,7 +1,9 @@
 //! The panels, of which one at a time is open at the side. Each keeps its own form, reads a
 //! status, and returns actions.
 
+mod browse;
 mod census;
+mod edges_form;
 mod export;
 mod file;
 mod flights;
@@ -10,6 +12,8 @@ mod keys;
 mod library;
 mod measure;
 mod rule;
+mod rule_controls;
+mod rule_gallery;
 mod side;
 mod soup_form;
 mod view;

@@ -1,80 +1,62 @@
-//! Presets, toggles and a text field, each of which changes the rule of the running world.
+//! The rule of the running world: as text, as controls, or from the gallery.
 
+use anyhow::Result;
 use egui::Ui;
 
-use crate::app::overlay::widgets::{aside, caption, field, problem, section, was_entered};
+use super::rule_controls::rule_controls;
+use super::rule_gallery::RuleGallery;
+use crate::app::overlay::action::Action;
+use crate::app::overlay::widgets::{aside, field, focus_and_select, problem, was_entered};
 use crate::app::overlay::wiring::Actions;
-use crate::life::{Counts, NAMED_RULES, Rule};
-use crate::runner::Status;
+use crate::life::{Rule, UnknownName};
+use crate::runner::{Request, Status};
 use crate::world::Change;
 
 #[derive(Default)]
 pub(crate) struct RulePanel {
-    /// The name of the world's rule, if it has one.
-    current_name: Option<&'static str>,
     current: Option<Rule>,
     text: String,
+    /// The text when it was last parsed, which can be slow, and what it was.
+    parsed: Option<(String, Result<Rule>)>,
+    gallery: RuleGallery,
 }
 
 impl RulePanel {
-    /// Shows a rule that the world has changed to.
-    fn follow(&mut self, status: &Status) {
+    pub fn ui(&mut self, ui: &mut Ui, takes_focus: bool, status: &Status, actions: &mut Actions) {
         if self.current.replace(status.rule) != Some(status.rule) {
             self.text = status.rule.to_string();
-            self.current_name = status.rule.name();
         }
-    }
-
-    pub fn ui(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
-        self.follow(status);
-        let field = field(ui, "Notation", &mut self.text).on_hover_text("Enter applies it");
-        let typed = self.text.parse::<Rule>().inspect_err(|error| problem(ui, error));
-        let mut chosen = typed
-            .ok()
-            .filter(|&rule| was_entered(&field) | (rule != status.rule && ui.button("Apply").clicked()))
-            .map(Ok);
-        aside(ui, "As in B36/S23, B2-a/S12, B2/S34H or 345/2/4");
-
-        match status.rule.transitions().counts() {
-            Some(before) => {
-                let counts = Counts {
-                    birth: toggles(ui, "Birth", before.birth),
-                    survival: toggles(ui, "Survival", before.survival),
-                };
-                chosen = chosen.or((counts != before).then(|| Rule::new(counts.transitions(), status.rule.states())));
-            }
-            None => aside(ui, "This rule depends on where the neighbours are, so it has no toggles."),
-        }
-
-        section(ui, "Presets");
-        ui.horizontal_wrapped(|ui| {
-            for (name, notation) in NAMED_RULES {
-                if ui
-                    .add(egui::Button::new(name).selected(Some(name) == self.current_name))
-                    .on_hover_text(notation)
-                    .clicked()
-                {
-                    chosen = Some(notation.parse());
-                }
-            }
-        });
-        match chosen {
+        self.notation(ui, takes_focus, status.rule, actions);
+        match rule_controls(ui, status.rule) {
             Some(Ok(rule)) if rule != status.rule => actions.ask(Change::SetRule(rule)),
             Some(Err(error)) => actions.show_error(&error),
             _ => {}
         }
+        actions.button(ui, "Random rule", Action::RandomRule);
+        self.gallery.ui(ui, status, actions);
     }
-}
 
-/// A button for each count of neighbours. Returns the counts as they are after any click.
-fn toggles(ui: &mut Ui, label: &str, mut counts: u16) -> u16 {
-    ui.horizontal(|ui| {
-        caption(ui, label);
-        ui.spacing_mut().item_spacing.x = 2.0;
-        for count in 0..=8 {
-            let button = ui.add(egui::Button::new(count.to_string()).selected((counts >> count) & 1 == 1));
-            counts ^= u16::from(button.accessible_name(format!("{label} with {count}")).clicked()) << count;
+    fn notation(&mut self, ui: &mut Ui, takes_focus: bool, current: Rule, actions: &mut Actions) {
+        let field = field(ui, "Notation", &mut self.text).on_hover_text("Enter applies it");
+        if takes_focus {
+            focus_and_select(&field, &self.text);
         }
-    });
-    counts
+        self.parsed.take_if(|(text, _)| *text != self.text);
+        let request = match &self.parsed.get_or_insert_with(|| (self.text.clone(), Rule::from_notation(&self.text))).1 {
+            _ if self.text == current.to_string() => None,
+            Ok(rule) => (*rule != current).then(|| Change::SetRule(*rule).into()),
+            // Only the runner looks for files.
+            Err(error) if error.is::<UnknownName>() => Some(Request::UseRule(self.text.clone())),
+            Err(error) => {
+                problem(ui, error);
+                None
+            }
+        };
+        if let Some(request) = request
+            && (was_entered(&field) | ui.button("Apply").clicked())
+        {
+            actions.ask(request);
+        }
+        aside(ui, "As in B36/S23, B2-a/S12, 345/2/4 or R5,C0,S33-57,B34-45; or the name of a rule file");
+    }
 }

@@ -52,6 +52,10 @@ impl SoupForm {
         Density::nearest(self.percent / 100.0)
     }
 
+    pub fn set_density(&mut self, density: Density) {
+        self.percent = density.fraction() * 100.0;
+    }
+
     pub fn shape(&self) -> Result<SoupShape> {
         Ok(SoupShape { terrain: self.terrain(self.chosen)?, symmetry: self.symmetry })
     }

@@ -16,6 +16,7 @@ pub(crate) struct ViewPanel {
     pub minimap: bool,
     pub soften_flashing: bool,
     pub shows_activity: bool,
+    pub shows_hexagons: bool,
     /// What the camera is doing, for the check boxes.
     pub tracking: Tracking,
 }
@@ -23,11 +24,24 @@ pub(crate) struct ViewPanel {
 impl ViewPanel {
     pub fn new(settings: &Settings) -> Self {
         let Settings { theme, grid_lines, minimap, soften_flashing, .. } = *settings;
-        Self { theme, grid_lines, minimap, soften_flashing, shows_activity: false, tracking: Tracking::Off }
+        Self {
+            theme,
+            grid_lines,
+            minimap,
+            soften_flashing,
+            shows_activity: false,
+            shows_hexagons: true,
+            tracking: Tracking::Off,
+        }
     }
 
     pub fn look(&self) -> Look {
-        Look { theme: self.theme, activity: self.shows_activity, grid_lines: self.grid_lines }
+        Look {
+            theme: self.theme,
+            activity: self.shows_activity,
+            grid_lines: self.grid_lines,
+            keeps_squares: !self.shows_hexagons,
+        }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
@@ -39,6 +53,9 @@ impl ViewPanel {
         );
         actions.toggle(ui, "Dim the ash, light up activity", self.shows_activity, Action::ToggleActivity);
         actions.toggle(ui, "Grid lines when close", self.grid_lines, Action::ToggleGridLines);
+        if status.rule.is_hexagonal() {
+            ui.checkbox(&mut self.shows_hexagons, "Draw hexagons");
+        }
         ui.checkbox(&mut self.minimap, "Minimap when zoomed in");
         ui.checkbox(&mut self.soften_flashing, "Soften flashing")
             .on_hover_text("Blends frames at high speeds and under rules that strobe");
@@ -47,6 +64,8 @@ impl ViewPanel {
         ui.horizontal_wrapped(|ui| {
             actions.button(ui, "Whole grid", Action::Steer(Steering::FitGrid));
             actions.button(ui, "Origin", Action::Steer(Steering::GoToOrigin));
+            actions.button(ui, "1:1", Action::Steer(Steering::ActualSize));
+            actions.button(ui, "Go to…", Action::AskForCell);
             actions.button(ui, "Next active spot", Action::Steer(Steering::NextHotSpot));
         });
         let is_following = self.tracking == Tracking::Ship && status.followed.is_some();

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use egui::Ui;
 
+use super::edges_form::edges_form;
 use super::soup_form::SoupForm;
 use crate::app::overlay::action::Action;
 use crate::app::overlay::widgets::{aside, caption, choices, field, problem, section};
@@ -65,7 +66,7 @@ impl WorldPanel {
             }
         });
         field(ui, "Size", &mut self.size);
-        choices(ui, "Edges", &mut self.edges, &[(Edges::Wrap, "Wrap"), (Edges::Dead, "Dead"), (Edges::Open, "Open")]);
+        edges_form(ui, &mut self.edges);
         match self.size.parse::<GridSize>() {
             Ok(size) => self.buttons(ui, Grid { size, edges: self.edges }, is_entered, status, actions),
             Err(error) => problem(ui, &error),
@@ -73,7 +74,7 @@ impl WorldPanel {
         if status.grid.is_open() {
             self.engines(ui, status);
         }
-        self.rewinding(ui, status);
+        self.rewinding(ui, status, actions);
     }
 
     fn engines(&mut self, ui: &mut Ui, status: &Status) {
@@ -97,6 +98,7 @@ impl WorldPanel {
 
     fn soup_on(&self, grid: Grid, soup: Soup, status: &Status) -> Result<Change> {
         let shape = self.soup.shape()?;
+        grid.check_rule(status.rule)?;
         shape.on(grid, soup)?;
         Ok(Change::Soup { grid, rule: status.rule, soup, shape })
     }
@@ -123,13 +125,14 @@ impl WorldPanel {
         });
     }
 
-    fn rewinding(&mut self, ui: &mut Ui, status: &Status) {
+    fn rewinding(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
         section(ui, "Rewinding");
         ui.horizontal(|ui| {
             let label = caption(ui, "Budget");
             ui.add(egui::DragValue::new(&mut self.keyframe_mib).speed(16).suffix(" MiB").update_while_editing(false))
                 .labelled_by(label.id);
         });
+        actions.button(ui, "Make this generation 0", Action::Restart);
         let (count, bytes) = status.keyframe_usage;
         aside(
             ui,

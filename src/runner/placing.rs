@@ -1,0 +1,119 @@
+//! Edits whose result depends on the cells that are there. Each is worked out here, and recorded as a plain paste.
+
+use anyhow::{Result, ensure};
+
+use crate::engine::{Inspect, Position};
+use crate::formats::Start;
+use crate::life::{CellList, Cells, ListStepper, MAX_SIDE, Merge, Point, Quadtree, Rect, Rule};
+use crate::support::Watch;
+use crate::support::grouped;
+use crate::world::{Change, World, selection};
+
+/// One generation of so many takes about a second.
+const MOST_ADVANCED_WORK: u128 = 20_000_000;
+
+/// What a paste does with the cells under it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum PasteMode {
+    /// It adds to them.
+    #[default]
+    Or,
+    /// Cells that both have are cleared.
+    Xor,
+    /// It replaces its whole rectangle.
+    Copy,
+    /// Within its rectangle, only cells that both have are left.
+    And,
+}
+
+impl PasteMode {
+    pub const ALL: [(Self, &str); 4] = [(Self::Or, "Or"), (Self::Xor, "Xor"), (Self::Copy, "Copy"), (Self::And, "And")];
+
+    pub fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()].0
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Placing {
+    /// Counted from the corner of `frame`.
+    pub cells: Cells,
+    pub frame: Rect,
+    pub mode: PasteMode,
+    /// Where the cells were, if they are a selection that is being moved.
+    pub lifted_from: Option<Rect>,
+}
+
+impl Placing {
+    pub(super) fn change(self, world: &mut dyn Inspect, watch: Watch) -> Result<Change> {
+        let Self { cells, frame, mode, lifted_from } = self;
+        if mode == PasteMode::Or {
+            return Ok(Change::Paste { pattern: cells, at: frame.corner(), cleared: Vec::from_iter(lifted_from) });
+        }
+        let origin = Point::default();
+        let mut under = || -> Result<Quadtree> {
+            let under = selection(world, frame, watch)?.tree_at(origin)?;
+            Ok(lifted_from
+                .map_or(under.clone(), |source| under.outside(source.shifted(Point::new(-frame.x, -frame.y)))))
+        };
+        let pattern = match mode {
+            PasteMode::Or | PasteMode::Copy => cells,
+            PasteMode::Xor => {
+                let (under, over) = (under()?, cells.tree_at(origin)?);
+                under.merged(&over, Merge::Erase).merged(&over.merged(&under, Merge::Erase), Merge::Add).into()
+            }
+            PasteMode::And => {
+                let under = under()?;
+                under.merged(&under.merged(&cells.tree_at(origin)?, Merge::Erase), Merge::Erase).into()
+            }
+        };
+        Ok(Change::Paste { pattern, at: frame.corner(), cleared: lifted_from.into_iter().chain([frame]).collect() })
+    }
+}
+
+/// The next generation of some cells by themselves, counted from the corner of its frame, and that frame. It holds the
+/// `frame` that they are counted from now.
+pub(crate) fn advanced(cells: &Cells, frame: Rect, rule: Rule) -> Result<(Cells, Rect)> {
+    ensure!(
+        !rule.strobes() && !rule.fills_empty_space(),
+        "under the rule {rule} empty space changes, so no part can be advanced by itself"
+    );
+    let most = MOST_ADVANCED_WORK / u128::from(2 * rule.range() + 1).pow(2);
+    ensure!(
+        cells.population() <= most && frame.longer_side() < (MAX_SIDE / 2).into(),
+        "at most {} cells can be advanced by themselves",
+        grouped(most)
+    );
+    let (pattern, at) = cells.spans_at(Point::default())?;
+    let next = ListStepper::new(rule).step(&CellList::of(&pattern).shifted([at.x as i32, at.y as i32]), 0);
+    let grown = next.bounds().map_or(frame, |bounds| frame.union(bounds.shifted(frame.corner())));
+    Ok((next.shifted([(frame.x - grown.x) as i32, (frame.y - grown.y) as i32]).pattern_from_origin().into(), grown))
+}
+
+/// Returns the rectangle that holds the result.
+pub(super) fn advance_selection(world: &mut World, rect: Rect, watch: Watch) -> Result<Rect> {
+    let Position { grid, rule, .. } = world.position();
+    let (cells, frame) = advanced(&selection(world.cells(), rect, watch)?, rect, rule)?;
+    // What is born beyond an edge is lost, as it is when the whole world steps.
+    let kept = grid.possible_part(frame).unwrap_or(rect);
+    let pattern = if kept == frame {
+        cells
+    } else {
+        cells.tree_at(Point::default())?.inside(kept.shifted(Point::new(-frame.x, -frame.y))).into()
+    };
+    world.apply(Change::Paste { pattern, at: frame.corner(), cleared: vec![rect] }.into(), watch)?;
+    Ok(kept)
+}
+
+/// The present cells, as the start of a run at generation 0.
+pub(super) fn restart(world: &mut World, watch: Watch) -> Result<Change> {
+    let Position { grid, rule, generation } = world.position();
+    ensure!(
+        !rule.strobes() || generation % 2 == 0,
+        "the rule {rule} alternates, so only an even generation can become generation 0"
+    );
+    let bounds = world.cells().count(None, watch)?.bounds;
+    let pattern = bounds.map(|bounds| selection(world.cells(), bounds, watch)).transpose()?.unwrap_or_default();
+    let (at, about) = (bounds.map(Rect::corner).unwrap_or_default(), world.history().about());
+    Ok(Change::Load(Start { grid, rule, generation: 0, at, pattern, about, is_torus_assumed: false }))
+}
