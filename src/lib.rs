@@ -1,31 +1,51 @@
-//! Conway's Game of Life, and other cellular automata, on the GPU.
+//! Conway's Game of Life, and the other cellular automata that Golly runs, on the GPU and with HashLife.
 //!
-//! This is mainly the `torus-life` program. As a library it offers [`Simulation`], which runs a
-//! world with no window:
+//! | Feature | What it adds | What it brings in |
+//! |---|---|---|
+//! | none | [`Rule`], and [`Pattern`] with every file format | |
+//! | `world` | `World` on either engine, `Identity`, `Census` and `Simulation` | wgpu |
+//! | `render` | `Renderer`, which draws on the caller's own device | |
+//! | `app`, the default | `main`, which is the whole `torus-life` program | winit, egui, clap and SQLite |
 //!
-//! ```
-//! let mut life = torus_life::Simulation::from_pattern(b"x = 3, y = 3, rule = B3/S23:T64,48\nb2o$2o$bo!")?;
-//! life.advance(61)?;
-//! assert_eq!((life.generation(), life.population()?), (61, 75));
-//! # Ok::<(), torus_life::Error>(())
-//! ```
+//! Each includes those above it. The package's `examples` folder has a soup search, and Life drawn inside another
+//! wgpu program.
 
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+// What only the program uses is left for the linker to drop.
+#![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports, unused_macros))]
 
+#[cfg(feature = "world")]
 mod analysis;
+mod api;
+#[cfg(feature = "app")]
 mod app;
+#[cfg(feature = "app")]
 mod cli;
+#[cfg(feature = "world")]
 mod engine;
+#[cfg(feature = "world")]
 mod export;
 mod formats;
+#[cfg(feature = "world")]
 mod gpu;
+#[cfg(feature = "app")]
 mod journal;
 mod life;
+#[cfg(feature = "app")]
 mod runner;
-mod simulation;
 mod support;
+#[cfg(feature = "render")]
 mod view;
+#[cfg(feature = "world")]
 mod world;
 
+pub use api::{Cell, Error, Pattern, Rect, Rule};
+#[cfg(feature = "world")]
+pub use api::{Census, Device, Engine, Grid, Identity, ObjectCount, Simulation, World};
+#[cfg(feature = "render")]
+pub use api::{Renderer, View};
+#[cfg(feature = "app")]
 pub use cli::main;
-pub use simulation::{Error, Simulation};
+/// The version of wgpu that [`Device::from_wgpu`] takes.
+#[cfg(feature = "world")]
+pub use wgpu;
