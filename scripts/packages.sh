@@ -3,7 +3,7 @@
 
 RUN_PACKAGES=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libx11-xcb1 libxkbcommon-x11-0 libxcursor1 libxi6)
 # shellcheck disable=SC2034
-TEST_PACKAGES=("${RUN_PACKAGES[@]}" libegl1 libegl-mesa0 libgl1-mesa-dri xvfb xdotool openbox golly procps)
+TEST_PACKAGES=("${RUN_PACKAGES[@]}" libegl1 libegl-mesa0 libgl1-mesa-dri xvfb xdotool openbox golly procps ffmpeg sway wtype grim)
 
 # What shows that a Debian package, or its like on another system, is there: a command or a library.
 declare_evidence() {
@@ -31,7 +31,7 @@ is_installed() {
     local evidence
     declare_evidence "$1"
     # Only Linux needs the libraries and the X server.
-    [[ $(uname) != Linux && $evidence != cc && $evidence != bgolly ]] && return
+    [[ $(uname) != Linux && $evidence != cc && $evidence != bgolly && $evidence != ffmpeg ]] && return
     command -v "$evidence" >/dev/null || PATH=$PATH:/sbin ldconfig -p 2>/dev/null | grep "$evidence" >/dev/null
 }
 

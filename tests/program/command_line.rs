@@ -43,7 +43,12 @@ fn a_saved_world_reopens_as_itself() {
         sandbox.ok(&format!("run {world} --seed 3 --generations 23 --output once.rle"));
         assert_eq!(sandbox.read("twice.rle").replace("#N half.rle.gz\n", ""), sandbox.read("once.rle"), "{world}");
     }
-    assert!(sandbox.read("once.rle").starts_with("#CXRLE Pos=-20,-16 Gen=23\nx = 40, y = 33, rule = B03/S23:T40,33\n"));
+    let recipe = "#C From the soup of: torus-life --size 40x33 --rule B03/S23 --density 0.2 --seed 3";
+    assert!(
+        sandbox
+            .read("once.rle")
+            .starts_with(&format!("#CXRLE Pos=-20,-16 Gen=23\n{recipe}\nx = 40, y = 33, rule = B03/S23:T40,33\n"))
+    );
 }
 
 #[test]
@@ -78,7 +83,7 @@ fn bad_input_gets_one_sentence_and_the_right_status() {
         ("run gun.rle -g 1 --size 20", 1, "36x9, too large for the 20x20 torus"),
         ("run -g 1 --size 2000000 --journal new.journal", 1, "931.3 GiB"),
         ("run -g 1 --adapter nonesuch", 1, "torus-life adapters"),
-        ("render -o a.jpg", 2, ".png or .gif"),
+        ("render -o a.jpg", 2, ".png, .gif, .mp4 or .webm"),
         ("render -o a.png --resolution 70000x1", 2, "resolution"),
         ("render -o a.png --zoom 0", 2, "zoom"),
         ("render -o a.gif -g 9 --until 3", 2, "before its start"),

@@ -9,7 +9,7 @@ use crate::{Sandbox, cells_of};
 /// Returns what it printed.
 pub fn bgolly(sandbox: &Sandbox, arguments: &str) -> String {
     let output = Command::new("bgolly")
-        .args(arguments.split(' '))
+        .args(arguments.split(' ').map(|word| word.replace("Larger_than_Life", "Larger than Life")))
         .current_dir(sandbox.path(""))
         .output()
         .expect("bgolly, from Golly, is needed");
@@ -17,7 +17,7 @@ pub fn bgolly(sandbox: &Sandbox, arguments: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn cropped(cells: Vec<(i64, i64, u32)>) -> Vec<(i64, i64, u32)> {
+pub fn cropped(cells: Vec<(i64, i64, u32)>) -> Vec<(i64, i64, u32)> {
     let (left, top) = (cells.iter().map(|cell| cell.0).min().unwrap_or(0), cells.first().map_or(0, |cell| cell.1));
     cells.into_iter().map(|(x, y, state)| (x - left, y - top, state)).collect()
 }

@@ -1,12 +1,16 @@
 //! The program from outside.
 
 mod command_line;
+mod families;
 mod golly;
 mod journal;
 mod objects;
 #[cfg(unix)]
 mod outputs;
 mod plane;
+mod sharing;
+#[cfg(target_os = "linux")]
+mod wayland;
 #[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]
