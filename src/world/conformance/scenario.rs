@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::Result;
 use proptest::test_runner::TestRunner;
 
+use super::model::Listed;
 use super::model::{Model, Run, State, cells_of};
 use crate::engine::{Engine, EngineChoice, Inspect, Position, Preference};
 use crate::formats::Start;
@@ -277,7 +278,8 @@ fn assert_holds(
     assert_eq!(cells.position(), Position { grid: state.grid, rule: state.rule, generation }, "{context}");
     let extent = cells.details().area;
     let found = cells_of(&cells.pattern(extent, watch)?, extent.corner());
-    assert!(found == *state.cells, "{context}: {} cells are not the model's {}", found.len(), state.cells.len());
+    let lacking = |a: &Listed, b: &Listed| Vec::from_iter(a.clone().into_iter().filter(|(at, cell)| b.get(at) != Some(cell)).take(9));
+assert!(found == *state.cells, "{context}: {:?} has {:?} and lacks {:?}, under {}", cells.details().engine, lacking(&found, &state.cells), lacking(&state.cells, &found), state.rule);
     let count = cells.count(None, watch)?;
     assert_eq!(
         (count.generation, count.population, count.bounds),

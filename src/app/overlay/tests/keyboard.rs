@@ -61,8 +61,7 @@ fn the_palette_runs_a_command_that_has_no_key_and_its_letters_run_none() {
 fn a_key_that_replaces_the_world_offers_to_undo_it() {
     let rig = &mut rig();
     assert_eq!(press(rig, Modifiers::COMMAND, &[Key::N]).len(), 1);
-    rig.get_all_by_label("Undo").last().unwrap().click();
-    assert!(rig.query_all_by_label("Undo").count() == 2 && orders(rig) == asks(Request::Apply(Command::Undo)));
+    assert_eq!(click(rig, "Undo that"), asks(Request::Apply(Command::Undo)));
 }
 
 #[test]
