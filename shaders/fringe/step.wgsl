@@ -4,6 +4,7 @@
 #import step/square
 #import host/square
 #const PLANES
+#const REGIONS
 
 fn load_word(column: u32, y: u32) -> State {
     let at = slot(words_across(), column, y);
@@ -18,7 +19,11 @@ fn load_word(column: u32, y: u32) -> State {
 fn load_cell(place: vec2i, bit: u32) -> State {
     let size = vec2i(vec2u(grid.width, grid.height));
     let region = vec2u(place >= vec2i(0)) + vec2u(place >= size);
-    let join = fringe.joins[3u * region.y + region.x];
+    // On a CPU, nine selections cost far less than one index that differs between lanes.
+    var join: vec4i;
+    #repeat NTH REGIONS
+    join = select(join, fringe.joins[NTH], 3u * region.y + region.x == NTH);
+    #end
     var cell = select(join.xy + join.zw * select(place.x, place.y, region.y == 1u), place, all(region == vec2u(1u)));
     cell += size * (vec2i(cell < vec2i(0)) - vec2i(cell >= size));
     var word = load_word(u32(cell.x) / 32u, u32(cell.y));

@@ -1,14 +1,13 @@
 // Counts each cell's neighbourhood from the sums, and writes the next generation.
 
 #import larger/blocks
-#import step/edges
-#import step/states
+#import larger/store
 #import host/limits
-#const PLANES
 #const TAP_PAIRS
 #const WRITTEN_OUT_PAIRS
 
-@group(0) @binding(4) var next: texture_storage_2d_array<rgba32uint, write>;
+alias Counts = vec4u;
+
 // Each tap is how far from a cell a sum is read, and what it is multiplied by.
 @group(0) @binding(5) var<uniform> tap_pairs: array<vec4u, TAP_PAIRS>;
 
@@ -20,21 +19,9 @@ fn tapped(at: vec4u, pair: vec4u) -> vec4u {
     return four_sums(at + pair.x) * pair.y + four_sums(at + pair.z) * pair.w;
 }
 
-fn store(cell: vec2u, born: vec4u, surviving: vec4u) {
-    let column = cell.x / TEXEL;
-    if column >= grid.columns || cell.y >= grid.height {
-        return;
-    }
-    var state: State;
-    #repeat BIT PLANES
-    state[BIT] = load_texel(column, cell.y, BIT);
-    #end
-    let next_states = masked(next_state(state, (state[0] & surviving) | (~state[0] & born)), inside_columns(column));
-    var at: vec3u;
-    #repeat BIT PLANES
-    at = address(grid, column, cell.y, BIT);
-    textureStore(next, at.xy, at.z, next_states[BIT]);
-    #end
+// 1 where it holds, and else 0.
+fn between(counts: Counts, least: u32, most: u32) -> vec4u {
+    return vec4u(counts - least <= vec4u(most - least));
 }
 
 @compute @workgroup_size(GROUP)
@@ -58,8 +45,8 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         var counts: vec4u;
         #repeat NTH LANES
         counts = (all_counts >> vec4u(NTH * LANE_BITS)) & vec4u(0xffffffffu >> (32u - LANE_BITS));
-        born[NTH] |= vec4u(is_born(counts)) << vec4u(bit);
-        surviving[NTH] |= vec4u(survives(counts)) << vec4u(bit);
+        born[NTH] |= is_born(counts) << vec4u(bit);
+        surviving[NTH] |= survives(counts) << vec4u(bit);
         #end
     }
     #repeat NTH LANES

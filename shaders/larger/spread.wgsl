@@ -1,16 +1,7 @@
 // Gives each live cell of a block and its margin the number 1, and every other cell 0.
 
 #import larger/blocks
-
-// The live cells among 128 from any place on.
-fn live_from(place: vec2i) -> vec4u {
-    let size = vec2i(vec2u(grid.width, grid.height));
-    // Far enough on for the remainder to be of a positive number.
-    let wrapped = vec2u(place + size * (i32(blocks.margin) / size + 1)) % vec2u(size);
-    let inside = vec2u(clamp(vec2i(0, size.x) - place.x, vec2i(0), vec2i(i32(TEXEL))));
-    let exist = select(NONE, cells_between(inside.x, inside.y), u32(place.y) < grid.height);
-    return load_live_span(wrapped.x, TEXEL, wrapped.y) & select(exist, ALL, grid.wraps == 1u);
-}
+#import larger/load
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
@@ -21,7 +12,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     let left = share.y * TEXEL;
     var live: array<vec4u, LANES>;
     #repeat NTH LANES
-    live[NTH] = live_from(vec2i(block_corner(share.z, NTH) + vec2u(left, share.x)) - i32(blocks.margin));
+    live[NTH] = live_from(vec2i(block_corner(share.z, NTH) + vec2u(left, share.x)) - i32(blocks.margin), TEXEL);
     #end
     for (var bit = 0u; bit < min(blocks.padded.x - left, TEXEL) / 4u; bit++) {
         var numbers = NONE;

@@ -30,7 +30,7 @@ pub(super) fn engine_linker() -> Linker {
         "census/evolve", "census/gather", "census/leaders", "census/sift", "census/tile",
         "edit/copy", "edit/fill", "edit/islands", "edit/random", "edit/region", "edit/shaped", "edit/stamp",
         "fringe/layout", "fringe/load", "fringe/merge", "fringe/step", "fringe/store",
-        "larger/blocks", "larger/decide", "larger/spread", "larger/sum",
+        "larger/blocks", "larger/decide", "larger/load", "larger/sliced", "larger/spread", "larger/store", "larger/sum",
         "step/cell_by_cell", "step/life_like_square", "step/marks", "step/masks_look_up", "step/square", "step/square_walk",
         "step/store_row", "step/tree_look_up",
         "inspect/activity", "inspect/area", "inspect/count", "inspect/read",

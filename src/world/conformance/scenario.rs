@@ -278,8 +278,17 @@ fn assert_holds(
     assert_eq!(cells.position(), Position { grid: state.grid, rule: state.rule, generation }, "{context}");
     let extent = cells.details().area;
     let found = cells_of(&cells.pattern(extent, watch)?, extent.corner());
-    let lacking = |a: &Listed, b: &Listed| Vec::from_iter(a.clone().into_iter().filter(|(at, cell)| b.get(at) != Some(cell)).take(9));
-assert!(found == *state.cells, "{context}: {:?} has {:?} and lacks {:?}, under {}", cells.details().engine, lacking(&found, &state.cells), lacking(&state.cells, &found), state.rule);
+    let lacking = |a: &Listed, b: &Listed| {
+        Vec::from_iter(a.clone().into_iter().filter(|(at, cell)| b.get(at) != Some(cell)).take(9))
+    };
+    assert!(
+        found == *state.cells,
+        "{context}: {:?} has {:?} and lacks {:?}, under {}",
+        cells.details().engine,
+        lacking(&found, &state.cells),
+        lacking(&state.cells, &found),
+        state.rule
+    );
     let count = cells.count(None, watch)?;
     assert_eq!(
         (count.generation, count.population, count.bounds),

@@ -14,7 +14,7 @@ use crate::life::Rule;
 pub(crate) fn fringe_source(linker: &Linker, rule: Rule) -> Result<ShaderSource> {
     let (logic, label, mut slots) =
         (SquareLogic::of(rule), "fringe/step", vec![Uniform, WordArray, Uniform, Buffer, BufferOut]);
-    let text = logic.link(linker.clone(), rule, slots.len()).link(label)?.text;
+    let text = logic.link(linker.clone().with_number("REGIONS", 9), rule, slots.len()).link(label)?.text;
     slots.extend(logic.has_table().then_some(Buffer));
     Ok(ShaderSource { label, text, entry: "main", slots })
 }

@@ -1,16 +1,15 @@
 //! Steps Larger than Life. `shaders/larger/blocks.wgsl` explains the method.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use anyhow::{Context, Result, ensure};
 
+use super::larger_shaders::{is_sliced, lanes, larger_sources};
 use super::taps::{Tap, Taps};
 use crate::engine::texture::cells::{CellTextures, Layout, TEXEL};
 use crate::engine::texture::dispatcher::{Dispatcher, Work};
 use crate::engine::texture::edit::{Target, Writer};
 use crate::engine::texture::read::board_on;
-use crate::engine::texture::shaders::engine_linker;
-use crate::gpu::Slot::{BufferOut, Uniform, WordArray, WordArrayOut};
 use crate::gpu::{Bound, GROUP, Gpu, Program, Resource, ShaderSource, Submission, folded, shader_struct};
 use crate::life::{Density, Grid, GridSize, Larger, Rule, Soup};
 use crate::support::{UNWATCHED, Watch};
@@ -20,6 +19,8 @@ const MOST_PASSES: u64 = 64;
 /// GPU wants many invocations.
 const SUMS_IN_SOFTWARE: u64 = 1 << 19;
 const SUMS_ON_A_GPU: u64 = 1 << 24;
+/// What a cell costs with bit-sliced counts, where a load of a sum costs 4.
+const SLICED_COST: u64 = 3;
 
 shader_struct! {
     pub(crate) struct Blocks {
@@ -33,49 +34,12 @@ shader_struct! {
     }
 }
 
-/// How many counts fit a word.
-fn lanes(rule: &Larger) -> u32 {
-    let most = rule.size() + rule.neighbourhood.weight(rule.range, 0, 0);
-    [4, 2].into_iter().find(|lanes| most < 1 << (32 / lanes)).unwrap_or(1)
-}
-
-/// The shaders, in the order that they run.
-pub(crate) fn larger_sources(rule: &Larger, taps: &Taps) -> Result<[ShaderSource; 3]> {
-    let test = |name: &str, limits: &[RangeInclusive<u32>], added: i64| {
-        let within = |limits: &RangeInclusive<u32>| {
-            let [least, most] = [limits.start(), limits.end()].map(|&limit| i64::from(limit) + added);
-            (most >= 0).then(|| format!(" | (counts - {}u <= vec4u({}u))", least.max(0), most - least.max(0)))
-        };
-        format!(
-            "fn {name}(counts: vec4u) -> vec4<bool> {{\n    return vec4(false){};\n}}\n",
-            limits.iter().filter_map(within).collect::<String>()
-        )
-    };
-    let own_weight = i64::from(rule.neighbourhood.weight(rule.range, 0, 0)) - i64::from(rule.counts_itself);
-    let pairs = taps.taps.len().div_ceil(2) as u32;
-    let linker = engine_linker()
-        .with_number("LANES", lanes(rule))
-        .with_number("NUMBERS_A_TURN", 4)
-        .with_number("PLANES", (rule.states - 1).ilog2() + 1)
-        .with_number("STATES", rule.states.into())
-        .with_number("TAP_PAIRS", pairs)
-        .with_number("WRITTEN_OUT_PAIRS", if pairs <= 8 { pairs } else { 0 })
-        .with_module("host/word", "alias Word = vec4u;")
-        .with_module("host/limits", test("is_born", &rule.birth, 0) + &test("survives", &rule.survival, own_weight));
-    let slots = [Uniform, WordArray, Uniform, BufferOut, WordArrayOut, Uniform];
-    let source = |label, used: usize| {
-        anyhow::Ok(ShaderSource { label, text: linker.link(label)?.text, entry: "main", slots: slots[..used].to_vec() })
-    };
-    Ok([source("larger/spread", 4)?, source("larger/sum", 4)?, source("larger/decide", 6)?])
-}
-
 pub(super) struct LargerKernel {
     pub rule: &'static Larger,
     taps: Taps,
     lanes: u32,
-    spread: Program,
-    sum: Program,
-    decide: Program,
+    /// Those of `larger_sources`.
+    programs: Vec<Program>,
     sums: Option<wgpu::Buffer>,
 }
 
@@ -87,10 +51,9 @@ impl LargerKernel {
     pub fn new(dispatcher: &mut Dispatcher, rule: &'static Larger) -> Result<Self> {
         let taps = Taps::of(rule);
         // SAFETY: their loops count up to the side of a block or to the taps, and the margins hold every tap.
-        let [spread, sum, decide] =
-            larger_sources(rule, &taps)?.map(|source| unsafe { source.compute_unchecked(&dispatcher.gpu) });
-        let mut kernel =
-            Self { rule, taps, lanes: lanes(rule), spread: spread?, sum: sum?, decide: decide?, sums: None };
+        let compile = |source: &ShaderSource| unsafe { source.compute_unchecked(&dispatcher.gpu) };
+        let programs = larger_sources(rule, &taps)?.iter().map(compile).collect::<Result<_>>()?;
+        let mut kernel = Self { rule, taps, lanes: lanes(rule), programs, sums: None };
         kernel.check(dispatcher)?;
         Ok(kernel)
     }
@@ -125,8 +88,10 @@ impl LargerKernel {
         watch: Watch,
     ) -> Result<(Submission<Work>, u64)> {
         let (gpu, blocks) = (dispatcher.gpu.clone(), self.blocks(cells.layout()));
-        let stack_words = u64::from(blocks.padded[0]) * u64::from(blocks.padded[1]);
-        let (stack_cost, budget) = (4 * stack_words * self.taps.cost() as u64, dispatcher.budget(Work::Larger));
+        let stack_words = (u64::from(blocks.padded[0]) * u64::from(blocks.padded[1])).max(1);
+        let sliced_cost = SLICED_COST * u64::from(TEXEL * blocks.size[1]);
+        let stack_cost = if is_sliced(self.rule) { sliced_cost } else { 4 * stack_words * self.taps.cost() as u64 };
+        let budget = dispatcher.budget(Work::Larger);
         let room = if gpu.is_software() { SUMS_IN_SOFTWARE } else { SUMS_ON_A_GPU } / stack_words;
         let at_once = room.min(budget / stack_cost).clamp(1, blocks.stacks.into()) as u32;
         let sums = self.sums(&gpu, 4 * stack_words * room.clamp(1, blocks.stacks.into()))?;
@@ -175,12 +140,20 @@ impl LargerKernel {
         let longest = if self.taps.cost() > 100 { 512 } else { 2048 };
         let side = (10 * margin).next_power_of_two().clamp(TEXEL, longest);
         let even_share = |length: u32| length.div_ceil(length.div_ceil(side));
-        let size = [even_share(layout.width).next_multiple_of(TEXEL), even_share(layout.height)];
+        let size = if is_sliced(self.rule) {
+            [TEXEL, (2 * margin).max(32).min(layout.height)]
+        } else {
+            [even_share(layout.width).next_multiple_of(TEXEL), even_share(layout.height)]
+        };
         let across = layout.width.div_ceil(size[0]);
         let stacks = (across * layout.height.div_ceil(size[1])).div_ceil(self.lanes);
         Blocks {
             size,
-            padded: size.map(|side| (side + 2 * margin).next_multiple_of(4)),
+            padded: if is_sliced(self.rule) {
+                [0; 2]
+            } else {
+                size.map(|side| (side + 2 * margin).next_multiple_of(4))
+            },
             direction: [0; 2],
             margin,
             across,
@@ -220,12 +193,14 @@ impl LargerKernel {
                 &[cells.uniform(), cells.current(), &gpu.uniform(&Blocks { direction, ..blocks }), sums];
             program.bind(gpu, &[shared, more].concat())
         };
+        let [spread, sum, decide] = &self.programs[..] else {
+            return vec![(bind(&self.programs[0], [0; 2], &[cells.other()]), blocks.stacks)];
+        };
         let texels = |[width, height]: [u32; 2]| width.div_ceil(TEXEL) * height * blocks.stacks;
         let lines = |[across, _]: [i32; 2]| blocks.padded[usize::from(across != 0)] * blocks.stacks;
-        let mut dispatches = vec![(bind(&self.spread, [0; 2], &[]), texels(blocks.padded))];
-        dispatches
-            .extend(self.taps.directions.iter().map(|&direction| (bind(&self.sum, direction, &[]), lines(direction))));
-        dispatches.push((bind(&self.decide, [0; 2], &[cells.other(), taps]), texels(blocks.size)));
+        let mut dispatches = vec![(bind(spread, [0; 2], &[]), texels(blocks.padded))];
+        dispatches.extend(self.taps.directions.iter().map(|&direction| (bind(sum, direction, &[]), lines(direction))));
+        dispatches.push((bind(decide, [0; 2], &[cells.other(), taps]), texels(blocks.size)));
         dispatches
     }
 }

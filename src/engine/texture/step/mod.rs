@@ -5,6 +5,7 @@ mod circuit;
 mod fringe_pass;
 mod kernels;
 mod larger;
+mod larger_shaders;
 mod records;
 mod self_check;
 mod shapes;
@@ -32,4 +33,4 @@ pub(crate) use shapes::Workload;
 pub(crate) use tuner::Tuner;
 pub(crate) use variant::dense_shader_text;
 #[cfg(test)]
-pub(crate) use {fringe_pass::fringe_source, larger::Blocks, larger::larger_sources, taps::Taps};
+pub(crate) use {fringe_pass::fringe_source, larger::Blocks, larger_shaders::larger_sources, taps::Taps};

@@ -235,7 +235,7 @@ impl Stepper {
             return Ok(Some(self.begin_larger(dispatcher, cells, rule, 1, watch)?.0));
         }
         // A second pass, which a depth of 1 would get, would write over the present cells.
-let batch = Batch { passes: 1, ..self.plan_dense(dispatcher, cells, position, 2)? };
+        let batch = Batch { passes: 1, ..self.plan_dense(dispatcher, cells, position, 2)? };
         self.activity.forget();
         self.begin(dispatcher, cells, &batch, watch).map(Some)
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::circuit::rule_logic;
-use super::larger::larger_sources;
+use super::larger_shaders::larger_sources;
 use super::shapes::Workload;
 use super::square_logic::SquareLogic;
 use super::taps::Taps;
@@ -184,7 +184,7 @@ fn for_the_rim(text: &str) -> String {
 /// many words of 32 cells one turn of its loop advances by a generation.
 pub(crate) fn dense_shader_text(workload: Workload, tuning: Tuning) -> Result<String> {
     if let Some(larger) = workload.rule.larger() {
-        let [.., decide] = larger_sources(larger, &Taps::of(larger))?;
+        let decide = larger_sources(larger, &Taps::of(larger))?.pop().expect("there is one at least");
         return Ok(format!("// words: 1\n{}", decide.text));
     }
     let variant = Pass::dense(workload, workload.starting_shape(tuning), 0).main;

@@ -59,6 +59,10 @@ fn larger_than_life_agrees_with_every_neighbourhood() {
         .map(|(neighbourhood, ..)| (random.u16(1..10), neighbourhood, [random.u32(1..300), random.u32(1..150)]));
     let large = [
         (500, Neighbourhood::Square, [70, 9]),
+        (1, Neighbourhood::Square, [2, 40]),
+        (63, Neighbourhood::Square, [140, 20]),
+        (12, Neighbourhood::Square, [257, 70]),
+        (5, Neighbourhood::Square, [300, 67]),
         (140, Neighbourhood::Diamond, [9, 60]),
         (30, Neighbourhood::Gaussian, [130, 7]),
     ];

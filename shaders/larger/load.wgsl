@@ -1,0 +1,13 @@
+// Reads the cells of a block and of its margin.
+
+#import larger/blocks
+
+// The live cells among up to 128 from any place on.
+fn live_from(place: vec2i, count: u32) -> vec4u {
+    let size = vec2i(vec2u(grid.width, grid.height));
+    // Far enough on for the remainder to be of a positive number.
+    let wrapped = vec2u(place + size * (i32(blocks.margin) / size + 1)) % vec2u(size);
+    let inside = vec2u(clamp(vec2i(0, size.x) - place.x, vec2i(0), vec2i(i32(TEXEL))));
+    let exist = select(NONE, cells_between(inside.x, inside.y), u32(place.y) < grid.height);
+    return load_live_span(wrapped.x, count, wrapped.y) & select(exist, ALL, grid.wraps == 1u);
+}
