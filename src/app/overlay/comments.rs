@@ -4,22 +4,27 @@ use egui::{Align2, Context, RichText, Ui};
 
 use super::action::Action;
 use super::icons::Icon;
-use super::widgets::{BAR_MARGINS, GAP, aside, bar};
+use super::widgets::{BAR_MARGINS, aside, bar};
 use super::wiring::Actions;
 use crate::runner::Status;
 use crate::support::counted;
 
 /// Laying text out takes about a hundred times its size in memory.
 const MOST_SHOWN_COMMENT_BYTES: usize = 50_000;
-/// Enough for the lines of 72 letters that most comments are set in.
+const SHORTEST_FULL_LINE: usize = 52;
 const WIDTH: f32 = 400.0;
 /// What the minimap takes below it.
 const SPARE_HEIGHT: f32 = 160.0;
 
-/// Returns the left edge of the room that is left.
-pub(super) fn comments_card(context: &Context, status: &Status, room: egui::Rect, actions: &mut Actions) -> f32 {
+/// Returns where it is, if there are any.
+pub(super) fn comments_card(
+    context: &Context,
+    status: &Status,
+    room: egui::Rect,
+    actions: &mut Actions,
+) -> Option<egui::Rect> {
     if status.about.comments.is_empty() {
-        return room.left();
+        return None;
     }
     let card = bar(context, "comments", Align2::LEFT_TOP, room.left_top(), |ui| {
         ui.set_width(WIDTH.min(room.width() * 0.36).max(150.0));
@@ -36,15 +41,19 @@ pub(super) fn comments_card(context: &Context, status: &Status, room: egui::Rect
         );
         comments(ui, &status.about.comments);
     });
-    // A short card leaves the cells under it in view.
-    if card.height() > room.height() / 4.0 { card.right() + GAP } else { room.left() }
+    Some(card)
 }
 
 fn comments(ui: &mut Ui, lines: &[String]) {
     let (mut text, mut is_cut) = (String::new(), false);
-    for line in lines {
+    for (index, line) in lines.iter().enumerate() {
         let room = MOST_SHOWN_COMMENT_BYTES.saturating_sub(text.len());
-        text.extend([&line[..line.floor_char_boundary(room)], "\n"]);
+        // Prose that was broken to fit another width is joined up again.
+        let goes_on = line.len() >= SHORTEST_FULL_LINE
+            && lines
+                .get(index + 1)
+                .is_some_and(|next| next.starts_with(char::is_alphabetic) && !next.starts_with("http"));
+        text.extend([&line[..line.floor_char_boundary(room)], if goes_on { " " } else { "\n" }]);
         is_cut = line.len() >= room;
         if is_cut {
             break;
