@@ -114,7 +114,8 @@ impl<'a> Reader<'a> {
     }
 
     fn define(&mut self, definition: &'a str, states: usize) -> Result<()> {
-        let (name, list) = definition.split_once('=').context("write a variable as var a={0,1}")?;
+        // Golly also takes `var a{0,1}`.
+        let (name, list) = definition.trim_start().split_once(['=', '{']).context("write a variable as var a={0,1}")?;
         let (mut members, mut is_member) = (Vec::new(), [false; 256]);
         for word in words(list.trim().trim_matches(['{', '}'])) {
             let set = &self.sets[self.field(word, states)?.0 as usize];

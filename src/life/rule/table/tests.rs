@@ -21,6 +21,7 @@ fn the_first_match_wins_in_the_order_of_the_bound_values() {
     assert_eq!(stepped_row(&format!("{HEAD}var a={{1,2}}\nvar b={{1,2}}\n0,a,0,b,0,a"), &[1, 0, 2]), [1, 1, 2]);
     assert_eq!(stepped_row(&format!("{HEAD}var a={{2,1}}\nvar b={{1,2}}\n0,a,0,b,0,a"), &[1, 0, 2]), [1, 2, 2]);
     assert_eq!(stepped_row(&format!("{HEAD}var a={{1,2}}\n0 a 0 a 0 a surplus"), &[1, 0, 1, 0, 2]), [1, 1, 1, 0, 2]);
+    assert_eq!(stepped_row(&format!("{HEAD}var a{{1,2}}\nvar b=a\n0,a,0,b,0,b"), &[2, 0, 2]), [2, 2, 2]);
     assert_eq!(stepped_row(&format!("{HEAD}010102 # compact"), &[1, 0, 1]), [1, 2, 1]);
 }
 
