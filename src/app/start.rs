@@ -29,7 +29,7 @@ use crate::world::Change;
 
 const SMALLEST: [u32; 2] = [480, 360];
 /// What a title bar, borders and a task bar may take of the screen.
-const SCREEN_FURNITURE: [u32; 2] = [16, 96];
+const SCREEN_FURNITURE: [u32; 2] = [16, 64];
 const NO_DISPLAY: &str = "there is no display to open a window on; `torus-life run`, `render` and `bench` need none";
 
 pub(crate) struct WindowOptions {
