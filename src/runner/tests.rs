@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
-use std::io;
-use std::io::Write;
+#[cfg(unix)]
+use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};

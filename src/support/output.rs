@@ -178,7 +178,7 @@ impl Records<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::support::{OpenJournal, UNWATCHED};
+    use crate::support::UNWATCHED;
 
     fn write(path: &Path, text: &str) -> Result<()> {
         Output::new(path, FileFormat::Csv)?.write(UNWATCHED, |out| Ok(out.write_all(text.as_bytes())?))
@@ -210,7 +210,7 @@ mod tests {
         assert!(soft.is_symlink() && std::fs::read(&target).unwrap() == b"through");
 
         std::fs::hard_link(&target, &hard).unwrap();
-        let _open = OpenJournal::new(&target).unwrap();
+        let _open = crate::support::OpenJournal::new(&target).unwrap();
         for path in [target, soft, hard] {
             assert!(format!("{:#}", write(&path, "").unwrap_err()).contains("journal of the world that is open"));
         }

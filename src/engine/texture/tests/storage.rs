@@ -21,7 +21,7 @@ fn a_soup_depends_on_seed_density_and_coordinates_alone() {
         let mut engine = soup_world(size, soup);
         let (board, corner) = (engine.board(), engine.grid().rect().corner());
         let cells = (0..board.width * board.height)
-            .map(|i| soup.is_live(corner.offset(i % board.width, i / board.width)).into());
+            .map(|i| u8::from(soup.is_live(corner.offset(i % board.width, i / board.width))));
         board.assert_same(&Board { cells: cells.collect(), ..board }, size);
         let share = board.pattern().population() as f64 / board.cells.len() as f64;
         assert!((share - soup.density.fraction()).abs() < 0.01);

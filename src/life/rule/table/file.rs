@@ -145,8 +145,11 @@ fn colours(text: &str, states: usize) -> Vec<Option<[u8; 3]>> {
     };
     let mut colours: Vec<_> = [None].into_iter().chain(gradient([255, 0, 0, 255, 255, 0])).collect();
     for (_, line) in section(text, &["COLORS"]).unwrap_or_default().1 {
-        let numbers: Vec<u8> =
-            line.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map_while(|word| word.parse().ok()).collect();
+        let numbers: Vec<u8> = line
+            .split([' ', '\t', ','])
+            .filter(|word| !word.is_empty())
+            .map_while(|word| word.parse::<u8>().ok())
+            .collect();
         match numbers[..] {
             [a, b, c, d, e, f, ..] => drop(colours.splice(1.., gradient([a, b, c, d, e, f]))),
             [state, red, green, blue, ..] if usize::from(state) < states => {
