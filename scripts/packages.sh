@@ -3,13 +3,14 @@
 
 RUN_PACKAGES=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libx11-xcb1 libxkbcommon-x11-0 libxcursor1 libxi6)
 # shellcheck disable=SC2034
-TEST_PACKAGES=("${RUN_PACKAGES[@]}" libegl1 libegl-mesa0 libgl1-mesa-dri xvfb xdotool openbox golly procps ffmpeg sway wtype grim)
+TEST_PACKAGES=("${RUN_PACKAGES[@]}" libegl1 libegl-mesa0 libgl1-mesa-dri xvfb xdotool openbox golly procps ffmpeg sway wtype grim
+    libvulkan-dev cppcheck)
 
 # What shows that a Debian package, or its like on another system, is there: a command or a library.
 declare_evidence() {
     case $1 in
         gcc | libc6-dev) evidence=cc ;;
-        libvulkan1) evidence=libvulkan.so ;;
+        libvulkan1 | libvulkan-dev) evidence=libvulkan.so ;;
         mesa-vulkan-drivers) evidence='libvulkan_\|libGLX_nvidia' ;;
         libx11-xcb1) evidence=libX11-xcb.so ;;
         libxkbcommon-x11-0) evidence=libxkbcommon-x11.so ;;

@@ -3,7 +3,7 @@
 //! | Feature | What it adds | What it brings in |
 //! |---|---|---|
 //! | none | [`Rule`], and [`Pattern`] with every file format | |
-//! | `world` | `World` on either engine, `Identity`, `Census` and `Simulation` | wgpu |
+//! | `world` | `World` on either engine, `Identity` and `Census` | wgpu |
 //! | `render` | `Renderer`, which draws on the caller's own device | |
 //! | `app`, the default | `main`, which is the whole `torus-life` program | winit, egui, clap and SQLite |
 //!
@@ -23,7 +23,7 @@ mod app;
 mod cli;
 #[cfg(feature = "world")]
 mod engine;
-#[cfg(feature = "world")]
+#[cfg(feature = "app")]
 mod export;
 mod formats;
 #[cfg(feature = "world")]
@@ -41,7 +41,7 @@ mod world;
 
 pub use api::{Cell, Error, Pattern, Rect, Rule};
 #[cfg(feature = "world")]
-pub use api::{Census, Device, Engine, Grid, Identity, ObjectCount, Simulation, World};
+pub use api::{Census, Device, Engine, Grid, Identity, ObjectCount, World};
 #[cfg(feature = "render")]
 pub use api::{Renderer, View};
 #[cfg(feature = "app")]

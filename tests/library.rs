@@ -1,8 +1,6 @@
 //! The public library, from outside.
 
-use torus_life::{
-    Cell, Device, Engine, Error, Grid, Identity, Pattern, Rect, Renderer, Rule, Simulation, View, World, wgpu,
-};
+use torus_life::{Cell, Device, Engine, Error, Grid, Identity, Pattern, Rect, Renderer, Rule, View, World, wgpu};
 
 fn glider() -> Pattern {
     Pattern::from_bytes(b"bo$2bo$3o!").unwrap()
@@ -47,7 +45,10 @@ fn errors_have_their_kinds() {
     assert!(matches!(Pattern::from_bytes(b"Dear Sir"), Err(Error::Pattern(_))));
     assert!(matches!(Pattern::open("no such file.rle"), Err(Error::Io(std::io::ErrorKind::NotFound, _))));
     assert!(matches!(World::new(Grid::Torus(8, 8), Rule::life(), Engine::HashLife), Err(Error::Invalid(_))));
-    assert!(matches!(Simulation::soup(4_000_000, 4_000_000, "Life", 0.5, 1), Err(Error::TooLarge(_))));
+    assert!(matches!(
+        World::new(Grid::Torus(4_000_000, 4_000_000), Rule::life(), Engine::Auto),
+        Err(Error::TooLarge(_))
+    ));
     assert!(matches!(World::from_pattern(&glider(), Engine::HashLife).unwrap().set(0, 0, 2), Err(Error::Invalid(_))));
 }
 

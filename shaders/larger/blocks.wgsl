@@ -21,12 +21,6 @@ struct Blocks {
 }
 
 @group(0) @binding(2) var<uniform> blocks: Blocks;
-// Column by column, so that invocations for neighbouring rows touch neighbouring words.
-@group(0) @binding(3) var<storage, read_write> sums: array<u32>;
-
-fn sum_index(stack: u32, x: u32, y: u32) -> u32 {
-    return (stack * blocks.padded.x + x) * blocks.padded.y + y;
-}
 
 fn block_corner(stack: u32, lane: u32) -> vec2u {
     let block = (blocks.first_stack + stack) * LANES + lane;

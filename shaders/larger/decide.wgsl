@@ -1,6 +1,6 @@
 // Counts each cell's neighbourhood from the sums, and writes the next generation.
 
-#import larger/blocks
+#import larger/sums
 #import larger/store
 #import host/limits
 #const TAP_PAIRS

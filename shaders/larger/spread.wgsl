@@ -1,6 +1,6 @@
 // Gives each live cell of a block and its margin the number 1, and every other cell 0.
 
-#import larger/blocks
+#import larger/sums
 #import larger/load
 
 @compute @workgroup_size(GROUP)

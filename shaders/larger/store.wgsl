@@ -5,7 +5,9 @@
 #import step/states
 #const PLANES
 
-@group(0) @binding(4) var next: texture_storage_2d_array<rgba32uint, write>;
+#const OUTPUT_BINDING
+
+@group(0) @binding(OUTPUT_BINDING) var next: texture_storage_2d_array<rgba32uint, write>;
 
 fn store(cell: vec2u, born: vec4u, surviving: vec4u) {
     let column = cell.x / TEXEL;

@@ -1,7 +1,7 @@
 // Makes each number the sum of those up to it along one direction. A slanted line that leaves the block comes
 // in again on the other side, which does no harm: only differences along a line are ever used.
 
-#import larger/blocks
+#import larger/sums
 #const NUMBERS_A_TURN
 
 @compute @workgroup_size(GROUP)

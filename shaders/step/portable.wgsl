@@ -1,19 +1,16 @@
 // Invocations that share nothing. Each evolves a fifth word, the rim, beside its texel: the 16 cells
 // to the right in the low half and the 16 to the left in the high half, in plain order.
-//
-// WGSL has no generics, so host/rim is a copy of step/stage and all that it imports for single
-// words, with `rim_` before each name.
 
 #import cells
 #import step/edges
 #import step/ring
 #import step/stage
-#import host/rim
+#import step/stage as rim with host/word = step/single_word
 #const BOUNDED
 #const PLANES
 
-struct Rows { own: StatePair, rim: rim_StatePair }
-struct StageMemory { own: Above, rim: rim_Above }
+struct Rows { own: StatePair, rim: rim::StatePair }
+struct StageMemory { own: Above, rim: rim::Above }
 struct Lane { column: u32, writes: bool, left: u32, right: u32, inside: vec4u, rim_inside: u32 }
 
 fn rim_between(left: vec4u, right: vec4u) -> u32 {
@@ -40,8 +37,8 @@ fn own_with_neighbours(cells: vec4u, rim: u32) -> Row {
     return make_row(vec4u((cells.w << 1u) | (rim >> 31u), cells.xyz), cells, vec4u(cells.yzw, (cells.x >> 1u) | (rim << 31u)));
 }
 
-fn rim_with_neighbours(cells: vec4u, rim: u32) -> rim_Row {
-    return rim_make_row((rim << 1u) | (cells.w >> 31u), rim, (rim >> 1u) | (cells.x << 31u));
+fn rim_with_neighbours(cells: vec4u, rim: u32) -> rim::Row {
+    return rim::make_row((rim << 1u) | (cells.w >> 31u), rim, (rim >> 1u) | (cells.x << 31u));
 }
 
 // Beyond a dead edge nothing may live in any generation, so each stage masks what enters it.
@@ -51,7 +48,7 @@ fn within_edges(lane: Lane, rows: Rows, y: u32) -> Rows {
     let lower = inside_row(y + 1u);
     return Rows(
         StatePair(masked(rows.own.upper, lane.inside & vec4u(upper)), masked(rows.own.lower, lane.inside & vec4u(lower))),
-        rim_StatePair(rim_masked(rows.rim.upper, lane.rim_inside & upper), rim_masked(rows.rim.lower, lane.rim_inside & lower)),
+        rim::StatePair(rim::masked(rows.rim.upper, lane.rim_inside & upper), rim::masked(rows.rim.lower, lane.rim_inside & lower)),
     );
 }
 
@@ -61,14 +58,14 @@ struct Flow { rows: Rows, memory: StageMemory }
 fn stage(lane: Lane, unmasked: Rows, memory: StageMemory, y: u32, is_odd: bool) -> Flow {
     let rows = within_edges(lane, unmasked, y);
     let own = Pair(live_of(rows.own.upper), live_of(rows.own.lower));
-    let rim = rim_Pair(rim_live_of(rows.rim.upper), rim_live_of(rows.rim.lower));
+    let rim = rim::Pair(rim::live_of(rows.rim.upper), rim::live_of(rows.rim.lower));
     let entered = StageMemory(
         Above(own_with_neighbours(own.upper, rim.upper), own_with_neighbours(own.lower, rim.lower), rows.own.lower),
-        rim_Above(rim_with_neighbours(own.upper, rim.upper), rim_with_neighbours(own.lower, rim.lower), rows.rim.lower),
+        rim::Above(rim_with_neighbours(own.upper, rim.upper), rim_with_neighbours(own.lower, rim.lower), rows.rim.lower),
     );
     let leaving = Rows(
         next_pair(memory.own, rows.own, entered.own.older, entered.own.newer, is_odd),
-        rim_next_pair(memory.rim, rows.rim, entered.rim.older, entered.rim.newer, is_odd),
+        rim::next_pair(memory.rim, rows.rim, entered.rim.older, entered.rim.newer, is_odd),
     );
     return Flow(leaving, entered);
 }

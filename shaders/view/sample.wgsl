@@ -66,24 +66,34 @@ fn area(box: Box) -> f32 {
     return max(sides.x * sides.y, 1e-6);
 }
 
+// The columns of a box that lie in one texel, from `done` columns in. The first and the last may overhang the box.
+struct Slice { column: u32, width: u32, whole: vec4u, first: vec4u, last: vec4u }
+
+fn slice_of(box: Box, done: u32) -> Slice {
+    let x = wrap_once(box.start.x + done, grid.width);
+    let start = x % TEXEL;
+    let width = min(min(TEXEL - start, grid.width - x), box.size.x - done);
+    let first = select(NONE, cells_between(start, start + 1u), done == 0u);
+    let last = select(NONE, cells_between(start + width - 1u, start + width), done + width == box.size.x);
+    return Slice(x / TEXEL, width, cells_between(start, start + width), first, last);
+}
+
+// How much of one of its rows is inside a box.
+fn row_weight(box: Box, row: u32) -> f32 {
+    return 1.0 - select(0.0, box.before.y, row == 0u) - select(0.0, box.after.y, row + 1u == box.size.y);
+}
+
 // The occupied and the changed cells in a box, each weighted by how much of it is inside.
 fn count_cells(box: Box) -> vec2f {
     var sum = vec2f(0.0);
-    var x = box.start.x;
     for (var done = 0u; done < box.size.x;) {
-        let start = x % TEXEL;
-        let taken = min(min(TEXEL - start, grid.width - x), box.size.x - done);
-        let whole = cells_between(start, start + taken);
-        let first = select(NONE, cells_between(start, start + 1u), done == 0u);
-        let last = select(NONE, cells_between(start + taken - 1u, start + taken), done + taken == box.size.x);
+        let slice = slice_of(box, done);
         for (var row = 0u; row < box.size.y; row++) {
-            let seen = see(x / TEXEL, wrap_once(box.start.y + row, grid.height));
-            let weight = 1.0 - select(0.0, box.before.y, row == 0u) - select(0.0, box.after.y, row + 1u == box.size.y);
-            let overhang = box.before.x * vec2f(count(seen, first)) + box.after.x * vec2f(count(seen, last));
-            sum += weight * (vec2f(count(seen, whole)) - overhang);
+            let seen = see(slice.column, wrap_once(box.start.y + row, grid.height));
+            let overhang = box.before.x * vec2f(count(seen, slice.first)) + box.after.x * vec2f(count(seen, slice.last));
+            sum += row_weight(box, row) * (vec2f(count(seen, slice.whole)) - overhang);
         }
-        done += taken;
-        x = wrap_once(x + taken, grid.width);
+        done += slice.width;
     }
     return sum;
 }

@@ -14,6 +14,12 @@ struct Tiling {
 
 @group(0) @binding(12) var<uniform> tiling: Tiling;
 
+fn word_in_tile(entry: u32, within: u32) -> u32 {
+    let first = overview[entry];
+    if first == 0u { return 0u; }
+    return overview[first + within];
+}
+
 // `overview` starts with two words for each tile in view: where the counts of its occupied cells are, and of
 // its changing ones or their colours. 0 stands for none.
 fn counts_at(block: vec2i) -> vec4f {
@@ -21,12 +27,9 @@ fn counts_at(block: vec2i) -> vec4f {
     if any(tile >= tiling.tiles) { return vec4f(0.0); }
     let index = 2u * (tile.y * tiling.tiles.x + tile.x);
     let within = u32(block.y % 16 * 16 + block.x % 16);
-    var words = vec2u(0u);
-    for (var kind = 0u; kind < select(1u, 2u, COMPARES || COLOURED); kind++) {
-        let first = overview[index + kind];
-        if first != 0u {
-            words[kind] = overview[first + within];
-        }
+    var words = vec2u(word_in_tile(index, within), 0u);
+    if COMPARES || COLOURED {
+        words.y = word_in_tile(index + 1u, within);
     }
     let counts = bitcast<vec2f>(words);
     return select(vec4f(counts, 0.0, 0.0), counts.x * vec4f(1.0, unpack4x8unorm(words.y).rgb), COLOURED);

@@ -3,8 +3,7 @@
 use anyhow::Result;
 
 use super::populations::PopulationRow;
-use crate::engine::Count;
-use crate::engine::Position;
+use crate::engine::{Count, WorldInfo};
 use crate::life::{CellList, Grid, ListStepper};
 use crate::support::Watch;
 use crate::world::{Moment, World};
@@ -23,8 +22,8 @@ pub(crate) struct HostCopy {
 impl HostCopy {
     /// `count` is of the present. `None` if the world is too large, or its rule or its edges are of a rarer kind.
     pub fn of(world: &mut World, count: Count, watch: Watch) -> Result<Option<Self>> {
-        let Position { grid, rule, .. } = world.position();
-        if !rule.is_life_like() || grid.edges != grid.edges.plain() {
+        let WorldInfo { grid, rule, .. } = world.info();
+        if !rule.sees_only_live_neighbours() || grid.edges != grid.edges.plain() {
             return Ok(None);
         }
         let cells = match count.bounds {

@@ -12,15 +12,15 @@ mod tests;
 mod verify;
 
 pub(crate) use follow::{FOLLOW_STRIDE, keep_following, start_following};
-pub(crate) use frame_times::{FrameTime, RecentFrames, Recording, Summary};
-pub(crate) use hot_spots::HotSpotTour;
-pub(crate) use populations::{PopulationRow, Populations, Stretch};
-pub(crate) use settling::{Fate, LONGEST_PERIOD, Settling, seek_onset};
-pub(crate) use verify::verify;
-
-pub(crate) use frame_times::FEWEST_FRAMES;
+pub(crate) use frame_times::{FEWEST_FRAMES, FrameTime, RecentFrames, Recording, Summary};
 pub(crate) use host_copy::HostCopy;
+pub(crate) use hot_spots::HotSpotTour;
+#[cfg(test)]
+pub(crate) use hot_spots::hot_spots;
 pub(crate) use objects::{
     Census, Identity, Kind, LONGEST_CENSUS_PERIOD, Sighting, check_census_rule, check_identifiable, identify,
     identify_at, identify_within, take_census,
 };
+pub(crate) use populations::{PopulationRow, Populations, Stretch};
+pub(crate) use settling::{Fate, LONGEST_PERIOD, Settling, seek_onset};
+pub(crate) use verify::verify;

@@ -88,7 +88,7 @@ impl Settling {
     /// Takes a sample.
     pub fn observe(&mut self, world: &mut World, watch: Watch) -> Result<Count> {
         let (count, fingerprint) = fingerprint(world.cells(), watch)?;
-        let (moment, now, rule) = (world.history().moment(), count.generation, world.position().rule);
+        let (moment, now, rule) = (world.history().moment(), count.generation, world.info().rule);
         self.forget_if_outdated(moment);
         if self.last.replace(moment) == Some(moment) || self.fate.is_some() {
             return Ok(count);
@@ -132,7 +132,7 @@ pub(crate) fn seek_onset(world: &mut World, fate: Fate, watch: Watch) -> Result<
                 let cells = excursion.visit(Moment { change, generation }, watch)?;
                 let (_, mut state) = fingerprint(cells, watch)?;
                 // A plane may be on another engine by the second visit, and each has a hash of its own.
-                if cells.position().grid.is_open() {
+                if cells.info().grid.is_open() {
                     state.hash = cells.tree(None, watch)?.hash();
                 }
                 Ok(state)
@@ -152,7 +152,7 @@ pub(crate) fn seek_onset(world: &mut World, fate: Fate, watch: Watch) -> Result<
 fn fingerprint(cells: &mut dyn Inspect, watch: Watch) -> Result<(Count, Fingerprint)> {
     let count = cells.count(None, watch)?;
     let Point { x, y } = count.bounds.map(|bounds| bounds.corner()).unwrap_or_default();
-    let is_inverted = count.population > 0 && cells.position().rule.shown_inverted(count.generation);
+    let is_inverted = count.population > 0 && cells.info().rule.shown_inverted(count.generation);
     Ok((count, Fingerprint { hash: count.hash, population: count.population, corner: (x, y), is_inverted }))
 }
 

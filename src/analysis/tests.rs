@@ -2,7 +2,7 @@ use std::cell::Cell;
 
 use super::settling::{Fate, Settling, seek_onset};
 use super::verify::{compare, cones, verify};
-use crate::engine::Position;
+use crate::engine::WorldInfo;
 use crate::engine::testing::test_engine;
 use crate::formats::library;
 use crate::life::{Edges, Generation, Grid, Point, Rect, Stroke};
@@ -105,7 +105,7 @@ fn verification_passes_a_sound_kernel() {
     for (size, edges) in [("700x301", Edges::Wrap), ("5x900", Edges::Wrap), ("300x40", Edges::Dead), ("1", Edges::Wrap)]
     {
         let mut world = world(soup(size, 1));
-        world.apply(Change::SetGrid(Grid { edges, ..world.position().grid }).into(), UNWATCHED).unwrap();
+        world.apply(Change::SetGrid(Grid { edges, ..world.info().grid }).into(), UNWATCHED).unwrap();
         assert!(verify(&mut world, UNWATCHED).unwrap() > 0, "{size}");
     }
 }
@@ -113,7 +113,7 @@ fn verification_passes_a_sound_kernel() {
 #[test]
 fn verification_catches_one_wrong_cell() {
     let mut world = world(soup("300", 1));
-    let Position { grid, rule, .. } = world.position();
+    let WorldInfo { grid, rule, .. } = world.info();
     let before = cones(&mut world, grid, 16, UNWATCHED).unwrap();
     world.apply(Command::Advance(16), UNWATCHED).unwrap();
     let cell = Point::new(149, -150);

@@ -2,9 +2,8 @@
 
 use anyhow::{Result, ensure};
 
-use crate::life::Ending;
 use crate::life::reference::Board;
-use crate::life::{Grid, Point, Rect, Rule};
+use crate::life::{Ending, Grid, Point, Rect, Rule};
 use crate::support::Watch;
 use crate::world::{Command, World};
 
@@ -14,12 +13,9 @@ const RANDOM_PATCHES: usize = 24;
 /// Advances by two full passes, and compares patches with what the reference makes of their
 /// light cones. Returns the number of cells compared.
 pub(crate) fn verify(world: &mut World, watch: Watch) -> Result<u64> {
-    let steps = if world.position().rule.larger().is_some() {
-        1
-    } else {
-        2 * world.details().shape.map_or(8, |shape| shape.depth)
-    };
-    let (grid, rule, change) = (world.details().extent, world.position().rule, world.history().moment().change);
+    let steps =
+        if world.info().rule.larger().is_some() { 1 } else { 2 * world.details().shape.map_or(8, |shape| shape.depth) };
+    let (grid, rule, change) = (world.details().extent, world.info().rule, world.history().moment().change);
     let cones = cones(world, grid, steps, watch)?;
     world.apply(Command::Advance(steps.into()), watch)?;
     ensure!(
@@ -32,7 +28,7 @@ pub(crate) fn verify(world: &mut World, watch: Watch) -> Result<u64> {
 /// Patches on the seams and at random, each with the margin that can affect it in so many steps.
 pub(super) fn cones(world: &mut World, grid: Grid, steps: u32, watch: Watch) -> Result<Vec<(Rect, Board)>> {
     // The reference looks at every neighbour, so a wide neighbourhood gets smaller patches.
-    let range = world.position().rule.range();
+    let range = world.info().rule.range();
     let side = (5 * PATCH / range).clamp(1, PATCH);
     let bounds = if grid.can_grow() { world.cells().count(None, watch)?.bounds } else { None };
     let rect = bounds.unwrap_or(grid.rect());

@@ -8,8 +8,6 @@ mod pattern;
 mod renderer;
 mod rule;
 #[cfg(feature = "world")]
-mod simulation;
-#[cfg(feature = "world")]
 mod world;
 
 pub use error::Error;
@@ -19,7 +17,5 @@ pub use pattern::{Cell, Pattern, Rect};
 #[cfg(feature = "render")]
 pub use renderer::{Renderer, View};
 pub use rule::Rule;
-#[cfg(feature = "world")]
-pub use simulation::Simulation;
 #[cfg(feature = "world")]
 pub use world::{Device, Engine, Grid, World};

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::error::{Classify, Error};
 use super::rule::Rule;
-use crate::formats::{self, Document, Heading, RuleFinder};
-use crate::life::{self, Cells, Point, TreeBuilder};
+use crate::formats::{self, Document, Heading, ReadOptions};
+use crate::life::{self, Cells, Edges, GridSize, Point, TreeBuilder};
 use crate::support::{FileFormat, Output, UNWATCHED};
 
 /// A cell that is not dead. As in Golly, the origin is in the middle of a grid, and y grows downward.
@@ -58,12 +58,12 @@ pub struct Pattern(pub(super) Document);
 impl Pattern {
     /// Reads a file in any format that the program reads. A rule file is also looked for beside it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        formats::open_with(path.as_ref(), &RuleFinder::default()).classify(Error::Pattern).map(Self)
+        formats::open_with(path.as_ref(), &ReadOptions::default()).classify(Error::Pattern).map(Self)
     }
 
     /// Reads the contents of such a file, or an apgcode.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        formats::read_with(bytes, &RuleFinder::default()).classify(Error::Pattern).map(Self)
+        formats::read_with(bytes, &ReadOptions::default()).classify(Error::Pattern).map(Self)
     }
 
     /// Takes cells in any order. Of two at one place, the later counts.
@@ -116,19 +116,22 @@ impl Pattern {
 
     /// Saves it atomically, as the extension says: `.rle`, `.mc`, `.cells` or `.lif`, each also with `.gz`.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let Document { pattern, rule, grid, generation, remarks, .. } = &self.0;
+        let Document { pattern, rule, grid, is_plane, generation, remarks, .. } = &self.0;
+        let grid = &grid.or(is_plane.then_some(life::Grid { size: GridSize::DEFAULT, edges: Edges::Open }));
         let save = || {
             let output = Output::new(path.as_ref(), formats::pattern_format(path.as_ref())?)?;
             let frame = pattern
                 .bounds()
                 .map_or(life::Rect::new(Point::default(), 0, 0), |bounds| bounds.shifted(self.origin()));
-            let heading = Heading { frame, grid: *grid, rule: *rule, generation: *generation, about: &remarks.about };
+            let (population, about) = (pattern.population(), &remarks.about);
+            let heading = Heading { frame, population, grid: *grid, rule: *rule, generation: *generation, about };
             if output.format() == FileFormat::Macrocell {
                 return formats::write_tree(&output, &heading, &pattern.tree_at(self.origin())?, UNWATCHED);
             }
-            formats::check_listable(output.format(), pattern.population(), frame)?;
-            let spans = pattern.spans_at(Point::default())?.0.trimmed();
-            formats::write_pattern(&output, &heading, UNWATCHED, |sink| spans.spans().try_for_each(sink))
+            formats::write_pattern(&output, &heading, UNWATCHED, |sink| match pattern {
+                Cells::Spans(spans) => spans.trimmed().spans().try_for_each(sink),
+                Cells::Tree { tree } => tree.bounds().map_or(Ok(()), |bounds| tree.read(bounds, sink)),
+            })
         };
         save().classify(Error::Invalid)
     }

@@ -7,10 +7,8 @@ use super::objects::Census;
 use super::pattern::{Pattern, Rect};
 use super::rule::Rule;
 use crate::analysis::take_census;
-use crate::engine::Engine as _;
-use crate::engine::{
-    self, AutoEngine, Contents, Edit, EngineChoice, EngineSettings, Inspect, Position, TextureEngine, Tuning,
-};
+use crate::engine::{self, AutoEngine, Contents, Edit, Engine as _, EngineChoice, EngineSettings, Inspect, WorldInfo};
+use crate::formats::{OpenOptions, Source, open_world};
 use crate::gpu::{Gpu, GpuChoice};
 use crate::life::{self, Cells, Edges, GridSize, LAST_GENERATION, Point, Soup, Span};
 use crate::support::UNWATCHED;
@@ -83,48 +81,45 @@ impl World {
             Grid::Plane => (256, 256, Edges::Open),
         };
         let grid = life::Grid { size: GridSize::new(width.into(), height.into()).classify(Error::Invalid)?, edges };
-        Self::start(Position { grid, rule: rule.0, generation: 0 }, &Cells::default(), Point::default(), engine)
+        Self::start(WorldInfo { grid, rule: rule.0, generation: 0 }, &Cells::default(), Point::default(), engine)
     }
 
     /// The world that a pattern's file describes, on any of Golly's surfaces. If it names none, that is the plane.
     pub fn from_pattern(pattern: &Pattern, engine: Engine) -> Result<Self, Error> {
-        let (start, _) = pattern.0.clone().place(crate::formats::Overrides::AS_IN_GOLLY).classify(Error::Invalid)?;
+        let source = Source::Document(Box::new(pattern.0.clone()));
+        let start = open_world(source, &OpenOptions::default()).classify(Error::Invalid)?.start;
         Self::start(
-            Position { grid: start.grid, rule: start.rule, generation: start.generation },
+            WorldInfo { grid: start.grid, rule: start.rule, generation: start.generation },
             &start.pattern,
             start.at,
             engine,
         )
     }
 
-    fn start(position: Position, cells: &Cells, at: Point, engine: Engine) -> Result<Self, Error> {
-        position.grid.check_rule(position.rule).classify(Error::Invalid)?;
+    fn start(info: WorldInfo, cells: &Cells, at: Point, engine: Engine) -> Result<Self, Error> {
         let (choice, device) = match engine {
             Engine::Auto => (EngineChoice::Auto, None),
             Engine::Gpu(device) => (EngineChoice::Gpu, Some(device)),
-            Engine::HashLife if position.grid.is_open() && position.rule.range() == 1 => (EngineChoice::HashLife, None),
-            Engine::HashLife => {
-                return Err(Error::Invalid("HashLife runs only rules of range 1, on the plane".to_owned()));
-            }
+            Engine::HashLife => (EngineChoice::HashLife, None),
         };
-        let given = device.clone();
-        let gpu =
-            move || given.as_ref().map_or_else(|| Gpu::headless(&GpuChoice::default()), |device| Ok(device.0.clone()));
-        let mut engine = AutoEngine::new(EngineSettings { choice, ..EngineSettings::default() }, move || {
-            TextureEngine::new(gpu()?, Tuning::default())
-        });
-        engine.reset(position, Contents::Cells(cells, at), UNWATCHED).classify(Error::Engine)?;
+        let settings = EngineSettings { choice, ..EngineSettings::default() };
+        settings.check(info.grid, info.rule).classify(Error::Invalid)?;
+        let mut engine = match &device {
+            Some(device) => settings.engine_on(device.0.clone()),
+            None => settings.engine(GpuChoice::default()),
+        };
+        engine.reset(info, Contents::Cells(cells, at), UNWATCHED).classify(Error::Engine)?;
         Ok(Self { engine, device })
     }
 
     /// The rule that it runs.
     pub fn rule(&self) -> Rule {
-        Rule(self.engine.position().rule)
+        Rule(self.engine.info().rule)
     }
 
     /// How many steps it has taken.
     pub fn generation(&self) -> u64 {
-        self.engine.position().generation
+        self.engine.info().generation
     }
 
     /// Takes exactly so many steps, and returns when they are finished.
@@ -134,7 +129,7 @@ impl World {
         while self.generation() < goal {
             self.engine.step(goal - self.generation(), UNWATCHED).classify(Error::Engine)?;
         }
-        self.engine.finish().classify(Error::Engine)
+        <dyn Inspect>::finish(&mut self.engine).classify(Error::Engine)
     }
 
     /// How many cells are not dead. Under History and Super, cells that are only marked do not count.
@@ -150,7 +145,7 @@ impl World {
     /// The state of one cell. On the GPU each call waits for it, so [`World::pattern`] is far quicker for many.
     pub fn get(&mut self, x: i64, y: i64) -> Result<u8, Error> {
         let cell = Rect { x, y, width: 1, height: 1 }.checked()?;
-        Ok(self.engine.pattern(cell, UNWATCHED).classify(Error::Engine)?.highest_state())
+        Ok(<dyn Inspect>::pattern(&mut self.engine, cell, UNWATCHED).classify(Error::Engine)?.highest_state())
     }
 
     /// Sets the state of one cell. [`World::paste`] is far quicker for many.
@@ -180,8 +175,8 @@ impl World {
 
     /// A copy of the cells of a rectangle, or of all of them, where they lie.
     pub fn pattern(&mut self, within: Option<Rect>) -> Result<Pattern, Error> {
-        let (Position { grid, rule, generation }, within) =
-            (self.engine.position(), within.map(Rect::checked).transpose()?);
+        let (WorldInfo { grid, rule, generation }, within) =
+            (self.engine.info(), within.map(Rect::checked).transpose()?);
         let mut pattern =
             Pattern::placed(self.engine.tree(within, UNWATCHED).classify(Error::Engine)?.into(), Rule(rule));
         pattern.0.generation = generation;

@@ -1,10 +1,12 @@
-//! The system's file dialogs, awaited on a thread of their own.
+//! The system's dialogs. Those for files are awaited on a thread of their own.
 
 use std::time::{Duration, Instant};
 
 use winit::window::Window;
 
+use super::console::is_anybody_reading;
 use super::overlay::{Answer, Purpose};
+use crate::support::{printable, sentence};
 
 /// Nobody cancels a dialog this quickly, so it never appeared.
 const QUICKEST_ANSWER: Duration = Duration::from_millis(400);
@@ -27,4 +29,11 @@ pub(super) fn ask(window: &Window, purpose: Purpose, done: impl FnOnce(Answer) +
             None => Answer::Cancelled,
         });
     });
+}
+/// A program that was started from its icon would otherwise vanish with no word.
+pub(crate) fn show_failure(error: &anyhow::Error) {
+    if !is_anybody_reading() {
+        let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("torus-life");
+        dialog.set_description(sentence(&printable(&format!("{error:#}")))).show();
+    }
 }

@@ -2,8 +2,10 @@
 
 mod console;
 mod dialogs;
+mod display;
 mod flight_result;
 mod overlay;
+mod places;
 mod screen;
 mod settings;
 mod start;
@@ -11,7 +13,8 @@ mod surface;
 mod watching;
 mod window;
 
+pub(crate) use dialogs::show_failure;
 pub(crate) use overlay::Overlay;
+pub(crate) use places::shape_records;
 pub(crate) use screen::Screen;
-pub(crate) use settings::shape_records;
 pub(crate) use start::{WindowOptions, open_window};

@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::overlay::InputQueue;
-use super::overlay::{self, Order, Overlay};
+use super::overlay::{self, InputQueue, Order, Overlay};
 use crate::engine::FrameSlot;
 use crate::gpu::Gpu;
 use crate::runner::{RunId, Status};

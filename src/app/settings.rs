@@ -1,38 +1,20 @@
-//! What is remembered between starts, and where it and the journals are kept.
+//! What is remembered between starts.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use super::flight_result::FlightResult;
-use crate::engine::ShapeRecords;
-use crate::journal::Folder;
 use crate::support::{FileFormat, Output, UNWATCHED, decode, quoted};
 use crate::view::Theme;
 use crate::world::DEFAULT_KEYFRAME_BUDGET;
 
-/// What the tuner has found on this machine.
-pub(crate) fn shape_records() -> ShapeRecords {
-    let base = etcetera::base_strategy::choose_native_strategy().ok();
-    ShapeRecords::open(base.map(|base| base.data_dir().join("torus-life/tuning.json")))
-}
-
-pub(super) struct Places {
-    pub settings: PathBuf,
-    pub journals: Folder,
-}
-
-impl Places {
-    pub fn of_user() -> Result<Self> {
-        let base = etcetera::base_strategy::choose_native_strategy()
-            .context("cannot find a home folder to keep a journal in")?;
-        let journals = Folder(base.data_dir().join("torus-life/journals"));
-        Ok(Self { settings: base.config_dir().join("torus-life/settings.json"), journals })
-    }
-}
+/// The length of the lists, which have the latest first.
+pub(super) const MOST_RECENT_FILES: usize = 8;
+pub(super) const MOST_FLIGHTS: usize = 20;
 
 /// A key that is missing has its default, so older files keep opening.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,36 +68,72 @@ impl Settings {
         (Self::deserialize(Value::Object(values)).unwrap_or_default(), problems)
     }
 
-    pub(super) fn save(&self, path: &Path) -> Result<()> {
-        path.parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .with_context(|| format!("cannot write {}", path.display()))?;
+    /// These, with whatever differs between `before` and `after`.
+    fn with_changes(self, before: &Self, after: &Self) -> Result<Self> {
+        let recent_files =
+            with_new_entries(&self.recent_files, [before, after].map(|of| &of.recent_files[..]), MOST_RECENT_FILES);
+        let flights = with_new_entries(&self.flights, [before, after].map(|of| &of.flights[..]), MOST_FLIGHTS);
+        let [mut merged, before, after] = [&self, before, after].map(|settings| json!(settings));
+        for (key, value) in after.as_object().into_iter().flatten().filter(|(key, value)| before[key] != **value) {
+            merged[key] = value.clone();
+        }
+        Ok(Self { recent_files, flights, ..Self::deserialize(merged)? })
+    }
+
+    fn save(&self, path: &Path) -> Result<()> {
         Output::new(path, FileFormat::Json)?
             .write(UNWATCHED, |file| Ok(writeln!(file, "{}", serde_json::to_string_pretty(self)?)?))
     }
 }
 
-/// The settings in force, and the file that follows them.
+fn with_new_entries<T: Clone + PartialEq>(stored: &[T], [before, after]: [&[T]; 2], most: usize) -> Vec<T> {
+    // What is left of the earlier list is at the end, in its order.
+    let is_old = |entries: &[T]| {
+        let mut earlier = before.iter();
+        entries.iter().all(|entry| earlier.any(|old| old == entry))
+    };
+    let new = &after[..(0..after.len()).find(|&at| is_old(&after[at..])).unwrap_or(after.len())];
+    let was_cleared = |entry: &T| after.len() < most && before.contains(entry) && !after.contains(entry);
+    new.iter()
+        .chain(stored.iter().filter(|entry| !new.contains(entry) && !was_cleared(entry)))
+        .take(most)
+        .cloned()
+        .collect()
+}
+
+/// The settings in force, and the file that follows them. Other windows write to it too.
 pub(super) struct SettingsFile {
     pub values: Settings,
     /// `None` where there is no place for the file, or once writing it has failed.
     path: Option<PathBuf>,
-    saved: Option<Settings>,
+    /// The values when they were last read or written.
+    saved: Settings,
 }
 
 impl SettingsFile {
     pub fn open(path: Option<PathBuf>) -> (Self, Vec<String>) {
         let (values, problems) = path.as_deref().map(Settings::load).unwrap_or_default();
-        (Self { values, path, saved: None }, problems)
+        (Self { saved: values.clone(), values, path }, problems)
     }
 
     pub fn is_saved(&self) -> bool {
-        self.saved.as_ref() == Some(&self.values)
+        self.saved == self.values
     }
 
+    /// Writes only what this window has changed.
     pub fn save(&mut self) -> Result<()> {
-        self.saved = Some(self.values.clone());
-        self.path.as_ref().map_or(Ok(()), |path| self.values.save(path)).inspect_err(|_| self.path = None)
+        let before = std::mem::replace(&mut self.saved, self.values.clone());
+        let Some(path) = self.path.take() else { return Ok(()) };
+        let lock = || {
+            path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+            File::create(path.with_extension("lock"))
+        };
+        let lock = lock().with_context(|| format!("cannot write {}", path.display()))?;
+        // Where files cannot be locked, the worst is that one of two changes in the same instant is lost.
+        lock.lock().ok();
+        Settings::load(&path).0.with_changes(&before, &self.values)?.save(&path)?;
+        self.path = Some(path);
+        Ok(())
     }
 }
 
@@ -159,5 +177,25 @@ mod tests {
         assert!(Settings::load(&path).1[0].contains("settings.broken-1.json"));
         assert_eq!(std::fs::read(folder.path().join("settings.broken-1.json")).unwrap(), b"{\"theme\": ");
         assert_eq!(Settings::load(&path).0, Settings::default());
+    }
+
+    #[test]
+    fn two_windows_keep_each_others_settings_and_recent_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.json");
+        std::fs::write(&path, FIRST_RELEASE).unwrap();
+        let [mut one, mut other] = [(); 2].map(|()| SettingsFile::open(Some(path.clone())).0);
+        one.values.theme = Theme::default();
+        one.values.recent_files.insert(0, "/one.rle".to_owned());
+        other.values.minimap = false;
+        other.values.recent_files.insert(0, "/other.rle".to_owned());
+        one.save().and_then(|()| other.save()).and_then(|()| one.save()).unwrap();
+        let merged = Settings::load(&path).0;
+        assert_eq!((merged.theme, merged.minimap, merged.keyframe_mib), (Theme::default(), false, 64));
+        assert_eq!(merged.recent_files, ["/other.rle", "/one.rle", "/a b.rle"]);
+
+        one.values.recent_files.reverse();
+        one.save().unwrap();
+        assert_eq!(Settings::load(&path).0.recent_files, ["/a b.rle", "/other.rle", "/one.rle"]);
     }
 }

@@ -8,21 +8,22 @@ use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopProxy};
 use winit::monitor::MonitorHandle;
-use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
+use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{Icon, Window, WindowId};
 
 use super::console::leave_own_console;
+use super::display::Display;
 use super::overlay::Overlay;
-use super::settings::{Places, Settings, SettingsFile};
-use super::surface::Surface;
+use super::places::Places;
+use super::settings::{Settings, SettingsFile};
 use super::watching::watch_folder;
-use super::window::{App, AppConfig, Signal, engine_on};
-use crate::engine::EngineSettings;
-use crate::formats::RuleFinder;
+use super::window::{App, AppConfig, Signal};
+use crate::engine::{EngineSettings, memory_needed};
+use crate::formats::ReadOptions;
 use crate::gpu::{Gpu, GpuChoice};
 use crate::journal::{Opening, PastJournal, Session};
 use crate::life::{Grid, GridSize, Point, Rule, Soup, SoupShape, Terrain};
-use crate::runner::{Event, Launch};
+use crate::runner::Event;
 use crate::support::{Input, UNWATCHED};
 use crate::view::Camera;
 use crate::world::Change;
@@ -39,18 +40,22 @@ pub(crate) struct WindowOptions {
     pub notes: Vec<String>,
     /// Whether nothing was asked for, so that an earlier world may be offered.
     pub offers_resume: bool,
-    /// Whether there were no arguments at all, so that the soup gives way to islands.
-    pub shows_islands: bool,
+    /// If not, a new world is islands of a size that suits the adapter.
+    pub is_world_given: bool,
     pub is_paused: bool,
     pub shaders: Option<PathBuf>,
     pub choice: GpuChoice,
     pub engines: EngineSettings,
-    pub rules: RuleFinder,
+    pub reading: ReadOptions,
 }
 
 /// `on_start` is given a way to close the window from any thread.
 pub(crate) fn open_window(options: WindowOptions, on_start: impl FnOnce(Box<dyn Fn() + Send>)) -> Result<()> {
-    let event_loop = EventLoop::with_user_event().build().map_err(|_| anyhow!(NO_DISPLAY))?;
+    let mut builder = EventLoop::with_user_event();
+    // The menu's Quit would take Cmd+Q and end the process, with no question about unfinished work.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = builder.build().map_err(|_| anyhow!(NO_DISPLAY))?;
     let (proxy, closer) = (event_loop.create_proxy(), event_loop.create_proxy());
     on_start(Box::new(move || drop(closer.send_event(Signal::Interrupted))));
     let shaders_changed = event_loop.create_proxy();
@@ -120,7 +125,7 @@ impl ApplicationHandler<Signal> for Shell {
         }
     }
 
-    /// The system can end the loop without asking, as macOS's Quit does.
+    /// The system can end the loop without asking, as Quit in macOS's Dock does.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some(app) = self.app.take() {
             self.outcome = app.close();
@@ -134,24 +139,22 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
         input,
         notes,
         offers_resume,
-        shows_islands,
+        is_world_given,
         is_paused,
         shaders,
         choice,
         engines,
-        rules,
+        reading,
     } = options;
     let places = Places::of_user();
     let (settings, problems) = SettingsFile::open(places.as_ref().ok().map(|places| places.settings.clone()));
-    let window = Arc::new(
-        event_loop
-            .create_window(attributes(
-                &settings.values,
-                event_loop.primary_monitor().or(event_loop.available_monitors().next()),
-            ))
-            .context("cannot open a window")?,
-    );
-    let surface = Surface::new(window.clone(), &choice)?;
+    let is_wayland =
+        event_loop.display_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawDisplayHandle::Wayland(_)));
+    // Wayland rounds a monitor's scale up, which makes it seem smaller, and its compositors limit windows themselves.
+    let monitor = event_loop.primary_monitor().or(event_loop.available_monitors().next()).filter(|_| !is_wayland);
+    let window =
+        Arc::new(event_loop.create_window(attributes(&settings.values, monitor)).context("cannot open a window")?);
+    let (display, engine) = Display::open(&window, &choice, engines)?;
 
     let mut earlier = places.as_ref().map(|places| places.journals.tidy()).unwrap_or_default();
     let last = settings.values.last_journal.as_ref().map(PathBuf::from);
@@ -162,8 +165,8 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
 
     let mut overlay = Overlay::new(&settings.values);
     overlay.choose_engine(engines.choice);
-    overlay.set_rule_finder(rules.clone());
-    if window.window_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawWindowHandle::Wayland(_))) {
+    overlay.set_rule_finder(reading.rules.clone());
+    if is_wayland {
         overlay.expect_no_drops();
     }
     overlay.offer(earlier, offers_resume);
@@ -176,8 +179,8 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
             None,
         )),
         Opening::New(first, store) => {
-            if shows_islands {
-                let (islands, place) = islands_for(&surface.gpu)?;
+            if !is_world_given {
+                let (islands, place) = islands_for(&display.surface.gpu)?;
                 *first = islands;
                 overlay.glide_to(place);
             }
@@ -194,20 +197,12 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
     }
 
     let is_running = !is_paused && matches!(opening, Opening::New(..));
-    let mut session = Session::new(engine_on(&surface.gpu, engines));
+    let mut session = Session::new(engine);
     for note in session.open(opening, UNWATCHED)? {
         overlay.hear(Event::Note(note));
     }
-    let launch = Launch {
-        session,
-        gpu: surface.gpu.clone(),
-        input: input.clone(),
-        rules: rules.clone(),
-        options: overlay.options(),
-        is_running,
-    };
-    let config = AppConfig { window, proxy, choice, engines, shaders, input, rules, settings };
-    let mut app = App::new(config, surface, overlay, launch)?;
+    let config = AppConfig { window, proxy, choice, engines, shaders, input, reading, settings };
+    let mut app = App::new(config, display, overlay, session, is_running);
     app.show(event_loop);
     leave_own_console();
     Ok(app)
@@ -215,13 +210,18 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
 
 /// A world of a size that the adapter seeds and steps with ease, and a place in it that is worth a close look.
 fn islands_for(gpu: &Gpu) -> Result<(Change, Point)> {
-    let side = match gpu.info.device_type {
+    let largest = match gpu.info.device_type {
         _ if gpu.is_software() => 2048,
         wgpu::DeviceType::DiscreteGpu => 16_384,
         _ => 8192,
     };
-    let (grid, shape) =
-        (Grid::torus(GridSize::new(side, side)?), SoupShape { terrain: Terrain::Islands, ..SoupShape::PLAIN });
+    let mut size = GridSize::new(largest, largest)?;
+    // The pictures need memory too.
+    while size.width() > 256 && 4 * memory_needed(size, Rule::life()) > gpu.memory.free() {
+        size = GridSize::new((size.width() / 2).into(), (size.height() / 2).into())?;
+    }
+    let grid = Grid::torus(size);
+    let shape = SoupShape { terrain: Terrain::Islands, ..SoupShape::PLAIN };
     let soup = Soup { seed: Soup::random_seed(), density: shape.terrain.usual_density() };
     let place = shape.on(grid, soup)?.lively_place();
     Ok((Change::Soup { grid, rule: Rule::life(), soup, shape }, place))

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
 use wgpu::{CurrentSurfaceTexture, PresentMode};
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
 
 use crate::gpu::{Gpu, GpuChoice, instance};
 use crate::view::Renderer;
+
+/// A resize can spoil one attempt to make a swapchain. So many in a row take about a second, and are the adapter's fault.
+const MOST_REFUSALS: u32 = 30;
 
 pub(super) struct Surface {
     pub gpu: Arc<Gpu>,
@@ -21,6 +24,7 @@ pub(super) struct Surface {
     configured: Option<wgpu::SurfaceConfiguration>,
     next_due: Option<Instant>,
     has_mailbox: bool,
+    refusals: u32,
 }
 
 impl Surface {
@@ -42,16 +46,16 @@ impl Surface {
             .find(|format| plain.contains(format))
             .unwrap_or(wanted.format);
         let has_mailbox = surface.get_capabilities(&gpu.adapter).present_modes.contains(&PresentMode::Mailbox);
-        Ok(Self {
-            has_mailbox,
-            gpu,
-            instance,
-            window,
-            surface: Some(surface),
-            wanted,
-            configured: None,
-            next_due: None,
-        })
+        let surface = Some(surface);
+        let mut opened =
+            Self { has_mailbox, gpu, instance, window, surface, wanted, configured: None, next_due: None, refusals: 0 };
+        // Only a swapchain shows that an adapter can really draw here.
+        opened.configure(true).map_err(|error| opened.give_up(&error))?;
+        Ok(opened)
+    }
+
+    fn give_up(&self, error: &anyhow::Error) -> anyhow::Error {
+        self.gpu.fail(&format!("the GPU cannot draw to the window: {error:#}"))
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
@@ -72,8 +76,8 @@ impl Surface {
         Duration::from_secs(1000).checked_div(millihertz)
     }
 
-    /// The next frame, or `None` if there is none to be had just now.
-    pub fn acquire(&mut self, vsync: bool) -> Result<Option<wgpu::SurfaceTexture>> {
+    /// Makes the swapchain suit the window.
+    fn configure(&mut self, vsync: bool) -> Result<()> {
         let (size, longest) = (self.window.inner_size(), Renderer::longest_side(&self.gpu));
         (self.wanted.width, self.wanted.height) = (size.width.clamp(1, longest), size.height.clamp(1, longest));
         let period = self.refresh_period().filter(|_| vsync);
@@ -83,23 +87,30 @@ impl Surface {
             (true, _) => PresentMode::AutoVsync,
             (false, _) => PresentMode::AutoNoVsync,
         };
-        let now = Instant::now();
-        // Counting from when the last was due keeps a timer that is late from lowering the rate.
-        self.next_due = period.map(|period| (self.next_due.unwrap_or(now) + period).max(now));
-
         let surface = self.surface.take().map_or_else(|| self.instance.create_surface(self.window.clone()), Ok)?;
         let surface = self.surface.insert(surface);
         if self.configured.as_ref() != Some(&self.wanted) {
             // Configuring waits for an idle GPU, which it would never be while the engine submits.
             let configure = || surface.configure(&self.gpu.device, &self.wanted);
-            if self.gpu.without_submissions(|| self.gpu.attempt(configure)).is_err() {
-                self.lose();
-                return Ok(None);
-            }
+            self.gpu.without_submissions(|| self.gpu.attempt(configure))?;
             self.configured = Some(self.wanted.clone());
         }
+        Ok(())
+    }
 
-        match surface.get_current_texture() {
+    /// The next frame, or `None` if there is none to be had just now.
+    pub fn acquire(&mut self, vsync: bool) -> Result<Option<wgpu::SurfaceTexture>> {
+        let now = Instant::now();
+        // Counting from when the last was due keeps a timer that is late from lowering the rate.
+        self.next_due =
+            self.refresh_period().filter(|_| vsync).map(|period| (self.next_due.unwrap_or(now) + period).max(now));
+        if let Err(error) = self.configure(vsync) {
+            self.lose();
+            self.refusals += 1;
+            return if self.refusals < MOST_REFUSALS { Ok(None) } else { Err(self.give_up(&error)) };
+        }
+        self.refusals = 0;
+        match self.surface.as_ref().expect("it is configured").get_current_texture() {
             CurrentSurfaceTexture::Success(frame) => return Ok(Some(frame)),
             CurrentSurfaceTexture::Suboptimal(frame) => {
                 self.configured = None;
@@ -108,7 +119,7 @@ impl Surface {
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
             CurrentSurfaceTexture::Outdated => self.configured = None,
             CurrentSurfaceTexture::Lost => self.lose(),
-            CurrentSurfaceTexture::Validation => bail!("the window's surface cannot be used"),
+            CurrentSurfaceTexture::Validation => return Err(self.give_up(&anyhow!("its surface cannot be used"))),
         }
         Ok(None)
     }

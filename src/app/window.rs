@@ -2,33 +2,35 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use egui_winit::accesskit_winit;
 use winit::event::WindowEvent;
-use winit::event_loop::ActiveEventLoop;
-use winit::event_loop::{ControlFlow, EventLoopProxy};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Fullscreen, Window};
 
 use super::dialogs;
+use super::display::Display;
 use super::overlay::{Answer, Order, Overlay};
 use super::screen::Screen;
-use super::settings::{SettingsFile, shape_records};
+use super::settings::SettingsFile;
 use super::surface::Surface;
 use super::watching::FileWatch;
-use crate::engine::{AutoEngine, Engine, EngineSettings};
-use crate::formats::RuleFinder;
-use crate::gpu::{Gpu, GpuChoice};
-use crate::runner::{Event, Launch, Request, Runner, Status};
+use crate::engine::EngineSettings;
+use crate::formats::ReadOptions;
+use crate::gpu::GpuChoice;
+use crate::journal::Session;
+use crate::runner::{Event, FileRequest, Launch, Query, Request, Runner, Status};
 use crate::support::{Input, grouped};
 
 /// How soon to ask again when the surface has no frame.
 const RETRY: Duration = Duration::from_millis(30);
 /// Editors save in several steps, and a resize comes in many.
 const QUIET_PERIOD: Duration = Duration::from_millis(150);
-/// A device that fails again this soon is not worth replacing.
+/// A device that fails sooner counts against its adapter.
 const SHORTEST_DEVICE_LIFE: Duration = Duration::from_secs(5);
 
 /// How often the progress of long work is drawn.
@@ -63,7 +65,7 @@ pub(super) struct AppConfig {
     pub engines: EngineSettings,
     pub shaders: Option<PathBuf>,
     pub input: Option<Input>,
-    pub rules: RuleFinder,
+    pub reading: ReadOptions,
     pub settings: SettingsFile,
 }
 
@@ -86,12 +88,29 @@ pub(super) struct App {
     next_rule_reload: Option<Instant>,
 
     title: String,
-    last_replacement: Option<Instant>,
+    device_opened: Instant,
 }
 
 impl App {
-    pub fn new(config: AppConfig, surface: Surface, overlay: Overlay, launch: Launch) -> Result<Self> {
-        let (window, screen) = (&config.window, Screen::new(surface.gpu.clone(), surface.format())?);
+    pub fn new(
+        config: AppConfig,
+        Display { surface, screen }: Display,
+        mut overlay: Overlay,
+        session: Session,
+        is_running: bool,
+    ) -> Self {
+        let window = &config.window;
+        if let Some(passed_over) = &surface.gpu.passed_over {
+            overlay.hear(Event::Error(passed_over.clone()));
+        }
+        let launch = Launch {
+            session,
+            gpu: surface.gpu.clone(),
+            input: config.input.clone(),
+            reading: config.reading.clone(),
+            options: overlay.options(),
+            is_running,
+        };
         let (scale, longest) = (window.scale_factor() as f32, surface.gpu.limits.max_texture_dimension_2d as usize);
         let input = egui_winit::State::new(
             screen.context.clone(),
@@ -109,7 +128,7 @@ impl App {
             }
         });
 
-        Ok(Self {
+        Self {
             next_frame: Some(Instant::now()),
             next_reload: config.shaders.as_ref().map(|_| Instant::now()),
             next_save: None,
@@ -125,8 +144,8 @@ impl App {
             is_occluded: false,
             closing: None,
             title: String::new(),
-            last_replacement: None,
-        })
+            device_opened: Instant::now(),
+        }
     }
 
     /// Screen readers must be told of a window before it is first seen.
@@ -145,30 +164,24 @@ impl App {
 
     /// Opens a new device, and has the world rebuilt on it.
     pub fn on_new_device(self) -> Result<Self> {
-        let Self { config, surface, screen, mut input, mut overlay, runner, last_replacement, .. } = self;
+        let Self { config, surface, screen, mut input, mut overlay, runner, device_opened, .. } = self;
         let fault = surface.gpu.check().err().map(|fault| fault.to_string()).unwrap_or_default();
-        let is_running = runner.status().is_running;
+        let is_running = runner.status().pace.is_running;
         let (mut session, events) = runner.close(Duration::ZERO);
         events.into_iter().for_each(|event| overlay.hear(event));
+        if device_opened.elapsed() > SHORTEST_DEVICE_LIFE {
+            config.choice.forgive(&surface.gpu.info);
+        }
         // A window can have only one surface at a time.
         let accesskit = input.accesskit.take();
         drop((surface, screen, input));
-        let is_hopeless = last_replacement.is_some_and(|when| when.elapsed() < SHORTEST_DEVICE_LIFE);
-        ensure!(!is_hopeless, "{fault}, twice in a row; the next start offers to resume this world");
-
-        let surface = Surface::new(config.window.clone(), &config.choice)?;
-        session.world.replace_engine(engine_on(&surface.gpu, config.engines));
         log::warn!("{fault}");
+        let opened = Display::open(&config.window, &config.choice, config.engines);
+        let (display, engine) =
+            opened.context("the window cannot go on; the next start offers to resume this world")?;
+        session.world.replace_engine(engine);
         overlay.hear(Event::Error("the GPU device was lost, so the world was rebuilt on a new one".to_owned()));
-        let launch = Launch {
-            session,
-            gpu: surface.gpu.clone(),
-            input: config.input.clone(),
-            rules: config.rules.clone(),
-            options: overlay.options(),
-            is_running,
-        };
-        let mut app = Self { last_replacement: Some(Instant::now()), ..Self::new(config, surface, overlay, launch)? };
+        let mut app = Self::new(config, display, overlay, session, is_running);
         app.input.accesskit = accesskit;
         app.screen.context.enable_accesskit();
         Ok(app)
@@ -256,7 +269,7 @@ impl App {
         if is_due(&mut self.next_rule_reload)
             && let Some(path) = &self.rule_file.path
         {
-            self.runner.send(Request::ReloadRule(path.clone()));
+            self.runner.send(Request::File(FileRequest::ReloadRule(path.clone())));
         }
         if is_due(&mut self.next_save) {
             self.save_settings();
@@ -305,7 +318,7 @@ impl App {
             window.pre_present_notify();
         }
         self.surface.gpu.queue.present(frame);
-        self.overlay.presented(Instant::now(), status.timeline.now);
+        self.overlay.presented(Instant::now(), status.time.timeline.now);
 
         self.input.handle_platform_output(&window, drawn.platform_output);
         let progress = if self.runner.backlog().is_empty { Duration::MAX } else { PROGRESS_INTERVAL };
@@ -318,22 +331,22 @@ impl App {
     fn describe(&mut self, status: &Status) {
         let state = match status.destination() {
             Some(generation) => format!(" (going to {})", grouped(generation)),
-            None if status.is_running => String::new(),
-            None => format!(" (paused at {})", grouped(status.timeline.now)),
+            None if status.pace.is_running => String::new(),
+            None => format!(" (paused at {})", grouped(status.time.timeline.now)),
         };
         let title = format!("{}{state} - torus-life", status.name());
         if title != self.title {
             self.config.window.set_title(&title);
             self.title = title;
         }
-        if let Some(path) = status.journal.as_deref().and_then(|path| path.to_str()) {
+        if let Some(path) = status.files.journal.as_deref().and_then(|path| path.to_str()) {
             self.config.settings.values.last_journal = Some(path.to_owned());
         }
-        if self.rule_file.path != status.rule_file {
+        if self.rule_file.path != status.files.rule_file {
             let proxy = self.config.proxy.clone();
             if let Err(error) = self
                 .rule_file
-                .turn_to(status.rule_file.as_deref(), move || drop(proxy.send_event(Signal::RuleFileChanged)))
+                .turn_to(status.files.rule_file.as_deref(), move || drop(proxy.send_event(Signal::RuleFileChanged)))
             {
                 log::warn!("{error:#}");
             }
@@ -352,11 +365,6 @@ impl App {
     }
 }
 
-pub(super) fn engine_on(gpu: &Arc<Gpu>, settings: EngineSettings) -> Box<dyn Engine> {
-    let gpu = gpu.clone();
-    Box::new(AutoEngine::on(settings, move || Ok(gpu.clone()), shape_records))
-}
-
 /// What the overlay's orders act on.
 struct Controls<'a> {
     config: &'a AppConfig,
@@ -373,8 +381,10 @@ impl Controls<'_> {
             Order::Configure(options) => runner.configure(options),
             Order::PlayOrPause => runner.play_or_pause(),
             Order::StopWork => runner.stop_work(),
-            Order::OpenClipboard => runner.send(Request::OpenText(self.input.clipboard_text().unwrap_or_default())),
-            Order::Paste => runner.send(Request::Float(self.input.clipboard_text().unwrap_or_default())),
+            Order::OpenClipboard => {
+                runner.send(Request::File(FileRequest::OpenText(self.input.clipboard_text().unwrap_or_default())))
+            }
+            Order::Paste => runner.send(Request::Query(Query::Float(self.input.clipboard_text().unwrap_or_default()))),
             Order::ToggleFullScreen => {
                 window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)))
             }

@@ -6,17 +6,21 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::json;
 
-use super::args::{Assumed, GpuArgs, WorldSource, csv_output};
-use super::console::{note, print_beside};
-use super::progress::with_progress;
+use super::args::{GpuArgs, csv_output};
+use super::console::{check_paths, note, print_beside};
+use super::headless::Headless;
+use super::progress::{saving, with_progress};
 use super::run::advance;
+use super::world_source::WorldSource;
 use crate::analysis::{Census, check_census_rule, take_census};
 use crate::export::save_census;
-use crate::journal::{Opening, Session};
+use crate::journal::Opening;
 use crate::support::{Watch, counted, grouped};
 
 /// With `--until-settled` and no `--generations`, a world is run for this long at most.
 const USUAL_LIMIT: u64 = 1_000_000;
+/// The steps before the first census. Each later one comes after as many again as have been taken.
+const FIRST_LOOK: u64 = 2400;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -25,7 +29,7 @@ pub(super) struct Args {
     #[arg(long, short, value_name = "N")]
     generations: Option<u64>,
     /// Step only until the world is dead or periodic, or all of it has become objects
-    #[arg(long, visible_alias = "until-stable")]
+    #[arg(long)]
     until_settled: bool,
     /// Write a CSV row for each kind of object
     #[arg(long, short, value_name = "FILE.csv")]
@@ -39,29 +43,24 @@ pub(super) struct Args {
 
 pub(super) fn census(args: &Args, gpu: &GpuArgs) -> Result<()> {
     let output = args.output.as_deref().map(csv_output).transpose()?;
-    let (first, reading) = args.source.first_change(Assumed::by(gpu), &gpu.rules())?;
-    let output = output.map(|output| output.sparing(reading.input.as_ref())).transpose()?;
+    let (first, reading) = args.source.first_change(gpu)?;
+    check_paths(&reading.inputs, &output)?;
     first.rule().map_or(Ok(()), check_census_rule)?;
-    let mut session = gpu.session(&args.source.world)?;
-    with_progress("Starting", |watch| session.open(Opening::New(first, None), watch))?;
-    let generations = args.generations.unwrap_or(if args.until_settled { USUAL_LIMIT } else { 0 });
-    if args.until_settled {
-        if !with_progress("Stepping", |watch| advance_until_quiet(&mut session, generations, watch))? {
-            note("note: The world was not seen to settle within that many generations.");
-        }
+    let mut run = Headless::new(gpu)?;
+    run.open(Opening::New(first, None))?;
+    let (census, seconds) = if args.until_settled {
+        with_progress("Stepping", |watch| count_once_settled(&mut run, args.generations.unwrap_or(USUAL_LIMIT), watch))?
     } else {
-        with_progress("Stepping", |watch| advance(&mut session, generations, false, watch))?;
-    }
-
-    let (world, started) = (&mut session.world, Instant::now());
-    let census = with_progress("Counting", |watch| take_census(world.cells(), None, watch))?;
-    let seconds = started.elapsed().as_secs_f64();
+        with_progress("Stepping", |watch| advance(&mut run, args.generations.unwrap_or(0), false, watch))?;
+        with_progress("Counting", |watch| timed_census(&mut run, watch))?
+    };
     if let Some(output) = &output {
-        with_progress("Saving", |watch| save_census(output, &census, watch))?;
+        saving(output, |watch| save_census(output, &census, watch))?;
     }
+    let world = run.world();
     let seed = world.history().soup().map(|soup| soup.seed);
     let text = if args.json {
-        let (Census { generation, population, unsettled_cells, .. }, rule) = (&census, world.position().rule);
+        let (Census { generation, population, unsettled_cells, .. }, rule) = (&census, world.info().rule);
         let objects: Vec<_> = census.rows().collect();
         json!({ "generation": generation, "population": population, "unsettled_cells": unsettled_cells, "rule": rule.to_string(), "seed": seed, "seconds": seconds, "objects": objects }).to_string()
     } else {
@@ -71,25 +70,38 @@ pub(super) fn census(args: &Args, gpu: &GpuArgs) -> Result<()> {
     print_beside(output.as_ref(), &text)
 }
 
-/// Ships that fly on keep a world from ever repeating, so it also counts as settled once two censuses, far
-/// apart, find the same objects and nothing else. Returns whether it has settled.
-fn advance_until_quiet(session: &mut Session, limit: u64, watch: Watch) -> Result<bool> {
-    let (mut done, mut earlier) = (0, None);
-    while done < limit {
-        let steps = done.max(2400).min(limit - done);
-        if advance(session, steps, true, &|part| watch((done as f64 + part * steps as f64) / limit as f64))?.is_some() {
-            return Ok(true);
-        }
+/// With the seconds that it took.
+fn timed_census(run: &mut Headless, watch: Watch) -> Result<(Census, f64)> {
+    run.surviving(watch, |session| {
+        let started = Instant::now();
+        Ok((take_census(session.world.cells(), None, watch)?, started.elapsed().as_secs_f64()))
+    })
+}
+
+/// Ships that fly on keep a world from ever repeating, so it also counts as settled once it is all objects, none of
+/// which is heading for another, and these have lasted for as long as a ship takes to come round.
+fn count_once_settled(run: &mut Headless, limit: u64, watch: Watch) -> Result<(Census, f64)> {
+    let (mut done, mut first_seen) = (0, (Vec::new(), 0));
+    loop {
+        let steps = done.max(FIRST_LOOK).min(limit - done);
+        let fate = advance(run, steps, true, &|part| watch((done as f64 + part * steps as f64) / limit.max(1) as f64))?;
         done += steps;
-        let census = take_census(session.world.cells(), None, &|_| watch(done as f64 / limit as f64))?;
-        let found = (census.unsettled_cells == 0)
-            .then(|| census.kinds.into_iter().map(|kind| (kind.apgcode, kind.count)).collect::<Vec<_>>());
-        if found.is_some() && found == earlier {
-            return Ok(true);
+        let watch: Watch = &|_| watch(done as f64 / limit.max(1) as f64);
+        let (census, seconds) = timed_census(run, watch)?;
+        let objects = Vec::from_iter(census.kinds.iter().map(|kind| (kind.apgcode.clone(), kind.count)));
+        if objects != first_seen.0 || census.unsettled_cells > 0 {
+            first_seen = (objects, done);
         }
-        earlier = found;
+        let lasted = done - first_seen.1;
+        if fate.is_some()
+            || census.time_to_be_sure(run.world().info().grid, lasted, watch)?.is_some_and(|time| time <= lasted)
+        {
+            return Ok((census, seconds));
+        } else if done == limit {
+            note("note: The world was not seen to settle within that many generations.");
+            return Ok((census, seconds));
+        }
     }
-    Ok(false)
 }
 
 fn table(census: &Census) -> String {

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use anyhow::{Context, Result};
 
-use crate::support::{Output, printable};
+use crate::support::{Clash, Input, Output, check_apart, printable};
 
 /// An error in how the program was called, which exits with 2.
 #[derive(Debug, thiserror::Error)]
@@ -14,6 +14,17 @@ pub(super) struct Usage(String);
 
 pub(super) fn usage(error: impl std::fmt::Display) -> anyhow::Error {
     Usage(format!("{error:#}")).into()
+}
+
+/// Looks at all the files of a command at once. Two outputs in one place are wrong usage.
+pub(super) fn check_paths<'a>(
+    inputs: impl IntoIterator<Item = &'a Input>,
+    outputs: impl IntoIterator<Item = &'a Output>,
+) -> Result<()> {
+    check_apart(inputs, outputs).map_err(|clash| match clash {
+        Clash::Input { .. } => clash.into(),
+        Clash::Journal | Clash::Output(..) => usage(clash),
+    })
 }
 
 /// Prints lines of results. Anything in them that came from a user must be printable already.

@@ -1,13 +1,15 @@
 //! Parses the arguments, runs the subcommand, and turns its outcome into an exit status.
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::console::{Usage, note, print, usage};
-use super::{adapters, args, bench, census, identify, render, replay, run, sweep, window};
-use crate::support::ReaderLeft;
+use super::progress::exit_at_once;
+use super::{adapters, args, bench, census, identify, open, render, replay, run, sweep};
+use crate::support::{ReaderLeft, printable};
 
 /// Conway's Game of Life on a torus of billions of cells. With no command, it opens the window.
 #[derive(Parser)]
@@ -16,7 +18,7 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    window: window::Args,
+    window: open::Args,
     #[command(flatten)]
     gpu: args::GpuArgs,
 }
@@ -48,19 +50,29 @@ enum Command {
 /// The status is 0 when it is done, 1 when it failed and 2 for wrong usage.
 pub fn main() -> ExitCode {
     let filter = env_logger::Env::default().default_filter_or("torus_life=warn");
-    env_logger::Builder::from_env(filter).format_timestamp(None).try_init().ok();
+    let line = |out: &mut env_logger::fmt::Formatter, record: &log::Record| {
+        let level =
+            if record.level() == log::Level::Warn { "warning" } else { &record.level().as_str().to_lowercase() };
+        writeln!(out, "{level}: {}", printable(&record.args().to_string()))
+    };
+    env_logger::Builder::from_env(filter).format(line).try_init().ok();
     let outcome = match Cli::try_parse() {
         Ok(cli) => dispatch(cli),
         Err(error) if error.use_stderr() => Err(usage(one_line(&error))),
         Err(help) => help.print().or_else(|_| print(&help.to_string())),
     };
-    let Some(error) = outcome.err().filter(|error| !error.is::<ReaderLeft>()) else { return ExitCode::SUCCESS };
-    note(&format!("error: {error:#}"));
-    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    let status = outcome.err().filter(|error| !error.is::<ReaderLeft>()).map_or(0, |error| {
+        note(&format!("error: {error:#}"));
+        if error.is::<Usage>() { 2 } else { 1 }
+    });
+    if crate::gpu::is_compiling() {
+        exit_at_once(status);
+    }
+    ExitCode::from(status)
 }
 
 fn dispatch(Cli { command, window, gpu }: Cli) -> Result<()> {
-    let Some(command) = command else { return window::open(window, &gpu) };
+    let Some(command) = command else { return open::open(window, &gpu) };
     if window.is_given() {
         return Err(usage("a file or a world must come after the command, not before it"));
     }
@@ -68,7 +80,7 @@ fn dispatch(Cli { command, window, gpu }: Cli) -> Result<()> {
         Command::Run(args) => run::run(args, &gpu),
         Command::Render(args) => render::render(args, &gpu),
         Command::Census(args) => census::census(&args, &gpu),
-        Command::Identify(args) => identify::run(&args, &gpu.rules()),
+        Command::Identify(args) => identify::run(&args, &gpu),
         Command::Bench(_) if gpu.names_hashlife() => {
             Err(usage("bench measures the GPU; `run --engine hashlife` prints the time that HashLife takes"))
         }

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde_json::json;
 
-use super::args::open_under;
+use super::args::GpuArgs;
 use super::console::{print, print_notes};
 use super::progress::with_progress;
+use super::world_source::reading_under;
 use crate::analysis::{Identity, check_identifiable, identify};
-use crate::formats::RuleFinder;
+use crate::formats::open_with;
 use crate::life::{CellList, Point, Rule};
 use crate::support::sentence;
 
@@ -29,10 +30,11 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: &Args, rules: &RuleFinder) -> Result<()> {
-    let (mut document, rule) = open_under(&args.file, args.rule.as_deref(), rules)?;
+pub(super) fn run(args: &Args, gpu: &GpuArgs) -> Result<()> {
+    let reading = reading_under(args.rule.as_deref(), &args.file, gpu)?;
+    let mut document = open_with(&args.file, &reading)?;
     print_notes(&document.remarks.notes);
-    let rule = rule.unwrap_or(document.rule_without_history());
+    let rule = reading.rules.substitute().unwrap_or(document.rule);
     document.convert_for(rule)?;
     rule.check_state(document.pattern.highest_state())?;
     check_identifiable(document.pattern.population())?;
@@ -54,7 +56,7 @@ fn to_json(identity: &Identity, rule: Rule) -> serde_json::Value {
         identity.cell_periods.iter().map(|(cell, period)| json!([cell.x, cell.y, period])).collect();
     json!({
         "apgcode": apgcode, "name": name, "kind": identity.nature.key(), "description": identity.to_string(), "rule": rule.to_string(),
-        "population": identity.pattern.population(), "period": period, "dx": shift.map(|[x, _]| x), "dy": shift.map(|[_, y]| y),
+        "population": identity.population, "period": period, "dx": shift.map(|[x, _]| x), "dy": shift.map(|[_, y]| y),
         "speed": identity.speed(), "growth": growth, "width": size[0], "height": size[1], "heat": heat, "cell_periods": cell_periods,
     })
 }

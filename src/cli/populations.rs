@@ -1,40 +1,81 @@
 //! `run --populations`: steps a world, and writes the population of every generation.
 
 use std::fmt::Write;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::seam_note::SeamNote;
+use super::headless::Headless;
 use crate::analysis::{HostCopy, PopulationRow};
 use crate::journal::Session;
 use crate::life::Generation;
-use crate::support::{Output, UNWATCHED, Watch};
+use crate::support::{Output, ReaderLeft, Records, UNWATCHED, Watch, is_stream};
 use crate::world::Command;
 
 /// A copy on the host counts this many generations before the world is looked at again.
 const STRIDE: u64 = 512;
 const WRITING_INTERVAL: Duration = Duration::from_millis(200);
+const HEADER: &str = "generation,population\n";
 
-/// After an error or an interruption, the rows so far are kept.
-pub(super) fn advance_counting(session: &mut Session, goal: Generation, output: &Output, watch: Watch) -> Result<()> {
-    let (first, mut records) = (session.world.generation(), output.in_records(UNWATCHED));
-    let (mut text, mut written) = ("generation,population\n".to_owned(), Instant::now());
-    let mut seam = SeamNote::new(&session.world);
-    loop {
-        let now = session.world.generation();
-        let next_look = seam.look(&mut session.world, UNWATCHED)?;
-        let outcome = stride(session, goal.min(next_look), &mut text, &|_| {
-            watch((now - first) as f64 / (goal - first).max(1) as f64)
-        });
-        let is_last = outcome.is_err() || now == goal;
-        if is_last || written.elapsed() > WRITING_INTERVAL {
-            records.add(std::mem::take(&mut text).as_bytes())?;
-            written = Instant::now();
+pub(super) struct PopulationTable {
+    pub output: Output,
+    /// Whether the world was continued from a journal, so that the file may have its earlier rows.
+    pub goes_on: bool,
+    /// If so, the run ends once nobody reads the table.
+    pub is_the_only_result: bool,
+}
+
+impl PopulationTable {
+    /// After an error or an interruption, the rows so far are kept.
+    pub fn fill(&self, run: &mut Headless, goal: Generation, watch: Watch) -> Result<()> {
+        let (first, mut records) = (run.world().generation(), self.output.in_records(UNWATCHED));
+        let has_begun = self.goes_on && self.keep_earlier_rows(run, &mut records, watch)?;
+        let (mut text, mut written) = (if has_begun { "" } else { HEADER }.to_owned(), Instant::now());
+        loop {
+            let (now, length) = (run.world().generation(), text.len());
+            let watch: Watch = &|_| watch((now - first) as f64 / (goal - first).max(1) as f64);
+            let outcome = run.surviving(watch, |session| {
+                text.truncate(length);
+                session.world.apply(Command::Seek(now), UNWATCHED)?;
+                stride(session, goal, &mut text, watch)
+            });
+            let is_last = outcome.is_err() || now == goal;
+            if is_last || written.elapsed() > WRITING_INTERVAL {
+                records.add(std::mem::take(&mut text).as_bytes())?;
+                written = Instant::now();
+            }
+            if self.is_the_only_result && !records.has_reader() {
+                return Err(ReaderLeft.into());
+            } else if is_last {
+                return outcome;
+            }
         }
-        if is_last {
-            return outcome;
+    }
+
+    /// Starts with the rows that the file has before the present. Returns false if it has none, or is of another world.
+    fn keep_earlier_rows(&self, run: &mut Headless, records: &mut Records, watch: Watch) -> Result<bool> {
+        if is_stream(self.output.path()) || !self.output.path().exists() {
+            return Ok(false);
         }
+        let now = run.surviving(watch, |session| session.world.cells().count(None, watch))?;
+        let rows = || -> Result<_> {
+            let lines = BufReader::new(File::open(self.output.path())?).lines().map_while(Result::ok);
+            Ok(lines.filter_map(|line| {
+                let (generation, population) = line.trim().split_once(',')?;
+                Some(PopulationRow { generation: generation.parse().ok()?, population: population.parse().ok()? })
+            }))
+        };
+        if rows()?.any(|row| row.generation == now.generation && row.population != now.population) {
+            return Ok(false);
+        }
+        records.begin_with(|out| {
+            out.write_all(HEADER.as_bytes())?;
+            let mut earlier = rows()?.filter(|row| row.generation < now.generation);
+            Ok(earlier.try_for_each(|row| writeln!(out, "{},{}", row.generation, row.population))?)
+        })?;
+        Ok(true)
     }
 }
 

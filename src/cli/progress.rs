@@ -1,11 +1,13 @@
 //! The progress bar, and Ctrl+C.
 
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::Once;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
-use crate::support::{Cancelled, Watch};
+use crate::support::{Cancelled, Output, Watch, is_stream};
 
 /// Quicker work shows no bar.
 const NOTICEABLE: Duration = Duration::from_millis(500);
@@ -17,12 +19,41 @@ static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 pub(super) fn on_interrupt(react: impl Fn() + Send + 'static) {
     let handler = move || {
         if IS_INTERRUPTED.swap(true, SeqCst) {
-            std::process::exit(1);
+            exit_at_once(1);
         }
         react();
     };
-    // This fails only if a handler is set already.
-    ctrlc::set_handler(handler).ok();
+    static HANDLER: Once = Once::new();
+    // This fails only if a program that embeds this one has a handler of its own.
+    HANDLER.call_once(|| keeping_nohup(|| drop(ctrlc::set_handler(handler))));
+}
+
+/// `nohup` protects a program by starting it with SIGHUP ignored, which setting a handler would undo.
+#[cfg(unix)]
+fn keeping_nohup(set_handler: impl FnOnce()) {
+    // SAFETY: ignoring a signal runs no code of ours.
+    let ignore = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) };
+    let was_ignored = ignore() == libc::SIG_IGN;
+    set_handler();
+    if was_ignored {
+        ignore();
+    }
+}
+
+#[cfg(not(unix))]
+fn keeping_nohup(set_handler: impl FnOnce()) {
+    set_handler();
+}
+
+/// Leaves out the handlers that run at exit, under which a driver that is still at work on another thread crashes.
+pub(super) fn exit_at_once(status: u8) -> ! {
+    #[cfg(unix)]
+    // SAFETY: it only ends the process, and all that is printed has been flushed line by line.
+    unsafe {
+        libc::_exit(status.into())
+    }
+    #[cfg(not(unix))]
+    std::process::exit(status.into())
 }
 
 struct Progress {
@@ -65,4 +96,8 @@ pub(super) fn finishing_up<T>(label: &'static str, work: impl FnOnce(Watch) -> T
         progress.show(fraction);
         Ok(())
     })
+}
+/// A result is worth more than a quick stop, so one Ctrl+C gives up only on a stream, which could block for ever.
+pub(super) fn saving<T>(output: &Output, save: impl FnOnce(Watch) -> T) -> T {
+    if is_stream(output.path()) { with_progress("Saving", save) } else { finishing_up("Saving", save) }
 }

@@ -5,20 +5,20 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
-use super::args::{Assumed, GpuArgs, WorldSource, parse};
+use super::args::{GpuArgs, parse};
 use super::console::{print_beside, usage};
+use super::headless::forward_session;
 use super::progress::with_progress;
+use super::world_source::WorldSource;
 use crate::app::{Overlay, Screen};
-use crate::export::CameraWork;
-use crate::export::Subject;
-use crate::export::{Export, Frames, LEAD_IN, lead_in, save_png};
+use crate::export::{CameraWork, Export, Frames, LEAD_IN, Subject, lead_in, save_png};
 use crate::gpu::Gpu;
 use crate::journal::Opening;
 use crate::life::Rect;
 use crate::runner::{Speed, Status};
-use crate::support::{Watch, printable, quoted};
+use crate::support::{Output, Watch, is_stream, printable, quoted};
 use crate::view::{Camera, Canvas, Coordinate, Look, Resolution, Scene, Theme};
-use crate::world::{Command, World};
+use crate::world::{Change, Command, World};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -96,19 +96,46 @@ pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
     if Export::new(&args.output, args.resolution, frames_after(0)).map_err(usage)?.is_animation() && args.overlay {
         return Err(usage("--overlay draws one picture; name a .png"));
     }
-    let (first, reading) = args.source.first_change(Assumed::by(gpu), &gpu.rules())?;
+    let (first, reading) = args.source.first_change(gpu)?;
     let frames = frames_after(first.starts_at().unwrap_or_default());
-    let mut export = Export::new(&args.output, args.resolution, frames).map_err(usage)?;
-    let outputs = export.outputs(reading.input.as_ref())?;
+    let export = Export::new(&args.output, args.resolution, frames).map_err(usage)?;
+    let outputs = export.outputs(&reading.inputs)?;
 
-    let device = Gpu::headless(&gpu.choice())?;
-    let mut session = gpu.session_on(device.clone());
-    let canvas = args.overlay.then(|| Canvas::new(device.clone(), args.resolution)).transpose()?;
+    let (choice, has_begun) = (gpu.choice(), std::cell::Cell::new(false));
+    let seed = choice.surviving_faults(|| {
+        ensure!(!has_begun.get() || !is_stream(&args.output), "the GPU failed, and a stream cannot be written again");
+        let device = Gpu::headless(&choice)?;
+        let (mut world, scene, export) = prepare(&args, gpu, &device, first.clone(), export.clone(), frames)?;
+        let seed = world.history().soup().map(|soup| format!(" (seed {})", soup.seed)).unwrap_or_default();
+        has_begun.set(true);
+        with_progress("Drawing", |watch| match args.overlay {
+            true => draw_with_overlay(&device, &mut world, scene, frames.first, &outputs[0], watch),
+            false => world.last_excursion(|excursion| export.run(&outputs, &device, excursion, scene, watch)),
+        })?;
+        Ok(seed)
+    })?;
+    print_beside(outputs.first(), &format!("Wrote {}{seed}", printable(&export.description())))
+}
+
+/// Takes the world to just before the first frame, and aims the camera.
+fn prepare(
+    args: &Args,
+    gpu: &GpuArgs,
+    device: &Arc<Gpu>,
+    first: Change,
+    mut export: Export,
+    frames: Frames,
+) -> Result<(World, Scene, Export)> {
+    let mut session = forward_session(gpu.settings().engine_on(device.clone()));
+    if args.overlay {
+        // One that is too large is refused before the stepping.
+        Canvas::new(device.clone(), args.resolution)?;
+    }
     with_progress("Starting", |watch| session.open(Opening::New(first, None), watch))?;
     let world = &mut session.world;
     // Ages and trails need the generations just before the first frame.
     with_progress("Stepping", |watch| world.apply(Command::Advance(args.generations.saturating_sub(LEAD_IN)), watch))?;
-    let camera = with_progress("Stepping", |watch| camera(&args, world, frames, watch))?;
+    let camera = with_progress("Stepping", |watch| camera(args, world, frames, watch))?;
     export.camera_work = CameraWork {
         zoom_factor: args.zoom_to.map(|last| last / camera.zoom),
         follows: args.follow.then_some(Subject::Everything),
@@ -119,16 +146,7 @@ pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
         grid_lines: !args.no_grid_lines,
         keeps_squares: args.squares,
     };
-    let seed = world.history().soup().map(|soup| format!(" (seed {})", soup.seed)).unwrap_or_default();
-    let scene = Scene::new(camera, args.resolution, look);
-    with_progress("Drawing", |watch| match canvas {
-        Some(canvas) => {
-            draw_with_overlay(&device, &mut session.world, scene, frames.first, &canvas, watch)?;
-            save_png(&outputs[0], &canvas.image()?, watch)
-        }
-        None => session.world.last_excursion(|excursion| export.run(&outputs, &device, excursion, scene, watch)),
-    })?;
-    print_beside(outputs.first(), &format!("Wrote {}{seed}", printable(&export.description())))
+    Ok((session.world, Scene::new(camera, args.resolution, look), export))
 }
 
 /// By default the view fits the pattern as it is in the first and the last frame.
@@ -154,7 +172,7 @@ fn camera(args: &Args, world: &mut World, frames: Frames, watch: Watch) -> Resul
     let room = [0, 1]
         .map(|axis| (args.resolution.pixels()[axis] - if args.overlay && axis == 1 { 150.0 } else { 0.0 }).max(1.0));
     let whole = whole.map(|whole| {
-        if world.position().rule.is_hexagonal() && !args.squares { Camera::slanted_bounds(whole) } else { whole }
+        if world.info().rule.is_hexagonal() && !args.squares { Camera::slanted_bounds(whole) } else { whole }
     });
     let fitted = Camera::framing(whole, extent, room);
     Ok(Camera { center: args.center.unwrap_or(fitted.center), zoom: args.zoom.unwrap_or(fitted.zoom) })
@@ -165,9 +183,10 @@ fn draw_with_overlay(
     world: &mut World,
     scene: Scene,
     generation: u64,
-    canvas: &Canvas,
+    output: &Output,
     watch: Watch,
 ) -> Result<()> {
+    let canvas = Canvas::new(gpu.clone(), scene.resolution)?;
     let mut overlay = Overlay::unattended(scene.camera, scene.look, Speed::default());
     let mut screen = Screen::new(gpu.clone(), Canvas::FORMAT)?;
 
@@ -177,7 +196,8 @@ fn draw_with_overlay(
         canvas.draw(&mut screen.renderer, &world.cells().frame(), &scene, watch)?;
     }
 
-    let status = Status { count: Some(world.cells().count(None, watch)?), ..Status::of(world) };
+    let mut status = Status::of(world);
+    status.measured.count = Some(world.cells().count(None, watch)?);
     // egui measures in the first frames, and a huge grid's minimap fills in over several.
     for frame in 0.. {
         watch(1.0)?;
@@ -195,5 +215,5 @@ fn draw_with_overlay(
             break;
         }
     }
-    Ok(())
+    save_png(output, &canvas.image()?, watch)
 }

@@ -5,12 +5,14 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::args::{GpuArgs, WorldArgs};
-use super::console::{note, print_notes};
+use super::args::GpuArgs;
+use super::console::note;
+use super::headless::Headless;
 use super::progress::with_progress;
 use super::report;
+use super::run::warm_up;
 use crate::journal::{Opening, Store};
-use crate::support::grouped;
+use crate::support::{FileFormat, Input, grouped};
 use crate::world::Command;
 
 #[derive(clap::Args)]
@@ -26,7 +28,8 @@ pub(super) struct Args {
 }
 
 pub(super) fn replay(args: &Args, gpu: &GpuArgs) -> Result<()> {
-    let delivery = args.report.delivery(Some(&args.journal))?;
+    let delivery =
+        args.report.delivery()?.among(&[Input { path: args.journal.clone(), format: FileFormat::Journal }], None)?;
     let mut stored = Store::read(&args.journal)?;
     if let Some(generation) = args.to {
         let end = stored.history.timeline().end;
@@ -38,14 +41,15 @@ pub(super) fn replay(args: &Args, gpu: &GpuArgs) -> Result<()> {
             ));
         }
     }
-    let mut session = gpu.session(&WorldArgs::default())?;
-    print_notes(&with_progress("Starting", |watch| session.open(Opening::Resume(stored), watch))?);
-    let world = &mut session.world;
+    let mut run = Headless::new(gpu)?;
+    run.open(Opening::Resume(stored))?;
 
-    let remaining = world.history().timeline().now - world.generation();
-    world.cells().warm_up(remaining)?;
+    let remaining = run.world().history().timeline().now - run.world().generation();
+    warm_up(&mut run, remaining)?;
     let started = Instant::now();
-    with_progress("Replaying", |watch| world.catch_up(watch).and_then(|()| world.cells().finish()))
-        .map_err(|error| delivery.stopped(world, error))?;
-    delivery.deliver(world, started.elapsed(), None)
+    let replayed = with_progress("Replaying", |watch| {
+        run.surviving(watch, |session| session.world.catch_up(watch).and_then(|()| session.world.cells().finish()))
+    });
+    replayed.map_err(|error| delivery.stopped(&mut run, error))?;
+    delivery.deliver(&mut run, started.elapsed(), None)
 }

@@ -6,17 +6,15 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use serde::Serialize;
 
-use super::args::csv_output;
-use super::console::{note, print_beside, usage};
-use super::progress::{finishing_up, with_progress};
+use super::console::{check_paths, note, print_beside, usage};
+use super::headless::Headless;
+use super::progress::{finishing_up, saving};
 use crate::analysis::Fate;
 use crate::engine::{Details, EngineKind};
 use crate::export::save_pattern;
 use crate::formats::{check_holds_states, pattern_format};
 use crate::life::{Edges, Generation, Rule, Symmetry};
-use crate::support::printable;
-use crate::support::{Input, Output, grouped, is_same_file, is_stream, names_gzip};
-use crate::world::World;
+use crate::support::{FileFormat, Input, Output, ReaderLeft, grouped, is_stream, names_gzip, printable};
 
 #[derive(clap::Args)]
 #[group(id = "report")]
@@ -49,7 +47,6 @@ struct Report {
 /// Where a finished world goes.
 pub(super) struct Delivery {
     output: Option<Output>,
-    input: Option<Input>,
     json: bool,
     /// Another output that has taken standard output.
     beside: Option<Output>,
@@ -57,39 +54,21 @@ pub(super) struct Delivery {
 
 impl Args {
     /// Refuses before any work an output that could not be saved after it.
-    pub fn delivery(&self, journal: Option<&Path>) -> Result<Delivery> {
-        let output = |path: &Path| {
-            let format = pattern_format(path).map_err(usage)?;
-            if journal.is_some_and(|journal| is_same_file(journal, path)) {
-                return Err(usage("the output would overwrite the journal; give it another name"));
-            }
-            Output::new(path, format)
-        };
-        Ok(Delivery {
-            output: self.output.as_deref().map(output).transpose()?,
-            input: None,
-            json: self.json,
-            beside: None,
-        })
+    pub fn delivery(&self) -> Result<Delivery> {
+        let output = |path: &Path| Output::new(path, pattern_format(path).map_err(usage)?);
+        Ok(Delivery { output: self.output.as_deref().map(output).transpose()?, json: self.json, beside: None })
     }
 }
 
 impl Delivery {
-    pub fn sparing(self, input: Option<Input>) -> Result<Self> {
-        Ok(Self { output: self.output.map(|output| output.sparing(input.as_ref())).transpose()?, input, ..self })
+    /// Checks it against the other files of the command, which may write a table too.
+    pub fn among(self, inputs: &[Input], table: Option<&Output>) -> Result<Self> {
+        check_paths(inputs, self.output.iter().chain(table))?;
+        Ok(Self { beside: table.filter(|table| table.is_standard_output()).cloned(), ..self })
     }
 
-    /// A place for a table that is written as well.
-    pub fn table(&self, path: &Path, journal: Option<&Path>) -> Result<Output> {
-        let mut others = journal.into_iter().chain(self.output.as_ref().map(Output::path));
-        if others.any(|other| other == path || is_same_file(other, path)) {
-            return Err(usage("the table would go to the same place as another output; give it another name"));
-        }
-        csv_output(path)
-    }
-
-    pub fn beside(self, table: Option<&Output>) -> Self {
-        Self { beside: table.filter(|table| table.is_standard_output()).cloned(), ..self }
+    pub fn saves(&self) -> bool {
+        self.output.is_some()
     }
 
     pub fn check_rule(&self, rule: Rule) -> Result<()> {
@@ -97,30 +76,58 @@ impl Delivery {
     }
 
     /// Keeps what a run had reached beside the output, and returns its error with a word on that.
-    pub fn stopped(&self, world: &mut World, error: anyhow::Error) -> anyhow::Error {
-        let stop = format!("stopped at generation {}: {error:#}", grouped(world.generation()));
-        let Some(output) = self.output.as_ref().filter(|output| !is_stream(output.path())) else {
-            return anyhow!(stop);
-        };
-        let path = partial_path(output.path());
-        let saved = finishing_up("Saving what was reached (Ctrl+C gives up)", |watch| {
-            let partial = Output::new(&path, output.format())?.sparing(self.input.as_ref())?;
-            save_pattern(world, &partial, None, watch)
-        });
-        match saved {
-            Ok(_) => anyhow!("{stop}; that generation is saved as {}", path.display()),
-            Err(unsaved) => anyhow!("{stop}; {unsaved:#}"),
+    pub fn stopped(&self, run: &mut Headless, error: anyhow::Error) -> anyhow::Error {
+        if error.is::<ReaderLeft>() {
+            return error;
         }
+        let stop = format!("stopped at generation {}: {error:#}", grouped(run.world().generation()));
+        let formats = self.output.iter().map(Output::format).chain([FileFormat::Macrocell]);
+        self.with_partial_file(run, &stop, formats)
     }
 
-    pub fn deliver(&self, world: &mut World, stepping: Duration, fate: Option<Fate>) -> Result<()> {
-        if let Some(output) = &self.output
-            && let Some(loss) = with_progress("Saving", |watch| save_pattern(world, output, None, watch))?
-        {
-            note(&format!("note: {loss}"));
+    /// Saves in the first of some formats that works. Macrocell holds any world, also one too large for the others.
+    fn with_partial_file(
+        &self,
+        run: &mut Headless,
+        error: &str,
+        formats: impl IntoIterator<Item = FileFormat>,
+    ) -> anyhow::Error {
+        let Some(output) = self.output.as_ref().filter(|output| !is_stream(output.path())) else {
+            return anyhow!("{error}");
+        };
+        let mut failure = String::new();
+        for format in formats {
+            let named = if format == output.format() {
+                output.path()
+            } else {
+                &without_gzip(output.path()).with_extension("mc")
+            };
+            let path = free_partial_path(named);
+            let saved = finishing_up("Saving what was reached (Ctrl+C gives up)", |watch| {
+                save_pattern(run.world(), &Output::new(&path, format)?, None, watch)
+            });
+            match saved {
+                Ok(_) => return anyhow!("{error}; that generation is saved as {}", path.display()),
+                Err(unsaved) => failure = format!("{unsaved:#}"),
+            }
+        }
+        anyhow!("{error}; {failure}")
+    }
+
+    pub fn deliver(&self, run: &mut Headless, stepping: Duration, fate: Option<Fate>) -> Result<()> {
+        if let Some(output) = &self.output {
+            match saving(output, |watch| {
+                run.surviving(watch, |session| save_pattern(&mut session.world, output, None, watch))
+            }) {
+                Ok(loss) => loss.into_iter().for_each(|loss| note(&format!("note: {loss}"))),
+                Err(error) if is_stream(output.path()) => return Err(error),
+                Err(error) => return Err(self.with_partial_file(run, &format!("{error:#}"), [FileFormat::Macrocell])),
+            }
         }
 
-        let population = with_progress("Counting", |watch| world.cells().count(None, watch))?.population;
+        let count =
+            finishing_up("Counting", |watch| run.surviving(watch, |session| session.world.cells().count(None, watch)));
+        let (population, world) = (count?.population, run.world());
         let (Details { extent: grid, area, engine, .. }, soup) = (world.details(), world.history().soup());
         let shape = world.history().soup_shape();
         let report = Report {
@@ -129,7 +136,7 @@ impl Delivery {
             width: area.width,
             height: area.height,
             edges: grid.edges,
-            rule: world.position().rule.to_string(),
+            rule: world.info().rule.to_string(),
             seed: soup.map(|soup| soup.seed),
             density: soup.map(|soup| soup.density.fraction()),
             soup: soup.map(|_| shape.terrain.to_string()),
@@ -159,9 +166,18 @@ impl Delivery {
     }
 }
 
-/// `ash.rle.gz` gives `ash.partial.rle.gz`.
-fn partial_path(path: &Path) -> PathBuf {
-    let unpacked = if names_gzip(path) { path.with_extension("") } else { path.to_owned() };
-    let partial = unpacked.with_extension("partial").with_added_extension(unpacked.extension().unwrap_or_default());
-    if names_gzip(path) { partial.with_added_extension("gz") } else { partial }
+fn without_gzip(path: &Path) -> PathBuf {
+    if names_gzip(path) { path.with_extension("") } else { path.to_owned() }
+}
+
+/// `ash.rle.gz` gives `ash.partial.rle.gz`, or `ash.partial-2.rle.gz` if that is there: it may be all that is left of
+/// another run.
+fn free_partial_path(path: &Path) -> PathBuf {
+    let unpacked = without_gzip(path);
+    let numbered = |number: u32| {
+        let mark = if number == 1 { "partial".to_owned() } else { format!("partial-{number}") };
+        let partial = unpacked.with_extension(mark).with_added_extension(unpacked.extension().unwrap_or_default());
+        if names_gzip(path) { partial.with_added_extension("gz") } else { partial }
+    };
+    (1..).map(numbered).find(|path| path.symlink_metadata().is_err()).expect("some name is free")
 }

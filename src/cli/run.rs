@@ -5,17 +5,21 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 
-use super::args::{Assumed, GpuArgs, WorldSource};
-use super::console::{note, print_notes};
-use super::populations::advance_counting;
+use super::args::{GpuArgs, csv_output};
+use super::console::note;
+use super::headless::Headless;
+use super::populations::PopulationTable;
 use super::progress::with_progress;
-use super::report;
-use super::report::Delivery;
-use super::seam_note::SeamNote;
+use super::report::{self, Delivery};
+use super::world_source::WorldSource;
 use crate::analysis::{Fate, Settling, seek_onset};
-use crate::journal::Session;
-use crate::support::{Output, Watch};
+use crate::journal::{Opening, Session};
+use crate::life::Generation;
+use crate::support::Watch;
 use crate::world::{Command, DEFAULT_KEYFRAME_BUDGET};
+
+/// Starting a driver takes about as long as reading a file of this many bytes.
+const SLOW_TO_READ: u64 = 4 << 20;
 
 /// Samples this far apart are in the same phase of every common oscillator.
 const SAMPLE_UNIT: u64 = 120;
@@ -28,7 +32,7 @@ pub(super) struct Args {
     #[arg(long, short, value_name = "N")]
     generations: u64,
     /// Stop early, at the first generation from which the world is dead or periodic
-    #[arg(long, visible_alias = "until-stable")]
+    #[arg(long)]
     until_settled: bool,
     /// Write a CSV row with the population of every generation
     #[arg(long, value_name = "FILE.csv")]
@@ -43,76 +47,90 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
-    let delivery = args.report.delivery(args.journal.as_deref())?;
-    let table = args.populations.as_deref().map(|path| delivery.table(path, args.journal.as_deref())).transpose()?;
-    // Starting a driver takes about as long as reading a large file, so both happen at once.
-    let (opening, session) = std::thread::scope(|scope| {
-        let session = scope.spawn(|| gpu.session(&args.source.world));
-        (
-            args.source.opening(args.journal.as_deref(), Assumed::by(gpu), &gpu.rules()),
-            session.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        )
+    let delivery = args.report.delivery()?;
+    let table = args.populations.as_deref().map(csv_output).transpose()?;
+    let is_large = |path: &PathBuf| path.metadata().is_ok_and(|metadata| metadata.len() > SLOW_TO_READ);
+    let has_time = args.source.file.iter().chain(&args.journal).any(is_large);
+    let (opening, run) = std::thread::scope(|scope| {
+        let run = scope.spawn(|| Headless::opening_gpu_early(gpu, has_time));
+        let opening = args.source.opening(args.journal.as_deref(), gpu);
+        (opening, run.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
-    let ((opening, reading), mut session) = (opening?, session?);
-    let table = table.map(|table| table.sparing(reading.input.as_ref())).transpose()?;
-    let delivery = delivery.sparing(reading.input)?.beside(table.as_ref());
-    session
+    let ((opening, reading), mut run) = (opening?, run?);
+    let delivery = delivery.among(&reading.inputs, table.as_ref())?;
+    let table = table.map(|output| PopulationTable {
+        output,
+        goes_on: matches!(opening, Opening::Resume(_)),
+        is_the_only_result: !delivery.saves() && args.journal.is_none(),
+    });
+    run.session
         .health()
         .observe(|trouble| note(&format!("warning: {}", trouble.unwrap_or("the journal is being written again"))));
-    print_notes(&with_progress("Starting", |watch| session.open(opening, watch))?);
+    run.open(opening)?;
 
-    let outcome = step_and_deliver(&args, &mut session, &delivery, table.as_ref());
-    match (outcome, session.close()) {
+    let outcome = step_and_deliver(&args, &mut run, &delivery, table);
+    match (outcome, run.session.close()) {
         (Err(error), Err(unwritten)) => Err(anyhow!("{error:#}; {unwritten:#}")),
         (outcome, closed) => closed.and(outcome),
     }
 }
 
-fn step_and_deliver(args: &Args, session: &mut Session, delivery: &Delivery, table: Option<&Output>) -> Result<()> {
-    with_progress("Replaying", |watch| session.world.catch_up(watch))?;
-    delivery.check_rule(session.world.position().rule)?;
-    session.world.history().after(&Command::Advance(args.generations))?;
-    session.world.cells().warm_up(args.generations)?;
+fn step_and_deliver(
+    args: &Args,
+    run: &mut Headless,
+    delivery: &Delivery,
+    table: Option<PopulationTable>,
+) -> Result<()> {
+    with_progress("Replaying", |watch| run.surviving(watch, |session| session.world.catch_up(watch)))?;
+    delivery.check_rule(run.world().info().rule)?;
+    let (first, mut goal) =
+        (run.world().generation(), run.world().history().after(&Command::Advance(args.generations))?.now);
+    warm_up(run, args.generations).map_err(|error| delivery.stopped(run, error))?;
 
-    let (started, compiled) = (Instant::now(), session.world.details().compiling);
+    let (started, compiled) = (Instant::now(), run.world().details().compiling);
     let fate = with_progress("Stepping", |watch| {
-        let Some(table) = table else { return advance(session, args.generations, args.until_settled, watch) };
-        let first = session.world.generation();
-        let (mut fate, mut goal) = (None, first + args.generations);
+        let Some(table) = table else { return advance(run, args.generations, args.until_settled, watch) };
+        let mut fate = None;
         // Where it settles is known only afterwards, and the table is to end there.
         if args.until_settled {
-            fate = advance(session, args.generations, true, watch)?;
-            goal = session.world.generation();
-            session.world.apply(Command::Seek(first), watch)?;
+            fate = advance(run, args.generations, true, watch)?;
+            goal = run.world().generation();
+            run.world().apply(Command::Seek(first), watch)?;
         }
-        advance_counting(session, goal, table, watch).map(|()| fate)
+        table.fill(run, goal, watch).map(|()| fate)
     });
-    let fate = fate.map_err(|error| delivery.stopped(&mut session.world, error))?;
+    let fate = fate.map_err(|error| delivery.stopped(run, error))?;
     if args.until_settled && fate.is_none() {
         note("note: The world was not seen to settle within that many generations.");
     }
-    let stepping = started.elapsed().saturating_sub(session.world.details().compiling - compiled);
-    delivery.deliver(&mut session.world, stepping, fate)
+    let stepping = started.elapsed().saturating_sub(run.world().details().compiling.saturating_sub(compiled));
+    delivery.deliver(run, stepping, fate)
+}
+
+/// Compiles what so many steps start with, so that the time that is reported is of the stepping alone.
+pub(super) fn warm_up(run: &mut Headless, generations: u64) -> Result<()> {
+    with_progress("Compiling", |watch| {
+        run.surviving(watch, |session| {
+            session.world.cells().gpu().map_or(Ok(()), |gpu| gpu.warm_up(generations, watch))
+        })
+    })
 }
 
 /// Steps to completion, or until the world has settled if that is asked for.
-pub(super) fn advance(
-    session: &mut Session,
-    generations: u64,
-    until_settled: bool,
-    watch: Watch,
-) -> Result<Option<Fate>> {
-    let (first, goal) =
-        (session.world.generation(), session.world.history().after(&Command::Advance(generations))?.now);
+pub(super) fn advance(run: &mut Headless, generations: u64, until_settled: bool, watch: Watch) -> Result<Option<Fate>> {
+    let goal = run.world().history().after(&Command::Advance(generations))?.now;
+    run.surviving(watch, |session| advance_to(session, goal, until_settled, watch))
+}
+
+fn advance_to(session: &mut Session, goal: Generation, until_settled: bool, watch: Watch) -> Result<Option<Fate>> {
+    let first = session.world.generation();
     let (mut settling, mut next_sample) = (Settling::default(), if until_settled { first } else { u64::MAX });
     if until_settled {
         session.world.set_keyframe_budget(DEFAULT_KEYFRAME_BUDGET);
     }
-    let mut seam = SeamNote::new(&session.world);
     loop {
         let (now, world) = (session.world.generation(), &mut session.world);
-        let watch: Watch = &|_| watch((now - first) as f64 / generations.max(1) as f64);
-        let next_look = seam.look(world, watch)?;
+        let watch: Watch = &|_| watch((now - first) as f64 / (goal - first).max(1) as f64);
         if now == next_sample {
             settling.observe(world, watch)?;
             if let Some(fate) = settling.fate() {
@@ -126,7 +144,7 @@ pub(super) fn advance(
         if now == goal {
             return world.cells().finish().map(|()| None);
         }
-        world.advance_some(goal.min(next_sample).min(next_look) - now, watch)?;
+        world.advance_some(goal.min(next_sample) - now, watch)?;
         session.snapshot_if_due(watch)?;
     }
 }

@@ -1,25 +1,23 @@
 //! `sweep`: runs soups across densities and seeds.
 
 use std::cell::Cell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use super::args::{Assumed, GpuArgs, WorldArgs, csv_output, parse};
-use super::console::{print_beside, usage};
+use super::args::{GpuArgs, csv_output, parse};
+use super::console::{check_paths, print_beside, usage};
+use super::headless::Headless;
 use super::progress::with_progress;
-use super::run;
+use super::run::advance;
 use super::sweep_plot::plot;
+use super::world_source::WorldArgs;
 use crate::analysis::Fate;
-use crate::engine::Count;
-use crate::engine::Position;
-use crate::journal::{Opening, Session};
+use crate::engine::{Count, WorldInfo};
+use crate::journal::Opening;
 use crate::life::{Density, LAST_GENERATION, Soup};
-use crate::support::FileFormat;
-use crate::support::Output;
-use crate::support::counted;
-use crate::support::{Watch, grouped, printable, quoted};
+use crate::support::{FileFormat, Output, ReaderLeft, Watch, counted, grouped, printable, quoted};
 use crate::world::Change;
 
 const MOST_RUNS: u64 = 1_000_000;
@@ -37,7 +35,7 @@ pub(super) struct Args {
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u64).range(..=LAST_GENERATION))]
     generations: u64,
     /// Stop each soup early, at the first generation from which it is dead or periodic
-    #[arg(long, visible_alias = "until-stable")]
+    #[arg(long)]
     until_settled: bool,
     /// The CSV, which gets a row as each soup finishes
     #[arg(long, short, value_name = "FILE.csv")]
@@ -71,7 +69,8 @@ struct Row {
     seed: u64,
     generation: u64,
     population: u128,
-    final_density: f64,
+    /// An endless world has none.
+    final_density: Option<f64>,
     period: Option<u64>,
 }
 
@@ -80,20 +79,13 @@ pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
     if runs > MOST_RUNS {
         return Err(usage(format!("{} soups are more than the limit of {}", grouped(runs), grouped(MOST_RUNS))));
     }
-    let first = args.world.soup(Assumed::by(gpu), &gpu.rules())?;
+    let (first, reading) = args.world.soup(gpu)?;
     let output = csv_output(&args.output)?;
-    let picture = args
-        .plot
-        .as_deref()
-        .map(|path| {
-            if path == args.output {
-                return Err(usage("the plot would go to the same place as the table; give it another name"));
-            }
-            FileFormat::Svg.check_name(path).map_err(usage)?;
-            Output::new(path, FileFormat::Svg)
-        })
-        .transpose()?;
-    let (mut session, first_seed) = (gpu.session(&args.world)?, args.world.seed.unwrap_or_else(Soup::random_seed));
+    let svg_output =
+        |path: &Path| FileFormat::Svg.check_name(path).map_err(usage).and_then(|()| Output::new(path, FileFormat::Svg));
+    let picture = args.plot.as_deref().map(svg_output).transpose()?;
+    check_paths(&reading.inputs, [&output].into_iter().chain(&picture))?;
+    let (mut run, first_seed) = (Headless::new(gpu)?, args.world.seed.unwrap_or_else(Soup::random_seed));
     let soups = args
         .densities
         .0
@@ -103,24 +95,28 @@ pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
     with_progress("Sweeping", |watch| {
         let done_so_far = Cell::new(0.0);
         let waiting: Watch = &|_| watch(done_so_far.get());
-        let (mut records, mut densities) = (output.in_records(waiting), Vec::new());
+        let (mut records, mut results) = (output.in_records(waiting), Vec::new());
         for ((density, seed), done) in soups.zip(0u64..) {
             done_so_far.set(done as f64 / runs as f64);
-            let row = run_soup(args, &mut session, first.clone(), Soup { seed, density }, &|fraction| {
+            let row = run_soup(args, &mut run, first.clone(), Soup { seed, density }, &|fraction| {
                 watch((done as f64 + fraction) / runs as f64)
             });
-            row.inspect(|row| densities.push([density.fraction(), row.final_density]))
+            row.inspect(|row| results.push([density.fraction(), row.final_density.unwrap_or(row.population as f64)]))
                 .and_then(|row| records.add(&csv_record(&row, done == 0)?))
                 .with_context(|| format!("stopped after {done} of {runs} soups"))?;
+            if picture.is_none() && !records.has_reader() {
+                return Err(ReaderLeft.into());
+            }
         }
         if let Some(picture) = &picture {
-            let Position { grid, rule, .. } = session.world.position();
+            let WorldInfo { grid, rule, .. } = run.world().info();
             let title = format!(
                 "{rule} on a {grid}: {} of {} at each density",
                 counted(args.repeats, "soup"),
                 counted(args.generations, "generation")
             );
-            picture.write(waiting, |out| Ok(out.write_all(plot(&printable(&title), &densities)?.as_bytes())?))?;
+            let svg = plot(&printable(&title), if grid.can_grow() { "population" } else { "density" }, &results)?;
+            picture.write(waiting, |out| Ok(out.write_all(svg.as_bytes())?))?;
         }
         let name = printable(&args.output.to_string_lossy());
         print_beside(
@@ -132,7 +128,7 @@ pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
 
 fn run_soup(
     args: &Args,
-    session: &mut Session,
+    run: &mut Headless,
     mut first: Change,
     Soup { seed, density }: Soup,
     watch: Watch,
@@ -140,10 +136,12 @@ fn run_soup(
     if let Change::Soup { soup, .. } = &mut first {
         *soup = Soup { seed, density };
     }
-    session.open(Opening::New(first, None), &|_| watch(0.0))?;
-    let period = run::advance(session, args.generations, args.until_settled, watch)?.map(Fate::period);
-    let Count { generation, population, .. } = session.world.cells().count(None, &|_| watch(1.0))?;
-    let final_density = population as f64 / session.world.details().extent.size.cells() as f64;
+    run.surviving(watch, |session| session.open(Opening::New(first.clone(), None), &|_| watch(0.0)))?;
+    let period = advance(run, args.generations, args.until_settled, watch)?.map(Fate::period);
+    let Count { generation, population, .. } =
+        run.surviving(watch, |session| session.world.cells().count(None, &|_| watch(1.0)))?;
+    let grid = run.world().info().grid;
+    let final_density = (!grid.can_grow()).then(|| population as f64 / grid.size.cells() as f64);
     Ok(Row { density, seed, generation, population, final_density, period })
 }
 

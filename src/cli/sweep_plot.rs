@@ -25,7 +25,8 @@ fn summarise(soups: &[[f64; 2]]) -> Vec<Summary> {
     soups.chunk_by(|a, b| a[0] == b[0]).map(summary).collect()
 }
 
-pub(super) fn plot(title: &str, soups: &[[f64; 2]]) -> Result<String> {
+/// `measure` names what the second number of each soup is.
+pub(super) fn plot(title: &str, measure: &str, soups: &[[f64; 2]]) -> Result<String> {
     let (points, mut svg) = (summarise(soups), String::new());
     let (first, last) =
         (points.first().map_or(0.0, |point| point.density), points.last().map_or(1.0, |point| point.density));
@@ -45,7 +46,7 @@ pub(super) fn plot(title: &str, soups: &[[f64; 2]]) -> Result<String> {
             .max_light_lines(0)
             .label_style(("sans-serif", 15))
             .x_desc("Starting density")
-            .y_desc("Final density: mean and standard error")
+            .y_desc(format!("Final {measure}: mean and standard error"))
             .draw()?;
         chart.draw_series(LineSeries::new(
             points.iter().map(|point| (point.density, point.mean)),
@@ -70,7 +71,7 @@ mod tests {
             summarise(&soups),
             [Summary { density: 0.1, mean: 2.0, error: 1.0 }, Summary { density: 0.2, mean: 5.0, error: 0.0 }]
         );
-        let svg = plot("<script>&", &soups).unwrap();
+        let svg = plot("<script>&", "density", &soups).unwrap();
         assert!(svg.contains("&lt;script&gt;&amp;") && !svg.contains("<script"));
     }
 }

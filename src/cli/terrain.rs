@@ -1,6 +1,6 @@
 //! The value of `--soup`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -18,6 +18,10 @@ pub(super) enum TerrainArg {
 }
 
 impl TerrainArg {
+    pub fn picture(&self) -> Option<&Path> {
+        if let Self::Picture(path) = self { Some(path) } else { None }
+    }
+
     pub fn terrain(&self) -> Result<Terrain> {
         Ok(match self {
             Self::Ready(terrain) => terrain.clone(),

@@ -1,24 +1,30 @@
 //! What every engine does. `world/conformance` tests an engine against this.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::frame::{Frame, FrameSlot};
-use super::messages::{Contents, Count, Details, Edit, HotSpot, Keyframe, Position, Preference, Stepped};
-use super::shape::Trial;
+use super::messages::{
+    Contents, Count, Details, Edit, EngineChoice, EngineKind, HotSpot, Keyframe, Stepped, WorldInfo,
+};
+use super::shape::ShapeTiming;
 use super::sifted::SiftedTile;
-use crate::life::{Pattern, PatternBuilder, Quadtree, Rect, Span, TreeBuilder};
+use crate::life::{Grid, Pattern, PatternBuilder, Quadtree, Rect, Rule, Span, TreeBuilder};
 use crate::support::Watch;
 
 /// The ways to look at a world, none of which changes a cell.
 pub(crate) trait Inspect {
-    fn position(&self) -> Position;
+    fn info(&self) -> WorldInfo;
 
     fn details(&self) -> Details;
 
     /// The present cells, for drawing.
     fn frame(&self) -> Frame;
+
+    /// Makes the frame show which cells do more than stand still or blink, until the cells next change.
+    fn mark_activity(&mut self, patience: Patience, watch: Watch) -> Result<()>;
 
     /// Counts a rectangle, or the whole world.
     fn count(&mut self, within: Option<Rect>, watch: Watch) -> Result<Count>;
@@ -26,9 +32,61 @@ pub(crate) trait Inspect {
     /// Gives `sink` the spans of a rectangle in reading order, counted from its corner.
     fn read(&mut self, within: Rect, watch: Watch, sink: &mut dyn FnMut(Span) -> Result<()>) -> Result<()>;
 
-    /// Makes the frame show which cells do more than stand still or blink, until the cells next change.
-    fn mark_activity(&mut self, watch: Watch) -> Result<()>;
+    /// What else it can do while the cells are on a GPU.
+    fn gpu(&mut self) -> Option<&mut dyn GpuWork> {
+        None
+    }
 
+    /// The cells of a rectangle, or of the whole world, where they lie.
+    fn tree(&mut self, within: Option<Rect>, watch: Watch) -> Result<Quadtree> {
+        let mut tree = TreeBuilder::default();
+        if let Some(bounds) = self.count(within, &|_| watch(0.0))?.bounds {
+            self.read(bounds, watch, &mut |span| {
+                tree.add(bounds.corner().offset(span.x, span.y), span.length.into(), span.state)
+            })?;
+        }
+        Ok(tree.finish())
+    }
+}
+
+impl dyn Inspect + '_ {
+    /// The cells of a rectangle, counted from its corner.
+    pub fn pattern(&mut self, within: Rect, watch: Watch) -> Result<Pattern> {
+        let mut pattern = PatternBuilder::default();
+        self.read(within, watch, &mut |span| {
+            pattern.push(span);
+            Ok(())
+        })?;
+        Ok(pattern.finish())
+    }
+
+    /// Waits until all the work that was asked for is done. On a GPU, other calls may return sooner.
+    pub fn finish(&mut self) -> Result<()> {
+        self.gpu().map_or(Ok(()), GpuWork::finish)
+    }
+}
+
+/// Holds a world and changes it. After an error or a cancellation the world is as it was, and steps
+/// on as if the call had never been made.
+pub(crate) trait Engine: Inspect + Send {
+    /// Replaces the whole world.
+    fn reset(&mut self, info: WorldInfo, contents: Contents, watch: Watch) -> Result<()>;
+
+    fn edit(&mut self, edit: Edit) -> Result<()>;
+
+    /// Takes as many steps as suit one slice of time: at least one, and at most `limit`.
+    fn step(&mut self, limit: u64, watch: Watch) -> Result<Stepped>;
+
+    /// Copies the world, into the memory of an unwanted keyframe if that suits.
+    fn keep(&mut self, unwanted: Option<Keyframe>) -> Result<Keyframe>;
+
+    fn restore(&mut self, keyframe: &Keyframe) -> Result<()>;
+
+    fn configure(&mut self, preferences: &Preferences);
+}
+
+/// Work that is done where the cells are, because they are too many to bring to the host; and the care of kernels.
+pub(crate) trait GpuWork {
     /// Where the cells do more than stand still or blink, in reading order.
     fn hot_spots(&mut self, watch: Watch) -> Result<Vec<HotSpot>>;
 
@@ -42,54 +100,54 @@ pub(crate) trait Inspect {
     ) -> Result<()>;
 
     /// Compiles what an advance of this length starts with, so that a timing is of the stepping alone.
-    fn warm_up(&mut self, generations: u64) -> Result<()>;
+    fn warm_up(&mut self, generations: u64, watch: Watch) -> Result<()>;
 
     /// Times every way that the engine has of stepping the present world, and keeps the fastest.
-    fn tune(&mut self, watch: Watch) -> Result<Vec<Trial>>;
+    fn tune(&mut self, watch: Watch, report: &mut dyn FnMut(ShapeTiming)) -> Result<()>;
 
-    /// Waits until all the work that was asked for is done. Other calls may return sooner.
     fn finish(&mut self) -> Result<()>;
-
-    /// The cells of a rectangle, or of the whole world, where they lie.
-    fn tree(&mut self, within: Option<Rect>, watch: Watch) -> Result<Quadtree> {
-        let mut tree = TreeBuilder::default();
-        if let Some(bounds) = self.count(within, &|_| watch(0.0))?.bounds {
-            self.read(bounds, watch, &mut |span| {
-                tree.add(bounds.corner().offset(span.x, span.y), span.length.into(), span.state)
-            })?;
-        }
-        Ok(tree.finish())
-    }
-
-    /// The cells of a rectangle, counted from its corner.
-    fn pattern(&mut self, within: Rect, watch: Watch) -> Result<Pattern> {
-        let mut pattern = PatternBuilder::default();
-        self.read(within, watch, &mut |span| {
-            pattern.push(span);
-            Ok(())
-        })?;
-        Ok(pattern.finish())
-    }
 }
 
-/// Holds a world and changes it. After an error or a cancellation the world is as it was, and steps
-/// on as if the call had never been made.
-pub(crate) trait Engine: Inspect + Send {
-    /// Replaces the whole world.
-    fn reset(&mut self, position: Position, contents: Contents, watch: Watch) -> Result<()>;
+/// What is known of a kind of engine before one is made.
+#[derive(Clone, Copy)]
+pub(crate) struct Abilities {
+    pub kind: EngineKind,
+    /// Refuses a world that it cannot run.
+    pub check: fn(Grid, Rule) -> Result<()>,
+    /// Whether a world should start on it, and not on the first engine that can run that.
+    pub is_likely_fastest: fn(&Contents) -> bool,
+    /// About how long it takes to make one and to step for the first time.
+    pub start_up: Duration,
+    /// About how long it takes in so many cells within some bounds, unless it cannot hold them.
+    pub loading_time: fn(u128, Rect) -> Option<Duration>,
+}
 
-    fn edit(&mut self, edit: Edit) -> Result<()>;
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Patience {
+    /// The frame goes without its activity if finding that would hold up a viewer.
+    IfQuick,
+    HoweverLong,
+}
 
-    /// Takes as many steps as suit one slice of time: at least one, and at most `limit`.
-    fn step(&mut self, limit: u64, watch: Watch) -> Result<Stepped>;
+/// How an engine should work. None of it changes a cell.
+#[derive(Clone, Default)]
+pub(crate) struct Preferences {
+    /// It gets the present frame, and every new one.
+    pub slot: Option<Arc<FrameSlot>>,
+    /// In place of the choice that the engines were made with.
+    pub engine: Option<EngineChoice>,
+    /// Work in slices that are short enough for frames to be drawn between them.
+    pub shares_with_frames: bool,
+    /// Every frame will be asked to mark its activity.
+    pub shows_activity: bool,
+    /// Step every cell, even where all has settled.
+    pub never_skips: bool,
+    /// Try no other shape of kernel, as during a benchmark.
+    pub keeps_shape: bool,
+}
 
-    /// Copies the world, into the memory of an unwanted keyframe if that suits.
-    fn keep(&mut self, unwanted: Option<Keyframe>) -> Result<Keyframe>;
-
-    fn restore(&mut self, keyframe: &Keyframe) -> Result<()>;
-
-    fn prefer(&mut self, preference: Preference);
-
-    /// Puts the present frame into `slot`, and from now on every new one. With none, it shows nothing.
-    fn show_in(&mut self, slot: Option<Arc<FrameSlot>>);
+impl Preferences {
+    pub(super) fn has_the_slot_of(&self, other: &Self) -> bool {
+        self.slot.as_ref().map(Arc::as_ptr) == other.slot.as_ref().map(Arc::as_ptr)
+    }
 }

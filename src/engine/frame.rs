@@ -116,6 +116,7 @@ mod tests {
     use std::sync::Arc;
 
     use super::*;
+    use crate::engine::Preferences;
     use crate::engine::testing::test_engine;
     use crate::support::UNWATCHED;
 
@@ -123,7 +124,7 @@ mod tests {
     fn a_viewer_sees_each_step_and_is_owed_the_picture_that_a_hold_kept_from_it() {
         let mut engine = test_engine();
         let slot = Arc::new(FrameSlot::new(engine.frame()));
-        engine.show_in(Some(slot.clone()));
+        engine.configure(&Preferences { slot: Some(slot.clone()), ..Preferences::default() });
         let draw = || (slot.draw(|frame| (frame.generation, frame.is_steady)), slot.is_undrawn());
         assert_eq!(draw(), ((0, true), false));
         slot.hold();

@@ -13,7 +13,7 @@ use crate::support::byte_size;
 
 /// All that describes a world but its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Position {
+pub(crate) struct WorldInfo {
     /// As it was asked for. The cells of an open plane may lie beyond it.
     pub grid: Grid,
     pub rule: Rule,
@@ -60,10 +60,10 @@ pub(crate) enum Edit<'a> {
 }
 
 impl Edit<'_> {
-    pub(super) fn position_after(self, before: Position) -> Position {
+    pub(super) fn info_after(self, before: WorldInfo) -> WorldInfo {
         match self {
-            Self::SetRule(rule) => Position { rule, ..before },
-            Self::SetGrid(grid) => Position { grid, ..before },
+            Self::SetRule(rule) => WorldInfo { rule, ..before },
+            Self::SetGrid(grid) => WorldInfo { grid, ..before },
             _ => before,
         }
     }
@@ -99,6 +99,7 @@ pub(crate) struct HotSpot {
 /// A copy of a world, which only the kind of engine that made it can read.
 pub(crate) struct Keyframe {
     pub bytes: u64,
+    pub(super) engine: EngineKind,
     pub(super) contents: Box<dyn Any + Send>,
 }
 
@@ -111,19 +112,6 @@ pub(crate) enum Skipping {
     Never,
     #[cfg(test)]
     Always,
-}
-
-/// How an engine should work. None of it changes a cell.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Preference {
-    Skipping(Skipping),
-    /// Work in slices that are short enough for frames to be drawn between them.
-    ShareWithFrames,
-    /// Try no other shape of kernel, as during a benchmark.
-    KeepShape,
-    /// Every frame will be asked to mark its activity.
-    ShowActivity(bool),
-    Engine(EngineChoice),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -153,14 +141,24 @@ pub(crate) enum EngineChoice {
     HashLife,
 }
 
+impl EngineChoice {
+    pub fn kind(self) -> Option<EngineKind> {
+        match self {
+            Self::Auto => None,
+            Self::Gpu => Some(EngineKind::Gpu),
+            Self::HashLife => Some(EngineKind::HashLife),
+        }
+    }
+}
+
 /// How an engine holds and steps the present world.
 #[derive(Clone, Debug)]
 pub(crate) struct Details {
     pub engine: EngineKind,
     pub adapter: Arc<str>,
-    /// The world's grid, or as much of an open plane as has been needed, up to the largest grid.
+    /// The world's grid, with the size of as much of an open plane as has been needed, up to the largest grid.
     pub extent: Grid,
-    /// The same without that limit. It holds every live cell.
+    /// Where that lies, with no limit on its size. It holds every live cell.
     pub area: Rect,
     /// The share of the grid that is being stepped, while settled parts are skipped.
     pub awake_share: Option<f64>,

@@ -13,17 +13,16 @@ pub(crate) mod testing;
 mod texture;
 
 pub(crate) use auto::{AutoEngine, EngineSettings};
-pub(crate) use contract::{Engine, Inspect};
+pub(crate) use contract::{Engine, Inspect, Patience, Preferences};
 pub(crate) use frame::{Frame, FrameCells, FrameSlot, TextureFrame};
 #[cfg(test)]
 pub(crate) use hashlife::HashLife;
 pub(crate) use messages::{
-    Contents, Count, Details, Edit, EngineChoice, EngineKind, HotSpot, Keyframe, Position, Preference, Skipping,
-    Stepped, TooLarge,
+    Contents, Count, Details, Edit, EngineChoice, EngineKind, HotSpot, Keyframe, Skipping, Stepped, TooLarge, WorldInfo,
 };
-pub(crate) use shape::{Kernel, Shape, Spelling, Trial};
-pub(crate) use sifted::SiftedTile;
+pub(crate) use shape::{GateForm, Kernel, Shape, ShapeTiming};
+pub(crate) use sifted::{SIFTING_MARGIN, SIFTING_REACH, SiftedTile};
 pub(crate) use texture::{
-    CellTextures, ChangeBindings, ShapeRecords, TextureEngine, Tuning, Tutorial, WakeLog, Workload, cells_linker,
+    CellTextures, ChangeBindings, ShapeRecords, TextureEngine, Tuning, WakeLog, Workload, cells_linker,
     dense_shader_text, memory_needed,
 };

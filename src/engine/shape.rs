@@ -16,11 +16,11 @@ pub(crate) enum Kernel {
     Workgroup,
 }
 
-/// How Life's circuit is written. Other rules have only one spelling.
+/// How Life's circuit is written. Other rules have only one form.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "app", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Spelling {
+pub(crate) enum GateForm {
     /// In gates of three inputs
     Plain,
     /// In the fewest gates of two inputs
@@ -40,12 +40,13 @@ pub(crate) struct Shape {
     pub rows_a_turn: u32,
     pub strip_rows: u32,
     pub workgroup: u32,
-    pub spelling: Spelling,
+    #[serde(rename = "spelling")]
+    pub gate_form: GateForm,
 }
 
 /// How a candidate did, in generations a second.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Trial {
+pub(crate) struct ShapeTiming {
     #[serde(flatten)]
     pub shape: Shape,
     /// `None` if it failed its check.
@@ -63,15 +64,15 @@ impl fmt::Display for Kernel {
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { kernel, depth, words, rows_a_turn, strip_rows, workgroup, spelling } = *self;
-        let spelling = match spelling {
-            Spelling::Plain => "",
-            Spelling::TwoInput => ", two-input gates",
-            Spelling::Pinned => ", pinned",
+        let Self { kernel, depth, words, rows_a_turn, strip_rows, workgroup, gate_form } = *self;
+        let gate_form = match gate_form {
+            GateForm::Plain => "",
+            GateForm::TwoInput => ", two-input gates",
+            GateForm::Pinned => ", pinned",
         };
         f.pad(&match kernel {
-            Kernel::Workgroup => format!("{kernel}: {workgroup} invocations{spelling}"),
-            _ => format!("{kernel}: depth {depth}, {words} words, {rows_a_turn} rows a turn, strip {strip_rows}, workgroup {workgroup}{spelling}"),
+            Kernel::Workgroup => format!("{kernel}: {workgroup} invocations{gate_form}"),
+            _ => format!("{kernel}: depth {depth}, {words} words, {rows_a_turn} rows a turn, strip {strip_rows}, workgroup {workgroup}{gate_form}"),
         })
     }
 }

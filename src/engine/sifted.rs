@@ -5,7 +5,7 @@ use crate::life::{Cell, CellList, Point};
 /// The cells that a tile holds beyond each side of the part that it counts.
 pub(crate) const SIFTING_MARGIN: u32 = 256;
 /// How far into the margin clusters are looked for. The host looks 64 cells round each that it is given.
-pub(super) const SIFTING_REACH: u32 = SIFTING_MARGIN - 64;
+pub(crate) const SIFTING_REACH: u32 = SIFTING_MARGIN - 64;
 
 /// A quiet cluster that fits 8 by 8 cells. See `shaders/census/sift.wgsl`.
 #[repr(C)]

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::contract::{Engine, Inspect};
-use super::messages::{Contents, Edit, Position};
+use super::messages::{Contents, Edit, WorldInfo};
 use super::texture::{TextureEngine, Tuning};
 use crate::gpu::Gpu;
 use crate::gpu::testing::gpu;
 use crate::life::reference::Board;
-use crate::life::{Edges, Generation, Grid, GridSize, Pattern, Point, Rule, Soup, SoupShape};
+use crate::life::{Edges, Generation, Grid, GridSize, Pattern, Point, Rect, Rule, Soup, SoupShape};
 use crate::support::UNWATCHED;
 
 pub(crate) fn test_engine() -> Box<dyn Engine> {
@@ -21,7 +21,7 @@ pub(crate) fn tuned_engine(gpu: Arc<Gpu>, tuning: Tuning) -> Box<dyn Engine> {
 
 /// Every cell of the extent.
 pub(crate) fn board_of(cells: &mut dyn Inspect) -> Board {
-    let rect = cells.details().extent.rect();
+    let rect = cells.details().area;
     Board::filling(rect, &cells.pattern(rect, UNWATCHED).unwrap())
 }
 
@@ -29,13 +29,13 @@ impl dyn Engine {
     pub(crate) fn set_board(&mut self, board: &Board, rule: Rule, edges: Edges, generation: Generation) {
         let grid = Grid { size: GridSize::new(board.width.into(), board.height.into()).unwrap(), edges };
         let parts = &mut std::iter::once(Ok((Arc::new(board.pattern()), grid.rect().corner())));
-        self.reset(Position { grid, rule, generation }, Contents::Patterns { extent: grid.size, parts }, UNWATCHED)
+        self.reset(WorldInfo { grid, rule, generation }, Contents::Patterns { extent: grid.size, parts }, UNWATCHED)
             .unwrap();
     }
 
     pub(crate) fn set_soup(&mut self, grid: Grid, soup: Soup) {
         self.reset(
-            Position { grid, rule: Rule::life(), generation: 0 },
+            WorldInfo { grid, rule: Rule::life(), generation: 0 },
             Contents::Soup(soup, &SoupShape::PLAIN),
             UNWATCHED,
         )
@@ -50,7 +50,11 @@ impl dyn Engine {
         while generations > 0 {
             generations -= self.step(generations, UNWATCHED).unwrap().generations;
         }
-        self.finish().unwrap();
+        <dyn Inspect>::finish(self).unwrap();
+    }
+
+    pub(crate) fn pattern(&mut self, within: Rect) -> Pattern {
+        <dyn Inspect>::pattern(self, within, UNWATCHED).unwrap()
     }
 
     pub(crate) fn board(&mut self) -> Board {
@@ -58,6 +62,6 @@ impl dyn Engine {
     }
 
     pub(crate) fn grid(&self) -> Grid {
-        self.position().grid
+        self.info().grid
     }
 }

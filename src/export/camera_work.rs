@@ -47,8 +47,7 @@ impl Operator {
             None => None,
             Some(Subject::Everything) => cells.count(None, watch)?.bounds,
             Some(Subject::Within(rect)) => {
-                let reach =
-                    (generations.min(1 << 30) * u64::from(cells.position().rule.range())).max(FOLLOW_STRIDE.into());
+                let reach = (generations.min(1 << 30) * u64::from(cells.info().rule.range())).max(FOLLOW_STRIDE.into());
                 let bounds = cells.count(Some(if is_first { *rect } else { rect.padded(reach as i64) }), watch)?.bounds;
                 *rect = bounds.unwrap_or(*rect);
                 bounds

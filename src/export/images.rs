@@ -4,10 +4,8 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use crate::support::Output;
-use crate::support::Watch;
-use crate::view::Image;
-use crate::view::Resolution;
+use crate::support::{Output, Watch};
+use crate::view::{Image, Resolution};
 
 pub(crate) fn save_png(output: &Output, image: &Image, watch: Watch) -> Result<()> {
     output.write(watch, |out| encode_image(out, image))

@@ -11,10 +11,10 @@ use super::camera_work::{CameraWork, Operator};
 use super::gif::encode_gif;
 use super::images::{encode_image, encode_png, save_png};
 use super::video::{check_ffmpeg, encode_video};
-use crate::engine::Frame;
+use crate::engine::{Frame, Patience};
 use crate::gpu::Gpu;
 use crate::life::{Generation, LAST_GENERATION};
-use crate::support::{FileFormat, Input, Output, Watch, grouped, is_stream, names_gzip};
+use crate::support::{FileFormat, Input, Output, Watch, check_apart, grouped, is_stream, names_gzip};
 use crate::view::{Canvas, Renderer, Resolution, Scene};
 use crate::world::Excursion;
 
@@ -114,15 +114,16 @@ impl Export {
     }
 
     /// Checks every file that it would write, before any is written.
-    pub fn outputs(&self, input: Option<&Input>) -> Result<Vec<Output>> {
+    pub fn outputs(&self, inputs: &[Input]) -> Result<Vec<Output>> {
         if matches!(self.format, FileFormat::Mp4 | FileFormat::WebM) {
             check_ffmpeg()?;
         }
         let Frames { first, every, .. } = self.frames;
         let files = if self.is_numbered() { self.frames.count() } else { 1 };
-        (0..files)
-            .map(|number| Output::new(&self.frame_path(first + number * every), self.format)?.sparing(input))
-            .collect()
+        let outputs = (0..files).map(|number| Output::new(&self.frame_path(first + number * every), self.format));
+        let outputs = outputs.collect::<Result<Vec<_>>>()?;
+        check_apart(inputs, &outputs)?;
+        Ok(outputs)
     }
 
     /// What it writes, for a message.
@@ -216,7 +217,7 @@ impl Exporter<'_, '_> {
     fn frame_at(&mut self, generation: Generation, watch: Watch) -> Result<Frame> {
         let cells = self.excursion.visit(self.excursion.history.moment_at(generation), watch)?;
         if self.scene.needs_activity() {
-            cells.mark_activity(watch)?;
+            cells.mark_activity(Patience::HoweverLong, watch)?;
         }
         Ok(cells.frame())
     }

@@ -1,13 +1,14 @@
+mod saving;
+
 use std::sync::Arc;
 
 use super::pictures::{Export, Frames};
 use crate::engine::testing::test_engine;
 use crate::formats::Start;
 use crate::gpu::testing::gpu;
-use crate::life::Edges;
 use crate::life::reference::Board;
 use crate::life::testing::random_board;
-use crate::life::{Cells, Grid, Rule};
+use crate::life::{Cells, Edges, Grid, Rule};
 use crate::support::{Cancelled, UNWATCHED, Watch};
 use crate::view::{Camera, Look, Resolution, Scene, Theme};
 use crate::world::{Change, World};
@@ -25,7 +26,7 @@ fn world_of(board: &Board) -> World {
         at: grid.rect().corner(),
         pattern: Cells::Spans(pattern),
         about: Arc::default(),
-        is_torus_assumed: false,
+        has_another_copy: false,
     };
     world.begin(Change::Load(start), UNWATCHED).unwrap();
     world
@@ -36,7 +37,7 @@ fn export(world: &mut World, path: &std::path::Path, frames: Frames, watch: Watc
     let view = Resolution(rect.small_sides().map(|side| side * 3));
     let (export, scene) =
         (Export::new(path, view, frames)?, Scene::new(Camera::fitting(rect, view.pixels()), view, PLAIN));
-    world.excursion(watch, |excursion| export.run(&export.outputs(None)?, &gpu(), excursion, scene, watch))
+    world.excursion(watch, |excursion| export.run(&export.outputs(&[])?, &gpu(), excursion, scene, watch))
 }
 
 /// The board in a picture of three pixels a cell.

@@ -12,7 +12,8 @@ pub(super) fn read(text: &[u8], rules: &RuleFinder) -> Result<Document> {
     let (code, rule) = text.split_once('/').unzip();
     let code = code.unwrap_or(&text);
     let mut document = Document { pattern: decode_apgcode(code)?.pattern().into(), ..Document::default() };
-    document.rule = rule.map_or(Ok(document.rule), |name| rules.find(name))?;
+    document.rule =
+        rule.map_or(Ok(document.rule), |name| rules.find(name).or_else(|error| rules.substitute().ok_or(error)))?;
     document.remarks.set_name(code.as_bytes());
     Ok(document)
 }

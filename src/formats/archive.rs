@@ -1,18 +1,22 @@
 //! Zip archives of patterns and rules. They are read in memory, and nothing is ever unpacked to disk.
 
+use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use zip::ZipArchive;
+use zip::result::ZipError;
 
-use super::limits::{LARGEST_UNZIPPED, MOST_ZIP_MEMBERS};
+use super::detect::looks_like_a_pattern;
+use super::limits::{LARGEST_UNZIPPED, MOST_ZIP_MEMBERS, check_memory_for};
 use super::rule_finder::RuleFinder;
-use crate::support::FileFormat;
-use crate::support::{byte_size, decode, grouped, quoted};
+use crate::support::{FileFormat, byte_size, decode, grouped, quoted};
 
 const DAMAGED: &str = "the zip archive is damaged or cut short";
 const MOST_NAMED: usize = 20;
+/// Scripts and web pages, which may quote a pattern.
+const NEVER_PATTERNS: [&str; 5] = ["lua", "py", "pl", "htm", "html"];
 
 /// An archive was opened with no word on which of its patterns is wanted.
 #[derive(Debug, thiserror::Error)]
@@ -35,41 +39,52 @@ pub(super) fn is_zip(bytes: &[u8]) -> bool {
 
 pub(super) struct Archive<'a> {
     zip: ZipArchive<Cursor<&'a [u8]>>,
-    /// Without folders and the system's hidden files.
-    names: Vec<String>,
-    /// The bytes that may still be unpacked.
-    room: u64,
+    /// The index of each file by its path, without the system's hidden ones.
+    members: BTreeMap<String, usize>,
+    unpacked_bytes: u64,
+    memory: Option<u64>,
 }
 
 impl<'a> Archive<'a> {
-    pub fn new(bytes: &'a [u8]) -> Result<Self> {
+    pub fn new(bytes: &'a [u8], memory: Option<u64>) -> Result<Self> {
         let zip = ZipArchive::new(Cursor::new(bytes)).context(DAMAGED)?;
         ensure!(
             zip.len() <= MOST_ZIP_MEMBERS,
             "it holds more than the limit of {} files",
             grouped(MOST_ZIP_MEMBERS as u64)
         );
-        let is_visible = |name: &String| {
-            !name.ends_with('/') && !name.split('/').any(|part| part.starts_with('.') || part == "__MACOSX")
-        };
-        let mut names: Vec<_> = zip.file_names().flatten().map(|name| name.into_owned()).filter(is_visible).collect();
-        names.sort();
-        Ok(Self { zip, names, room: LARGEST_UNZIPPED })
+        let members = zip.file_names().zip(0..).filter_map(|(name, index)| Some((visible_path(&name.ok()?)?, index)));
+        Ok(Self { members: members.collect(), zip, unpacked_bytes: 0, memory })
     }
 
-    pub fn patterns(&self) -> Vec<String> {
-        let is_pattern = |path: &Path| {
-            let is_prose = ["readme", "license", "licence", "copying"]
-                .iter()
-                .any(|name| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)));
-            FileFormat::named_by(path).map_or(path.extension().is_none() && !is_prose, FileFormat::is_pattern)
-        };
-        self.names.iter().filter(|name| is_pattern(Path::new(name))).cloned().collect()
+    /// Those that are named as patterns are; or if there are none, those that look like one.
+    pub fn patterns(&mut self) -> Result<Vec<String>> {
+        let (mut named, mut others) = (Vec::new(), Vec::new());
+        for name in self.members.keys().cloned() {
+            let (path, is_among) = (Path::new(&name), |part: Option<&std::ffi::OsStr>, list: &[&str]| {
+                part.is_some_and(|part| list.iter().any(|known| part.eq_ignore_ascii_case(known)))
+            });
+            match FileFormat::named_by(path) {
+                Some(format) if format.is_pattern() => named.push(name),
+                None if is_among(path.file_stem(), &["readme", "license", "licence", "copying"]) => {}
+                None if path.extension().is_none() => named.push(name),
+                None if !is_among(path.extension(), &NEVER_PATTERNS) => others.push(name),
+                _ => {}
+            }
+        }
+        if named.is_empty() {
+            for name in others {
+                let is_pattern = looks_like_a_pattern(decode(&self.unpack(&name)?).0.as_bytes());
+                named.extend(is_pattern.then_some(name));
+            }
+            self.unpacked_bytes = 0;
+        }
+        Ok(named)
     }
 
     /// The only pattern, or the only one that is in no folder.
-    pub fn main_pattern(&self) -> Result<String> {
-        let all = self.patterns();
+    pub fn main_pattern(&mut self) -> Result<String> {
+        let all = self.patterns()?;
         let at_top: Vec<_> = all.iter().filter(|name| !name.contains('/')).collect();
         match (&all[..], &at_top[..]) {
             ([], _) => bail!("the zip archive holds no pattern"),
@@ -79,25 +94,58 @@ impl<'a> Archive<'a> {
     }
 
     pub fn unpack(&mut self, name: &str) -> Result<Vec<u8>> {
-        ensure!(self.names.iter().any(|known| known == name), "the zip archive has no {}", quoted(name));
-        let (member, mut bytes) = (self.zip.by_name(name).context(DAMAGED)?, Vec::new());
-        let too_large = || format!("it unpacks to more than the limit of {}", byte_size(LARGEST_UNZIPPED));
-        // The size that it claims refuses most at once, but it may be a lie.
-        ensure!(member.size() <= self.room, too_large());
-        member.take(self.room + 1).read_to_end(&mut bytes).context(DAMAGED)?;
-        self.room = self.room.checked_sub(bytes.len() as u64).with_context(too_large)?;
+        let index = visible_path(name).and_then(|path| self.members.get(&path));
+        let index = *index.with_context(|| format!("the zip archive has no {}", quoted(name)))?;
+        let member = self.zip.by_index(index).map_err(|error| match error {
+            ZipError::UnsupportedArchive(_) | ZipError::CompressionMethodNotSupported(_) => {
+                anyhow!("{} cannot be unpacked here ({error}); unpack the archive with another program", quoted(name))
+            }
+            _ => anyhow!(error).context(DAMAGED),
+        })?;
+        let (size, mut bytes) = (member.size(), Vec::new());
+        self.unpacked_bytes = self.unpacked_bytes.saturating_add(size);
+        ensure!(
+            self.unpacked_bytes <= LARGEST_UNZIPPED,
+            "it unpacks to more than the limit of {}",
+            byte_size(LARGEST_UNZIPPED)
+        );
+        check_memory_for(self.unpacked_bytes, self.memory)?;
+        // The size that it claims may be a lie.
+        member.take(size + 1).read_to_end(&mut bytes).context(DAMAGED)?;
+        ensure!(bytes.len() as u64 == size, DAMAGED);
         Ok(bytes)
     }
 
-    /// A finder that knows the archive's rules too.
-    pub fn rules(&mut self, mut finder: RuleFinder) -> Result<RuleFinder> {
-        for name in self.names.clone() {
-            let path = Path::new(&name);
-            if FileFormat::named_by(path) == Some(FileFormat::Rule) {
-                finder = finder
-                    .carrying(&path.file_stem().unwrap_or_default().to_string_lossy(), &decode(&self.unpack(&name)?).0);
-            }
+    /// A finder that knows the archive's rules too. Of those with one name, it has the nearest to the pattern.
+    pub fn rules_for(&mut self, pattern: &str, mut finder: RuleFinder) -> Result<RuleFinder> {
+        let folder = Path::new(pattern).parent().unwrap_or(Path::new(""));
+        // The folders to go up from the pattern, and then down to the rule.
+        let distance = |rule: &Path| {
+            let shared = rule.iter().zip(folder).take_while(|(a, b)| a == b).count();
+            (folder.iter().count() - shared, rule.iter().count() - shared)
+        };
+        let mut by_name: BTreeMap<String, Vec<_>> = BTreeMap::new();
+        for path in self.members.keys().filter(|path| FileFormat::named_by(Path::new(path)) == Some(FileFormat::Rule)) {
+            let name = Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            by_name.entry(name).or_default().push((distance(Path::new(path)), path.clone()));
+        }
+        for (name, mut paths) in by_name {
+            paths.sort();
+            let nearest = paths.iter().take_while(|(distance, _)| *distance == paths[0].0);
+            let mut texts = nearest.map(|(_, path)| self.unpack(path)).collect::<Result<Vec<_>>>()?;
+            texts.dedup();
+            finder = match &texts[..] {
+                [text] => finder.carrying(&name, &decode(text).0),
+                _ => finder.carrying_several(&name),
+            };
         }
         Ok(finder)
     }
+}
+
+/// A file's path with plain slashes and no `./`, as some programs write neither. `None` for a folder or a hidden file.
+fn visible_path(name: &str) -> Option<String> {
+    let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
+    let is_hidden = parts.iter().any(|part| part.starts_with('.') || *part == "__MACOSX");
+    (!is_hidden && !name.ends_with(['/', '\\'])).then(|| parts.join("/"))
 }

@@ -4,8 +4,7 @@ use anyhow::{Result, bail};
 
 use super::life_10x::{is_include, is_whole_number};
 use super::rule_finder::RuleFinder;
-use super::text::words;
-use super::text::{after, lines};
+use super::text::{after, lines, words};
 use super::{Document, apgcode, life_10x, macrocell, mcell, plaintext, rle};
 use crate::life::looks_like_apgcode;
 
@@ -47,6 +46,12 @@ pub(super) fn reader(text: &[u8]) -> Result<Reader> {
     } else {
         Ok(plaintext::read_picture)
     }
+}
+
+/// For a file whose name does not say. Any prose is a picture as far as [`reader`] can tell, and the rule may be unknown.
+pub(super) fn looks_like_a_pattern(text: &[u8]) -> bool {
+    let read = || reader(text)?(text, &RuleFinder::default());
+    rle::has_header(text) || read().is_ok_and(|document| document.pattern.population() > 0)
 }
 
 fn is_rle_tokens(line: &[u8]) -> bool {

@@ -11,6 +11,7 @@ use crate::life::{Generation, Grid, Rect, Rule, Span};
 pub(crate) struct Heading<'a> {
     /// The spans are counted from its corner.
     pub frame: Rect,
+    pub population: u128,
     pub grid: Option<Grid>,
     pub rule: Rule,
     pub generation: Generation,
@@ -30,7 +31,7 @@ impl Heading<'_> {
     }
 
     pub(super) fn rule_line(&self) -> String {
-        self.grid.map_or_else(|| self.rule.to_string(), |grid| spell(self.rule, grid))
+        self.grid.map_or_else(|| self.rule.as_golly_reads_it(), |grid| spell(self.rule, grid))
     }
 }
 

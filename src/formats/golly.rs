@@ -2,6 +2,16 @@
 
 use std::path::PathBuf;
 
+use etcetera::BaseStrategy;
+
+/// Where Golly keeps the rules that its user has added, if there is such a folder.
+pub(super) fn own_golly_rules() -> Option<PathBuf> {
+    let base = etcetera::base_strategy::choose_native_strategy().ok()?;
+    let is_in_home = cfg!(all(unix, not(target_os = "macos")));
+    let golly = if is_in_home { base.home_dir().join(".golly") } else { base.data_dir().join("Golly") };
+    Some(golly.join("Rules")).filter(|folder| folder.is_dir())
+}
+
 /// A folder of an installed Golly, such as `Rules` or `Patterns`.
 pub(crate) fn golly_folder(name: &str) -> Option<PathBuf> {
     let system = ["/usr/share", "/usr/local/share", "/opt", "/Applications"].map(PathBuf::from);

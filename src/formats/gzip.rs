@@ -5,7 +5,7 @@ use std::io::Read;
 use anyhow::{Context, Result, ensure};
 use flate2::read::MultiGzDecoder;
 
-use super::limits::{LARGEST_STREAM, MOST_PACKED_COMMENT_BYTES, check_macrocell_nodes};
+use super::limits::{LARGEST_STREAM, MOST_PACKED_COMMENT_BYTES, check_macrocell_nodes, check_memory_for};
 use crate::support::byte_size;
 
 const DAMAGED: &str = "the gzip data is damaged or cut short";
@@ -14,11 +14,12 @@ pub(super) fn is_gzip(bytes: &[u8]) -> bool {
     bytes.starts_with(&[0x1f, 0x8b])
 }
 
-pub(super) fn gunzip(packed: &[u8]) -> Result<Vec<u8>> {
+pub(super) fn gunzip(packed: &[u8], memory: Option<u64>) -> Result<Vec<u8>> {
     let (mut unpacker, mut chunk, mut measure) = (MultiGzDecoder::new(packed), vec![0; 1 << 20], Measure::default());
     while let length @ 1.. = unpacker.read(&mut chunk).ok().context(DAMAGED)? {
         measure.add(&chunk[..length]);
         measure.check()?;
+        check_memory_for(measure.bytes, memory)?;
     }
     let mut bytes = Vec::with_capacity(measure.bytes as usize);
     MultiGzDecoder::new(packed).read_to_end(&mut bytes).ok().context(DAMAGED)?;

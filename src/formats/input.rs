@@ -7,18 +7,28 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::archive::{Archive, is_zip};
-use super::carried_rule;
 use super::gzip::{gunzip, is_gzip};
 use super::limits::{LARGEST_FILE, LARGEST_STREAM};
 use super::rule_finder::RuleFinder;
-use super::{Document, detect};
+use super::{Document, carried_rule, detect};
 use crate::life::looks_like_apgcode;
-use crate::support::FileFormat;
-use crate::support::quoted;
-use crate::support::{byte_size, decode, open_to_read};
+use crate::support::{FileFormat, byte_size, decode, open_to_read, quoted};
 
 /// How much of a file is enough to tell that it is not text.
 const SAMPLE: usize = 4096;
+
+#[derive(Clone, Default)]
+pub(crate) struct ReadOptions {
+    pub rules: RuleFinder,
+    /// The bytes that a packed file may take once it is read, since its size on disk gives no warning of that.
+    pub memory: Option<u64>,
+}
+
+impl From<RuleFinder> for ReadOptions {
+    fn from(rules: RuleFinder) -> Self {
+        Self { rules, memory: None }
+    }
+}
 
 /// The apgcode that stands in the place of a file's name, if one does.
 pub(crate) fn apgcode_named_by(path: &Path) -> Option<&str> {
@@ -27,24 +37,29 @@ pub(crate) fn apgcode_named_by(path: &Path) -> Option<&str> {
     names.into_iter().flatten().find(|name| looks_like_apgcode(name) && !name.contains('.') && !path.exists())
 }
 
+/// The path itself, or the zip that it leads into.
+pub(super) fn file_holding(path: &Path) -> &Path {
+    if path.exists() { path } else { path.ancestors().find(|ancestor| ancestor.is_file()).unwrap_or(path) }
+}
+
 /// Reads a pattern file, a pattern within a zip as if that were a folder, standard input for `-`, or an apgcode.
-pub(crate) fn open_with(path: &Path, rules: &RuleFinder) -> Result<Document> {
+pub(crate) fn open_with(path: &Path, options: &ReadOptions) -> Result<Document> {
     if let Some(code) = apgcode_named_by(path) {
-        return read_with(code.as_bytes(), rules);
+        return read_with(code.as_bytes(), options);
     }
     if path == Path::new("-") {
         return slurp(io::stdin(), None)
-            .and_then(|bytes| read_with(&bytes, rules))
+            .and_then(|bytes| read_with(&bytes, options))
             .context("cannot read standard input");
     }
     let attempt = || -> Result<Document> {
-        let file =
-            if path.exists() { path } else { path.ancestors().find(|ancestor| ancestor.is_file()).unwrap_or(path) };
-        let (bytes, rules) = (bytes_of(file)?, rules.clone().beside(file));
+        let file = file_holding(path);
+        let (bytes, options) =
+            (bytes_of(file)?, &ReadOptions { rules: options.rules.clone().beside(file), ..*options });
         let mut document = match path.strip_prefix(file)?.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>()
         {
-            parts if parts.is_empty() => read_with(&bytes, &rules)?,
-            parts if is_zip(&bytes) => read_zip(&bytes, Some(parts.join("/")), rules)?,
+            parts if parts.is_empty() => read_with(&bytes, options)?,
+            parts if is_zip(&bytes) => read_zip(&bytes, Some(parts.join("/")), options)?,
             _ => bail!("{} is not a folder", file.display()),
         };
         if let (None, Some(name)) = (&document.remarks.about.name, path.file_name()) {
@@ -57,17 +72,17 @@ pub(crate) fn open_with(path: &Path, rules: &RuleFinder) -> Result<Document> {
 
 /// Their names within it.
 pub(crate) fn patterns_in_zip(path: &Path) -> Result<Vec<String>> {
-    Ok(Archive::new(&bytes_of(path)?)?.patterns())
+    Archive::new(&bytes_of(path)?, None)?.patterns()
 }
 
 #[cfg(test)]
 pub(crate) fn open(path: &Path) -> Result<Document> {
-    open_with(path, &RuleFinder::default())
+    open_with(path, &ReadOptions::default())
 }
 
 #[cfg(test)]
 pub(crate) fn read(bytes: &[u8]) -> Result<Document> {
-    read_with(bytes, &RuleFinder::default())
+    read_with(bytes, &ReadOptions::default())
 }
 
 fn bytes_of(path: &Path) -> Result<Vec<u8>> {
@@ -77,20 +92,21 @@ fn bytes_of(path: &Path) -> Result<Vec<u8>> {
     slurp(file, metadata.is_file().then_some(metadata.len()))
 }
 
-fn read_zip(bytes: &[u8], member: Option<String>, rules: RuleFinder) -> Result<Document> {
-    let mut archive = Archive::new(bytes)?;
+fn read_zip(bytes: &[u8], member: Option<String>, options: &ReadOptions) -> Result<Document> {
+    let mut archive = Archive::new(bytes, options.memory)?;
     let member = member.map_or_else(|| archive.main_pattern(), Ok)?;
-    let document = read_text(&archive.unpack(&member)?, &archive.rules(rules)?).with_context(|| quoted(&member))?;
+    let options = ReadOptions { rules: archive.rules_for(&member, options.rules.clone())?, ..*options };
+    let document = read_text(&archive.unpack(&member)?, &options).with_context(|| quoted(&member))?;
     Ok(Document { format: FileFormat::Zip, ..document })
 }
 
 /// Reads a pattern in any format, which is recognised by its content.
-pub(crate) fn read_with(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
-    if is_zip(bytes) { read_zip(bytes, None, rules.clone()) } else { read_text(bytes, rules) }
+pub(crate) fn read_with(bytes: &[u8], options: &ReadOptions) -> Result<Document> {
+    if is_zip(bytes) { read_zip(bytes, None, options) } else { read_text(bytes, options) }
 }
 
-fn read_text(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
-    let bytes = if is_gzip(bytes) { Cow::Owned(gunzip(bytes)?) } else { Cow::Borrowed(bytes) };
+fn read_text(bytes: &[u8], ReadOptions { rules, memory }: &ReadOptions) -> Result<Document> {
+    let bytes = if is_gzip(bytes) { Cow::Owned(gunzip(bytes, *memory)?) } else { Cow::Borrowed(bytes) };
     check_is_text(&bytes)?;
     let (mut text, had_errors) = decode(&bytes);
     // Web pages put no-break spaces in, and DOS ends a file with a mark.
@@ -99,7 +115,9 @@ fn read_text(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
     }
     let (text, rules) = carried_rule::split(text.trim_end_matches('\x1a').as_bytes(), rules);
     let mut document = detect::reader(text)?(text, &rules)?;
-    document.check()?;
+    if let Some(grid) = document.grid.filter(|_| rules.substitute().is_none()) {
+        document.check_on(grid, document.rule)?;
+    }
     if had_errors {
         document.remarks.note("Some bytes are not UTF-8, and were replaced in the name or the comments.");
     }

@@ -5,8 +5,7 @@ use std::sync::{Arc, LazyLock};
 use super::Document;
 use super::input::read_with;
 use super::rule_finder::RuleFinder;
-use crate::life::Rule;
-use crate::life::{Pattern, Point};
+use crate::life::{Pattern, Point, Rule};
 
 pub(crate) struct Entry {
     pub kind: &'static str,
@@ -52,6 +51,7 @@ pub(crate) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         .into_iter()
         .filter_map(Rule::built_in)
         .fold(RuleFinder::default(), RuleFinder::knowing);
+    let rules = rules.into();
     let entry = |(kind, text): (_, &str)| Entry {
         kind,
         document: read_with(text.as_bytes(), &rules).expect("a test reads each"),

@@ -14,7 +14,7 @@ use crate::support::FileFormat;
 
 pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
     let mut document = Document::default();
-    let mut rule = RuleLine::default();
+    let mut rule = RuleLine::unnamed(rules);
     let mut cells = Scatter::default();
     let mut row = Point::default();
     let mut origin = Point::default();
@@ -24,7 +24,7 @@ pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
         match line.trim_ascii() {
             [] => {}
             line if after(line, "#Life").is_some() => {}
-            [b'#', b'N' | b'n'] => rule = RuleLine::default(),
+            [b'#', b'N' | b'n'] => rule = RuleLine::unnamed(rules),
             line if is_include(line) => bail!("Xlife's #I, which includes another pattern, is not supported"),
             // Xlife's lists: the first is of places, and the others are counted from one.
             b"#A" | b"#R" => origin = Point::default(),

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::support::grouped;
+use crate::support::{byte_size, grouped};
 
 pub(super) const LARGEST_FILE: u64 = 8 << 30;
 /// For gzip and pipes, whose size is known only by reading to the end.
@@ -27,6 +27,17 @@ pub(super) fn check_macrocell_nodes(nodes: u64) -> Result<()> {
         nodes <= MOST_MACROCELL_NODES,
         "it has more than the limit of {} macrocell nodes",
         grouped(MOST_MACROCELL_NODES)
+    );
+    Ok(())
+}
+
+/// Reading holds the text and the cells together, and the cells take at most about as much as the text.
+pub(super) fn check_memory_for(unpacked_bytes: u64, memory: Option<u64>) -> Result<()> {
+    let memory = memory.unwrap_or(u64::MAX);
+    ensure!(
+        unpacked_bytes <= memory / 2,
+        "unpacking and reading it would take more than the {} that may be used; give it more with --memory",
+        byte_size(memory)
     );
     Ok(())
 }

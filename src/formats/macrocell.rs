@@ -7,7 +7,7 @@ use super::limits::check_macrocell_nodes;
 use super::rule_finder::RuleFinder;
 use super::rule_line::RuleLine;
 use super::text::{self, after, each_line, excerpt, number, words};
-use crate::life::{self, Bitmap, LEAF_LEVEL, Point, Quadtree, Rect, Square};
+use crate::life::{self, LEAF_LEVEL, LeafRows, Point, Quadtree, Rect, Square};
 use crate::support::FileFormat;
 
 /// Coordinates within a larger square overflow.
@@ -30,13 +30,16 @@ enum Content {
 }
 
 pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
-    let mut document = Document::default();
-    let mut rule = RuleLine::default();
+    let mut document = Document { format: FileFormat::Macrocell, ..Document::default() };
+    let mut rule = RuleLine::unnamed(rules);
     let mut tree = Tree::default();
     each_line(bytes, |line| {
         match line.trim_ascii() {
             [] | [b'[', ..] => {}
-            line if after(line, "#FRAME").is_some() => bail!("it holds a Golly timeline, which is not supported"),
+            line if after(line, "#FRAME").is_some() => {
+                document.format = FileFormat::Timeline;
+                document.remarks.note("The file holds a Golly timeline. Only its last frame was opened.");
+            }
             [b'#', b'R' | b'r', b' ', name @ ..] => rule = RuleLine::parse(name, rules)?,
             [b'#', b'G' | b'g', b' ', generation @ ..] => document.generation = text::generation(generation)?,
             PLANE_MARK => document.is_plane = true,
@@ -48,7 +51,7 @@ pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
         Ok(())
     })?;
     let (pattern, position) = (tree.finish()?.into(), Some(Point::default()));
-    Ok(Document { format: FileFormat::Macrocell, pattern, position, rule: rule.rule, grid: rule.grid, ..document })
+    Ok(Document { pattern, position, rule: rule.rule, grid: rule.grid, ..document })
 }
 
 fn rows(line: &[u8]) -> Result<[u8; 8]> {
@@ -118,7 +121,7 @@ impl Tree {
             return Quadtree::new(self.square(self.nodes.len() as u32, &mut vec![None; self.nodes.len() + 1]));
         }
         // Too small to be the root of a tree.
-        let mut planes = [Bitmap::default(); 8];
+        let mut planes = [LeafRows::default(); 8];
         self.draw(root, [0, 0], &mut planes);
         let last_quarter = Quadtree::new(life::Node::join([None, None, None, life::Node::leaf(&planes)]))?;
         last_quarter.shifted(Point::new(-1 << (root.level - 1), -1 << (root.level - 1)))
@@ -133,7 +136,7 @@ impl Tree {
                     life::Node::join(quarters.map(|quarter| self.square(quarter, made)))
                 }
                 _ => {
-                    let mut planes = [Bitmap::default(); 8];
+                    let mut planes = [LeafRows::default(); 8];
                     self.draw(node, [0, 0], &mut planes);
                     life::Node::leaf(&planes)
                 }
@@ -142,7 +145,7 @@ impl Tree {
         made[number as usize].clone().flatten()
     }
 
-    fn draw(&self, node: &Node, [x, y]: [usize; 2], planes: &mut [Bitmap; 8]) {
+    fn draw(&self, node: &Node, [x, y]: [usize; 2], planes: &mut [LeafRows; 8]) {
         let corner = |at: usize| [x + ((at % 2) << (node.level - 1)), y + ((at / 2) << (node.level - 1))];
         match node.content {
             Content::Rows(rows) => (0..8).for_each(|row| planes[0][y + row] |= u16::from(rows[row]) << x),

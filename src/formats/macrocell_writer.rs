@@ -17,8 +17,10 @@ pub(super) fn write_macrocell(tree: &Quadtree, heading: &Heading, out: &mut dyn 
         out.write_all(&[PLANE_MARK, b"\n"].concat())?;
     }
     heading.write_remarks(out)?;
-    let (lines, squares) = Default::default();
-    Writer { out, is_two_state: heading.rule.states() == 2, lines, squares }.square(tree.root()).map(drop)
+    // Golly steps every table with an algorithm that reads only leaves of 2 by 2.
+    let has_large_leaves = heading.rule.states() == 2 && heading.rule.table().is_none();
+    let mut writer = Writer { out, has_large_leaves, lines: FxHashMap::default(), squares: FxHashMap::default() };
+    writer.square(tree.root()).map(drop)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,7 +34,7 @@ enum Line {
 /// Its methods return the number of a node, which is 0 if that is empty.
 struct Writer<'a> {
     out: &'a mut dyn Write,
-    is_two_state: bool,
+    has_large_leaves: bool,
     lines: FxHashMap<Line, u32>,
     squares: FxHashMap<usize, u32>,
 }
@@ -55,7 +57,7 @@ impl Writer<'_> {
     fn part(&mut self, leaf: &Node, [x, y]: [usize; 2], level: u8) -> io::Result<u32> {
         match level {
             0 => Ok(leaf.state(x, y).into()),
-            3 if self.is_two_state => {
+            3 if self.has_large_leaves => {
                 self.line(Line::Rows(std::array::from_fn(|row| (leaf.planes()[0][y + row] >> x) as u8)))
             }
             _ => self.quarters(level, |writer, at| {

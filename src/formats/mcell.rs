@@ -33,19 +33,22 @@ pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
         } else if let Some(name) = after(line, "#RULE").or(after(line, "#GOLLY")) {
             if rule.is_none() {
                 ensure!(body.is_none(), "the rule must come before the cells");
-                let name = if after(line, "#GOLLY").is_some() { name } else { rule_of_game(game, name)? };
-                rule = Some(RuleLine::parse(name, rules)?);
+                let name = if after(line, "#GOLLY").is_some() { Ok(name) } else { rule_of_game(game, name) };
+                rule = Some(match name {
+                    Err(_) if rules.substitute().is_some() => RuleLine::unnamed(rules),
+                    name => RuleLine::parse(name?, rules)?,
+                });
             }
         } else if let Some(board) = after(line, "#BOARD") {
             size = Some(String::from_utf8_lossy(board).parse()?);
         } else if let Some(wrap) = after(line, "#WRAP") {
             edges = if super::text::number::<u8>(wrap)? == 0 { Edges::Dead } else { Edges::Wrap };
         } else if let Some(items) = after(line, "#L") {
-            if rule.is_none() {
+            if rule.is_none() && rules.substitute().is_none() {
                 rule_of_game(game, b"")?;
             }
-            body.get_or_insert_with(|| Body::of_mcell(rule.unwrap_or_default())).read(items)?;
-        } else if let Some(comment) = after(line, "#D") {
+            body.get_or_insert_with(|| Body::of_mcell(rule.unwrap_or(RuleLine::unnamed(rules)))).read(items)?;
+        } else if let [b'#', b'D' | b'd', comment @ ..] = line {
             document.remarks.add_comment(comment);
         } else {
             ensure!(matches!(line, [] | [b'#', ..]), "{} does not start with #, as MCell's lines do", excerpt(line));
@@ -54,7 +57,7 @@ pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
     })?;
 
     let pattern = body.context("it has no #L lines, so it holds no pattern")?.finish()?.trimmed()?;
-    let rule = rule.unwrap_or_default();
+    let rule = rule.unwrap_or(RuleLine::unnamed(rules));
     let grid = size.map(|size| Grid { size, edges }).or(rule.grid);
     let position = grid.zip(pattern.bounds()).map(|(grid, bounds)| {
         let margin = |side: u32, extent: i64| (i64::from(side) + 1 - extent).max(0) / 2;

@@ -15,6 +15,7 @@ mod limits;
 mod macrocell;
 mod macrocell_writer;
 mod mcell;
+mod opening;
 mod output;
 #[cfg(feature = "app")]
 mod picture;
@@ -29,15 +30,16 @@ mod tests;
 mod text;
 
 pub(crate) use archive::SeveralPatterns;
-pub(crate) use document::{Document, Overrides, Start, TOO_LARGE_FOR_A_TORUS};
+pub(crate) use document::Document;
 pub(crate) use encoder::Heading;
 pub(crate) use golly::golly_folder;
-pub(crate) use input::{apgcode_named_by, open_with, patterns_in_zip, read_with};
+pub(crate) use input::{ReadOptions, open_with, patterns_in_zip, read_with};
 #[cfg(test)]
 pub(crate) use input::{open, read};
-pub(crate) use output::{
-    check_holds_states, check_listable, clipboard_text, pattern_format, what_is_dropped, write_pattern, write_tree,
-};
+#[cfg(test)]
+pub(crate) use opening::start_of;
+pub(crate) use opening::{OpenOptions, OpenedWorld, Source, Start, open_world, read_clipboard};
+pub(crate) use output::{check_holds_states, clipboard_text, pattern_format, shortcoming, write_pattern, write_tree};
 #[cfg(feature = "app")]
 pub(crate) use picture::open_picture;
 pub(crate) use remarks::About;

@@ -14,7 +14,7 @@ use super::macrocell_writer::write_macrocell;
 use super::plaintext::CellsEncoder;
 use super::remarks::About;
 use super::rle::RleEncoder;
-use crate::life::{Cells, Quadtree, Rect, Rule, Span};
+use crate::life::{Cells, Grid, Quadtree, Rect, Rule, Span};
 use crate::support::{FileFormat, Output, Watch, grouped, is_stream, names_gzip};
 
 /// Takes spans in reading order.
@@ -45,9 +45,12 @@ pub(crate) fn check_holds_states(format: FileFormat, rule: Rule) -> Result<()> {
     Ok(())
 }
 
-/// A sentence on what a format cannot hold.
-pub(crate) fn what_is_dropped(format: FileFormat) -> Option<&'static str> {
+/// A sentence on what a format cannot do for a pattern of some rule.
+pub(crate) fn shortcoming(format: FileFormat, rule: Rule) -> Option<&'static str> {
     match format {
+        FileFormat::Macrocell if rule.shortest_side() > 0 || rule.time_period() > 1 => {
+            Some("Golly cannot open macrocell under this rule; it can open RLE.")
+        }
         FileFormat::Plaintext => {
             Some("Plaintext drops the rule, the grid, the position and the generation; RLE keeps them.")
         }
@@ -66,6 +69,9 @@ pub(crate) fn write_pattern(
     cells: impl FnOnce(Sink) -> Result<()>,
 ) -> Result<()> {
     check_holds_states(output.format(), heading.rule)?;
+    if heading.grid.is_none_or(Grid::can_grow) {
+        check_listable(output.format(), heading)?;
+    }
     write_packed(output, heading.rule, watch, |out| encode(output.format(), out, heading, cells))
 }
 
@@ -75,7 +81,7 @@ pub(crate) fn write_tree(output: &Output, heading: &Heading, tree: &Quadtree, wa
 }
 
 /// Refuses at once what only macrocell can hold.
-pub(crate) fn check_listable(format: FileFormat, population: u128, bounds: Rect) -> Result<()> {
+fn check_listable(format: FileFormat, &Heading { population, frame: bounds, .. }: &Heading) -> Result<()> {
     let too_wide = if format == FileFormat::Plaintext {
         bounds.area() > 1 << 44
     } else {
@@ -131,7 +137,8 @@ fn encode(
 
 /// For the clipboard: RLE, or macrocell for a tree.
 pub(crate) fn clipboard_text(cells: &Cells, frame: Rect, rule: Rule) -> Result<String> {
-    let heading = &Heading { frame, grid: None, rule, generation: 0, about: &About::default() };
+    let heading =
+        &Heading { frame, population: cells.population(), grid: None, rule, generation: 0, about: &About::default() };
     let mut text = Vec::new();
     match cells {
         Cells::Spans(pattern) => {

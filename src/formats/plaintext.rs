@@ -47,10 +47,11 @@ pub(super) fn read_picture(bytes: &[u8], _: &RuleFinder) -> Result<Document> {
 fn read_rows(bytes: &[u8], read_row: impl Fn(&[u8], &mut Cursor) -> Result<()>) -> Result<Document> {
     let mut document = Document::default();
     let mut cursor = Cursor::default();
+    let mut is_named = false;
     each_line(bytes, |line| {
         if let [b'!' | b'#', comment @ ..] = line.trim_ascii() {
             match after(comment.trim_ascii(), "Name:") {
-                Some(name) if document.remarks.about.name.is_none() => document.remarks.set_name(name),
+                Some(name) if !std::mem::replace(&mut is_named, true) => document.remarks.set_name(name),
                 _ => document.remarks.add_comment(comment),
             }
         } else {
@@ -71,7 +72,7 @@ impl CellsEncoder {
     pub fn start(heading: &Heading, out: &mut dyn Write) -> io::Result<Self> {
         writeln!(out, "!Name: {}", heading.about.name.as_deref().unwrap_or_default())?;
         for comment in &heading.about.comments {
-            writeln!(out, "!{comment}")?;
+            writeln!(out, "!{}{comment}", if comment.starts_with(' ') { " " } else { "" })?;
         }
         Ok(Self { x: 0, y: 0 })
     }

@@ -30,20 +30,26 @@ impl Remarks {
         }
     }
 
+    /// A second name is kept as a comment.
     pub(super) fn set_name(&mut self, name: &[u8]) {
+        if self.about.name.is_some() {
+            return self.add_comment(name);
+        }
         let name = String::from_utf8_lossy(name.trim_ascii());
         let kept = name.char_indices().nth(LONGEST_NAME).map_or(name.len(), |(end, _)| end);
         if kept < name.len() {
             self.note(&format!("The name was cut to the limit of {} characters.", grouped(LONGEST_NAME as u64)));
         }
-        self.about.name = Some(one_line(&name[..kept])).filter(|name| !name.is_empty());
+        self.about.name =
+            Some(one_line(&name[..kept]).trim_start_matches(' ').to_owned()).filter(|name| !name.is_empty());
     }
 
+    /// One space after the comment's mark is no part of it. More may line up a table or a drawing.
     pub(super) fn add_comment(&mut self, comment: &[u8]) {
         if self.is_full {
             return;
         }
-        let comment = String::from_utf8_lossy(comment.trim_ascii());
+        let comment = String::from_utf8_lossy(comment.strip_prefix(b" ").unwrap_or(comment).trim_ascii_end());
         let kept = comment.floor_char_boundary(MOST_COMMENT_BYTES - self.comment_bytes);
         self.is_full = kept < comment.len() || self.about.comments.len() == MOST_COMMENTS;
         if self.is_full {
@@ -58,5 +64,5 @@ impl Remarks {
 }
 
 fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    text.replace(char::is_control, " ").trim_end_matches(' ').to_owned()
 }

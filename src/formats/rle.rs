@@ -7,12 +7,12 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::Document;
 use super::encoder::{Encoder, Heading};
+use super::remarks::Remarks;
 use super::rule_finder::RuleFinder;
 use super::rule_line::RuleLine;
 use super::run_lengths::Body;
 use super::text::{self, after, each_line, excerpt, number, words};
-use crate::life::Ending;
-use crate::life::{Point, Rect, Span};
+use crate::life::{Ending, Point, Rect, Span};
 
 const LINE_LENGTH: usize = 70;
 /// A position and a generation take under a hundred.
@@ -30,14 +30,15 @@ pub(super) fn has_header(bytes: &[u8]) -> bool {
 
 pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
     let mut document = Document::default();
-    let mut rule = RuleLine::default();
+    let mut rule = RuleLine::unnamed(rules);
     let mut awaits_header = has_header(bytes);
     let mut size = (0, 0);
     let mut body: Option<Body> = None;
 
-    each_line(bytes, |line| {
-        let mut line = line.trim_ascii();
+    each_line(bytes, |whole_line| {
+        let mut line = whole_line.trim_ascii();
         if body.as_ref().is_some_and(|body| body.is_closed) {
+            read_afterword(whole_line, &mut document);
             return Ok(());
         } else if let Some(name) = line.strip_prefix(b"#r ") {
             ensure!(body.is_none(), "the rule must come before the cells");
@@ -55,7 +56,8 @@ pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
         if !line.is_empty() {
             ensure!(line.len() == 1 || line[0] != b'!' || body.is_some(), "a comment in RLE starts with #, not !");
             let rest = || &bytes[line.as_ptr().addr() - bytes.as_ptr().addr()..];
-            body.get_or_insert_with(|| Body::new(rule, rest())).read(line)?;
+            let unread = body.get_or_insert_with(|| Body::new(rule, rest())).read(line)?;
+            read_afterword(unread.trim_ascii(), &mut document);
         }
         Ok(())
     })?;
@@ -89,17 +91,31 @@ fn read_comment(line: &[u8], document: &mut Document) -> Result<()> {
         } else {
             document.remarks.note("The #CXRLE line is not at the top, so it was ignored, as Golly ignores it.");
         }
-        return Ok(());
-    }
-    match line {
-        [_, b'N' | b'n', b' ', name @ ..] => document.remarks.set_name(name),
-        [_, b'O', b' ', author @ ..] => document.remarks.add_comment(&[b"By ", author].concat()),
-        [_, b'P' | b'R', b' ', ..] => {}
-        [_, b'C' | b'c' | b'D'] => document.remarks.add_comment(b""),
-        [_, b'C' | b'c' | b'D', b' ', comment @ ..] | [_, comment @ ..] => document.remarks.add_comment(comment),
-        [] => {}
+    } else {
+        read_remark(line, &mut document.remarks);
     }
     Ok(())
+}
+
+fn read_remark(line: &[u8], remarks: &mut Remarks) {
+    match line {
+        [b'#', b'N' | b'n', b' ', name @ ..] => remarks.set_name(name),
+        [b'#', b'O', b' ', author @ ..] => remarks.add_comment(&[b"By ", author].concat()),
+        [b'#', b'P' | b'R', b' ', ..] | [] => {}
+        [b'#', b'C' | b'c' | b'D', comment @ ..] if matches!(comment, [] | [b' ' | b'\t', ..]) => {
+            remarks.add_comment(comment)
+        }
+        [_, comment @ ..] => remarks.add_comment(comment),
+    }
+}
+
+/// Whatever follows the final `!` is a comment, marked as one or not.
+fn read_afterword(line: &[u8], document: &mut Document) {
+    match line.trim_ascii() {
+        [] => {}
+        marked @ [b'#', ..] => read_remark(marked, &mut document.remarks),
+        _ => document.remarks.add_comment(&[b" ", line].concat()),
+    }
 }
 
 fn read_extension(fields: &[u8], document: &mut Document) -> Result<()> {

@@ -1,5 +1,6 @@
 //! Turns the text that names a rule into the rule, looking for rule files where it must.
 
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,26 +8,21 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail, ensure};
 use etcetera::BaseStrategy;
 
-use super::golly::golly_folder;
+use super::golly::{golly_folder, own_golly_rules};
 use crate::life::{Rule, Table, UnknownName};
-use crate::support::open_to_read;
-use crate::support::{byte_size, decode, quoted};
+use crate::support::{byte_size, decode, open_to_read, quoted};
 
 const LONGEST_FILE_NAME: usize = 240;
 /// A window remembers the folders of the files that it has opened, up to so many.
 const MOST_FOLDERS: usize = 6;
 
-/// The text of a rule file that came with a pattern.
-#[derive(Clone, Debug)]
-struct Carried {
-    name: String,
-    text: Arc<str>,
-}
-
 /// The places to look, beside those that are always searched.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RuleFinder {
-    carried: Vec<Carried>,
+    /// The text of the rule files that came with a pattern, by name. `None` where several did that differ.
+    carried: HashMap<String, Option<Arc<str>>>,
+    /// The rule that a pattern is to run under, whatever its file says.
+    substitute: Option<Rule>,
     /// The latest first.
     folders: Vec<PathBuf>,
     /// The one that the user has named.
@@ -58,8 +54,23 @@ impl RuleFinder {
 
     /// Knows a rule file's text before it looks in any folder.
     pub fn carrying(mut self, name: &str, text: &str) -> Self {
-        self.carried.insert(0, Carried { name: name.to_owned(), text: text.into() });
+        self.carried.insert(name.to_owned(), Some(text.into()));
         self
+    }
+
+    /// Knows that a name cannot be trusted to mean one rule.
+    pub(super) fn carrying_several(mut self, name: &str) -> Self {
+        self.carried.insert(name.to_owned(), None);
+        self
+    }
+
+    /// Reads patterns for another rule, so their own need not be found.
+    pub fn substituting(self, rule: Rule) -> Self {
+        Self { substitute: Some(rule), ..self.knowing(rule) }
+    }
+
+    pub fn substitute(&self) -> Option<Rule> {
+        self.substitute
     }
 
     /// Knows the table of a rule, if it has one.
@@ -75,20 +86,30 @@ impl RuleFinder {
             Ok(rule) => return Ok(rule),
             Err(cause) => cause,
         };
-        let (name, own, golly) = (text.trim(), self.own_folders(), Vec::from_iter(golly_folder("Rules")));
-        let all = [&own[..], &golly].concat();
-        if let Some(found) = self.text_of(name, &own, Table::has_logic)? {
-            return self.table(name, found, &all);
-        } else if let Some(rule) = Rule::built_in(name) {
+        let (name, mut folders) = (text.trim(), self.own_folders());
+        let built_in = Rule::built_in(name);
+        if built_in.is_none() {
+            // Looking for Golly lists folders that some systems guard, so it comes last.
+            folders.extend(golly_folder("Rules"));
+        }
+        if let Some(found) = self.text_of(name, &folders, Table::has_logic)? {
+            let table = self.table(name, found, &folders)?;
+            // Golly has files for rules such as Life, which run faster as what they are.
+            let is_alike = |rule: &Rule| {
+                let [theirs, ours] = [table, *rule].map(|rule| rule.two_state_transitions());
+                rule.table().is_none() && !rule.has_b0() && theirs.is_some() && theirs == ours
+            };
+            return Ok(built_in.filter(is_alike).unwrap_or(table));
+        } else if let Some(rule) = built_in {
             return Ok(rule);
-        } else if let Some(found) = self.text_of(name, &golly, Table::has_logic)? {
-            return self.table(name, found, &all);
         } else if !cause.is::<UnknownName>() {
             return Err(cause);
+        } else if let Some((_, origin)) = self.text_of(name, &folders, |_| true)? {
+            bail!("{cause}: {origin} has neither a @TABLE nor a @TREE");
         }
-        let folders: String = all.iter().map(|folder| format!(", in {}", folder.display())).collect();
-        let golly = if golly.is_empty() { ", and no installed Golly was found" } else { "" };
-        bail!("{cause}: it is not built in, and {} is not in the pattern{folders}{golly}", quoted(&file_name(name)))
+        let places: String = folders.iter().map(|folder| format!(", in {}", folder.display())).collect();
+        let golly = if folders == self.own_folders() { ", and no installed Golly was found" } else { "" };
+        bail!("{cause}: it is not built in, and {} is not in the pattern{places}{golly}", quoted(&file_name(name)))
     }
 
     /// Reads a rule file. Its name is the rule's.
@@ -112,12 +133,18 @@ impl RuleFinder {
     fn own_folders(&self) -> Vec<PathBuf> {
         let data =
             etcetera::base_strategy::choose_native_strategy().ok().map(|base| base.data_dir().join("torus-life/rules"));
-        self.folders.iter().chain(&self.named).cloned().chain(data).collect()
+        self.folders.iter().chain(&self.named).cloned().chain(data).chain(own_golly_rules()).collect()
     }
 
     fn text_of(&self, name: &str, folders: &[PathBuf], is_wanted: fn(&str) -> bool) -> Result<Option<Found>> {
-        if let Some(carried) = self.carried.iter().find(|carried| carried.name == name && is_wanted(&carried.text)) {
-            return Ok(Some((carried.text.to_string(), format!("the rule {} that came with it", quoted(name)))));
+        match self.carried.get(name) {
+            Some(None) => {
+                bail!("several rules named {} came with it, and none is nearer than the others", quoted(name))
+            }
+            Some(Some(text)) if is_wanted(text) => {
+                return Ok(Some((text.to_string(), format!("the rule {} that came with it", quoted(name)))));
+            }
+            _ => {}
         }
         let paths =
             folders.iter().filter(|_| name.len() <= LONGEST_FILE_NAME).map(|folder| folder.join(file_name(name)));

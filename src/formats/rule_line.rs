@@ -17,18 +17,17 @@ pub(super) struct RuleLine {
     pub grid: Option<Grid>,
 }
 
-impl Default for RuleLine {
-    fn default() -> Self {
-        Self { rule: Rule::life(), grid: None }
-    }
-}
-
 impl RuleLine {
+    /// For a file that names no rule.
+    pub fn unnamed(rules: &RuleFinder) -> Self {
+        Self { rule: rules.substitute().filter(|rule| rule.states() > 2).unwrap_or_else(Rule::life), grid: None }
+    }
+
     pub fn parse(bytes: &[u8], rules: &RuleFinder) -> Result<Self> {
         ensure!(bytes.len() < 1100, "the rule {} is too long", text::excerpt(bytes));
         let text = String::from_utf8_lossy(bytes);
         let (name, suffix) = text.split_once(':').unwrap_or((&text, ""));
-        let rule = rules.find(name)?;
+        let rule = rules.find(name).or_else(|error| rules.substitute().ok_or(error))?;
         let grid = grid(&suffix.replace(' ', "").to_uppercase(), rule);
         Ok(Self { rule, grid: grid.with_context(|| format!("the grid {} is not valid", quoted(suffix.trim())))? })
     }
@@ -43,11 +42,11 @@ impl RuleLine {
 
 /// The rule with the suffix that makes Golly use the same grid.
 pub(super) fn spell(rule: Rule, grid: Grid) -> String {
-    let sides = [grid.size.width(), grid.size.height()];
+    let (rule, sides) = (rule.as_golly_reads_it(), grid.size.sides());
     let mut parts =
         [0, 1].map(|axis| if grid.edges.endings()[axis] == Ending::Endless { 0 } else { sides[axis] }.to_string());
     let letter = match grid.edges {
-        Edges::Open => return rule.to_string(),
+        Edges::Open => return rule,
         Edges::Sphere => return format!("{rule}:S{}", sides[0]),
         Edges::Wrap | Edges::Tube(_) => 'T',
         Edges::Dead | Edges::Strip(_) => 'P',
@@ -89,10 +88,9 @@ fn grid(suffix: &str, rule: Rule) -> Result<Option<Grid>> {
     let Some(letter) = suffix.chars().next() else { return Ok(None) };
     let sizes = &suffix[letter.len_utf8()..];
     let (width, height) = sizes.split_once(',').unwrap_or((sizes, ""));
-    let width = Side::parse(width, if rule.larger().is_some() { USUAL_LARGER_SIDE } else { 0 })?;
+    let width = Side::parse(width, if rule.shortest_side() > 0 { USUAL_LARGER_SIDE } else { 0 })?;
     let sides = [width, Side::parse(height, width.length)?];
-    // As in Golly, a grid is never smaller than a wide neighbourhood's reach to both sides.
-    let lengths = sides.map(|side| side.length.max(rule.larger().map_or(0, |larger| 2 * u64::from(larger.range))));
+    let lengths = sides.map(|side| side.length.max(rule.shortest_side().into()));
     let only = |has: [bool; 2], what: &str| match has {
         [true, true] => bail!("only one side can have {what}"),
         _ => Ok([Axis::X, Axis::Y].into_iter().find(|&axis| has[axis as usize])),

@@ -84,7 +84,8 @@ impl Body {
         if self.is_mcell && state >= self.rule.rule.states().into() { Ok(1) } else { self.rule.state(state) }
     }
 
-    pub fn read(&mut self, line: &[u8]) -> Result<()> {
+    /// Returns what follows the final `!`, if this line has that.
+    pub fn read<'a>(&mut self, line: &'a [u8]) -> Result<&'a [u8]> {
         let mut bytes = line.iter().copied().peekable();
         while let Some(byte) = bytes.next() {
             if byte.is_ascii_digit() {
@@ -123,7 +124,7 @@ impl Body {
             };
             self.cursor.put(length, state)?;
         }
-        Ok(())
+        Ok(&line[line.len() - bytes.len()..])
     }
 
     /// The rows that have been begun.

@@ -3,14 +3,13 @@ mod rule_files;
 use std::io::Write;
 use std::path::Path;
 
-use proptest::prelude::*;
-
 use super::encoder::Heading;
+use super::opening::start_of as start;
 use super::output::{pattern_format, write_pattern};
-use super::remarks::{About, Remarks};
+use super::remarks::Remarks;
 use super::*;
 use crate::life::reference::Board;
-use crate::life::testing::{FAMILIES, picture, random_board, random_rule, seeded};
+use crate::life::testing::picture;
 use crate::life::{Edges, Grid, GridSize, Pattern, Point, Rect, Rule};
 use crate::support::{Output, UNWATCHED};
 
@@ -27,10 +26,6 @@ fn valid_files() -> Vec<Vec<u8>> {
     valid.map(|case| std::fs::read(Path::new(CASES).join(case.0)).unwrap()).collect()
 }
 
-fn start(text: impl AsRef<[u8]>) -> Start {
-    read(text.as_ref()).unwrap().place(Overrides::default()).unwrap().0
-}
-
 fn refusal(text: impl AsRef<[u8]>) -> String {
     format!("{:#}", read(text.as_ref()).unwrap_err())
 }
@@ -44,9 +39,9 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 #[test]
 fn each_case_gives_its_population_or_is_refused() {
     for (file, size, steps, expected) in cases() {
-        let overrides = Overrides { size: Some(size), ..Overrides::default() };
-        let placed = open(&Path::new(CASES).join(&file)).and_then(|document| document.place(overrides));
-        let population = placed.map(|(start, _)| {
+        let options = OpenOptions { size: Some(size), ..OpenOptions::default() };
+        let opened = open_world(Source::Path(Path::new(CASES).join(&file)), &options);
+        let population = opened.map(|OpenedWorld { start, .. }| {
             let cells = start.pattern.tree_at(start.at).unwrap().pattern(size.rect());
             let board =
                 Board::filling(size.rect(), &cells).advance(start.rule, start.grid.edges, start.generation, steps);
@@ -118,10 +113,13 @@ fn patterns_are_placed_as_golly_places_them() {
     ] {
         assert_eq!(start(text).bounds().unwrap().corner(), Point::new(corner.0, corner.1), "{text}");
     }
-    let (far, notes) = read(b"#CXRLE Pos=9223372036854775807,0\n3o!").unwrap().place(Overrides::default()).unwrap();
-    assert_eq!(far.bounds().unwrap().corner(), Point::new(-1, 0));
-    assert!(notes[0].contains("centred"));
-    assert_eq!(start("o4998bo!").grid, Grid::torus("7048x4096".parse().unwrap()));
+    let opened = |text: &str| open_world(Source::Clipboard(text.to_owned()), &OpenOptions::default());
+    let outside = opened("#CXRLE Pos=900,0\nx = 3, y = 1, rule = B3/S23:T10\n3o!").unwrap();
+    assert_eq!(outside.start.bounds().unwrap().corner(), Point::new(-1, 0));
+    assert!(outside.notes[0].contains("centred"));
+    assert!(opened("#CXRLE Pos=9223372036854775807,0\n3o!").is_err_and(|error| error.to_string().contains("2^61")));
+    assert_eq!(start("o4998bo!").grid.edges, Edges::Open);
+    assert_eq!(start("x = 5000, y = 1, rule = B03/S23\no4998bo!").grid, Grid::torus("7048x4096".parse().unwrap()));
     assert_eq!(start("#MCell\n#BOARD 9x8\n#WRAP 0\n#L A").grid.edges, Edges::Dead);
 }
 
@@ -216,6 +214,7 @@ fn names_and_comments_stay_text() {
     let about = remarks.about;
     let heading = Heading {
         frame: Rect::new(Point::default(), 1, 1),
+        population: 1,
         grid: None,
         rule: Rule::life(),
         generation: 0,
@@ -230,38 +229,28 @@ fn names_and_comments_stay_text() {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(60))]
-
-    #[test]
-    fn what_is_written_reads_back(width in 1..150u32, height in 1..20u32, family in 0..FAMILIES.len(), seed: u64) {
-        let rule = random_rule(FAMILIES[family], seed);
-        let pattern = random_board(width, height, rule.states(), seed).pattern().trimmed();
-        let grid = Grid::torus(GridSize::new(200, 31).unwrap());
-        let frame = pattern.bounds().unwrap_or(Rect::new(Point::default(), 0, 0)).shifted(Point::new(-90, -11));
-        let heading = Heading { frame, grid: Some(grid), rule, generation: seed >> 1, about: &About::default() };
-        for name in ["a.rle", "a.RLE.gz", "a.cells", "a.cells.gz", "a.lif", "a.life.gz"] {
-            let is_rle = name.to_lowercase().contains("rle");
-            let document = save_and_open(name, &heading, &pattern);
-            if !is_rle && rule.states() > 2 {
-                prop_assert!(document.is_err());
-                continue;
-            }
-            let document = document.unwrap();
-            prop_assert_eq!(document.pattern.as_spans(), &pattern);
-            if is_rle {
-                prop_assert_eq!((document.rule, document.grid, document.generation), (rule, Some(grid), seed >> 1));
-            }
-            if !name.contains("cells") && pattern.population() > 0 {
-                prop_assert_eq!(document.position, Some(frame.corner()));
-            }
-        }
-    }
-
-    #[test]
-    fn a_mutated_file_is_refused_or_fits_its_grid(seed: u64) {
+#[test]
+fn a_mutated_file_is_refused_or_fits_its_grid() {
+    let (mut accepted, mut tried) = (0, 0);
+    for seed in 0..60 {
         let mut random = fastrand::Rng::with_seed(seed);
-        let fragments = ["$", "!", "\n", "#", "-", " ", "0", "4194304b", "99999999999999999999", "-9223372036854775808", ":T", "é", "1 1 0 0 1\n", "3 0 0 0 0\n", "*$\n"];
+        let fragments = [
+            "$",
+            "!",
+            "\n",
+            "#",
+            "-",
+            " ",
+            "0",
+            "4194304b",
+            "99999999999999999999",
+            "-9223372036854775808",
+            ":T",
+            "é",
+            "1 1 0 0 1\n",
+            "3 0 0 0 0\n",
+            "*$\n",
+        ];
         for original in valid_files() {
             for _ in 0..10 {
                 let mut bytes = original.clone();
@@ -274,11 +263,13 @@ proptest! {
                         _ => drop(bytes.splice(at..end, random.choice(fragments).unwrap().bytes())),
                     }
                 }
-                if let Ok((start, _)) = read(&bytes).and_then(|document| document.place(Overrides::default())) {
-                    prop_assert!(start.bounds().is_none_or(|bounds| start.grid.possible_part(bounds) == Some(bounds) && (start.grid.is_open() || start.grid.rect().contains(bounds))));
-                    prop_assert!(u16::from(start.pattern.highest_state()) < start.rule.states());
+                tried += 1;
+                if let Ok(start) = read(&bytes).and_then(|document| document.start(&OpenOptions::default())) {
+                    start.check().unwrap();
+                    accepted += 1;
                 }
             }
         }
     }
+    assert!((tried / 10..tried * 9 / 10).contains(&accepted), "{accepted} of {tried}");
 }

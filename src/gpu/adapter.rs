@@ -1,25 +1,63 @@
-//! Finds the adapters of this machine, and chooses one.
+//! Finds the adapters of this machine, and remembers which of them have failed.
+
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
-use wgpu::{Adapter, Backends, DeviceType};
+use parking_lot::Mutex;
+use wgpu::{Adapter, AdapterInfo, Backends, DeviceType};
 
-use crate::support::quoted;
+use crate::support::{Cancelled, quoted};
 
+/// One failure may be chance, as when the machine has slept. After so many, an adapter is given up.
+const MOST_FAILURES: usize = 2;
+
+/// The first thing that went wrong with a device. No result of it is trusted after that.
+pub(super) type Fault = Arc<OnceLock<String>>;
+
+/// Which adapters may be used. A clone shares what is known of them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct GpuChoice {
     /// Part of an adapter's name, or the name of a backend.
     pub adapter: Option<String>,
     /// Ask for no more than every WebGPU device has.
     pub default_limits: bool,
+    /// Each device that has been opened.
+    pub opened: Arc<Mutex<Vec<(AdapterInfo, Fault)>>>,
+}
+
+impl GpuChoice {
+    /// Does some work again whenever a device fails under it. The work opens its own, and so gets the next adapter once
+    /// one has been given up, and an error once all have.
+    pub fn surviving_faults<T>(&self, mut work: impl FnMut() -> Result<T>) -> Result<T> {
+        loop {
+            let earlier = self.faults(|_| true).len();
+            match (work(), self.faults(|_| true).get(earlier)) {
+                (Err(error), Some(fault)) if !error.is::<Cancelled>() => log::warn!("{fault}; starting it again"),
+                (outcome, _) => return outcome,
+            }
+        }
+    }
+
+    /// Lets an adapter fail as often again as a new one may, unless it has been given up.
+    pub fn forgive(&self, adapter: &AdapterInfo) {
+        self.opened.lock().retain(|(info, _)| info != adapter);
+    }
+
+    /// Why an adapter is given up, if it is.
+    pub(super) fn complaint_about(&self, adapter: &AdapterInfo) -> Option<String> {
+        self.faults(|info| info == adapter).into_iter().nth(MOST_FAILURES - 1)
+    }
+
+    fn faults(&self, is_wanted: impl Fn(&AdapterInfo) -> bool) -> Vec<String> {
+        let opened = self.opened.lock();
+        opened.iter().filter(|(info, _)| is_wanted(info)).filter_map(|(_, fault)| fault.get().cloned()).collect()
+    }
 }
 
 pub(crate) fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
     // Checking our own indirect dispatches would add a dispatch to each.
     descriptor.flags = wgpu::InstanceFlags::empty();
-    // After `with_env`, which resets it. Without it, some drivers page to the host or to disk and report nothing.
-    descriptor = descriptor.with_env();
-    descriptor.memory_budget_thresholds.for_resource_creation = Some(90);
-    wgpu::Instance::new(descriptor)
+    wgpu::Instance::new(descriptor.with_env())
 }
 
 /// Every adapter that matches the choice, best first.
@@ -27,7 +65,8 @@ pub(crate) fn adapters(choice: &GpuChoice) -> Result<Vec<Adapter>> {
     matching(&instance(wgpu::InstanceDescriptor::new_without_display_handle()), choice)
 }
 
-fn ranked(instance: &wgpu::Instance) -> Vec<Adapter> {
+/// There is at least one.
+pub(super) fn matching(instance: &wgpu::Instance, choice: &GpuChoice) -> Result<Vec<Adapter>> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(Backends::all()));
     adapters.sort_by_key(|adapter| {
         let info = adapter.get_info();
@@ -37,11 +76,6 @@ fn ranked(instance: &wgpu::Instance) -> Vec<Adapter> {
             info.backend == wgpu::Backend::Gl,
         )
     });
-    adapters
-}
-
-fn matching(instance: &wgpu::Instance, choice: &GpuChoice) -> Result<Vec<Adapter>> {
-    let mut adapters = ranked(instance);
     if adapters.is_empty() {
         bail!("no graphics adapter was found; install a Vulkan driver, such as Debian's mesa-vulkan-drivers");
     }
@@ -56,27 +90,4 @@ fn matching(instance: &wgpu::Instance, choice: &GpuChoice) -> Result<Vec<Adapter
         }
     }
     Ok(adapters)
-}
-
-pub(super) fn choose(
-    instance: &wgpu::Instance,
-    choice: &GpuChoice,
-    surface: Option<&wgpu::Surface>,
-) -> Result<Adapter> {
-    let adapters = matching(instance, choice)?;
-    let lack = |adapter: &Adapter| {
-        let computes = adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
-        let presents = surface.is_none_or(|surface| adapter.is_surface_supported(surface));
-        [(computes, "has no compute shaders"), (presents, "cannot draw to this display")]
-            .into_iter()
-            .find(|need| !need.0)
-    };
-    match (adapters.iter().find(|adapter| lack(adapter).is_none()), lack(&adapters[0])) {
-        (Some(adapter), _) => Ok(adapter.clone()),
-        (None, lack) => bail!(
-            "the adapter {} {}; choose another with --adapter",
-            adapters[0].get_info().name,
-            lack.unwrap_or_default().1
-        ),
-    }
 }

@@ -1,13 +1,14 @@
 //! An open device: its resources, its queue, and its faults as errors.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use parking_lot::Mutex;
 use wgpu::{Adapter, AdapterInfo, Backends};
 
-use super::adapter::{GpuChoice, choose, instance};
+use super::adapter::{Fault, GpuChoice, instance, matching};
 use super::hardware::{Hardware, Make};
 use super::memory::MemoryBudget;
 
@@ -19,8 +20,9 @@ pub(crate) struct Gpu {
     pub limits: wgpu::Limits,
     pub hardware: Hardware,
     pub memory: MemoryBudget,
-    /// The first thing that went wrong. No result is trusted after it.
-    fault: Arc<OnceLock<String>>,
+    /// A sentence on why a better adapter is not in use, if one is not.
+    pub passed_over: Option<String>,
+    fault: Fault,
     /// Held for each submission.
     submitting: Mutex<()>,
 }
@@ -36,9 +38,31 @@ impl Gpu {
         on(Backends::PRIMARY).or_else(|_| on(Backends::all()))
     }
 
+    /// On the best adapter that works.
     pub fn open(instance: &wgpu::Instance, choice: &GpuChoice, surface: Option<&wgpu::Surface>) -> Result<Arc<Self>> {
-        let adapter = choose(instance, choice, surface)?;
-        let info = adapter.get_info();
+        let mut first_refusal = None;
+        for adapter in matching(instance, choice)? {
+            let name = adapter.get_info().name;
+            match Self::open_on(adapter, choice, surface) {
+                Ok(gpu) => {
+                    let passed_over =
+                        first_refusal.map(|refusal| format!("{refusal}, so {name} is used, on {}", gpu.info.backend));
+                    passed_over.iter().for_each(|sentence| log::warn!("{sentence}"));
+                    return Ok(Arc::new(Self { passed_over, ..gpu }));
+                }
+                Err(why) => first_refusal = first_refusal.or(Some(format!("the adapter {name} {why}"))),
+            }
+        }
+        bail!("{}; `torus-life adapters` lists any others", first_refusal.unwrap_or_default())
+    }
+
+    fn open_on(adapter: Adapter, choice: &GpuChoice, surface: Option<&wgpu::Surface>) -> Result<Self> {
+        let computes = adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
+        ensure!(computes, "has no compute shaders");
+        ensure!(surface.is_none_or(|surface| adapter.is_surface_supported(surface)), "cannot draw to this display");
+        if let Some(complaint) = choice.complaint_about(&adapter.get_info()) {
+            bail!("keeps failing ({complaint})");
+        }
         let (required_features, limits) = if choice.default_limits {
             (wgpu::Features::empty(), wgpu::Limits::default())
         } else {
@@ -54,17 +78,18 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .map_err(|error| anyhow!("the adapter {} cannot be opened: {error}", info.name))?;
+            .map_err(|error| anyhow!("cannot be opened ({error})"))?;
 
         let gpu = Self::on(adapter, device, queue);
         let (on_loss, on_error) = (gpu.fault.clone(), gpu.fault.clone());
-        gpu.device.set_device_lost_callback(move |reason, _| {
-            drop(on_loss.set(format!("the GPU device was lost ({reason:?})")))
+        gpu.device.set_device_lost_callback(move |_, message| {
+            drop(on_loss.set(format!("the GPU device was lost: {message}")))
         });
         gpu.device.on_uncaptured_error(Arc::new(move |error| {
             drop(on_error.set(format!("the GPU failed: {}", one_line(&error))))
         }));
-        Ok(Arc::new(gpu))
+        choice.opened.lock().push((gpu.info.clone(), gpu.fault.clone()));
+        Ok(gpu)
     }
 
     /// On a device that is open already. Its faults are its owner's to handle.
@@ -72,7 +97,8 @@ impl Gpu {
         let (info, limits) = (adapter.get_info(), device.limits());
         Self {
             hardware: Hardware::of(&info, &device),
-            memory: MemoryBudget::of(&info),
+            memory: MemoryBudget::of(&adapter),
+            passed_over: None,
             adapter,
             device,
             queue,
@@ -92,8 +118,9 @@ impl Gpu {
         self.hardware.make == Make::Software
     }
 
-    pub(super) fn fail(&self, fault: &str) {
-        self.fault.get_or_init(|| fault.to_owned());
+    /// From now on it is not trusted, and its owner moves to another device.
+    pub fn fail(&self, fault: &str) -> anyhow::Error {
+        anyhow!("{}", self.fault.get_or_init(|| fault.to_owned()))
     }
 
     pub fn check(&self) -> Result<()> {
@@ -109,7 +136,7 @@ impl Gpu {
         self.check()?;
         // wgpu reports a device that is lost during the poll by panicking.
         if !matches!(catch_unwind(AssertUnwindSafe(|| self.device.poll(kind))), Ok(Ok(_))) {
-            self.fail("the GPU device was lost");
+            return Err(self.fail("the GPU device was lost"));
         }
         self.check()
     }
@@ -141,6 +168,15 @@ impl Gpu {
     pub fn submit(&self, commands: impl IntoIterator<Item = wgpu::CommandBuffer>) -> wgpu::SubmissionIndex {
         let _submitting = self.submitting.lock();
         self.queue.submit(commands)
+    }
+
+    /// How long some commands take, with nothing else on the queue.
+    pub fn time(&self, commands: wgpu::CommandBuffer) -> Result<Duration> {
+        self.without_submissions(|| {
+            self.wait(None)?;
+            let started = Instant::now();
+            self.wait(Some(self.queue.submit([commands]))).map(|()| started.elapsed())
+        })
     }
 
     /// Keeps other threads from submitting during work that needs an idle GPU.

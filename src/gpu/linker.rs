@@ -1,6 +1,8 @@
-//! Puts a whole shader together from its modules. WGSL has no imports, so ours has three directives:
+//! Puts a whole shader together from its modules. WGSL has no imports, so ours has these directives:
 //!
 //! - `#import NAME` brings in a module, once however often it is named.
+//! - `#import NAME as ALIAS with OLD = NEW` stands in for generics. It brings in a second copy of a module, and of all
+//!   that this needs, in which the module `NEW` takes the place of `OLD`. The copy's `f` is written `ALIAS::f`.
 //! - `#const NAME` declares a constant whose value the host gives.
 //! - `#repeat INDEX COUNT` writes the lines up to `#end` as often as the constant `COUNT` says,
 //!   with 0u, 1u and so on in place of `INDEX`.
@@ -17,6 +19,9 @@ macro_rules! shader_files {
     };
 }
 pub(crate) use shader_files;
+
+/// What `::` becomes, since WGSL has no namespaces.
+const ALIAS_JOINT: &str = "__";
 
 #[derive(Clone, Default)]
 pub(crate) struct Linker {
@@ -66,11 +71,6 @@ impl Linker {
         self
     }
 
-    /// The text of a module that is known to be there.
-    pub fn module(&self, name: &str) -> &str {
-        &self.modules[name]
-    }
-
     pub fn link(&self, root: &str) -> Result<Linked> {
         let mut linked = Linked::default();
         let (name, _) = self.modules.get_key_value(root).with_context(|| format!("there is no shader {root}"))?;
@@ -95,6 +95,11 @@ impl Linker {
                     let (name, _) = self.modules.get_key_value(name).with_context(|| unknown(name))?;
                     self.include(name, linked)?;
                 }
+                ["#import", name, "as", alias, "with", old, "=", new] => {
+                    let [name, old] =
+                        [name, old].map(|name| self.modules.get_key_value(name).with_context(|| unknown(name)));
+                    self.include_copy(name?.0, alias, old?.0, new, linked)?;
+                }
                 ["#const", name] => {
                     let (name, value) = constant(name)?;
                     if linked.included.insert(name) {
@@ -110,10 +115,47 @@ impl Linker {
                     }
                     lines = &lines[end + 1..];
                 }
-                _ => linked.push(line, (module, number)),
+                _ => linked.push(&line.replace("::", ALIAS_JOINT), (module, number)),
             }
         }
         Ok(())
+    }
+
+    /// The two copies share their constants, and the modules that do not depend on `old`.
+    fn include_copy(
+        &self,
+        module: &'static str,
+        alias: &str,
+        old: &'static str,
+        new: &str,
+        linked: &mut Linked,
+    ) -> Result<()> {
+        self.include(module, linked)?;
+        let shared = linked.included.iter().copied().filter(|name| !self.depends_on(name, old));
+        let mut copy = Linked { included: shared.collect(), ..Linked::default() };
+        self.clone().with_module(old, format!("#import {new}")).include(module, &mut copy)?;
+
+        let ends_a_name = |c: char| !c.is_alphanumeric() && c != '_';
+        let declarations = copy.text.lines().filter_map(|line| {
+            ["fn ", "struct ", "alias "]
+                .iter()
+                .find_map(|keyword| line.strip_prefix(keyword)?.split(ends_a_name).next())
+        });
+        let declared: HashSet<&str> = declarations.collect();
+        let qualified = |word: &str| match declared.contains(word.trim_end_matches(ends_a_name)) {
+            true => format!("{alias}{ALIAS_JOINT}{word}"),
+            false => word.to_owned(),
+        };
+        for (line, &origin) in copy.text.lines().zip(&copy.origins) {
+            linked.push(&line.split_inclusive(ends_a_name).map(qualified).collect::<String>(), origin);
+        }
+        Ok(())
+    }
+
+    fn depends_on(&self, module: &str, other: &str) -> bool {
+        let lines = self.modules.get(module).into_iter().flat_map(|text| text.lines());
+        module == other
+            || lines.filter_map(|line| line.strip_prefix("#import ")).any(|name| self.depends_on(name.trim(), other))
     }
 }
 
@@ -147,5 +189,19 @@ mod tests {
         assert_eq!(linked.text, "const N = 2u;\nshared\nother\nf(0u, 0u);\nf(0u, 1u);\nf(1u, 0u);\nf(1u, 1u);\nlast\n");
         assert_eq!([2, 5, 8].map(|line| linked.origin(line).unwrap()), [("a/shared", 2), ("main", 6), ("main", 9)]);
         assert_eq!(linker.link("a/broken").err().unwrap().to_string(), "broken.wgsl, line 2: there is no missing");
+    }
+
+    #[test]
+    fn a_second_copy_has_names_of_its_own_and_shares_what_does_not_differ() {
+        let linker = Linker::default().with_files(&[
+            ("main", "#import twice as small with wide = narrow\nsmall::twice(1)"),
+            ("twice", "#import wide\n#import same\nfn twice(a: Word) { same(); }"),
+            ("same", "fn same() {}"),
+            ("wide", "alias Word = vec4u;"),
+            ("narrow", "alias Word = u32;"),
+        ]);
+        let text = linker.link("main").unwrap().text;
+        let copy = "alias small__Word = u32;\nfn small__twice(a: small__Word) { same(); }\nsmall__twice(1)\n";
+        assert_eq!(text, format!("alias Word = vec4u;\nfn same() {{}}\nfn twice(a: Word) {{ same(); }}\n{copy}"));
     }
 }

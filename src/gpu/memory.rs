@@ -1,16 +1,22 @@
-//! Keeps large textures within a budget. A GPU that shares the host's memory pages it out, or fails
-//! in silence, long before it reports that it has none.
+//! Keeps large textures within a budget. A GPU pages its memory out, or fails in silence, long before it reports that
+//! it has none. Nothing else is checked: a frame's small buffers must never be refused because the budget has fallen.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Result, ensure};
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-use crate::support::byte_size;
+use super::driver_budget::{DriverBudget, driver_budget};
+use crate::support::{byte_size, host_memory};
+
+/// So little is had whatever the driver offers, since the kernels are checked on grids of their own.
+const ALWAYS_GRANTED: u64 = 2 << 20;
 
 pub(crate) struct MemoryBudget {
-    pub limit: u64,
+    /// For a GPU that shares the host's memory.
+    host_limit: u64,
+    /// One whose driver's budget can be trusted.
+    adapter: Option<wgpu::Adapter>,
     reserved: Arc<AtomicU64>,
 }
 
@@ -21,31 +27,34 @@ pub(crate) struct Reservation {
 }
 
 impl MemoryBudget {
-    pub fn new(limit: u64) -> Self {
-        Self { limit, reserved: Arc::default() }
+    pub fn new(host_limit: u64) -> Self {
+        Self { host_limit, adapter: None, reserved: Arc::default() }
     }
 
-    pub(super) fn of(info: &wgpu::AdapterInfo) -> Self {
-        // Vulkan and Direct3D keep a budget of their own for a card's memory; see `adapter::instance`.
-        if info.device_type == wgpu::DeviceType::DiscreteGpu && info.backend != wgpu::Backend::Metal {
-            return Self::new(u64::MAX);
-        }
-        Self::new(total_memory() / 4 * 3)
+    pub(super) fn of(adapter: &wgpu::Adapter) -> Self {
+        let info = adapter.get_info();
+        let is_a_card = info.device_type == wgpu::DeviceType::DiscreteGpu;
+        // Other integrated GPUs report only the little that is set aside for them, and can use far more.
+        let adapter = (is_a_card || info.backend == wgpu::Backend::Metal).then(|| adapter.clone());
+        Self { adapter, ..Self::new(if is_a_card { u64::MAX } else { host_memory() / 4 * 3 }) }
     }
 
     pub fn reserved(&self) -> u64 {
         self.reserved.load(Ordering::Relaxed)
     }
 
+    /// What can still be reserved.
+    pub fn free(&self) -> u64 {
+        let left = |DriverBudget { offered, used }| (offered / 10 * 9).saturating_sub(used.max(self.reserved()));
+        let by_driver = self.adapter.as_ref().and_then(driver_budget).map_or(u64::MAX, left);
+        self.host_limit.saturating_sub(self.reserved()).min(by_driver.max(ALWAYS_GRANTED))
+    }
+
     pub fn reserve(&self, bytes: u64) -> Result<Reservation> {
-        let before = self.reserved.fetch_add(bytes, Ordering::Relaxed);
-        let reservation = Reservation { bytes, reserved: self.reserved.clone() };
-        ensure!(
-            before + bytes <= self.limit,
-            "{} of its memory can be had",
-            byte_size(self.limit.saturating_sub(before))
-        );
-        Ok(reservation)
+        let free = self.free();
+        ensure!(bytes <= free, "{} of its memory can be had", byte_size(free));
+        self.reserved.fetch_add(bytes, Ordering::Relaxed);
+        Ok(Reservation { bytes, reserved: self.reserved.clone() })
     }
 }
 
@@ -53,11 +62,4 @@ impl Drop for Reservation {
     fn drop(&mut self) {
         self.reserved.fetch_sub(self.bytes, Ordering::Relaxed);
     }
-}
-
-/// The host's, or its container's.
-pub(crate) fn total_memory() -> u64 {
-    let wanted = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
-    let Ok(system) = System::new_with_specifics(wanted) else { return u64::MAX };
-    system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory)
 }

@@ -1,7 +1,9 @@
 //! The graphics device, its shaders and its submissions. Nothing here knows of Life.
 
 mod adapter;
+mod compiler;
 mod device;
+mod driver_budget;
 mod hardware;
 mod linker;
 mod machine;
@@ -14,17 +16,17 @@ mod receipts;
 pub(crate) mod testing;
 
 pub(crate) use adapter::{GpuChoice, adapters, instance};
+pub(crate) use compiler::{Compiler, is_compiling};
 pub(crate) use device::Gpu;
 pub(crate) use hardware::{Hardware, Make};
 pub(crate) use linker::{Linked, Linker, file_name, shader_files};
+pub(crate) use machine::Machine;
+#[cfg(test)]
+pub(crate) use memory::MemoryBudget;
+pub(crate) use memory::Reservation;
 pub(crate) use pacer::{Pacer, Submission};
 pub(crate) use program::{
     Bound, GROUP, GROUPS_PER_ROW, Program, Resource, ShaderSource, Slot, bind, folded, shader_struct,
 };
 pub(crate) use readback::{Readback, Readbacks};
 pub(crate) use receipts::Receipts;
-
-pub(crate) use machine::Machine;
-#[cfg(test)]
-pub(crate) use memory::MemoryBudget;
-pub(crate) use memory::{Reservation, total_memory};

@@ -89,8 +89,10 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
     }
 
     pub fn wait_for_room(&mut self) -> Result<()> {
+        // A frame should not wait behind two submissions that each had to be far over the budget.
+        let is_long = self.unfinished.back().is_some_and(|last| last.units > 2 * self.budget(last.work));
         // lavapipe waits for the last submission inside the next, with wgpu's queue locked against every other thread.
-        self.wait_until(if self.gpu.is_software() { 0 } else { MOST_UNFINISHED - 1 })
+        self.wait_until(if is_long || self.gpu.is_software() { 0 } else { MOST_UNFINISHED - 1 })
     }
 
     pub fn wait_for_all(&mut self) -> Result<()> {

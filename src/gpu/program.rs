@@ -1,7 +1,7 @@
 //! Turns WGSL text into pipelines, and binds and dispatches them.
 
 use anyhow::{Context, Result};
-use wgpu::{BindingResource, BindingType, BufferBindingType, TextureFormat, TextureViewDimension};
+use wgpu::{BindingResource, BindingType, BufferBindingType, ShaderRuntimeChecks, TextureFormat, TextureViewDimension};
 
 use super::device::Gpu;
 
@@ -28,7 +28,7 @@ pub(crate) const GROUP: u32 = 64;
 pub(crate) const GROUPS_PER_ROW: u32 = 32768;
 
 /// What a binding holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Slot {
     Uniform,
     WordArray,
@@ -66,16 +66,22 @@ impl Slot {
 }
 
 /// A whole shader, its entry point, and its bindings in order.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct ShaderSource {
     pub label: &'static str,
     pub text: String,
     pub entry: &'static str,
     pub slots: Vec<Slot>,
+    is_checked: bool,
 }
 
 impl ShaderSource {
-    pub fn compute(&self, gpu: &Gpu) -> Result<Program> {
-        self.compute_from(gpu, || gpu.device.create_shader_module(self.descriptor()))
+    pub fn new(label: &'static str, text: String, slots: &[Slot]) -> Self {
+        Self { label, text, entry: "main", slots: slots.to_vec(), is_checked: true }
+    }
+
+    pub fn entered_at(self, entry: &'static str) -> Self {
+        Self { entry, ..self }
     }
 
     /// Leaves out naga's loop counters and bounds checks, which keep a step kernel out of registers.
@@ -83,11 +89,13 @@ impl ShaderSource {
     /// # Safety
     ///
     /// Every loop of the shader must end, and every index must be in bounds.
-    pub unsafe fn compute_unchecked(&self, gpu: &Gpu) -> Result<Program> {
-        // SAFETY: the caller vouches for the shader.
-        self.compute_from(gpu, || unsafe {
-            gpu.device.create_shader_module_trusted(self.descriptor(), wgpu::ShaderRuntimeChecks::unchecked())
-        })
+    pub unsafe fn unchecked(self) -> Self {
+        Self { is_checked: false, ..self }
+    }
+
+    /// For a shader that nothing can take the place of, so a device that refuses it has failed.
+    pub fn compute(&self, gpu: &Gpu) -> Result<Program> {
+        self.try_compute(gpu).map_err(|error| gpu.fail(&format!("{error:#}")))
     }
 
     pub fn descriptor(&self) -> wgpu::ShaderModuleDescriptor<'_> {
@@ -115,14 +123,19 @@ impl ShaderSource {
         })
     }
 
-    fn compute_from(&self, gpu: &Gpu, module: impl FnOnce() -> wgpu::ShaderModule) -> Result<Program> {
+    pub fn try_compute(&self, gpu: &Gpu) -> Result<Program> {
+        let checks = if self.is_checked { ShaderRuntimeChecks::checked() } else { ShaderRuntimeChecks::unchecked() };
+        // Each shader writes its workgroup's memory before it reads that, and zeroing it takes DXC seconds to compile.
+        let compilation_options =
+            wgpu::PipelineCompilationOptions { zero_initialize_workgroup_memory: false, ..Default::default() };
         let pipeline = gpu.attempt(|| {
             gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(self.label),
-                module: &module(),
+                // SAFETY: checks are left out only where the caller of `unchecked` has vouched for the shader.
+                module: &unsafe { gpu.device.create_shader_module_trusted(self.descriptor(), checks) },
                 layout: Some(&self.layout(gpu, wgpu::ShaderStages::COMPUTE)),
                 entry_point: Some(self.entry),
-                compilation_options: Default::default(),
+                compilation_options,
                 cache: None,
             })
         });

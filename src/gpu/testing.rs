@@ -18,7 +18,7 @@ pub(crate) fn gpu() -> Arc<Gpu> {
 
 /// A device that no other test uses.
 pub(crate) fn own_gpu() -> Arc<Gpu> {
-    Gpu::headless(&GpuChoice { adapter: std::env::var("TORUS_LIFE_ADAPTER").ok(), default_limits: false }).unwrap()
+    Gpu::headless(&GpuChoice { adapter: std::env::var("TORUS_LIFE_ADAPTER").ok(), ..GpuChoice::default() }).unwrap()
 }
 
 pub(crate) trait ShaderStruct: Sized {

@@ -20,7 +20,7 @@ pub(crate) struct PastJournal {
     pub path: PathBuf,
     pub summary: String,
     pub modified: SystemTime,
-    /// False for a world that was only opened and watched.
+    /// False for a soup or a file that was only opened and watched.
     pub has_edits: bool,
 }
 

@@ -11,7 +11,6 @@ use super::snapshots::{Restored, Schedule, restore, take_snapshot};
 use super::store::{Store, Stored};
 use super::writer::Journal;
 use crate::engine::Engine;
-use crate::formats::TOO_LARGE_FOR_A_TORUS;
 use crate::support::Watch;
 use crate::world::{Change, History, World};
 
@@ -45,10 +44,7 @@ impl Session {
         let mut notes = Vec::new();
         self.journal = match opening {
             Opening::New(first, store) => {
-                let asked = first.grid();
-                self.world.begin(first, watch)?;
-                let first = self.world.history().change(0)?;
-                notes.extend((first.grid() != asked).then(|| TOO_LARGE_FOR_A_TORUS.to_owned()));
+                self.world.begin(first.clone(), watch)?;
                 self.schedule = Schedule::after(None, &self.world);
                 let journal = store.map(|store| Journal::start(store, None, self.health.clone()));
                 journal.inspect(|journal| journal.send(Entry::Command(first.into(), self.world.generation())))

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::entry::{Entry, Snapshot};
 use super::store::Store;
 use super::writer::Journal;
-use crate::engine::EngineKind;
+use crate::engine::Details;
 use crate::life::PatternBuilder;
 use crate::support::{Cancelled, Watch};
 use crate::world::{Checkpoint, History, Moment, Playhead, World};
@@ -73,7 +73,7 @@ impl Schedule {
 
 /// An estimate, from packing a tree, or from reading back the grid and packing its cells.
 fn snapshot_time(world: &mut World, watch: Watch) -> Result<Duration> {
-    if world.details().engine == EngineKind::HashLife {
+    if world.cells().gpu().is_none() {
         return Ok(Duration::from_nanos(8 * world.cells().tree(None, watch)?.bytes()));
     }
     let population = world.cells().count(None, watch)?.population.min(2 * u128::from(MOST_SNAPSHOT_CELLS)) as u64;
@@ -83,8 +83,9 @@ fn snapshot_time(world: &mut World, watch: Watch) -> Result<Duration> {
 
 pub(super) fn take_snapshot(world: &mut World, journal: &Journal, watch: Watch) -> Result<()> {
     let Some(moment) = world.playhead().at() else { return Ok(()) };
-    let (grid, rule) = (world.details().extent, world.position().rule);
-    if world.details().engine == EngineKind::HashLife {
+    let (Details { extent: grid, area, .. }, rule) = (world.details(), world.info().rule);
+    // Rows are counted from the corner of a grid about the origin, and a tree can lie anywhere.
+    if world.cells().gpu().is_none() || area != grid.rect() {
         journal.send(Entry::SnapshotPart(0, world.cells().tree(None, watch)?.into()));
         journal.send(Entry::Snapshot(Snapshot { moment, grid, rule, parts: 1 }));
         return Ok(());

@@ -92,14 +92,28 @@ impl Store {
         }
     }
 
-    /// The bookmark, and whether any change does more than start a run. This fails while the journal is being written.
+    /// The bookmark, and whether it holds anything that cannot be had elsewhere: an edit, or the only copy of a
+    /// pattern. This fails while the journal is being written.
     pub(super) fn peek(path: &Path) -> Result<(Option<Bookmark>, bool)> {
-        // The first row starts a run, and is passed over because it can be huge.
-        const HAS_EDITS: &str = r#"SELECT EXISTS (SELECT 1 FROM commands WHERE id > 1 AND json GLOB '{"change":*'
-            AND json NOT GLOB '{"change":{"soup":*' AND json NOT GLOB '{"change":{"load":*')"#;
         let store = Self::connect(path, OpenFlags::empty())?;
-        let has_edits = store.format()? > 0 && store.connection.query_row(HAS_EDITS, [], |row| row.get(0))?;
-        Ok((store.bookmark().unwrap_or_default(), has_edits))
+        let has_work = store.format()? > 0 && store.has_work()?;
+        Ok((store.bookmark().unwrap_or_default(), has_work))
+    }
+
+    fn has_work(&self) -> Result<bool> {
+        const CHANGE: &str = r#"{"change":"#;
+        const REPEATABLE: [&str; 2] = [r#"{"change":{"soup":"#, r#"{"change":{"load":{"has_another_copy":true"#];
+        let mut statement = self.connection.prepare("SELECT id FROM commands")?;
+        for id in statement.query_map([], |row| row.get(0))? {
+            // A row can be huge, so only its start is read.
+            let mut start = [0; 64];
+            self.connection.blob_open(rusqlite::MAIN_DB, "commands", "json", id?, true)?.read_at(&mut start, 0)?;
+            if start.starts_with(CHANGE.as_bytes()) && !REPEATABLE.iter().any(|kind| start.starts_with(kind.as_bytes()))
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     pub(super) fn is_in_use(error: &anyhow::Error) -> bool {

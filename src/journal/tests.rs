@@ -9,8 +9,8 @@ use super::session::Opening;
 use super::writer::Journal;
 use super::*;
 use crate::engine::testing::{board_of, test_engine, tuned_engine};
-use crate::engine::{Engine, HashLife, Position, Tuning};
-use crate::formats::Overrides;
+use crate::engine::{Engine, HashLife, Tuning, WorldInfo};
+use crate::formats::start_of;
 use crate::gpu::testing::own_gpu;
 use crate::life::testing::random_board;
 use crate::life::{Cells, Density, GreyPicture, Grid, Point, Rect, Soup, SoupShape, Terrain, Transform};
@@ -99,8 +99,7 @@ fn a_snapshot_of_many_parts_reads_back() {
 fn a_snapshot_of_a_tree_reads_back_with_its_past() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.journal");
-    let gun = crate::formats::read(include_bytes!("../../assets/patterns/gosper-gun.rle")).unwrap();
-    let first = Change::Load(gun.place(Overrides::AS_IN_GOLLY).unwrap().0);
+    let first = Change::Load(start_of(include_bytes!("../../assets/patterns/gosper-gun.rle")));
     let session = || Session::new(Box::new(HashLife::new(1 << 26)));
     let mut recorded = session();
     recorded.open(Opening::New(first, Some(empty_store(&path))), UNWATCHED).unwrap();
@@ -273,7 +272,7 @@ fn no_bad_bit_in_a_snapshot_changes_the_world_or_spoils_the_journal() {
 /// The commands of `tests/format-1.journal`, one of every kind.
 fn commands_of_format_1() -> Vec<Command> {
     let file = b"#CXRLE Pos=-9,4 Gen=7\n#N Acorn\n#C A comment\nx = 7, y = 3, rule = B3/S23:T150,70\nbo$3bo$2o2b3o!";
-    let start = crate::formats::read(file).unwrap().place(Default::default()).unwrap().0;
+    let start = crate::formats::Start { has_another_copy: false, ..start_of(file) };
     let rect = Rect::new(Point::new(60, 25), 30, 20);
     let grid = Grid { size: "160x80".parse().unwrap(), edges: crate::life::Edges::Dead };
     let pattern = Arc::new(random_board(9, 9, 4, 1).pattern());
@@ -328,7 +327,7 @@ fn a_journal_of_format_1_opens() {
     // It goes on in the present format, which can hold a soup's picture.
     let picture = Arc::new(GreyPicture::new([2, 1], vec![255, 60]).unwrap());
     let shape = SoupShape { terrain: Terrain::Picture(picture), symmetry: "D2_+2".parse().unwrap() };
-    let Position { grid, rule, .. } = session.world.position();
+    let WorldInfo { grid, rule, .. } = session.world.info();
     apply(&mut session, [Change::Soup { grid, rule, soup: Soup { seed: 1, density: Density::DEFAULT }, shape }.into()]);
     let expected = board_of(session.world.cells());
     session.close().unwrap();
@@ -339,4 +338,20 @@ fn a_journal_of_format_1_opens() {
     session.close().unwrap();
     let file = rusqlite::Connection::open(&path).unwrap();
     assert_eq!(file.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0)).unwrap(), 2);
+}
+
+#[test]
+fn the_only_copy_of_a_pattern_counts_as_work() {
+    let folder = tempfile::tempdir().unwrap();
+    let load = |has_another_copy| Change::Load(crate::formats::Start { has_another_copy, ..start_of("3o!") });
+    let cases =
+        [(vec![load(true), soup("8", 1)], false), (vec![load(false)], true), (vec![soup("8", 1), load(false)], true)];
+    for (number, (changes, is_work)) in cases.into_iter().enumerate() {
+        let path = folder.path().join(number.to_string());
+        let entries = Vec::from_iter(changes.into_iter().map(|change| Entry::Command(change.into(), 0)));
+        empty_store(&path).write(&entries).unwrap();
+        assert_eq!(PastJournal::at(&path).unwrap().has_edits, is_work, "{number}");
+    }
+    let pasted = crate::formats::open_world(crate::formats::Source::Clipboard("3o!".to_owned()), &Default::default());
+    assert!(!pasted.unwrap().start.has_another_copy);
 }

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::cell_list::{Cell, CellList};
 use super::grid::{MAX_SIDE, Rect};
+use super::orientation::Orientation;
 use crate::support::{counted, quoted};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
@@ -14,7 +15,7 @@ const LONGEST_SHAPE: usize = 1280;
 const MOST_CELLS: usize = 10_000_000;
 
 /// The code of an object that goes through these phases. `orientations` are those that the rule does not tell apart.
-pub(crate) fn apgcode(phases: &[CellList], moves: bool, orientations: &[u32]) -> String {
+pub(crate) fn apgcode(phases: &[CellList], moves: bool, orientations: &[Orientation]) -> String {
     let (letter, number) = match phases {
         _ if moves => ('q', phases.len()),
         [still] => ('s', still.len()),
@@ -28,14 +29,14 @@ pub(crate) fn apgcode(phases: &[CellList], moves: bool, orientations: &[u32]) ->
 }
 
 /// The shortest spelling of one phase in extended Wechsler form, unless it is too large.
-pub(crate) fn shape_code(cells: &CellList, orientations: &[u32]) -> Option<String> {
+pub(crate) fn shape_code(cells: &CellList, orientations: &[Orientation]) -> Option<String> {
     let Some(bounds) = cells.bounds() else { return Some("0".to_owned()) };
     let spellings =
         orientations.iter().filter(|_| bounds.padded(1).area() <= LARGEST_AREA).map(|&way| spell(cells, bounds, way));
     spellings.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).filter(|shape| shape.len() <= LONGEST_SHAPE)
 }
 
-fn spell(cells: &CellList, bounds: Rect, orientation: u32) -> String {
+fn spell(cells: &CellList, bounds: Rect, orientation: Orientation) -> String {
     let corners = [bounds.corner(), bounds.end().offset(-1, -1)];
     let [first, last] =
         corners.map(|corner| Cell::live(corner.x as i32, corner.y as i32).oriented(orientation).point());
@@ -138,12 +139,18 @@ mod tests {
             (0, 10, "1zz1"),
         ] {
             let cells: CellList = [Cell::live(0, 0), Cell::live(x, y)].into_iter().collect();
-            assert_eq!(shape_code(&cells, &[0]).unwrap(), shape);
+            assert_eq!(shape_code(&cells, &[Orientation::UNCHANGED]).unwrap(), shape);
             assert_eq!(decode_apgcode(&format!("XS2_{shape}")).unwrap(), cells);
         }
         assert_eq!(decode_apgcode("xq4_153").unwrap().pattern(), picture("ooo ..o .o."));
         let wide: CellList = [Cell::live(0, 0), Cell::live(300, 300)].into_iter().collect();
-        assert_eq!([apgcode(&[wide], false, &[0]), apgcode(&[CellList::default()], false, &[0])], ["ov_s2", "xs0_0"]);
+        assert_eq!(
+            [
+                apgcode(&[wide], false, &[Orientation::UNCHANGED]),
+                apgcode(&[CellList::default()], false, &[Orientation::UNCHANGED])
+            ],
+            ["ov_s2", "xs0_0"]
+        );
     }
 
     #[test]

@@ -1,9 +1,9 @@
 //! Small patterns on an endless plane, as plain lists of cells.
 
 use super::grid::{Point, Rect};
+use super::orientation::Orientation;
 use super::pattern::{Pattern, Span};
-use super::rule::Conversion;
-use super::rule::Rule;
+use super::rule::{BOUNDARY, Rule};
 
 /// Cells sort in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,10 +31,10 @@ impl Cell {
         Self { x: self.x + x, y: self.y + y, ..self }
     }
 
-    /// One of the eight ways to flip and turn it about the origin.
-    pub fn oriented(self, orientation: u32) -> Self {
-        let (x, y) = if orientation & 4 != 0 { (self.y, self.x) } else { (self.x, self.y) };
-        Self { x: if orientation & 1 != 0 { -x } else { x }, y: if orientation & 2 != 0 { -y } else { y }, ..self }
+    /// Flipped and turned about the origin.
+    pub fn oriented(self, orientation: Orientation) -> Self {
+        let [x, y] = orientation.apply([self.x, self.y]);
+        Self { x, y, ..self }
     }
 }
 
@@ -75,7 +75,7 @@ impl CellList {
         self.shifted(self.bounds().map_or([0; 2], |bounds| [-bounds.x as i32, -bounds.y as i32]))
     }
 
-    pub fn oriented(&self, orientation: u32) -> Self {
+    pub fn oriented(&self, orientation: Orientation) -> Self {
         self.iter().map(|cell| cell.oriented(orientation)).collect()
     }
 
@@ -83,15 +83,10 @@ impl CellList {
         Self(self.iter().copied().filter(|&cell| is_kept(cell)).collect())
     }
 
-    /// The live cells alone, if the rule is History or Super.
-    pub fn unmarked(&self, rule: Rule) -> Self {
-        let conversion = Conversion::between(rule, rule.unmarked());
-        Self(
-            self.iter()
-                .map(|cell| Cell { state: conversion.apply(cell.state), ..*cell })
-                .filter(|cell| cell.state != 0)
-                .collect(),
-        )
+    /// Under History and Super, only what decides which cells live: the live ones in state 1, and the boundaries.
+    pub fn without_marks(&self, rule: Rule) -> Self {
+        let bare = |state: u8| if rule.has_marks() && state != BOUNDARY { state % 2 } else { state };
+        Self(self.iter().map(|&cell| Cell { state: bare(cell.state), ..cell }).filter(|cell| cell.state != 0).collect())
     }
 
     pub fn holds(&self, cell: Cell) -> bool {

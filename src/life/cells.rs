@@ -6,8 +6,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::grid::{MAX_SIDE, Point, Rect};
-use super::pattern::Pattern;
-use super::pattern::Span;
+use super::pattern::{Pattern, Span};
 use super::quadtree::{Quadtree, address};
 use super::rule::Conversion;
 use super::transform::Transform;

@@ -78,33 +78,54 @@ impl Edges {
         }
     }
 
-    /// The cell that is read at a place, if any is. Both count from the top-left cell of a grid of that `size`. Beyond
-    /// a twisted join the place is at most one cell outside.
+    /// The cell that is seen at a place, if any is. Both count from the top-left cell of a grid of that `size`.
     pub fn source(self, size: [i64; 2], place: [i64; 2]) -> Option<[i64; 2]> {
-        let is_outside = [0, 1].map(|axis| !(0..size[axis]).contains(&place[axis]));
-        let clamped = [0, 1].map(|axis| place[axis].clamp(0, size[axis] - 1));
-        let mut moved = place;
+        let copy = [0, 1].map(|axis| place[axis].div_euclid(size[axis]));
+        let cell = self.cell_in_copy(size, copy, [0, 1].map(|axis| place[axis].rem_euclid(size[axis])))?;
+        Some([0, 1].map(|axis| cell[axis].rem_euclid(size[axis])))
+    }
+
+    /// Seen from within, joined edges fill the plane with copies of the grid, some of them mirrored, turned or shifted.
+    /// This is the cell at a place of the copy that lies so many grids across and down, if there is one. After a shift
+    /// the cell is still to be wrapped into the grid.
+    pub fn cell_in_copy(self, size: [i64; 2], copy: [i64; 2], place: [i64; 2]) -> Option<[i64; 2]> {
+        let is_odd = copy.map(|crossings| crossings % 2 != 0);
+        let mirrored = [0, 1].map(|axis| size[axis] - 1 - place[axis]);
+        let mut cell = place;
         match self {
-            _ if is_outside == [false; 2] => {}
-            Self::Cross | Self::Sphere if is_outside == [true; 2] => moved = clamped,
-            Self::Sphere => moved = [clamped[1], clamped[0]],
-            Self::Cross => {
-                let along = usize::from(is_outside[0]);
-                moved[along] = size[along] - 1 - place[along];
+            Self::Sphere => {
+                cell = match is_odd {
+                    [false, false] => place,
+                    [true, false] => [place[1], mirrored[0]],
+                    [false, true] => [mirrored[1], place[0]],
+                    [true, true] => mirrored,
+                }
             }
-            Self::Shifted(axis, shift) => {
-                let (along, across) = (axis as usize, 1 - axis as usize);
-                moved[along] += i64::from(shift) * place[across].div_euclid(size[across]);
+            Self::Cross => cell = [0, 1].map(|axis| if is_odd[1 - axis] { mirrored[axis] } else { place[axis] }),
+            Self::Shifted(axis, shift) => cell[axis as usize] += i64::from(shift) * copy[1 - axis as usize],
+            Self::Klein(axis, is_shifted) if is_odd[1 - axis as usize] => {
+                cell[axis as usize] = mirrored[axis as usize] - i64::from(is_shifted && size[axis as usize] % 2 == 0);
             }
-            Self::Klein(axis, is_shifted) if is_outside[1 - axis as usize] => {
-                let side = size[axis as usize];
-                moved[axis as usize] = side - 1 - i64::from(is_shifted && side % 2 == 0) - place[axis as usize];
-            }
-            Self::Klein(..) => {}
-            _ if (0..2).any(|axis| is_outside[axis] && self.endings()[axis] != Ending::Wraps) => return None,
+            _ if (0..2).any(|axis| copy[axis] != 0 && !self.joins()[axis]) => return None,
             _ => {}
         }
-        Some([0, 1].map(|axis| moved[axis].rem_euclid(size[axis])))
+        Some(cell)
+    }
+
+    /// Where a cell is seen in such a copy, counted from the copy's corner.
+    pub fn place_in_copy(self, size: [i64; 2], [across, down]: [i64; 2], cell: [i64; 2]) -> Option<[i64; 2]> {
+        let opposite = if self == Self::Sphere { [down, across] } else { [-across, -down] };
+        self.cell_in_copy(size, opposite, cell).map(|place| [0, 1].map(|axis| place[axis].rem_euclid(size[axis])))
+    }
+
+    /// Whether a row, and whether a column, goes on somewhere in the grid beyond its ends.
+    pub fn joins(self) -> [bool; 2] {
+        self.endings().map(|ending| ending == Ending::Wraps || self.is_twisted())
+    }
+
+    /// Whether what crosses a join is mirrored or turned.
+    pub fn reorients(self) -> bool {
+        matches!(self, Self::Klein(..) | Self::Cross | Self::Sphere)
     }
 
     /// What such a grid is called.

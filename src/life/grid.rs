@@ -59,6 +59,11 @@ impl Rect {
         Self::new(middle.offset(-(width / 2), -(height / 2)), width, height)
     }
 
+    /// From where it starts and ends along x, and along y.
+    pub fn of_axes([[left, right], [top, bottom]]: [[i64; 2]; 2]) -> Self {
+        Self::new(Point::new(left, top), right - left, bottom - top)
+    }
+
     /// The smallest rectangle that holds both cells.
     pub fn spanning(a: Point, b: Point) -> Self {
         let side = |a: i64, b: i64| a.abs_diff(b).min(i64::MAX as u64 - 1) as i64 + 1;
@@ -115,11 +120,6 @@ impl Rect {
         Self::spanning(Point::new(self.x.min(other.x), self.y.min(other.y)), last)
     }
 
-    /// The narrowest of the four strips between it and a rectangle within it.
-    pub fn margin_round(self, inner: Self) -> i64 {
-        (inner.x - self.x).min(inner.y - self.y).min(self.end().x - inner.end().x).min(self.end().y - inner.end().y)
-    }
-
     pub fn holds(self, cell: Point) -> bool {
         self.contains(Self::new(cell, 1, 1))
     }
@@ -161,6 +161,10 @@ impl GridSize {
 
     pub fn height(self) -> u32 {
         self.height
+    }
+
+    pub fn sides(self) -> [u32; 2] {
+        [self.width, self.height]
     }
 
     pub fn cells(self) -> u64 {
@@ -235,25 +239,23 @@ impl Grid {
         rect.intersection(self.limit(rect, Rect::PLANE))
     }
 
-    /// The same grid, with each endless side long enough to hold a rectangle, if any grid is.
-    pub fn reaching(self, rect: Rect) -> Self {
-        let side = |axis: usize, side: u32| {
-            let reach =
-                rect.along(axis).map(i64::unsigned_abs).into_iter().fold(0, u64::max).min(u64::from(MAX_SIDE) / 2)
-                    as u32;
-            if self.edges.endings()[axis] == Ending::Endless { side.max(2 * reach) } else { side }
-        };
-        Self { size: GridSize { width: side(0, self.size.width), height: side(1, self.size.height) }, ..self }
+    /// Every place that a cell can have.
+    pub fn room(self) -> Rect {
+        self.room_along(Rect::PLANE)
+    }
+
+    /// The grid, but in an endless direction as long as `rect`, and where that is.
+    pub fn room_along(self, rect: Rect) -> Rect {
+        self.limit(self.rect(), rect)
     }
 
     /// Where the cells of `rect` can be. An endless direction takes its limit from `room`.
     fn limit(self, rect: Rect, room: Rect) -> Rect {
-        let [[left, right], [top, bottom]] = [0, 1].map(|axis| match self.edges.endings()[axis] {
+        Rect::of_axes([0, 1].map(|axis| match self.edges.endings()[axis] {
             Ending::Wraps => Rect::new(rect.corner(), self.size.width, self.size.height).along(axis),
             Ending::Stops => self.rect().along(axis),
             Ending::Endless => room.along(axis),
-        });
-        Rect::new(Point::new(left, top), right - left, bottom - top)
+        }))
     }
 
     /// The column and row of a cell, counted from the grid's top-left corner and wrapped.
@@ -272,6 +274,16 @@ impl Grid {
         let endings = self.edges.endings();
         let is_there = |axis: usize, given: i64, wrapped: i64| given == wrapped || endings[axis] == Ending::Wraps;
         (is_there(0, cell.x, wrapped.x) && is_there(1, cell.y, wrapped.y)).then_some(wrapped)
+    }
+
+    /// The cell that is seen at a place, across joins of any kind. `None` beyond a dead edge.
+    pub fn source(self, place: Point) -> Option<Point> {
+        let room = self.room();
+        if room.holds(place) {
+            return Some(place);
+        }
+        let [x, y] = self.edges.source([room.width, room.height], [place.x - room.x, place.y - room.y])?;
+        Some(room.corner().offset(x, y))
     }
 
     /// Trims a rectangle so that it covers only cells that exist, each at most once.
@@ -303,8 +315,7 @@ impl Grid {
 
     /// Whether a pattern with these bounds would fit if it were moved.
     pub fn check_room_for(self, Rect { width, height, .. }: Rect) -> Result<()> {
-        let longest = self.reaching(Rect::PLANE).size;
-        let fits = width <= longest.width.into() && height <= longest.height.into();
+        let fits = width <= self.room().width && height <= self.room().height;
         ensure!(fits, "the pattern is {width}x{height}, too large for the {self}");
         Ok(())
     }
@@ -327,17 +338,16 @@ impl Grid {
             "under the rule {rule} empty space comes alive, so it needs a bounded grid"
         );
 
-        if let Some(larger) = rule.larger() {
+        if let least @ 1.. = rule.shortest_side() {
             ensure!(
                 self.edges == self.edges.plain(),
                 "Larger than Life runs on a torus or a plane, not on a {}",
                 self.edges.surface()
             );
-            let least = 2 * u32::from(larger.range);
             ensure!(
                 self.is_open() || width.min(height) >= least,
                 "a rule of range {} needs a grid of at least {least}x{least}",
-                larger.range
+                rule.range()
             );
         }
         Ok(())

@@ -7,20 +7,31 @@ use super::edges::Edges;
 use super::generation::Generation;
 use super::grid::Grid;
 use super::row_stepper::{RowStepper, columns_of};
-use super::rule::Rule;
-use super::rule::{Larger, aged};
+use super::rule::{Larger, Rule, aged};
 
 #[derive(Clone)]
 pub(crate) struct ListStepper {
     pub rule: Rule,
     /// For even and for odd generations of a Life-like rule.
     rows: Option<[RowStepper; 2]>,
+    drops_marks: bool,
 }
 
 impl ListStepper {
     pub fn new(rule: Rule) -> Self {
-        let shown = rule.shown_transitions(0).zip(rule.shown_transitions(1)).filter(|_| rule.is_life_like());
-        Self { rule, rows: shown.map(|(even, odd)| [even, odd].map(RowStepper::new)) }
+        let shown =
+            rule.shown_transitions(0).zip(rule.shown_transitions(1)).filter(|_| rule.sees_only_live_neighbours());
+        Self { rule, rows: shown.map(|(even, odd)| [even, odd].map(RowStepper::new)), drops_marks: false }
+    }
+
+    /// Under History and Super it keeps only what decides which cells live, so that a trail hides no period.
+    pub fn dropping_marks(self) -> Self {
+        Self { drops_marks: true, ..self }
+    }
+
+    /// What a step costs for each cell, where 1 is its cost under Life.
+    pub fn effort(&self) -> usize {
+        if self.rows.is_some() { 1 } else { (2 * self.rule.range() as usize + 1).pow(2) }
     }
 
     /// What follows `cells`, which are at `generation`, on an endless plane.
@@ -28,6 +39,7 @@ impl ListStepper {
         let stepper = match (&self.rows, self.rule.larger()) {
             (Some(rows), _) => &rows[(generation % 2) as usize],
             (_, Some(larger)) => return step_by_counts(larger, cells),
+            _ if self.drops_marks => return step_by_squares(self.rule, cells).without_marks(self.rule),
             _ => return step_by_squares(self.rule, cells),
         };
         let mut next = Vec::with_capacity(cells.len() + cells.len() / 4 + 8);
@@ -127,18 +139,24 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::life::GridSize;
-    use crate::life::testing::{FAMILIES, random_board, random_rule, seeded};
+    use crate::life::reference::Board;
+    use crate::life::testing::{every_family, random_board, random_rule, seeded};
+    use crate::life::{GridSize, Span};
 
     proptest! {
         #![proptest_config(seeded(150))]
         #[test]
-        fn it_agrees_with_the_reference(family in 0..FAMILIES.len(), seed: u64, width in prop_oneof![1..9u32, 120..300u32], height in 1..20u32, wraps: bool) {
-            let rule = random_rule(FAMILIES[family], seed);
-            let edges = if wraps || rule.has_b0() { Edges::Wrap } else { Edges::Dead };
-            let grid = Grid { size: GridSize::new(width.into(), height.into()).unwrap(), edges };
+        fn it_agrees_with_the_reference(family in prop::sample::select(every_family()), seed: u64, width in prop_oneof![1..9u32, 120..300u32], height in 1..20u32, wraps: bool) {
+            let rule = random_rule(family, seed);
+            // A wider neighbourhood is stepped only on the plane, which here is a grid with room to spare.
+            let edges = if rule.range() == 1 && (wraps || rule.has_b0()) { Edges::Wrap } else { Edges::Dead };
+            let margin = if rule.range() == 1 { 0 } else { 4 * rule.range() };
             let mut board = random_board(width, height, rule.states(), seed);
             board.cells.iter_mut().enumerate().filter(|(index, _)| index / 37 % 3 != 0).for_each(|(_, cell)| *cell = 0);
+            let (width, height) = (width + 2 * margin, height + 2 * margin);
+            let inset = board.pattern().spans().map(|span| Span { x: span.x + margin, y: span.y + margin, ..span }).collect();
+            let board = Board::new(width, height, &inset);
+            let grid = Grid { size: GridSize::new(width.into(), height.into()).unwrap(), edges };
             let list = |pattern| CellList::of(&pattern).shifted([grid.rect().x as i32, grid.rect().y as i32]);
             let stepper = ListStepper::new(rule);
             let found = (0..3).fold(list(board.pattern()), |cells, generation| stepper.step_on(grid, &cells, generation));

@@ -3,10 +3,12 @@
 mod apgcode;
 mod cell_list;
 mod cells;
+mod circuit;
 mod edges;
 mod generation;
 mod grid;
 mod list_stepper;
+mod orientation;
 mod pattern;
 mod quadtree;
 pub(crate) mod reference;
@@ -21,19 +23,21 @@ mod transform;
 
 pub(crate) use apgcode::{apgcode, decode_apgcode, looks_like_apgcode, shape_code};
 pub(crate) use cell_list::{Cell, CellList};
+pub(crate) use cells::Cells;
+pub(crate) use circuit::{Circuit, Gate, Wire};
 pub(crate) use edges::{Axis, Edges, Ending};
 pub(crate) use generation::{Generation, LAST_GENERATION};
 pub(crate) use grid::{Grid, GridSize, MAX_SIDE, Piece, Point, Rect};
 pub(crate) use list_stepper::ListStepper;
+pub(crate) use orientation::Orientation;
 pub(crate) use pattern::{Pattern, PatternBuilder, Span};
+pub(crate) use quadtree::{LEAF_LEVEL, LeafRows, Merge, Node, Quadtree, Square, TreeBuilder, address};
 pub(crate) use row_stepper::{RowStepper, columns_of};
 pub(crate) use rule::{
-    Conversion, Counts, DecisionTree, Larger, Logic, Marks, Neighbourhood, PRESETS, Preset, RowMasks, Rule,
-    SmallNeighbourhood, Table, Transitions, UnknownName, rule_like,
+    BOUNDARY, Conversion, Counts, DecisionTree, Larger, Logic, Marks, Neighbourhood, PRESETS, Preset, RowMasks, Rule,
+    SmallNeighbourhood, Table, Transitions, UnknownName, count_circuit, marked_circuit, rule_like, square_circuit,
+    table_circuit,
 };
 pub(crate) use soup::{Density, GreyPicture, ShapedSoup, Soup, SoupShape, Symmetry, Terrain};
 pub(crate) use stroke::Stroke;
 pub(crate) use transform::Transform;
-
-pub(crate) use cells::Cells;
-pub(crate) use quadtree::{Bitmap, LEAF_LEVEL, Merge, Node, Quadtree, Square, TreeBuilder, address};

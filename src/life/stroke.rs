@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Grid, Pattern, Point, Rect, Span};
+use super::{Grid, GridSize, Pattern, Point, Rect, Span};
 
 /// An unbroken line, drawn with a square brush.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,22 +26,22 @@ impl Stroke {
         strokes.iter().map(|stroke| stroke.bounds()).reduce(Rect::union).expect("there is a stroke")
     }
 
-    /// The cells that some strokes cover, and the place of their origin. On an open plane, the strokes are no
+    /// The cells that some strokes cover, and the place of their origin. In an endless direction, the strokes are no
     /// further apart than a grid is wide.
     pub fn cells(strokes: &[Self], state: u8, grid: Grid) -> (Pattern, Point) {
-        let grid = grid.reaching(Self::bounds_of(strokes));
-        let corner = if grid.is_open() { Self::bounds_of(strokes) } else { grid.rect() }.corner();
+        let room = grid.room_along(Self::bounds_of(strokes));
+        let size = GridSize::new(room.width as u64, room.height as u64).expect("the strokes fit a grid");
+        let (grid, corner) = (Grid { size, ..grid }, size.rect().corner());
         let rows = strokes.iter().flat_map(|stroke| stroke.rows());
-        let pieces = rows.flat_map(|row| {
-            if grid.is_open() { vec![row] } else { grid.pieces(row).iter().map(|piece| piece.rect).collect() }
-        });
+        let pieces =
+            rows.flat_map(|row| grid.pieces(row.shifted(corner.offset(-room.x, -room.y)))).map(|piece| piece.rect);
         let spans = pieces.map(|Rect { x, y, width, .. }| Span {
             x: (x - corner.x) as u32,
             y: (y - corner.y) as u32,
             length: width as u32,
             state,
         });
-        (Pattern::from_unsorted(spans.collect()), corner)
+        (Pattern::from_unsorted(spans.collect()), room.corner())
     }
 
     fn rows(self) -> Vec<Rect> {

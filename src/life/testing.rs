@@ -4,8 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::cells::Cells;
-use super::edges::Axis;
-use super::edges::Edges;
+use super::edges::{Axis, Edges};
 use super::grid::Point;
 use super::reference::Board;
 use super::rule::{Larger, Neighbourhood};
@@ -69,8 +68,10 @@ impl Board {
     }
 }
 
-/// The families that [`random_rule`] knows.
-pub(crate) const FAMILIES: [&str; 9] = [
+/// With [`OTHER_FAMILIES`], those that [`random_rule`] knows.
+pub(crate) const LIFE_LIKE_FAMILIES: [&str; 11] = [
+    "hexagonal with letters",
+    "von Neumann MAP",
     "totalistic",
     "strobing",
     "inverted",
@@ -81,6 +82,12 @@ pub(crate) const FAMILIES: [&str; 9] = [
     "Generations",
     "Hensel Generations",
 ];
+
+pub(crate) const OTHER_FAMILIES: [&str; 4] = ["History", "Super", "table", "Larger than Life"];
+
+pub(crate) fn every_family() -> Vec<&'static str> {
+    [&LIFE_LIKE_FAMILIES[..], &OTHER_FAMILIES].concat()
+}
 
 pub(crate) fn random_rule(family: &str, seed: u64) -> Rule {
     let mut random = fastrand::Rng::with_seed(seed);
@@ -95,6 +102,13 @@ pub(crate) fn random_rule(family: &str, seed: u64) -> Rule {
         "hexagonal" => format!("B2{}/S{}H", some("0 1 3 4 5 6"), some("0 1 2 3 4 5 6")),
         "von Neumann" => format!("B2{}/S{}V", some("0 1 3 4"), some("0 1 2 3 4")),
         "Hensel" => format!("B2e{}/S{}", some(shapes), some(shapes)),
+        "hexagonal with letters" => format!("B2o{}/S{}H", some("1 3m 4-p 5"), some("0 2mp 3o 4 6")),
+        "von Neumann MAP" => format!("MAPA{}", &format!("{}hijkl", some("a 7 Q + z / M"))[..5]),
+        "History" | "Super" => {
+            format!("B{}/S{}{}{family}", some("1 2 3 4"), some("0 1 2 3 4"), ["", "H", "V"][seed as usize % 3])
+        }
+        "table" => return Rule::of_table("Random", &random_table([2, 3, 5, 30][seed as usize / 4 % 4], seed)).unwrap(),
+        "Larger than Life" => return random_larger(2, Neighbourhood::ALL[seed as usize % 14].0, seed),
         "Generations" => format!("{}/2{}/{states}", some(survivals), some("3 4 5 6 7 8")),
         "Hensel Generations" => format!("{}/2e{}/{states}", some(shapes), some(shapes)),
         _ => {
@@ -145,7 +159,9 @@ pub(crate) fn random_larger(range: u16, neighbourhood: Neighbourhood, seed: u64)
     let (states, counts_itself) = (random.choice([2, 2, 3, 19]).unwrap(), random.bool());
     let rule = Larger { range, states, neighbourhood, counts_itself, birth: Vec::new(), survival: Vec::new() };
     let (usual, most) = (rule.size() / 3 + 1, rule.size());
-    let mut counts = || vec![1..=random.u32(1..=usual.div_ceil(2)), usual..=random.u32(usual..=most)];
+    // Every other rule that counts the cell itself has single limits, or it would be turned into one that does not.
+    let skipped = usize::from(counts_itself && random.bool());
+    let mut counts = || [1..=random.u32(1..=usual.div_ceil(2)), usual..=random.u32(usual..=most)][skipped..].to_vec();
     Rule::Larger(Larger { birth: counts(), survival: counts(), ..rule }.checked().unwrap())
 }
 

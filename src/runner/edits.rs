@@ -1,19 +1,34 @@
-//! The requests that change cells, or carry them to and from the clipboard.
+//! Draws lines, applies changes, and carries cells to and from the clipboard.
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::event::Event;
 use super::probe::state_at;
-use super::request::{Ink, Line};
-use crate::formats::RuleFinder;
-use crate::formats::read_with;
-use crate::formats::{Document, Overrides, clipboard_text};
-use crate::life::Conversion;
-use crate::life::{Rect, Rule};
-use crate::support::{Watch, counted, interruptibly};
+use crate::formats::{Document, clipboard_text};
+use crate::life::{Conversion, Point, Rect, Rule, Stroke};
+use crate::support::{Watch, counted};
 use crate::world::{Change, World, selection};
+
+/// Some strokes of one drag. Each part says all about its ink, so none depends on another being drawn.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Line {
+    /// Differs between drags.
+    pub drag: u64,
+    pub ink: Ink,
+    /// What it draws.
+    pub state: u8,
+    pub strokes: Vec<Stroke>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ink {
+    Draw,
+    Erase,
+    /// Erases if this cell, where the drag began, had the state that is drawn, and draws if not.
+    Toggle(Point),
+}
 
 /// Remembers the drag that it drew last, so that the rest of it gets the same ink and is undone with it.
 #[derive(Default)]
@@ -40,8 +55,8 @@ impl Brush {
 pub(super) fn apply_change(world: &mut World, change: Change, events: &mut Vec<Event>, watch: Watch) -> Result<()> {
     let mut dropped = 0;
     if let Change::SetRule(rule) = change
-        && let Conversion::Below(states) = Conversion::between(world.position().rule, rule)
-        && states < world.position().rule.states()
+        && let Conversion::Below(states) = Conversion::between(world.info().rule, rule)
+        && states < world.info().rule.states()
     {
         events.push(Event::Note(format!(
             "The rule has only {states} states, so any cells in the others are gone. Undo brings them back."
@@ -65,11 +80,7 @@ pub(super) fn apply_change(world: &mut World, change: Change, events: &mut Vec<E
 
 pub(super) fn copy_cells(world: &mut World, rect: Rect, watch: Watch) -> Result<Event> {
     let pattern = selection(world.cells(), rect, watch)?;
-    Ok(Event::Copied(clipboard_text(&pattern, rect, world.position().rule)?))
-}
-
-pub(super) fn read_clipboard(text: String, rules: RuleFinder, watch: Watch) -> Result<Document> {
-    interruptibly(watch, move || read_with(text.as_bytes(), &rules))?.context("cannot read the clipboard as a pattern")
+    Ok(Event::Copied(clipboard_text(&pattern, rect, world.info().rule)?))
 }
 
 /// Hands a pattern to the user, to be placed in a world that runs `rule`.
@@ -85,20 +96,6 @@ pub(super) fn float(mut document: Document, rule: Rule, events: &mut Vec<Event>)
     }
     events.extend(document.remarks.notes.into_iter().map(Event::Note));
     events.push(Event::Floating(document.pattern.trimmed()?));
-    Ok(())
-}
-
-pub(super) fn load_document(
-    world: &mut World,
-    document: Document,
-    events: &mut Vec<Event>,
-    watch: Watch,
-) -> Result<()> {
-    let (start, notes) = document.place(Overrides::AS_IN_GOLLY)?;
-    let bounds = start.bounds();
-    world.apply(Change::Load(start).into(), watch)?;
-    events.extend(notes.into_iter().map(Event::Note));
-    events.push(Event::Loaded(bounds));
     Ok(())
 }
 

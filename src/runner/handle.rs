@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use super::event::Event;
 use super::inbox::Inbox;
+use super::options::Options;
 use super::outbox::Outbox;
-use super::request::{Options, Request};
+use super::requests::Request;
 use super::status::{Backlog, Status};
 use super::worker::{Launch, Worker};
 use crate::engine::FrameSlot;
@@ -38,7 +39,7 @@ impl Runner {
 
     /// A line is given a moment to be drawn, so that the frame that sends it can show it too.
     pub fn send(&self, request: Request) {
-        let is_line = matches!(request, Request::Draw(_));
+        let is_line = request.is_line();
         self.inbox.send(request);
         if is_line {
             self.inbox.wait_until_empty(LINE_TIMEOUT);
@@ -74,9 +75,12 @@ impl Runner {
     }
 
     /// Adds what changes while the runner's thread is occupied.
-    fn completed(&self, backlog: Backlog, status: Status) -> Status {
-        let is_running = if backlog.busy.is_some() { self.inbox.is_running() } else { status.is_running };
-        Status { is_running, backlog, journal_trouble: self.health.trouble(), ..status }
+    fn completed(&self, backlog: Backlog, mut status: Status) -> Status {
+        if backlog.busy.is_some() {
+            status.pace.is_running = self.inbox.is_running();
+        }
+        status.files.journal_trouble = self.health.trouble();
+        Status { backlog, ..status }
     }
 
     /// Gives unfinished work up to `timeout`, drops the rest, and returns the world with the last events.

@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
-use super::request::{Effect, Options, Request};
+use super::options::Options;
+use super::requests::{Effect, Request};
 use super::status::{Backlog, Busy, RunId};
 use crate::life::Generation;
 use crate::support::{Cancelled, counted};
@@ -125,13 +126,14 @@ impl Inbox {
         self.change(|state| {
             let is_stepping = state.is_running && !state.options.is_suspended;
             let shown = state.long_job().and_then(|job| job.destination);
-            let seen = match (request.effect(), shown) {
+            let effect = request.asked().effect;
+            let seen = match (effect, shown) {
                 (Effect::KeepsWork | Effect::Looks, Some(Place { run, generation })) => {
                     Some(Seen { run, generation: (!is_stepping).then_some(generation) })
                 }
                 _ => None,
             };
-            state.is_running &= request.effect() != Effect::MovesTime;
+            state.is_running &= effect != Effect::MovesTime;
             let unabsorbed = match state.waiting.back_mut() {
                 Some(last) => last.request.absorb(request),
                 None => Some(request),
@@ -171,8 +173,8 @@ impl Inbox {
 
     pub fn backlog(&self) -> Backlog {
         let state = self.state.lock();
-        let waiting = || state.waiting.iter().map(|waiting| &waiting.request);
-        let mut effects = state.job.iter().map(|job| job.effect).chain(waiting().map(Request::effect));
+        let waiting = || state.waiting.iter().map(|waiting| waiting.request.asked());
+        let mut effects = state.job.iter().map(|job| job.effect).chain(waiting().map(|asked| asked.effect));
         Backlog {
             is_empty: state.job.is_none() && state.waiting.is_empty(),
             holds_work: effects.any(Effect::keeps),
@@ -180,7 +182,7 @@ impl Inbox {
                 label: job.label.clone(),
                 fraction: job.fraction,
                 destination: job.destination.filter(|_| job.effect == Effect::MovesTime).map(|place| place.generation),
-                waiting: list_of(waiting().map(Request::label)),
+                waiting: list_of(waiting().map(|asked| asked.label)),
             }),
         }
     }
@@ -233,7 +235,8 @@ impl Inbox {
     pub fn take(&self) -> Option<Waiting> {
         let mut state = self.state.lock();
         let next = state.waiting.pop_front()?;
-        state.job = Some(Job::new(next.request.label(), next.request.effect(), next.request.is_seek()));
+        let asked = next.request.asked();
+        state.job = Some(Job::new(asked.label, asked.effect, next.request.is_seek()));
         Some(next)
     }
 
@@ -288,7 +291,7 @@ impl Inbox {
 
 /// A line that is meant for whatever generation the world has reached.
 fn is_live_line(waiting: &Waiting) -> bool {
-    matches!(waiting.request, Request::Draw(_)) && waiting.seen.is_none_or(|seen| seen.generation.is_none())
+    waiting.request.is_line() && waiting.seen.is_none_or(|seen| seen.generation.is_none())
 }
 
 /// Each label once, with how often it came: "drawing (3 times), saving a.rle".

@@ -7,13 +7,13 @@ mod event;
 mod files;
 mod handle;
 mod inbox;
-mod looking;
 mod monitor;
+mod options;
 mod outbox;
 mod placing;
 mod player;
 mod probe;
-mod request;
+mod requests;
 mod status;
 mod strides;
 #[cfg(test)]
@@ -21,10 +21,12 @@ mod tests;
 mod worker;
 
 pub(crate) use clock::Speed;
+pub(crate) use edits::{Ink, Line};
 pub(crate) use event::Event;
 pub(crate) use handle::Runner;
+pub(crate) use options::Options;
 pub(crate) use placing::{PasteMode, Placing, advanced};
-pub(crate) use request::{Ink, Line, Options, Request, Target};
+pub(crate) use requests::{EditRequest, FileRequest, Query, Request, Target, TimeRequest};
 #[cfg(test)]
 pub(crate) use status::Backlog;
 pub(crate) use status::{Busy, RunId, Status};

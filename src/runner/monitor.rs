@@ -14,7 +14,8 @@ use crate::support::Watch;
 use crate::world::{Moment, World};
 
 /// Counting takes at most about one part in so many of the time, at a set speed and at full speed.
-const COUNTING_SHARES: [u32; 2] = [10, 40];
+const COUNTING_SHARE: u32 = 10;
+const COUNTING_SHARE_AT_FULL_SPEED: u32 = 40;
 const LEAST_INTERVAL_AT_FULL_SPEED: Duration = Duration::from_millis(100);
 
 /// The cells that the host may step to fill in the plot: for each second of running, and after one request.
@@ -37,12 +38,11 @@ pub(super) struct Monitor {
 
 impl Monitor {
     pub fn new(run: RunId) -> Self {
-        let (populations, settling) = Default::default();
         Self {
             run,
             followed: None,
-            populations,
-            settling,
+            populations: Arc::default(),
+            settling: Settling::default(),
             latest: None,
             copy: None,
             last_filled: Instant::now(),
@@ -130,9 +130,11 @@ impl Monitor {
         let count = self.settling.observe(world, watch)?;
         // A count that queued behind a frame says little about its own cost.
         self.cost = started.elapsed().min(self.cost.saturating_mul(3) / 2);
-        let is_at_full_speed = speed.is_some_and(|speed| speed.rate().is_none());
-        let least = if is_at_full_speed { LEAST_INTERVAL_AT_FULL_SPEED } else { Duration::ZERO };
-        self.next_count = Instant::now() + (self.cost * COUNTING_SHARES[usize::from(is_at_full_speed)]).max(least);
+        let pause = match speed.map(Speed::rate) {
+            Some(None) => (self.cost * COUNTING_SHARE_AT_FULL_SPEED).max(LEAST_INTERVAL_AT_FULL_SPEED),
+            _ => self.cost * COUNTING_SHARE,
+        };
+        self.next_count = Instant::now() + pause;
         self.latest = Some((present, count));
         Arc::make_mut(&mut self.populations).record(count.generation, count.population);
         Ok(if known_fate.is_none() { self.settling.fate() } else { None })

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::event::Event;
-use super::status::{RunId, Status};
+use super::status::{Measured, RunId, Status};
 use crate::life::Generation;
 use crate::world::{ChangeId, History};
 
@@ -33,17 +33,9 @@ impl Outbox {
     /// Returns whether the window would look any different.
     pub fn publish(&self, status: Status, events: &mut Vec<Event>) -> bool {
         let essence = |of: &Status| {
-            (
-                of.timeline,
-                of.run,
-                of.is_running,
-                of.count,
-                of.fate,
-                of.followed,
-                of.pointed_at,
-                of.selected,
-                of.keyframe_usage,
-            )
+            let Measured { count, fate, followed, pointed_at, selected, .. } = of.measured;
+            let measured = (count, fate, followed, pointed_at, selected);
+            (of.time.timeline, of.run, of.pace.is_running, of.storage.keyframe_usage, measured)
         };
         let (shown, unheard) = &mut *self.contents.lock();
         let is_news = essence(&status) != essence(shown) || !events.is_empty();
@@ -55,12 +47,12 @@ impl Outbox {
 
 /// The generations of a timeline's edits, which are listed again only when it changes.
 #[derive(Default)]
-pub(super) struct Marks {
+pub(super) struct EditGenerations {
     listed_for: Option<(RunId, ChangeId)>,
     generations: Arc<[Generation]>,
 }
 
-impl Marks {
+impl EditGenerations {
     pub fn of(&mut self, history: &History, run: RunId) -> Arc<[Generation]> {
         let timeline = Some((run, history.timeline().tip));
         if self.listed_for != timeline {

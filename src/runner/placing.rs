@@ -2,11 +2,10 @@
 
 use anyhow::{Result, ensure};
 
-use crate::engine::{Inspect, Position};
+use crate::engine::{Inspect, WorldInfo};
 use crate::formats::Start;
 use crate::life::{CellList, Cells, ListStepper, MAX_SIDE, Merge, Point, Quadtree, Rect, Rule};
-use crate::support::Watch;
-use crate::support::grouped;
+use crate::support::{Watch, grouped};
 use crate::world::{Change, World, selection};
 
 /// One generation of so many takes about a second.
@@ -75,7 +74,7 @@ impl Placing {
 /// `frame` that they are counted from now.
 pub(crate) fn advanced(cells: &Cells, frame: Rect, rule: Rule) -> Result<(Cells, Rect)> {
     ensure!(
-        !rule.strobes() && !rule.fills_empty_space(),
+        rule.suits_endless_space(),
         "under the rule {rule} empty space changes, so no part can be advanced by itself"
     );
     let most = MOST_ADVANCED_WORK / u128::from(2 * rule.range() + 1).pow(2);
@@ -92,7 +91,7 @@ pub(crate) fn advanced(cells: &Cells, frame: Rect, rule: Rule) -> Result<(Cells,
 
 /// Returns the rectangle that holds the result.
 pub(super) fn advance_selection(world: &mut World, rect: Rect, watch: Watch) -> Result<Rect> {
-    let Position { grid, rule, .. } = world.position();
+    let WorldInfo { grid, rule, .. } = world.info();
     let (cells, frame) = advanced(&selection(world.cells(), rect, watch)?, rect, rule)?;
     // What is born beyond an edge is lost, as it is when the whole world steps.
     let kept = grid.possible_part(frame).unwrap_or(rect);
@@ -107,13 +106,13 @@ pub(super) fn advance_selection(world: &mut World, rect: Rect, watch: Watch) -> 
 
 /// The present cells, as the start of a run at generation 0.
 pub(super) fn restart(world: &mut World, watch: Watch) -> Result<Change> {
-    let Position { grid, rule, generation } = world.position();
+    let WorldInfo { grid, rule, generation } = world.info();
     ensure!(
-        !rule.strobes() || generation % 2 == 0,
+        generation.is_multiple_of(rule.time_period().into()),
         "the rule {rule} alternates, so only an even generation can become generation 0"
     );
     let bounds = world.cells().count(None, watch)?.bounds;
     let pattern = bounds.map(|bounds| selection(world.cells(), bounds, watch)).transpose()?.unwrap_or_default();
     let (at, about) = (bounds.map(Rect::corner).unwrap_or_default(), world.history().about());
-    Ok(Change::Load(Start { grid, rule, generation: 0, at, pattern, about, is_torus_assumed: false }))
+    Ok(Change::Load(Start { grid, rule, generation: 0, at, pattern, about, has_another_copy: false }))
 }

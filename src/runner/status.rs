@@ -4,10 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::analysis::{Fate, Populations};
-use crate::engine::{Count, Details, EngineKind, Position};
+use crate::engine::{Count, Details, EngineKind, WorldInfo};
 use crate::formats::About;
-use crate::life::Point;
-use crate::life::{Density, Generation, Grid, Rect, Rule, Soup, SoupShape, Terrain};
+use crate::life::{Density, Generation, Grid, Point, Rect, Rule, Soup, SoupShape, Terrain};
 use crate::support::{grouped, printable};
 use crate::world::{ChangeId, History, Timeline, World};
 
@@ -49,107 +48,122 @@ pub(crate) struct Busy {
 #[derive(Clone, Debug)]
 pub(crate) struct Status {
     pub grid: Grid,
-    /// The grid, or as much of an open plane as has been needed.
-    pub extent: Grid,
-    /// The same, with no limit on its size.
-    pub area: Rect,
-    pub engine: EngineKind,
-    pub memo_bytes: u64,
     pub rule: Rule,
+    pub run: RunId,
+    pub origin: Origin,
+    pub time: Time,
+    pub pace: Pace,
+    pub measured: Measured,
+    pub storage: Storage,
+    pub files: FilesInUse,
+    pub backlog: Backlog,
+}
+
+/// What the run began with.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
     pub soup: Option<Soup>,
     pub soup_shape: SoupShape,
     pub about: Arc<About>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Time {
     pub start: Generation,
     pub timeline: Timeline,
     /// The generations that have edits.
-    pub marks: Arc<[Generation]>,
+    pub edits: Arc<[Generation]>,
     pub can_undo: bool,
     pub can_redo: bool,
-    pub run: RunId,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pace {
     pub is_running: bool,
     pub generations_per_second: f64,
     /// Past full speed, each step is 2 to this power.
     pub step: Option<u8>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Measured {
     /// The latest count, which may be of an earlier generation.
     pub count: Option<Count>,
     pub populations: Arc<Populations>,
     pub fate: Option<Fate>,
-    pub awake_share: Option<f64>,
     pub followed: Option<Rect>,
-    pub backlog: Backlog,
-    pub keyframe_usage: (usize, u64),
     /// The state of the cell that the options ask for.
     pub pointed_at: Option<(Point, u8)>,
     /// The population of the rectangle that they ask for.
     pub selected: Option<(Rect, u128)>,
+}
+
+/// How the cells are held. See [`Details`].
+#[derive(Clone, Debug)]
+pub(crate) struct Storage {
+    pub engine: EngineKind,
+    pub adapter: Arc<str>,
+    pub extent: Grid,
+    pub area: Rect,
+    pub memo_bytes: u64,
+    pub awake_share: Option<f64>,
+    pub keyframe_usage: (usize, u64),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct FilesInUse {
     /// The file of the table that is in use.
     pub rule_file: Option<PathBuf>,
     pub journal: Option<PathBuf>,
     pub journal_trouble: Option<String>,
-    pub adapter: Arc<str>,
 }
 
 impl Status {
     /// All that a history says, for a world that stands still.
-    pub fn of_history(history: &History, Position { grid, rule, .. }: Position) -> Self {
+    pub fn of_history(history: &History, WorldInfo { grid, rule, .. }: WorldInfo) -> Self {
         Self {
             grid,
-            extent: grid,
-            area: grid.rect(),
-            engine: EngineKind::Gpu,
-            memo_bytes: 0,
             rule,
-            soup: history.soup(),
-            soup_shape: history.soup_shape(),
-            about: history.about(),
-            start: history.start(),
-            timeline: history.timeline(),
-            marks: Arc::default(),
-            can_undo: history.can_undo(),
-            can_redo: history.can_redo(),
             run: RunId { journal: 0, root: history.root() },
-            is_running: false,
-            generations_per_second: 0.0,
-            step: None,
-            count: None,
-            populations: Arc::default(),
-            fate: None,
-            awake_share: None,
-            followed: None,
+            origin: Origin { soup: history.soup(), soup_shape: history.soup_shape(), about: history.about() },
+            time: Time {
+                start: history.start(),
+                timeline: history.timeline(),
+                edits: Arc::default(),
+                can_undo: history.can_undo(),
+                can_redo: history.can_redo(),
+            },
+            pace: Pace::default(),
+            measured: Measured::default(),
+            storage: Storage {
+                engine: EngineKind::Gpu,
+                adapter: Arc::default(),
+                extent: grid,
+                area: grid.rect(),
+                memo_bytes: 0,
+                awake_share: None,
+                keyframe_usage: (0, 0),
+            },
+            files: FilesInUse::default(),
             backlog: Backlog { is_empty: true, holds_work: false, busy: None },
-            keyframe_usage: (0, 0),
-            pointed_at: None,
-            selected: None,
-            rule_file: None,
-            journal: None,
-            journal_trouble: None,
-            adapter: Arc::default(),
         }
     }
 
     pub fn of(world: &World) -> Self {
         let Details { adapter, extent, area, engine, memo_bytes, awake_share, .. } = world.details();
         let keyframe_usage = world.playhead().keyframe_usage();
-        Self {
-            extent,
-            area,
-            engine,
-            memo_bytes,
-            awake_share,
-            keyframe_usage,
-            adapter,
-            ..Self::of_history(world.history(), world.position())
-        }
+        let storage = Storage { engine, adapter, extent, area, memo_bytes, awake_share, keyframe_usage };
+        Self { storage, ..Self::of_history(world.history(), world.info()) }
     }
 
     /// The generation that a save or an edit would be done on: the present, or where long work is going.
     pub fn generation(&self) -> Generation {
-        self.destination().unwrap_or(self.timeline.now)
+        self.destination().unwrap_or(self.time.timeline.now)
     }
 
     /// Whether nothing would be lost.
     pub fn allows_quitting(&self) -> bool {
-        self.backlog.allows_quitting() && self.journal_trouble.is_none()
+        self.backlog.allows_quitting() && self.files.journal_trouble.is_none()
     }
 
     pub fn destination(&self) -> Option<Generation> {
@@ -157,9 +171,9 @@ impl Status {
     }
 
     pub fn name(&self) -> String {
-        match (self.soup, &self.about.name) {
+        match (self.origin.soup, &self.origin.about.name) {
             (Some(soup), _) if soup.density == Density::EMPTY => "Blank grid".to_owned(),
-            (Some(soup), _) if self.soup_shape.terrain == Terrain::Islands => format!("Islands {}", soup.seed),
+            (Some(soup), _) if self.origin.soup_shape.terrain == Terrain::Islands => format!("Islands {}", soup.seed),
             (Some(soup), _) => format!("Soup {}", soup.seed),
             (None, name) => printable(&name.as_deref().unwrap_or("Pattern").chars().take(60).collect::<String>()),
         }
@@ -167,6 +181,6 @@ impl Status {
 
     pub fn summary(&self) -> String {
         let size = if self.grid.is_open() { "open plane".to_owned() } else { self.grid.size.to_string() };
-        format!("{}, {size}, generation {}", self.name(), grouped(self.timeline.now))
+        format!("{}, {size}, generation {}", self.name(), grouped(self.time.timeline.now))
     }
 }

@@ -12,6 +12,8 @@ pub(crate) enum FileFormat {
     Life105,
     Life106,
     Macrocell,
+    /// Macrocell with several frames, which is read but never written.
+    Timeline,
     MCell,
     Zip,
     Rule,
@@ -79,6 +81,7 @@ impl fmt::Display for FileFormat {
             Self::Life105 => "Life 1.05",
             Self::Life106 => "Life 1.06",
             Self::Macrocell => "macrocell",
+            Self::Timeline => "a Golly timeline",
             Self::MCell => "MCell",
             Self::Zip => "a zip archive",
             Self::Rule => "a rule",

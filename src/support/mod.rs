@@ -1,21 +1,25 @@
 //! What any program needs: cancellation and progress, text for people, and the one way to write a file.
 
+#[cfg(feature = "world")]
+mod allowance;
 mod file_format;
+#[cfg(feature = "world")]
+mod host_memory;
 mod journal_files;
 mod output;
+mod paths;
 mod stream;
 mod text;
 mod watch;
 
+#[cfg(feature = "world")]
+pub(crate) use allowance::TimeAllowance;
 pub(crate) use file_format::{FileFormat, names_gzip};
-pub(crate) use journal_files::{
-    JOURNAL_APPLICATION_ID, JournalIsOpen, OpenJournal, is_journal, is_same_file, open_to_read,
-};
-pub(crate) use output::{Input, Output};
+#[cfg(feature = "world")]
+pub(crate) use host_memory::host_memory;
+pub(crate) use journal_files::{JOURNAL_APPLICATION_ID, JournalIsOpen, OpenJournal, is_journal, open_to_read};
+pub(crate) use output::{Output, Records};
+pub(crate) use paths::{Clash, Input, check_apart};
 pub(crate) use stream::{ReaderLeft, is_stream};
-pub(crate) use text::{byte_size, counted, decode, grouped, printable, quoted, sentence, short};
-pub(crate) use watch::{Cancelled, UNWATCHED, Watch, interruptibly};
-
-pub(crate) use watch::within;
-
-pub(crate) use text::readable;
+pub(crate) use text::{byte_size, counted, decode, grouped, printable, quoted, readable, sentence, short};
+pub(crate) use watch::{Background, Cancelled, UNWATCHED, Watch, interruptibly, within};

@@ -5,24 +5,17 @@ use std::io;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
 
 use super::file_format::FileFormat;
 use super::journal_files::{is_journal, is_same_file};
-use super::stream::{Stream, is_standard_output, is_stream, links};
+use super::stream::{ReaderLeft, Stream, is_standard_output, is_stream, links};
 use super::watch::Watch;
 
 const BUFFER_BYTES: usize = 1 << 16;
 /// A name has at most 255 bytes, and that of the temporary file beside it has 8 more.
 const LONGEST_PLAIN_NAME: usize = 247;
-
-/// The file that a world was read from.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Input {
-    pub path: PathBuf,
-    pub format: FileFormat,
-}
 
 /// A place to write to, which was checked before any long work began.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,20 +38,11 @@ impl Output {
         Ok(output)
     }
 
-    /// Refuses to put another format in the place of the input.
-    pub fn sparing(self, input: Option<&Input>) -> Result<Self> {
-        if let Some(Input { path, format }) = input
-            && *format != self.format
-            && !is_stream(&self.path)
-            && is_same_file(path, &self.path)
-        {
-            bail!(
-                "cannot write {}: it is the input, and {} would replace its {format}",
-                self.path.display(),
-                self.format
-            );
-        }
-        Ok(self)
+    /// Whether the two would spoil each other. Anything can go to the null device.
+    pub(super) fn shares_its_place_with(&self, other: &Self) -> bool {
+        let [own, theirs] = [self, other].map(|output| links(&output.path).last().unwrap_or_default());
+        (self.is_standard_output() && other.is_standard_output())
+            || (own != Path::new("/dev/null") && is_same_file(&own, &theirs))
     }
 
     pub fn path(&self) -> &Path {
@@ -91,7 +75,7 @@ impl Output {
 
     /// For an output that grows, and must be whole whenever the program ends.
     pub fn in_records<'a>(&'a self, watch: Watch<'a>) -> Records<'a> {
-        Records { output: self, watch, stream: None, is_started: false }
+        Records { output: self, watch, stream: None, is_started: false, has_reader: true }
     }
 
     fn check_is_replaceable(&self) -> Result<()> {
@@ -153,14 +137,35 @@ pub(crate) struct Records<'a> {
     watch: Watch<'a>,
     stream: Option<Stream<'a>>,
     is_started: bool,
+    has_reader: bool,
 }
 
 impl Records<'_> {
+    /// False once whoever read standard output has left. Records are then passed over, since the command may have other
+    /// outputs to finish.
+    pub fn has_reader(&self) -> bool {
+        self.has_reader
+    }
+
     /// The first record replaces a file, and each later one is added whole or not at all.
     pub fn add(&mut self, record: &[u8]) -> Result<()> {
+        match if self.has_reader { self.write(record) } else { Ok(()) } {
+            Err(error) if error.is::<ReaderLeft>() => self.has_reader = false,
+            outcome => outcome?,
+        }
+        Ok(())
+    }
+
+    /// Replaces a file by what `write` writes, which records are then added to.
+    pub fn begin_with(&mut self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        self.is_started = true;
+        self.output.write(self.watch, write)
+    }
+
+    fn write(&mut self, record: &[u8]) -> Result<()> {
         let Output { path, .. } = self.output;
-        if !std::mem::replace(&mut self.is_started, true) && !is_stream(path) {
-            return self.output.write(self.watch, |out| Ok(out.write_all(record)?));
+        if !self.is_started && !is_stream(path) {
+            return self.begin_with(|out| Ok(out.write_all(record)?));
         }
         self.output.explained(|| {
             if is_stream(path) {
@@ -193,7 +198,7 @@ mod tests {
             let failure = Output::new(&path, FileFormat::Csv).unwrap().write(UNWATCHED, |out| {
                 out.write_all(&[0; 100_000])?;
                 assert!(files() == 1 || !cfg!(target_os = "linux"), "a kill now would leave a file behind");
-                bail!("no")
+                anyhow::bail!("no")
             });
             assert!(failure.is_err());
             assert_eq!((std::fs::read_to_string(&path).unwrap().as_str(), files()), ("precious", 1));

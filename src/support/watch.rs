@@ -1,6 +1,7 @@
 //! Progress and cancellation, passed in by whoever asks for long work.
 
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 /// Hears the fraction of the work that is done, and may call the rest off.
@@ -13,22 +14,46 @@ pub(crate) const UNWATCHED: Watch<'static> = &|_| Ok(());
 #[error("interrupted")]
 pub(crate) struct Cancelled;
 
-/// Runs work that cannot be cancelled, such as reading from a pipe, on a thread that is left behind if it is.
+/// Work that cannot be cancelled, on a thread of its own so that the wait for it can be.
+pub(crate) struct Background<T> {
+    /// Nothing is sent. It closes when the work ends.
+    running: Receiver<()>,
+    thread: JoinHandle<T>,
+}
+
+impl<T: Send + 'static> Background<T> {
+    pub fn start(work: impl FnOnce() -> T + Send + 'static) -> Self {
+        let (sender, running) = channel();
+        let thread = std::thread::spawn(move || {
+            let _until_the_end = sender;
+            work()
+        });
+        Self { running, thread }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.thread.is_finished()
+    }
+
+    pub fn wait(&self, watch: Watch) -> Result<(), Cancelled> {
+        while self.running.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
+            watch(0.0)?;
+        }
+        Ok(())
+    }
+
+    pub fn result(self) -> T {
+        self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}
+
+/// Runs such work, as reading from a pipe is, and leaves it behind if it is cancelled.
 pub(crate) fn interruptibly<T: Send + 'static>(
     watch: Watch,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Cancelled> {
-    let (sender, result) = channel();
-    let thread = std::thread::spawn(move || drop(sender.send(work())));
-    loop {
-        match result.recv_timeout(Duration::from_millis(50)) {
-            Ok(result) => return Ok(result),
-            Err(RecvTimeoutError::Timeout) => watch(0.0)?,
-            Err(RecvTimeoutError::Disconnected) => {
-                std::panic::resume_unwind(thread.join().expect_err("it sent nothing"))
-            }
-        }
-    }
+    let work = Background::start(work);
+    work.wait(watch).map(|()| work.result())
 }
 
 /// Runs work until it is done or its time is up, which gives `None`.

@@ -127,7 +127,7 @@ impl Camera {
 
     /// The same view with its centre on the grid: wrapped on a torus, and stopped at any other edge.
     pub fn on(self, grid: Grid) -> Self {
-        let rect = if grid.is_open() { Rect::PLANE } else { grid.reaching(Rect::PLANE).rect() };
+        let rect = grid.room();
         let place = |at: Coordinate, start: i64, side: i64| match (
             Coordinate::of_cell(start),
             Coordinate::of_cell(start + side),

@@ -3,6 +3,7 @@
 mod camera;
 mod canvas;
 mod coordinate;
+mod drawing;
 mod exposure;
 mod margins;
 mod overview;
@@ -22,10 +23,9 @@ mod zoom_path;
 
 pub(crate) use camera::{Camera, Resolution};
 pub(crate) use canvas::{Canvas, Image};
+pub(crate) use coordinate::Coordinate;
 pub(crate) use renderer::{Renderer, render_pass};
 pub(crate) use scene::{Look, Scene};
 pub(crate) use slant::{SLANT, hexagon_at, unslanted};
 pub(crate) use theme::Theme;
 pub(crate) use zoom_path::ZoomPath;
-
-pub(crate) use coordinate::Coordinate;

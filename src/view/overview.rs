@@ -185,7 +185,7 @@ impl Overview {
         frame: &TextureFrame,
         mut rows: Range<u32>,
     ) -> Result<()> {
-        let features = Features { coloured: self.goal.and_then(|(_, features)| features.coloured), ..Features::NONE };
+        let features = self.goal.map_or(Features::NONE, |(_, features)| features.for_coarsening());
         let (program, cells) = (pipelines.compute(gpu, Stage::Coarsen, features)?, &frame.cells);
         for (source, level) in self.levels.iter().zip(&self.levels[1..]) {
             rows = rows.start / 4..rows.end.div_ceil(4);

@@ -2,12 +2,15 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::scene::Scene;
+use super::camera::Camera;
+use super::scene::{Look, Scene};
+use super::theme::Theme;
 use crate::engine::{Frame, cells_linker};
-use crate::gpu::{Gpu, Linked, Linker, Program, ShaderSource, Slot, file_name, shader_files};
+use crate::gpu::{Compiler, Gpu, Linked, Linker, Program, ShaderSource, Slot, file_name, shader_files};
 use crate::support::decode;
 
 /// The files that may be reloaded. None of them can change a cell.
@@ -97,6 +100,11 @@ impl Features {
         }
     }
 
+    /// Those that matter to the coarser levels of the overview.
+    pub fn for_coarsening(self) -> Self {
+        Self { coloured: self.coloured, ..Self::NONE }
+    }
+
     /// Those that a shader has a use for if it only counts.
     pub fn for_counting(self) -> Self {
         Self { activity: self.compares, landscape: false, ..self }
@@ -110,29 +118,18 @@ impl Shaders {
     pub fn load(folder: Option<&Path>) -> Result<Self> {
         let mut linker = cells_linker().with_files(&FILES);
         let Some(folder) = folder else { return Ok(Self(linker)) };
-        for (module, built_in) in FILES {
+        for (module, _) in FILES {
             let places = [folder.to_owned(), folder.join("view")].map(|folder| folder.join(file_name(module)));
             let Some(path) = places.iter().find(|path| path.exists()) else { continue };
             let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-            let (text, _) = decode(&bytes);
-            // An edited file may name no imports, and so gets those of the built-in one too.
-            let imports = built_in
-                .lines()
-                .filter(|line| line.starts_with("#import"))
-                .chain(["#const ACTIVITY", "#const HAS_PLANES"]);
-            let lines: Vec<_> = [&*text].into_iter().chain(imports).collect();
-            linker = linker.with_module(module, lines.join("\n"));
+            linker = linker.with_module(module, decode(&bytes).0.into_owned());
         }
         Ok(Self(linker))
     }
 
     fn link(&self, stage: Stage, features: Features) -> Result<Linked> {
-        let mut linker = self.0.clone();
-        // A `sample.wgsl` that was edited from an earlier version lacks what these stages need of it.
-        if matches!(stage, Stage::States | Stage::Tiles) && !linker.module("view/sample").contains("fn finish_sums") {
-            linker = linker.with_files(&FILES);
-        }
-        linker
+        self.0
+            .clone()
             .with_flag("COMPARES", features.compares)
             .with_flag("ACTIVITY", features.activity)
             .with_flag("LANDSCAPE", features.landscape)
@@ -164,7 +161,7 @@ impl Shaders {
             Stage::Blocks => ("sample_overview", &sampling[..12]),
             Stage::Draw(_) => ("fragment", &[Uniform, Uniform, Image, Sampler]),
         };
-        Ok(ShaderSource { label: stage.module(), text: self.link(stage, features)?.text, entry, slots: slots.to_vec() })
+        Ok(ShaderSource::new(stage.module(), self.link(stage, features)?.text, slots).entered_at(entry))
     }
 
     /// Reports a compile error with its file and its line there.
@@ -191,10 +188,11 @@ impl Shaders {
 
 pub(super) struct Pipelines {
     shaders: Shaders,
-    pub is_edited: bool,
     /// For each way of magnifying.
     pub draw: [wgpu::RenderPipeline; 3],
-    compute: HashMap<(Stage, Features), Program>,
+    pub compute: HashMap<(Stage, Features), Program>,
+    pub compiles_ahead: bool,
+    compiler: Compiler,
 }
 
 impl Pipelines {
@@ -208,19 +206,54 @@ impl Pipelines {
             .try_for_each(|&stage| shaders.check(stage))?;
         let draw = |magnifies| draw_pipeline(gpu, format, &shaders.source(Stage::Draw(magnifies), Features::NONE)?);
         let draw = [draw(Magnified::Pixel)?, draw(Magnified::Square)?, draw(Magnified::Hexagon)?];
-        let mut pipelines = Self { shaders, is_edited: folder.is_some(), draw, compute: HashMap::new() };
+        let mut pipelines =
+            Self { shaders, draw, compute: HashMap::new(), compiles_ahead: false, compiler: Compiler::default() };
         for (&stage, features) in edited.iter().flat_map(|stage| [(stage, Features::NONE), (stage, Features::ALL)]) {
-            pipelines.compute(gpu, stage, features)?;
+            let program = pipelines.shaders.source(stage, features)?.try_compute(gpu)?;
+            pipelines.compute.insert((stage, features), program);
         }
         Ok(pipelines)
     }
 
     pub fn compute(&mut self, gpu: &Gpu, stage: Stage, features: Features) -> Result<&Program> {
         if !self.compute.contains_key(&(stage, features)) {
-            self.compute.insert((stage, features), self.shaders.source(stage, features)?.compute(gpu)?);
+            let program = self.compiler.take(gpu, &self.shaders.source(stage, features)?);
+            self.compute.insert((stage, features), program.map_err(|error| gpu.fail(&format!("{error:#}")))?);
         }
         Ok(&self.compute[&(stage, features)])
     }
+
+    /// Keeps one shader compiling until all that the frame may need are ready. Returns whether one is.
+    pub fn compile_ahead(&mut self, gpu: &Arc<Gpu>, frame: &Frame, scene: &Scene) -> Result<bool> {
+        if !self.compiles_ahead {
+            return Ok(false);
+        }
+        for (stage, features) in foreseeable(frame, scene) {
+            if !self.compute.contains_key(&(stage, features)) {
+                if !self.compiler.start(gpu, &self.shaders.source(stage, features)?) {
+                    return Ok(true);
+                }
+                self.compute(gpu, stage, features)?;
+            }
+        }
+        Ok(false)
+    }
+}
+
+/// What is needed at every zoom, under the present look and then under the others.
+fn foreseeable(frame: &Frame, scene: &Scene) -> impl Iterator<Item = (Stage, Features)> {
+    let Scene { camera, look, .. } = *scene;
+    let frame = Frame { shows_activity: true, ..frame.clone() };
+    let themes = [Theme::Aurora, Theme::Dark].map(|theme| Look { theme, ..look });
+    let looks = [look, Look { activity: !look.activity, ..look }].into_iter().chain(themes);
+    looks.flat_map(move |look| {
+        let at = |zoom: f64| Features::of(&frame, &Scene { camera: Camera { zoom, ..camera }, look, ..*scene });
+        let (near, far) = (at(1.0), at(0.5));
+        let areas = if far.coloured.is_some() { Stage::States } else { Stage::Areas };
+        let stages = [(Stage::Cells, near), (areas, far), (Stage::Blocks, far), (Stage::Tiles, far)];
+        let counting = [(Stage::Overview, far.for_counting()), (Stage::Coarsen, far.for_coarsening())];
+        stages.into_iter().chain(counting).chain(far.landscape.then_some((Stage::Exposure, far.for_counting())))
+    })
 }
 
 fn draw_pipeline(gpu: &Gpu, format: wgpu::TextureFormat, source: &ShaderSource) -> Result<wgpu::RenderPipeline> {

@@ -25,7 +25,9 @@ shader_struct! {
         level_block: u32,
         level_start: u32,
         level_width: u32,
-        margin: u32, trails: f32, padding: u32,
+        margin: u32,
+        trails: f32,
+        padding: u32,
     }
 }
 
@@ -134,14 +136,10 @@ impl Placement {
         self.grid.rect().shifted(self.origin)
     }
 
-    /// For a rule whose states have colours.
+    /// For a rule whose states have colours, under which the repeats of a torus are sampled too.
     pub fn coloured(self) -> Self {
-        if self.stage == Stage::Areas { Self { stage: Stage::States, ..self.sampled_fully() } } else { self }
-    }
-
-    /// With the repeats of a torus too.
-    pub fn sampled_fully(self) -> Self {
-        Self { sampled: Sampled { start: [0; 2], end: self.sampling.size }, ..self }
+        let sampled = Sampled { start: [0; 2], end: self.sampling.size };
+        if self.stage == Stage::Areas { Self { stage: Stage::States, sampled, ..self } } else { self }
     }
 
     /// Along each axis, whether the repeats of a torus are left out.

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::drawing::Drawing;
 use super::overview::Overview;
 use super::picture::{Context, Picture};
-use super::pipelines::Magnified;
-use super::pipelines::{Features, Pipelines, Stage};
+use super::pipelines::{Features, Magnified, Pipelines, Stage};
 use super::placement::Placement;
 use super::rule_look::{palette_for, rule_look};
 use super::scene::Scene;
@@ -17,66 +17,51 @@ use super::slant::{SLANT, Unslanted};
 use super::theme::Palette;
 use super::{Camera, Resolution};
 use crate::engine::{Frame, FrameCells};
-use crate::gpu::{Gpu, bind, shader_struct};
-use crate::life::Ending;
-use crate::life::Grid;
+use crate::gpu::{Gpu, bind};
+use crate::life::Point;
 
 /// The minimap reads the whole grid, so it does not do so on every frame.
 const MINIMAP_INTERVAL: Duration = Duration::from_millis(250);
-/// Grid lines fade in between these zooms.
-const LINES_FROM: [f64; 2] = [7.0, 14.0];
 /// In pixels. A smaller cell is drawn as a slanted square, which is smoother.
 const SMALLEST_HEXAGON: f64 = 4.0;
 
-shader_struct! {
-    /// See `shaders/view/draw.wgsl`.
-    pub(super) struct Drawing {
-        fraction: [f32; 2],
-        seam: [f32; 2],
-        period: [f32; 2],
-        bright_start: [f32; 2],
-        bright_end: [f32; 2],
-        pixels_per_sample: f32,
-        line_opacity: f32,
-        seam_opacity: f32,
-        linear_output: u32, sampled_once: [f32; 2], slant_offset: [f32; 2], first_in_ten: [f32; 2], slant: f32, padding: u32, }
+/// One picture to take of a frame: the main one or the minimap.
+#[derive(Clone, Copy)]
+struct Shot {
+    scene: Scene,
+    pixels: [u32; 2],
+    placement: Placement,
 }
 
-impl Drawing {
-    fn new(scene: &Scene, placement: Placement, grid: Grid, format: wgpu::TextureFormat) -> Self {
-        /// Off any screen, and still exact to a fraction of a pixel in `f32`.
-        const FAR: f64 = 1e5;
-        let (zoom, start) = (scene.camera.zoom, scene.start(grid));
-        let sides = [grid.size.width(), grid.size.height()].map(f64::from);
-        let pixel = |at: [f64; 2], round: fn(f64) -> f64| {
-            [0, 1].map(|axis| round(((at[axis] - start[axis]) * zoom).clamp(-FAR, FAR)) as f32)
+impl Shot {
+    fn new(gpu: &Gpu, frame: &Frame, scene: &Scene, pixels: [u32; 2], features: Features) -> Self {
+        let has_textures = matches!(frame.cells, FrameCells::Textures(_));
+        let scene = Scene { origin: if has_textures { frame.area.middle() } else { Point::default() }, ..*scene };
+        let placement = if has_textures {
+            Placement::new(gpu, &scene, pixels, frame.extent)
+        } else {
+            Placement::on_tree(gpu, &scene, pixels)
         };
-        let [mut first, mut last] = scene.extent(grid, 1.0);
-        for axis in (0..2).filter(|&axis| grid.edges.endings()[axis] == Ending::Endless) {
-            (first[axis], last[axis]) = (f64::MIN, f64::MAX);
-        }
-        let lines = ((zoom - LINES_FROM[0]) / (LINES_FROM[1] - LINES_FROM[0])).clamp(0.0, 1.0);
-        Self {
-            fraction: scene.top_left().map(|at| if zoom >= 1.0 { (at - at.cell()) as f32 } else { 0.0 }),
-            seam: pixel([0, 1].map(|axis| (start[axis] / sides[axis]).round() * sides[axis]), f64::round),
-            period: sides.map(|side| if grid.is_open() { 4.0 * FAR } else { (side * zoom).min(4.0 * FAR) } as f32),
-            bright_start: pixel(first, |at| (at + 1e-6).floor()),
-            bright_end: pixel(last, |at| (at - 1e-6).ceil()),
-            pixels_per_sample: zoom.max(1.0) as f32,
-            line_opacity: if scene.look.grid_lines { 0.7 * lines as f32 } else { 0.0 },
-            seam_opacity: if grid.wraps() && sides.iter().all(|side| side * zoom > 8.0) { 0.2 } else { 0.0 },
-            linear_output: format.is_srgb().into(),
-            sampled_once: placement.is_sampled_once().map(f32::from),
-            first_in_ten: scene.top_left().map(|at| at.cell().rem_euclid(10) as f32),
-            ..Self::default()
-        }
+        Self { scene, pixels, placement: if features.coloured.is_some() { placement.coloured() } else { placement } }
     }
+
+    fn reads_the_overview(&self) -> bool {
+        self.placement.stage == Stage::Blocks
+    }
+}
+
+/// How far the overview is behind the cells.
+#[derive(Default)]
+struct Sweep {
+    has_just_ended: bool,
+    is_under_way: bool,
+    is_stale: bool,
 }
 
 pub(crate) struct Renderer {
     gpu: Arc<Gpu>,
     format: wgpu::TextureFormat,
-    pipelines: Pipelines,
+    pub(super) pipelines: Pipelines,
     sampler: wgpu::Sampler,
     overview: Option<Overview>,
     picture: Option<Picture>,
@@ -107,6 +92,11 @@ impl Renderer {
             minimap_refreshed: None,
             wants_frame_in: None,
         })
+    }
+
+    /// From now on it compiles on another thread what other zooms and looks will need, so that no frame waits for that.
+    pub fn compile_ahead(&mut self) {
+        self.pipelines.compiles_ahead = true;
     }
 
     /// The longest side of a target.
@@ -143,101 +133,124 @@ impl Renderer {
         target: &wgpu::TextureView,
         minimap: Option<Resolution>,
     ) -> Result<Option<wgpu::TextureView>> {
-        let (gpu, grid, pixels) = (&*self.gpu, frame.extent, [target.texture().width(), target.texture().height()]);
-        let scene = &Scene { camera: scene.camera.on(grid), ..*scene };
-        let (features, look) = (Features::of(frame, scene), scene.look);
-        let unslanted = look.shows_hexagons(frame.rule).then(|| Unslanted::of(scene, pixels));
-        let (scene, pixels) =
-            unslanted.as_ref().map_or((scene, pixels), |unslanted| (&unslanted.scene, unslanted.pixels));
-        let textures = if let FrameCells::Textures(textures) = &frame.cells { Some(textures) } else { None };
-        let place = |scene: &Scene, pixels| {
-            let placement = if textures.is_some() {
-                Placement::new(gpu, scene, pixels, grid)
-            } else {
-                Placement::on_tree(gpu, scene, pixels)
-            };
-            if features.coloured.is_some() { placement.coloured() } else { placement }
+        let gpu = &*self.gpu.clone();
+        let scene = Scene { camera: scene.camera.on(frame.extent), ..*scene };
+        let features = Features::of(frame, &scene);
+        let pixels = [target.texture().width(), target.texture().height()];
+        let unslanted = scene.look.shows_hexagons(frame.rule).then(|| Unslanted::of(&scene, pixels));
+        let main = match &unslanted {
+            Some(unslanted) => Shot::new(gpu, frame, &unslanted.scene, unslanted.pixels, features),
+            None => Shot::new(gpu, frame, &scene, pixels, features),
         };
-        let placement = place(scene, pixels);
-        // An edited render pass may not know how to draw the repeats from the bright copy.
-        let placement = if self.pipelines.is_edited { placement.sampled_fully() } else { placement };
-        let palette = palette_for(look.theme, frame.rule, features.coloured.is_some());
-        let rule_look = &gpu.uniform(&rule_look(frame, &palette));
         let minimap = minimap.map(|size| {
-            let scene = Scene::new(Camera::fitting(frame.area, size.pixels()), size, scene.look);
-            (scene, place(&scene, size.0))
+            let whole = Scene::new(Camera::fitting(frame.area, size.pixels()), size, scene.look);
+            Shot::new(gpu, frame, &whole, size.0, features)
         });
-        let minimap_is_due =
-            minimap.is_some() && self.minimap_refreshed.is_none_or(|when| when.elapsed() >= MINIMAP_INTERVAL);
+        let is_minimap_due = self.minimap_refreshed.is_none_or(|when| when.elapsed() >= MINIMAP_INTERVAL);
 
-        self.overview.take_if(|overview| overview.size != grid.size);
-        let (mut was_sweeping, mut is_sweeping, mut is_stale) = (false, false, false);
-        if let Some(textures) = textures
-            && (placement.stage == Stage::Blocks
-                || minimap.is_some_and(|(_, placement)| placement.stage == Stage::Blocks))
-        {
-            let overview = self.overview.take().map_or_else(|| Overview::new(gpu, textures), Ok)?;
-            let overview = self.overview.insert(overview);
-            if frame.is_steady {
-                if placement.stage == Stage::Blocks || (minimap_is_due && !overview.is_sweeping()) {
-                    overview.invalidate(frame, features.for_counting());
-                }
-                was_sweeping = overview.is_sweeping();
-                overview.sweep(gpu, &mut self.pipelines, encoder, textures, rule_look)?;
-                (is_sweeping, is_stale) = (overview.is_sweeping(), !overview.is_fresh(frame, features.for_counting()));
-            }
-        }
+        let palette = palette_for(scene.look.theme, frame.rule, features.coloured.is_some());
+        let rule_look = &gpu.uniform(&rule_look(frame, &palette));
+        self.overview.take_if(|overview| overview.size != frame.extent.size);
+        let sweep = if main.reads_the_overview() || minimap.is_some_and(|shot| shot.reads_the_overview()) {
+            let is_wanted_afresh = main.reads_the_overview()
+                || (is_minimap_due && !self.overview.as_ref().is_some_and(Overview::is_sweeping));
+            self.sweep_overview(encoder, frame, features.for_counting(), rule_look, is_wanted_afresh)?
+        } else {
+            Sweep::default()
+        };
 
         // In an endless direction the world goes on beyond the grid that it has grown so far.
-        let sampled_palette =
-            Palette { outside: if grid.can_grow() { palette.ground } else { palette.outside }, ..palette };
-        let (drawn_palette, palette) = (&gpu.uniform(&palette), &gpu.uniform(&sampled_palette));
+        let outside = if frame.extent.can_grow() { palette.ground } else { palette.outside };
         let mut context = Context {
             gpu,
             pipelines: &mut self.pipelines,
             frame,
             overview: self.overview.as_ref(),
-            palette,
+            palette: &gpu.uniform(&Palette { outside, ..palette }),
             rule_look,
             features,
         };
-        let picture = Picture::sized(&mut self.picture, gpu, pixels)?;
-        picture.update(&mut context, encoder, scene, placement)?;
-        let mut minimap_view = None;
-        if let Some((scene, placement)) = minimap {
-            let picture = Picture::sized(&mut self.minimap, gpu, scene.resolution.0)?;
-            if minimap_is_due || (was_sweeping && !is_sweeping) {
-                picture.update(&mut context, encoder, &scene, placement)?;
+        let picture = Picture::sized(&mut self.picture, gpu, main.pixels)?;
+        picture.update(&mut context, encoder, &main.scene, main.placement)?;
+        let (samples, is_fading) = (picture.view.clone(), picture.is_fading());
+        let mut small_picture = None;
+        if let Some(shot) = minimap {
+            let picture = small_picture.insert(Picture::sized(&mut self.minimap, gpu, shot.pixels)?);
+            if is_minimap_due || sweep.has_just_ended {
+                picture.update(&mut context, encoder, &shot.scene, shot.placement)?;
                 self.minimap_refreshed = Some(Instant::now());
             }
-            is_stale |= !picture.shows(frame, scene.look);
-            minimap_view = Some(picture.view.clone());
         }
-        let wishes = [(is_sweeping || picture.is_fading(), Duration::ZERO), (is_stale, MINIMAP_INTERVAL)];
-        self.wants_frame_in =
-            wishes.into_iter().find(|(is_wanted, _)| *is_wanted && frame.is_steady).map(|(_, delay)| delay);
+        let is_minimap_stale = small_picture.as_ref().is_some_and(|picture| !picture.shows(frame, scene.look));
+        let minimap_view = small_picture.map(|picture| picture.view.clone());
 
-        let (slant, slant_offset) =
-            unslanted.as_ref().map_or((0.0, [0.0; 2]), |unslanted| (SLANT as f32, unslanted.offset));
-        let drawing =
-            gpu.uniform(&Drawing { slant, slant_offset, ..Drawing::new(scene, placement, grid, self.format) });
-        let magnified = match placement.stage {
-            Stage::Cells if unslanted.is_some() && scene.camera.zoom >= SMALLEST_HEXAGON => Magnified::Hexagon,
+        let is_compiling = self.pipelines.compile_ahead(&self.gpu, frame, &scene)?;
+        self.wants_frame_in = match frame.is_steady {
+            true if sweep.is_under_way || is_fading => Some(Duration::ZERO),
+            true if sweep.is_stale || is_minimap_stale || is_compiling => Some(MINIMAP_INTERVAL),
+            _ => None,
+        };
+        let drawing = Drawing::new(&main.scene, main.placement, frame.extent, self.format);
+        let drawing = unslanted.map_or(drawing, |unslanted| Drawing {
+            slant: SLANT as f32,
+            slant_offset: unslanted.offset,
+            ..drawing
+        });
+        self.present(encoder, &main, drawing, &palette, &samples, target);
+        Ok(minimap_view)
+    }
+
+    /// Counts the next band of the overview, after starting a new sweep if that is wanted and the cells have changed.
+    fn sweep_overview(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        frame: &Frame,
+        features: Features,
+        rule_look: &wgpu::Buffer,
+        is_wanted_afresh: bool,
+    ) -> Result<Sweep> {
+        let FrameCells::Textures(textures) = &frame.cells else { return Ok(Sweep::default()) };
+        let overview = self.overview.take().map_or_else(|| Overview::new(&self.gpu, textures), Ok)?;
+        let overview = self.overview.insert(overview);
+        if !frame.is_steady {
+            return Ok(Sweep::default());
+        }
+        if is_wanted_afresh {
+            overview.invalidate(frame, features);
+        }
+        let was_under_way = overview.is_sweeping();
+        overview.sweep(&self.gpu, &mut self.pipelines, encoder, textures, rule_look)?;
+        let is_under_way = overview.is_sweeping();
+        Ok(Sweep {
+            has_just_ended: was_under_way && !is_under_way,
+            is_under_way,
+            is_stale: !overview.is_fresh(frame, features),
+        })
+    }
+
+    /// The render pass, which spreads the samples over the target.
+    fn present(
+        &self,
+        encoder: &mut wgpu::CommandEncoder,
+        shot: &Shot,
+        drawing: Drawing,
+        palette: &Palette,
+        samples: &wgpu::TextureView,
+        target: &wgpu::TextureView,
+    ) {
+        let magnified = match shot.placement.stage {
+            Stage::Cells if drawing.slant != 0.0 && shot.scene.camera.zoom >= SMALLEST_HEXAGON => Magnified::Hexagon,
             Stage::Cells => Magnified::Square,
             _ => Magnified::Pixel,
         };
-        let pipeline = &self.pipelines.draw[magnified as usize];
-        let group = bind(
-            gpu,
-            "draw",
-            &pipeline.get_bind_group_layout(0),
-            &[&drawing, drawn_palette, &picture.view, &self.sampler],
-        );
+        let (gpu, pipeline) = (&self.gpu, &self.pipelines.draw[magnified as usize]);
+        let (drawing, palette) = (gpu.uniform(&drawing), gpu.uniform(palette));
+        let group =
+            bind(gpu, "draw", &pipeline.get_bind_group_layout(0), &[&drawing, &palette, samples, &self.sampler]);
         let mut pass = render_pass(encoder, "grid", target, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &group, &[]);
         pass.draw(0..3, 0..1);
-        Ok(minimap_view)
     }
 }
 

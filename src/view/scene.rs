@@ -3,8 +3,7 @@
 use super::camera::{Camera, Resolution};
 use super::coordinate::Coordinate;
 use super::theme::Theme;
-use crate::life::Rule;
-use crate::life::{Grid, Point};
+use crate::life::{Grid, Point, Rule};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Look {

@@ -9,8 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::command::{Change, ChangeId, Command};
 use super::overflow::Overflow;
 use crate::formats::About;
-use crate::life::Rect;
-use crate::life::{Generation, Grid, LAST_GENERATION, Soup, SoupShape};
+use crate::life::{Generation, Grid, LAST_GENERATION, Rect, Soup, SoupShape};
 
 /// One exact state of the cells: a change, and the generation reached since with no other change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -108,11 +107,6 @@ impl History {
 
     pub fn soup_shape(&self) -> SoupShape {
         if let Change::Soup { shape, .. } = &self.nodes[self.root()].change { shape.clone() } else { SoupShape::PLAIN }
-    }
-
-    /// Whether the run began on a torus that nobody asked for.
-    pub fn is_torus_assumed(&self) -> bool {
-        matches!(&self.nodes[self.root()].change, Change::Load(start) if start.is_torus_assumed)
     }
 
     pub fn about(&self) -> Arc<About> {

@@ -3,11 +3,8 @@
 use anyhow::{Result, ensure};
 
 use super::command::Change;
-use crate::engine::{Contents, Edit, Engine, Inspect, Position};
-use crate::life::Ending;
-use crate::life::Grid;
-use crate::life::Soup;
-use crate::life::{Cells, Edges, MAX_SIDE, Point, Rect, Stroke};
+use crate::engine::{Contents, Edit, Engine, Inspect, WorldInfo};
+use crate::life::{Cells, Edges, Ending, Grid, MAX_SIDE, Point, Rect, Soup, Stroke};
 use crate::support::{Watch, grouped};
 
 /// A selection passes through the host's memory to be copied, moved or turned. Journals replay their
@@ -18,15 +15,16 @@ const MOST_LISTED_CELLS: u128 = 1_000_000;
 
 /// Makes one change, or several strokes with the same ink.
 pub(crate) fn perform(engine: &mut dyn Engine, changes: &[Change], watch: Watch) -> Result<()> {
-    let Position { grid, rule, .. } = engine.position();
+    let WorldInfo { grid, rule, .. } = engine.info();
     match &changes[0] {
         &Change::Soup { grid, rule, soup, ref shape } => {
             grid.check_rule(rule)?;
-            engine.reset(Position { grid, rule, generation: 0 }, Contents::Soup(soup, shape), watch)
+            engine.reset(WorldInfo { grid, rule, generation: 0 }, Contents::Soup(soup, shape), watch)
         }
         Change::Load(start) => {
-            let position = Position { grid: start.grid, rule: start.rule, generation: start.generation };
-            engine.reset(position, Contents::Cells(&start.pattern, start.at), watch)
+            start.check()?;
+            let info = WorldInfo { grid: start.grid, rule: start.rule, generation: start.generation };
+            engine.reset(info, Contents::Cells(&start.pattern, start.at), watch)
         }
         &Change::SetRule(rule) => grid.check_rule(rule).and_then(|()| engine.edit(Edit::SetRule(rule))),
         &Change::SetGrid(grid) => grid.check_rule(rule).and_then(|()| engine.edit(Edit::SetGrid(grid))),
@@ -61,7 +59,7 @@ pub(super) fn effort_of(change: &Change) -> f64 {
 /// The cells of a rectangle, counted from its corner, unless a grid has too many there to hold.
 pub(crate) fn selection(cells: &mut dyn Inspect, rect: Rect, watch: Watch) -> Result<Cells> {
     let population = cells.count(Some(rect), watch)?.population;
-    if cells.position().grid.is_open() && (population > MOST_LISTED_CELLS || rect.longer_side() > MAX_SIDE.into()) {
+    if cells.info().grid.is_open() && (population > MOST_LISTED_CELLS || rect.longer_side() > MAX_SIDE.into()) {
         return Ok(cells.tree(Some(rect), watch)?.shifted(Point::new(-rect.x, -rect.y))?.into());
     }
     ensure!(
@@ -79,7 +77,7 @@ fn paint(engine: &mut dyn Engine, strokes: &[Stroke], state: u8) -> Result<()> {
         strokes.iter().map(|stroke| stroke.bounds()).all(is_short),
         "a stroke can be at most {MAX_SIDE} cells long"
     );
-    let Position { grid, rule, .. } = engine.position();
+    let WorldInfo { grid, rule, .. } = engine.info();
     rule.check_state(state)?;
     let mut draw = |strokes: &[Stroke]| {
         let (pattern, at) = Stroke::cells(strokes, state.max(1), grid);
@@ -89,7 +87,7 @@ fn paint(engine: &mut dyn Engine, strokes: &[Stroke], state: u8) -> Result<()> {
             engine.edit(Edit::Add { cells: &pattern.into(), at, cleared: &[] })
         }
     };
-    if grid.is_open() {
+    if grid.can_grow() {
         let all = Stroke::bounds_of(strokes);
         ensure!(Rect::PLANE.contains(all), Rect::beyond_the_plane());
         if !is_short(all) {
@@ -100,7 +98,7 @@ fn paint(engine: &mut dyn Engine, strokes: &[Stroke], state: u8) -> Result<()> {
 }
 
 fn add(engine: &mut dyn Engine, pattern: &Cells, at: Point, cleared: &[Rect]) -> Result<()> {
-    let Position { grid, rule, .. } = engine.position();
+    let WorldInfo { grid, rule, .. } = engine.info();
     rule.check_state(pattern.highest_state())?;
     if grid.edges != Edges::Open
         && let Some(bounds) = pattern.bounds().map(|bounds| bounds.shifted(at))

@@ -8,7 +8,7 @@ use super::command::Change;
 use super::history::{History, Moment};
 use super::keyframes::Keyframes;
 use super::perform::{effort_of, perform};
-use crate::engine::{Contents, Engine, Position, Stepped, TooLarge};
+use crate::engine::{Contents, Engine, Inspect, Stepped, TooLarge, WorldInfo};
 use crate::life::{Cells, Generation, GridSize, Point, Rule};
 use crate::support::Watch;
 
@@ -72,15 +72,17 @@ impl Playhead {
     /// Leaves whatever history it was in for a checkpoint of this one.
     pub fn load_checkpoint(&mut self, history: &History, checkpoint: Checkpoint, watch: Watch) -> Result<()> {
         let Checkpoint { moment, extent, rule, parts } = checkpoint;
-        let position = Position { grid: history.grid_at(moment), rule, generation: moment.generation };
-        let mut parts = parts.peekable();
+        let info = WorldInfo { grid: history.grid_at(moment), rule, generation: moment.generation };
+        info.grid.check_rule(rule)?;
+        let mut parts =
+            parts.map(|part| part.and_then(|part| rule.check_state(part.highest_state()).map(|()| part))).peekable();
         let tree = parts.next_if(|part| matches!(part, Ok(Cells::Tree { .. }))).transpose()?;
         let parts = &mut parts.map(|part| part?.spans_at(extent.rect().corner()));
         let contents =
             tree.as_ref().map_or(Contents::Patterns { extent, parts }, |tree| Contents::Cells(tree, Point::default()));
         // The parts can be read only once, so the keyframes give way beforehand.
         self.keyframes.clear();
-        self.engine.reset(position, contents, watch)?;
+        self.engine.reset(info, contents, watch)?;
         self.enter(moment);
         Ok(())
     }
@@ -111,7 +113,7 @@ impl Playhead {
         let report =
             |generation: Generation| watch((generation - first) as f64 / (target.generation - first).max(1) as f64);
         let step_to = |playhead: &mut Self, goal: Generation| -> Result<()> {
-            while let now = playhead.engine.position().generation
+            while let now = playhead.engine.info().generation
                 && now < goal
             {
                 playhead.step(history, goal - now, &|_| report(now))?;
@@ -164,7 +166,7 @@ impl Playhead {
         match attempt(&mut *self.engine) {
             Err(error) if error.is::<TooLarge>() && self.keyframes.usage().0 > 0 => {
                 self.keyframes.clear();
-                self.engine.finish()?;
+                <dyn Inspect>::finish(&mut *self.engine)?;
                 attempt(&mut *self.engine)
             }
             outcome => outcome,

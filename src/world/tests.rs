@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::*;
 use crate::engine::testing::test_engine;
-use crate::formats::{Overrides, library};
+use crate::formats::{OpenOptions, library};
 use crate::gpu::testing::gpu;
 use crate::life::testing::random_board;
 use crate::life::{Cells, Edges, Generation, Grid, Point, Rule, Soup, SoupShape, Stroke};
@@ -30,12 +30,8 @@ pub(crate) fn paint(x: i64, y: i64, continues: bool) -> Change {
 
 pub(crate) fn load(name: &str, size: &str, edges: Edges) -> Change {
     let document = library::ENTRIES.iter().find(|entry| entry.name() == name).unwrap().document.clone();
-    Change::Load(
-        document
-            .place(Overrides { size: Some(size.parse().unwrap()), edges: Some(edges), ..Overrides::default() })
-            .unwrap()
-            .0,
-    )
+    let options = OpenOptions { size: Some(size.parse().unwrap()), edges: Some(edges), ..OpenOptions::default() };
+    Change::Load(document.start(&options).unwrap())
 }
 
 pub(crate) fn world(first: Change) -> World {
@@ -124,7 +120,10 @@ fn an_open_plane_that_cannot_grow_stops_and_says_so() {
         unreachable!()
     };
     let mut world = world(Change::Load(crate::formats::Start { at: Point::new(200 - widest as i64 / 2, 0), ..start }));
+    // With this at the other end, the textures cannot move along with the ship.
+    let block = crate::formats::start_of("2o$2o!").pattern;
+    world.apply(Change::paste(block, Point::new(widest as i64 / 2 - 200, 0)).into(), UNWATCHED).unwrap();
     let error = world.apply(Command::Advance(1000), UNWATCHED).unwrap_err();
     assert!(error.to_string().contains("cannot grow"), "{error:#}");
-    assert_eq!((world.generation(), world.cells().count(None, UNWATCHED).unwrap().population), (192, 9));
+    assert_eq!((world.generation(), world.cells().count(None, UNWATCHED).unwrap().population), (192, 9 + 4));
 }

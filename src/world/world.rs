@@ -8,13 +8,19 @@ use super::command::{Change, Command};
 use super::excursion::Excursion;
 use super::history::History;
 use super::playhead::{MOST_STROKES, Playhead};
-use crate::engine::{Details, Engine, FrameSlot, Inspect, Position, Preference, TooLarge};
-use crate::formats::Start;
-use crate::life::{Edges, Generation, Grid, LAST_GENERATION, Soup, Stroke};
+use crate::engine::{Details, Engine, FrameSlot, Inspect, Patience, Preferences, WorldInfo};
+use crate::life::{Generation, LAST_GENERATION, Soup, Stroke};
 use crate::support::{Cancelled, UNWATCHED, Watch};
 
 /// Hears each command once it has been applied, with the generation that it led to. An advance arrives in pieces.
 pub(crate) type Listener = Box<dyn FnMut(&Command, Generation) + Send>;
+
+/// What viewers see while some work goes on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Meanwhile {
+    EachStage,
+    LastPicture,
+}
 
 pub(crate) struct World {
     history: History,
@@ -22,17 +28,18 @@ pub(crate) struct World {
     pub(super) playhead: Playhead,
     slot: Arc<FrameSlot>,
     listener: Option<Listener>,
-    shows_activity: bool,
+    preferences: Preferences,
 }
 
 impl World {
     /// The engine's one dead cell, until [`World::begin`].
     pub fn new(mut engine: Box<dyn Engine>) -> Self {
-        let Position { grid, rule, .. } = engine.position();
+        let WorldInfo { grid, rule, .. } = engine.info();
         let history = History::new(Change::uniform_soup(grid, rule, Soup::EMPTY)).expect("a soup begins a world");
         let slot = Arc::new(FrameSlot::new(engine.frame()));
-        engine.show_in(Some(slot.clone()));
-        Self { history, playhead: Playhead::new(engine), slot, listener: None, shows_activity: false }
+        let preferences = Preferences { slot: Some(slot.clone()), ..Preferences::default() };
+        engine.configure(&preferences);
+        Self { history, playhead: Playhead::new(engine), slot, listener: None, preferences }
     }
 
     pub fn history(&self) -> &History {
@@ -51,8 +58,8 @@ impl World {
         &mut *self.playhead.engine
     }
 
-    pub fn position(&self) -> Position {
-        self.playhead.engine.position()
+    pub fn info(&self) -> WorldInfo {
+        self.playhead.engine.info()
     }
 
     pub fn details(&self) -> Details {
@@ -60,11 +67,13 @@ impl World {
     }
 
     pub fn generation(&self) -> Generation {
-        self.position().generation
+        self.info().generation
     }
 
-    pub fn prefer(&mut self, preference: Preference) {
-        self.playhead.engine.prefer(preference);
+    /// The preferences hold for later engines too.
+    pub fn prefer(&mut self, change: impl FnOnce(&mut Preferences)) {
+        change(&mut self.preferences);
+        self.playhead.engine.configure(&self.preferences);
     }
 
     pub fn set_keyframe_budget(&mut self, bytes: u64) {
@@ -77,33 +86,13 @@ impl World {
 
     /// Whether every frame should tell active cells from settled ones.
     pub fn show_activity(&mut self, shows_activity: bool) -> Result<()> {
-        self.shows_activity = shows_activity;
-        self.prefer(Preference::ShowActivity(shows_activity));
-        self.then_show(false, |_| Ok(()))
+        self.prefer(|preferences| preferences.shows_activity = shows_activity);
+        self.then_show(Meanwhile::EachStage, |_| Ok(()))
     }
 
-    /// Starts from a soup or a load, with nothing to undo. A torus that nobody asked for gives way to the open
-    /// plane if it is too large for the GPU.
+    /// Starts from a soup or a load, with nothing to undo.
     pub fn begin(&mut self, first: Change, watch: Watch) -> Result<()> {
-        let begun =
-            self.reload(Some(History::new(first.clone())?), |playhead, history| playhead.load_start(history, watch));
-        match (begun, first) {
-            (Err(error), Change::Load(start))
-                if error.is::<TooLarge>()
-                    && start.is_torus_assumed
-                    && Grid { edges: Edges::Open, ..start.grid }.check_rule(start.rule).is_ok() =>
-            {
-                self.begin(
-                    Change::Load(Start {
-                        grid: Grid { edges: Edges::Open, ..start.grid },
-                        is_torus_assumed: false,
-                        ..start
-                    }),
-                    watch,
-                )
-            }
-            (begun, _) => begun,
-        }
+        self.reload(Some(History::new(first)?), |playhead, history| playhead.load_start(history, watch))
     }
 
     /// Has `load` set the cells to some moment of another history, or of this one. After an error the
@@ -113,7 +102,7 @@ impl World {
         other: Option<History>,
         load: impl FnOnce(&mut Playhead, &History) -> Result<T>,
     ) -> Result<T> {
-        self.then_show(true, |world| {
+        self.then_show(Meanwhile::LastPicture, |world| {
             let loaded = load(&mut world.playhead, other.as_ref().unwrap_or(&world.history))?;
             if let Some(other) = other {
                 world.history = other;
@@ -124,7 +113,7 @@ impl World {
 
     /// Moves to another engine, which has no cells until the world is reloaded or catches up.
     pub fn replace_engine(&mut self, mut engine: Box<dyn Engine>) {
-        engine.show_in(Some(self.slot.clone()));
+        engine.configure(&self.preferences);
         self.playhead.replace_engine(engine);
     }
 
@@ -134,15 +123,17 @@ impl World {
         let after = self.history.after(&command)?;
         let end = self.history.timeline().end;
         match command {
-            Command::Change(change) => self.then_show(true, |world| world.change(vec![change], watch)),
-            Command::Advance(steps) => {
-                self.then_show(self.hides_steps(steps), |world| world.advance_to(after.now, watch))
+            Command::Change(change) => {
+                self.then_show(Meanwhile::LastPicture, |world| world.change(vec![change], watch))
             }
-            Command::Seek(generation) if generation > end => self.then_show(true, |world| {
+            Command::Advance(steps) => {
+                self.then_show(self.during_steps(steps), |world| world.advance_to(after.now, watch))
+            }
+            Command::Seek(generation) if generation > end => self.then_show(Meanwhile::LastPicture, |world| {
                 world.jump(Command::Seek(end), watch)?;
                 world.advance_to(generation, watch)
             }),
-            _ => self.then_show(true, |world| world.jump(command, watch)),
+            _ => self.then_show(Meanwhile::LastPicture, |world| world.jump(command, watch)),
         }
     }
 
@@ -150,7 +141,7 @@ impl World {
     pub fn advance_some(&mut self, limit: u64, watch: Watch) -> Result<u64> {
         self.history.after(&Command::Advance(1))?;
         let limit = limit.min(LAST_GENERATION - self.history.timeline().now);
-        self.then_show(self.hides_steps(limit), |world| world.advance_piece(limit, watch))
+        self.then_show(self.during_steps(limit), |world| world.advance_piece(limit, watch))
     }
 
     /// Applies a [`Change::Paint`] for each stroke, all in one go. They are undone together.
@@ -158,14 +149,15 @@ impl World {
         let change = |(index, &stroke): (usize, &Stroke)| Change::paint(stroke, state, continues || index > 0);
         let changes: Vec<_> = strokes.iter().enumerate().map(change).collect();
         // A stroke looks right at every stage, except that it overwrites what activity is judged by.
-        self.then_show(self.shows_activity, |world| {
+        let meanwhile = if self.preferences.shows_activity { Meanwhile::LastPicture } else { Meanwhile::EachStage };
+        self.then_show(meanwhile, |world| {
             changes.chunks(MOST_STROKES).try_for_each(|changes| world.change(changes.to_vec(), UNWATCHED))
         })
     }
 
     /// Brings the cells to the history's present.
     pub fn catch_up(&mut self, watch: Watch) -> Result<()> {
-        self.then_show(true, |world| world.go_to_present(watch))
+        self.then_show(Meanwhile::LastPicture, |world| world.go_to_present(watch))
     }
 
     /// Gives up an unfinished replay: the generation that the cells are at becomes the present.
@@ -178,7 +170,7 @@ impl World {
 
     /// Lets `visit` set the cells to other moments, unseen and unrecorded, and then brings them back.
     pub fn excursion<T>(&mut self, watch: Watch, visit: impl FnOnce(&mut Excursion) -> Result<T>) -> Result<T> {
-        self.then_show(true, |world| {
+        self.then_show(Meanwhile::LastPicture, |world| {
             world.go_to_present(watch)?;
             let outcome = visit(&mut Excursion {
                 history: &world.history,
@@ -196,20 +188,26 @@ impl World {
         visit(&mut Excursion { history: &self.history, playhead: &mut self.playhead, must_keep_present: false })
     }
 
-    /// Runs work and shows its result. While it `hides`, viewers keep their last picture.
-    fn then_show<T>(&mut self, hides: bool, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if hides {
+    /// Runs work and shows its result.
+    fn then_show<T>(&mut self, meanwhile: Meanwhile, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if meanwhile == Meanwhile::LastPicture {
             self.slot.hold();
         }
         let outcome = work(self);
-        let marked = if self.shows_activity { self.cells().mark_activity(UNWATCHED) } else { Ok(()) };
+        let shows_activity = self.preferences.shows_activity;
+        let marked = if shows_activity { self.cells().mark_activity(Patience::IfQuick, UNWATCHED) } else { Ok(()) };
         self.slot.release();
         outcome.and_then(|result| marked.map(|()| result))
     }
 
     /// A single step leaves nothing to judge activity by, until that has been marked afresh.
-    fn hides_steps(&self, steps: u64) -> bool {
-        self.shows_activity && steps < u64::MAX && steps % 2 == 1
+    fn during_steps(&self, steps: u64) -> Meanwhile {
+        let ends_on_a_single_step = steps < u64::MAX && steps % 2 == 1;
+        if self.preferences.shows_activity && ends_on_a_single_step {
+            Meanwhile::LastPicture
+        } else {
+            Meanwhile::EachStage
+        }
     }
 
     fn go_to_present(&mut self, watch: Watch) -> Result<()> {

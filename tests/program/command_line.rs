@@ -155,12 +155,12 @@ fn bench_reports_verified_figures_and_a_row_for_each_frame() {
 }
 
 #[test]
-fn until_stable_stops_at_the_first_settled_generation() {
+fn until_settled_stops_at_the_first_settled_generation() {
     let sandbox = Sandbox::new();
     sandbox.write("diehard.rle", "6bo$2o$bo3b3o!");
     sandbox.write("row.rle", "10o!");
     let outcome = |arguments: &str| {
-        let report = sandbox.json(&format!("run {arguments} --size 64 --until-stable"));
+        let report = sandbox.json(&format!("run {arguments} --size 64 --until-settled"));
         (report["generation"].as_u64().unwrap(), report["period"].as_u64())
     };
     assert_eq!(outcome("diehard.rle -g 9999"), (130, Some(1)));
@@ -200,7 +200,7 @@ fn an_interrupted_sweep_keeps_its_finished_rows() {
 #[test]
 fn completions_name_the_commands() {
     for shell in ["bash", "zsh", "fish"] {
-        assert!(Sandbox::new().ok(&format!("completions {shell}")).contains("until-stable"));
+        assert!(Sandbox::new().ok(&format!("completions {shell}")).contains("until-settled"));
     }
 }
 

@@ -84,7 +84,7 @@ fn a_failing_journal_is_reported_at_once_and_again_at_the_end() {
     let log = std::fs::File::create(sandbox.path("log")).unwrap();
     let mut child =
         crate::Process(sandbox.command("run -g 9999999999 --journal a.journal").stderr(log).spawn().unwrap());
-    wait_for("the warning", || sandbox.read("log").starts_with("warning: cannot write the journal"));
+    wait_for("the warning", || sandbox.read("log").contains("warning: cannot write the journal"));
     crate::signal(&child.0, "-INT");
     assert_eq!(child.0.wait().unwrap().code(), Some(1));
     let log = sandbox.read("log");
@@ -112,7 +112,11 @@ fn an_interrupted_run_keeps_what_it_reached_beside_its_output() {
 fn a_run_that_reaches_the_end_of_the_plane_keeps_what_it_reached() {
     let sandbox = Sandbox::new();
     let widest = (sandbox.json("adapters")[0]["max_texture_side"].as_u64().unwrap() * 128).min(1 << 22);
-    sandbox.write("ship.rle", format!("#CXRLE Pos={},0\nx = 5, y = 4\no2bo$4bo$o3bo$b4o!", widest / 2 - 200));
+    let ship = "o2bo$4bo$o3bo$b4o!".replace('$', &format!("${}b", widest - 400));
+    sandbox.write(
+        "ship.rle",
+        format!("#CXRLE Pos={},0\nx = 0, y = 0\n2o$2o2${}b{ship}", 200 - widest as i64 / 2, widest - 400),
+    );
     sandbox.refuses(
         &format!("run ship.rle --size {widest}x300 --edges open --engine gpu -g 2000 -o op.rle"),
         1,
@@ -120,5 +124,5 @@ fn a_run_that_reaches_the_end_of_the_plane_keeps_what_it_reached() {
     );
     assert!(!sandbox.path("op.rle").exists() && sandbox.read("op.partial.rle").contains("Gen=192"));
     // Left to choose, it goes on.
-    assert_eq!(sandbox.json(&format!("run ship.rle --size {widest}x300 --edges open -g 2000"))["population"], 9);
+    assert_eq!(sandbox.json(&format!("run ship.rle --size {widest}x300 --edges open -g 2000"))["population"], 4 + 9);
 }

@@ -2,12 +2,19 @@
 
 mod command_line;
 mod families;
+#[cfg(target_os = "linux")]
+mod faulty_gpu;
 mod golly;
 mod journal;
+#[cfg(unix)]
+mod limits;
 mod objects;
+mod opening;
 #[cfg(unix)]
 mod outputs;
 mod plane;
+#[cfg(unix)]
+mod safety;
 mod sharing;
 #[cfg(target_os = "linux")]
 mod wayland;
@@ -61,7 +68,9 @@ impl Sandbox {
     #[track_caller]
     fn ok(&self, arguments: &str) -> String {
         let output = self.command(arguments).output().unwrap();
-        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        let messages = String::from_utf8_lossy(&output.stderr);
+        // A warning means that a kernel, an engine or an adapter has stood in for another.
+        assert!(output.status.success() && !messages.contains("warning: "), "{arguments}: {messages}");
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -80,9 +89,14 @@ impl Sandbox {
 impl Sandbox {
     /// Runs a line of shell, in which `life` is the program.
     fn shell(&self, script: &str) -> Output {
+        self.shell_command(script).output().unwrap()
+    }
+
+    fn shell_command(&self, script: &str) -> Command {
         let mut shell = Command::new("sh");
         shell.arg("-c").arg(format!("life() {{ \"$PROGRAM\" \"$@\"; }}; {script}")).current_dir(self.0.path());
-        shell.env("PROGRAM", env!("CARGO_BIN_EXE_torus-life")).output().unwrap()
+        shell.env("PROGRAM", env!("CARGO_BIN_EXE_torus-life")).env("XDG_DATA_HOME", self.path("data"));
+        shell
     }
 }
 
@@ -91,10 +105,11 @@ fn signal(child: &std::process::Child, name: &str) {
     assert!(Command::new("kill").args([name, &child.id().to_string()]).status().unwrap().success());
 }
 
-/// One line on standard error, and nothing on standard output.
+/// One line on standard error beside any notes, and nothing on standard output.
 #[track_caller]
 fn assert_refusal(output: &Output, status: i32, cause: &str) {
-    let error = String::from_utf8_lossy(&output.stderr);
+    let messages = String::from_utf8_lossy(&output.stderr);
+    let error = Vec::from_iter(messages.lines().filter(|line| !line.starts_with("note: "))).join("\n");
     assert!(error.starts_with("error: ") && error.contains(cause) && error.lines().count() == 1, "{cause}: {error}");
     assert_eq!((output.status.code(), output.stdout.len()), (Some(status), 0), "{error}");
 }

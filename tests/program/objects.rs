@@ -27,7 +27,7 @@ fn census_accounts_for_every_cell() {
     let sandbox = Sandbox::new();
     // Its ash is well known: 8 blocks, 6 gliders, 4 beehives, 4 blinkers, a boat, a loaf and a ship.
     sandbox.write("r.rle", "b2o$2o$bo!");
-    let census = sandbox.json("census r.rle --size 256 --edges open --until-stable -o ash.csv");
+    let census = sandbox.json("census r.rle --size 256 --edges open --until-settled -o ash.csv");
     let objects: Vec<_> = census["objects"]
         .as_array()
         .unwrap()
@@ -76,7 +76,7 @@ fn populations_has_a_row_for_every_generation() {
         }
     }
     sandbox.write("a.rle", "2o$o!");
-    sandbox.ok("run a.rle --size 64 -g 1000 --until-stable --populations p.csv");
+    sandbox.ok("run a.rle --size 64 -g 1000 --until-settled --populations p.csv");
     assert_eq!(sandbox.read("p.csv"), "generation,population\n0,3\n1,4\n");
     sandbox.refuses("run a.rle -g 1 --populations - -o -", 2, "the same place");
 }

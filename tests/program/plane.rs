@@ -86,16 +86,13 @@ fn every_engine_gives_the_same_plane_and_a_saved_one_reopens_as_a_plane() {
 }
 
 #[test]
-fn a_torus_that_nobody_asked_for_says_when_it_matters_and_gives_way_when_it_is_too_large() {
+fn a_pattern_too_wide_for_any_grid_runs_and_is_saved() {
     let sandbox = Sandbox::new();
-    let notes = |arguments: &str| String::from_utf8(sandbox.command(arguments).output().unwrap().stderr).unwrap();
-    assert!(notes("run gun.rle -g 9000").contains("--edges open"));
-    assert_eq!(notes("run gun.rle -g 7000") + &notes("run gun.rle -g 900 --size 128"), "");
     sandbox.write("far.rle", "x = 0, y = 0\n2o$2o3999999$4000000b2o$4000000b2o!");
     sandbox.write("further.rle", "x = 0, y = 0\n2o$2o1000000000$1000000000b2o$1000000000b2o!");
     sandbox.write("further.lif", "#Life 1.06\n0 0\n0 1\n1 0\n1 1\n9000000 0\n9000000 1\n9000001 0\n9000001 1\n");
     for file in ["far.rle", "further.rle", "further.lif"] {
-        assert!(notes(&format!("run {file} -g 5 -o saved.rle")).contains("too large for a torus"), "{file}");
+        sandbox.ok(&format!("run {file} -g 5 -o saved.rle"));
         assert_eq!(sandbox.json("run saved.rle -g 5")["population"], 8);
     }
 }

@@ -114,7 +114,7 @@ fn after_a_kill_the_next_start_offers_to_resume() {
     drop(window);
 
     let window = desktop.open("--paused", 1.0);
-    window.wait_for_title("Soup");
+    window.wait_for_title("Islands");
     window.send("key ctrl+shift+t");
     window.wait_for_title("Gosper glider gun (paused at 7)");
     window.send("key b");
@@ -183,7 +183,11 @@ fn a_quit_that_would_lose_an_edit_asks_in_view_and_heeds_a_signal() {
     window.send("key ctrl+q");
     wait_for("the question", || window.has_a_box());
     window.terminate();
-    assert_eq!(window.exit(), (Some(1), "error: not done, because the work was stopped: drawing\n".to_owned()));
+    let (status, messages) = window.exit();
+    assert_eq!(
+        (status, messages.lines().last()),
+        (Some(1), Some("error: not done, because the work was stopped: drawing"))
+    );
 
     // The journal is free again, and has not been cut back to where the replay had got to.
     let window = desktop.open("--journal a.journal --no-skipping", 1.0);

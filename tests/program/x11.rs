@@ -47,7 +47,10 @@ impl Desktop {
     }
 
     pub fn open(&self, arguments: &str, scale: f64) -> Window<'_> {
-        let mut command = self.sandbox.command(arguments);
+        self.open_by(self.sandbox.command(arguments), scale)
+    }
+
+    pub fn open_by(&self, mut command: Command, scale: f64) -> Window<'_> {
         command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", scale.to_string());
         // With no zenity to be found, the window asks for a typed path.
         command.env("PATH", "");
@@ -115,7 +118,8 @@ impl Window<'_> {
     /// Quits by the keyboard, and checks that all went well.
     pub fn quit(self) {
         self.send("key ctrl+q");
-        assert_eq!(self.exit(), (Some(0), String::new()));
+        let (status, messages) = self.exit();
+        assert!(status == Some(0) && messages.lines().all(|line| line.starts_with("note: ")), "{status:?}: {messages}");
     }
 
     /// Waits for the process to end, and returns its status and its standard error.

@@ -2,18 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use crossbeam_channel::{SendTimeoutError, bounded};
 use serde::Serialize;
 
+use super::courses::Courses;
 use super::cycle::travel;
 use super::names::known;
-use super::tally::{Counted, MOST_PLACES, Place, Tally};
-use crate::engine::{Inspect, Position, SiftedTile};
-use crate::life::{Generation, Pattern, Point, Rect, Rule};
+use super::scope::{Scope, Share};
+use super::seams::unfold;
+use super::sift::sift;
+use super::tally::{Counted, Findings, MOST_PLACES, Place, Tally};
+use crate::engine::{Inspect, SIFTING_MARGIN, SiftedTile, WorldInfo};
+use crate::life::{Conversion, Edges, Generation, Grid, GridSize, Pattern, Point, Quadtree, Rect, Rule, TreeBuilder};
 use crate::support::{Cancelled, Watch, grouped};
 
 /// How often a wait for the threads looks whether it has been cancelled.
@@ -23,6 +28,8 @@ const POLL: Duration = Duration::from_millis(20);
 const RARE: u64 = 500;
 /// No texture holds so many, but HashLife can.
 const MOST_CELLS: u64 = 1 << 40;
+/// No object reaches further than this from its present cells.
+const REACH: u32 = 64;
 
 /// All the objects that have one apgcode.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,9 +67,27 @@ pub(crate) struct Census {
     pub unsettled_cells: u64,
     /// The commonest first.
     pub kinds: Vec<Kind>,
+    courses: Courses,
 }
 
 impl Census {
+    /// If a later census, at least so many generations on, finds the same objects, then they are there for good.
+    /// `None` if that takes more than `longest`, or if something is unsettled or heading for a crash.
+    pub fn time_to_be_sure(&self, grid: Grid, longest: u64, watch: Watch) -> Result<Option<u64>, Cancelled> {
+        if self.unsettled_cells > 0 {
+            return Ok(None);
+        }
+        // A ship that comes round again may find an oscillator in another phase.
+        let with_every_phase = |lap: u64| {
+            let mut periods = self.kinds.iter().map(|kind| kind.period as u64);
+            periods.try_fold(lap, |lap, period| lap.checked_mul(period / num_integer::gcd(lap, period)))
+        };
+        Ok(self
+            .courses
+            .lap(grid, longest, watch)?
+            .and_then(|lap| if lap > 1 { with_every_phase(lap) } else { Some(1) }))
+    }
+
     /// Whether a kind is worth pointing out.
     pub fn is_rare(&self, kind: &Kind) -> bool {
         kind.count <= 2 || kind.count * RARE <= self.objects
@@ -101,9 +126,8 @@ pub(crate) fn check_census_rule(rule: Rule) -> Result<()> {
 
 /// Of a rectangle as if it were alone, or of the whole world.
 pub(crate) fn take_census(cells: &mut dyn Inspect, within: Option<Rect>, watch: Watch) -> Result<Census> {
-    let (Position { rule, generation, .. }, grid) = (cells.position(), cells.details().extent);
+    let WorldInfo { rule, generation, .. } = cells.info();
     check_census_rule(rule)?;
-    let rule = rule.unmarked();
     let count = cells.count(within, &|_| watch(0.0))?;
     ensure!(
         count.population <= MOST_CELLS.into(),
@@ -111,35 +135,90 @@ pub(crate) fn take_census(cells: &mut dyn Inspect, within: Option<Rect>, watch: 
         grouped(MOST_CELLS)
     );
     let population = count.population as u64;
-    let mut census = Census { generation, population, objects: 0, unsettled_cells: population, kinds: Vec::new() };
-    let Some(bounds) = count.bounds else { return Ok(census) };
-    let middle = within.map(Rect::middle).and_then(|middle| grid.locate(middle)).unwrap_or_default();
-
-    // Objects go on across the seam only where the cells come near it.
-    let is_whole = within.is_none_or(|rect| grid.clip(rect).is_some_and(|rect| rect.area() == grid.rect().area()));
-    let wraps = grid.wraps() && is_whole && !grid.rect().contains(bounds.padded(64));
-    let area = if wraps { None } else { Some(bounds) };
-    let tallies = in_threads(|| Tally::new(rule, grid, middle), watch, |watch, sink| cells.sift(area, watch, sink))?;
-
-    census.unsettled_cells -= tallies.iter().map(|tally| tally.cells).sum::<u64>();
-    census.kinds = merged(tallies.into_iter().flat_map(|tally| tally.kinds), rule);
-    census.objects = census.kinds.iter().map(|kind| kind.count).sum();
-    Ok(census)
+    let found = count.bounds.map_or(Ok(Vec::new()), |bounds| find_objects(cells, within, bounds, watch))?;
+    let unsettled_cells = population.saturating_sub(found.iter().map(|found| found.cells).sum());
+    let courses = found.iter().flat_map(|found| found.courses.all()).collect();
+    let kinds = merged(found.into_iter().flat_map(|found| found.kinds), rule.unmarked());
+    let objects = kinds.iter().map(|kind| kind.count).sum();
+    Ok(Census { generation, population, objects, unsettled_cells, kinds, courses })
 }
 
+fn find_objects(cells: &mut dyn Inspect, within: Option<Rect>, bounds: Rect, watch: Watch) -> Result<Vec<Findings>> {
+    let WorldInfo { mut grid, rule, .. } = cells.info();
+    let middle = within.and_then(|rect| grid.source(rect.middle())).unwrap_or_default();
+    let is_whole = within.is_none_or(|rect| rect.contains(grid.room()) || grid.wraps() && covers(rect, grid.size));
+    let crosses = |axis: usize| {
+        let ([start, end], [first, last]) = (grid.room().along(axis), bounds.padded(REACH).along(axis));
+        is_whole && grid.edges.joins()[axis] && (first < start || last > end)
+    };
+    let crosses = [crosses(0), crosses(1)];
+    if !is_whole && !grid.wraps() {
+        grid.edges = Edges::Open;
+    }
+
+    let marked = rule.has_marks().then(|| cells.tree(within, watch)).transpose()?;
+    let tally = |share: Share, sift: &mut dyn FnMut(Watch, &mut Sink) -> Result<()>| {
+        let scope = Scope::new(grid, rule, share, marked.as_ref());
+        in_threads(|| Tally::new(rule.unmarked(), &scope, middle), watch, sift)
+    };
+    let sift_tree = |tree: &Quadtree, watch: Watch, sink: &mut Sink| {
+        sift(&tree.converted(Conversion::between(rule, rule.unmarked())), rule.unmarked(), watch, sink)
+    };
+    let mut sift_area = |area: Option<Rect>, watch: Watch, sink: &mut Sink| match cells.gpu() {
+        Some(gpu) => gpu.sift(area, watch, sink),
+        None => sift_tree(&cells.tree(area, watch)?, watch, sink),
+    };
+    if crosses == [false; 2] || grid.wraps() {
+        let area = (crosses == [false; 2]).then_some(bounds);
+        return tally(Share::All, &mut |watch, sink| sift_area(area, watch, sink));
+    }
+
+    // The GPU goes round no join but a torus's, so it counts the inside, and the host lays the rim out flat.
+    let margin = i64::from(SIFTING_MARGIN);
+    let rect = grid.room_along(bounds);
+    let inset = |by: i64| {
+        [0, 1].map(|axis| {
+            let ([start, end], by) = (rect.along(axis), if grid.edges.joins()[axis] { by } else { 0 });
+            [start + by, end - by]
+        })
+    };
+    let inside = Some(inset(margin)).filter(|axes| axes.iter().all(|[start, end]| start < end)).map(Rect::of_axes);
+    let mut found = match inside {
+        Some(inside) => tally(Share::Within(inside), &mut |watch, sink| sift_area(Some(bounds), watch, sink))?,
+        None => Vec::new(),
+    };
+    let (outer, inner, mut rim) = (inset(-margin), inset(2 * margin), TreeBuilder::default());
+    for axis in (0..2).filter(|&axis| grid.edges.joins()[axis]) {
+        let middle = rect.along(axis)[0].midpoint(rect.along(axis)[1]);
+        for side in [[outer[axis][0], inner[axis][0].min(middle)], [inner[axis][1].max(middle), outer[axis][1]]] {
+            let strip = Rect::of_axes([0, 1].map(|along| if along == axis { side } else { outer[along] }));
+            unfold(cells, strip, &mut rim, &|_| watch(0.0))?;
+        }
+    }
+    let rim = rim.finish();
+    found.extend(tally(Share::Outside(inside), &mut |watch, sink| sift_tree(&rim, watch, sink))?);
+    Ok(found)
+}
+
+fn covers(rect: Rect, size: GridSize) -> bool {
+    rect.width >= size.width().into() && rect.height >= size.height().into()
+}
+
+type Sink<'a> = dyn FnMut(SiftedTile) -> Result<()> + 'a;
+
 /// Gives the tiles that `sift` makes to a tally on each thread. Only a few wait at a time, which bounds the memory.
-fn in_threads(
-    new_tally: impl Fn() -> Tally + Sync,
+fn in_threads<'a>(
+    new_tally: impl Fn() -> Tally<'a> + Sync,
     watch: Watch,
-    sift: impl FnOnce(Watch, &mut dyn FnMut(SiftedTile) -> Result<()>) -> Result<()>,
-) -> Result<Vec<Tally>> {
+    sift: impl FnOnce(Watch, &mut Sink) -> Result<()>,
+) -> Result<Vec<Findings>> {
     let (sender, tiles) = bounded::<SiftedTile>(1);
     let (is_stopped, progress) = (&AtomicBool::new(false), std::cell::Cell::new(0.0));
     let work = || {
         let (mut tally, watch) = (new_tally(), |_| if is_stopped.load(Relaxed) { Err(Cancelled) } else { Ok(()) });
         // A thread that is stopped has nothing to add, since the whole census fails.
         tiles.iter().try_for_each(|tile| tally.add_tile(&tile, &watch)).ok();
-        tally
+        tally.found
     };
     std::thread::scope(|scope| {
         let (most_threads, mut threads) = (std::thread::available_parallelism().map_or(1, usize::from), Vec::new());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::life::{Cell, CellList, Generation, ListStepper, apgcode};
+use crate::life::{Cell, CellList, Generation, ListStepper, Orientation, apgcode};
 
 pub(super) struct Cycle {
     /// One for each generation of the period.
@@ -18,7 +18,9 @@ impl Cycle {
         for steps in 1..=longest {
             let next = stepper.step(&phases[steps - 1], generation + steps as u64 - 1);
             match next.shift_since(cells) {
-                Some(shift) if steps % 2 == 0 || !stepper.rule.strobes() => return Some(Self { phases, shift }),
+                Some(shift) if steps.is_multiple_of(stepper.rule.time_period() as usize) => {
+                    return Some(Self { phases, shift });
+                }
                 _ => phases.push(next),
             }
         }
@@ -38,7 +40,7 @@ impl Cycle {
         self.phases.get(steps).cloned().unwrap_or_else(|| self.phases[0].shifted(self.shift))
     }
 
-    pub fn apgcode(&self, orientations: &[u32]) -> String {
+    pub fn apgcode(&self, orientations: &[Orientation]) -> String {
         apgcode(&self.phases, self.moves(), orientations)
     }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use union_find::{QuickUnionUf, UnionBySize, UnionFind};
 
 use super::bitmap::BitmapStepper;
-use super::window::{Trial, Window};
+use super::surroundings::{SoloRun, Surroundings};
 use crate::engine::SiftedTile;
 use crate::life::{Cell, CellList, Rect};
 use crate::support::{Cancelled, Watch};
@@ -28,7 +28,7 @@ pub(super) struct Group {
 }
 
 impl Group {
-    fn of(window: &Window, Trial { members, footprint, period }: Trial) -> Option<Self> {
+    fn of(window: &Surroundings, SoloRun { members, footprint, period }: SoloRun) -> Option<Self> {
         let (period, cells, footprint) = (period?, window.live_cells(&members), window.placed(&footprint));
         let leaders =
             window.each_cluster(members).filter_map(|cluster| Some(cluster.first()?.shifted(window.corner))).collect();
@@ -43,7 +43,7 @@ impl Group {
 
 /// No two of them share a cluster.
 pub(super) fn groups_of(tile: &SiftedTile, stepper: &BitmapStepper, watch: Watch) -> Result<Vec<Group>, Cancelled> {
-    let window_at = |middle: Cell| Window::around(stepper, middle, |x, y| tile.row(x, y));
+    let window_at = |middle: Cell| Surroundings::around(stepper, middle, |x, y| tile.row(x, y));
     let (mut groups, mut seen) = (Vec::new(), FxHashSet::default());
     for &seed in &tile.leftovers {
         watch(0.0)?;

@@ -57,6 +57,8 @@ pub(crate) struct Identity {
     pub name: Option<String>,
     pub apgcode: Option<String>,
     pub pattern: Arc<Pattern>,
+    /// Without any boundary cells that the pattern has.
+    pub population: u64,
     /// Of an oscillator, the bounds of all its phases.
     pub size: [u32; 2],
     pub period: Option<usize>,
@@ -82,7 +84,7 @@ pub(crate) fn check_identifiable(population: impl Into<u128>) -> Result<()> {
 
 /// The cells are at `generation`, which matters under a rule that strobes.
 pub(crate) fn identify(start: &CellList, rule: Rule, generation: Generation, watch: Watch) -> Result<Identity> {
-    identify_briefly(&start.unmarked(rule), rule.unmarked(), generation, MOST_WORK, watch)
+    identify_briefly(start, rule, generation, MOST_WORK, watch)
 }
 
 pub(super) fn identify_briefly(
@@ -92,13 +94,33 @@ pub(super) fn identify_briefly(
     most_work: usize,
     watch: Watch,
 ) -> Result<Identity> {
-    let (stepper, mut identity) = (&ListStepper::new(rule), Identity::of_nothing(start));
+    let walled = start.without_marks(rule);
+    let bare = walled.filtered(|cell| rule.is_counted(cell.state));
+    let alone = run(&bare, &ListStepper::new(rule.unmarked()), generation, most_work, watch)?;
+    if bare.len() == walled.len() || bare.is_empty() {
+        return Ok(alone);
+    }
+    // Boundaries that make no difference should not cost it its name.
+    let among_walls = run(&walled, &ListStepper::new(rule).dropping_marks(), generation, most_work, watch)?;
+    let behaviour = |identity: &Identity| (identity.nature.clone(), identity.period, identity.heat);
+    let is_same = behaviour(&alone) == behaviour(&among_walls);
+    Ok(if is_same { alone } else { Identity { population: alone.population, ..among_walls } })
+}
+
+fn run(
+    start: &CellList,
+    stepper: &ListStepper,
+    generation: Generation,
+    most_work: usize,
+    watch: Watch,
+) -> Result<Identity> {
+    let (rule, mut identity) = (stepper.rule, Identity::of_nothing(start));
     let Some(bounds) = start.bounds() else { return Ok(identity) };
     identity.name = (rule == Rule::life()).then(|| methuselah_name(start)).flatten();
     let (mut cells, mut populations, mut seen, mut work) = (start.clone(), Vec::new(), FxHashMap::default(), 0);
     for steps in 0.. {
         let now = generation + steps as u64;
-        if cells.is_empty() {
+        if !cells.iter().any(|cell| rule.is_counted(cell.state)) {
             return Ok(Identity { nature: Nature::Dies { after: steps }, ..identity });
         }
         if let Some(after) = seen.insert(shape_hash(&cells, rule.shown_inverted(now)), steps)
@@ -112,9 +134,8 @@ pub(super) fn identify_briefly(
                 Identity { nature: Nature::Becomes { after, what }, ..identity }
             });
         }
-        populations.push(cells.len() as i64);
-        // A cell takes longer under any other rule, and far longer the more neighbours it has.
-        work += cells.len() * if rule.is_life_like() { 1 } else { (2 * rule.range() as usize + 1).pow(2) };
+        populations.push(cells.iter().filter(|cell| rule.is_counted(cell.state)).count() as i64);
+        work += cells.len() * stepper.effort();
         let is_growing = populations[steps] > LARGE.max(populations[steps / 2] * 51 / 50);
         let is_last =
             work > most_work || (steps.is_power_of_two() && steps >= MOST_GENERATIONS[usize::from(is_growing)]);
@@ -157,6 +178,7 @@ impl Identity {
             name: None,
             apgcode: cells.is_empty().then(|| "xs0_0".to_owned()),
             pattern: Arc::new(cells.pattern()),
+            population: cells.len() as u64,
             size: cells.bounds().map_or([0; 2], Rect::small_sides),
             period: None,
             shift: None,
@@ -216,7 +238,7 @@ impl Identity {
     pub fn facts(&self) -> Vec<(&'static str, String)> {
         let facts = [
             ("apgcode", self.apgcode.clone()),
-            ("Population", Some(grouped(self.pattern.population()))),
+            ("Population", Some(grouped(self.population))),
             ("Period", self.period.map(|period| grouped(period as u64))),
             ("Speed", self.speed()),
             ("Growth", self.growth.map(|growth| format!("{} a period", counted(growth as u64, "cell")))),

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::cycle::Cycle;
 use crate::formats::library::{ENTRIES, Entry};
-use crate::life::{CellList, ListStepper, Rule, shape_code};
+use crate::life::{CellList, ListStepper, Orientation, Rule, shape_code};
 
 pub(crate) struct Known {
     pub name: String,
@@ -33,7 +33,7 @@ pub(super) fn known(apgcode: &str) -> Option<&'static Known> {
 }
 
 pub(super) fn methuselah_name(cells: &CellList) -> Option<String> {
-    let code = |cells: &CellList| shape_code(cells, &[0, 1, 2, 3, 4, 5, 6, 7]);
+    let code = |cells: &CellList| shape_code(cells, &Vec::from_iter(Orientation::all()));
     library(&["Methuselahs"])
         .find(|(_, known)| known.len() == cells.len() && code(known) == code(cells))
         .map(|(name, _)| name)
@@ -44,8 +44,9 @@ pub(super) fn gun_name(phases: &[CellList]) -> Option<String> {
     let shows = |phase: &CellList, gun: &CellList| {
         phase.iter().any(|at| gun.iter().all(|cell| phase.holds(cell.shifted([at.x - gun[0].x, at.y - gun[0].y]))))
     };
-    let is_there =
-        |gun: &CellList| (0..8).map(|way| gun.oriented(way)).any(|gun| phases.iter().any(|phase| shows(phase, &gun)));
+    let is_there = |gun: &CellList| {
+        Orientation::all().map(|way| gun.oriented(way)).any(|gun| phases.iter().any(|phase| shows(phase, &gun)))
+    };
     library(&["Guns"]).find(|(_, gun)| is_there(gun)).map(|(name, _)| name)
 }
 

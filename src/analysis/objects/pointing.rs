@@ -6,10 +6,11 @@ use super::bitmap::{Bitmap, BitmapStepper, SIDE};
 use super::census::check_census_rule;
 use super::cycle::{Cycle, travel};
 use super::identify::{Identity, Nature, check_identifiable, identify, identify_briefly};
+use super::seams::unfold;
 use super::split::split;
-use super::window::{LONGEST_CENSUS_PERIOD, RADIUS, RIM, Trial, Window};
-use crate::engine::{Inspect, Position};
-use crate::life::{Cell, CellList, Generation, ListStepper, Point, Rect, Rule};
+use super::surroundings::{LONGEST_CENSUS_PERIOD, RADIUS, RIM, SoloRun, Surroundings};
+use crate::engine::{Inspect, WorldInfo};
+use crate::life::{Cell, CellList, Generation, ListStepper, Point, Rect, Rule, TreeBuilder};
 use crate::support::Watch;
 
 /// A gun is many clusters, and so is its stream.
@@ -23,6 +24,13 @@ const GAPS: [u32; 2] = [10, 30];
 const MOST_WORK: usize = 4_000_000;
 const MOST_CELLS: usize = 2000;
 const MIDDLE: Cell = Cell { x: RADIUS, y: RADIUS, state: 1 };
+
+/// Something that the cell that was pointed at may be a part of.
+#[derive(PartialEq)]
+struct Candidate {
+    cells: CellList,
+    is_periodic: bool,
+}
 
 /// Something in the world, and where it is.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,7 +51,7 @@ impl Sighting {
 
 /// The cells of a rectangle, taken as one thing. `None` if it has none.
 pub(crate) fn identify_within(cells: &mut dyn Inspect, rect: Rect, watch: Watch) -> Result<Option<Sighting>> {
-    let (Position { rule, generation, .. }, count) = (cells.position(), cells.count(Some(rect), watch)?);
+    let (WorldInfo { rule, generation, .. }, count) = (cells.info(), cells.count(Some(rect), watch)?);
     let Some(bounds) = count.bounds else { return Ok(None) };
     check_identifiable(count.population)?;
     Ok(Some(Sighting {
@@ -55,17 +63,22 @@ pub(crate) fn identify_within(cells: &mut dyn Inspect, rect: Rect, watch: Watch)
 
 /// The object that has the nearest live cell to `at`, if one is within `reach`.
 pub(crate) fn identify_at(cells: &mut dyn Inspect, at: Point, reach: u32, watch: Watch) -> Result<Option<Sighting>> {
-    let Some((near, corner)) = surroundings(cells, at, watch)? else { return Ok(None) };
-    let Some(nearest) = nearest(&near).filter(|cell| cell.distance(MIDDLE) <= reach) else { return Ok(None) };
-    let Some((near, corner)) = surroundings(cells, corner.offset(nearest.x, nearest.y), watch)? else {
+    let WorldInfo { rule, generation, .. } = cells.info();
+    let live = |cells: &CellList| cells.filtered(|cell| rule.is_counted(cell.state));
+    let Some(nearest) = nearest(&live(&cells_round(cells, at, watch)?)).filter(|cell| cell.distance(MIDDLE) <= reach)
+    else {
         return Ok(None);
     };
-    let (rule, generation) = (cells.position().rule.unmarked(), cells.position().generation);
+    let middle = at.offset(nearest.x - RADIUS, nearest.y - RADIUS);
+    let near = cells_round(cells, middle, watch)?;
     let mut best = None;
-    for (candidate, is_sure) in candidates(&near, rule) {
-        let identity = identify_briefly(&candidate, rule, generation, MOST_WORK, watch)?;
-        let is_found = is_sure || matches!(identity.nature, Nature::Gun | Nature::Puffer);
-        best = candidate.bounds().map(|bounds| Sighting { identity, bounds: bounds.shifted(corner), generation });
+    for candidate in candidates(&live(&near), rule.unmarked()) {
+        let Some(bounds) = candidate.cells.bounds() else { continue };
+        let is_its_boundary = |cell: Cell| !rule.is_counted(cell.state) && bounds.padded(2).holds(cell.point());
+        let object = near.filtered(|cell| candidate.cells.holds(cell) || is_its_boundary(cell));
+        let identity = identify_briefly(&object, rule, generation, MOST_WORK, watch)?;
+        let is_found = candidate.is_periodic || matches!(identity.nature, Nature::Gun | Nature::Puffer);
+        best = Some(Sighting { identity, bounds: bounds.shifted(middle.offset(-RADIUS, -RADIUS)), generation });
         if is_found {
             break;
         }
@@ -75,10 +88,13 @@ pub(crate) fn identify_at(cells: &mut dyn Inspect, at: Point, reach: u32, watch:
 
 /// The apgcode of the object at a place, if it is periodic. It is far quicker than identifying.
 pub(crate) fn apgcode_at(cells: &mut dyn Inspect, at: Point, watch: Watch) -> Result<Option<String>> {
-    let rule = cells.position().rule.unmarked();
-    let near = surroundings(cells, at, watch)?.filter(|_| check_census_rule(rule).is_ok());
-    let object = near.and_then(|(near, _)| candidates(&near, rule).into_iter().find(|(_, is_sure)| *is_sure));
-    let cycle = object.and_then(|(object, _)| Cycle::of(&ListStepper::new(rule), &object, 0, LONGEST_CENSUS_PERIOD));
+    let (marked, rule) = (cells.info().rule, cells.info().rule.unmarked());
+    if check_census_rule(rule).is_err() {
+        return Ok(None);
+    }
+    let near = cells_round(cells, at, watch)?.filtered(|cell| marked.is_counted(cell.state));
+    let object = candidates(&near, rule).into_iter().find(|candidate| candidate.is_periodic);
+    let cycle = object.and_then(|object| Cycle::of(&ListStepper::new(rule), &object.cells, 0, LONGEST_CENSUS_PERIOD));
     Ok(cycle.map(|cycle| cycle.apgcode(&rule.orientations())))
 }
 
@@ -86,29 +102,39 @@ fn nearest(cells: &CellList) -> Option<Cell> {
     cells.iter().copied().min_by_key(|cell| (cell.x - RADIUS).pow(2) + (cell.y - RADIUS).pow(2))
 }
 
-/// The cells of a window, counted from its corner, and that corner. A torus that is smaller is not repeated.
-fn surroundings(cells: &mut dyn Inspect, middle: Point, watch: Watch) -> Result<Option<(CellList, Point)>> {
-    let (grid, corner) = (cells.details().extent, middle.offset(-RADIUS, -RADIUS));
-    let side = |grid_side: u32| if grid.wraps() { grid_side.min(SIDE as u32) } else { SIDE as u32 };
-    let rect = Rect::around(middle, side(grid.size.width()), side(grid.size.height()));
-    let list = CellList::of(&cells.pattern(rect, watch)?)
-        .unmarked(cells.position().rule)
-        .shifted([(rect.x - corner.x) as i32, (rect.y - corner.y) as i32]);
-    Ok((!list.is_empty()).then_some((list, corner)))
+/// The surroundings of a place, which is at [`MIDDLE`] among them. A grid that is smaller is not repeated.
+fn cells_round(cells: &mut dyn Inspect, middle: Point, watch: Watch) -> Result<CellList> {
+    let WorldInfo { grid, rule, .. } = cells.info();
+    let side =
+        |axis: usize| if grid.edges.joins()[axis] { grid.size.sides()[axis].min(SIDE as u32) } else { SIDE as u32 };
+    let mut flat = TreeBuilder::default();
+    if let Some(region) = Rect::around(middle, side(0), side(1)).intersection(Rect::PLANE) {
+        unfold(cells, region, &mut flat, watch)?;
+    }
+    let whole = Rect::new(middle.offset(-RADIUS, -RADIUS), SIDE as i64, SIDE as i64);
+    Ok(CellList::of(&flat.finish().pattern(whole)).without_marks(rule))
 }
 
-/// What the cell nearest to the middle may be a part of, the likeliest first, and whether each is known to be periodic.
-fn candidates(cells: &CellList, rule: Rule) -> Vec<(CellList, bool)> {
+/// The cells that are linked to one by gaps of up to four cells, which is all that can be said under any rule.
+fn cluster_of(pointed: Cell, cells: &CellList) -> CellList {
+    let all = Bitmap::of(cells.iter().copied());
+    let (mut cluster, mut frontier) = (Bitmap::EMPTY, Bitmap::of([pointed]));
+    while !frontier.is_empty() {
+        cluster.add(&frontier);
+        frontier = frontier.grown(true).grown(true).and(&all).without(&cluster);
+    }
+    let cluster = cluster.cells();
+    cells.filtered(|cell| cluster.holds(Cell::live(cell.x, cell.y)))
+}
+
+/// What the cell nearest to the middle may be a part of, the likeliest first.
+fn candidates(cells: &CellList, rule: Rule) -> Vec<Candidate> {
     let Some(pointed) = nearest(cells) else { return Vec::new() };
     if check_census_rule(rule).is_err() {
-        // Under this rule no cell dies and few are born, so clusters are simply cells that are near each other.
-        let stepper = BitmapStepper::new("B2/S012345678".parse().expect("it is a rule"));
-        let window = Window::new(&stepper, [0; 2], Bitmap::of(cells.iter().copied()));
-        let cluster = window.placed(&window.clusters_at(&[pointed]));
-        return vec![(cells.filtered(|cell| cluster.holds(Cell::live(cell.x, cell.y))), false)];
+        return vec![Candidate { cells: cluster_of(pointed, cells), is_periodic: false }];
     }
     let (stepper, lists) = (BitmapStepper::new(rule), ListStepper::new(rule));
-    let window = Window::new(&stepper, [0; 2], Bitmap::of(cells.iter().copied()));
+    let window = Surroundings::new(&stepper, [0; 2], Bitmap::of(cells.iter().copied()));
     let own = window.clusters_at(&[pointed]);
     let active = Bitmap::of(
         window.restless.without(&own).cells().iter().copied().filter(|cell| cell.distance(pointed) <= NEIGHBOURHOOD),
@@ -119,32 +145,27 @@ fn candidates(cells: &CellList, rule: Rule) -> Vec<(CellList, bool)> {
 
     // A part of a gun may die alone before it has reached the others, so all that is active nearby is tried together too.
     let together = GAPS.map(|gap| with_activity_near(&window, own.clone(), gap));
-    let trials =
-        neighbours.into_iter().chain(together).chain([own.clone()]).map(|cluster| window.run(cluster, MOST_REACHED));
-    let candidate = |Trial { members, period, .. }| {
+    let candidate = |cluster: Bitmap| {
+        let SoloRun { members, period, .. } = window.run(cluster, MOST_REACHED);
         let members = if period.is_some() { members } else { with_all_that_is_reached(&window, &lists, members) };
         let group = members.meets(&own).then(|| window.live_cells(&members))?;
         let objects = period.and_then(|period| Cycle::of(&lists, &group, 0, period)).map(|cycle| split(&lists, &cycle));
-        Some(
-            objects
-                .into_iter()
-                .flatten()
-                .find(|object| object.holds(pointed))
-                .map_or((group, false), |object| (object, true)),
-        )
+        let object = objects.into_iter().flatten().find(|object| object.holds(pointed));
+        Some(Candidate { is_periodic: object.is_some(), cells: object.unwrap_or(group) })
     };
-    let mut candidates: Vec<_> = trials.filter_map(candidate).collect();
-    // A ship is itself, whatever fired it.
-    if own.meets(&window.restless) && candidates.last().is_some_and(|(_, is_sure)| *is_sure) {
-        candidates.rotate_right(1);
+    let mut candidates: Vec<_> = neighbours.into_iter().chain(together).filter_map(candidate).collect();
+    if let Some(alone) = candidate(own.clone()) {
+        // A ship is itself, whatever fired it.
+        let comes_first = alone.is_periodic && own.meets(&window.restless);
+        candidates.insert(if comes_first { 0 } else { candidates.len() }, alone);
     }
-    candidates.push((window.live_cells(&own), false));
+    candidates.push(Candidate { cells: window.live_cells(&own), is_periodic: false });
     candidates.dedup();
     candidates
 }
 
 /// With the restless clusters that are within `gap` of it, and those within `gap` of them.
-fn with_activity_near(window: &Window, mut clusters: Bitmap, gap: u32) -> Bitmap {
+fn with_activity_near(window: &Surroundings, mut clusters: Bitmap, gap: u32) -> Bitmap {
     for _ in 0..2 {
         let near = (0..gap / 2).fold(clusters.clone(), |near, _| near.grown(true));
         clusters.add(&window.clusters_of(&near.and(&window.restless)));
@@ -154,7 +175,7 @@ fn with_activity_near(window: &Window, mut clusters: Bitmap, gap: u32) -> Bitmap
 
 /// A trial ends when a gun's stream leaves the window, which may be before it has reached all of the gun. This
 /// runs on, and leaves out what the edge of the window has cut.
-fn with_all_that_is_reached(window: &Window, stepper: &ListStepper, members: Bitmap) -> Bitmap {
+fn with_all_that_is_reached(window: &Surroundings, stepper: &ListStepper, members: Bitmap) -> Bitmap {
     let mut uncut = Bitmap::EMPTY;
     for cluster in window.each_cluster(window.envelope.clone()).filter(|cluster| !cluster.nears_the_edge(RIM)) {
         uncut.add(&cluster);

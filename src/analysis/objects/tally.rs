@@ -6,11 +6,13 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bitmap::BitmapStepper;
+use super::courses::{Course, Courses};
 use super::cycle::Cycle;
 use super::groups::groups_of;
+use super::scope::{Outline, Scope};
 use super::split::split;
 use crate::engine::SiftedTile;
-use crate::life::{Cell, CellList, Grid, ListStepper, Pattern, Point, Rule, decode_apgcode};
+use crate::life::{Cell, CellList, ListStepper, Orientation, Pattern, Point, Rule, decode_apgcode};
 use crate::support::{Cancelled, Watch};
 
 /// The places that are kept of each kind: those nearest to the middle.
@@ -39,43 +41,49 @@ pub(super) struct Counted {
 }
 
 /// One object of a shape, placed from the shape's origin.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Part {
     kind: usize,
+    outline: Arc<Outline>,
+    origin: Point,
+    /// Of its present cells, from its own origin.
     middle: Point,
     shift: [i32; 2],
-    population: u64,
 }
 
-pub(super) struct Tally {
+/// What has been counted.
+#[derive(Default)]
+pub(super) struct Findings {
+    pub kinds: Vec<Counted>,
+    /// The live cells of all the objects.
+    pub cells: u64,
+    pub courses: Courses,
+}
+
+pub(super) struct Tally<'a> {
+    pub found: Findings,
     lists: ListStepper,
     bitmaps: BitmapStepper,
-    orientations: Vec<u32>,
-    grid: Grid,
+    orientations: Vec<Orientation>,
+    scope: &'a Scope<'a>,
     middle: Point,
-    pub kinds: Vec<Counted>,
-    /// The live cells of all that has been counted.
-    pub cells: u64,
     by_code: FxHashMap<String, usize>,
     small_shapes: FxHashMap<u64, Arc<[Part]>>,
     shapes: FxHashMap<CellList, Arc<[Part]>>,
 }
 
-impl Tally {
-    pub fn new(rule: Rule, grid: Grid, middle: Point) -> Self {
-        let (kinds, by_code, small_shapes, shapes) = Default::default();
-        let (lists, bitmaps) = (ListStepper::new(rule), BitmapStepper::new(rule));
+impl<'a> Tally<'a> {
+    pub fn new(rule: Rule, scope: &'a Scope, middle: Point) -> Self {
         Self {
-            lists,
-            bitmaps,
+            found: Findings::default(),
+            lists: ListStepper::new(rule),
+            bitmaps: BitmapStepper::new(rule),
             orientations: rule.orientations(),
-            grid,
+            scope,
             middle,
-            kinds,
-            cells: 0,
-            by_code,
-            small_shapes,
-            shapes,
+            by_code: FxHashMap::default(),
+            small_shapes: FxHashMap::default(),
+            shapes: FxHashMap::default(),
         }
     }
 
@@ -104,10 +112,12 @@ impl Tally {
 
     fn count(&mut self, parts: &[Part], origin: Point) {
         for part in parts {
-            let (kind, mut at) = (&mut self.kinds[part.kind], origin.offset(part.middle.x, part.middle.y));
-            if !self.grid.rect().holds(at) {
-                at = self.grid.locate(at).unwrap_or(at);
+            let origin = origin.offset(part.origin.x, part.origin.y);
+            if !self.scope.counts(&part.outline, origin) {
+                continue;
             }
+            let (kind, middle) = (&mut self.found.kinds[part.kind], origin.offset(part.middle.x, part.middle.y));
+            let at = self.scope.grid.source(middle).unwrap_or(middle);
             let distance =
                 u128::from(at.x.abs_diff(self.middle.x)).pow(2) + u128::from(at.y.abs_diff(self.middle.y)).pow(2);
             let place = Place { distance, x: at.x, y: at.y, shift: part.shift };
@@ -117,7 +127,9 @@ impl Tally {
                 *furthest = place;
             }
             kind.count += 1;
-            self.cells += part.population;
+            self.found.cells += part.outline.cells.len() as u64;
+            let bounds = part.outline.bounds.shifted(origin);
+            self.found.courses.add(Course { bounds, shift: part.shift, period: kind.period });
         }
     }
 
@@ -130,14 +142,16 @@ impl Tally {
         let objects = cycle.as_ref().map(|cycle| split(&self.lists, cycle)).unwrap_or_default();
         let parts: Arc<[Part]> = match (cycle, cells.bounds()) {
             (Some(cycle), Some(bounds)) if objects.len() == 1 => {
-                let (middle, population) = (bounds.middle(), cells.len() as u64);
-                [Part { kind: self.kind_of(&cycle), middle, shift: cycle.shift, population }].into()
+                let envelope = cycle.envelope();
+                let outline = Outline { cells: cells.clone(), bounds: envelope.bounds().unwrap_or(bounds), envelope };
+                let (kind, outline) = (self.kind_of(&cycle), Arc::new(outline));
+                [Part { kind, outline, origin: Point::default(), middle: bounds.middle(), shift: cycle.shift }].into()
             }
             _ => {
                 let mut parts = Vec::new();
                 for object in objects {
                     let Cell { x, y, .. } = object[0];
-                    let placed = |part: &Part| Part { middle: part.middle.offset(x, y), ..*part };
+                    let placed = |part: &Part| Part { origin: part.origin.offset(x, y), ..part.clone() };
                     parts.extend(self.parts_of(&object.shifted([-x, -y]), longest).iter().map(placed));
                 }
                 parts.into()
@@ -150,14 +164,14 @@ impl Tally {
     fn kind_of(&mut self, cycle: &Cycle) -> usize {
         *self.by_code.entry(cycle.apgcode(&self.orientations)).or_insert_with_key(|apgcode| {
             let pattern = Arc::new(decode_apgcode(apgcode).as_ref().unwrap_or(&cycle.phases[0]).pattern());
-            self.kinds.push(Counted {
+            self.found.kinds.push(Counted {
                 apgcode: apgcode.clone(),
                 period: cycle.period(),
                 pattern,
                 count: 0,
                 places: BinaryHeap::new(),
             });
-            self.kinds.len() - 1
+            self.found.kinds.len() - 1
         })
     }
 }

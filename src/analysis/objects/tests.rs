@@ -1,3 +1,5 @@
+mod edges;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::cycle::{Cycle, speed_text};
@@ -12,7 +14,7 @@ use crate::formats::library;
 use crate::gpu::testing::gpu;
 use crate::life::reference::Board;
 use crate::life::testing::{random_board, random_rule};
-use crate::life::{Cell, CellList, Density, Edges, Grid, ListStepper, Pattern, Point, Rect, Rule, Soup};
+use crate::life::{Cell, CellList, Density, Edges, Grid, ListStepper, Orientation, Pattern, Point, Rect, Rule, Soup};
 use crate::support::{Cancelled, UNWATCHED};
 
 /// The space rake, which moves at c/2 and fires a glider every 20 generations.
@@ -56,7 +58,7 @@ fn world_of(mut engine: Box<dyn Engine>, size: &str, edges: Edges, things: &[(Ce
 fn catagolues_commonest_objects_decode_identify_and_encode_again() {
     assert_eq!(catalogue().count(), 80);
     for ((code, known), turn) in catalogue().zip(0..) {
-        let cells = stepped(&cells_of(code).oriented(turn % 8), (turn % 5).into());
+        let cells = stepped(&cells_of(code).oriented(Orientation::numbered(turn % 8)), (turn % 5).into());
         let identity = in_life(&cells);
         assert_eq!((identity.apgcode.as_deref(), identity.name), (Some(code), Some(known.name)));
         let stepper = ListStepper::new(Rule::life());
@@ -129,7 +131,7 @@ fn a_field_of_known_objects_is_counted_exactly_across_seams_and_tiles() {
         let (mut random, mut expected, mut things) = (fastrand::Rng::with_seed(seed), BTreeMap::new(), Vec::new());
         random.shuffle(&mut choices);
         for ((code, parts), slot) in choices.iter().zip(0..) {
-            let cells = stepped(&cells_of(code).oriented(random.u32(..8)), random.u64(..30));
+            let cells = stepped(&cells_of(code).oriented(Orientation::numbered(random.u32(..8))), random.u64(..30));
             things.push((cells, slot % 11 * 40 - 229 + random.i64(0..6), slot / 11 * 40 - 227 + random.i64(0..6)));
             parts.iter().for_each(|part| *expected.entry(part.to_string()).or_default() += 1);
         }

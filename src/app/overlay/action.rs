@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::purpose::Purpose;
-use crate::life::Density;
-use crate::life::{Cells, Point, Transform};
+use crate::life::{Cells, Density, Point, Transform};
 use crate::runner::Request;
 
 #[derive(Clone, Debug, PartialEq)]

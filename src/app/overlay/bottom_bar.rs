@@ -66,7 +66,7 @@ impl BottomBar {
             let is_clicked = ui.button(text).clicked();
             if was_entered(&field.ui(ui, "").accessible_name(name).on_hover_text(name)) || is_clicked {
                 match field.value() {
-                    Ok(number) => actions.ask(Request::Apply(command(number))),
+                    Ok(number) => actions.ask(Request::from(command(number))),
                     Err(error) => actions.show_error(&error),
                 }
             }
@@ -76,7 +76,7 @@ impl BottomBar {
     }
 
     fn scrubber(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
-        let (start, end) = (status.start, status.timeline.end);
+        let (start, end) = (status.time.start, status.time.timeline.end);
         // Counted from the start, so that a late start loses no precision.
         let mut position = self.scrubbed.unwrap_or(status.generation().min(end)).saturating_sub(start);
         ui.add_space(4.0);
@@ -89,12 +89,13 @@ impl BottomBar {
         let generation = (start + position).min(end);
         self.scrubbed = slider.dragged().then_some(generation);
         if slider.changed() {
-            actions.ask(Request::Apply(Command::Seek(generation)));
+            actions.ask(Request::from(Command::Seek(generation)));
         }
 
         let rail = slider.rect.x_range().shrink(slider.rect.height() / 2.5);
         let mut places: Vec<f32> = status
-            .marks
+            .time
+            .edits
             .iter()
             .map(|mark| egui::lerp(rail, (mark - start) as f32 / (end - start).max(1) as f32).round())
             .collect();
@@ -116,29 +117,30 @@ impl BottomBar {
         };
         let is_wide = ui.available_width() > 900.0;
         let rate = |rate: f64| {
-            if status.is_running {
+            if status.pace.is_running {
                 if rate < 1e7 { grouped(rate.round() as u64) } else { short(rate) }
             } else {
                 "–".to_owned()
             }
         };
-        let cell = view.hovered.map(|cell| status.extent.locate(cell).unwrap_or(cell));
+        let cell = view.hovered.map(|cell| status.storage.extent.locate(cell).unwrap_or(cell));
         let state = status
+            .measured
             .pointed_at
             .filter(|_| cell.is_some())
             .map(|(_, state)| format!(" ({})", state_label(status.rule, state)))
             .unwrap_or_default();
         // A count from before a long move in time says nothing of where that is going.
-        let count = if status.destination().is_some() { None } else { status.count };
+        let count = if status.destination().is_some() { None } else { status.measured.count };
         // Counts lag behind a running world, so they then say which generation they are of.
         let counted_at =
-            count.map(|count| count.generation).filter(|&at| status.is_running || at != status.generation());
+            count.map(|count| count.generation).filter(|&at| status.pace.is_running || at != status.generation());
         let figures = [
             (["Gen", "Generation"], readable(status.generation()), 7),
             (["Pop", "Population"], count.map_or("…".to_owned(), |count| readable(count.population)), 9),
             (["at", "at generation"], counted_at.map(readable).unwrap_or_default(), 7),
-            (["Gen/s"; 2], rate(status.generations_per_second), 5),
-            (["Step"; 2], status.step.map(|exponent| format!("2^{exponent}")).unwrap_or_default(), 4),
+            (["Gen/s"; 2], rate(status.pace.generations_per_second), 5),
+            (["Step"; 2], status.pace.step.map(|exponent| format!("2^{exponent}")).unwrap_or_default(), 4),
             (["FPS"; 2], rate(view.fps), 3),
             (["Zoom"; 2], zoom, 5),
             (["Cell"; 2], cell.map_or("–".to_owned(), |cell| format!("{},{}{state}", cell.x, cell.y)), 11),
@@ -159,10 +161,10 @@ impl BottomBar {
             }
         }
         if status.grid.is_open() {
-            ui.add(egui::Label::new(RichText::new(status.engine.to_string()).small()).extend())
+            ui.add(egui::Label::new(RichText::new(status.storage.engine.to_string()).small()).extend())
                 .on_hover_text("The engine; the World panel can fix it");
         }
-        if let Some(fate) = status.fate {
+        if let Some(fate) = status.measured.fate {
             ui.add(egui::Label::new(RichText::new(format!("Settled: {fate}")).small().color(accent(ui))).extend());
         }
         if is_wide && ui.available_size_before_wrap().x > 60.0 {

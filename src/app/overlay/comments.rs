@@ -23,7 +23,7 @@ pub(super) fn comments_card(
     room: egui::Rect,
     actions: &mut Actions,
 ) -> Option<egui::Rect> {
-    if status.about.comments.is_empty() {
+    if status.origin.about.comments.is_empty() {
         return None;
     }
     let card = bar(context, "comments", Align2::LEFT_TOP, room.left_top(), |ui| {
@@ -39,7 +39,7 @@ pub(super) fn comments_card(
                 });
             },
         );
-        comments(ui, &status.about.comments);
+        comments(ui, &status.origin.about.comments);
     });
     Some(card)
 }

@@ -68,6 +68,7 @@ fn placing_controls(ui: &mut Ui, frame: Rect, mode: &mut PasteMode, actions: &mu
 
 fn selection_controls(ui: &mut Ui, rect: Rect, status: &Status, actions: &mut Actions) {
     let population = status
+        .measured
         .selected
         .filter(|(counted, _)| *counted == rect)
         .map(|(_, cells)| format!(", {}", counted(cells, "cell")));

@@ -3,12 +3,8 @@
 use super::action::{Action, Editing, Tool};
 use super::floating::Floating;
 use super::wiring::Actions;
-use crate::life::Stroke;
-use crate::life::{Cells, Density, Grid, Point, Rect, Soup, Transform};
-use crate::runner::Ink;
-use crate::runner::Line;
-use crate::runner::PasteMode;
-use crate::runner::{Request, Status};
+use crate::life::{Cells, Density, Grid, Point, Rect, Soup, Stroke, Transform};
+use crate::runner::{EditRequest, Ink, Line, PasteMode, Query, Request, Status};
 use crate::world::Change;
 
 pub(super) struct Editor {
@@ -62,9 +58,10 @@ impl Editor {
             }
 
             (Editing::SelectAll, _) => {
-                let living = if status.is_running { None } else { status.count.and_then(|count| count.bounds) };
+                let living =
+                    if status.pace.is_running { None } else { status.measured.count.and_then(|count| count.bounds) };
                 self.tool = Tool::Select;
-                self.selection = living.or(Some(status.area));
+                self.selection = living.or(Some(status.storage.area));
             }
             (Editing::Transform(transform), _) if let Some(floating) = &mut self.floating => {
                 floating.transform(transform).unwrap_or_else(|error| actions.show_error(&error))
@@ -75,12 +72,12 @@ impl Editor {
             (_, None) => actions.push(Action::ShowNote(
                 "Select some cells first: F4, then drag or use Shift and the arrows.".to_owned(),
             )),
-            (Editing::Copy, Some(rect)) => actions.ask(Request::Copy(rect)),
-            (Editing::Cut, Some(rect)) => actions.ask(Request::Cut(rect)),
+            (Editing::Copy, Some(rect)) => actions.ask(Request::Query(Query::Copy(rect))),
+            (Editing::Cut, Some(rect)) => actions.ask(Request::Edit(EditRequest::Cut(rect))),
             (Editing::ClearSelection, Some(rect)) => actions.ask(Change::clear(rect)),
             (Editing::ClearOutside, Some(rect)) => actions.ask(Change::ClearOutside(rect)),
-            (Editing::Shrink, Some(rect)) => actions.ask(Request::ShrinkSelection(rect)),
-            (Editing::Advance, Some(rect)) => actions.ask(Request::AdvanceSelection(rect)),
+            (Editing::Shrink, Some(rect)) => actions.ask(Request::Query(Query::ShrinkSelection(rect))),
+            (Editing::Advance, Some(rect)) => actions.ask(Request::Edit(EditRequest::AdvanceSelection(rect))),
             (Editing::FillSelection, Some(rect)) => {
                 actions.ask(Change::Fill { rect, soup: Soup { seed: Soup::random_seed(), density } })
             }
@@ -153,7 +150,7 @@ impl Editor {
 
     pub fn extend_line(&self, ink: Ink, [from, to]: [Point; 2], actions: &mut Actions) {
         let strokes = vec![Stroke { from, to, brush: self.brush }];
-        actions.ask(Request::Draw(Line { drag: self.lines, ink, state: self.state, strokes }));
+        actions.ask(Request::Edit(EditRequest::Draw(Line { drag: self.lines, ink, state: self.state, strokes })));
     }
 
     /// Whether Enter is the editor's.
@@ -188,7 +185,7 @@ impl Editor {
             Some(rect) if modifiers.alt => return self.selection.insert(rect.shifted(by)).middle(),
             Some(rect) => {
                 self.floating = Some(Floating::lifted(rect));
-                actions.ask(Request::Lift(rect));
+                actions.ask(Request::Query(Query::Lift(rect)));
             }
             None => {}
         }
@@ -214,7 +211,7 @@ impl Editor {
         match (self.cursor, self.tool) {
             _ if self.floating.is_some() => self.place(has_shift, grid, actions),
             (Some(cell), Tool::Draw) => _ = self.begin_line(cell, has_shift, actions),
-            (Some(cell), Tool::Pick) => actions.ask(Request::Pick(cell)),
+            (Some(cell), Tool::Pick) => actions.ask(Request::Query(Query::Pick(cell))),
             (Some(cell), Tool::Select) => self.selection = selectable(Rect::new(cell, 1, 1), grid),
             _ => {}
         }

@@ -9,7 +9,7 @@ use super::navigator::{Framing, Navigator};
 use super::wiring::Actions;
 use crate::analysis::{Census, Kind, Sighting};
 use crate::life::{Point, Rect};
-use crate::runner::{Request, RunId, Status, Target};
+use crate::runner::{Query, Request, RunId, Status, Target};
 use crate::world::ChangeId;
 
 /// The tour stays this many seconds with each kind.
@@ -78,16 +78,17 @@ impl Explorer {
     /// Whether the places of the census can still be trusted.
     pub fn is_up_to_date(&self, status: &Status) -> bool {
         self.census.as_ref().is_some_and(|census| {
-            let later = status.timeline.now.checked_sub(census.generation);
-            self.counted_after == Some(status.timeline.tip)
+            let later = status.time.timeline.now.checked_sub(census.generation);
+            self.counted_after == Some(status.time.timeline.tip)
                 && later.is_some_and(|later| census.unsettled_cells == 0 || later <= UNSETTLED_LIFETIME)
         })
     }
 
     pub fn place_of(&self, Visit { kind, place }: Visit, status: &Status) -> Option<Point> {
         let census = self.census.as_ref()?;
-        let cell = census.kinds.get(kind)?.place_after(place, status.timeline.now as i64 - census.generation as i64);
-        Some(status.extent.locate(cell).unwrap_or(cell))
+        let cell =
+            census.kinds.get(kind)?.place_after(place, status.time.timeline.now as i64 - census.generation as i64);
+        Some(status.storage.extent.locate(cell).unwrap_or(cell))
     }
 
     pub fn visited_kind(&self) -> Option<&Kind> {
@@ -102,21 +103,21 @@ impl Explorer {
         status: &Status,
         actions: &mut Actions,
     ) {
-        match self.seen.replace((status.run, status.timeline.tip)) {
+        match self.seen.replace((status.run, status.time.timeline.tip)) {
             Some((run, _)) if run != status.run => {
                 *self = Self { hides_labels: self.hides_labels, seen: self.seen, ..Self::default() }
             }
-            Some((_, tip)) if tip != status.timeline.tip => self.sighting = None,
+            Some((_, tip)) if tip != status.time.timeline.tip => self.sighting = None,
             _ => {}
         }
         if self.census.is_some() {
-            self.counted_after.get_or_insert(status.timeline.tip);
+            self.counted_after.get_or_insert(status.time.timeline.tip);
         }
         if let Some(cell) = self.visit.and_then(|visit| self.place_of(visit, status)).filter(|_| self.is_approaching) {
             navigator.steer(Framing::Object(cell));
             self.is_approaching = navigator.is_flying();
             if !self.is_approaching {
-                actions.ask(Request::Identify(Target::Near { cell, reach: 12 }));
+                actions.ask(Request::Query(Query::Identify(Target::Near { cell, reach: 12 })));
             }
         } else if let Some(stayed) = &mut self.tour {
             *stayed += f64::from(context.input(|input| input.stable_dt)).min(0.5);
@@ -132,12 +133,13 @@ impl Explorer {
         let near = |cell| Target::Near { cell, reach: (2.0 + REACH_PIXELS / navigator.camera.zoom).min(60.0) as u32 };
         let was_touring = self.tour.take().is_some();
         match exploring {
-            Exploring::Identify => actions
-                .ask(Request::Identify(selection.map_or(near(hovered.unwrap_or(navigator.middle())), Target::Within))),
-            Exploring::IdentifyAt(cell) => actions.ask(Request::Identify(near(cell))),
+            Exploring::Identify => actions.ask(Request::Query(Query::Identify(
+                selection.map_or(near(hovered.unwrap_or(navigator.middle())), Target::Within),
+            ))),
+            Exploring::IdentifyAt(cell) => actions.ask(Request::Query(Query::Identify(near(cell)))),
             Exploring::TakeCensus => {
                 *open_panel = Some(PanelKind::Census);
-                actions.ask(Request::Census(*selection));
+                actions.ask(Request::Query(Query::Census(*selection)));
             }
             Exploring::Visit(kind) => self.go_to(Visit { kind, place: 0 }, navigator, status),
             Exploring::Next | Exploring::Previous => {
@@ -158,7 +160,7 @@ impl Explorer {
                 *selection = self
                     .sighting
                     .as_ref()
-                    .map(|sighting| sighting.bounds_at(status.timeline.now).padded(1))
+                    .map(|sighting| sighting.bounds_at(status.time.timeline.now).padded(1))
                     .or(*selection)
             }
             Exploring::ToggleLabels => self.hides_labels ^= true,

@@ -67,15 +67,15 @@ pub(super) struct Flight {
 impl Flight {
     pub fn start(controls: Controls, status: &Status) -> Self {
         let speed = std::mem::replace(controls.speed, Speed::FULL);
-        let before = Before { camera: controls.navigator.camera, speed, was_running: status.is_running };
-        controls.orders.extend((!status.is_running).then_some(Order::PlayOrPause));
+        let before = Before { camera: controls.navigator.camera, speed, was_running: status.pace.is_running };
+        controls.orders.extend((!status.pace.is_running).then_some(Order::PlayOrPause));
         Self { before, conditions: controls.conditions(status), under_way: None }
     }
 
     pub fn end(self, controls: Controls, status: &Status) {
         *controls.speed = self.before.speed;
         controls.navigator.cut_to(Framing::Exactly(self.before.camera));
-        controls.orders.extend((status.is_running && !self.before.was_running).then_some(Order::PlayOrPause));
+        controls.orders.extend((status.pace.is_running && !self.before.was_running).then_some(Order::PlayOrPause));
     }
 
     pub fn presented(&mut self, now: Instant, generation: Generation) {
@@ -90,11 +90,11 @@ impl Flight {
 
     pub fn advance(&mut self, time: f64, controls: &Controls, status: &Status) -> Progress {
         let conditions = controls.conditions(status);
-        if conditions != self.conditions || (self.under_way.is_some() && !status.is_running) {
+        if conditions != self.conditions || (self.under_way.is_some() && !status.pace.is_running) {
             return Progress::Disturbed;
         }
-        let (rect, now) = (status.extent.rect(), status.timeline.now);
-        if !status.is_running {
+        let (rect, now) = (status.storage.extent.rect(), status.time.timeline.now);
+        if !status.pace.is_running {
             return Progress::At(camera_at(0.0, rect, conditions.view));
         }
         let (started, first, recording) =
@@ -105,7 +105,7 @@ impl Flight {
         let Some(summary) = recording.summary() else { return Progress::Disturbed };
         Progress::Ended(FlightResult {
             version: env!("CARGO_PKG_VERSION").to_owned(),
-            adapter: status.adapter.to_string(),
+            adapter: status.storage.adapter.to_string(),
             world: format!("{}, {}, from generation {}", status.grid, status.rule, grouped(*first)),
             resolution: conditions.view.to_string(),
             vsync: conditions.vsync,

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::life::{Cells, Point, Rect, Rule, Transform};
-use crate::runner::{PasteMode, Placing, Request, advanced};
+use crate::runner::{EditRequest, PasteMode, Placing, Request, advanced};
 use crate::world::Change;
 
 #[derive(Clone)]
@@ -63,7 +63,7 @@ impl Floating {
         match (cells, lifted_from) {
             (Some(cells), None) if mode == PasteMode::Or => Change::paste(cells, frame.corner()).into(),
             (Some(cells), _) if mode != PasteMode::Or || is_altered => {
-                Request::Place(Placing { cells, frame, mode, lifted_from })
+                Request::Edit(EditRequest::Place(Placing { cells, frame, mode, lifted_from }))
             }
             _ => Change::Move { rect: lifted_from.unwrap_or(frame), transform: None, to: frame.corner() }.into(),
         }

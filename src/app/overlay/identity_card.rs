@@ -2,8 +2,7 @@
 
 use egui::{Align2, Color32, Context, RichText, Ui, vec2};
 
-use super::action::Action;
-use super::action::Exploring;
+use super::action::{Action, Exploring};
 use super::icons::Icon;
 use super::purpose::Purpose;
 use super::thumbnail::{fitting_zoom, thumbnail};

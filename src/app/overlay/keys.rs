@@ -160,7 +160,7 @@ pub(super) const GESTURES: [(&str, &str); 12] = [
     ("Place a paste and keep it", "Shift+click or Enter"),
     ("Resize the selection", "Shift+arrows"),
     ("Move only its frame", "Alt+arrows"),
-    ("Ten cells at a time", "Ctrl+arrows"),
+    ("Ten cells at a time", if cfg!(target_os = "macos") { "Cmd+arrows" } else { "Ctrl+arrows" }),
 ];
 
 impl Trigger {

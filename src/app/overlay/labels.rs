@@ -23,7 +23,7 @@ pub(super) fn label_the_rarest(ui: &Ui, explorer: &Explorer, navigator: &Navigat
     let (painter, visuals, font) = (ui.painter(), ui.visuals(), egui::TextStyle::Small.resolve(ui.style()));
     let cell_points = navigator.camera.zoom as f32 / ui.pixels_per_point();
     // What has been identified has an outline and a card already.
-    let identified = explorer.sighting.as_ref().map(|sighting| sighting.bounds_at(status.timeline.now));
+    let identified = explorer.sighting.as_ref().map(|sighting| sighting.bounds_at(status.time.timeline.now));
     let (mut taken, mut places) = (Vec::<egui::Rect>::new(), 0);
     for (index, kind) in census.kinds.iter().enumerate().rev().take_while(|(_, kind)| census.is_rare(kind)) {
         let side = kind.pattern.bounds().map_or(1, |bounds| bounds.width.max(bounds.height));
@@ -35,7 +35,7 @@ pub(super) fn label_the_rarest(ui: &Ui, explorer: &Explorer, navigator: &Navigat
             } else if taken.len() == already + MOST_OF_A_KIND {
                 break;
             }
-            let at = navigator.position_of(cell, status.extent, ui.ctx());
+            let at = navigator.position_of(cell, status.storage.extent, ui.ctx());
             if !room.contains(at) || identified.is_some_and(|bounds| bounds.padded(2).holds(cell)) {
                 continue;
             }

@@ -17,7 +17,7 @@ pub(super) fn minimap(
     status: &Status,
     room: egui::Rect,
 ) -> Option<Resolution> {
-    let (grid, camera) = (status.area, navigator.camera);
+    let (grid, camera) = (status.storage.area, navigator.camera);
     let cells = vec2(grid.width as f32, grid.height as f32);
     let seen = Vec2::from(navigator.view.pixels().map(|side| (side / camera.zoom) as f32)) / cells;
     let longest = LONGEST_SIDE.min(room.size().min_elem() / 3.5);
@@ -40,7 +40,7 @@ pub(super) fn minimap(
             rect.min + centre * rect.size(),
             (seen.min(Vec2::splat(1.0)) * rect.size()).max(Vec2::splat(4.0)),
         );
-        let repeats: &[f32] = if status.extent.wraps() { &[-1.0, 0.0, 1.0] } else { &[0.0] };
+        let repeats: &[f32] = if status.storage.extent.wraps() { &[-1.0, 0.0, 1.0] } else { &[0.0] };
         for shift in repeats.iter().flat_map(|&x| repeats.iter().map(move |&y| vec2(x, y))) {
             for (width, colour) in [(3.0, ui.visuals().window_fill), (1.5, ui.visuals().strong_text_color())] {
                 painter.rect_stroke(

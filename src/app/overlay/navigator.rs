@@ -4,9 +4,7 @@ use egui::{Context, Key};
 
 use crate::life::{Edges, Grid, GridSize, Point, Rect};
 use crate::runner::Status;
-use crate::view::hexagon_at;
-use crate::view::unslanted;
-use crate::view::{Camera, Coordinate, Resolution, ZoomPath};
+use crate::view::{Camera, Coordinate, Resolution, ZoomPath, hexagon_at, unslanted};
 
 /// The camera covers two thirds of the way to its goal in this many seconds.
 const EASING: f64 = 0.07;
@@ -239,11 +237,11 @@ impl Navigator {
             [is_held(Key::ArrowRight) - is_held(Key::ArrowLeft), is_held(Key::ArrowDown) - is_held(Key::ArrowUp)];
         self.pan(arrows.map(|direction| direction * ARROW_SPEED * scale * seconds));
 
-        let (grid, share) = (status.extent, 1.0 - (-seconds / EASING).exp());
-        self.area = status.area;
+        let (grid, share) = (status.storage.extent, 1.0 - (-seconds / EASING).exp());
+        self.area = status.storage.area;
         let before = self.camera;
         let bars_are_measured = context.cumulative_pass_nr() >= PASSES_TO_MEASURE;
-        match (self.tracking, status.followed, status.count.and_then(|count| count.bounds)) {
+        match (self.tracking, status.measured.followed, status.measured.count.and_then(|count| count.bounds)) {
             (Tracking::Ship, Some(ship), _) => self.follow(ship, grid, share / 3.0),
             (Tracking::KeepFitted, _, Some(bounds)) => {
                 _ = self.approach(self.goal(Framing::Pattern(bounds), grid, scale), grid, share / 3.0)

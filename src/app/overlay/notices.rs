@@ -13,7 +13,7 @@ use crate::support::{grouped, printable, sentence};
 
 const MOST_SHOWN: usize = 4;
 const WIDEST: f32 = 620.0;
-const HINT: &str = "Drag to pan  ·  Scroll to zoom  ·  Click to identify  ·  Space pauses  ·  Ctrl+K finds any command";
+const HINT: &str = "Drag to pan  ·  Scroll to zoom  ·  Click to identify  ·  Space pauses";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum NoticeKind {
@@ -92,6 +92,7 @@ impl Notices {
             }
         }
         for trouble in status
+            .files
             .journal_trouble
             .as_deref()
             .map(|trouble| sentence(&printable(trouble)))
@@ -132,7 +133,11 @@ impl Notices {
             is_kept
         });
         if self.shows_hint {
-            line(&mut |ui| message(ui, HINT, false, 0.0));
+            line(&mut |ui| {
+                let keys =
+                    ui.ctx().format_shortcut(&egui::KeyboardShortcut::new(egui::Modifiers::COMMAND, egui::Key::K));
+                message(ui, &format!("{HINT}  ·  {keys} finds any command"), false, 0.0)
+            });
         }
     }
 }

@@ -7,7 +7,7 @@ use super::editor::{Editor, selectable};
 use super::navigator::Navigator;
 use super::wiring::Actions;
 use crate::life::{Grid, Point, Rect};
-use crate::runner::{Ink, Request};
+use crate::runner::{Ink, Query, Request};
 
 /// Three notches of the wheel double the zoom.
 const DOUBLINGS_PER_NOTCH: f64 = 1.0 / 3.0;
@@ -112,7 +112,7 @@ impl Pointer {
             editor.place(modifiers.shift, reach.grid, reach.actions);
             return None;
         } else if editor.tool == Tool::Pick || (editor.tool == Tool::Draw && modifiers.alt) {
-            reach.actions.ask(Request::Pick(cell));
+            reach.actions.ask(Request::Query(Query::Pick(cell)));
             return None;
         }
         Some(match editor.tool {

@@ -42,7 +42,7 @@ impl Quitting {
         }
         // Quick work is over before anything could be read.
         self.is_asking = status.backlog.busy.is_some() || status.backlog.is_empty;
-        if let Some(trouble) = status.journal_trouble.as_ref().filter(|_| self.is_asking) {
+        if let Some(trouble) = status.files.journal_trouble.as_ref().filter(|_| self.is_asking) {
             modal(context, "This world is not safe", |ui| {
                 ui.label(sentence(&printable(trouble)));
                 ui.label(

@@ -5,8 +5,7 @@ use egui::{Align2, Context, Ui};
 use super::action::{Action, Editing, PanelKind, Steering, Tool};
 use super::icons::Icon;
 use super::widgets::bar;
-use super::wiring::Actions;
-use super::wiring::with_key_hint;
+use super::wiring::{Actions, with_key_hint};
 use crate::runner::{Speed, Status};
 
 /// In a narrower window the panels' buttons take a second row.
@@ -50,7 +49,7 @@ pub(super) fn toolbar(
 fn time_controls(ui: &mut Ui, speed: &mut Speed, status: &Status, actions: &mut Actions) {
     actions.icon_button(ui, Icon::Start, false, Action::BackToStart);
     actions.icon_button(ui, Icon::Back, false, Action::StepBack);
-    actions.icon_button(ui, if status.is_running { Icon::Pause } else { Icon::Play }, true, Action::PlayOrPause);
+    actions.icon_button(ui, if status.pace.is_running { Icon::Pause } else { Icon::Play }, true, Action::PlayOrPause);
     actions.icon_button(ui, Icon::Forward, false, Action::StepForward);
     ui.add_space(4.0);
     ui.spacing_mut().slider_width = 90.0;
@@ -75,7 +74,7 @@ fn tool_controls(ui: &mut Ui, in_use: Tool, status: &Status, actions: &mut Actio
     ui.separator();
     if has_room {
         for (icon, can, action) in
-            [(Icon::Undo, status.can_undo, Action::Undo), (Icon::Redo, status.can_redo, Action::Redo)]
+            [(Icon::Undo, status.time.can_undo, Action::Undo), (Icon::Redo, status.time.can_redo, Action::Redo)]
         {
             ui.add_enabled_ui(can, |ui| actions.icon_button(ui, icon, false, action));
         }

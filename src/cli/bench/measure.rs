@@ -8,8 +8,7 @@ use serde::Serialize;
 
 use crate::analysis::Recording;
 use crate::app::{Overlay, Screen};
-use crate::engine::Preference;
-use crate::formats::RuleFinder;
+use crate::formats::ReadOptions;
 use crate::gpu::Gpu;
 use crate::journal::{Opened, Opening, Session, Store};
 use crate::runner::{Event, Launch, Runner, Speed};
@@ -54,11 +53,11 @@ pub(super) fn frames(
 ) -> Result<(Session, Recording)> {
     let size = Resolution::FULL_HD;
     let (canvas, mut screen) = (Canvas::new(gpu.clone(), size)?, Screen::new(gpu.clone(), Canvas::FORMAT)?);
-    let camera = Camera::fitting(session.world.details().extent.rect(), size.pixels());
+    let camera = Camera::fitting(session.world.details().area, size.pixels());
     let mut overlay = Overlay::unattended(camera, Look { grid_lines: true, ..Look::default() }, Speed::FULL);
     let runner = Runner::start(
         Launch {
-            rules: RuleFinder::default(),
+            reading: ReadOptions::default(),
             session,
             gpu: gpu.clone(),
             input: None,
@@ -75,7 +74,7 @@ pub(super) fn frames(
         if let Some(Event::Error(error)) = runner.poll().1.pop() {
             bail!(error);
         }
-        let (now, generation) = (Instant::now(), runner.status().timeline.now);
+        let (now, generation) = (Instant::now(), runner.status().time.timeline.now);
         overlay.presented(now, generation);
         Ok((now, generation))
     };
@@ -107,7 +106,7 @@ pub(super) struct Rewind {
 pub(super) fn rewind(session: &mut Session, first: Change, duration: Duration, watch: Watch) -> Result<Rewind> {
     const ROUNDS: u32 = 3;
     const RECENT: u64 = 1000;
-    session.world.prefer(Preference::ShareWithFrames);
+    session.world.prefer(|preferences| preferences.shares_with_frames = true);
     let (mut plain, mut recorded, folder) = (0.0, 0.0, tempfile::tempdir()?);
     // Taking turns cancels any drift in the machine's speed.
     for round in 0..ROUNDS {

@@ -4,27 +4,29 @@ mod compare;
 mod measure;
 mod report;
 mod suite;
+mod tutorial;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use self::compare::Figures;
-use self::report::{Report, median_and_spread, table, warnings};
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::args::{Assumed, GpuArgs, WorldSource, csv_output};
-use super::console::{print, print_beside, usage};
-use super::progress::with_progress;
+use self::compare::Figures;
+use self::report::{Report, median_and_spread, table, trial_table, warnings};
+use super::args::{GpuArgs, csv_output};
+use super::console::{check_paths, note, print, print_beside, usage};
+use super::progress::{saving, with_progress};
+use super::world_source::WorldSource;
 use crate::analysis::{Recording, Summary, verify};
 use crate::app::shape_records;
-use crate::engine::{Preference, Skipping, Spelling, TextureEngine, Tuning, Workload, dense_shader_text};
+use crate::engine::{GateForm, ShapeTiming, Skipping, TextureEngine, Tuning, Workload, dense_shader_text};
 use crate::export::save_csv;
 use crate::formats::Start;
 use crate::gpu::{Gpu, Hardware, Machine, Make};
 use crate::journal::{Opening, Session};
-use crate::support::{Watch, quoted};
-use crate::world::{Change, Command};
+use crate::support::{FileFormat, Input, Watch, quoted};
+use crate::world::{Change, Command, World};
 
 const DEFAULT_SEED: u64 = 1;
 const REPEATS: u32 = 5;
@@ -67,7 +69,7 @@ pub(super) struct Args {
     rows: Option<u32>,
     /// Override how Life's circuit is written
     #[arg(long)]
-    spelling: Option<Spelling>,
+    spelling: Option<GateForm>,
     /// Print the WGSL of the dense kernel, and run nothing
     #[arg(long, conflicts_with_all = ["suite", "output", "json", "rewind"])]
     print_shader: bool,
@@ -101,13 +103,14 @@ pub(super) fn bench(mut args: Args, gpu_args: &GpuArgs) -> Result<()> {
     args.source.world.seed.get_or_insert(DEFAULT_SEED);
     let earlier = args.compare.as_deref().map(Figures::open).transpose()?;
     let output = args.output.as_deref().map(csv_output).transpose()?;
-    let (first, reading) = args.source.first_change(Assumed::Torus, &gpu_args.rules())?;
-    let output = output.map(|output| output.sparing(reading.input.as_ref())).transpose()?;
+    let (first, mut reading) = args.source.first_change(gpu_args)?;
+    reading.inputs.extend(args.compare.clone().map(|path| Input { path, format: FileFormat::Json }));
+    check_paths(&reading.inputs, &output)?;
     let tuning = Tuning {
         depth: args.depth,
         words: args.words,
         rows_a_turn: args.rows,
-        spelling: args.spelling,
+        gate_form: args.spelling,
         strip_rows: args.strip,
         workgroup: args.workgroup,
         ..gpu_args.tuning()
@@ -123,15 +126,17 @@ pub(super) fn bench(mut args: Args, gpu_args: &GpuArgs) -> Result<()> {
         };
         return print(dense_shader_text(Workload { hardware, extent: grid, rule }, tuning)?.trim_end());
     }
-    let gpu = Gpu::headless(&gpu_args.choice())?;
+    let choice = gpu_args.choice();
     if args.suite {
-        return suite::run(&args, &gpu, tuning);
+        return choice.surviving_faults(|| suite::run(&args, gpu_args, &Gpu::headless(&choice)?, tuning));
     }
-    let engine = TextureEngine::new(gpu.clone(), tuning).map_err(usage)?.with_tuner(shape_records());
-    let (report, recording) =
-        with_progress("Measuring", |watch| measure_all(&args, &gpu, engine, first, tuning.skipping, watch))?;
+    let (report, recording) = choice.surviving_faults(|| {
+        let gpu = Gpu::headless(&choice)?;
+        tuning.check(gpu.hardware, &gpu.info.name).map_err(usage)?;
+        with_progress("Measuring", |watch| measure_all(&args, &gpu, tuning, first.clone(), watch))
+    })?;
     if let Some(output) = &output {
-        with_progress("Saving", |watch| save_csv(output, recording.frames(), watch))?;
+        saving(output, |watch| save_csv(output, recording.frames(), watch))?;
     }
     let mut json = serde_json::to_value(&report)?;
     let mut text = table(&report);
@@ -145,33 +150,54 @@ pub(super) fn bench(mut args: Args, gpu_args: &GpuArgs) -> Result<()> {
 fn measure_all(
     args: &Args,
     gpu: &Arc<Gpu>,
-    engine: TextureEngine,
+    tuning: Tuning,
     first: Change,
-    skipping: Skipping,
     watch: Watch,
 ) -> Result<(Report, Recording)> {
+    let mut trials = Vec::new();
+    let outcome = measure(args, gpu, tuning, first, &mut trials, watch);
+    // Tuning takes minutes, so what it has found is shown even if the rest is stopped.
+    if outcome.is_err() && !trials.is_empty() {
+        let table = trial_table(&trials);
+        if args.json { table.trim_end().lines().for_each(note) } else { print(table.trim_end())? }
+    }
+    outcome
+}
+
+fn measure(
+    args: &Args,
+    gpu: &Arc<Gpu>,
+    tuning: Tuning,
+    first: Change,
+    trials: &mut Vec<ShapeTiming>,
+    watch: Watch,
+) -> Result<(Report, Recording)> {
+    let engine = TextureEngine::new(gpu.clone(), tuning)?.with_tuner(shape_records());
+    let set_skipping = |world: &mut World, skips: bool| world.prefer(|preferences| preferences.never_skips = !skips);
     let part = |number: f64| move |fraction: f64| watch((number + fraction) / 4.0);
     let mut session = Session::new(Box::new(engine));
     session.world.set_keyframe_budget(0);
-    session.world.prefer(Preference::KeepShape);
+    session.world.prefer(|preferences| preferences.keeps_shape = true);
     session.open(Opening::New(first.clone(), None), &part(0.0))?;
     let world = &mut session.world;
     world.apply(Command::Advance(args.generations), &part(0.0))?;
 
-    world.prefer(Preference::Skipping(Skipping::Never));
+    set_skipping(world, false);
     let mut cells_verified = verify(world, &|_| watch(0.25))?;
-    let trials = if args.tune { world.cells().tune(&part(0.0))? } else { Vec::new() };
+    if args.tune {
+        world.cells().gpu().context("only the GPU has kernels")?.tune(&part(0.0), &mut |trial| trials.push(trial))?;
+    }
     let repeats = measure::repeated_stepping(world, args.seconds, REPEATS, &part(1.0))?;
     let (generations_per_second, spread) = median_and_spread(&repeats);
     let (size, gpu_memory_bytes) = (world.details().extent.size, gpu.allocated_bytes());
     cells_verified += verify(world, &|_| watch(0.5))?;
 
     let mut skipped = (None, None);
-    if skipping != Skipping::Never {
-        world.prefer(Preference::Skipping(skipping));
+    if tuning.skipping != Skipping::Never {
+        set_skipping(world, true);
         skipped = (Some(measure::stepping(world, args.seconds / 2, &part(2.0))?), world.details().awake_share);
         cells_verified += verify(world, &|_| watch(0.75))?;
-        world.prefer(Preference::Skipping(Skipping::Never));
+        set_skipping(world, false);
     }
     let rewind = args
         .rewind
@@ -190,7 +216,7 @@ fn measure_all(
         machine: Machine::of(&gpu.info),
         width: size.width(),
         height: size.height(),
-        rule: world.position().rule.to_string(),
+        rule: world.info().rule.to_string(),
         seed: world.history().soup().map(|soup| soup.seed),
         shape: world.details().shape.expect("it is on the GPU"),
         verified: cells_verified > 0,
@@ -209,7 +235,7 @@ fn measure_all(
         skipping_generations_per_second: skipped.0,
         skipping_awake_share: skipped.1,
         rewind,
-        trials,
+        trials: std::mem::take(trials),
         warnings: warnings(spread, frames),
     };
     Ok((report, recording))

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::measure::Rewind;
 use crate::analysis::FEWEST_FRAMES;
-use crate::engine::{Shape, Trial};
+use crate::engine::{Shape, ShapeTiming};
 use crate::gpu::Machine;
 use crate::support::{byte_size, grouped};
 
@@ -41,7 +41,7 @@ pub(super) struct Report {
     #[serde(flatten)]
     pub rewind: Option<Rewind>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub trials: Vec<Trial>,
+    pub trials: Vec<ShapeTiming>,
     pub warnings: Vec<String>,
 }
 
@@ -121,9 +121,9 @@ pub(super) fn table(report: &Report) -> String {
     trials + &lines.chain(warnings).collect::<Vec<_>>().join("\n")
 }
 
-fn trial_table(trials: &[Trial]) -> String {
+pub(super) fn trial_table(trials: &[ShapeTiming]) -> String {
     let width = trials.iter().map(|trial| trial.shape.to_string().len()).max().unwrap_or(0);
-    let line = |trial: &Trial| match trial.generations_per_second {
+    let line = |trial: &ShapeTiming| match trial.generations_per_second {
         Some(rate) => {
             let (ratio, verdict) = (rate / trial.best_generations_per_second, if trial.wins { "  kept" } else { "" });
             format!("  {:width$} {:>10}  {ratio:.2}x{verdict}\n", trial.shape, figure(rate))

@@ -8,20 +8,19 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::report::figure;
+use super::tutorial::Tutorial;
 use super::{Args, measure_all};
-use crate::app::shape_records;
-use crate::cli::args::{Assumed, WorldArgs};
+use crate::cli::args::GpuArgs;
 use crate::cli::console::{note, print};
 use crate::cli::progress::with_progress;
-use crate::engine::{Skipping, TextureEngine, TooLarge, Tuning, Tutorial};
+use crate::cli::world_source::WorldArgs;
+use crate::engine::{Skipping, TextureEngine, TooLarge, Tuning};
 use crate::export::{pattern_output, save_pattern};
-use crate::formats::RuleFinder;
 use crate::gpu::{Gpu, Machine};
-use crate::life::Edges;
 use crate::life::reference::Board;
-use crate::life::{Density, GridSize, Rule};
+use crate::life::{Density, Edges, GridSize, Rule};
 use crate::support::Watch;
-use crate::world::World;
+use crate::world::{Change, World};
 
 const SIZES: [&str; 8] = ["256", "1024", "4096", "16384", "65521x65519", "65536", "262144", "524288"];
 const BASELINE_SIZE: GridSize = GridSize::DEFAULT;
@@ -49,23 +48,28 @@ impl Row {
 }
 
 /// After an error or an interruption, it still prints the rows that it has.
-pub(super) fn run(args: &Args, gpu: &Arc<Gpu>, tuning: Tuning) -> Result<()> {
+pub(super) fn run(args: &Args, gpu_args: &GpuArgs, gpu: &Arc<Gpu>, tuning: Tuning) -> Result<()> {
     let (density, mut rows) = (args.source.world.density.unwrap_or(Density::nearest(0.5)), Vec::new());
-    let outcome = measure_rows(args, gpu, tuning, density, &mut rows);
+    let soup = |size| {
+        Ok(WorldArgs { size: Some(size), density: Some(density), ..args.source.world.clone() }.soup(gpu_args)?.0)
+    };
+    let outcome = measure_rows(args, gpu, Tuning { skipping: Skipping::Never, ..tuning }, soup, &mut rows);
     if !rows.is_empty() {
         print_rows(&Machine::of(&gpu.info), density, &rows, args.json)?;
     }
     outcome
 }
 
-fn measure_rows(args: &Args, gpu: &Arc<Gpu>, tuning: Tuning, density: Density, rows: &mut Vec<Row>) -> Result<()> {
-    let soup = |size| {
-        WorldArgs { size: Some(size), density: Some(density), ..args.source.world.clone() }
-            .soup(Assumed::Torus, &RuleFinder::default())
-    };
+fn measure_rows(
+    args: &Args,
+    gpu: &Arc<Gpu>,
+    tuning: Tuning,
+    soup: impl Fn(GridSize) -> Result<Change>,
+    rows: &mut Vec<Row>,
+) -> Result<()> {
     for size in SIZES {
-        let (size, engine) = (size.parse()?, TextureEngine::new(gpu.clone(), tuning)?.with_tuner(shape_records()));
-        match with_progress("Measuring", |watch| measure_all(args, gpu, engine, soup(size)?, Skipping::Never, watch)) {
+        let size = size.parse()?;
+        match with_progress("Measuring", |watch| measure_all(args, gpu, tuning, soup(size)?, watch)) {
             Ok((report, _)) => rows.push(Row::new(
                 &format!("torus-life, {}", report.shape.kernel),
                 size,

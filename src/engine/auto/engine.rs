@@ -1,228 +1,182 @@
 //! Decides which engine gets each world and each change.
 
-use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use super::contest::Contest;
-use super::pair::Pair;
-use super::settings::EngineSettings;
-use crate::engine::contract::{Engine, Inspect};
-use crate::engine::frame::{Frame, FrameSlot};
-use crate::engine::hashlife::HashLife;
+use super::list::{EngineList, Listed};
+use super::trials::EngineTrials;
+use crate::engine::contract::{Abilities, Engine, GpuWork, Inspect, Patience, Preferences};
+use crate::engine::frame::Frame;
 use crate::engine::messages::{
-    Contents, Count, Details, Edit, EngineChoice, EngineKind, HotSpot, Keyframe, Position, Preference, Stepped,
-    TooLarge,
+    Contents, Count, Details, Edit, EngineChoice, EngineKind, Keyframe, Stepped, TooLarge, WorldInfo,
 };
-use crate::engine::shape::Trial;
-use crate::engine::sifted::SiftedTile;
-use crate::engine::texture::{ShapeRecords, TextureEngine};
-use crate::gpu::Gpu;
-use crate::life::Conversion;
-use crate::life::{Cells, Density, Point, Quadtree, Rect, Span};
+use crate::life::{Conversion, Point, Quadtree, Rect, Span};
 use crate::support::{Cancelled, UNWATCHED, Watch};
 
-/// A pattern with at least so many cells, and this share of its bounds alive, starts on the GPU, as a soup does.
-const CHAOTIC: (u128, f64) = (100_000, 0.02);
-
 pub(crate) struct AutoEngine {
-    pair: Pair,
+    list: EngineList,
     choice: EngineChoice,
-    contest: Contest,
+    trials: EngineTrials,
 }
 
 impl AutoEngine {
-    /// `open_gpu` is called when the GPU is first needed, if it ever is.
-    pub fn new(settings: EngineSettings, open_gpu: impl FnMut() -> Result<TextureEngine> + Send + 'static) -> Self {
-        let pair = Pair::new(HashLife::new(settings.hashlife_bytes()), Box::new(open_gpu));
-        Self { pair, choice: settings.choice, contest: Contest::default() }
-    }
-
-    /// With a tuner that starts from `records`.
-    pub fn on(
-        settings: EngineSettings,
-        mut gpu: impl FnMut() -> Result<Arc<Gpu>> + Send + 'static,
-        records: fn() -> ShapeRecords,
-    ) -> Self {
-        Self::new(settings, move || Ok(TextureEngine::new(gpu()?, settings.tuning)?.with_tuner(records())))
+    /// The first engine is the one whose limits are the widest.
+    pub(super) fn new(choice: EngineChoice, first: (Abilities, Box<dyn Engine>), others: Vec<Listed>) -> Self {
+        Self { list: EngineList::new(first, others), choice, trials: EngineTrials::new(false) }
     }
 
     /// Does not wait until the GPU is needed.
-    pub fn with_gpu_open(mut self) -> Result<Self> {
-        self.pair.get(EngineKind::Gpu)?;
-        Ok(self)
+    pub fn open_gpu(&mut self) -> Result<()> {
+        self.list.place_of(EngineKind::Gpu).map_or(Ok(()), |place| self.list.get(place).map(drop))
     }
 
-    /// The engine that a world must have, unless either will do.
-    fn required_for(&self, Position { grid, rule, .. }: Position) -> Option<EngineKind> {
-        match self.choice {
-            _ if rule.range() > 1 => Some(EngineKind::Gpu),
-            EngineChoice::Auto if grid.is_open() => None,
-            EngineChoice::HashLife if grid.is_open() => Some(EngineKind::HashLife),
-            _ => Some(EngineKind::Gpu),
+    /// The engines that may have a world: the chosen one if it can run that, and otherwise all that can.
+    fn allowed(&self, WorldInfo { grid, rule, .. }: WorldInfo) -> Vec<usize> {
+        let can_run = |&place: &usize| (self.list.listed[place].abilities.check)(grid, rule).is_ok();
+        match self.choice.kind().and_then(|kind| self.list.place_of(kind)).filter(can_run) {
+            Some(chosen) => vec![chosen],
+            None => (0..self.list.listed.len()).filter(can_run).collect(),
         }
     }
 
-    fn is_free(&self) -> bool {
-        self.required_for(self.position()).is_none()
+    /// The engine that a world must go to, unless the active one may have it.
+    fn required_for(&self, info: WorldInfo) -> Option<usize> {
+        let allowed = self.allowed(info);
+        allowed.first().copied().filter(|_| !allowed.contains(&self.list.active()))
+    }
+
+    fn rivals(&self) -> Vec<usize> {
+        self.allowed(self.info()).into_iter().filter(|&place| place != self.list.active()).collect()
     }
 
     fn move_to_required(&mut self, watch: Watch) -> Result<()> {
-        if self.required_for(self.position()) == Some(self.pair.idle()) { self.pair.switch(watch) } else { Ok(()) }
+        self.required_for(self.info()).map_or(Ok(()), |place| self.list.move_to(place, watch))
     }
 
-    /// What one engine cannot do, the other may, as when a plane outgrows the GPU.
-    fn on_either<T>(&mut self, watch: Watch, work: impl Fn(&mut dyn Engine) -> Result<T>) -> Result<T> {
-        match work(self.pair.engine_mut()) {
-            Err(error) if self.is_free() && !error.is::<Cancelled>() => match self.pair.switch(watch) {
-                Ok(()) => work(self.pair.engine_mut()).map_err(|second| self.more_telling(error, second)),
-                Err(cancelled) if cancelled.is::<Cancelled>() => Err(cancelled),
-                Err(_) => Err(error),
-            },
-            outcome => outcome,
+    /// What one engine cannot do, another may, as when a plane outgrows the GPU. If all fail, the error is that of the
+    /// earliest in the list, since that says what to do.
+    fn on_any<T>(&mut self, watch: Watch, work: impl Fn(&mut dyn Engine) -> Result<T>) -> Result<T> {
+        let (mut failed, mut error) = match work(&mut *self.list.engine) {
+            Err(error) if !error.is::<Cancelled>() => (self.list.active(), error),
+            outcome => return outcome,
+        };
+        for rival in self.rivals() {
+            match self.list.move_to(rival, watch).map(|()| work(&mut *self.list.engine)) {
+                Ok(Err(cancelled)) | Err(cancelled) if cancelled.is::<Cancelled>() => return Err(cancelled),
+                Ok(Err(another)) if rival < failed => (failed, error) = (rival, another),
+                Ok(Ok(done)) => {
+                    if rival > failed {
+                        log::warn!("{error:#}; going on with the {}", self.list.listed[rival].abilities.kind);
+                    }
+                    return Ok(done);
+                }
+                Ok(Err(_)) | Err(_) => {}
+            }
         }
+        Err(error)
     }
-
-    /// When both have failed, HashLife's error is the one that says what to do, since its limits are the wider.
-    fn more_telling(&self, first: anyhow::Error, second: anyhow::Error) -> anyhow::Error {
-        if self.pair.active() == EngineKind::HashLife || second.is::<Cancelled>() { second } else { first }
-    }
-}
-
-fn first_guess(contents: &Contents) -> EngineKind {
-    let is_chaotic = match contents {
-        Contents::Soup(soup, _) => soup.density != Density::EMPTY,
-        Contents::Cells(Cells::Tree { .. }, _) => false,
-        Contents::Cells(cells, _) => cells.bounds().is_some_and(|bounds| {
-            cells.population() >= CHAOTIC.0 && cells.population() as f64 >= CHAOTIC.1 * bounds.area() as f64
-        }),
-        // Only the GPU writes a snapshot in parts.
-        Contents::Patterns { .. } => true,
-    };
-    if is_chaotic { EngineKind::Gpu } else { EngineKind::HashLife }
 }
 
 impl Inspect for AutoEngine {
-    fn position(&self) -> Position {
-        self.pair.engine().position()
+    fn info(&self) -> WorldInfo {
+        self.list.engine.info()
     }
 
     fn details(&self) -> Details {
-        Details { compiling: self.pair.compiling(), ..self.pair.engine().details() }
+        Details { compiling: self.list.compiling(), ..self.list.engine.details() }
     }
 
     fn frame(&self) -> Frame {
-        self.pair.engine().frame()
+        self.list.engine.frame()
+    }
+
+    fn mark_activity(&mut self, patience: Patience, watch: Watch) -> Result<()> {
+        self.list.engine.mark_activity(patience, watch)
     }
 
     fn count(&mut self, within: Option<Rect>, watch: Watch) -> Result<Count> {
-        self.pair.engine_mut().count(within, watch)
+        self.list.engine.count(within, watch)
     }
 
     fn read(&mut self, within: Rect, watch: Watch, sink: &mut dyn FnMut(Span) -> Result<()>) -> Result<()> {
-        self.pair.engine_mut().read(within, watch, sink)
+        self.list.engine.read(within, watch, sink)
+    }
+
+    fn gpu(&mut self) -> Option<&mut dyn GpuWork> {
+        self.list.engine.gpu()
     }
 
     fn tree(&mut self, within: Option<Rect>, watch: Watch) -> Result<Quadtree> {
-        self.pair.engine_mut().tree(within, watch)
-    }
-
-    fn mark_activity(&mut self, watch: Watch) -> Result<()> {
-        self.pair.engine_mut().mark_activity(watch)
-    }
-
-    fn hot_spots(&mut self, watch: Watch) -> Result<Vec<HotSpot>> {
-        self.pair.engine_mut().hot_spots(watch)
-    }
-
-    fn sift(
-        &mut self,
-        within: Option<Rect>,
-        watch: Watch,
-        sink: &mut dyn FnMut(SiftedTile) -> Result<()>,
-    ) -> Result<()> {
-        self.pair.engine_mut().sift(within, watch, sink)
-    }
-
-    fn warm_up(&mut self, generations: u64) -> Result<()> {
-        self.pair.engine_mut().warm_up(generations)
-    }
-
-    fn tune(&mut self, watch: Watch) -> Result<Vec<Trial>> {
-        self.pair.engine_mut().tune(watch)
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        self.pair.engine_mut().finish()
+        self.list.engine.tree(within, watch)
     }
 }
 
 impl Engine for AutoEngine {
-    fn reset(&mut self, position: Position, mut contents: Contents, watch: Watch) -> Result<()> {
-        let required = self.required_for(position);
-        let first = required.unwrap_or_else(|| first_guess(&contents));
-        let lacks_gpu = required.is_none() && self.pair.get(first).is_err();
-        let mut enter = |kind| self.pair.enter(kind, |engine| engine.reset(position, contents.again(), watch));
-        match enter(first) {
-            // Parts can be read only once, but a GPU that is missing or too small has read none.
-            Err(error) if required.is_none() && first == EngineKind::Gpu && (error.is::<TooLarge>() || lacks_gpu) => {
-                enter(EngineKind::HashLife).map_err(|second| if second.is::<Cancelled>() { second } else { error })?
+    fn reset(&mut self, info: WorldInfo, mut contents: Contents, watch: Watch) -> Result<()> {
+        info.grid.check_rule(info.rule)?;
+        let mut allowed = self.allowed(info);
+        allowed.sort_by_key(|&place| !(self.list.listed[place].abilities.is_likely_fastest)(&contents));
+        let mut first_error = None;
+        for place in allowed {
+            match self.list.enter(place, |engine| engine.reset(info, contents.again(), watch)) {
+                Ok(()) => {
+                    self.trials = EngineTrials::new(self.trials.is_in_view);
+                    return Ok(());
+                }
+                // Parts can be read only once, but an engine that is missing or too small has read none.
+                Err(error) if error.is::<TooLarge>() || !self.list.is_made(place) => {
+                    _ = first_error.get_or_insert(error)
+                }
+                Err(error) if error.is::<Cancelled>() => return Err(error),
+                Err(error) => return Err(first_error.unwrap_or(error)),
             }
-            outcome => outcome?,
         }
-        self.contest.restart();
-        Ok(())
+        Err(first_error.context("no engine can run this world")?)
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
-        let after = edit.position_after(self.position());
-        if matches!(edit, Edit::SetGrid(_) | Edit::SetRule(_)) && self.required_for(after) == Some(self.pair.idle()) {
-            let tree = self.tree(None, UNWATCHED)?.converted(Conversion::between(self.position().rule, after.rule));
-            let cells = if let Edit::SetGrid(grid) = edit { tree.inside(grid.rect()) } else { tree }.into();
-            return self.pair.enter(self.pair.idle(), |engine| {
-                engine.reset(after, Contents::Cells(&cells, Point::default()), UNWATCHED)
-            });
-        }
-        self.on_either(UNWATCHED, |engine| engine.edit(edit))
+        let after = edit.info_after(self.info());
+        let Some(place) = self.required_for(after).filter(|_| matches!(edit, Edit::SetGrid(_) | Edit::SetRule(_)))
+        else {
+            return self.on_any(UNWATCHED, |engine| engine.edit(edit));
+        };
+        let tree = self.tree(None, UNWATCHED)?.converted(Conversion::between(self.info().rule, after.rule));
+        let cells = if let Edit::SetGrid(grid) = edit { tree.inside(grid.rect()) } else { tree }.into();
+        self.list.enter(place, |engine| engine.reset(after, Contents::Cells(&cells, Point::default()), UNWATCHED))
     }
 
     fn step(&mut self, limit: u64, watch: Watch) -> Result<Stepped> {
         self.move_to_required(watch)?;
-        if self.is_free() {
-            self.contest.hold_if_due(&mut self.pair, limit, watch)?;
+        if self.trials.is_due() {
+            let rivals = self.rivals();
+            self.trials.hold(&mut self.list, &rivals, limit, watch)?;
         }
-        let (started, compiled) = (Instant::now(), self.pair.compiling());
-        let stepped = self.on_either(watch, |engine| engine.step(limit, watch))?;
-        self.contest.note_step(stepped.generations, started.elapsed().saturating_sub(self.pair.compiling() - compiled));
+        let (started, compiled) = (Instant::now(), self.list.compiling());
+        let stepped = self.on_any(watch, |engine| engine.step(limit, watch))?;
+        self.trials.note_step(stepped.generations, started.elapsed().saturating_sub(self.list.compiling() - compiled));
         Ok(stepped)
     }
 
     fn keep(&mut self, unwanted: Option<Keyframe>) -> Result<Keyframe> {
-        self.pair.engine_mut().keep(unwanted)
+        self.list.engine.keep(unwanted)
     }
 
     fn restore(&mut self, keyframe: &Keyframe) -> Result<()> {
-        let kind = if HashLife::made(keyframe) { EngineKind::HashLife } else { EngineKind::Gpu };
-        self.pair.enter(kind, |engine| engine.restore(keyframe))?;
+        let place = self.list.place_of(keyframe.engine).context("that keyframe is another engine's")?;
+        self.list.enter(place, |engine| engine.restore(keyframe))?;
         // If it cannot move, the next step says why.
         self.move_to_required(UNWATCHED).ok();
         Ok(())
     }
 
-    fn prefer(&mut self, preference: Preference) {
-        match preference {
-            Preference::Engine(choice) => {
-                self.choice = choice;
-                // If it cannot move, the next step says why.
-                self.move_to_required(UNWATCHED).ok();
-            }
-            _ => self.pair.prefer(preference),
+    fn configure(&mut self, preferences: &Preferences) {
+        self.list.configure(preferences);
+        self.trials.is_in_view = preferences.shares_with_frames;
+        if let Some(choice) = preferences.engine.filter(|&choice| choice != self.choice) {
+            self.choice = choice;
+            // If it cannot move, the next step says why.
+            self.move_to_required(UNWATCHED).ok();
         }
-        self.contest.is_in_view |= matches!(preference, Preference::ShareWithFrames);
-    }
-
-    fn show_in(&mut self, slot: Option<Arc<FrameSlot>>) {
-        self.pair.show_in(slot);
     }
 }

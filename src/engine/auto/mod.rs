@@ -1,9 +1,9 @@
-//! Both engines as one: it puts each world on the engine that suits it, and moves it when the other is faster.
+//! Several engines as one: it puts each world on the engine that suits it, and moves it when another is faster.
 
-mod contest;
 mod engine;
-mod pair;
+mod list;
 mod settings;
+mod trials;
 
 pub(crate) use engine::AutoEngine;
 pub(crate) use settings::EngineSettings;

@@ -1,8 +1,17 @@
-//! What the user can set of the engines.
+//! What the user can set of the engines, and the list of them that this makes.
 
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::engine::AutoEngine;
+use super::list::Listed;
+use crate::engine::hashlife::HashLife;
 use crate::engine::messages::EngineChoice;
-use crate::engine::texture::Tuning;
-use crate::gpu::total_memory;
+use crate::engine::texture::{ShapeRecords, TextureEngine, Tuning};
+use crate::gpu::{Gpu, GpuChoice};
+use crate::life::{Grid, Rule};
+use crate::support::host_memory;
 
 /// The memo cannot number more entries than fit in this.
 const MOST_BY_DEFAULT: u64 = 128 << 30;
@@ -11,13 +20,38 @@ const MOST_BY_DEFAULT: u64 = 128 << 30;
 pub(crate) struct EngineSettings {
     pub choice: EngineChoice,
     pub tuning: Tuning,
-    /// The most bytes that HashLife uses.
+    /// The most bytes that HashLife uses; by default, a quarter of the machine's.
     pub memory: Option<u64>,
+    /// What the tuner starts from. With none, no other shapes are tried.
+    pub shape_records: Option<fn() -> ShapeRecords>,
 }
 
 impl EngineSettings {
-    /// By default, a quarter of the machine's.
-    pub fn hashlife_bytes(self) -> usize {
-        self.memory.unwrap_or_else(|| (total_memory() / 4).min(MOST_BY_DEFAULT)).try_into().unwrap_or(usize::MAX)
+    /// Refuses a world that the chosen engine cannot run.
+    pub fn check(self, grid: Grid, rule: Rule) -> Result<()> {
+        let all = [HashLife::ABILITIES, TextureEngine::ABILITIES];
+        let chosen = all.into_iter().find(|engine| Some(engine.kind) == self.choice.kind());
+        chosen.map_or_else(|| grid.check_rule(rule), |engine| (engine.check)(grid, rule))
+    }
+
+    /// The best adapter that works is opened when it is first needed, if it ever is.
+    pub fn engine(self, choice: GpuChoice) -> AutoEngine {
+        self.listing(move || choice.surviving_faults(|| self.texture_engine(Gpu::headless(&choice)?)))
+    }
+
+    pub fn engine_on(self, gpu: Arc<Gpu>) -> AutoEngine {
+        self.listing(move || self.texture_engine(gpu.clone()))
+    }
+
+    pub fn texture_engine(self, gpu: Arc<Gpu>) -> Result<TextureEngine> {
+        let engine = TextureEngine::new(gpu, self.tuning)?;
+        Ok(if let Some(records) = self.shape_records { engine.with_tuner(records()) } else { engine })
+    }
+
+    fn listing(self, texture_engine: impl FnMut() -> Result<TextureEngine> + Send + 'static) -> AutoEngine {
+        let bytes = self.memory.unwrap_or_else(|| (host_memory() / 4).min(MOST_BY_DEFAULT));
+        let hashlife = HashLife::new(bytes.try_into().unwrap_or(usize::MAX));
+        let others = vec![Listed::on_demand(TextureEngine::ABILITIES, texture_engine)];
+        AutoEngine::new(self.choice, (HashLife::ABILITIES, Box::new(hashlife)), others)
     }
 }

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::bit_slices::{BitSlices, Scratch};
 use super::entry::{Leaf, Leaves, Quad};
 use super::table::{Full, Id};
-use crate::life::Transitions;
 use crate::life::{LEAF_LEVEL, Rule};
 
 pub(super) enum Base {
@@ -17,17 +16,7 @@ pub(super) enum Base {
 
 impl Base {
     pub fn new(rule: Rule) -> Self {
-        // A table of two states is as good as a Life-like rule.
-        let of_table = || {
-            Transitions::from_fn(|square| {
-                rule.next_state(std::array::from_fn(|at| (square >> (8 - at)) as u8 & 1)) == 1
-            })
-        };
-        if rule.states() == 2 {
-            Self::Bits(BitSlices::new(rule.shown_transitions(0).unwrap_or_else(of_table)))
-        } else {
-            Self::States(rule)
-        }
+        rule.two_state_transitions().map_or(Self::States(rule), |transitions| Self::Bits(BitSlices::new(transitions)))
     }
 
     pub fn level(&self) -> u8 {

@@ -2,81 +2,22 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u16x16, u32x8, u64x4};
-use rustc_hash::FxHashMap;
 
 use super::entry::Leaf;
-use crate::life::{Counts, Transitions};
+use crate::life::{Circuit, Counts, Transitions, Wire, count_circuit, square_circuit};
 
 /// Lane l of vector n is row 4l + n, so most rows have their neighbours in the same lane of other vectors.
 type Rows<S> = [u32x8<S>; 4];
 
-/// The value of each input and each choice of a diagram.
+/// Each value of a circuit.
 pub(super) type Scratch = Vec<[[u32; 8]; 4]>;
-
-/// One of two earlier values, by an input. Values 0 and 1 are the constants, and the inputs follow.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Choice {
-    input: usize,
-    if_clear: usize,
-    if_set: usize,
-}
-
-const FIRST_INPUT: usize = 2;
-const FIRST_CHOICE: usize = FIRST_INPUT + 9;
-
-/// A decision diagram that shares its branches.
-struct Diagram {
-    choices: Vec<Choice>,
-    output: usize,
-}
-
-impl Diagram {
-    fn new(inputs: usize, lives: impl Fn(usize) -> bool) -> Self {
-        let (mut choices, mut known) = (Vec::new(), FxHashMap::default());
-        let mut values: Vec<usize> = (0..1 << inputs).map(|index| lives(index).into()).collect();
-        for input in FIRST_INPUT..FIRST_INPUT + inputs {
-            let choose = |&[if_clear, if_set]: &[usize; 2]| match (if_clear, if_set) {
-                (0, 1) => input,
-                _ if if_clear == if_set => if_clear,
-                _ => *known.entry(Choice { input, if_clear, if_set }).or_insert_with_key(|&choice| {
-                    choices.push(choice);
-                    FIRST_CHOICE + choices.len() - 1
-                }),
-            };
-            values = values.as_chunks().0.iter().map(choose).collect();
-        }
-        Self { choices, output: values[0] }
-    }
-
-    #[inline(always)]
-    fn evaluate<S: Simd>(&self, simd: S, inputs: &[Rows<S>], values: &mut Scratch) -> Rows<S> {
-        values.resize(FIRST_CHOICE + self.choices.len(), [[0; 8]; 4]);
-        values[1] = [[!0; 8]; 4];
-        for (value, input) in values[FIRST_INPUT..].iter_mut().zip(inputs) {
-            for n in 0..4 {
-                value[n] = input[n].to_array();
-            }
-        }
-        for (choice, at) in self.choices.iter().zip(FIRST_CHOICE..) {
-            let (input, if_clear, if_set) = (
-                load(simd, &values[choice.input]),
-                load(simd, &values[choice.if_clear]),
-                load(simd, &values[choice.if_set]),
-            );
-            for n in 0..4 {
-                values[at][n] = (input[n] & if_set[n] | !input[n] & if_clear[n]).to_array();
-            }
-        }
-        load(simd, &values[self.output])
-    }
-}
 
 enum Logic {
     Life,
-    /// Over the cell, and then the four bits of the sum of its square.
-    Sums(Diagram),
+    /// Over the four bits of the sum of a cell's square, and then the cell.
+    Sums(Circuit),
     /// Over the nine cells, from the south-east.
-    Cells(Diagram),
+    Cells(Circuit),
 }
 
 pub(super) struct BitSlices {
@@ -89,11 +30,8 @@ impl BitSlices {
     pub fn new(transitions: Transitions) -> Self {
         let logic = match transitions.counts() {
             Some(Counts::LIFE) => Logic::Life,
-            Some(counts) => Logic::Sums(Diagram::new(5, |inputs| {
-                let (cell, sum) = (inputs as u32 & 1, inputs as u32 >> 1);
-                sum >= cell && counts.lives(cell == 1, sum - cell)
-            })),
-            None => Logic::Cells(Diagram::new(9, |square| transitions.get(square))),
+            Some(counts) => Logic::Sums(count_circuit(counts)),
+            None => Logic::Cells(square_circuit(transitions)),
         };
         Self { logic, instructions: Level::new() }
     }
@@ -120,14 +58,14 @@ fn step<S: Simd>(simd: S, logic: &Logic, leaves: &[Leaf; 4], generations: u32, s
                 rows = life(rows);
             }
         }
-        Logic::Sums(diagram) => {
+        Logic::Sums(circuit) => {
             for _ in 0..generations {
-                rows = diagram.evaluate(simd, &cell_and_sum(rows), scratch);
+                rows = evaluate(simd, circuit, &sum_and_cell(rows), scratch);
             }
         }
-        Logic::Cells(diagram) => {
+        Logic::Cells(circuit) => {
             for _ in 0..generations {
-                rows = diagram.evaluate(simd, &nine_cells(rows), scratch);
+                rows = evaluate(simd, circuit, &nine_cells(rows), scratch);
             }
         }
     }
@@ -141,13 +79,30 @@ fn step<S: Simd>(simd: S, logic: &Logic, leaves: &[Leaf; 4], generations: u32, s
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, [a, b, c, d]: &[[u32; 8]; 4]) -> Rows<S> {
-    [
-        u32x8::load_array_ref(simd, a),
-        u32x8::load_array_ref(simd, b),
-        u32x8::load_array_ref(simd, c),
-        u32x8::load_array_ref(simd, d),
-    ]
+fn evaluate<S: Simd>(simd: S, circuit: &Circuit, inputs: &[Rows<S>], values: &mut Scratch) -> Rows<S> {
+    values.resize(1 + inputs.len() + circuit.gates.len(), [[0; 8]; 4]);
+    for (value, input) in values[1..].iter_mut().zip(inputs) {
+        for n in 0..4 {
+            value[n] = input[n].to_array();
+        }
+    }
+    for (gate, at) in circuit.gates.iter().zip(1 + inputs.len()..) {
+        let chooser = load(simd, values, Wire { is_negated: false, ..gate.chooser });
+        let (if_clear, if_set) = (load(simd, values, gate.if_clear), load(simd, values, gate.if_set));
+        for n in 0..4 {
+            values[at][n] = (chooser[n] & if_set[n] | !chooser[n] & if_clear[n]).to_array();
+        }
+    }
+    load(simd, values, circuit.outputs[0])
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, values: &Scratch, wire: Wire) -> Rows<S> {
+    let mut rows = [u32x8::splat(simd, u32::from(wire.is_negated).wrapping_neg()); 4];
+    for (row, value) in rows.iter_mut().zip(&values[wire.value]) {
+        *row ^= u32x8::load_array_ref(simd, value);
+    }
+    rows
 }
 
 /// For each row, the one above it.
@@ -196,12 +151,12 @@ fn life<S: Simd>(rows: Rows<S>) -> Rows<S> {
 }
 
 #[inline(always)]
-fn cell_and_sum<S: Simd>(rows: Rows<S>) -> [Rows<S>; 5] {
+fn sum_and_cell<S: Simd>(rows: Rows<S>) -> [Rows<S>; 5] {
     let ((ones, twos), mut bits) = (row_sums(rows), [rows; 5]);
     for n in 0..4 {
         let (one, carry) = add(above(ones)[n], ones[n], below(ones)[n]);
         let (two, four) = add(above(twos)[n], twos[n], below(twos)[n]);
-        for (bit, value) in bits[1..].iter_mut().zip([one, two ^ carry, four ^ (two & carry), four & two & carry]) {
+        for (bit, value) in bits.iter_mut().zip([one, two ^ carry, four ^ (two & carry), four & two & carry]) {
             bit[n] = value;
         }
     }

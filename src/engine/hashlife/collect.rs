@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::entry::{IS_DONE, LeafTable, NodeTable, Question};
+use super::entry::{IS_DONE, LeafTable, MemoKey, NodeTable};
 use super::table::Id;
 use crate::life::LEAF_LEVEL;
 use crate::support::{Cancelled, Watch};
@@ -11,14 +11,14 @@ use crate::support::{Cancelled, Watch};
 const POLLING_INTERVAL: usize = 1 << 14;
 
 /// A bit for each entry of a table.
-struct Marks {
+struct Kept {
     bits: Vec<u64>,
     /// For each word, the marks in those before it.
     before: Vec<Id>,
     count: usize,
 }
 
-impl Marks {
+impl Kept {
     fn new(entries: usize) -> Self {
         let mut marks = Self { bits: vec![0; entries.div_ceil(64)], before: Vec::new(), count: 0 };
         marks.add(0);
@@ -59,8 +59,8 @@ impl Marks {
 
 /// The entries that are to stay.
 pub(super) struct Survivors {
-    nodes: Marks,
-    leaves: Marks,
+    nodes: Kept,
+    leaves: Kept,
     base_level: u8,
 }
 
@@ -73,7 +73,7 @@ impl Survivors {
         all_results: bool,
         watch: Watch,
     ) -> Result<Self, Cancelled> {
-        let mut found = Self { nodes: Marks::new(nodes.len()), leaves: Marks::new(leaves.len()), base_level };
+        let mut found = Self { nodes: Kept::new(nodes.len()), leaves: Kept::new(leaves.len()), base_level };
         let mut waiting: Vec<_> =
             roots.iter().filter(|&&root| found.nodes.add(root)).map(|&root| (root, true)).collect();
         let (entries, mut visited) = (nodes.entries(), 0usize);
@@ -82,9 +82,9 @@ impl Survivors {
             if visited.is_multiple_of(POLLING_INTERVAL) {
                 watch(0.0)?;
             }
-            let (question, last) = (Question::of(entries[node as usize]), entries[node as usize][2]);
-            for part in question.quarters.into_iter().chain([if keeps_result { last as Id } else { 0 }]) {
-                if question.level > base_level + 1 {
+            let (key, last) = (MemoKey::of(entries[node as usize]), entries[node as usize][2]);
+            for part in key.quarters.into_iter().chain([if keeps_result { last as Id } else { 0 }]) {
+                if key.level > base_level + 1 {
                     waiting.extend(found.nodes.add(part).then_some((part, all_results)));
                 } else if base_level == LEAF_LEVEL {
                     found.leaves.add(part);
@@ -111,13 +111,13 @@ impl Survivors {
     }
 
     fn renumbered(&self, node: [u64; 3]) -> [u64; 3] {
-        let (question, answer) = (Question::of(node), node[2] as Id);
-        let marks = match question.level - 1 {
+        let (key, answer) = (MemoKey::of(node), node[2] as Id);
+        let marks = match key.level - 1 {
             level if level > self.base_level => &self.nodes,
             LEAF_LEVEL => &self.leaves,
             _ => return node,
         };
-        let mut key = Question { quarters: question.quarters.map(|id| marks.new_id(id)), ..question }.key();
+        let mut key = MemoKey { quarters: key.quarters.map(|id| marks.new_id(id)), ..key }.words();
         if node[2] & IS_DONE != 0 && marks.has(answer) {
             key[2] |= IS_DONE | u64::from(marks.new_id(answer));
         }

@@ -1,78 +1,71 @@
 //! The HashLife engine's state. A change makes a new tree, which takes over only once it is whole.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::sift::sift;
 use super::soup::random_tree;
 use super::stepper::Stepper;
-use crate::engine::contract::{Engine, Inspect};
-use crate::engine::frame::{Frame, FrameCells, FrameSlot, new_revision};
-use crate::engine::messages::{
-    Contents, Count, Details, Edit, EngineKind, HotSpot, Keyframe, Position, Preference, Stepped,
-};
-use crate::engine::shape::Trial;
-use crate::engine::sifted::SiftedTile;
-use crate::life::Conversion;
+use crate::engine::contract::{Abilities, Engine, Inspect, Patience, Preferences};
+use crate::engine::frame::{Frame, FrameCells, new_revision};
+use crate::engine::messages::{Contents, Count, Details, Edit, EngineKind, Keyframe, Stepped, WorldInfo};
 use crate::life::{
-    Density, Edges, Grid, GridSize, LEAF_LEVEL, MAX_SIDE, Merge, Quadtree, Rect, Rule, Span, TreeBuilder,
+    Cells, Conversion, Density, Edges, Grid, GridSize, MAX_SIDE, Merge, Quadtree, Rect, Rule, Span, TreeBuilder,
 };
-use crate::support::{UNWATCHED, Watch, within};
+use crate::support::{UNWATCHED, Watch, interruptibly, within};
 
 /// A world whose activity takes longer to find is drawn without it.
 const LONGEST_MARKING: Duration = Duration::from_millis(200);
-/// Hot spots are looked for in 2 to this power regions a side.
-const REGION_LEVELS: u8 = 6;
 /// About how many bytes of a tree are measured for a keyframe in a second.
 const MEASURING_RATE: f64 = 2e9;
 
 struct TreeKeyframe {
     tree: Quadtree,
-    position: Position,
+    info: WorldInfo,
 }
 
 pub(crate) struct HashLife {
     tree: Quadtree,
-    position: Position,
+    info: WorldInfo,
     stepper: Stepper,
     /// The cells that differ two generations on, if those have been found.
     activity: Option<Quadtree>,
-    shows_activity: bool,
     /// The population at which finding the activity took too long. It is tried again at half of that.
     too_slow_to_mark: Option<u128>,
     /// Of the last keyframe.
     tree_bytes: u64,
     revision: u64,
-    slot: Option<Arc<FrameSlot>>,
+    preferences: Preferences,
 }
 
 impl HashLife {
+    pub const ABILITIES: Abilities = Abilities {
+        kind: EngineKind::HashLife,
+        check: Self::check,
+        is_likely_fastest: |_| false,
+        start_up: Duration::ZERO,
+        loading_time: |population, _| Duration::try_from_secs_f64(population as f64 * 3e-8).ok(),
+    };
+
     /// Starts as an empty plane.
     pub fn new(most_bytes: usize) -> Self {
         let grid = Grid { size: GridSize::ONE, edges: Edges::Open };
         Self {
             tree: Quadtree::default(),
-            position: Position { grid, rule: Rule::life(), generation: 0 },
+            info: WorldInfo { grid, rule: Rule::life(), generation: 0 },
             stepper: Stepper::new(most_bytes),
             activity: None,
-            shows_activity: false,
             too_slow_to_mark: None,
             tree_bytes: 1,
             revision: new_revision(),
-            slot: None,
+            preferences: Preferences::default(),
         }
     }
 
-    pub fn made(keyframe: &Keyframe) -> bool {
-        keyframe.contents.is::<TreeKeyframe>()
-    }
-
-    fn adopt(&mut self, tree: Quadtree, position: Position) {
-        (self.tree, self.position, self.activity) = (tree, position, None);
+    fn adopt(&mut self, tree: Quadtree, info: WorldInfo) {
+        (self.tree, self.info, self.activity) = (tree, info, None);
         // A frame without its activity, between two with it, would flicker.
-        if self.shows_activity && self.slot.is_some() {
+        if self.preferences.shows_activity && self.preferences.slot.is_some() {
             self.mark_if_quick(UNWATCHED).ok();
         }
         self.publish();
@@ -80,13 +73,13 @@ impl HashLife {
 
     fn publish(&mut self) {
         self.revision = new_revision();
-        if let Some(slot) = &self.slot {
+        if let Some(slot) = &self.preferences.slot {
             slot.replace(|| self.frame());
         }
     }
 
     fn find_activity(&mut self, watch: Watch) -> Result<Quadtree> {
-        let later = self.stepper.step_by(&self.tree, self.position.rule, 1, watch)?;
+        let later = self.stepper.step_by(&self.tree, self.info.rule, 1, watch)?;
         Ok(self.tree.merged(&later, Merge::Difference))
     }
 
@@ -100,27 +93,23 @@ impl HashLife {
         Ok(())
     }
 
-    /// Without the marks of History and Super.
-    fn living(&self, tree: &Quadtree) -> Quadtree {
-        tree.converted(Conversion::between(self.position.rule, self.position.rule.unmarked()))
-    }
-
     fn area(&self) -> Rect {
-        let asked = self.position.grid.rect();
+        let asked = self.info.grid.rect();
         let root = Quadtree::square_of(self.tree.level());
         if asked.contains(root) || self.tree.outside(asked).population() == 0 { asked } else { root.union(asked) }
     }
 
-    fn check(Position { grid, rule, .. }: Position) -> Result<()> {
-        ensure!(grid.edges == Edges::Open, "HashLife runs only the open plane, not the {grid}");
-        ensure!(rule.range() == 1, "HashLife runs only rules of range 1, not {rule}");
+    fn check(grid: Grid, rule: Rule) -> Result<()> {
+        ensure!(rule.range() == 1, "HashLife cannot run the rule {rule}, whose range is more than 1");
+        ensure!(rule.time_period() == 1, "HashLife cannot run the rule {rule}, which has B0 without S8");
+        ensure!(grid.is_open(), "HashLife runs only the open plane, not the {grid}");
         grid.check_rule(rule)
     }
 }
 
 impl Inspect for HashLife {
-    fn position(&self) -> Position {
-        self.position
+    fn info(&self) -> WorldInfo {
+        self.info
     }
 
     fn details(&self) -> Details {
@@ -140,7 +129,7 @@ impl Inspect for HashLife {
     }
 
     fn frame(&self) -> Frame {
-        let Position { grid, rule, generation } = self.position;
+        let WorldInfo { grid, rule, generation } = self.info;
         Frame {
             cells: FrameCells::Tree { tree: self.tree.clone(), activity: self.activity.clone().unwrap_or_default() },
             extent: grid,
@@ -154,8 +143,9 @@ impl Inspect for HashLife {
     }
 
     fn count(&mut self, within: Option<Rect>, watch: Watch) -> Result<Count> {
-        let (tree, generation) = (self.tree(within, watch)?, self.position.generation);
-        Ok(Count { generation, population: self.living(&tree).population(), bounds: tree.bounds(), hash: tree.hash() })
+        let (tree, WorldInfo { rule, generation, .. }) = (self.tree(within, watch)?, self.info);
+        let population = tree.converted(Conversion::between(rule, rule.unmarked())).population();
+        Ok(Count { generation, population, bounds: tree.bounds(), hash: tree.hash() })
     }
 
     fn read(&mut self, within: Rect, watch: Watch, sink: &mut dyn FnMut(Span) -> Result<()>) -> Result<()> {
@@ -179,60 +169,32 @@ impl Inspect for HashLife {
         Ok(within.map_or_else(|| self.tree.clone(), |rect| self.tree.inside(rect)))
     }
 
-    fn mark_activity(&mut self, _: Watch) -> Result<()> {
-        // The world is shown all the same if it cannot be stepped, as at the edge of the plane.
-        if self.activity.is_none() && self.mark_if_quick(UNWATCHED).is_ok() && self.activity.is_some() {
+    fn mark_activity(&mut self, patience: Patience, watch: Watch) -> Result<()> {
+        match patience {
+            _ if self.activity.is_some() => return Ok(()),
+            // The world is shown all the same if it cannot be stepped, as at the edge of the plane.
+            Patience::IfQuick => _ = self.mark_if_quick(UNWATCHED),
+            Patience::HoweverLong => self.activity = Some(self.find_activity(watch)?),
+        }
+        if self.activity.is_some() {
             self.publish();
         }
-        Ok(())
-    }
-
-    fn hot_spots(&mut self, watch: Watch) -> Result<Vec<HotSpot>> {
-        let activity = self.find_activity(watch)?;
-        let (Some(bounds), mut spots) = (activity.bounds(), Vec::new()) else { return Ok(Vec::new()) };
-        let level = (bounds.longer_side().ilog2() as u8).saturating_sub(REGION_LEVELS).max(LEAF_LEVEL + 3);
-        activity.squares(level, bounds, |square, place| {
-            let [column, row] =
-                [place.end().x - bounds.x, place.end().y - bounds.y].map(|along| (along >> level) as usize);
-            let cell = square.as_ref().map(|node| node.any_cell()).unwrap_or_default().offset(place.x, place.y);
-            spots.push(HotSpot { region: row << (REGION_LEVELS + 2) | column, cell });
-            anyhow::Ok(())
-        })?;
-        spots.sort_by_key(|spot| spot.region);
-        Ok(spots)
-    }
-
-    fn sift(
-        &mut self,
-        within: Option<Rect>,
-        watch: Watch,
-        sink: &mut dyn FnMut(SiftedTile) -> Result<()>,
-    ) -> Result<()> {
-        let tree = self.tree(within, watch)?;
-        sift(&self.living(&tree), self.position.rule, watch, sink)
-    }
-
-    fn warm_up(&mut self, _: u64) -> Result<()> {
-        Ok(())
-    }
-
-    fn tune(&mut self, _: Watch) -> Result<Vec<Trial>> {
-        bail!("HashLife has no kernels to tune")
-    }
-
-    fn finish(&mut self) -> Result<()> {
         Ok(())
     }
 }
 
 impl Engine for HashLife {
-    fn reset(&mut self, position: Position, contents: Contents, watch: Watch) -> Result<()> {
-        Self::check(position)?;
+    fn reset(&mut self, info: WorldInfo, contents: Contents, watch: Watch) -> Result<()> {
+        Self::check(info.grid, info.rule)?;
         let tree = match contents {
             Contents::Soup(soup, _) if soup.density == Density::EMPTY => Quadtree::default(),
             Contents::Soup(soup, shape) => {
-                let (shaped, states) = (shape.on(position.grid, soup)?, position.rule.soup_states());
+                let (shaped, states) = (shape.on(info.grid, soup)?, info.rule.soup_states());
                 random_tree(shaped.filled, states.ilog2() + 1, |cell| shaped.state(cell, states), watch)?
+            }
+            Contents::Cells(cells @ Cells::Spans(_), at) if cells.bytes() > 1 << 16 => {
+                let cells = cells.clone();
+                interruptibly(watch, move || cells.tree_at(at))??
             }
             Contents::Cells(cells, at) => cells.tree_at(at)?,
             Contents::Patterns { parts, .. } => {
@@ -246,19 +208,19 @@ impl Engine for HashLife {
         };
         self.stepper.distrust();
         (self.too_slow_to_mark, self.tree_bytes) = (None, 1);
-        self.adopt(tree, position);
+        self.adopt(tree, info);
         Ok(())
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
-        let (old, position) = (&self.tree, edit.position_after(self.position));
-        Self::check(position)?;
+        let (old, info) = (&self.tree, edit.info_after(self.info));
+        Self::check(info.grid, info.rule)?;
         let tree = match edit {
-            Edit::SetRule(rule) => old.converted(Conversion::between(self.position.rule, rule)),
+            Edit::SetRule(rule) => old.converted(Conversion::between(self.info.rule, rule)),
             Edit::SetGrid(grid) => old.inside(grid.rect()),
             Edit::Fill { rect, soup } if soup.density == Density::EMPTY => old.outside(rect),
             Edit::Fill { rect, soup } => {
-                let states = position.rule.soup_states();
+                let states = info.rule.soup_states();
                 old.outside(rect).merged(
                     &random_tree(rect, states.ilog2() + 1, |cell| soup.state(cell, states), UNWATCHED)?,
                     Merge::Add,
@@ -271,14 +233,14 @@ impl Engine for HashLife {
             Edit::Erase { pattern, at } => old.merged(&Quadtree::of(pattern, at)?, Merge::Erase),
         };
         self.stepper.distrust();
-        self.adopt(tree, position);
+        self.adopt(tree, info);
         Ok(())
     }
 
     fn step(&mut self, limit: u64, watch: Watch) -> Result<Stepped> {
-        let (started, Position { rule, generation, .. }) = (Instant::now(), self.position);
+        let (started, WorldInfo { rule, generation, .. }) = (Instant::now(), self.info);
         let (tree, generations) = self.stepper.step(&self.tree, rule, limit, watch)?;
-        self.adopt(tree, Position { generation: generation + generations, ..self.position });
+        self.adopt(tree, WorldInfo { generation: generation + generations, ..self.info });
         // A keyframe costs the measuring of its tree, as a texture's costs about four generations.
         let effort = 4.0 * started.elapsed().as_secs_f64() * MEASURING_RATE / self.tree_bytes as f64;
         Ok(Stepped { generations, effort })
@@ -286,26 +248,22 @@ impl Engine for HashLife {
 
     fn keep(&mut self, _: Option<Keyframe>) -> Result<Keyframe> {
         self.tree_bytes = self.tree.bytes().max(1);
-        let contents = Box::new(TreeKeyframe { tree: self.tree.clone(), position: self.position });
-        Ok(Keyframe { bytes: self.tree_bytes, contents })
+        let contents = Box::new(TreeKeyframe { tree: self.tree.clone(), info: self.info });
+        Ok(Keyframe { bytes: self.tree_bytes, engine: EngineKind::HashLife, contents })
     }
 
     fn restore(&mut self, keyframe: &Keyframe) -> Result<()> {
         let kept: &TreeKeyframe = keyframe.contents.downcast_ref().context("that keyframe is another engine's")?;
-        self.adopt(kept.tree.clone(), kept.position);
+        self.adopt(kept.tree.clone(), kept.info);
         Ok(())
     }
 
-    fn prefer(&mut self, preference: Preference) {
-        match preference {
-            Preference::ShareWithFrames => self.stepper.leave_a_core(),
-            Preference::ShowActivity(shows_activity) => self.shows_activity = shows_activity,
-            Preference::Skipping(_) | Preference::KeepShape | Preference::Engine(_) => {}
+    fn configure(&mut self, preferences: &Preferences) {
+        if preferences.shares_with_frames {
+            self.stepper.leave_a_core();
         }
-    }
-
-    fn show_in(&mut self, slot: Option<Arc<FrameSlot>>) {
-        self.slot = slot;
-        self.adopt(self.tree.clone(), self.position);
+        if !std::mem::replace(&mut self.preferences, preferences.clone()).has_the_slot_of(preferences) {
+            self.adopt(self.tree.clone(), self.info);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! What the two tables of the memo hold.
 
 use super::table::{Id, Shared, Table};
-use crate::life::Bitmap;
+use crate::life::LeafRows;
 
 /// Of a node's last word, the bits that hold its level and its step.
 const NODE_KEY: u64 = !0 << 48;
@@ -22,14 +22,14 @@ pub(super) type Quad = [Id; 4];
 /// is also the node that stands for the square itself. Shorter steps are nodes of their own, and so no result
 /// is ever given up for that of another step.
 #[derive(Clone, Copy)]
-pub(super) struct Question {
+pub(super) struct MemoKey {
     pub quarters: Quad,
     pub level: u8,
     /// The step is 2 to this power, which is at most `level - 2`.
     pub exponent: u8,
 }
 
-impl Question {
+impl MemoKey {
     #[inline(always)]
     pub fn of([north, south, last]: [u64; 3]) -> Self {
         let quarters = [north as Id, (north >> 32) as Id, south as Id, (south >> 32) as Id];
@@ -37,7 +37,7 @@ impl Question {
     }
 
     #[inline(always)]
-    pub fn key(self) -> [u64; 3] {
+    pub fn words(self) -> [u64; 3] {
         let [a, b, c, d] = self.quarters.map(u64::from);
         [a | b << 32, c | d << 32, u64::from(self.level) << 56 | u64::from(self.exponent) << 48]
     }
@@ -51,10 +51,10 @@ impl Question {
 /// 16 by 16 cells of two states. Word n holds rows n, n + 4, n + 8 and n + 12, as the vectors that step it do.
 pub(super) type Leaf = [u64; 4];
 
-pub(super) fn leaf_of(rows: Bitmap) -> Leaf {
+pub(super) fn leaf_of(rows: LeafRows) -> Leaf {
     std::array::from_fn(|word| (0..4).map(|lane| u64::from(rows[4 * lane + word]) << (16 * lane)).sum())
 }
 
-pub(super) fn rows_of(leaf: Leaf) -> Bitmap {
+pub(super) fn rows_of(leaf: Leaf) -> LeafRows {
     std::array::from_fn(|row| (leaf[row % 4] >> (row / 4 * 16)) as u16)
 }

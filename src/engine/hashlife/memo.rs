@@ -10,17 +10,18 @@ use anyhow::{Result, ensure};
 use super::base::Base;
 use super::collect::Survivors;
 use super::entry::{LeafTable, NodeTable};
+use super::node_map::NodeMap;
 use super::solver::{Solver, Stopped};
 use super::table::{Id, MOST_ENTRIES};
-use super::twins::Twins;
 use crate::life::{Node, Quadtree, Rule};
 use crate::support::{Cancelled, Watch, byte_size};
 
 /// Quicker work is not worth starting threads for.
 const ALONE: Duration = Duration::from_micros(500);
-/// The largest share of a table that may be left after a collection: with every result that can be reached, and
-/// without. Above the second, nearly all the time would go into collecting.
-const MOST_SURVIVORS: [f64; 2] = [0.6, 0.85];
+/// The largest share of a table that may be left after a collection that keeps every result that can be reached.
+const MOST_LEFT_WITH_RESULTS: f64 = 0.6;
+/// The same after one that does not. Above this, nearly all the time would go into collecting.
+const MOST_LEFT: f64 = 0.85;
 const FIRST_CAPACITY: usize = 1 << 15;
 
 #[derive(Debug, thiserror::Error)]
@@ -32,7 +33,7 @@ pub(super) struct Memo {
     base: Base,
     nodes: NodeTable,
     leaves: LeafTable,
-    twins: Twins,
+    node_map: NodeMap,
     /// For the tables and the world's tree together.
     most_bytes: usize,
     pub collections: u64,
@@ -41,8 +42,16 @@ pub(super) struct Memo {
 impl Memo {
     pub fn new(rule: Rule, most_bytes: usize) -> Result<Self> {
         let capacity = (most_bytes / 512).clamp(64, FIRST_CAPACITY);
-        let (nodes, leaves) = (NodeTable::new(capacity, most_bytes)?, LeafTable::new(capacity, most_bytes)?);
-        Ok(Self { rule, base: Base::new(rule), nodes, leaves, twins: Twins::default(), most_bytes, collections: 0 })
+        let (nodes, leaves) = (NodeTable::new(capacity)?, LeafTable::new(capacity)?);
+        Ok(Self {
+            rule,
+            base: Base::new(rule),
+            nodes,
+            leaves,
+            node_map: NodeMap::default(),
+            most_bytes,
+            collections: 0,
+        })
     }
 
     pub fn rule(&self) -> Rule {
@@ -50,7 +59,7 @@ impl Memo {
     }
 
     pub fn bytes(&self) -> usize {
-        self.table_bytes() + self.twins.bytes()
+        self.table_bytes() + self.node_map.bytes()
     }
 
     /// The world after 2 to the power of `exponent` generations. What a cancelled call has found is kept.
@@ -58,41 +67,41 @@ impl Memo {
         // With this much space round it, nothing can leave the middle half.
         let level = (world.level() + 2).max(exponent + 3);
         let padded = world.root_at(level);
-        let (mut question, mut world_bytes) = (0, None);
+        let (mut root_node, mut world_bytes) = (0, None);
         let answer = loop {
             self.nodes.reindex(watch)?;
             self.leaves.reindex(watch)?;
-            let unfinished = if question == 0 {
-                let asked = self.alone(watch, |twins, solver| {
+            let unfinished = if root_node == 0 {
+                let asked = self.alone(watch, |node_map, solver| {
                     let mut quarters = [0; 4];
                     for (id, quarter) in quarters.iter_mut().zip(Node::quarters_of(&padded)) {
-                        *id = twins.import(quarter, solver)?;
+                        *id = node_map.import(quarter, solver)?;
                     }
                     Ok(solver.intern([quarters], level, exponent)?[0])
                 })?;
                 match asked {
                     Some(0) => return Ok(Quadtree::default()),
                     Some(asked) => {
-                        question = asked;
+                        root_node = asked;
                         continue;
                     }
                     None => Vec::new(),
                 }
             } else {
-                match self.solve(question, threads, watch)? {
+                match self.solve(root_node, threads, watch)? {
                     Ok(answer) => break answer,
                     Err(unfinished) => unfinished,
                 }
             };
-            // A collection forgets the twins, but the tree is still there.
+            // A collection forgets the node map, but the tree is still there.
             let is_first_collection = world_bytes.is_none();
-            if !self.grow(world_bytes.unwrap_or(0))? {
-                ensure!(question != 0 || is_first_collection, OutOfMemory(self.most_bytes));
+            if !self.grow(world_bytes.unwrap_or(0)) {
+                ensure!(root_node != 0 || is_first_collection, OutOfMemory(self.most_bytes));
                 world_bytes.get_or_insert_with(|| world.bytes() as usize);
-                question = self.collect(question, unfinished, watch)?;
+                root_node = self.collect(root_node, unfinished, watch)?;
             }
         };
-        let root = self.alone(watch, |twins, solver| twins.export(answer, level - 1, solver))?;
+        let root = self.alone(watch, |node_map, solver| node_map.export(answer, level - 1, solver))?;
         let stepped = Quadtree::new(root.expect("an export adds nothing to the tables"))?;
         self.make_room_for(&stepped)?;
         Ok(stepped)
@@ -102,7 +111,7 @@ impl Memo {
     fn alone<T>(
         &mut self,
         watch: Watch,
-        work: impl FnOnce(&mut Twins, &mut Solver) -> Result<T, Stopped>,
+        work: impl FnOnce(&mut NodeMap, &mut Solver) -> Result<T, Stopped>,
     ) -> Result<Option<T>, Cancelled> {
         let mut watched = Ok(());
         let goes_on = &mut || {
@@ -110,17 +119,17 @@ impl Memo {
             watched.is_ok()
         };
         let done =
-            work(&mut self.twins, &mut Solver::new(&self.base, self.nodes.share(), self.leaves.share(), goes_on));
+            work(&mut self.node_map, &mut Solver::new(&self.base, self.nodes.share(), self.leaves.share(), goes_on));
         watched.map(|()| done.ok())
     }
 
     /// The answer, or the unfinished nodes if a table is full.
-    fn solve(&mut self, question: Id, threads: usize, watch: Watch) -> Result<Result<Id, Vec<Id>>, Cancelled> {
+    fn solve(&mut self, root_node: Id, threads: usize, watch: Watch) -> Result<Result<Id, Vec<Id>>, Cancelled> {
         let (base, nodes, leaves) = (&self.base, self.nodes.share(), self.leaves.share());
         let (is_over, started, mut watched) = (&AtomicBool::new(false), Instant::now(), Ok(()));
         let attempt = &move |goes_on: &mut dyn FnMut() -> bool| {
             let mut solver = Solver::new(base, nodes, leaves, goes_on);
-            let answer = solver.answer(question).map_err(|_| std::mem::take(&mut solver.unfinished));
+            let answer = solver.answer(root_node).map_err(|_| std::mem::take(&mut solver.unfinished));
             is_over.store(true, Relaxed);
             answer
         };
@@ -145,8 +154,8 @@ impl Memo {
         self.nodes.capacity() * NodeTable::ENTRY_BYTES + self.leaves.capacity() * LeafTable::ENTRY_BYTES
     }
 
-    /// Enlarges the table that is full, if the limit allows a worthwhile amount.
-    fn grow(&mut self, other_bytes: usize) -> Result<bool> {
+    /// Enlarges the table that is full, if the limit and the system allow a worthwhile amount.
+    fn grow(&mut self, other_bytes: usize) -> bool {
         let room = self.most_bytes.saturating_sub(self.bytes() + other_bytes);
         let larger = |capacity: usize, entry_bytes: usize| {
             // Half of the room is left for the other table.
@@ -159,19 +168,19 @@ impl Memo {
         } else {
             larger(self.leaves.capacity(), LeafTable::ENTRY_BYTES).map(|capacity| self.leaves.grow_to(capacity))
         };
-        Ok(grown.transpose()?.is_some())
+        grown.is_some_and(|grown| grown.is_ok())
     }
 
-    /// Returns the question's new id.
-    fn collect(&mut self, question: Id, mut roots: Vec<Id>, watch: Watch) -> Result<Id> {
-        roots.push(question);
-        for (all_results, most) in [true, false].into_iter().zip(MOST_SURVIVORS) {
+    /// Returns the root node's new id.
+    fn collect(&mut self, root_node: Id, mut roots: Vec<Id>, watch: Watch) -> Result<Id> {
+        roots.push(root_node);
+        for (all_results, most) in [(true, MOST_LEFT_WITH_RESULTS), (false, MOST_LEFT)] {
             let survivors =
                 Survivors::find((&mut self.nodes, &self.leaves), self.base.level(), &roots, all_results, watch)?;
             if survivors.share_of(&self.nodes, &self.leaves) <= most {
-                self.twins = Twins::default();
+                self.node_map = NodeMap::default();
                 self.collections += 1;
-                let compacted = survivors.compact(&mut self.nodes, &mut self.leaves, question, watch);
+                let compacted = survivors.compact(&mut self.nodes, &mut self.leaves, root_node, watch);
                 return compacted.or_else(|error| self.forget().and(Err(error)));
             }
         }
@@ -181,10 +190,10 @@ impl Memo {
     /// The tables give way to a tree that has grown.
     fn make_room_for(&mut self, world: &Quadtree) -> Result<()> {
         let is_over = |memo: &Self| memo.bytes() > memo.most_bytes;
-        self.twins.prune(is_over(self));
+        self.node_map.prune(is_over(self));
         if is_over(self) {
             let world_bytes = world.bytes() as usize;
-            self.twins = Twins::default();
+            self.node_map = NodeMap::default();
             if self.table_bytes() + world_bytes > self.most_bytes {
                 self.forget()?;
             }

@@ -7,13 +7,12 @@ mod collect;
 mod engine;
 mod entry;
 mod memo;
-mod sift;
+mod node_map;
 mod solver;
 mod soup;
 mod stepper;
 mod table;
 #[cfg(test)]
 mod tests;
-mod twins;
 
 pub(crate) use engine::HashLife;

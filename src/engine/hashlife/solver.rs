@@ -1,6 +1,6 @@
 //! HashLife's recursion, on one thread.
 //!
-//! All the threads start from the same question. Each marks the node that it is working on, and leaves a
+//! All the threads start from the same node. Each marks the node that it is working on, and leaves a
 //! marked node until it has done that node's siblings; then it goes in and helps. So no thread ever waits,
 //! and there are no queues.
 
@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::base::{Base, BaseStepper};
-use super::entry::{IS_DONE, IS_TAKEN, Leaves, Nodes, Quad, Question};
+use super::entry::{IS_DONE, IS_TAKEN, Leaves, MemoKey, Nodes, Quad};
 use super::table::{Full, Id};
 
 /// How many nodes are worked out between two looks at whether to go on.
@@ -45,7 +45,7 @@ impl<'a> Solver<'a> {
 
     /// The middle half of a node, after its step.
     pub fn answer(&mut self, node: Id) -> Result<Id, Stopped> {
-        let Question { level, exponent, .. } = self.question(node);
+        let MemoKey { level, exponent, .. } = self.key_of(node);
         Ok(self.answers([node], level, exponent)?[0])
     }
 
@@ -62,25 +62,24 @@ impl<'a> Solver<'a> {
     /// Looks several nodes up together, so that their waits for memory overlap.
     #[inline(always)]
     pub fn intern<const N: usize>(&mut self, quads: [Quad; N], level: u8, exponent: u8) -> Result<[Id; N], Full> {
-        let (question, mut hashes, mut ids) =
-            (|at: usize| Question { quarters: quads[at], level, exponent }, [0; N], [0; N]);
+        let (key, mut hashes, mut ids) = (|at: usize| MemoKey { quarters: quads[at], level, exponent }, [0; N], [0; N]);
         for (at, hash) in hashes.iter_mut().enumerate() {
-            *hash = self.nodes.announce(question(at).key());
+            *hash = self.nodes.announce(key(at).words());
         }
         if N > 1 {
             for hash in hashes {
                 self.nodes.prefetch_likely(hash);
             }
         }
-        for at in (0..N).filter(|&at| !question(at).is_empty()) {
-            ids[at] = self.nodes.intern(question(at).key(), hashes[at], &mut self.spare)?;
+        for at in (0..N).filter(|&at| !key(at).is_empty()) {
+            ids[at] = self.nodes.intern(key(at).words(), hashes[at], &mut self.spare)?;
         }
         Ok(ids)
     }
 
     #[inline(always)]
-    fn question(&self, node: Id) -> Question {
-        Question::of(self.nodes.get(node))
+    fn key_of(&self, node: Id) -> MemoKey {
+        MemoKey::of(self.nodes.get(node))
     }
 
     #[inline(always)]
@@ -105,7 +104,7 @@ impl<'a> Solver<'a> {
     fn step_bases(&mut self, nodes: &[Id], missing: u32, exponent: u8, answers: &mut [Id]) -> Result<(), Stopped> {
         let (mut quads, mut middles) = ([[0; 4]; 9], [0; 9]);
         for (quad, at) in quads.iter_mut().zip(bits(missing)) {
-            *quad = self.question(nodes[at]).quarters;
+            *quad = self.key_of(nodes[at]).quarters;
             self.base.prefetch(*quad);
         }
         self.base.middles(&quads[..missing.count_ones() as usize], 1 << exponent, &mut middles)?;
@@ -117,7 +116,7 @@ impl<'a> Solver<'a> {
 
     fn find(&mut self, nodes: &[Id], mut missing: u32, level: u8, answers: &mut [Id]) -> Result<(), Stopped> {
         for at in bits(missing) {
-            self.question(nodes[at]).quarters.into_iter().for_each(|quarter| self.nodes.prefetch(quarter));
+            self.key_of(nodes[at]).quarters.into_iter().for_each(|quarter| self.nodes.prefetch(quarter));
         }
         for helps in [false, true] {
             for at in bits(missing) {
@@ -143,14 +142,14 @@ impl<'a> Solver<'a> {
     /// Threads that find the same answer write the same word.
     #[inline(always)]
     fn record(&self, node: Id, answer: Id) -> Id {
-        self.nodes.last_word(node).store(self.question(node).key()[2] | IS_DONE | u64::from(answer), Release);
+        self.nodes.last_word(node).store(self.key_of(node).words()[2] | IS_DONE | u64::from(answer), Release);
         answer
     }
 
     fn work_out(&mut self, node: Id) -> Result<Id, Stopped> {
         self.poll()?;
-        let Question { quarters, level, exponent } = self.question(node);
-        let [nw, ne, sw, se] = [0, 1, 2, 3].map(|at| self.question(quarters[at]).quarters);
+        let MemoKey { quarters, level, exponent } = self.key_of(node);
+        let [nw, ne, sw, se] = [0, 1, 2, 3].map(|at| self.key_of(quarters[at]).quarters);
         // The squares that lie across the seams between the quarters.
         let (north, west) = ([nw[1], ne[0], nw[3], ne[2]], [nw[2], nw[3], sw[0], sw[1]]);
         let (east, south) = ([ne[2], ne[3], se[0], se[1]], [sw[1], se[0], sw[3], se[2]]);
@@ -180,7 +179,7 @@ impl<'a> Solver<'a> {
     /// The middle of each four squares of a level, with no step.
     fn middles(&mut self, quads: [Quad; 9], level: u8) -> Result<[Id; 9], Full> {
         if level > self.base_level {
-            let inner = quads.map(|quad| [0, 1, 2, 3].map(|at| self.question(quad[at]).quarters[3 - at]));
+            let inner = quads.map(|quad| [0, 1, 2, 3].map(|at| self.key_of(quad[at]).quarters[3 - at]));
             return self.intern(inner, level, level - 2);
         }
         let mut middles = [0; 9];

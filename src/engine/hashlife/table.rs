@@ -23,7 +23,7 @@ pub(super) struct Full;
 /// Entries lie in one array, and are found through an index with open addressing. Of an entry's last word,
 /// only the bits of `KEY` tell it from others.
 pub(super) struct Table<const WORDS: usize, const KEY: u64> {
-    /// Address space for the largest capacity. The system gives a page memory when it is first written.
+    /// The system gives a page memory when it is first written.
     entries: MmapMut,
     /// A slot holds an id, and in the bits that no id needs, more of the entry's hash.
     index: MmapMut,
@@ -43,6 +43,21 @@ fn zeroed(bytes: usize) -> Result<MmapMut> {
     Ok(memory)
 }
 
+/// Linux moves the pages, where a copy would need the memory twice over for a moment.
+fn enlarge(memory: &mut MmapMut, bytes: usize) -> Result<()> {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the mapping is of no file, so all of it can be used, and nothing else borrows it.
+    unsafe {
+        memory.remap(bytes, memmap2::RemapOptions::new().may_move(true))?;
+    }
+    #[cfg(not(target_os = "linux"))]
+    {
+        let old = std::mem::replace(memory, zeroed(bytes)?);
+        memory[..old.len()].copy_from_slice(&old);
+    }
+    Ok(())
+}
+
 /// An index is at most two thirds full.
 fn index_for(capacity: usize) -> Result<MmapMut> {
     zeroed(capacity * 3 / 2 * size_of::<Id>())
@@ -52,8 +67,8 @@ impl<const WORDS: usize, const KEY: u64> Table<WORDS, KEY> {
     /// With its share of the index.
     pub const ENTRY_BYTES: usize = 8 * WORDS + 6;
 
-    pub fn new(capacity: usize, most_bytes: usize) -> Result<Self> {
-        let entries = zeroed((most_bytes / Self::ENTRY_BYTES).clamp(capacity, MOST_ENTRIES) * 8 * WORDS)?;
+    pub fn new(capacity: usize) -> Result<Self> {
+        let entries = zeroed(capacity * 8 * WORDS)?;
         Ok(Self { entries, index: index_for(capacity)?, capacity, claimed: AtomicU32::new(1), unindexed: 0..0 })
     }
 
@@ -73,6 +88,7 @@ impl<const WORDS: usize, const KEY: u64> Table<WORDS, KEY> {
     /// Makes room for so many entries in all. [`Table::reindex`] must follow.
     pub fn grow_to(&mut self, capacity: usize) -> Result<()> {
         let used = self.len();
+        enlarge(&mut self.entries, capacity * 8 * WORDS)?;
         self.index = index_for(capacity)?;
         self.capacity = capacity;
         self.start_index(used);

@@ -8,7 +8,7 @@ use super::engine::HashLife;
 use super::memo::Memo;
 use crate::engine::contract::Engine;
 use crate::life::reference::Board;
-use crate::life::testing::{FAMILIES, picture, random_board, random_rule, seeded};
+use crate::life::testing::{LIFE_LIKE_FAMILIES, picture, random_board, random_rule, seeded};
 use crate::life::{Edges, Pattern, Point, Quadtree, Rect, Rule};
 use crate::support::{Cancelled, UNWATCHED};
 
@@ -28,9 +28,9 @@ proptest! {
     #![proptest_config(seeded(90))]
 
     #[test]
-    fn any_rule_and_count_of_steps_gives_the_cells_of_the_reference(family in 0..FAMILIES.len(), seed: u64, steps in 0..70u32) {
-        let rule = random_rule(FAMILIES[family], seed);
-        prop_assume!(!rule.strobes());
+    fn any_rule_and_count_of_steps_gives_the_cells_of_the_reference(family in 0..LIFE_LIKE_FAMILIES.len(), seed: u64, steps in 0..70u32) {
+        let rule = random_rule(LIFE_LIKE_FAMILIES[family], seed);
+        prop_assume!(rule.suits_endless_space());
         let (seeded, room) = (random_board(23, 19, rule.states(), seed).pattern(), Rect::new(Point::default(), 23, 19).padded(steps));
         let start = Board::filling(room, &Quadtree::of(&seeded, Point::default()).unwrap().pattern(room));
         let mut engine: Box<dyn Engine> = Box::new(HashLife::new(PLENTY));
@@ -80,9 +80,7 @@ fn too_little_memory_is_an_error_that_leaves_the_world_whole() {
     let mut engine = engine_with(&pattern, Point::default(), 50_000);
     let error = engine.step(1, UNWATCHED).unwrap_err().to_string();
     assert!(error.contains("--memory"), "{error}");
-    assert!(
-        engine.pattern(pattern.bounds().unwrap(), UNWATCHED).unwrap() == pattern && engine.position().generation == 0
-    );
+    assert!(engine.pattern(pattern.bounds().unwrap()) == pattern && engine.info().generation == 0);
 }
 
 #[test]

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use wgpu::TextureUsages;
 
+use super::extent::Extent;
 use super::fringe::FringeBuffers;
 use crate::engine::messages::TooLarge;
 use crate::gpu::{Gpu, Reservation, shader_struct};
-use crate::life::Edges;
-use crate::life::{Grid, GridSize, Rule};
+use crate::life::{Edges, Grid, GridSize, Rule};
 
 /// The cells in a texel.
 pub(super) const TEXEL: u32 = 128;
@@ -27,7 +27,11 @@ shader_struct! {
         plane_layers: u32,
         planes: u32,
         states: u32,
-        wraps: u32, soup_states: u32, counts_odd: u32, is_twisted: u32, }
+        wraps: u32,
+        soup_states: u32,
+        counts_odd: u32,
+        is_twisted: u32,
+    }
 }
 
 impl Layout {
@@ -48,13 +52,12 @@ impl Layout {
             states: rule.states().into(),
             wraps: (grid.edges.plain() == Edges::Wrap).into(),
             soup_states: rule.soup_states(),
-            counts_odd: rule.is_marked().into(),
+            counts_odd: rule.has_marks().into(),
             is_twisted: grid.edges.is_twisted().into(),
         })
     }
 
-    /// The size of a texture.
-    pub(super) fn extent(self) -> [u32; 3] {
+    pub(super) fn texture_size(self) -> [u32; 3] {
         let (rows, layers) = (1 << self.layer_bits, self.plane_layers * self.planes);
         // wgpu's GL backend takes one layer for a plain texture, and six square ones for a cube.
         let is_mistaken = layers == 1 || (self.columns == rows && layers.is_multiple_of(6));
@@ -62,7 +65,7 @@ impl Layout {
     }
 
     pub(super) fn texture_bytes(self) -> u64 {
-        self.extent().map(u64::from).iter().product::<u64>() * TEXEL_BYTES
+        self.texture_size().map(u64::from).iter().product::<u64>() * TEXEL_BYTES
     }
 
     /// Whether the last texel of a row is only partly used.
@@ -85,7 +88,7 @@ impl Layout {
             | TextureUsages::STORAGE_BINDING
             | TextureUsages::COPY_SRC
             | TextureUsages::COPY_DST;
-        gpu.texture(label, self.extent(), wgpu::TextureFormat::Rgba32Uint, usage)
+        gpu.texture(label, self.texture_size(), wgpu::TextureFormat::Rgba32Uint, usage)
     }
 }
 
@@ -97,7 +100,7 @@ pub(crate) fn memory_needed(size: GridSize, rule: Rule) -> u64 {
 /// Handles to the textures; a clone shares them.
 #[derive(Clone)]
 pub(crate) struct CellTextures {
-    grid: Grid,
+    extent: Extent,
     layout: Layout,
     uniform: wgpu::Buffer,
     /// The present generation, and then the texture that the next pass writes.
@@ -125,7 +128,8 @@ impl CellTextures {
         let view = || gpu.attempt(|| layout.texture(gpu, "cells").create_view(&descriptor));
         let seam = gpu.attempt(|| gpu.storage_buffer("seam", layout.seam_bytes().unwrap_or(TEXEL_BYTES)))?;
         let fringe = FringeBuffers::new(gpu, grid, layout.planes)?;
-        Ok(Self { grid, layout, fringe, views: [view()?, view()?], uniform: gpu.uniform(&layout), seam, reservation })
+        let (extent, views) = (grid.into(), [view()?, view()?]);
+        Ok(Self { extent, layout, fringe, views, uniform: gpu.uniform(&layout), seam, reservation })
     }
 
     /// The side of the largest square that fits, in steps of 1024, among those with fewer cells than `grid`.
@@ -139,15 +143,16 @@ impl CellTextures {
         sides[..sides.partition_point(fits)].last().copied()
     }
 
-    /// These very textures if they suit `grid` and `rule`, and new ones otherwise.
-    pub(super) fn or_new(&self, gpu: &Gpu, grid: Grid, rule: Rule) -> Result<Self> {
-        if grid.size != self.grid.size || rule.bit_planes() != self.layout.planes {
-            return Self::new(gpu, grid, rule);
+    /// These very textures if they suit `extent` and `rule`, and new ones otherwise.
+    pub(super) fn or_new(&self, gpu: &Gpu, extent: Extent, rule: Rule) -> Result<Self> {
+        let grid = extent.grid;
+        if grid.size != self.grid().size || rule.bit_planes() != self.layout.planes {
+            return Ok(Self { extent, ..Self::new(gpu, grid, rule)? });
         }
         let layout = Layout::new(&gpu.limits, grid, rule)?;
         let seam = gpu.attempt(|| gpu.storage_buffer("seam", layout.seam_bytes().unwrap_or(TEXEL_BYTES)))?;
         Ok(Self {
-            grid,
+            extent,
             layout,
             fringe: FringeBuffers::new(gpu, grid, layout.planes)?,
             views: self.views.clone(),
@@ -158,7 +163,11 @@ impl CellTextures {
     }
 
     pub fn grid(&self) -> Grid {
-        self.grid
+        self.extent.grid
+    }
+
+    pub(super) fn extent(&self) -> Extent {
+        self.extent
     }
 
     pub fn layout(&self) -> Layout {

@@ -81,8 +81,8 @@ impl Counter {
         watch: Watch,
     ) -> Result<Count> {
         let mut count = Count { generation, population: 0, bounds: None, hash: 0 };
-        let Some(rect) = cells.grid().clip(rect) else { return Ok(count) };
-        let (gpu, is_whole) = (&dispatcher.gpu, rect == cells.grid().rect());
+        let Some(rect) = cells.extent().clip(rect) else { return Ok(count) };
+        let (gpu, is_whole) = (&dispatcher.gpu, rect == cells.extent().rect());
         let (blocks, earlier) = self.blocks.take_if(|_| is_whole).unzip();
         let blocks = wake_log.filter(|_| is_whole).and_then(|_| block_buffer(gpu, rect, blocks));
         let changes = ChangeBindings::between(gpu, earlier.as_ref().filter(|_| blocks.is_some()), wake_log);
@@ -106,7 +106,7 @@ impl Counter {
 
     /// A cell from each region in which the two textures differ.
     pub fn differences(&self, dispatcher: &mut Dispatcher, cells: &CellTextures, watch: Watch) -> Result<Vec<HotSpot>> {
-        let rect = cells.grid().rect();
+        let rect = cells.extent().rect();
         let sightings: Vec<Sighting> =
             gather(dispatcher, Shader::Activity, cells, rect, &self.sightings, &[cells.other()], watch)?;
         let found = sightings.iter().enumerate().filter(|(_, sighting)| sighting.is_found != 0);
@@ -150,7 +150,7 @@ fn gather<T: bytemuck::Pod>(
 impl Area {
     pub fn new(cells: &CellTextures, rect: Rect, rows: Range<u32>) -> Self {
         Self {
-            corner: cells.grid().index(rect.corner()),
+            corner: cells.extent().index(rect.corner()),
             size: rect.small_sides(),
             band: [rows.start, rows.len() as u32],
         }

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::shaders::Shader;
+use super::cells::TEXEL;
+use super::shaders::{BLOCK_ROWS, Shader};
 use crate::gpu::{Gpu, Pacer, Program, Readbacks, Receipts, Submission};
 use crate::support::Watch;
 
@@ -15,6 +16,8 @@ use crate::support::Watch;
 pub(super) const TRANSFER_TEXELS: u32 = 1 << 18;
 /// Shaders number their invocations in 32 bits.
 const MOST_BAND_CELLS: u64 = 1 << 37;
+/// A GPU runs at least so many side by side, so a dispatch of fewer takes no less time.
+const FEWEST_INVOCATIONS: u64 = 1 << 14;
 
 /// Work whose cost is proportional to the cells that it touches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -64,6 +67,20 @@ impl Dispatcher {
         self.band_cells.unwrap_or_else(|| self.pacer.budget(work))
     }
 
+    /// The same for work that is cut into bands, of which the whole has so many invocations and that `cost`. However
+    /// slow a kernel is, a band is never too small to fill a GPU.
+    pub fn budget_within(&self, work: Work, cost: u64, invocations: u64) -> u64 {
+        let is_floored = !self.gpu.is_software() && self.band_cells.is_none();
+        let least = if is_floored { cost.div_ceil((invocations / FEWEST_INVOCATIONS).max(1)) } else { 0 };
+        self.budget(work).max(least)
+    }
+
+    /// The same for work that gives each invocation a texel, or a block of them, of so many cells in all.
+    pub fn budget_for_cells(&self, work: Work, cells: u64) -> u64 {
+        let rows_each = if matches!(work, Work::Shader(Shader::Count | Shader::Activity)) { BLOCK_ROWS } else { 1 };
+        self.budget_within(work, cells, cells / u64::from(TEXEL * rows_each))
+    }
+
     /// The side of a census's tile, which is one submission.
     pub fn census_tile_side(&self) -> u32 {
         self.band_cells
@@ -103,7 +120,8 @@ impl Dispatcher {
         let mut done = 0;
         while done < count {
             watch(f64::from(done) / f64::from(count))?;
-            let size = (self.budget(work).min(MOST_BAND_CELLS) / cells_each).clamp(1, (count - done).into()) as u32;
+            let budget = self.budget_for_cells(work, u64::from(count) * cells_each).min(MOST_BAND_CELLS);
+            let size = (budget / cells_each).clamp(1, (count - done).into()) as u32;
             let mut encoder = self.gpu.encoder("band");
             encode(self, &mut encoder, done..done + size);
             self.pacer.submit(Submission { encoder, work, units: u64::from(size) * cells_each, progress: 0.0 })?;
@@ -126,5 +144,21 @@ impl Dispatcher {
         self.pacer.submit(Submission { encoder, work: Work::Transfer, units: 0, progress: 0.0 })?;
         self.pacer.wait_for_all()?;
         audit.check(&self.gpu)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::testing::own_gpu;
+    use crate::gpu::{Hardware, Make};
+
+    #[test]
+    fn however_slow_a_kernel_is_its_bands_fill_a_card() {
+        let mut gpu = own_gpu();
+        Arc::get_mut(&mut gpu).unwrap().hardware = Hardware::typical(Make::Amd);
+        let (cost, bands) = (1 << 50, 64);
+        let budget = Dispatcher::new(gpu, None).unwrap().budget_within(Work::Larger, cost, bands * FEWEST_INVOCATIONS);
+        assert_eq!(budget, cost / bands);
     }
 }

@@ -8,8 +8,7 @@ use super::dispatcher::{Dispatcher, TRANSFER_TEXELS, Work};
 use super::shaders::Shader;
 use super::shaping::shaping_buffers;
 use crate::gpu::{GROUP, Gpu, Program, Resource, folded, shader_struct};
-use crate::life::Conversion;
-use crate::life::{Pattern, Piece, Point, Rect, ShapedSoup, Soup, Span};
+use crate::life::{Conversion, Pattern, Piece, Point, Rect, ShapedSoup, Soup, Span};
 use crate::support::Watch;
 
 shader_struct! {
@@ -42,13 +41,14 @@ shader_struct! {
 shader_struct! {
     pub(super) struct Copying {
         source: [u32; 2],
-        planes: u32, states: u32,
+        planes: u32,
+        states: u32,
     }
 }
 
 impl Region {
     fn new(cells: &CellTextures, rect: Rect, keeps_rest: bool) -> Self {
-        let (corner, size) = (cells.grid().index(rect.corner()), rect.small_sides());
+        let (corner, size) = (cells.extent().index(rect.corner()), rect.small_sides());
         Self { corner, size, keeps_rest: keeps_rest.into(), ..Self::default() }
     }
 
@@ -99,7 +99,7 @@ impl Writer<'_> {
     pub fn fill(&mut self, rect: Rect, soup: Soup) -> Result<()> {
         let threshold = soup.density.threshold();
         let work = if threshold == 0 { Work::Clear } else { Work::Shader(Shader::Fill) };
-        for Piece { rect, .. } in self.cells.grid().pieces(rect) {
+        for Piece { rect, .. } in self.cells.extent().pieces(rect) {
             let filling = Filling { origin: [rect.x as u32, rect.y as u32], keys: soup.keys(), threshold, padding: 0 };
             let filling = self.dispatcher.gpu.uniform(&filling);
             self.write(Shader::Fill, work, self.cells, self.region(rect), &[&filling], self.watch)?;
@@ -125,7 +125,7 @@ impl Writer<'_> {
         let Some(bounds) = pattern.bounds() else { return Ok(()) };
         let (gpu, planes, watch) = (self.dispatcher.gpu.clone(), self.cells.layout().planes, self.watch);
         let stamping = gpu.uniform(&Stamping { erases: erases.into() });
-        for piece in self.cells.grid().pieces(bounds.shifted(at)) {
+        for piece in self.cells.extent().pieces(bounds.shifted(at)) {
             let whole = self.region(piece.rect);
             let part = Rect::new(piece.source.offset(-at.x, -at.y), piece.rect.width, piece.rect.height);
             let mut spans = pattern.spans().filter_map(|span| within(span, part)).peekable();
@@ -151,7 +151,13 @@ impl Writer<'_> {
 
     /// Copies the cells of another grid that lie within this one, at the same coordinates.
     pub fn copy(&mut self, from: &CellTextures, conversion: Conversion) -> Result<()> {
-        let shared = self.cells.grid().rect().intersection(from.grid().rect()).expect("every grid holds the origin");
+        let whole = self.cells.extent().rect();
+        let shared = whole.intersection(from.extent().rect());
+        // Textures that are used again, at another place, still hold older cells.
+        if shared != Some(whole) && self.cells.current() == from.current() {
+            self.fill(whole, Soup::EMPTY)?;
+        }
+        let Some(shared) = shared else { return Ok(()) };
         let planes = from.layout().planes;
         let (planes, states) = match conversion {
             Conversion::Odd => (1, 0),
@@ -159,7 +165,7 @@ impl Writer<'_> {
             Conversion::Below(states) if states < 1 << planes => (planes, states.into()),
             _ => (planes, 0),
         };
-        let copying = Copying { source: from.grid().index(shared.corner()), planes, states };
+        let copying = Copying { source: from.extent().index(shared.corner()), planes, states };
         let copying = self.dispatcher.gpu.uniform(&copying);
         self.write(Shader::Copy, Work::Shader(Shader::Copy), from, self.region(shared), &[&copying], self.watch)
     }

@@ -1,11 +1,12 @@
 //! Tries the edit shaders against the host's own arithmetic before they touch a world.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::cells::CellTextures;
 use super::dispatcher::Dispatcher;
 use super::edit::{Target, Writer};
 use super::read::{board_on, read_spans};
+use super::shaders::Shader;
 use crate::life::reference::Board;
 use crate::life::{Counts, Density, Grid, GridSize, Pattern, Rect, Rule, ShapedSoup, Soup, Span};
 use crate::support::UNWATCHED;
@@ -21,12 +22,7 @@ pub(super) fn check_soup(dispatcher: &mut Dispatcher, cells: &CellTextures, shap
         is_right &= (span.x..span.end()).all(|x| unseen.next() == Some(i64::from(span.y) * rect.width + i64::from(x)));
         Ok(())
     })?;
-    ensure!(
-        is_right && unseen.next().is_none(),
-        "the driver of {} seeds cells wrongly; choose another adapter",
-        dispatcher.gpu.info.name
-    );
-    Ok(())
+    if is_right && unseen.next().is_none() { Ok(()) } else { Err(dispatcher.gpu.fail("the GPU seeds cells wrongly")) }
 }
 
 pub(super) fn check_edits(dispatcher: &mut Dispatcher) -> Result<()> {
@@ -47,10 +43,9 @@ pub(super) fn check_edits(dispatcher: &mut Dispatcher) -> Result<()> {
     for (state, index) in expected.cells.iter_mut().zip(0..) {
         *state = (*state).max(soup.is_live(rect.corner().offset(index % rect.width, index / rect.width)).into());
     }
-    let name = dispatcher.gpu.info.name.clone();
-    ensure!(
-        board_on(dispatcher, &cells)? == expected,
-        "the driver of {name} edits cells wrongly; choose another adapter"
-    );
-    Ok(())
+    if board_on(dispatcher, &cells)? != expected {
+        return Err(dispatcher.gpu.fail("the GPU edits cells wrongly"));
+    }
+    // A driver that refuses one of these is found out before it has a world.
+    [Shader::Count, Shader::Shaped].into_iter().try_for_each(|shader| dispatcher.program(shader).map(drop))
 }

@@ -2,28 +2,34 @@
 //!
 //! Growth is decided at fixed generations, so the size does not depend on how an advance was cut into pieces.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-use crate::engine::messages::Position;
-use crate::life::{Ending, Generation, Grid, GridSize, Rect};
+use super::extent::Extent;
+
+use crate::engine::messages::WorldInfo;
+use crate::life::{Ending, Generation, GridSize, Point, Rect};
 
 /// How far a pattern can spread between two checks. It is a multiple of every depth of pass, so that stopping wastes nothing.
 const REACH: u64 = 96;
 /// The cells that are still left between the pattern and the edge at the next check.
 const SPARE: u64 = 32;
+/// The textures move to the cells, if reaching them would add more than this to twice their length.
+const MOST_WASTED: i64 = 8192;
+/// They move by multiples of this, which keeps texels and every tenth grid line in their places.
+const STRIDE: i64 = 640;
 
 /// The generations between checks, and the cells that a pattern can spread in each.
-fn pace(position: Position) -> (u64, u64) {
-    let range = u64::from(position.rule.range());
+fn pace(info: WorldInfo) -> (u64, u64) {
+    let range = u64::from(info.rule.range());
     ((REACH / range).max(1), range)
 }
 
-fn endless_axes(grid: Grid) -> impl Iterator<Item = usize> {
-    (0..2).filter(move |&axis| grid.edges.endings()[axis] == Ending::Endless)
+fn endless_axes(extent: Extent) -> impl Iterator<Item = usize> {
+    (0..2).filter(move |&axis| extent.grid.edges.endings()[axis] == Ending::Endless)
 }
 
 /// The least room between a rectangle and the ends of the textures, which is negative if it reaches beyond them.
-pub(super) fn margin(extent: Grid, rect: Rect) -> i64 {
+pub(super) fn margin(extent: Extent, rect: Rect) -> i64 {
     let along = |axis: usize| {
         let ([start, end], [from, to]) = (extent.rect().along(axis), rect.along(axis));
         from.saturating_sub(start).min(end.saturating_sub(to))
@@ -32,25 +38,31 @@ pub(super) fn margin(extent: Grid, rect: Rect) -> i64 {
 }
 
 /// The room that cells within `bounds` need until the next check.
-pub(super) fn room_for(bounds: Rect, position: Position) -> Rect {
-    let (interval, range) = pace(position);
-    bounds.padded(((interval - position.generation % interval) * range + SPARE) as u32)
+pub(super) fn room_for(bounds: Rect, info: WorldInfo) -> Rect {
+    let (interval, range) = pace(info);
+    bounds.padded(((interval - info.generation % interval) * range + SPARE) as u32)
 }
 
 /// When cells within `bounds`, which have their room, must be looked at again.
-pub(super) fn next_check(extent: Grid, bounds: Rect, position: Position) -> Generation {
-    let (interval, range) = pace(position);
-    (position.generation + (margin(extent, bounds) as u64 - SPARE) / range) / interval * interval
+pub(super) fn next_check(extent: Extent, bounds: Rect, info: WorldInfo) -> Generation {
+    let (interval, range) = pace(info);
+    (info.generation + (margin(extent, bounds) as u64 - SPARE) / range) / interval * interval
 }
 
-/// A size that holds `rect`. A side grows by half at least, so that it seldom has to.
-pub(super) fn grown(extent: Grid, rect: Rect) -> Result<GridSize> {
-    let mut sides = [extent.size.width(), extent.size.height()].map(u64::from);
+/// An extent that holds `rect`, and may hold nothing else. A side grows by half at least, so that it seldom has to.
+pub(super) fn grown(mut extent: Extent, rect: Rect) -> Result<Extent> {
+    ensure!(Rect::PLANE.contains(rect), Rect::beyond_the_plane());
+    let (mut sides, mut centre) = (extent.grid.size.sides().map(i64::from), [extent.centre.x, extent.centre.y]);
     for axis in endless_axes(extent) {
-        let needed = rect.along(axis).map(i64::unsigned_abs).into_iter().fold(0, u64::max).min(1 << 40) * 2;
-        if needed >= sides[axis] {
-            sides[axis] = needed.max(sides[axis] * 3 / 2).next_multiple_of(256);
+        let [from, to] = rect.along(axis);
+        let side_round = |centre: i64| 2 * (centre - from).max(to - centre).min(1 << 40);
+        if side_round(centre[axis]) >= sides[axis].max(2 * (to - from).min(1 << 40) + MOST_WASTED) {
+            centre[axis] = from.midpoint(to) / STRIDE * STRIDE;
+        }
+        if side_round(centre[axis]) >= sides[axis] {
+            sides[axis] = (side_round(centre[axis]).max(sides[axis] * 3 / 2) as u64).next_multiple_of(256) as i64;
         }
     }
-    GridSize::new(sides[0], sides[1])
+    extent.grid.size = GridSize::new(sides[0] as u64, sides[1] as u64)?;
+    Ok(Extent { centre: Point::new(centre[0], centre[1]), ..extent })
 }

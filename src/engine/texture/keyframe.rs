@@ -4,19 +4,19 @@ use anyhow::{Context, Result, ensure};
 
 use super::cells::{CellTextures, Layout};
 use super::dispatcher::Dispatcher;
+use super::extent::Extent;
 use super::transfer::copy_whole;
-use crate::engine::messages::{Keyframe, Position};
+use crate::engine::messages::{EngineKind, Keyframe, WorldInfo};
 use crate::gpu::{Gpu, Reservation};
-use crate::life::Grid;
 
-/// What keyframes leave free for the pictures of the window.
+/// What keyframes leave free for the pictures of the window, once they and the cells take more than that.
 const SPARE_BYTES: u64 = 256 << 20;
 
 pub(super) struct TextureKeyframe {
     texture: wgpu::Texture,
     reservation: Reservation,
-    pub position: Position,
-    pub extent: Grid,
+    pub info: WorldInfo,
+    pub extent: Extent,
 }
 
 impl TextureKeyframe {
@@ -24,7 +24,7 @@ impl TextureKeyframe {
     pub fn take(
         dispatcher: &mut Dispatcher,
         cells: &CellTextures,
-        position: Position,
+        info: WorldInfo,
         unwanted: Option<Keyframe>,
     ) -> Result<Keyframe> {
         let (layout, current) = (cells.layout(), cells.current().texture());
@@ -36,7 +36,8 @@ impl TextureKeyframe {
         copy_whole(dispatcher, current, &texture)?;
         Ok(Keyframe {
             bytes: layout.texture_bytes(),
-            contents: Box::new(Self { texture, reservation, position, extent: cells.grid() }),
+            engine: EngineKind::Gpu,
+            contents: Box::new(Self { texture, reservation, info, extent: cells.extent() }),
         })
     }
 
@@ -50,11 +51,11 @@ impl TextureKeyframe {
 }
 
 fn allocate(gpu: &Gpu, layout: Layout) -> Result<(wgpu::Texture, Reservation)> {
-    let reservation = gpu.memory.reserve(layout.texture_bytes())?;
-    ensure!(gpu.memory.reserved() <= gpu.memory.limit / 3 * 2, "keyframes leave a third of the budget free");
-    let texture = gpu.attempt(|| layout.texture(gpu, "keyframe"))?;
-    if gpu.memory.reserved() > SPARE_BYTES {
-        drop(gpu.attempt(|| gpu.buffer("spare memory", SPARE_BYTES, wgpu::BufferUsages::COPY_SRC))?);
-    }
-    Ok((texture, reservation))
+    let (memory, bytes) = (&gpu.memory, layout.texture_bytes());
+    let reserved = memory.reserved() + bytes;
+    // So keyframes also leave a third of the budget free.
+    let spare = (reserved / 2).max(if reserved > SPARE_BYTES { SPARE_BYTES } else { 0 });
+    ensure!(memory.free() >= bytes + spare, "there is no room for another keyframe");
+    let reservation = memory.reserve(bytes)?;
+    Ok((gpu.attempt(|| layout.texture(gpu, "keyframe"))?, reservation))
 }

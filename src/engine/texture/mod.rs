@@ -1,6 +1,7 @@
 //! The texture engine: the cells live on the GPU in two textures, and each pass reads one and writes
 //! the other. `docs/architecture.md` has a picture and a glossary.
 
+mod abilities;
 mod cells;
 mod changes;
 mod count;
@@ -8,6 +9,7 @@ mod dispatcher;
 mod edit;
 mod edit_check;
 mod engine;
+mod extent;
 mod fringe;
 mod growth;
 mod keyframe;
@@ -19,12 +21,10 @@ mod step;
 #[cfg(test)]
 mod tests;
 mod transfer;
-mod tutorial;
-mod window;
+mod tree_upload;
 
 pub(crate) use cells::{CellTextures, memory_needed};
 pub(crate) use changes::{ChangeBindings, WakeLog};
 pub(crate) use engine::TextureEngine;
 pub(crate) use shaders::cells_linker;
 pub(crate) use step::{ShapeRecords, Tuning, Workload, dense_shader_text};
-pub(crate) use tutorial::Tutorial;

@@ -19,7 +19,7 @@ pub(super) fn read_spans(
     watch: Watch,
     sink: &mut dyn FnMut(Span) -> Result<()>,
 ) -> Result<()> {
-    let Some(rect) = cells.grid().clip(whole) else { return Ok(()) };
+    let Some(rect) = cells.extent().clip(whole) else { return Ok(()) };
     let (left, down) = ((rect.x - whole.x) as u32, (rect.y - whole.y) as u32);
     let (gpu, program) = (dispatcher.gpu.clone(), dispatcher.program(Shader::Read)?);
     let [width, height] = rect.small_sides();
@@ -76,7 +76,7 @@ fn read_row(row: &[u128], planes: usize, left: u32, y: u32, sink: &mut dyn FnMut
 
 /// Every cell of a small grid.
 pub(super) fn board_on(dispatcher: &mut Dispatcher, cells: &CellTextures) -> Result<Board> {
-    let (rect, mut pattern) = (cells.grid().rect(), PatternBuilder::default());
+    let (rect, mut pattern) = (cells.extent().rect(), PatternBuilder::default());
     read_spans(dispatcher, cells, rect, UNWATCHED, &mut |span| {
         pattern.push(span);
         Ok(())

@@ -31,6 +31,7 @@ pub(super) fn engine_linker() -> Linker {
         "edit/copy", "edit/fill", "edit/islands", "edit/random", "edit/region", "edit/shaped", "edit/stamp",
         "fringe/layout", "fringe/load", "fringe/merge", "fringe/step", "fringe/store",
         "larger/blocks", "larger/decide", "larger/load", "larger/sliced", "larger/spread", "larger/store", "larger/sum",
+        "larger/sums", "step/single_word",
         "step/cell_by_cell", "step/life_like_square", "step/marks", "step/masks_look_up", "step/square", "step/square_walk",
         "step/store_row", "step/tree_look_up",
         "inspect/activity", "inspect/area", "inspect/count", "inspect/read",
@@ -78,6 +79,6 @@ impl Shader {
         };
         let group = if self == Self::SwapLists { SPARSE_GROUP } else { GROUP };
         let text = engine_linker().with_number("GROUP", group).link(label)?.text;
-        Ok(ShaderSource { label, text, entry: "main", slots: slots.to_vec() })
+        Ok(ShaderSource::new(label, text, slots))
     }
 }

@@ -5,8 +5,8 @@ use anyhow::{Context, Result};
 use super::cells::{CellTextures, TEXEL};
 use super::dispatcher::{Dispatcher, Work};
 use super::shaders::engine_linker;
-use super::step::rule_logic;
-use crate::engine::shape::Spelling;
+use super::step::with_rule_logic;
+use crate::engine::shape::GateForm;
 use crate::engine::sifted::{SIFTING_MARGIN, SIFTING_REACH, SiftedTile, SmallCluster, cell_at};
 use crate::gpu::{GROUP, Gpu, Program, Readback, Resource, ShaderSource, Slot, Submission, folded, shader_struct};
 use crate::life::{Rect, Rule};
@@ -24,7 +24,8 @@ shader_struct! {
         size: [u32; 2],
         area_corner: [u32; 2],
         area_size: [u32; 2],
-        reach: [u32; 2], wraps: u32,
+        reach: [u32; 2],
+        wraps: u32,
         row_words: u32,
         rows: u32,
         padding: u32,
@@ -46,15 +47,12 @@ impl Tile {
 pub(super) fn sieve_sources(rule: Rule) -> Result<Vec<ShaderSource>> {
     use Slot::{Buffer, BufferOut, Uniform, WordArray};
     const SLOTS: &[Slot] = &[Uniform, WordArray, Buffer, BufferOut, BufferOut, BufferOut, BufferOut, BufferOut];
-    let (logic, lives) = rule_logic(rule, Spelling::TwoInput);
-    let linker = engine_linker()
+    let linker = with_rule_logic(engine_linker(), rule, GateForm::TwoInput)
         .with_number("MARGIN", SIFTING_MARGIN)
         .with_number("INVOCATIONS", INVOCATIONS)
         .with_number("ROWS", 12)
         .with_flag("JOINS_CORNERS", rule.joins_corners())
-        .with_module("host/word", "alias Word = u32;")
-        .with_module("host/rule", format!("#import {logic}"))
-        .with_module("host/lives", lives);
+        .with_module("host/word", "#import step/single_word");
     let stages = [
         ("census/gather", "main", 6),
         ("census/evolve", "first_step", 6),
@@ -65,7 +63,7 @@ pub(super) fn sieve_sources(rule: Rule) -> Result<Vec<ShaderSource>> {
     stages
         .into_iter()
         .map(|(label, entry, slots)| {
-            Ok(ShaderSource { label, text: linker.link(label)?.text, entry, slots: SLOTS[..slots].to_vec() })
+            Ok(ShaderSource::new(label, linker.link(label)?.text, &SLOTS[..slots]).entered_at(entry))
         })
         .collect()
 }
@@ -116,7 +114,7 @@ impl Sieve {
         watch: Watch,
         sink: &mut dyn FnMut(SiftedTile) -> Result<()>,
     ) -> Result<()> {
-        let (grid, side) = (cells.grid(), dispatcher.census_tile_side());
+        let (grid, side) = (cells.extent(), dispatcher.census_tile_side());
         let area = within.unwrap_or(grid.rect());
         // An envelope reaches two cells beyond what is alive.
         let searched = if within.is_some() { area.padded(2) } else { area };

@@ -42,7 +42,7 @@ fn copy(
                 wgpu::TexelCopyTextureInfo { origin, ..to.as_image_copy() },
                 wgpu::Extent3d { depth_or_array_layers: layers.len() as u32, ..part },
             );
-            dispatcher.receipts.pass(encoder, "transfer", |_| ());
+            dispatcher.receipts.after_copies(encoder);
         },
     )
 }

@@ -2,12 +2,11 @@
 
 use std::io::{Cursor, Write};
 
-use proptest::prelude::*;
-
 use crate::formats::{
-    About, Heading, Overrides, RuleFinder, SeveralPatterns, open_with, pattern_format, read, write_pattern, write_tree,
+    About, Heading, OpenOptions, ReadOptions, RuleFinder, SeveralPatterns, open_with, pattern_format, read,
+    write_pattern, write_tree,
 };
-use crate::life::testing::{picture, seeded};
+use crate::life::testing::picture;
 use crate::life::{Point, Quadtree, Rect, Rule};
 use crate::support::{Output, UNWATCHED};
 
@@ -33,7 +32,7 @@ fn a_rule_is_looked_for_in_order_and_never_outside_its_folders() {
     let (path, finder) = (folder.path().join("a.rle"), RuleFinder::new(Some(named.path().to_owned())));
     let states = |pattern: &str| {
         std::fs::write(&path, pattern)
-            .map(|()| open_with(&path, &finder).map(|document| document.rule.states()))
+            .map(|()| open_with(&path, &finder.clone().into()).map(|document| document.rule.states()))
             .unwrap()
     };
     let missing = format!("{:#}", states(PATTERN).unwrap_err());
@@ -62,6 +61,7 @@ fn a_saved_pattern_carries_a_table_that_could_not_be_found_again() {
     {
         let heading = Heading {
             frame: Rect::new(Point::default(), 2, 1),
+            population: 2,
             grid: None,
             rule,
             generation: 0,
@@ -87,22 +87,16 @@ fn a_saved_pattern_carries_a_table_that_could_not_be_found_again() {
 }
 
 #[test]
-fn life_history_runs_as_life_unless_it_is_kept_or_has_a_boundary() {
-    let start = |body: &str, overrides| {
-        read(format!("x = 3, y = 1, rule = LifeHistory\n{body}!").as_bytes())
-            .unwrap()
-            .place(overrides)
-            .map(|(start, _)| (start.rule.to_string(), start.pattern.population()))
+fn life_history_keeps_its_marks_unless_another_rule_is_asked_for() {
+    let start = |body: &str, rule: Option<Rule>| {
+        let rules = rule.into_iter().fold(RuleFinder::default(), RuleFinder::substituting);
+        let document = read(format!("x = 3, y = 1, rule = LifeHistory\n{body}!").as_bytes()).unwrap();
+        let start = document.start(&OpenOptions { reading: rules.into(), ..OpenOptions::default() });
+        start.map(|start| (start.rule.to_string(), start.pattern.population()))
     };
-    assert_eq!(start("ABC", Overrides::default()).unwrap(), ("B3/S23".to_owned(), 2));
-    assert_eq!(start("ABC", Overrides::AS_IN_GOLLY).unwrap(), ("LifeHistory".to_owned(), 3));
-    assert_eq!(start("ABF", Overrides::default()).unwrap(), ("LifeHistory".to_owned(), 3));
-    assert!(
-        start("ABF", Overrides { rule: Some(Rule::life()), ..Overrides::default() })
-            .unwrap_err()
-            .to_string()
-            .contains("state 6")
-    );
+    assert_eq!(start("ABC", None).unwrap(), ("LifeHistory".to_owned(), 3));
+    assert_eq!(start("ABC", Some(Rule::life())).unwrap(), ("B3/S23".to_owned(), 2));
+    assert!(start("ABF", Some(Rule::life())).unwrap_err().to_string().contains("state 6"));
 }
 
 #[test]
@@ -120,9 +114,9 @@ fn a_zip_opens_its_one_pattern_and_offers_several() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.zip");
     std::fs::write(&path, zip(&[("in/a.rle", b"o!"), ("in/b.rle", b"2o!")])).unwrap();
-    let error = open_with(&path, &RuleFinder::default()).unwrap_err();
+    let error = open_with(&path, &ReadOptions::default()).unwrap_err();
     assert_eq!(error.downcast_ref::<SeveralPatterns>().unwrap().0, ["in/a.rle", "in/b.rle"]);
-    assert_eq!(open_with(&path.join("in/b.rle"), &RuleFinder::default()).unwrap().pattern.population(), 2);
+    assert_eq!(open_with(&path.join("in/b.rle"), &ReadOptions::default()).unwrap().pattern.population(), 2);
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
 
@@ -134,16 +128,35 @@ fn a_zip_that_claims_too_much_is_refused() {
     assert!(format!("{:#}", read(&bomb).unwrap_err()).contains("limit of 256 MiB"));
 }
 
-proptest! {
-    #![proptest_config(seeded(600))]
-
-    #[test]
-    fn a_damaged_zip_is_refused_or_read_rightly(changes in prop::collection::vec((0..1000usize, any::<u8>()), 1..4)) {
+#[test]
+fn a_damaged_zip_is_refused_or_read_rightly() {
+    let (mut random, mut accepted) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..600 {
         let mut bytes = zip(&[("Mine.rule", table(3).as_bytes()), ("a.rle", PATTERN.as_bytes())]);
-        let length = bytes.len();
-        changes.into_iter().for_each(|(at, byte)| bytes[4 + at % (length - 4)] = byte);
+        for _ in 0..random.usize(1..4) {
+            let at = random.usize(4..bytes.len());
+            bytes[at] = random.u8(..);
+        }
         if let Ok(document) = read(&bytes) {
-            prop_assert_eq!((document.rule.states(), document.pattern.population()), (3, 1));
+            assert_eq!((document.rule.states(), document.pattern.population()), (3, 1));
+            accepted += 1;
         }
     }
+    assert!((30..500).contains(&accepted), "{accepted}");
+}
+
+#[test]
+fn a_zip_gives_each_pattern_the_nearest_rule_however_many_it_has() {
+    let tables = Vec::from_iter((0..3000).map(|number| (format!("{number}/Mine.rule"), table(2 + number % 7))));
+    let mut members = Vec::from_iter(tables.iter().map(|(name, text)| (name.as_str(), text.as_bytes())));
+    members.push(("2998/a.txt", PATTERN.as_bytes()));
+    assert_eq!(read(&zip(&members)).unwrap().rule.states(), 2 + 2998 % 7);
+    members[3000].0 = "a.rle";
+    assert!(format!("{:#}", read(&zip(&members)).unwrap_err()).contains("Mine"));
+}
+
+#[test]
+fn a_rule_file_with_only_colours_is_said_to_have_no_table() {
+    let error = format!("{:#}", read(format!("{PATTERN}@RULE Mine\n@COLORS\n1 255 0 0\n").as_bytes()).unwrap_err());
+    assert!(error.contains("@TABLE"), "{error}");
 }

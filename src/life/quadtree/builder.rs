@@ -3,27 +3,39 @@
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 
-use super::node::{Bitmap, Node, Square};
+use super::edit::Merge;
+use super::long_runs::{LongRun, root_of};
+use super::node::{LeafRows, Node, Square};
 use super::tree::Quadtree;
 use crate::life::grid::{Point, Rect};
 use crate::life::pattern::Pattern;
 use crate::support::grouped;
 
-/// A few bytes of RLE can ask for a row of any length. These take about a gigabyte.
-const MOST_LEAVES: u64 = 8_000_000;
+/// These take about a gigabyte.
+const MOST_LEAVES: usize = 8_000_000;
+/// A run that fills the width of so many leaves is not written into each of them.
+const LONG_RUN: i64 = 16;
 
 #[derive(Default)]
 pub(crate) struct TreeBuilder {
     /// For each bit of the states, the leaves by their column and row from the centre.
-    planes: Vec<FxHashMap<[i64; 2], Bitmap>>,
+    planes: Vec<FxHashMap<[i64; 2], LeafRows>>,
+    long_runs: Vec<LongRun>,
 }
 
 impl TreeBuilder {
     /// Adds some cells of one row. Cells that are added twice must have the same state.
     pub fn add(&mut self, first: Point, length: i64, state: u8) -> Result<()> {
         ensure!(Rect::PLANE.contains(Rect::new(first, length, 1)), Rect::beyond_the_plane());
-        self.check_room_for(length as u64 / 16)?;
-        for column in first.x >> 4..=(first.x + length - 1) >> 4 {
+        self.check_room()?;
+        let touched = first.x >> 4..(first.x + length + 15) >> 4;
+        let mut filled = (first.x + 15) >> 4..(first.x + length) >> 4;
+        if filled.end - filled.start >= LONG_RUN {
+            self.long_runs.push(LongRun { columns: filled.clone(), y: first.y - Quadtree::CENTRE.y, state });
+        } else {
+            filled = touched.end..touched.end;
+        }
+        for column in (touched.start..filled.start).chain(filled.end..touched.end) {
             let before = |x: i64| (1u32 << (x - 16 * column).clamp(0, 16)) - 1;
             for bit in (0..=state.ilog2() as usize).filter(|bit| (state >> bit) & 1 == 1) {
                 self.add_row(column, first.y, bit, (before(first.x + length) & !before(first.x)) as u16);
@@ -42,21 +54,25 @@ impl TreeBuilder {
     }
 
     pub fn add_pattern(&mut self, pattern: &Pattern, at: Point) -> Result<()> {
-        self.check_room_for(pattern.population() / 256)?;
         pattern.spans().try_for_each(|span| self.add(at.offset(span.x, span.y), span.length.into(), span.state))
     }
 
-    fn check_room_for(&self, leaves: u64) -> Result<()> {
-        let held = self.planes.iter().map(FxHashMap::len).fold(0, usize::max) as u64;
+    fn check_room(&self) -> Result<()> {
         ensure!(
-            held + leaves <= MOST_LEAVES,
+            self.planes.iter().all(|leaves| leaves.len() <= MOST_LEAVES),
             "the pattern covers more than the limit of {} squares of 16x16 cells; only macrocell can hold more",
-            grouped(MOST_LEAVES)
+            grouped(MOST_LEAVES as u64)
         );
         Ok(())
     }
 
-    pub fn finish(self) -> Quadtree {
+    pub fn finish(mut self) -> Quadtree {
+        let roots = [root_of(std::mem::take(&mut self.long_runs)), self.root_of_leaves()];
+        let [long_runs, leaves] = roots.map(|root| Quadtree::new(root).expect("every cell was on the plane"));
+        leaves.merged(&long_runs, Merge::Add)
+    }
+
+    fn root_of_leaves(self) -> Square {
         let mut squares: FxHashMap<[i64; 2], Square> = FxHashMap::default();
         for place in self.planes.iter().flat_map(FxHashMap::keys) {
             squares.entry(*place).or_insert_with(|| {
@@ -72,8 +88,7 @@ impl TreeBuilder {
             }
             squares = larger.into_iter().map(|(place, quarters)| (place, Node::join(quarters))).collect();
         }
-        let root = Node::join([[-1, -1], [0, -1], [-1, 0], [0, 0]].map(|place| squares.remove(&place).flatten()));
-        Quadtree::new(root).expect("every cell was on the plane")
+        Node::join([[-1, -1], [0, -1], [-1, 0], [0, 0]].map(|place| squares.remove(&place).flatten()))
     }
 }
 

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 
-use super::node::{Bitmap, LEAF_LEVEL, Node, Square, address};
+use super::node::{LEAF_LEVEL, LeafRows, Node, Square, address};
 use super::tree::{Quadtree, quarters_in};
 use crate::life::Conversion;
 use crate::life::grid::{Point, Rect};
@@ -39,7 +39,7 @@ impl Quadtree {
             Conversion::All => self.clone(),
             Conversion::Odd => self.rearranged([0, 1, 2, 3], |leaf| Node::leaf(&leaf.planes()[..1])),
             _ => self.rearranged([0, 1, 2, 3], |leaf| {
-                let kept: Bitmap = std::array::from_fn(|y| {
+                let kept: LeafRows = std::array::from_fn(|y| {
                     (0..16).map(|x| u16::from(conversion.apply(leaf.state(x, y)) != 0) << x).sum()
                 });
                 each_plane(leaf, |rows| std::array::from_fn(|y| rows[y] & kept[y]))
@@ -67,14 +67,14 @@ impl Quadtree {
             mirrored.shifted(Point::new(width, 0))
         };
         let transpose = |tree: &Self| {
-            let column = |rows: Bitmap, x: usize| (0..16).map(|y| ((rows[y] >> x) & 1) << y).sum();
+            let column = |rows: LeafRows, x: usize| (0..16).map(|y| ((rows[y] >> x) & 1) << y).sum();
             let leaf = |leaf: &Node| each_plane(leaf, |rows| std::array::from_fn(|x| column(rows, x)));
             tree.rearranged([0, 2, 1, 3], leaf).shifted(Point::new(1, -1))
         };
         match transform {
             Transform::FlipLeftRight => mirror(self, width),
             Transform::FlipTopBottom => {
-                let upside_down = |rows: Bitmap| std::array::from_fn(|y| rows[15 - y]);
+                let upside_down = |rows: LeafRows| std::array::from_fn(|y| rows[15 - y]);
                 self.rearranged([2, 3, 0, 1], |leaf| each_plane(leaf, upside_down)).shifted(Point::new(0, height - 2))
             }
             Transform::Clockwise => mirror(&transpose(self)?, height),
@@ -92,13 +92,13 @@ impl Quadtree {
     }
 }
 
-fn leaf_from(planes: impl IntoIterator<Item = Bitmap>) -> Square {
-    let mut all = [Bitmap::default(); 8];
+fn leaf_from(planes: impl IntoIterator<Item = LeafRows>) -> Square {
+    let mut all = [LeafRows::default(); 8];
     let used = all.iter_mut().zip(planes).map(|(slot, plane)| *slot = plane).count();
     Node::leaf(&all[..used])
 }
 
-fn each_plane(leaf: &Node, change: impl Fn(Bitmap) -> Bitmap) -> Square {
+fn each_plane(leaf: &Node, change: impl Fn(LeafRows) -> LeafRows) -> Square {
     leaf_from(leaf.planes().iter().copied().map(change))
 }
 

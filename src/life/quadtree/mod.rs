@@ -3,6 +3,7 @@
 
 mod builder;
 mod edit;
+mod long_runs;
 mod node;
 mod packing;
 mod read;
@@ -12,5 +13,5 @@ mod tree;
 
 pub(crate) use builder::TreeBuilder;
 pub(crate) use edit::Merge;
-pub(crate) use node::{Bitmap, LEAF_LEVEL, Node, Square, address};
+pub(crate) use node::{LEAF_LEVEL, LeafRows, Node, Square, address};
 pub(crate) use tree::Quadtree;

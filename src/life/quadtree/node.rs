@@ -6,16 +6,16 @@ use std::sync::Arc;
 pub(crate) const LEAF_LEVEL: u8 = 4;
 
 /// One bit of each cell of a leaf, row by row, with the leftmost cell lowest.
-pub(crate) type Bitmap = [u16; 16];
+pub(crate) type LeafRows = [u16; 16];
 
 /// `None` is empty, at any level.
 pub(crate) type Square = Option<Arc<Node>>;
 
 pub(crate) enum Content {
     /// A leaf with no state above 1.
-    Live(Bitmap),
+    Live(LeafRows),
     /// A leaf, with a bitmap for each bit of its states. The last is not empty.
-    Planes(Box<[Bitmap]>),
+    Planes(Box<[LeafRows]>),
     /// In reading order.
     Quarters([Square; 4]),
 }
@@ -41,9 +41,9 @@ fn mixed(hash: u64, word: u64) -> u64 {
 }
 
 impl Node {
-    pub fn leaf(planes: &[Bitmap]) -> Square {
+    pub fn leaf(planes: &[LeafRows]) -> Square {
         let planes = &planes[..=planes.iter().rposition(|plane| *plane != [0; 16])?];
-        let words = planes.iter().flat_map(|&plane| bytemuck::cast::<Bitmap, [u64; 4]>(plane));
+        let words = planes.iter().flat_map(|&plane| bytemuck::cast::<LeafRows, [u64; 4]>(plane));
         let content = if let [live] = planes { Content::Live(*live) } else { Content::Planes(planes.into()) };
         let mut leaf = Self { population: 0, hash: words.fold(0, mixed), level: LEAF_LEVEL, highest_state: 1, content };
         let occupied: [u64; 4] = bytemuck::cast(leaf.occupied());
@@ -78,7 +78,7 @@ impl Node {
     }
 
     /// Only a leaf has any.
-    pub fn planes(&self) -> &[Bitmap] {
+    pub fn planes(&self) -> &[LeafRows] {
         match &self.content {
             Content::Live(plane) => std::slice::from_ref(plane),
             Content::Planes(planes) => planes,
@@ -87,12 +87,12 @@ impl Node {
     }
 
     /// One bit of the states of a leaf, which may be empty.
-    pub fn plane_of(leaf: &Square, bit: usize) -> Bitmap {
+    pub fn plane_of(leaf: &Square, bit: usize) -> LeafRows {
         leaf.as_ref().and_then(|leaf| leaf.planes().get(bit).copied()).unwrap_or_default()
     }
 
     /// The cells of a leaf that are not dead.
-    pub fn occupied(&self) -> Bitmap {
+    pub fn occupied(&self) -> LeafRows {
         self.planes().iter().fold([0; 16], |any, plane| std::array::from_fn(|y| any[y] | plane[y]))
     }
 

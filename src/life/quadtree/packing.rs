@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::node::{Bitmap, LEAF_LEVEL, Node, Square, address};
+use super::node::{LEAF_LEVEL, LeafRows, Node, Square, address};
 use super::tree::{HIGHEST_LEVEL, Quadtree};
 use crate::life::serde_text::packed_bytes;
 
@@ -31,7 +31,7 @@ fn unpack(mut bytes: &[u8]) -> Result<Quadtree> {
         let length = if planes == 0 { 16 } else { 32 * usize::from(planes) };
         let body = bytes.split_off(..length).filter(|_| planes <= 8).context("a tree ends in the middle of a node")?;
         if planes > 0 {
-            let bitmap = |rows: &[[u8; 2]]| -> Bitmap { std::array::from_fn(|y| u16::from_le_bytes(rows[y])) };
+            let bitmap = |rows: &[[u8; 2]]| -> LeafRows { std::array::from_fn(|y| u16::from_le_bytes(rows[y])) };
             squares.push(Node::leaf(&body.as_chunks().0.chunks(16).map(bitmap).collect::<Vec<_>>()));
             continue;
         }

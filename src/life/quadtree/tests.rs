@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use proptest::prelude::*;
 
 use super::*;
-use crate::life::Conversion;
 use crate::life::testing::{picture, random_board, seeded};
-use crate::life::{Pattern, Point, Rect, Transform};
+use crate::life::{Conversion, Pattern, Point, Rect, Transform};
 
 type Listed = BTreeMap<(i64, i64), u8>;
 

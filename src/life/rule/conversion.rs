@@ -17,9 +17,9 @@ pub(crate) enum Conversion {
 impl Conversion {
     pub fn between(old: Rule, new: Rule) -> Self {
         let decays = |rule: Rule| matches!(rule, Rule::LifeLike { .. } | Rule::Larger(_));
-        if old.is_marked() && decays(new) {
+        if old.has_marks() && decays(new) {
             Self::Odd
-        } else if decays(old) && old.states() > 2 && (new.is_marked() || (decays(new) && old.states() != new.states()))
+        } else if decays(old) && old.states() > 2 && (new.has_marks() || (decays(new) && old.states() != new.states()))
         {
             Self::Live
         } else if old.states() == new.states() {

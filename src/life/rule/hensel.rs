@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::transitions::{E, HEXAGONAL, MOORE, N, NE, NW, S, SE, SQUARES, SW, W};
+use crate::life::Orientation;
 
 /// One arrangement for each letter, with up to four neighbours. Those of five to seven are their complements.
 #[rustfmt::skip]
@@ -17,14 +18,12 @@ const EXAMPLES: [(char, usize); 31] = [
     ('z', N | NE | S | SW),
 ];
 
-const CLOCKWISE: [usize; 8] = [N, NE, E, SE, S, SW, W, NW];
-
 /// The letter for the neighbours in a square; none and all eight have no letter.
 pub(super) fn letter(square: usize) -> Option<char> {
     static LETTERS: LazyLock<[Option<char>; SQUARES]> = LazyLock::new(|| {
         let mut letters = [None; SQUARES];
         for (letter, example) in EXAMPLES {
-            for image in symmetries(example) {
+            for image in Orientation::all().map(|orientation| orientation.apply_to_square(example)) {
                 letters[image] = Some(letter);
                 if image.count_ones() < 4 {
                     letters[MOORE ^ image] = Some(letter);
@@ -41,15 +40,6 @@ pub(super) fn letters(count: u32) -> impl Iterator<Item = (char, usize)> {
     let flip = if count > 4 { MOORE } else { 0 };
     let examples = EXAMPLES.into_iter().map(move |(letter, example)| (letter, example ^ flip));
     examples.filter(move |(_, example)| example.count_ones() == count)
-}
-
-fn symmetries(neighbours: usize) -> impl Iterator<Item = usize> {
-    // Going round the ring seven places at a time is going round it backward.
-    let symmetries = [1, 7].into_iter().flat_map(|direction| [0, 2, 4, 6].map(|turn| (direction, turn)));
-    symmetries.map(move |(direction, turn)| {
-        let present = (0..8).filter(|&place| neighbours & CLOCKWISE[place] != 0);
-        present.map(|place| CLOCKWISE[(place * direction + turn) % 8]).sum()
-    })
 }
 
 /// Ortho, meta or para, for two to four of a hexagon's neighbours.

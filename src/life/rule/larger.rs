@@ -84,7 +84,7 @@ pub(crate) struct Larger {
 }
 
 impl Larger {
-    pub fn checked(self) -> Result<&'static Self> {
+    pub fn checked(mut self) -> Result<&'static Self> {
         static KNOWN: Interner<Larger> = Interner::new();
         let longest = self.neighbourhood.longest_range();
         ensure!((1..=longest).contains(&self.range), "the range must be from 1 to {longest}");
@@ -94,7 +94,17 @@ impl Larger {
             ensure!(!counts.is_empty(), "the limits {} and {} are in the wrong order", counts.start(), counts.end());
             ensure!(*counts.end() <= most, "the neighbourhood holds only {most}, not {}", counts.end());
         }
+        // No notation has lists of limits that count the cell itself.
+        if !self.has_single_limits() && std::mem::take(&mut self.counts_itself) {
+            let lowered =
+                |counts: &RangeInclusive<u32>| Some(counts.start().saturating_sub(1)..=counts.end().checked_sub(1)?);
+            self.survival = self.survival.iter().filter_map(lowered).collect();
+        }
         Ok(KNOWN.intern(self))
+    }
+
+    pub(super) fn has_single_limits(&self) -> bool {
+        self.birth.len() == 1 && self.survival.len() == 1
     }
 
     /// The highest count there can be, with the cell itself.

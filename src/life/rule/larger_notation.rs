@@ -82,7 +82,8 @@ impl fmt::Display for Larger {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (range, letter, middle) = (self.range, self.neighbourhood.letter(), u8::from(self.counts_itself));
         write!(f, "R{range},C{},", if self.states == 2 { 0 } else { self.states })?;
-        if let ([survival], [birth], 'M' | 'N' | 'C') = (&self.survival[..], &self.birth[..], letter) {
+        if self.has_single_limits() && (self.counts_itself || "MNC".contains(letter)) {
+            let (survival, birth) = (&self.survival[0], &self.birth[0]);
             return write!(
                 f,
                 "M{middle},S{}..{},B{}..{},N{letter}",
@@ -99,7 +100,6 @@ impl fmt::Display for Larger {
             };
             list.iter().map(item).collect::<Vec<_>>().join(",")
         };
-        let middle = if self.counts_itself { "M1," } else { "" };
-        write!(f, "{middle}S{},B{},N{letter}", list(&self.survival), list(&self.birth))
+        write!(f, "S{},B{},N{letter}", list(&self.survival), list(&self.birth))
     }
 }

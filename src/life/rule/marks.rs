@@ -1,4 +1,4 @@
-//! History and Super, which add states that mark cells to a rule of two states. `shaders/step/marks.wgsl` is the twin.
+//! History and Super, which add states that mark cells to a rule of two states.
 
 use super::transitions::Transitions;
 
@@ -10,7 +10,7 @@ pub(crate) enum Marks {
 }
 
 /// It never changes, and kills the cells beside it.
-const BOUNDARY: u8 = 6;
+pub(crate) const BOUNDARY: u8 = 6;
 
 /// The names and the usual colours.
 #[rustfmt::skip]

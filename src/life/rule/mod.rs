@@ -1,5 +1,6 @@
 //! Rules of every family, and what the rest of the program asks of any rule.
 
+mod circuits;
 mod conversion;
 mod hensel;
 mod interning;
@@ -17,9 +18,10 @@ mod table;
 mod tests;
 mod transitions;
 
+pub(crate) use circuits::{count_circuit, marked_circuit, square_circuit, table_circuit};
 pub(crate) use conversion::Conversion;
 pub(crate) use larger::{Larger, Neighbourhood};
-pub(crate) use marks::Marks;
+pub(crate) use marks::{BOUNDARY, Marks};
 pub(crate) use names::{PRESETS, Preset};
 pub(crate) use parse::UnknownName;
 pub(crate) use random::rule_like;

@@ -54,8 +54,7 @@ pub(crate) const PRESETS: [Preset; 34] = [
     preset("Langton's Ant", "Langtons-Ant", 0.2),
 ];
 
-/// No rule file takes the place of these, or of a preset in the notation of births and survivals.
-const FIXED_ALIASES: [(&str, &str); 7] = [
+const ALIASES: [(&str, &str); 7] = [
     ("conway", "B3/S23"),
     ("conwayslife", "B3/S23"),
     ("conwaylife", "B3/S23"),
@@ -65,17 +64,10 @@ const FIXED_ALIASES: [(&str, &str); 7] = [
     ("move", "B368/S245"),
 ];
 
-/// The notation for a name that means the same everywhere.
-pub(super) fn fixed_name(name: &str) -> Option<&'static str> {
-    let presets =
-        PRESETS.iter().filter(|preset| preset.notation.contains('/')).map(|preset| (preset.name, preset.notation));
-    look_up(presets.chain(FIXED_ALIASES), name)
-}
-
-/// The notation for a name that a rule file may also have.
-pub(super) fn other_name(name: &str) -> Option<&'static str> {
+/// The notation, or the name of the built-in table, that a name stands for unless a rule file has it.
+pub(super) fn meaning_of(name: &str) -> Option<&'static str> {
     let listed = include_str!("../../../assets/rules/names.tsv").lines().filter_map(|line| line.split_once('\t'));
-    look_up(PRESETS.iter().map(|preset| (preset.name, preset.notation)).chain(listed), name)
+    look_up(PRESETS.iter().map(|preset| (preset.name, preset.notation)).chain(ALIASES).chain(listed), name)
 }
 
 fn look_up<T>(mut names: impl Iterator<Item = (&'static str, T)>, name: &str) -> Option<T> {

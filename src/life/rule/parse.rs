@@ -8,7 +8,7 @@ use base64::engine::{DecodePaddingMode, Engine as _, GeneralPurpose, GeneralPurp
 use super::hensel;
 use super::larger_notation::parse_larger;
 use super::marks::Marks;
-use super::names::{built_in_table, fixed_name, other_name};
+use super::names::{built_in_table, meaning_of};
 use super::rule::Rule;
 use super::table::Table;
 use super::transitions::{CENTRE, HEXAGONAL, MOORE, Transitions, VON_NEUMANN};
@@ -40,7 +40,12 @@ impl Rule {
     /// A table or a name that a rule file can take the place of.
     pub fn built_in(name: &str) -> Option<Self> {
         let table = |name| built_in_table(name).map(Self::Table);
-        table(name).or_else(|| other_name(name).and_then(|meaning| table(meaning).or_else(|| notation(meaning)?.ok())))
+        let named = |name: &str| notation(meaning_of(name)?)?.ok();
+        let marked = |marks: Marks| named(without_suffix(name.trim(), marks)?)?.marked(marks).ok();
+        table(name)
+            .or_else(|| table(meaning_of(name)?))
+            .or_else(|| named(name))
+            .or_else(|| Marks::ALL.into_iter().find_map(marked))
     }
 
     /// A table under a name that no reader could take for anything else.
@@ -53,18 +58,22 @@ impl Rule {
 
 /// `None` if it does not look like any notation.
 fn notation(compact: &str) -> Option<Result<Rule>> {
-    let lower = compact.to_ascii_lowercase();
     for marks in Marks::ALL {
-        if let Some(base) = lower.strip_suffix(&marks.name().to_lowercase()) {
-            let base = &compact[..base.len()];
-            return Some(unmarked(base).or_else(|| unmarked(other_name(base)?))?.and_then(|base| base.marked(marks)));
+        if let Some(base) = without_suffix(compact, marks) {
+            let base = if base.eq_ignore_ascii_case("life") { Ok(Rule::life()) } else { unmarked(base)? };
+            return Some(base.and_then(|base| base.marked(marks)));
         }
     }
     unmarked(compact)
 }
 
+/// What comes before `History` or `Super`.
+fn without_suffix(text: &str, marks: Marks) -> Option<&str> {
+    let (base, suffix) = text.split_at_checked(text.len().checked_sub(marks.name().len())?)?;
+    suffix.eq_ignore_ascii_case(marks.name()).then_some(base)
+}
+
 fn unmarked(compact: &str) -> Option<Result<Rule>> {
-    let compact = fixed_name(compact).unwrap_or(compact);
     let lower = compact.to_ascii_lowercase();
     if lower.starts_with("map") && lower.len() > 8 {
         Some(map_rule(&compact[3..]))
@@ -94,19 +103,24 @@ fn map_rule(text: &str) -> Result<Rule> {
         _ => (text, 2),
     };
     let bytes = GeneralPurpose::new(&base64::alphabet::STANDARD, config).decode(digits).unwrap_or_default();
-    let cells = CENTRE
-        + match bytes.len() {
-            64 => MOORE,
-            16 => HEXAGONAL,
-            4 => VON_NEUMANN,
-            _ => bail!("MAP must be followed by 86 base64 digits, or by 22 or 6"),
-        };
+    let neighbours = match bytes.len() {
+        64 => MOORE,
+        16 => HEXAGONAL,
+        4 => VON_NEUMANN,
+        _ => bail!("MAP must be followed by 86 base64 digits, or by 22 or 6"),
+    };
     let table = Transitions::from_fn(|square| {
-        let index =
-            (0..9).rev().filter(|bit| (cells >> bit) & 1 == 1).fold(0, |index, bit| 2 * index + ((square >> bit) & 1));
+        let index = map_index(square, neighbours);
         bytes[index / 8] & (0x80 >> (index % 8)) != 0
     });
-    Rule::new(table, states)
+    // Saved files and journals spell hexagonal rules with 86 digits too.
+    Rule::new(if neighbours == MOORE { table } else { table.written_for(neighbours) }, states)
+}
+
+/// Which bit of a MAP rule decides for a square: the cells that count, read as a number.
+pub(super) fn map_index(square: usize, neighbours: usize) -> usize {
+    let counted = (0..9).rev().filter(|bit| ((neighbours | CENTRE) >> bit) & 1 == 1);
+    counted.fold(0, |index, bit| 2 * index + ((square >> bit) & 1))
 }
 
 fn wolfram_rule(number: &str) -> Result<Rule> {
@@ -152,7 +166,7 @@ fn birth_survival_rule(text: &str) -> Result<Rule> {
         let conditions = if square & CENTRE == 0 { &birth } else { &survival };
         conditions.iter().any(|condition| condition.holds(square, neighbours))
     });
-    Rule::new(table, states)
+    Rule::new(table.written_for(neighbours), states)
 }
 
 /// A count of neighbours, narrowed to some of Hensel's letters or to all but some.
@@ -181,7 +195,6 @@ fn conditions(mut text: &str, neighbours: usize) -> Result<Vec<Condition<'_>>> {
         let (letters, rest) =
             text[1..].split_at(text[1..].find(|c: char| c.is_ascii_digit()).unwrap_or(text.len() - 1));
         let (letters, negated) = letters.strip_prefix('-').map_or((letters, false), |letters| (letters, true));
-        ensure!(!negated || !letters.is_empty(), "letters must follow the minus sign");
         for letter in letters.chars() {
             let known = match neighbours {
                 MOORE => hensel::letters(count).any(|(known, _)| known == letter),

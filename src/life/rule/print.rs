@@ -1,34 +1,22 @@
-//! The canonical form of a rule: the simplest notation that can express its transitions, as Golly reads it.
+//! The canonical form of a rule: the simplest notation that can express its transitions.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt;
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::hensel;
-use super::names::PRESETS;
-use super::names::Preset;
+use super::names::{PRESETS, Preset};
+use super::parse::map_index;
 use super::rule::Rule;
 use super::transitions::{CENTRE, HEXAGONAL, MOORE, SQUARES, Transitions, VON_NEUMANN};
 use crate::life::soup::Density;
 
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (transitions, states) = match *self {
-            Self::LifeLike { transitions, states } => (transitions, states),
-            Self::Marked { marks, .. } if self.unmarked() == Self::life() => return write!(f, "Life{}", marks.name()),
-            Self::Marked { marks, .. } => return write!(f, "{}{}", self.unmarked(), marks.name()),
-            Self::Larger(larger) => return larger.fmt(f),
-            Self::Table(table) => return f.write_str(table.name()),
-        };
-        match (totalistic(transitions).or_else(|| isotropic(transitions)), states) {
-            (Some((birth, survival, suffix)), 2) => write!(f, "B{birth}/S{survival}{suffix}"),
-            (Some((birth, survival, suffix)), states) => write!(f, "{survival}/{birth}/{states}{suffix}"),
-            (None, 2) if let Some(number) = transitions.wolfram_number() => write!(f, "W{number}"),
-            (None, 2) => write!(f, "MAP{}", base64_of(transitions)),
-            (None, states) => write!(f, "MAP{}/{states}", base64_of(transitions)),
-        }
+        f.write_str(&self.spelled(|table| totalistic(table).or_else(|| isotropic(table)).or_else(|| hexagonal(table))))
     }
 }
 
@@ -39,6 +27,33 @@ impl fmt::Debug for Rule {
 }
 
 impl Rule {
+    /// The canonical form, but for a hexagonal rule with letters, which Golly reads only as a MAP.
+    pub fn as_golly_reads_it(self) -> String {
+        self.spelled(|table| totalistic(table).or_else(|| isotropic(table)))
+    }
+
+    fn spelled(self, conditions_of: fn(Transitions) -> Option<Conditions>) -> String {
+        let (transitions, states) = match self {
+            Self::LifeLike { transitions, states } => (transitions, states),
+            Self::Marked { marks, .. } if self.unmarked() == Self::life() => return format!("Life{}", marks.name()),
+            Self::Marked { marks, .. } => return self.unmarked().spelled(conditions_of) + marks.name(),
+            Self::Larger(larger) => return larger.to_string(),
+            Self::Table(table) => return table.name().to_owned(),
+        };
+        let letter = match transitions.neighbours() {
+            HEXAGONAL => "H",
+            VON_NEUMANN => "V",
+            _ => "",
+        };
+        match (conditions_of(transitions), states) {
+            (Some([birth, survival]), 2) => format!("B{birth}/S{survival}{letter}"),
+            (Some([birth, survival]), states) => format!("{survival}/{birth}/{states}{letter}"),
+            (None, 2) if let Some(number) = transitions.wolfram_number() => format!("W{number}"),
+            (None, 2) => format!("MAP{}", base64_of(transitions)),
+            (None, states) => format!("MAP{}/{states}", base64_of(transitions)),
+        }
+    }
+
     fn preset(self) -> Option<&'static Preset> {
         let text = self.to_string();
         PRESETS.iter().find(|preset| preset.notation == text)
@@ -52,6 +67,12 @@ impl Rule {
     /// The density at which a preset's soup comes alive.
     pub fn lively_density(self) -> Option<Density> {
         self.preset().map(|preset| Density::nearest(preset.percent / 100.0))
+    }
+
+    /// The density of a soup that is given none, if the rule has one of its own. The soup that a seed gives depends on
+    /// it, so it never changes.
+    pub fn default_density(self) -> Option<Density> {
+        self.lively_density().filter(|_| self.transitions().is_none())
     }
 }
 
@@ -83,54 +104,46 @@ impl<'de> Deserialize<'de> for Rule {
     }
 }
 
-/// Births, survivals and the letter of the neighbourhood.
-type Spelling = (String, String, &'static str);
+/// Those of a birth, and those of survival.
+type Conditions = [String; 2];
 
-fn totalistic(transitions: Transitions) -> Option<Spelling> {
+fn totalistic(transitions: Transitions) -> Option<Conditions> {
     let digits = |counts: u16| (0..9).filter(|n| (counts >> n) & 1 == 1).map(|n| n.to_string()).collect();
-    [(MOORE, ""), (HEXAGONAL, "H"), (VON_NEUMANN, "V")].into_iter().find_map(|(neighbours, suffix)| {
-        let counts = transitions.counts_over(neighbours)?;
-        Some((digits(counts.birth), digits(counts.survival), suffix))
-    })
+    transitions.counts_over(transitions.neighbours()).map(|counts| [counts.birth, counts.survival].map(digits))
 }
 
-fn isotropic(transitions: Transitions) -> Option<Spelling> {
-    let example = |square: usize| {
-        let mut examples = hensel::letters((square & MOORE).count_ones());
-        let example = examples.find(|(letter, _)| Some(*letter) == hensel::letter(square));
-        example.map_or(square, |(_, neighbours)| neighbours | (square & CENTRE))
-    };
-    let half = |centre: usize| (0..=8).map(|count| condition(transitions, centre, count)).collect();
-    (0..SQUARES)
-        .all(|square| transitions.get(square) == transitions.get(example(square)))
-        .then(|| (half(0), half(CENTRE), ""))
+fn isotropic(transitions: Transitions) -> Option<Conditions> {
+    with_letters(transitions, MOORE, hensel::letter)
 }
 
-fn condition(transitions: Transitions, centre: usize, count: u32) -> String {
-    let letters = |lives: bool| -> String {
-        hensel::letters(count)
-            .filter(|(_, example)| transitions.get(example | centre) == lives)
-            .map(|(letter, _)| letter)
-            .collect()
+fn hexagonal(transitions: Transitions) -> Option<Conditions> {
+    with_letters(transitions, HEXAGONAL, hensel::hexagonal_letter)
+}
+
+/// `None` unless the transitions are over these `neighbours`, and treat alike all the squares of one count and letter.
+fn with_letters(transitions: Transitions, neighbours: usize, letter: fn(usize) -> Option<char>) -> Option<Conditions> {
+    let condition = |centre: usize, count: u32| {
+        let squares = (0..SQUARES).filter(|square| square & !neighbours == 0 && square.count_ones() == count);
+        let [included, excluded]: [BTreeSet<_>; 2] = [true, false].map(|lives| {
+            squares.clone().filter(|square| transitions.get(square | centre) == lives).map(letter).collect()
+        });
+        let letters = |letters: &BTreeSet<Option<char>>| letters.iter().flatten().collect::<String>();
+        included.is_disjoint(&excluded).then(|| match (included.len(), excluded.len()) {
+            (0, _) => String::new(),
+            (_, 0) => count.to_string(),
+            (many, few) if many > few + 1 => format!("{count}-{}", letters(&excluded)),
+            _ => format!("{count}{}", letters(&included)),
+        })
     };
-    let (included, excluded) = (letters(true), letters(false));
-    let holds_without_letters = match count {
-        0 => transitions.get(centre),
-        8 => transitions.get(MOORE | centre),
-        _ => excluded.is_empty(),
-    };
-    if holds_without_letters {
-        count.to_string()
-    } else if included.is_empty() {
-        String::new()
-    } else if included.len() > excluded.len() + 1 {
-        format!("{count}-{excluded}")
-    } else {
-        format!("{count}{included}")
-    }
+    let half = |centre: usize| (0..=8).map(|count| condition(centre, count)).collect::<Option<String>>();
+    Some([half(0)?, half(CENTRE)?]).filter(|_| transitions.neighbours() == neighbours)
 }
 
 fn base64_of(transitions: Transitions) -> String {
-    let byte = |first: usize| (first..first + 8).fold(0, |byte, square| byte * 2 + u8::from(transitions.get(square)));
-    BASE64_STANDARD_NO_PAD.encode((0..SQUARES).step_by(8).map(byte).collect::<Vec<_>>())
+    let neighbours = transitions.neighbours();
+    let mut bytes = vec![0; 1 << (neighbours.count_ones() - 2)];
+    for index in (0..SQUARES).filter(|&square| transitions.get(square)).map(|square| map_index(square, neighbours)) {
+        bytes[index / 8] |= 0x80 >> (index % 8);
+    }
+    BASE64_STANDARD_NO_PAD.encode(bytes)
 }

@@ -17,7 +17,7 @@ pub(crate) fn rule_like(rule: Rule, random: &mut fastrand::Rng) -> Rule {
         rule.transitions().is_some_and(|transitions| neighbourhood.counts(transitions).is_some())
     };
     let neighbourhood = SmallNeighbourhood::ALL.into_iter().find(is_counted).unwrap_or(SmallNeighbourhood::Moore);
-    let states = if rule.is_life_like() { rule.states() } else { 2 };
+    let states = if rule.sees_only_live_neighbours() { rule.states() } else { 2 };
     // With fewer neighbours to a birth everything explodes, and with more nothing spreads.
     let first_birth = if states == 2 && neighbourhood == SmallNeighbourhood::Moore { 3 } else { 2 };
     let birth = (1 | (random.u16(..) & random.u16(..))) << first_birth;

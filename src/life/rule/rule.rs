@@ -8,6 +8,7 @@ use super::table::Table;
 use super::transitions::{CENTRE, Counts, FULL, HEXAGONAL, MOORE, NE, NW, SE, SQUARES, SW, Transitions, VON_NEUMANN};
 
 use crate::life::generation::Generation;
+use crate::life::orientation::Orientation;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Rule {
@@ -77,12 +78,13 @@ impl Rule {
         if let Self::Marked { transitions, .. } = self { Self::LifeLike { transitions, states: 2 } } else { self }
     }
 
-    pub fn is_life_like(self) -> bool {
-        matches!(self, Self::LifeLike { .. })
+    /// Whether only odd states are alive, and the rest of a state only marks the cell.
+    pub fn has_marks(self) -> bool {
+        self.marks().is_some()
     }
 
-    pub fn is_marked(self) -> bool {
-        matches!(self, Self::Marked { .. })
+    pub fn marks(self) -> Option<Marks> {
+        if let Self::Marked { marks, .. } = self { Some(marks) } else { None }
     }
 
     pub fn larger(self) -> Option<&'static Larger> {
@@ -91,6 +93,23 @@ impl Rule {
 
     pub fn table(self) -> Option<&'static Table> {
         if let Self::Table(table) = self { Some(table) } else { None }
+    }
+
+    /// Whether all that a cell must know of its eight neighbours is which of them are in state 1.
+    pub fn sees_only_live_neighbours(self) -> bool {
+        matches!(self, Self::LifeLike { .. })
+    }
+
+    /// The transitions of any rule of two states and range 1, even a table, as they are shown at generation 0.
+    pub fn two_state_transitions(self) -> Option<Transitions> {
+        let lives = |square: usize| self.next_state(std::array::from_fn(|at| (square >> (8 - at)) as u8 & 1)) == 1;
+        (self.states() == 2 && self.range() == 1)
+            .then(|| self.shown_transitions(0).unwrap_or_else(|| Transitions::from_fn(lives)))
+    }
+
+    /// The least width and height of a bounded grid. As in Golly, a wide neighbourhood needs its reach to both sides.
+    pub fn shortest_side(self) -> u32 {
+        self.larger().map_or(0, |larger| 2 * u32::from(larger.range))
     }
 
     /// Of a rule in which the nine cells of a square, each alive or not, decide what lives.
@@ -126,9 +145,8 @@ impl Rule {
     }
 
     /// Whether a cell in this state counts toward the population.
-    #[cfg(test)]
     pub fn is_counted(self, state: u8) -> bool {
-        if self.is_marked() { state % 2 == 1 } else { state != 0 }
+        if self.has_marks() { state % 2 == 1 } else { state != 0 }
     }
 
     /// In sRGB, for a rule whose states have colours of their own.
@@ -172,23 +190,15 @@ impl Rule {
     }
 
     /// Those of the eight ways to flip and turn a pattern that are known not to change how it behaves.
-    pub fn orientations(self) -> Vec<u32> {
-        // Each is the transposition or not, and then a flip of x or not, and of y; as `Cell::oriented` numbers them.
-        let turned = |square: usize, way: u32| {
-            let moved = |bit: usize| {
-                let (x, y) = if way & 4 != 0 { (bit / 3, bit % 3) } else { (bit % 3, bit / 3) };
-                (if way & 1 != 0 { 2 - x } else { x }) + 3 * if way & 2 != 0 { 2 - y } else { y }
-            };
-            (0..9).map(|bit| ((square >> bit) & 1) << moved(bit)).sum()
+    pub fn orientations(self) -> Vec<Orientation> {
+        let is_symmetry = |&orientation: &Orientation| match self {
+            _ if orientation == Orientation::UNCHANGED => true,
+            Self::LifeLike { transitions, .. } | Self::Marked { transitions, .. } => (0..SQUARES)
+                .all(|square| transitions.get(orientation.apply_to_square(square)) == transitions.get(square)),
+            Self::Larger(larger) => !larger.neighbourhood.is_hexagonal(),
+            Self::Table(_) => false,
         };
-        let is_symmetry = |&way: &u32| match (self.transitions(), self.larger()) {
-            (Some(transitions), _) => {
-                Transitions::from_fn(|square| transitions.get(turned(square, way))) == transitions
-            }
-            (_, Some(larger)) => way == 0 || !larger.neighbourhood.is_hexagonal(),
-            _ => way == 0,
-        };
-        (0..8).filter(is_symmetry).collect()
+        Orientation::all().filter(is_symmetry).collect()
     }
 
     /// Whether two cells can affect each other from opposite corners of a square that is otherwise empty.
@@ -230,8 +240,18 @@ impl Rule {
         }
     }
 
+    /// Whether cells can be stepped by themselves, with endless space round them that never changes.
+    pub fn suits_endless_space(self) -> bool {
+        !self.strobes() && !self.fills_empty_space()
+    }
+
+    /// After how many generations the same cells are sure to be stepped in the same way again.
+    pub fn time_period(self) -> u32 {
+        1 + u32::from(self.strobes())
+    }
+
     /// Whether the true background alternates between dead and alive.
-    pub fn strobes(self) -> bool {
+    pub(in crate::life) fn strobes(self) -> bool {
         self.transitions().is_some_and(|transitions| transitions.get(0) && !transitions.get(FULL))
     }
 

@@ -1,14 +1,10 @@
 use proptest::prelude::*;
 
-use super::hensel;
 use super::transitions::{CENTRE, MOORE};
-use super::*;
-use crate::life::Density;
-use crate::life::Edges;
-use crate::life::Point;
-use crate::life::Soup;
+use super::{hensel, *};
 use crate::life::reference::Board;
-use crate::life::testing::{FAMILIES, random_rule, seeded};
+use crate::life::testing::{LIFE_LIKE_FAMILIES, random_rule, seeded};
+use crate::life::{Density, Edges, Point, Soup};
 
 const LIFE_AS_MAP: &str = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
 
@@ -74,7 +70,6 @@ fn a_refusal_names_its_cause() {
         ("B7/S2H", "only 6 neighbours"),
         ("B1a/S", "'a' cannot follow"),
         ("B2a-e/S", "'-' cannot follow"),
-        ("B2-/S", "minus"),
         ("B2a/S2V", "'a' cannot follow"),
         ("B3/B3", "'b' stands"),
         ("B1o/S2mH", "'o' cannot follow"),
@@ -106,20 +101,30 @@ fn every_arrangement_of_neighbours_has_one_letter() {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+#![proptest_config(seeded(300))]
 
-    #[test]
-    fn a_printed_rule_reads_back(family in 0..FAMILIES.len(), seed: u64) {
-        let rule = random_rule(FAMILIES[family], seed);
-        prop_assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
-    }
+#[test]
+fn a_printed_rule_reads_back(family in 0..LIFE_LIKE_FAMILIES.len(), seed: u64) {
+    let rule = random_rule(LIFE_LIKE_FAMILIES[family], seed);
+    prop_assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
+}
 
-    #[test]
-    fn whatever_is_accepted_reads_back(text in "(MAP)?[BSbsgcHV/_0-9aek,é -]{0,12}") {
+}
+
+#[test]
+fn whatever_is_accepted_reads_back() {
+    let (mut random, mut accepted) = (fastrand::Rng::with_seed(1), 0);
+    let parts = ["B", "S", "b", "s", "/", "/", "/", "_", "g", "c", "H", "V", "MAP", "é", " ", ",", "-", "a", "e", "k"];
+    for _ in 0..20_000 {
+        let mut part =
+            |_| if random.bool() { random.u8(..10).to_string() } else { random.choice(parts).unwrap().to_owned() };
+        let text: String = (0..7).map(&mut part).collect();
         if let Ok(rule) = text.parse::<Rule>() {
-            prop_assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
+            assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule, "{text}");
+            accepted += 1;
         }
     }
+    assert!(accepted > 200, "{accepted}");
 }
 
 #[test]

@@ -19,19 +19,32 @@ pub(super) const VON_NEUMANN: usize = N + E + S + W;
 
 /// Whether the centre lives next, for each 3x3 square read as nine bits with north-west highest.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Transitions([u64; 8]);
+pub(crate) struct Transitions {
+    words: [u64; 8],
+    /// Those that it is written for. It may heed fewer.
+    neighbours: u16,
+}
 
 impl Transitions {
+    /// Its neighbours are those of von Neumann or of a hexagon if it heeds just those, and otherwise all eight.
     pub fn from_fn(lives: impl Fn(usize) -> bool) -> Self {
         let mut words = [0; 8];
         for square in (0..SQUARES).filter(|&square| lives(square)) {
             words[square / 64] |= 1 << (square % 64);
         }
-        Self(words)
+        let table = Self { words, neighbours: MOORE as u16 };
+        let heeds = |cell: &usize| (0..SQUARES).any(|square| table.get(square) != table.get(square ^ cell));
+        let heeded = [NW, N, NE, W, E, SW, S, SE].into_iter().filter(heeds).sum();
+        if [VON_NEUMANN, HEXAGONAL].contains(&heeded) { table.written_for(heeded) } else { table }
+    }
+
+    /// With the neighbours that a notation names, which hold all that it heeds.
+    pub(super) fn written_for(self, neighbours: usize) -> Self {
+        Self { neighbours: neighbours as u16, ..self }
     }
 
     pub fn get(self, square: usize) -> bool {
-        (self.0[square / 64] >> (square % 64)) & 1 == 1
+        (self.words[square / 64] >> (square % 64)) & 1 == 1
     }
 
     /// A one-dimensional rule, which draws each generation as a row below the last: no cell dies, and the three
@@ -47,14 +60,12 @@ impl Transitions {
 
     /// A bit for each square, from the lowest.
     pub fn words(self) -> [u64; 8] {
-        self.0
+        self.words
     }
 
     /// The neighbours that it is written for: those of von Neumann, those of a hexagon, or all eight.
     pub fn neighbours(self) -> usize {
-        let heeds = |cell: &usize| (0..SQUARES).any(|square| self.get(square) != self.get(square ^ cell));
-        let heeded: usize = [NW, N, NE, W, E, SW, S, SE].into_iter().filter(heeds).sum();
-        if [VON_NEUMANN, HEXAGONAL].contains(&heeded) { heeded } else { MOORE }
+        self.neighbours.into()
     }
 
     /// What becomes of the middle one of nine cells in reading order.
@@ -97,5 +108,6 @@ impl Counts {
 
     pub(super) fn transitions_over(self, neighbours: usize) -> Transitions {
         Transitions::from_fn(|square| self.lives(square & CENTRE != 0, (square & neighbours).count_ones()))
+            .written_for(neighbours)
     }
 }

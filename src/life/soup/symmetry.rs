@@ -6,15 +6,10 @@ use std::str::FromStr;
 use anyhow::{Context, Result};
 
 use crate::life::serde_text::serde_as_text;
-use crate::life::{Point, Rect};
+use crate::life::{Orientation, Point, Rect};
 use crate::support::quoted;
 
-// The eight maps of a square are numbered by these bits. The axes are swapped before they are flipped.
-const FLIPS_X: u32 = 1;
-const FLIPS_Y: u32 = 2;
-const SWAPS: u32 = 4;
-
-// Groups of maps, with a bit for each.
+// Groups of orientations, with a bit for the number of each.
 const C2: u8 = 0b0000_1001;
 const C4: u8 = 0b0110_1001;
 const D2_STRAIGHT: u8 = 0b0000_0101;
@@ -50,16 +45,16 @@ impl Symmetry {
         Self { name, maps, offsets }
     }
 
-    fn each_map(self) -> impl Iterator<Item = u32> {
-        (0..8).filter(move |map| (self.maps >> map) & 1 == 1)
+    fn orientations(self) -> impl Iterator<Item = Orientation> {
+        (0..8).filter(move |number| (self.maps >> number) & 1 == 1).map(Orientation::numbered)
     }
 
     pub(super) fn needs_a_square(self) -> bool {
-        self.each_map().any(|map| map & SWAPS != 0)
+        self.orientations().any(|orientation| orientation.swaps_axes)
     }
 
     pub(super) fn flips(self) -> [bool; 2] {
-        [FLIPS_X, FLIPS_Y].map(|flip| self.each_map().any(|map| map & flip != 0))
+        [0, 1].map(|axis| self.orientations().any(|orientation| orientation.flips[axis]))
     }
 
     /// Whether a patch and its images fill only two opposite quarters of their bounds.
@@ -69,18 +64,16 @@ impl Symmetry {
 
     /// The one of a cell's images that decides for all of them: the furthest to the south-east.
     pub(super) fn source(self, cell: Point, grid: Rect) -> Point {
-        let image = |map: u32| {
-            let (x, y) = if map & SWAPS != 0 { (cell.y, cell.x) } else { (cell.x, cell.y) };
-            let place = |at: i64, flip: u32, offset: i32, start: i64, side: i64| {
-                let at = if map & flip != 0 { -at - i64::from(offset) } else { at };
-                start + (at - start).rem_euclid(side)
-            };
-            Point::new(
-                place(x, FLIPS_X, self.offsets[0], grid.x, grid.width),
-                place(y, FLIPS_Y, self.offsets[1], grid.y, grid.height),
-            )
+        let image = |orientation: Orientation| {
+            let turned = orientation.apply([cell.x, cell.y]);
+            let [x, y] = [0, 1].map(|axis| {
+                let [start, end] = grid.along(axis);
+                let at = turned[axis] - if orientation.flips[axis] { self.offsets[axis].into() } else { 0 };
+                start + (at - start).rem_euclid(end - start)
+            });
+            Point::new(x, y)
         };
-        self.each_map().map(image).max_by_key(|image| (image.x + image.y, image.y)).unwrap_or(cell)
+        self.orientations().map(image).max_by_key(|image| (image.x + image.y, image.y)).unwrap_or(cell)
     }
 }
 

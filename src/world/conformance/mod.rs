@@ -5,7 +5,7 @@ mod model;
 mod scenario;
 
 use crate::engine::testing::tuned_engine;
-use crate::engine::{AutoEngine, Engine, EngineSettings, HashLife, Kernel, Skipping, TextureEngine, Tuning};
+use crate::engine::{Engine, EngineSettings, HashLife, Kernel, Skipping, Tuning};
 use crate::gpu::testing::gpu;
 
 macro_rules! suite {
@@ -47,7 +47,6 @@ fn hashlife() {
 fn both_engines_in_turn() {
     for scenario in [scenario::open_planes(), scenario::only_planes(), scenario::planes_of_every_family()] {
         let settings = EngineSettings { memory: Some(200_000), ..EngineSettings::default() };
-        scenario
-            .assert_followed_by(Box::new(AutoEngine::new(settings, || TextureEngine::new(gpu(), Tuning::default()))));
+        scenario.assert_followed_by(Box::new(settings.engine_on(gpu())));
     }
 }

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::life::Conversion;
 use crate::life::reference::Board;
-use crate::life::{Edges, Generation, Grid, Pattern, Point, Rect, Rule, Soup, Stroke, Transform};
+use crate::life::{Conversion, Edges, Generation, Grid, Pattern, Point, Rect, Rule, Soup, Stroke, Transform};
 use crate::world::command::{Change, Command};
 
 /// The cells that are not dead, by row and then column.

@@ -8,13 +8,11 @@ use std::time::Duration;
 use anyhow::Result;
 use proptest::test_runner::TestRunner;
 
-use super::model::Listed;
-use super::model::{Model, Run, State, cells_of};
-use crate::engine::{Engine, EngineChoice, Inspect, Position, Preference};
+use super::model::{Listed, Model, Run, State, cells_of};
+use crate::engine::{Engine, EngineChoice, Inspect, WorldInfo};
 use crate::formats::Start;
-use crate::life::Axis;
 use crate::life::testing::{random_board, seeded};
-use crate::life::{Edges, Generation, Grid, Point, Rect, Soup, Stroke};
+use crate::life::{Axis, Edges, Generation, Grid, Point, Rect, Soup, Stroke};
 use crate::support::{Cancelled, UNWATCHED, Watch};
 use crate::world::command::{Change, Command};
 use crate::world::keyframes::Spacing;
@@ -142,7 +140,7 @@ impl<'a> Trial<'a> {
         step_on(self);
         // Only an engine that has a choice heeds this.
         let engine = self.random.choice([EngineChoice::Auto, EngineChoice::Gpu, EngineChoice::HashLife]).unwrap();
-        self.world.prefer(Preference::Engine(engine));
+        self.world.prefer(|preferences| preferences.engine = Some(engine));
         match self.random.u8(..10) {
             0 => self.look(watch),
             1 => self.draw(),
@@ -191,7 +189,7 @@ impl<'a> Trial<'a> {
         let expected = self.model.run.clone().go_to(generation).clone();
         let outcome = self.world.excursion(UNWATCHED, |excursion| {
             let cells = excursion.visit(excursion.history.moment_at(generation), watch)?;
-            cells.hot_spots(watch)?;
+            crate::analysis::hot_spots(cells, watch)?;
             assert_holds(cells, &expected, generation, watch, "an excursion")
         });
         assert!(outcome.err().is_none_or(|error| error.is::<Cancelled>()));
@@ -260,7 +258,7 @@ impl<'a> Trial<'a> {
                     at,
                     pattern,
                     about,
-                    is_torus_assumed: false,
+                    has_another_copy: false,
                 })
             }
         };
@@ -275,7 +273,7 @@ fn assert_holds(
     watch: Watch,
     context: &str,
 ) -> Result<()> {
-    assert_eq!(cells.position(), Position { grid: state.grid, rule: state.rule, generation }, "{context}");
+    assert_eq!(cells.info(), WorldInfo { grid: state.grid, rule: state.rule, generation }, "{context}");
     let extent = cells.details().area;
     let found = cells_of(&cells.pattern(extent, watch)?, extent.corner());
     let lacking = |a: &Listed, b: &Listed| {

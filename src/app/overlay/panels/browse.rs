@@ -196,7 +196,7 @@ fn preview(path: &Path, rules: &RuleFinder) -> Preview<ColorImage> {
         }
         _ => {}
     }
-    match open_with(path, rules) {
+    match open_with(path, &rules.clone().into()) {
         Ok(document) => {
             let (rule, cells) = (document.rule, &document.pattern);
             let caption = printable(&format!(

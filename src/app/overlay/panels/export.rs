@@ -9,11 +9,9 @@ use crate::app::overlay::action::Action;
 use crate::app::overlay::purpose::Purpose;
 use crate::app::overlay::widgets::{GenerationField, caption, problem, section};
 use crate::app::overlay::wiring::Actions;
-use crate::export::CameraWork;
-use crate::export::Subject;
-use crate::export::{Export, Frames};
+use crate::export::{CameraWork, Export, Frames, Subject};
 use crate::life::Rect;
-use crate::runner::{Request, Status};
+use crate::runner::{FileRequest, Request, Status};
 use crate::view::{Camera, Resolution, Scene};
 
 pub(crate) struct ExportForm {
@@ -55,14 +53,15 @@ impl ExportForm {
     ) -> Result<Request> {
         let mut export = self.export(path, purpose, scene.resolution, status)?;
         if purpose != Purpose::Picture {
-            let follows =
-                self.follows.then(|| selection.or(status.followed).map_or(Subject::Everything, Subject::Within));
+            let follows = self
+                .follows
+                .then(|| selection.or(status.measured.followed).map_or(Subject::Everything, Subject::Within));
             export.camera_work =
                 CameraWork { zoom_factor: (self.zoom_factor != 1.0).then_some(self.zoom_factor), follows };
         }
         let scale = [0, 1].map(|axis| export.resolution().pixels()[axis] / scene.resolution.pixels()[axis]);
         let camera = Camera { zoom: scene.camera.zoom * scale[0].min(scale[1]), ..scene.camera };
-        Ok(Request::Export(Box::new(export), Scene { camera, ..scene }))
+        Ok(Request::File(FileRequest::Export(Box::new(export), Scene { camera, ..scene })))
     }
 
     fn export(&self, path: &Path, purpose: Purpose, window: Resolution, status: &Status) -> Result<Export> {

@@ -10,11 +10,10 @@ use crate::app::overlay::action::Action;
 use crate::app::overlay::purpose::Purpose;
 use crate::app::overlay::widgets::{aside, section};
 use crate::app::overlay::wiring::Actions;
+use crate::app::settings::MOST_RECENT_FILES;
 use crate::journal::{KEPT_EDITED, KEPT_UNTOUCHED, PastJournal};
-use crate::runner::{Request, Status};
+use crate::runner::{Request, Status, TimeRequest};
 use crate::support::printable;
-
-const MOST_RECENT_FILES: usize = 8;
 
 pub(crate) struct FilePanel {
     pub export: ExportForm,
@@ -46,7 +45,7 @@ impl FilePanel {
 
     /// The worlds that could be resumed.
     pub fn other_journals<'a>(&'a self, status: &'a Status) -> impl Iterator<Item = &'a PastJournal> {
-        self.past_journals.iter().filter(|journal| Some(&journal.path) != status.journal.as_ref())
+        self.past_journals.iter().filter(|journal| Some(&journal.path) != status.files.journal.as_ref())
     }
 
     pub fn ui(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
@@ -65,10 +64,10 @@ impl FilePanel {
         );
 
         section(ui, &status.name());
-        if !status.about.comments.is_empty() {
+        if !status.origin.about.comments.is_empty() {
             actions.button(ui, "Its comments", Action::ToggleComments);
         }
-        match &status.journal {
+        match &status.files.journal {
             Some(path) => {
                 drop(ui.small("Every change is kept in a journal.").on_hover_text(path.display().to_string()))
             }
@@ -96,7 +95,7 @@ impl FilePanel {
             let tooltip = format!("{}, {}", journal.summary, age(journal.modified));
             let text = format!("{}{}", if journal.has_edits { "Edited: " } else { "" }, journal.summary);
             if ui.add(egui::Button::new(text).truncate()).on_hover_text(tooltip).clicked() {
-                actions.ask(Request::Resume(journal.path.clone()));
+                actions.ask(Request::Time(TimeRequest::Resume(journal.path.clone())));
             }
         }
     }

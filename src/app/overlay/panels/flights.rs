@@ -7,8 +7,8 @@ use crate::app::overlay::action::Action;
 use crate::app::overlay::flight::FLIGHT_SECONDS;
 use crate::app::overlay::widgets::{aside, section};
 use crate::app::overlay::wiring::Actions;
+use crate::app::settings::MOST_FLIGHTS;
 
-const MOST_RESULTS: usize = 20;
 /// The others are in a row's tooltip.
 const LISTED_COLUMNS: usize = 5;
 
@@ -25,7 +25,7 @@ pub(crate) struct FlightsPanel {
 impl FlightsPanel {
     pub fn cells_were_checked(&mut self) {
         self.results.splice(..0, self.unchecked.take());
-        self.results.truncate(MOST_RESULTS);
+        self.results.truncate(MOST_FLIGHTS);
     }
 
     pub fn ui(&mut self, ui: &mut Ui, actions: &mut Actions) {

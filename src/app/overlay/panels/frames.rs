@@ -11,7 +11,7 @@ use crate::app::overlay::purpose::Purpose;
 use crate::app::overlay::widgets::{aside, section};
 use crate::app::overlay::wiring::Actions;
 use crate::life::Generation;
-use crate::runner::{Request, Status};
+use crate::runner::{Query, Request, Status};
 use crate::support::{grouped, short};
 
 /// The plot shows the latest frames, so that drawing it does not slow them.
@@ -48,16 +48,16 @@ impl FramesPanel {
     fn stop_recording(&mut self, status: &Status, actions: &mut Actions) {
         self.is_recording = false;
         self.summary = self.recording.as_ref().and_then(Recording::summary);
-        if status.is_running {
-            actions.ask(Request::Verify);
+        if status.pace.is_running {
+            actions.ask(Request::Query(Query::Verify));
         }
     }
 
     pub fn ui(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
-        aside(ui, &*status.adapter);
+        aside(ui, &*status.storage.adapter);
         ui.horizontal(|ui| {
             if !self.is_recording && ui.button("Record").clicked() {
-                let recording = Some(Recording::new(Instant::now(), status.timeline.now));
+                let recording = Some(Recording::new(Instant::now(), status.time.timeline.now));
                 *self = Self { recording, is_recording: true, ignores_vsync: self.ignores_vsync, ..Self::default() };
             } else if self.is_recording && ui.button("Stop recording").clicked() {
                 self.stop_recording(status, actions);

@@ -5,14 +5,11 @@ use egui::{RichText, Ui, vec2};
 use crate::app::overlay::action::Action;
 use crate::app::overlay::style::accent;
 use crate::app::overlay::thumbnail::thumbnail;
-use crate::app::overlay::widgets::Search;
-use crate::app::overlay::widgets::was_entered;
-use crate::app::overlay::widgets::{aside, section};
+use crate::app::overlay::widgets::{Search, aside, section, was_entered};
 use crate::app::overlay::wiring::Actions;
 use crate::formats::library::{ENTRIES, Entry};
 use crate::life::Cells;
-use crate::runner::Request;
-use crate::runner::Status;
+use crate::runner::{FileRequest, Request, Status};
 
 pub(crate) struct LibraryPanel {
     search: Search,
@@ -48,7 +45,7 @@ impl LibraryPanel {
             actions.push(if can_be_placed {
                 Action::Float(self.patterns[chosen].clone())
             } else {
-                Action::Ask(Request::OpenLibraryPattern(chosen))
+                Action::Ask(Request::File(FileRequest::OpenLibraryPattern(chosen)))
             });
         }
         let mut kind = None;
@@ -82,7 +79,7 @@ impl LibraryPanel {
                     .on_hover_text("As a world of its own")
                     .clicked()
                 {
-                    actions.ask(Request::OpenLibraryPattern(index));
+                    actions.ask(Request::File(FileRequest::OpenLibraryPattern(index)));
                 }
                 if ui
                     .small_button("Place")

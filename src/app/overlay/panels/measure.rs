@@ -21,16 +21,16 @@ pub(crate) struct MeasurePanel {
 impl MeasurePanel {
     pub fn ui(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
         section(ui, "Population by generation");
-        population_plot(ui, &status.populations, self.is_logarithmic);
+        population_plot(ui, &status.measured.populations, self.is_logarithmic);
         ui.horizontal(|ui| {
             ui.checkbox(&mut self.is_logarithmic[0], "Log time");
             ui.checkbox(&mut self.is_logarithmic[1], "Log population");
         });
-        if !status.populations.stretches().is_sorted_by(Stretch::runs_into) {
+        if !status.measured.populations.stretches().is_sorted_by(Stretch::runs_into) {
             aside(ui, "Dots are samples; the generations between them were not counted.");
         }
-        if let Some(count) = status.count {
-            let area = count.bounds.filter(|_| status.grid.is_open()).unwrap_or(status.area).area();
+        if let Some(count) = status.measured.count {
+            let area = count.bounds.filter(|_| status.grid.is_open()).unwrap_or(status.storage.area).area();
             let density = count.population as f64 / area as f64;
             let density = if density < 1e-3 { "Sparse".to_owned() } else { format!("Density {density:.4}") };
             ui.label(format!("{} cells at generation {}", grouped(count.population), grouped(count.generation)));
@@ -44,10 +44,10 @@ impl MeasurePanel {
         }
 
         section(ui, "Settling");
-        ui.label(status.fate.map_or("No period found so far".to_owned(), |fate| sentence(&fate.to_string())));
+        ui.label(status.measured.fate.map_or("No period found so far".to_owned(), |fate| sentence(&fate.to_string())));
         let tooltip = format!("When it dies out or repeats, with any period up to {LONGEST_PERIOD}");
         ui.checkbox(&mut self.pauses_when_settled, "Pause where it settles").on_hover_text(tooltip);
-        if let Some(share) = status.awake_share {
+        if let Some(share) = status.storage.awake_share {
             aside(ui, format!("{:.1}% of the grid is awake; the rest is skipped.", share * 100.0));
         }
     }

@@ -9,7 +9,7 @@ use crate::app::overlay::action::Action;
 use crate::app::overlay::widgets::{aside, field, focus_and_select, problem, was_entered};
 use crate::app::overlay::wiring::Actions;
 use crate::life::{Rule, UnknownName};
-use crate::runner::{Request, Status};
+use crate::runner::{EditRequest, Request, Status};
 use crate::world::Change;
 
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl RulePanel {
             _ if self.text == current.to_string() => None,
             Ok(rule) => (*rule != current).then(|| Change::SetRule(*rule).into()),
             // Only the runner looks for files.
-            Err(error) if error.is::<UnknownName>() => Some(Request::UseRule(self.text.clone())),
+            Err(error) if error.is::<UnknownName>() => Some(Request::Edit(EditRequest::UseRule(self.text.clone()))),
             Err(error) => {
                 problem(ui, error);
                 None

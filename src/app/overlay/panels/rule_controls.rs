@@ -41,7 +41,7 @@ impl Form {
         let counted = SmallNeighbourhood::ALL
             .into_iter()
             .find_map(|neighbourhood| Some((neighbourhood, neighbourhood.counts(transitions)?)));
-        let marks = if let Rule::Marked { marks, .. } = rule { Some(marks) } else { None };
+        let marks = rule.marks();
         Some(Self { counted, states: rule.unmarked().states(), marks, range: 1 })
     }
 

@@ -24,8 +24,9 @@ pub(super) struct RuleGallery {
 impl RuleGallery {
     pub fn ui(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
         // A pattern or a drawing keeps its cells. A soup that nobody has touched gives way to one that suits the rule.
-        let seeds =
-            status.soup.is_some_and(|soup| soup != Soup::EMPTY) && status.marks.is_empty() && !status.grid.is_open();
+        let seeds = status.origin.soup.is_some_and(|soup| soup != Soup::EMPTY)
+            && status.time.edits.is_empty()
+            && !status.grid.is_open();
         section(ui, "Presets");
         let current = status.rule.to_string();
         ui.horizontal_wrapped(|ui| {

@@ -68,7 +68,7 @@ impl ViewPanel {
             actions.button(ui, "Go to…", Action::AskForCell);
             actions.button(ui, "Next active spot", Action::Steer(Steering::NextHotSpot));
         });
-        let is_following = self.tracking == Tracking::Ship && status.followed.is_some();
+        let is_following = self.tracking == Tracking::Ship && status.measured.followed.is_some();
         actions.toggle(ui, "Follow the selected or central ship", is_following, Action::Steer(Steering::FollowShip));
         actions.toggle(
             ui,

@@ -40,13 +40,13 @@ impl WorldPanel {
 
     /// Shows in the fields whatever has changed in the world.
     pub fn follow(&mut self, status: &Status) {
-        let (run, grid) = std::mem::replace(&mut self.shown, (Some(status.run), Some(status.extent)));
-        if let Some(soup) = status.soup.filter(|&soup| run != Some(status.run) && soup != Soup::EMPTY) {
-            self.soup.show(soup, &status.soup_shape);
+        let (run, grid) = std::mem::replace(&mut self.shown, (Some(status.run), Some(status.storage.extent)));
+        if let Some(soup) = status.origin.soup.filter(|&soup| run != Some(status.run) && soup != Soup::EMPTY) {
+            self.soup.show(soup, &status.origin.soup_shape);
         }
-        if grid != Some(status.extent) {
-            self.size = status.extent.size.to_string();
-            self.edges = status.extent.edges;
+        if grid != Some(status.storage.extent) {
+            self.size = status.storage.extent.size.to_string();
+            self.edges = status.storage.extent.edges;
         }
     }
 
@@ -87,10 +87,13 @@ impl WorldPanel {
         );
         aside(
             ui,
-            match status.engine {
+            match status.storage.engine {
                 EngineKind::Gpu => "On the GPU, which is best for chaos.".to_owned(),
                 EngineKind::HashLife => {
-                    format!("On HashLife, which is best for order. It is using {}.", byte_size(status.memo_bytes))
+                    format!(
+                        "On HashLife, which is best for order. It is using {}.",
+                        byte_size(status.storage.memo_bytes)
+                    )
                 }
             },
         );
@@ -116,7 +119,7 @@ impl WorldPanel {
                 actions.ask(change);
             }
             let resized = ui
-                .add_enabled(grid != status.extent, egui::Button::new("Keep the cells"))
+                .add_enabled(grid != status.storage.extent, egui::Button::new("Keep the cells"))
                 .on_hover_text("Move the present cells to this grid");
             if resized.clicked() {
                 actions.ask(Change::SetGrid(grid));
@@ -133,7 +136,7 @@ impl WorldPanel {
                 .labelled_by(label.id);
         });
         actions.button(ui, "Make this generation 0", Action::Restart);
-        let (count, bytes) = status.keyframe_usage;
+        let (count, bytes) = status.storage.keyframe_usage;
         aside(
             ui,
             format!("{} in {}. Seeks replay from the nearest.", counted(count as u64, "keyframe"), byte_size(bytes)),

@@ -12,10 +12,8 @@ use crate::app::overlay::palette::Palette;
 use crate::app::overlay::purpose::Purpose;
 use crate::app::overlay::steering::steer;
 use crate::app::overlay::wiring::Actions;
-use crate::life::Cells;
-use crate::life::Soup;
-use crate::life::rule_like;
-use crate::runner::{Event, Request, Speed, Status};
+use crate::life::{Cells, Soup, rule_like};
+use crate::runner::{EditRequest, Event, Request, Speed, Status, TimeRequest};
 use crate::world::{Change, Command};
 use std::path::PathBuf;
 
@@ -36,8 +34,8 @@ impl Overlay {
 
         match action {
             Action::PlayOrPause => self.orders.push(Order::PlayOrPause),
-            Action::StepForward => actions.ask(Request::Apply(Command::Advance(1))),
-            Action::StepBack => actions.ask(Request::StepBack),
+            Action::StepForward => actions.ask(Request::from(Command::Advance(1))),
+            Action::StepBack => actions.ask(Request::Time(TimeRequest::StepBack)),
             Action::Faster => self.speed = self.speed.faster().min(Speed::fastest_on(status.grid)),
             Action::ToggleHyperspeed if !status.grid.is_open() => {
                 actions.push(Action::ShowNote("Hyperspeed needs an open plane.".to_owned()))
@@ -46,7 +44,7 @@ impl Overlay {
                 self.speed = if self.speed == Speed::HYPER { Speed::default() } else { Speed::HYPER }
             }
             Action::Slower => self.speed = self.speed.slower(),
-            Action::BackToStart => actions.ask(Request::Apply(Command::Seek(status.start))),
+            Action::BackToStart => actions.ask(Request::from(Command::Seek(status.time.start))),
             Action::NewSoup => match self.panels.world.new_soup(status) {
                 Ok(change) => self.replace_world(Order::World(change.into()), "A new soup has replaced the world."),
                 Err(error) => actions.show_error(&error),
@@ -55,9 +53,10 @@ impl Overlay {
                 Order::World(Change::uniform_soup(status.grid, status.rule, Soup::EMPTY).into()),
                 "The grid has been cleared.",
             ),
-            Action::Restart => {
-                self.replace_world(Order::World(Request::Restart), "This is now generation 0 of a new run.")
-            }
+            Action::Restart => self.replace_world(
+                Order::World(Request::Edit(EditRequest::Restart)),
+                "This is now generation 0 of a new run.",
+            ),
             Action::RandomRule => actions.ask(Change::SetRule(rule_like(status.rule, &mut fastrand::Rng::new()))),
             Action::SuggestDensity(density) => self.panels.world.soup.set_density(density),
             Action::OpenPalette | Action::AskForCell => self.palette = Some(Palette::new(action == Action::AskForCell)),
@@ -65,7 +64,7 @@ impl Overlay {
                 self.editor.go_to(cell);
                 navigator.fly_to(Framing::Spot(cell));
             }
-            Action::ToggleComments if status.about.comments.is_empty() => {
+            Action::ToggleComments if status.origin.about.comments.is_empty() => {
                 actions.push(Action::ShowNote("This world has no comments.".to_owned()))
             }
             Action::ToggleComments => self.shows_comments ^= true,
@@ -101,8 +100,8 @@ impl Overlay {
                 };
                 self.explorer.act(exploring, field, actions);
             }
-            Action::Undo => actions.ask(Request::Apply(Command::Undo)),
-            Action::Redo => actions.ask(Request::Apply(Command::Redo)),
+            Action::Undo => actions.ask(Request::from(Command::Undo)),
+            Action::Redo => actions.ask(Request::from(Command::Redo)),
             Action::Paste => self.orders.push(Order::Paste),
             Action::Float(pattern) => self.float(pattern),
             Action::Escape if self.flight.is_some() => self.toggle_flight(status),
@@ -119,7 +118,7 @@ impl Overlay {
             }
             Action::OpenClipboard => self.orders.push(Order::OpenClipboard),
             Action::Resume => match self.panels.file.other_journals(status).next() {
-                Some(journal) => actions.ask(Request::Resume(journal.path.clone())),
+                Some(journal) => actions.ask(Request::Time(TimeRequest::Resume(journal.path.clone()))),
                 None => actions.push(Action::ShowNote("There is no earlier world.".to_owned())),
             },
             Action::Quit => self.ask_to_quit(),
@@ -145,7 +144,10 @@ impl Overlay {
     fn ask(&mut self, request: Request) {
         if matches!(
             request,
-            Request::Apply(Command::Change(_) | Command::Undo | Command::Redo) | Request::Draw(_) | Request::Place(_)
+            Request::Edit(EditRequest::Apply(_))
+                | Request::Time(TimeRequest::Go(Command::Undo | Command::Redo))
+                | Request::Edit(EditRequest::Draw(_))
+                | Request::Edit(EditRequest::Place(_))
         ) {
             self.notices.withdraw_undo();
         }

@@ -4,7 +4,7 @@ use super::Overlay;
 use crate::app::overlay::flight::{Controls, Flight, Progress};
 use crate::app::overlay::navigator::Framing;
 use crate::app::overlay::order::Order;
-use crate::runner::{Event, Request, Status};
+use crate::runner::{Event, Query, Request, Status};
 use egui::Context;
 
 impl Overlay {
@@ -33,7 +33,7 @@ impl Overlay {
             }
             Some(Progress::Ended(result)) => {
                 self.panels.flights.unchecked = Some(result);
-                self.orders.push(Order::World(Request::Verify));
+                self.orders.push(Order::World(Request::Query(Query::Verify)));
                 self.toggle_flight(status);
             }
             Some(Progress::Disturbed) => {

@@ -1,8 +1,7 @@
 //! Passes the runner's events on to the parts that they concern.
 
 use super::Overlay;
-use crate::app::overlay::action::PanelKind;
-use crate::app::overlay::action::Tool;
+use crate::app::overlay::action::{PanelKind, Tool};
 use crate::app::overlay::navigator::Framing;
 use crate::app::overlay::notices::NoticeKind;
 use crate::runner::{Event, Speed};

@@ -3,8 +3,7 @@
 use super::Overlay;
 use crate::app::overlay::action::Action;
 use crate::app::overlay::editor::arrow_of;
-use crate::app::overlay::keys::action_of;
-use crate::app::overlay::keys::as_punctuation;
+use crate::app::overlay::keys::{action_of, as_punctuation};
 use crate::app::overlay::pointer::Reach;
 use crate::app::overlay::purpose::Purpose;
 use crate::app::overlay::wiring::Actions;

@@ -16,9 +16,9 @@ use super::editing_bar::editing_bar;
 use super::editor::Editor;
 use super::explorer::Explorer;
 use super::flight::Flight;
+use super::highlights::mark_the_grid;
 use super::identity_card::identity_card;
 use super::labels::label_the_rarest;
-use super::marks::mark_the_grid;
 use super::minimap::minimap;
 use super::navigator::{Framing, Navigator, Tracking};
 use super::notices::{NoticeKind, Notices};
@@ -38,9 +38,8 @@ use crate::engine::EngineChoice;
 use crate::formats::RuleFinder;
 use crate::journal::PastJournal;
 use crate::life::{Generation, Point};
-use crate::runner::{Options, Request, Speed, Status};
-use crate::view::SLANT;
-use crate::view::{Camera, Look, Resolution, Scene};
+use crate::runner::{Options, Query, Request, Speed, Status};
+use crate::view::{Camera, Look, Resolution, SLANT, Scene};
 
 pub(crate) struct Overlay {
     pub(super) navigator: Navigator,
@@ -209,8 +208,8 @@ impl Overlay {
         let room = self.lay_out(context, status, actions);
         label_the_rarest(ui, &self.explorer, &self.navigator, status, room);
         self.panels.frames.keep_recording(context, status, actions);
-        if self.navigator.tracking != Tracking::Ship && status.followed.is_some() && status.backlog.is_empty {
-            actions.ask(Request::Follow(None));
+        if self.navigator.tracking != Tracking::Ship && status.measured.followed.is_some() && status.backlog.is_empty {
+            actions.ask(Request::Query(Query::Follow(None)));
         }
         // The status knows nothing yet of what this frame asks for.
         if self.orders.is_empty() && self.quitting.show(context, status, actions) {
@@ -251,7 +250,7 @@ impl Overlay {
 
     /// Has the runner drop half of its keyframes. Returns whether it has any.
     pub fn give_up_keyframes(&mut self, status: &Status) -> bool {
-        let (count, bytes) = status.keyframe_usage;
+        let (count, bytes) = status.storage.keyframe_usage;
         self.keyframe_limit = self.keyframe_limit.min(bytes / 2);
         count > 0
     }

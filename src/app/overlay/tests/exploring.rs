@@ -27,14 +27,18 @@ fn a_census_is_searched_visited_and_toured() {
     let census = Arc::new(take_census(&mut *engine, None, UNWATCHED).unwrap());
     let rig = &mut rig();
     click(rig, "Census");
-    assert_eq!(click(rig, "Count the world"), asks(Request::Census(None)));
+    assert_eq!(click(rig, "Count the world"), asks(Request::Query(Query::Census(None))));
     rig.state_mut().0.hear(Event::Counted(census));
     rig.run_steps(3);
     let mut visits_after = |label: &str, steps: usize| {
         rig.get_by_label(label).click();
         rig.run_steps(steps);
         let identified = |order| {
-            if let Order::World(Request::Identify(Target::Near { cell, .. })) = order { Some(cell.x) } else { None }
+            if let Order::World(Request::Query(Query::Identify(Target::Near { cell, .. }))) = order {
+                Some(cell.x)
+            } else {
+                None
+            }
         };
         orders(rig).into_iter().filter_map(identified).collect::<Vec<_>>()
     };
@@ -55,7 +59,7 @@ fn a_click_identifies_and_a_drag_does_not() {
     let rig = &mut rig();
     rig.drag_at(egui::pos2(640.0, 450.0));
     rig.drop_at(egui::pos2(640.0, 450.0));
-    assert_eq!(orders(rig), asks(Request::Identify(Target::Near { cell: Point::new(0, 0), reach: 5 })));
+    assert_eq!(orders(rig), asks(Request::Query(Query::Identify(Target::Near { cell: Point::new(0, 0), reach: 5 }))));
     rig.drag_at(egui::pos2(640.0, 450.0));
     rig.hover_at(egui::pos2(700.0, 450.0));
     rig.drop_at(egui::pos2(700.0, 450.0));

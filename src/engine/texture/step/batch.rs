@@ -1,13 +1,13 @@
 //! Sizes, binds and encodes the passes of one step.
 
 use std::ops::Range;
-use std::time::Instant;
 
 use anyhow::Result;
 
 use super::fringe_pass::FringePass;
 use super::sparse::Tiles;
 use super::variant::{Band, Ends, Lanes, Pass, Variant};
+use crate::engine::messages::Stepped;
 use crate::engine::texture::cells::{CellTextures, Layout, TEXEL};
 use crate::engine::texture::dispatcher::{Dispatcher, Work};
 use crate::engine::texture::shaders::Shader;
@@ -18,6 +18,8 @@ use crate::support::Watch;
 pub(super) const MOST_PASSES: u64 = 256;
 /// Far below the 65535 iterations at which lavapipe ends a loop.
 const MOST_WORKGROUP_GENERATIONS: u64 = 4096;
+/// Together these take less than a millisecond, so fewer would hardly shorten a submission.
+const FEWEST_WORKGROUP_GENERATIONS: u64 = 64;
 /// A row of the seam is about as much work as stepping this many cells.
 const SEAM_ROW_CELLS: u64 = 1024;
 
@@ -26,6 +28,16 @@ shader_struct! {
         first: u32,
         count: u32,
     }
+}
+
+/// A step that can no longer be cancelled. All but its last submission has gone to the GPU.
+pub(crate) struct Begun {
+    pub last: Submission<Work>,
+    /// How often the two textures change places.
+    pub passes: u64,
+    pub stepped: Stepped,
+    /// Whether the other texture will then hold a nearby generation in the same phase of a blinker.
+    pub leaves_other_comparable: bool,
 }
 
 /// The pipelines of a [`Pass`].
@@ -80,19 +92,29 @@ impl Batch {
         }
     }
 
+    /// The cells that one submission of this should step.
+    pub fn budget(&self, dispatcher: &Dispatcher) -> u64 {
+        let (least_cost, invocations) = match self.pass.main.lanes {
+            Lanes::Workgroup => (self.cells * FEWEST_WORKGROUP_GENERATIONS, self.pass.main.group.into()),
+            _ => (self.cells * u64::from(self.pass.main.depth), self.cells / u64::from(TEXEL * self.strip_rows)),
+        };
+        dispatcher.budget_within(work_of(self.pass), least_cost, invocations)
+    }
+
     /// With as many passes, or as many bands, as make a submission step `budget` cells. It takes at
     /// most `limit` generations, which must allow for one pass.
-    pub fn sized(self, budget: u64, limit: u64, most_passes: u64) -> Self {
+    pub fn sized(&self, budget: u64, limit: u64, most_passes: u64) -> Self {
         let Variant { lanes, rule, depth, .. } = self.pass.main;
         if lanes == Lanes::Workgroup {
             let generations = (budget / self.cells).clamp(1, limit.min(MOST_WORKGROUP_GENERATIONS));
-            return Self { generations_a_pass: generations as u32, ..self };
+            return Self { generations_a_pass: generations as u32, ..self.clone() };
         }
-        // One pipeline serves a whole batch, so the parity must be the same for each of its passes.
-        let most_passes = if rule.strobes() && depth % 2 == 1 { 1 } else { most_passes.min(limit / u64::from(depth)) };
+        // One pipeline serves a whole batch, so each of its passes must start in the same phase of the rule.
+        let most_passes =
+            if !depth.is_multiple_of(rule.time_period()) { 1 } else { most_passes.min(limit / u64::from(depth)) };
         let pass_cost = self.cells * u64::from(depth);
         let bands = ((pass_cost + budget / 2) / budget).clamp(1, 1 << 16) as u32;
-        Self { passes: (budget / pass_cost).clamp(1, most_passes), bands, ..self }
+        Self { passes: (budget / pass_cost).clamp(1, most_passes), bands, ..self.clone() }
     }
 
     pub fn generations(&self) -> u64 {
@@ -156,11 +178,8 @@ impl Batch {
         let uniform = gpu.uniform(&band);
         let directions = [self.bind(dispatcher, cells, &uniform)?, self.bind(dispatcher, cells, &uniform)?];
         let commands = self.encode(dispatcher, layout, &directions, band, self.bands == 1).finish();
-        gpu.wait(None)?;
-        let started = Instant::now();
-        gpu.wait(Some(gpu.submit([commands])))?;
         let share = f64::from(layout.height.min(band.count * self.strip_rows)) / f64::from(layout.height);
-        Ok(self.generations() as f64 * share / started.elapsed().as_secs_f64())
+        Ok(self.generations() as f64 * share / gpu.time(commands)?.as_secs_f64())
     }
 
     fn band(&self, first: u32, count: u32, bands: u32) -> Band {

@@ -16,7 +16,7 @@ pub(crate) fn fringe_source(linker: &Linker, rule: Rule) -> Result<ShaderSource>
         (SquareLogic::of(rule), "fringe/step", vec![Uniform, WordArray, Uniform, Buffer, BufferOut]);
     let text = logic.link(linker.clone().with_number("REGIONS", 9), rule, slots.len()).link(label)?.text;
     slots.extend(logic.has_table().then_some(Buffer));
-    Ok(ShaderSource { label, text, entry: "main", slots })
+    Ok(ShaderSource::new(label, text, &slots))
 }
 
 pub(super) struct FringePass {

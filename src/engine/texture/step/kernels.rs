@@ -1,81 +1,106 @@
 //! Compiles the shaders of a pass, and trusts them only once they have agreed with the reference stepper.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::batch::Programs;
-use super::fringe_pass::fringe_source;
 use super::self_check::check_pass;
 use super::square_logic::SquareLogic;
-use super::variant::{Pass, Variant};
+use super::variant::Pass;
 use crate::engine::texture::dispatcher::Dispatcher;
 use crate::engine::texture::shaders::engine_linker;
-use crate::gpu::Linker;
+use crate::gpu::{Compiler, Gpu, Linker, Program, ShaderSource};
+use crate::support::{Cancelled, Watch};
 
 /// Toggling through rules must not hoard pipelines.
 const MOST_PASSES: usize = 48;
 
 pub(crate) struct Kernels {
     pub linker: Linker,
+    compiler: Compiler,
     /// The latest to be used is last. `None` is for one that failed its check.
     known: Vec<(Pass, Option<Programs>)>,
-    /// The longest that compiling and checking one has taken.
+    /// Whether a pass that fails its check gives way to another. In a test that would hide the failure.
+    pub may_fall_back: bool,
+    /// The longest that stepping has stood still for one.
     pub slowest: Duration,
-    /// What all of them have taken together.
+    /// The same for all of them together.
     pub total: Duration,
 }
 
 impl Kernels {
     pub fn new() -> Self {
-        Self { linker: engine_linker(), known: Vec::new(), slowest: Duration::ZERO, total: Duration::ZERO }
+        Self {
+            linker: engine_linker(),
+            compiler: Compiler::default(),
+            known: Vec::new(),
+            may_fall_back: !cfg!(test),
+            slowest: Duration::ZERO,
+            total: Duration::ZERO,
+        }
     }
 
     /// `None` if the driver cannot compile the pass, or gets its cells wrong.
-    pub(super) fn trusted(&mut self, dispatcher: &mut Dispatcher, pass: Pass) -> Result<Option<Programs>> {
+    pub(super) fn trusted(
+        &mut self,
+        dispatcher: &mut Dispatcher,
+        pass: Pass,
+        watch: Watch,
+    ) -> Result<Option<Programs>> {
         let programs = match self.known.iter().position(|(known, _)| *known == pass) {
             Some(index) => self.known.remove(index).1,
-            None => {
-                // Stepping that is under way must not pass for compiling.
-                dispatcher.pacer.wait_for_all()?;
-                let started = Instant::now();
-                let programs = compile_and_check(dispatcher, &self.linker, pass)?;
-                self.total += started.elapsed();
-                self.slowest = self.slowest.max(started.elapsed());
-                programs
-            }
+            None => self.compile_and_check(dispatcher, pass, watch)?,
         };
-        self.remember(pass, programs.clone());
-        Ok(programs)
-    }
-
-    pub(super) fn remember(&mut self, pass: Pass, programs: Option<Programs>) {
-        self.known.push((pass, programs));
+        self.known.push((pass, programs.clone()));
         if self.known.len() > MOST_PASSES {
             self.known.remove(0);
         }
+        Ok(programs)
     }
-}
 
-pub(super) fn compile_and_check(dispatcher: &mut Dispatcher, linker: &Linker, pass: Pass) -> Result<Option<Programs>> {
-    let gpu = dispatcher.gpu.clone();
-    // SAFETY: the loops of a step shader count up to the height of a strip, to a number of generations
-    // or to small constants, and its indices are reduced modulo the grid or checked against a count.
-    let compile = |variant: Variant| unsafe { variant.source(linker)?.compute_unchecked(&gpu) };
-    let checked = compile(pass.main).and_then(|main| {
-        let rule = pass.main.rule;
-        // SAFETY: its loops count up to a few rows or cells, and its indices are those of cells that the fringe holds.
-        let fringe =
-            pass.has_fringe.then(|| unsafe { fringe_source(linker, rule)?.compute_unchecked(&gpu) }).transpose()?;
-        let programs = Programs {
-            main,
-            border: pass.border().map(compile).transpose()?,
-            fringe,
-            table: SquareLogic::of(rule).table(&gpu),
-        };
-        check_pass(dispatcher, pass, &programs).map(|()| programs)
-    });
-    gpu.check()?;
-    let warn = |error: &anyhow::Error| log::warn!("A step kernel is not used on this driver: {error:#}");
-    Ok(checked.inspect_err(warn).ok())
+    /// Starts on some shaders while stepping goes on, and says whether all of them are compiled.
+    pub(super) fn compile_ahead(&mut self, gpu: &Arc<Gpu>, sources: &[ShaderSource]) -> bool {
+        sources.iter().filter(|source| !self.compiler.start(gpu, source)).count() == 0
+    }
+
+    /// Compiles some shaders and has `check` try them, and counts that as time in which nothing was stepped.
+    pub(super) fn prepare<T>(
+        &mut self,
+        dispatcher: &mut Dispatcher,
+        sources: &[ShaderSource],
+        watch: Watch,
+        check: impl FnOnce(&mut Dispatcher, Vec<Program>) -> Result<T>,
+    ) -> Result<T> {
+        // Stepping that is under way must not pass for compiling.
+        dispatcher.pacer.wait_for_all()?;
+        let started = Instant::now();
+        self.compiler.wait(&dispatcher.gpu, sources, watch)?;
+        let programs = sources.iter().map(|source| self.compiler.take(&dispatcher.gpu, source)).collect::<Result<_>>();
+        let checked = programs.and_then(|programs| check(dispatcher, programs));
+        self.total += started.elapsed();
+        self.slowest = self.slowest.max(started.elapsed());
+        checked
+    }
+
+    fn compile_and_check(&mut self, dispatcher: &mut Dispatcher, pass: Pass, watch: Watch) -> Result<Option<Programs>> {
+        let checked = self.prepare(dispatcher, &pass.sources(&self.linker)?, watch, |dispatcher, programs| {
+            let programs = Programs {
+                main: programs[0].clone(),
+                border: pass.has_border.then(|| programs[1].clone()),
+                fringe: pass.has_fringe.then(|| programs[1].clone()),
+                table: SquareLogic::of(pass.main.rule).table(&dispatcher.gpu),
+            };
+            check_pass(dispatcher, pass, &programs).map(|()| programs)
+        });
+        dispatcher.gpu.check()?;
+        match checked {
+            Err(error) if self.may_fall_back && !error.is::<Cancelled>() => {
+                log::warn!("a step kernel is not used on this driver: {error:#}");
+                Ok(None)
+            }
+            checked => checked.map(Some),
+        }
+    }
 }

@@ -2,19 +2,25 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use super::larger_shaders::{is_sliced, lanes, larger_sources};
+use super::batch::Begun;
+use super::kernels::Kernels;
+use super::larger_shaders::Counting;
+use super::site::Site;
 use super::taps::{Tap, Taps};
+use crate::engine::messages::Stepped;
 use crate::engine::texture::cells::{CellTextures, Layout, TEXEL};
 use crate::engine::texture::dispatcher::{Dispatcher, Work};
 use crate::engine::texture::edit::{Target, Writer};
 use crate::engine::texture::read::board_on;
-use crate::gpu::{Bound, GROUP, Gpu, Program, Resource, ShaderSource, Submission, folded, shader_struct};
+use crate::gpu::{Bound, GROUP, Gpu, Program, Resource, Submission, folded, shader_struct};
 use crate::life::{Density, Grid, GridSize, Larger, Rule, Soup};
 use crate::support::{UNWATCHED, Watch};
 
 const MOST_PASSES: u64 = 64;
+/// A generation costs as much as so many of Life's.
+const EFFORT: f64 = 30.0;
 /// The words of sums that are worked on at once, unless one stack needs more. A CPU wants them in its cache, and a
 /// GPU wants many invocations.
 const SUMS_IN_SOFTWARE: u64 = 1 << 19;
@@ -34,28 +40,47 @@ shader_struct! {
     }
 }
 
-pub(super) struct LargerKernel {
+pub(crate) struct LargerStepper {
     pub rule: &'static Larger,
-    taps: Taps,
-    lanes: u32,
-    /// Those of `larger_sources`.
+    counting: Counting,
+    /// Those of [`Counting::sources`], once they have passed their check.
     programs: Vec<Program>,
-    sums: Option<wgpu::Buffer>,
+    /// For the last grid that was counted from sums.
+    buffers: Option<(Blocks, SumBuffers)>,
+}
+
+#[derive(Clone)]
+struct SumBuffers {
+    sums: wgpu::Buffer,
+    taps: wgpu::Buffer,
+    /// The stacks that `sums` has room for.
+    room: u32,
 }
 
 /// The dispatches that step some stacks, each with its invocations.
 type Dispatches = Vec<(Bound, u32)>;
 
-impl LargerKernel {
-    /// Compiles it, and tries it against the reference stepper.
-    pub fn new(dispatcher: &mut Dispatcher, rule: &'static Larger) -> Result<Self> {
-        let taps = Taps::of(rule);
-        // SAFETY: their loops count up to the side of a block or to the taps, and the margins hold every tap.
-        let compile = |source: &ShaderSource| unsafe { source.compute_unchecked(&dispatcher.gpu) };
-        let programs = larger_sources(rule, &taps)?.iter().map(compile).collect::<Result<_>>()?;
-        let mut kernel = Self { rule, taps, lanes: lanes(rule), programs, sums: None };
-        kernel.check(dispatcher)?;
-        Ok(kernel)
+impl LargerStepper {
+    pub fn new(rule: &'static Larger) -> Self {
+        Self { rule, counting: Counting::of(rule), programs: Vec::new(), buffers: None }
+    }
+
+    /// Compiles it, and tries it against the reference stepper, unless that has been done.
+    pub fn prepare(&mut self, site: &mut Site, kernels: &mut Kernels) -> Result<()> {
+        if !self.programs.is_empty() {
+            return Ok(());
+        }
+        kernels.prepare(site.dispatcher, &self.counting.sources(self.rule)?, site.watch, |dispatcher, programs| {
+            self.programs = programs;
+            self.check(dispatcher).inspect_err(|_| self.programs.clear())
+        })
+    }
+
+    pub fn begin_step(&mut self, site: &mut Site, kernels: &mut Kernels, limit: u64) -> Result<Begun> {
+        self.prepare(site, kernels)?;
+        let (last, passes) = self.submit_all_but_last(site.dispatcher, site.cells, limit, site.watch)?;
+        let stepped = Stepped { generations: passes, effort: EFFORT * passes as f64 };
+        Ok(Begun { last, passes, stepped, leaves_other_comparable: true })
     }
 
     fn check(&mut self, dispatcher: &mut Dispatcher) -> Result<()> {
@@ -70,17 +95,15 @@ impl LargerKernel {
         let expected = board_on(dispatcher, &cells)?.step(rule, grid.edges, 0);
         let (last, _) = self.submit_all_but_last(dispatcher, &cells, 1, UNWATCHED)?;
         dispatcher.pacer.submit(last)?;
-        let name = dispatcher.gpu.info.name.clone();
-        ensure!(
-            board_on(dispatcher, &cells.swapped())? == expected,
-            "the driver of {name} gives wrong cells under Larger than Life; choose another adapter"
-        );
+        if board_on(dispatcher, &cells.swapped())? != expected {
+            return Err(dispatcher.gpu.fail("the GPU gives wrong cells under Larger than Life"));
+        }
         Ok(())
     }
 
     /// Takes up to `limit` generations, and returns how many. Until the last submission, which the caller makes, the
     /// current texture is untouched.
-    pub fn submit_all_but_last(
+    fn submit_all_but_last(
         &mut self,
         dispatcher: &mut Dispatcher,
         cells: &CellTextures,
@@ -88,23 +111,19 @@ impl LargerKernel {
         watch: Watch,
     ) -> Result<(Submission<Work>, u64)> {
         let (gpu, blocks) = (dispatcher.gpu.clone(), self.blocks(cells.layout()));
-        let stack_words = (u64::from(blocks.padded[0]) * u64::from(blocks.padded[1])).max(1);
-        let sliced_cost = SLICED_COST * u64::from(TEXEL * blocks.size[1]);
-        let stack_cost = if is_sliced(self.rule) { sliced_cost } else { 4 * stack_words * self.taps.cost() as u64 };
-        let budget = dispatcher.budget(Work::Larger);
-        let room = if gpu.is_software() { SUMS_IN_SOFTWARE } else { SUMS_ON_A_GPU } / stack_words;
-        let at_once = room.min(budget / stack_cost).clamp(1, blocks.stacks.into()) as u32;
-        let sums = self.sums(&gpu, 4 * stack_words * room.clamp(1, blocks.stacks.into()))?;
-        let taps = self.tap_buffer(&gpu, blocks);
-        let bind = |cells: &CellTextures, stacks: Range<u32>| -> Dispatches {
-            let batch =
-                |first_stack: u32| Blocks { first_stack, stacks: at_once.min(stacks.end - first_stack), ..blocks };
-            stacks
-                .clone()
-                .step_by(at_once as usize)
-                .flat_map(|first| self.dispatches(&gpu, cells, batch(first), &sums, &taps))
-                .collect()
+        let [width, height] = blocks.size.map(u64::from);
+        let (stack_cost, stack_invocations) = match &self.counting {
+            Counting::Sliced => (SLICED_COST * width * height, 1),
+            Counting::Summed { taps, .. } => {
+                if self.buffers.as_ref().is_none_or(|(made_for, _)| *made_for != blocks) {
+                    self.buffers = Some((blocks, SumBuffers::new(&gpu, blocks, taps)?));
+                }
+                (4 * stack_words(blocks) * taps.cost() as u64, width / u64::from(TEXEL) * height)
+            }
         };
+        let pass_cost = stack_cost * u64::from(blocks.stacks);
+        let budget = dispatcher.budget_within(Work::Larger, pass_cost, stack_invocations * u64::from(blocks.stacks));
+        let bind = |cells: &CellTextures, stacks: Range<u32>| self.dispatches(&gpu, cells, blocks, stacks);
         let encode = |dispatcher: &Dispatcher, directions: &[Dispatches], passes: u64, stacks: usize| {
             let mut encoder = gpu.encoder("step");
             dispatcher.receipts.pass(&mut encoder, "step", |pass| {
@@ -115,7 +134,7 @@ impl LargerKernel {
             Submission { encoder, work: Work::Larger, units: passes * stacks as u64 * stack_cost, progress: 0.0 }
         };
 
-        let passes = (budget / (stack_cost * u64::from(blocks.stacks))).min(limit).min(MOST_PASSES);
+        let passes = (budget / pass_cost).min(limit).min(MOST_PASSES);
         if passes > 1 {
             watch(0.0)?;
             let directions = [bind(cells, 0..blocks.stacks), bind(&cells.swapped(), 0..blocks.stacks)];
@@ -136,71 +155,64 @@ impl LargerKernel {
 
     /// All those of a grid. Large blocks waste less on their margins, and small ones give a GPU more to do at once.
     fn blocks(&self, layout: Layout) -> Blocks {
-        let margin = u32::from(self.rule.range) + self.taps.directions.len() as u32;
-        let longest = if self.taps.cost() > 100 { 512 } else { 2048 };
-        let side = (10 * margin).next_power_of_two().clamp(TEXEL, longest);
-        let even_share = |length: u32| length.div_ceil(length.div_ceil(side));
-        let size = if is_sliced(self.rule) {
-            [TEXEL, (2 * margin).max(32).min(layout.height)]
-        } else {
-            [even_share(layout.width).next_multiple_of(TEXEL), even_share(layout.height)]
+        let range = u32::from(self.rule.range);
+        let (size, margin, lanes) = match &self.counting {
+            Counting::Sliced => ([TEXEL, (2 * range).max(32).min(layout.height)], range, 1),
+            Counting::Summed { taps, lanes } => {
+                let margin = range + taps.directions.len() as u32;
+                let side = (10 * margin).next_power_of_two().clamp(TEXEL, if taps.cost() > 100 { 512 } else { 2048 });
+                let even_share = |length: u32| length.div_ceil(length.div_ceil(side));
+                ([even_share(layout.width).next_multiple_of(TEXEL), even_share(layout.height)], margin, *lanes)
+            }
         };
         let across = layout.width.div_ceil(size[0]);
-        let stacks = (across * layout.height.div_ceil(size[1])).div_ceil(self.lanes);
-        Blocks {
-            size,
-            padded: if is_sliced(self.rule) {
-                [0; 2]
-            } else {
-                size.map(|side| (side + 2 * margin).next_multiple_of(4))
-            },
-            direction: [0; 2],
-            margin,
-            across,
-            first_stack: 0,
-            stacks,
-        }
+        let stacks = (across * layout.height.div_ceil(size[1])).div_ceil(lanes);
+        let padded = size.map(|side| (side + 2 * margin).next_multiple_of(4));
+        Blocks { size, padded, direction: [0; 2], margin, across, first_stack: 0, stacks }
     }
 
-    fn sums(&mut self, gpu: &Gpu, bytes: u64) -> Result<wgpu::Buffer> {
-        let known = self.sums.take().filter(|sums| sums.size() == bytes);
-        let sums = known.map_or_else(|| gpu.attempt(|| gpu.storage_buffer("sums", bytes)), Ok);
-        Ok(self
-            .sums
-            .insert(sums.with_context(|| format!("{} has no room to count neighbours in", gpu.info.name))?)
-            .clone())
-    }
-
-    fn tap_buffer(&self, gpu: &Gpu, blocks: Blocks) -> wgpu::Buffer {
-        let entry = |&Tap { offset: [x, y], weight }: &Tap| [x * blocks.padded[1] as i32 + y, weight];
-        let entries: Vec<[i32; 2]> = self.taps.taps.iter().map(entry).collect();
-        let buffer =
-            gpu.buffer("taps", (size_of_val(&entries[..]) as u64).next_multiple_of(16), wgpu::BufferUsages::UNIFORM);
-        gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(&entries));
-        buffer
-    }
-
-    fn dispatches(
-        &self,
-        gpu: &Gpu,
-        cells: &CellTextures,
-        blocks: Blocks,
-        sums: &wgpu::Buffer,
-        taps: &wgpu::Buffer,
-    ) -> Dispatches {
-        let bind = |program: &Program, direction: [i32; 2], more: &[&dyn Resource]| {
-            let shared: &[&dyn Resource] =
-                &[cells.uniform(), cells.current(), &gpu.uniform(&Blocks { direction, ..blocks }), sums];
+    fn dispatches(&self, gpu: &Gpu, cells: &CellTextures, all: Blocks, stacks: Range<u32>) -> Dispatches {
+        let bind = |program: &Program, blocks: Blocks, more: &[&dyn Resource]| {
+            let shared: &[&dyn Resource] = &[cells.uniform(), cells.current(), &gpu.uniform(&blocks)];
             program.bind(gpu, &[shared, more].concat())
         };
-        let [spread, sum, decide] = &self.programs[..] else {
-            return vec![(bind(&self.programs[0], [0; 2], &[cells.other()]), blocks.stacks)];
+        let (Counting::Summed { taps, .. }, [spread, sum, decide], Some((_, buffers))) =
+            (&self.counting, &self.programs[..], &self.buffers)
+        else {
+            let blocks = Blocks { first_stack: stacks.start, stacks: stacks.len() as u32, ..all };
+            return vec![(bind(&self.programs[0], blocks, &[cells.other()]), blocks.stacks)];
         };
-        let texels = |[width, height]: [u32; 2]| width.div_ceil(TEXEL) * height * blocks.stacks;
-        let lines = |[across, _]: [i32; 2]| blocks.padded[usize::from(across != 0)] * blocks.stacks;
-        let mut dispatches = vec![(bind(spread, [0; 2], &[]), texels(blocks.padded))];
-        dispatches.extend(self.taps.directions.iter().map(|&direction| (bind(sum, direction, &[]), lines(direction))));
-        dispatches.push((bind(decide, [0; 2], &[cells.other(), taps]), texels(blocks.size)));
+        let mut dispatches = Vec::new();
+        for first_stack in stacks.clone().step_by(buffers.room as usize) {
+            let blocks = Blocks { first_stack, stacks: buffers.room.min(stacks.end - first_stack), ..all };
+            let texels = |[width, height]: [u32; 2]| width.div_ceil(TEXEL) * height * blocks.stacks;
+            dispatches.push((bind(spread, blocks, &[&buffers.sums]), texels(blocks.padded)));
+            for &direction in &taps.directions {
+                let lines = blocks.padded[usize::from(direction[0] != 0)] * blocks.stacks;
+                dispatches.push((bind(sum, Blocks { direction, ..blocks }, &[&buffers.sums]), lines));
+            }
+            dispatches
+                .push((bind(decide, blocks, &[&buffers.sums, cells.other(), &buffers.taps]), texels(blocks.size)));
+        }
         dispatches
     }
+}
+
+impl SumBuffers {
+    fn new(gpu: &Gpu, blocks: Blocks, taps: &Taps) -> Result<Self> {
+        let words = if gpu.is_software() { SUMS_IN_SOFTWARE } else { SUMS_ON_A_GPU };
+        let room = (words / stack_words(blocks)).clamp(1, blocks.stacks.into());
+        let sums = gpu.attempt(|| gpu.storage_buffer("sums", 4 * stack_words(blocks) * room));
+        let sums = sums.with_context(|| format!("{} has no room to count neighbours in", gpu.info.name))?;
+        let entry = |&Tap { offset: [x, y], weight }: &Tap| [x * blocks.padded[1] as i32 + y, weight];
+        let entries: Vec<[i32; 2]> = taps.taps.iter().map(entry).collect();
+        let taps =
+            gpu.buffer("taps", (size_of_val(&entries[..]) as u64).next_multiple_of(16), wgpu::BufferUsages::UNIFORM);
+        gpu.queue.write_buffer(&taps, 0, bytemuck::cast_slice(&entries));
+        Ok(Self { sums, taps, room: room as u32 })
+    }
+}
+
+fn stack_words(blocks: Blocks) -> u64 {
+    u64::from(blocks.padded[0]) * u64::from(blocks.padded[1])
 }

@@ -9,12 +9,28 @@ use serde::{Deserialize, Serialize};
 use crate::engine::shape::Shape;
 use crate::support::{FileFormat, Output, UNWATCHED, decode};
 
+/// A timing can be wrong by chance, and Metal does not say when its driver changes, so a search starts afresh in time.
+const LIFETIME_IN_DAYS: u64 = 30;
+
 /// The search for one class of workload on one driver.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Record {
     pub best: Shape,
     /// Those that need not be timed again.
     pub beaten: Vec<Shape>,
+    /// When it began, in days since 1970.
+    #[serde(default)]
+    pub day: u64,
+}
+
+impl Record {
+    pub fn new(best: Shape) -> Self {
+        Self { best, beaten: Vec::new(), day: today() }
+    }
+}
+
+fn today() -> u64 {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / (24 * 60 * 60)
 }
 
 #[derive(Clone, Default)]
@@ -31,7 +47,7 @@ impl ShapeRecords {
     }
 
     pub(super) fn get(&self, key: &str) -> Option<&Record> {
-        self.records.get(key)
+        self.records.get(key).filter(|record| record.day.abs_diff(today()) <= LIFETIME_IN_DAYS)
     }
 
     pub(super) fn set(&mut self, key: String, record: Record) {

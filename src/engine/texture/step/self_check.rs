@@ -39,8 +39,8 @@ pub(super) fn check_pass(dispatcher: &mut Dispatcher, pass: Pass, programs: &Pro
         if lanes == Lanes::Workgroup {
             batch.generations_a_pass = 4;
         }
-        // One pipeline serves only passes that start on the same parity.
-        batch.passes = if rule.strobes() && batch.generations_a_pass % 2 == 1 { 1 } else { PASSES };
+        // One pipeline serves only passes that start in the same phase of the rule.
+        batch.passes = if batch.generations_a_pass.is_multiple_of(rule.time_period()) { PASSES } else { 1 };
         let last = batch.submit_all_but_last(dispatcher, &cells, UNWATCHED)?;
         dispatcher.pacer.submit(last)?;
         if batch.passes % 2 == 1 {

@@ -1,12 +1,10 @@
 //! The shape that each make of GPU starts from, and those next to it. `docs/performance.md` gives the grounds.
 
 use super::tuning::Tuning;
-use crate::engine::shape::{Kernel, Shape, Spelling};
+use crate::engine::shape::{GateForm, Kernel, Shape};
 use crate::engine::texture::cells::TEXEL;
 use crate::gpu::{Hardware, Make};
-use crate::life::Logic;
-use crate::life::Transitions;
-use crate::life::{Counts, Edges, Grid, Rule};
+use crate::life::{Counts, Edges, Grid, Logic, Rule, Transitions};
 
 /// With fewer columns, nearly all of a bounded grid is edge.
 const FEWEST_COLUMNS_FOR_A_BORDER: u32 = 5;
@@ -30,22 +28,32 @@ impl Workload {
         self.extent.size.height()
     }
 
+    /// Whether a pass takes the cells through a chain of stages. Otherwise it takes one generation.
+    pub fn has_stages(self) -> bool {
+        self.rule.sees_only_live_neighbours()
+    }
+
+    /// Whether only the number of live neighbours matters, and not which they are.
+    fn only_counts(self) -> bool {
+        self.rule.transitions().and_then(Transitions::counts).is_some()
+    }
+
     pub fn is_life(self) -> bool {
-        self.rule.is_life_like()
+        self.has_stages()
             && self.rule.shown_transitions(0) == Some(Counts::LIFE.transitions())
-            && !self.rule.strobes()
+            && self.rule.time_period() == 1
     }
 
     /// Whether every lane must mask its cells, because there is too little between the dead edges for a border pass.
     pub fn is_all_edge(self) -> bool {
         self.extent.edges.plain() == Edges::Dead
-            && (!self.rule.is_life_like()
+            && (!self.has_stages()
                 || self.columns() < FEWEST_COLUMNS_FOR_A_BORDER
                 || self.height() < 4 * Tuning::DEEPEST)
     }
 
     pub fn starting_shape(self, tuning: Tuning) -> Shape {
-        if !self.rule.is_life_like() {
+        if !self.has_stages() {
             return self.single_generation_shape(tuning);
         }
         let make = self.hardware.make;
@@ -59,15 +67,15 @@ impl Workload {
         });
         let kernel =
             [wanted, Kernel::Subgroup].into_iter().find(|&kernel| self.can_run(kernel)).unwrap_or(Kernel::Portable);
-        let spelling = match make {
-            Make::Nvidia if self.is_life() => Spelling::Pinned,
+        let gate_form = match make {
+            Make::Nvidia if self.is_life() => GateForm::Pinned,
             // AMD's GPUs and most CPUs have no gate of three inputs.
-            Make::Amd | Make::Software if self.is_life() => Spelling::TwoInput,
-            _ => Spelling::Plain,
+            Make::Amd | Make::Software if self.is_life() => GateForm::TwoInput,
+            _ => GateForm::Plain,
         };
-        let spelling = tuning.spelling.unwrap_or(spelling);
+        let gate_form = tuning.gate_form.unwrap_or(gate_form);
         if let (Kernel::Workgroup, Some(workgroup)) = (kernel, self.whole_grid_workgroup()) {
-            return Shape { kernel, depth: 8, words: 4, rows_a_turn: 2, strip_rows: 2, workgroup, spelling };
+            return Shape { kernel, depth: 8, words: 4, rows_a_turn: 2, strip_rows: 2, workgroup, gate_form };
         }
 
         let has_few_registers = matches!(make, Make::Apple | Make::Intel | Make::Other);
@@ -87,14 +95,14 @@ impl Workload {
             rows_a_turn: tuning.rows_a_turn.unwrap_or(if has_long_turns { 4 } else { 2 }),
             strip_rows: tuning.strip_rows.unwrap_or_else(|| self.strip_rows()).max(self.shortest_strip()),
             workgroup: tuning.workgroup.unwrap_or(if make == Make::Software { subgroup } else { subgroup.max(64) }),
-            spelling,
+            gate_form,
         }
     }
 
     /// The shapes that differ from one in a single way, the likeliest to gain first, and the one that was
     /// measured on an H100.
     pub fn neighbours(self, shape: Shape) -> Vec<Shape> {
-        if !self.rule.is_life_like() {
+        if !self.has_stages() {
             return Vec::new();
         }
         let start = |kernel| self.starting_shape(Tuning { kernel: Some(kernel), ..Tuning::default() });
@@ -121,13 +129,13 @@ impl Workload {
         }
         if self.is_life() {
             near.extend(
-                [Spelling::Plain, Spelling::TwoInput, Spelling::Pinned].map(|spelling| Shape { spelling, ..shape }),
+                [GateForm::Plain, GateForm::TwoInput, GateForm::Pinned].map(|gate_form| Shape { gate_form, ..shape }),
             );
             near.push(Shape {
                 depth: 8,
                 words: 4,
                 rows_a_turn: 2,
-                spelling: Spelling::Plain,
+                gate_form: GateForm::Plain,
                 ..start(Kernel::Subgroup)
             });
         }
@@ -156,11 +164,11 @@ impl Workload {
 
     /// Workloads of one class share their best shape: the family of the rule, and roughly the size.
     pub fn class(self) -> String {
-        let family = match self.rule.transitions().and_then(Transitions::counts) {
-            _ if !self.rule.is_life_like() => "single generations",
-            _ if self.is_life() => "life",
-            Some(_) => "totalistic",
-            None => "map",
+        let family = match (self.has_stages(), self.is_life(), self.only_counts()) {
+            (false, ..) => "single generations",
+            (_, true, _) => "life",
+            (.., true) => "totalistic",
+            _ => "map",
         };
         let (columns, rows) = (self.columns().next_power_of_two(), self.height().next_power_of_two());
         format!("{family}, {} bits, {}x{rows} {:?}", self.rule.bit_planes(), columns * TEXEL, self.extent.edges.plain())
@@ -168,20 +176,20 @@ impl Workload {
 
     /// What settles in so many generations sleeps: periods 2, 3 and 6 in six, and 2 and 4 in four.
     pub fn sparse_depth(self, tuning: Tuning) -> u32 {
-        if !self.rule.is_life_like() {
+        if !self.has_stages() {
             return 1;
         }
         let fits = self.deepest_that_fits(Kernel::Portable, 4).min(tuning.depth.unwrap_or(u32::MAX));
         let depth =
             if self.hardware.make == Make::Software && self.rule.states() == 2 && fits > 2 { 6 } else { fits.min(4) };
         let depth = if depth == 3 { 2 } else { depth };
-        // A tile may sleep only if every pass does the same, and a strobing rule alternates between two.
-        if self.rule.strobes() { depth.next_multiple_of(2) } else { depth }
+        // A tile may sleep only if every pass does the same.
+        depth.next_multiple_of(self.rule.time_period())
     }
 
     /// Whether settled tiles can be skipped. Under a table that is not compiled, a tile would take a shader too long.
     pub fn can_skip(self) -> bool {
-        self.rule.larger().is_none() && !self.is_uncompiled_table()
+        !self.is_uncompiled_table()
     }
 
     fn is_uncompiled_table(self) -> bool {
@@ -204,7 +212,7 @@ impl Workload {
             rows_a_turn: 2,
             strip_rows,
             workgroup,
-            spelling: Spelling::Plain,
+            gate_form: GateForm::Plain,
         }
     }
 
@@ -222,8 +230,7 @@ impl Workload {
         let states = if self.rule.states() > 2 { self.rule.bit_planes() } else { 0 };
         let stage = (5 + states) * (words + u32::from(kernel == Kernel::Portable));
         // The logic of a rule that does not only count needs as much again.
-        let stages =
-            registers / stage / if self.rule.transitions().and_then(Transitions::counts).is_some() { 1 } else { 2 };
+        let stages = registers / stage / if self.only_counts() { 1 } else { 2 };
         [8, 6, 4, 3, 2].into_iter().find(|&depth| depth <= stages).unwrap_or(1)
     }
 
@@ -249,7 +256,7 @@ impl Workload {
     fn whole_grid_workgroup(self) -> Option<u32> {
         let size = (u64::from(self.columns()) * u64::from(self.height().div_ceil(2))).next_power_of_two().max(32);
         let fits = size <= self.hardware.largest_workgroup.into() && size * 32 <= self.hardware.workgroup_bytes.into();
-        (fits && self.rule.is_life_like() && !self.extent.edges.is_twisted()).then_some(size as u32)
+        (fits && self.has_stages() && !self.extent.edges.is_twisted()).then_some(size as u32)
     }
 
     fn can_run(self, kernel: Kernel) -> bool {

@@ -75,7 +75,7 @@ impl Tiles {
 
 /// What is known about which tiles have settled. A sleeping tile has the same cells in both textures.
 #[derive(Default)]
-pub(super) struct TileActivity {
+pub(crate) struct TileActivity {
     /// The latest count of the tiles that are awake, while the list on the GPU is valid.
     awake: Option<u32>,
     tiles: u32,

@@ -1,34 +1,34 @@
 //! Chooses how the shaders that take one generation at a time work a rule out.
 
-use super::circuit::rule_logic;
-use super::table_circuit::table_circuit;
-use crate::engine::shape::Spelling;
+use super::rule_logic::{function_body, with_rule_logic};
+use crate::engine::shape::GateForm;
 use crate::gpu::{Gpu, Linker};
-use crate::life::{DecisionTree, Logic, RowMasks, Rule};
+use crate::life::{Circuit, DecisionTree, Logic, RowMasks, Rule, marked_circuit, table_circuit};
 
-/// A larger circuit takes long to compile, and is no faster than looking cells up.
-const MOST_GATES: usize = 700;
-/// A circuit up to this size is written out for all four words of a texel.
-const MOST_WRITTEN_OUT_GATES: usize = 250;
+/// A costlier circuit takes long to compile, and is no faster than looking cells up.
+const MOST_COST: usize = 700;
+/// A circuit up to this cost is written out for all four words of a texel.
+const MOST_WRITTEN_OUT_COST: usize = 250;
 /// The merged levels of a tree take 2 to this power entries at most, so that they stay in a cache.
 const MOST_MERGED_BITS: u32 = 16;
 
 pub(super) enum SquareLogic {
-    /// Life-like, History or Super.
-    Counted,
-    /// The text, and its gates.
-    Circuit(String, usize),
+    LifeLike,
+    Marked(Circuit),
+    Circuit(Circuit),
     Tree(&'static DecisionTree),
     Masks(&'static RowMasks),
 }
 
 impl SquareLogic {
     pub fn of(rule: Rule) -> Self {
-        match rule.table().map(|table| table.logic()) {
-            None => Self::Counted,
-            Some(Logic::Masks(masks)) => Self::Masks(masks),
-            Some(Logic::Tree(tree)) => table_circuit(tree, rule.bit_planes(), MOST_GATES)
-                .map_or(Self::Tree(tree), |(text, gates)| Self::Circuit(text, gates)),
+        match rule {
+            Rule::Marked { transitions, marks } => Self::Marked(marked_circuit(transitions, marks)),
+            Rule::Table(table) => match table.logic() {
+                Logic::Masks(masks) => Self::Masks(masks),
+                Logic::Tree(tree) => table_circuit(tree, MOST_COST).map_or(Self::Tree(tree), Self::Circuit),
+            },
+            _ => Self::LifeLike,
         }
     }
 
@@ -40,9 +40,15 @@ impl SquareLogic {
     /// Adds `host/square`, and all that it needs.
     pub fn link(&self, linker: Linker, rule: Rule, other_bindings: usize) -> Linker {
         let is_small =
-            matches!(self, Self::Circuit(_, ..=MOST_WRITTEN_OUT_GATES)) || (rule.is_marked() && rule.bit_planes() <= 3);
+            matches!(self, Self::Circuit(circuit) | Self::Marked(circuit) if circuit.cost() <= MOST_WRITTEN_OUT_COST);
+        let planes = rule.bit_planes();
+        let cells = (0..9 * planes).map(|input| format!("square[{}][{}]", input / planes, input % planes));
+        let inputs: Vec<String> = cells.chain(["by_rule".to_owned()]).collect();
+        let function = |signature: &str, circuit: &Circuit| {
+            format!("fn {signature} -> State {{\n{}}}\n", function_body(circuit, &inputs, "State"))
+        };
         let linker = linker
-            .with_module("host/word", "alias Word = u32;")
+            .with_module("host/word", "#import step/single_word")
             .with_number("PLANES", rule.bit_planes())
             .with_number("STATES", rule.states().into())
             .with_number("WORDS_A_TURN", if is_small { 4 } else { 1 });
@@ -57,22 +63,14 @@ impl SquareLogic {
                 .with_flag("FILLS_EMPTY_SPACE", rule.fills_empty_space())
         };
         match self {
-            Self::Counted => {
-                let (logic, lives) = rule_logic(rule, Spelling::TwoInput);
-                linker
-                    .with_module(
-                        "host/square",
-                        if rule.is_marked() { "#import step/marks" } else { "#import step/life_like_square" },
-                    )
-                    .with_module("host/rule", format!("#import {logic}"))
-                    .with_module("host/lives", lives)
-                    .with_number(
-                        "NEIGHBOURS",
-                        rule.transitions().map_or(0, |transitions| transitions.neighbours() as u32),
-                    )
-                    .with_number("SQUARE_CELLS", 9)
+            Self::LifeLike => with_rule_logic(linker, rule, GateForm::TwoInput)
+                .with_module("host/square", "#import step/life_like_square"),
+            Self::Marked(circuit) => with_rule_logic(linker, rule, GateForm::TwoInput)
+                .with_module("host/square", "#import step/marks")
+                .with_module("host/marks", function("marked_state(square: Square, by_rule: Word)", circuit)),
+            Self::Circuit(circuit) => {
+                linker.with_module("host/square", function("next_word(square: Square, is_odd: bool)", circuit))
             }
-            Self::Circuit(text, _) => linker.with_module("host/square", text.clone()),
             Self::Tree(tree) => looking_up(linker, tree.places, "step/tree_look_up")
                 .with_number("MERGED_PLACES", merged_places(tree) as u32)
                 .with_number("WALKED_PLACES", (tree.places.len() - merged_places(tree)) as u32),
@@ -84,7 +82,7 @@ impl SquareLogic {
 
     pub fn table(&self, gpu: &Gpu) -> Option<wgpu::Buffer> {
         let words = match self {
-            Self::Counted | Self::Circuit(..) => return None,
+            Self::LifeLike | Self::Marked(_) | Self::Circuit(_) => return None,
             Self::Tree(tree) => tree_words(tree),
             Self::Masks(masks) => {
                 let results = (0..=32 * masks.words).map(|row| masks.results.get(row).copied().unwrap_or(0).into());

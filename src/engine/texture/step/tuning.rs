@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use crate::engine::messages::Skipping;
-use crate::engine::shape::{Kernel, Spelling};
+use crate::engine::shape::{GateForm, Kernel};
 use crate::gpu::Hardware;
 
 /// Overrides; what is `None` is chosen by the engine.
@@ -15,7 +15,7 @@ pub(crate) struct Tuning {
     pub rows_a_turn: Option<u32>,
     pub strip_rows: Option<u32>,
     pub workgroup: Option<u32>,
-    pub spelling: Option<Spelling>,
+    pub gate_form: Option<GateForm>,
     pub skipping: Skipping,
     /// The cells in one submission, which otherwise follow the measured rates.
     pub band_cells: Option<u64>,
@@ -48,8 +48,8 @@ impl Tuning {
     }
 
     /// Whether any part of the shape is fixed, which leaves nothing to tune.
-    pub(super) fn fixes_shape(self) -> bool {
-        self.kernel.is_some() || self.spelling.is_some() || self.fixes_walk()
+    pub(in crate::engine::texture) fn fixes_shape(self) -> bool {
+        self.kernel.is_some() || self.gate_form.is_some() || self.fixes_walk()
     }
 
     /// Whether anything is fixed that the workgroup kernel does not have.

@@ -2,15 +2,13 @@
 
 use anyhow::Result;
 
-use super::circuit::rule_logic;
-use super::larger_shaders::larger_sources;
+use super::fringe_pass::fringe_source;
+use super::rule_logic::with_rule_logic;
 use super::shapes::Workload;
 use super::square_logic::SquareLogic;
-use super::taps::Taps;
-use super::tuning::Tuning;
-use crate::engine::shape::{Kernel, Shape, Spelling};
+use crate::engine::shape::{GateForm, Kernel, Shape};
 use crate::engine::texture::cells::TEXEL;
-use crate::engine::texture::shaders::{SPARSE_GROUP, engine_linker};
+use crate::engine::texture::shaders::SPARSE_GROUP;
 use crate::gpu::{Linker, ShaderSource, Slot, shader_struct};
 use crate::life::{Edges, Generation, Grid, Rule};
 
@@ -58,7 +56,7 @@ pub(crate) struct Variant {
     pub words: u32,
     pub rows_a_turn: u32,
     pub group: u32,
-    pub spelling: Spelling,
+    pub gate_form: GateForm,
     pub ends: Ends,
     pub starts_odd: bool,
 }
@@ -75,7 +73,7 @@ pub(crate) struct Pass {
 
 impl Pass {
     pub fn dense(workload: Workload, shape: Shape, generation: Generation) -> Self {
-        let Shape { kernel, depth, words, rows_a_turn, workgroup: group, spelling, .. } = shape;
+        let Shape { kernel, depth, words, rows_a_turn, workgroup: group, gate_form, .. } = shape;
         let Workload { rule, extent, .. } = workload;
         let (lanes, depth) = match kernel {
             Kernel::Subgroup => (Lanes::Subgroup, depth),
@@ -84,20 +82,29 @@ impl Pass {
         };
         let has_border = extent.edges.plain() == Edges::Dead && kernel != Kernel::Workgroup && !workload.is_all_edge();
         let ends = if has_border || kernel == Kernel::Workgroup { Ends::Wrap } else { Ends::of(extent) };
-        let starts_odd = rule.strobes() && generation % 2 == 1;
+        let starts_odd = generation % u64::from(rule.time_period()) == 1;
         Self {
-            main: Variant { lanes, rule, depth, words, rows_a_turn, group, spelling, ends, starts_odd },
+            main: Variant { lanes, rule, depth, words, rows_a_turn, group, gate_form, ends, starts_odd },
             has_border,
             has_fringe: extent.edges.is_twisted(),
         }
     }
 
     pub fn sparse(Workload { rule, extent, .. }: Workload, depth: u32, generation: Generation) -> Self {
-        let starts_odd = rule.strobes() && generation % 2 == 1;
-        let (lanes, ends, spelling) = (Lanes::Sparse, Ends::of(extent), Spelling::Plain);
+        let starts_odd = generation % u64::from(rule.time_period()) == 1;
+        let (lanes, ends, gate_form) = (Lanes::Sparse, Ends::of(extent), GateForm::Plain);
         let main =
-            Variant { lanes, rule, depth, words: 4, rows_a_turn: 2, group: SPARSE_GROUP, spelling, ends, starts_odd };
+            Variant { lanes, rule, depth, words: 4, rows_a_turn: 2, group: SPARSE_GROUP, gate_form, ends, starts_odd };
         Self { main, has_border: false, has_fringe: extent.edges.is_twisted() }
+    }
+
+    /// The main shader, and then the border's or the fringe's if it has one.
+    pub fn sources(self, files: &Linker) -> Result<Vec<ShaderSource>> {
+        let variants = [self.main].into_iter().chain(self.border()).map(|variant| variant.source(files));
+        let sources = variants.chain(self.has_fringe.then(|| fringe_source(files, self.main.rule)));
+        // SAFETY: their loops count up to the height of a strip, to a number of generations or to small constants, and
+        // their indices are reduced modulo the grid, checked against a count, or those of cells that the fringe holds.
+        sources.map(|source| Ok(unsafe { source?.unchecked() })).collect()
     }
 
     pub fn border(self) -> Option<Variant> {
@@ -135,8 +142,8 @@ impl Variant {
             .with_flag("BOUNDED", self.ends == Ends::Masked)
             .with_flag("TRACKS_CHANGE", self.lanes == Lanes::Sparse);
         let mut slots = slots.to_vec();
-        let linker = if self.rule.is_life_like() {
-            self.with_stages(linker)?
+        let linker = if self.rule.sees_only_live_neighbours() {
+            self.with_stages(linker)
         } else {
             let logic = SquareLogic::of(self.rule);
             let linker =
@@ -144,50 +151,22 @@ impl Variant {
             slots.extend(logic.has_table().then_some(Buffer));
             linker
         };
-        Ok(ShaderSource { label, text: linker.link(label)?.text, entry: "main", slots })
+        Ok(ShaderSource::new(label, linker.link(label)?.text, &slots))
     }
 
     /// For a Life-like rule, which goes through a chain of stages.
-    fn with_stages(self, linker: Linker) -> Result<Linker> {
+    fn with_stages(self, linker: Linker) -> Linker {
         let lanes = if self.lanes == Lanes::Subgroup { "step/subgroup" } else { "step/portable" };
         let texel = if self.words == 2 { "step/half_texel" } else { "step/whole_texel" };
-        let (rule, lives) = rule_logic(self.rule, self.spelling);
-        let linker = linker
+        with_rule_logic(linker, self.rule, self.gate_form)
             .with_number("PAIRS", self.rows_a_turn / 2)
             .with_number("PLANES", self.rule.bit_planes())
             .with_number("STATES", self.rule.states().into())
-            .with_flag("PINNED", self.spelling == Spelling::Pinned)
+            .with_flag("PINNED", self.gate_form == GateForm::Pinned)
             .with_flag("STARTS_ODD", self.starts_odd)
             .with_module("host/word", format!("alias Word = vec{}u;", self.words))
             .with_module("host/lanes", format!("#import {lanes}"))
             .with_module("host/texel", format!("#import {texel}"))
-            .with_module("host/rule", format!("#import {rule}"))
-            .with_module("host/lives", lives)
-            .with_module("host/walk", "#import step/portable\n#import step/walk");
-        let single_words = linker.clone().with_module("host/word", "alias Word = u32;").with_module("step/band", "");
-        Ok(linker.with_module("host/rim", for_the_rim(&single_words.link("step/stage")?.text)))
+            .with_module("host/walk", "#import step/portable\n#import step/walk")
     }
-}
-
-/// WGSL has no generics, so this copies the text with `rim_` before all that it declares but its constants.
-fn for_the_rim(text: &str) -> String {
-    let is_boundary = |c: char| !c.is_alphanumeric() && c != '_';
-    let declarations =
-        text.lines().filter_map(|line| ["fn ", "struct ", "alias "].iter().find_map(|word| line.strip_prefix(word)));
-    let names: Vec<&str> = declarations.filter_map(|rest| rest.split(is_boundary).next()).collect();
-    let prefix = |word: &str| if names.contains(&word.trim_end_matches(is_boundary)) { "rim_" } else { "" };
-    let lines = text.split_inclusive('\n').filter(|line| !line.starts_with("const "));
-    lines.flat_map(|line| line.split_inclusive(is_boundary)).flat_map(|word| [prefix(word), word]).collect()
-}
-
-/// The whole WGSL of the dense kernel that some hardware starts with, under a line that says how
-/// many words of 32 cells one turn of its loop advances by a generation.
-pub(crate) fn dense_shader_text(workload: Workload, tuning: Tuning) -> Result<String> {
-    if let Some(larger) = workload.rule.larger() {
-        let decide = larger_sources(larger, &Taps::of(larger))?.pop().expect("there is one at least");
-        return Ok(format!("// words: 1\n{}", decide.text));
-    }
-    let variant = Pass::dense(workload, workload.starting_shape(tuning), 0).main;
-    let words = variant.words * variant.rows_a_turn * variant.depth;
-    Ok(format!("// words: {words}\n{}", variant.source(&engine_linker())?.text))
 }

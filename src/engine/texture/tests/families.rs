@@ -2,7 +2,7 @@
 
 use super::helpers::{assert_steps, sparse_engine};
 use crate::engine::testing::{test_engine, tuned_engine};
-use crate::engine::{Contents, Position, Tuning};
+use crate::engine::{Contents, Tuning, WorldInfo};
 use crate::gpu::testing::gpu;
 use crate::life::reference::Board;
 use crate::life::testing::{exploding_table, random_board, random_larger, random_rule, random_table, twisted_edges};
@@ -134,7 +134,7 @@ fn a_soup_under_a_table_has_all_its_states() {
         (test_engine(), Grid::torus("150x20".parse().unwrap()), Soup { seed: 9, density: Density::nearest(0.6) });
     for shape in [SoupShape::PLAIN, SoupShape { terrain: Terrain::Ramp, ..SoupShape::PLAIN }] {
         engine
-            .reset(Position { grid, rule: rule("JvN29"), generation: 0 }, Contents::Soup(soup, &shape), UNWATCHED)
+            .reset(WorldInfo { grid, rule: rule("JvN29"), generation: 0 }, Contents::Soup(soup, &shape), UNWATCHED)
             .unwrap();
         let shaped = shape.on(grid, soup).unwrap();
         let cells: Vec<u8> = (0..3000).map(|at| shaped.state(Point::new(at % 150 - 75, at / 150 - 10), 28)).collect();

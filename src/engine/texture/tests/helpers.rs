@@ -13,8 +13,10 @@ use crate::life::reference::Board;
 use crate::life::{Edges, Grid, Rule, Soup};
 use crate::support::UNWATCHED;
 
-/// The portable kernel stands in where the adapter has no subgroups.
+/// A kernel that the adapter lacks fails its tests, unless whoever runs them has said that it has no subgroups.
 pub(super) fn available(kernel: Kernel) -> Kernel {
+    let is_waived = std::env::var_os("TORUS_LIFE_NO_SUBGROUPS").is_some();
+    assert!(gpu().has_subgroups() || is_waived, "this adapter has no subgroups; set TORUS_LIFE_NO_SUBGROUPS=1");
     if kernel == Kernel::Subgroup && !gpu().has_subgroups() { Kernel::Portable } else { kernel }
 }
 

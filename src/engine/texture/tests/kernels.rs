@@ -8,13 +8,14 @@ use proptest::test_runner::TestRunner;
 use super::helpers::*;
 use crate::engine::contract::Engine;
 use crate::engine::messages::{Edit, Skipping};
-use crate::engine::shape::{Kernel, Shape, Spelling};
+use crate::engine::shape::{GateForm, Kernel, Shape};
 use crate::engine::testing::tuned_engine;
 use crate::engine::texture::*;
 use crate::gpu::testing::gpu;
 use crate::gpu::{Gpu, GpuChoice};
-use crate::life::testing::{FAMILIES, random_board, random_rule, seeded};
+use crate::life::testing::{LIFE_LIKE_FAMILIES, random_board, random_rule, seeded};
 use crate::life::{Edges, Point, Rect, Rule, Soup};
+use crate::support::Cancelled;
 
 fn assert_life_on_awkward_sizes(kernel: Kernel) {
     let engine = RefCell::new(engine(kernel));
@@ -49,7 +50,7 @@ fn assert_every_family(kernel: Kernel) {
         Tuning { kernel: Some(available(kernel)), depth: Some(2), skipping: Skipping::Never, ..Tuning::default() };
     let mut engine = tuned_engine(gpu(), tuning);
     let mut random = fastrand::Rng::with_seed(kernel as u64);
-    for family in FAMILIES {
+    for family in LIFE_LIKE_FAMILIES {
         let rule = random_rule(family, random.u64(..));
         let edges = if rule.has_b0() || random.bool() { Edges::Wrap } else { Edges::Dead };
         for from in [0, 1] {
@@ -85,22 +86,25 @@ fn a_grid_taller_than_any_texture_steps() {
 #[test]
 fn the_seam_of_a_narrow_grid_can_be_cancelled_like_any_other_work() {
     let mut engine = tuned_engine(gpu(), Tuning { band_cells: Some(100_000), ..Tuning::default() });
-    let (board, chances) = (random_board(1, 9000, 2, 3), Cell::new(0));
+    let board = random_board(1, 9000, 2, 3);
     engine.set_board(&board, Rule::life(), Edges::Wrap, 0);
-    engine
-        .step(1, &|_| {
-            chances.set(chances.get() + 1);
-            Ok(())
-        })
-        .unwrap();
+    engine.advance(1);
+    let board = board.advance(Rule::life(), Edges::Wrap, 0, 1);
+    for patience in [1, 40, 80] {
+        let chances = Cell::new(0);
+        let stopped =
+            engine.step(1, &|_| if chances.replace(chances.get() + 1) < patience { Ok(()) } else { Err(Cancelled) });
+        assert!(stopped.unwrap_err().is::<Cancelled>());
+        engine.board().assert_same(&board, "after a cancelled step");
+    }
+    engine.advance(1);
     engine.board().assert_same(&board.advance(Rule::life(), Edges::Wrap, 0, 1), "in bands");
-    assert!(chances.get() > 90, "{chances:?}");
 }
 
 #[test]
 fn every_member_of_the_family_steps_alike() {
-    use Spelling::{Pinned, Plain, TwoInput};
-    for (kernel, depth, words, rows_a_turn, strip_rows, spelling, rule, edges) in [
+    use GateForm::{Pinned, Plain, TwoInput};
+    for (kernel, depth, words, rows_a_turn, strip_rows, gate_form, rule, edges) in [
         (Kernel::Subgroup, 2, 4, 8, 1, Pinned, "Life", Edges::Wrap),
         (Kernel::Subgroup, 6, 2, 2, 9, TwoInput, "Life", Edges::Wrap),
         (Kernel::Subgroup, 2, 2, 4, 16, Plain, "Star Wars", Edges::Dead),
@@ -110,7 +114,7 @@ fn every_member_of_the_family_steps_alike() {
     ] {
         let (kernel, rule): (_, Rule) = (available(kernel), rule.parse().unwrap());
         let words = if kernel == Kernel::Subgroup { words } else { 4 };
-        let shape = Shape { kernel, depth, words, rows_a_turn, strip_rows, workgroup: 128, spelling };
+        let shape = Shape { kernel, depth, words, rows_a_turn, strip_rows, workgroup: 128, gate_form };
         let [depth, words, rows_a_turn, strip_rows, workgroup] = [depth, words, rows_a_turn, strip_rows, 128].map(Some);
         let tuning = Tuning {
             kernel: Some(kernel),
@@ -119,7 +123,7 @@ fn every_member_of_the_family_steps_alike() {
             rows_a_turn,
             strip_rows,
             workgroup,
-            spelling: Some(spelling),
+            gate_form: Some(gate_form),
             skipping: Skipping::Never,
             band_cells: Some(200_000),
         };
@@ -134,7 +138,7 @@ fn every_member_of_the_family_steps_alike() {
 #[test]
 fn the_workgroup_kernel_runs_every_family_on_small_grids() {
     let (mut engine, mut random) = (engine(Kernel::Workgroup), fastrand::Rng::with_seed(4));
-    for rule in FAMILIES.map(|family| random_rule(family, 2)).into_iter().chain([Rule::life()]) {
+    for rule in LIFE_LIKE_FAMILIES.map(|family| random_rule(family, 2)).into_iter().chain([Rule::life()]) {
         for (width, height) in [(1, 1), (128, 2), (256, 31), (random.u32(1..300), random.u32(1..20))] {
             let edges = if rule.has_b0() || random.bool() { Edges::Wrap } else { Edges::Dead };
             assert_steps(
@@ -156,19 +160,13 @@ fn a_sound_driver_keeps_its_subgroups_and_one_that_gets_them_wrong_falls_back() 
         let mut engine =
             TextureEngine::new(gpu(), Tuning { depth: Some(4), skipping: Skipping::Never, ..Tuning::default() })
                 .unwrap();
-        let text = engine
-            .stepper
-            .kernels
-            .linker
-            .module("step/subgroup")
+        let text = include_str!("../../../../shaders/step/subgroup.wgsl")
             .replace("(cells, lane.left)", &format!("(cells, {shuffle})"));
+        engine.stepper.kernels.may_fall_back = true;
         engine.stepper.kernels.linker = engine.stepper.kernels.linker.with_module("step/subgroup", text);
         let mut engine: Box<dyn Engine> = Box::new(engine);
         assert_steps(&mut engine, &random_board(4096, 8, 2, 1), Rule::life(), Edges::Wrap, 0, 8);
-        assert_eq!(
-            engine.details().shape.unwrap().kernel,
-            if gpu().has_subgroups() { kernel } else { Kernel::Portable }
-        );
+        assert_eq!(engine.details().shape.unwrap().kernel, available(kernel));
     }
 }
 
@@ -195,19 +193,11 @@ fn assert_works_on(choice: GpuChoice) {
 
 #[test]
 fn the_engine_works_within_the_default_limits() {
-    assert_works_on(GpuChoice { adapter: None, default_limits: true });
+    assert_works_on(GpuChoice { default_limits: true, ..GpuChoice::default() });
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn the_engine_works_on_opengl() {
-    assert_works_on(GpuChoice { adapter: Some("gl".to_owned()), default_limits: false });
-}
-
-#[test]
-fn the_tutorial_kernel_runs_life() {
-    let (gpu, board) = (gpu(), random_board(64, 21, 2, 1));
-    let tutorial = Tutorial::new(&gpu, &board).unwrap();
-    tutorial.step(3).unwrap();
-    tutorial.board().unwrap().assert_same(&board.advance(Rule::life(), Edges::Wrap, 0, 6), "tutorial");
+    assert_works_on(GpuChoice { adapter: Some("gl".to_owned()), ..GpuChoice::default() });
 }

@@ -1,16 +1,13 @@
 //! The shaders translate for every backend, and agree with the host on their structs.
 
-use crate::engine::shape::Spelling;
+use crate::engine::shape::GateForm;
 use crate::engine::texture::shaders::{Shader, engine_linker};
 use crate::engine::texture::sieve::{Tile, sieve_sources};
 use crate::engine::texture::step::{Band, Ends, Lanes, ListHeader, Variant};
-use crate::engine::texture::{cells, changes, count, edit, step, tutorial};
+use crate::engine::texture::{cells, changes, count, edit, step};
 use crate::gpu::testing::{ShaderStruct, assert_translates};
-use crate::life::Neighbourhood;
-use crate::life::Rule;
-use crate::life::testing::exploding_table;
-use crate::life::testing::random_larger;
-use crate::life::testing::{FAMILIES, random_rule};
+use crate::life::testing::{LIFE_LIKE_FAMILIES, exploding_table, random_larger, random_rule};
+use crate::life::{Neighbourhood, Rule};
 
 #[test]
 fn every_shader_translates_for_every_backend() {
@@ -20,11 +17,12 @@ fn every_shader_translates_for_every_backend() {
     {
         assert_translates(&shader.source().unwrap());
     }
-    assert_translates(&tutorial::source());
     for rule in [Rule::life(), random_rule("totalistic", 1), random_rule("Hensel", 1)] {
         sieve_sources(rule).unwrap().iter().for_each(assert_translates);
     }
-    for (rule, number) in FAMILIES.map(|family| random_rule(family, 1)).into_iter().chain([Rule::life()]).zip(0..) {
+    for (rule, number) in
+        LIFE_LIKE_FAMILIES.map(|family| random_rule(family, 1)).into_iter().chain([Rule::life()]).zip(0..)
+    {
         for (lanes, words) in [
             (Lanes::Subgroup, 4),
             (Lanes::Subgroup, 2),
@@ -33,8 +31,8 @@ fn every_shader_translates_for_every_backend() {
             (Lanes::Border, 4),
             (Lanes::Workgroup, 4),
         ] {
-            let (ends, spelling) =
-                ([Ends::Wrap, Ends::Seam, Ends::Masked][number % 3], [Spelling::Plain, Spelling::Pinned][number % 2]);
+            let (ends, gate_form) =
+                ([Ends::Wrap, Ends::Seam, Ends::Masked][number % 3], [GateForm::Plain, GateForm::Pinned][number % 2]);
             let (depth, rows_a_turn) = [(1, 8), (2, 4), (3, 2), (8, 2)][number % 4];
             let variant = Variant {
                 lanes,
@@ -43,7 +41,7 @@ fn every_shader_translates_for_every_backend() {
                 words,
                 rows_a_turn,
                 group: 64,
-                spelling,
+                gate_form,
                 ends,
                 starts_odd: number % 2 == 1,
             };
@@ -69,7 +67,7 @@ fn shared_structs_have_the_same_layout_on_both_sides() {
     Band::assert_matches(&source(Shader::SwapLists));
     crate::engine::texture::fringe::Fringe::assert_matches(&source(Shader::LoadFringe));
     let larger = Rule::built_in("Bosco").unwrap().larger().unwrap();
-    step::Blocks::assert_matches(&step::larger_sources(larger, &step::Taps::of(larger)).unwrap()[0]);
+    step::Blocks::assert_matches(&step::Counting::of(larger).sources(larger).unwrap()[0]);
     step::SeamRows::assert_matches(&source(Shader::Seam));
     ListHeader::assert_matches(&source(Shader::SwapLists));
 }
@@ -90,7 +88,7 @@ fn the_shaders_of_single_generations_translate() {
                 words: 4,
                 rows_a_turn: 2,
                 group: 64,
-                spelling: Spelling::Plain,
+                gate_form: GateForm::Plain,
                 ends,
                 starts_odd: false,
             };
@@ -101,6 +99,6 @@ fn the_shaders_of_single_generations_translate() {
     assert_translates(&step::fringe_source(&engine_linker(), random_rule("Generations", 1)).unwrap());
     for (range, neighbourhood) in [(2, Neighbourhood::Square), (300, Neighbourhood::Circle)] {
         let rule = random_larger(range, neighbourhood, 1).larger().unwrap();
-        step::larger_sources(rule, &step::Taps::of(rule)).unwrap().iter().for_each(assert_translates);
+        step::Counting::of(rule).sources(rule).unwrap().iter().for_each(assert_translates);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::engine::messages::{Contents, Position};
+use crate::engine::messages::{Contents, WorldInfo};
 use crate::engine::testing::test_engine;
 use crate::life::reference::Board;
 use crate::life::{GreyPicture, Grid, Soup, SoupShape, Symmetry, Terrain};
@@ -24,10 +24,9 @@ fn every_shape_of_soup_has_the_cells_of_its_twin_on_the_host() {
     for (((symmetry, terrain), size), seed) in symmetric.chain(plain).zip(u64::MAX - 30..) {
         let (shape, soup) =
             (SoupShape { terrain: terrain.clone(), symmetry }, Soup { seed, density: terrain.usual_density() });
-        let position =
-            Position { grid: Grid::torus(size.parse().unwrap()), rule: "/2/3".parse().unwrap(), generation: 0 };
-        engine.reset(position, Contents::Soup(soup, &shape), UNWATCHED).unwrap();
-        let (found, shaped) = (engine.board(), shape.on(position.grid, soup).unwrap());
+        let info = WorldInfo { grid: Grid::torus(size.parse().unwrap()), rule: "/2/3".parse().unwrap(), generation: 0 };
+        engine.reset(info, Contents::Soup(soup, &shape), UNWATCHED).unwrap();
+        let (found, shaped) = (engine.board(), shape.on(info.grid, soup).unwrap());
         let cell = |index: u32| {
             u8::from(shaped.is_live(shaped.grid.corner().offset(index % found.width, index / found.width)))
         };

@@ -81,11 +81,11 @@ fn a_cancelled_reset_leaves_no_trace_in_the_tiles_that_sleep() {
     let mut engine = tuned_engine(gpu(), Tuning { band_cells: Some(20_000), ..Tuning::default() });
     menagerie(&mut engine, "1024x1024", Edges::Wrap);
     engine.advance(12);
-    let (before, position) = (engine.board(), engine.position());
+    let (before, info) = (engine.board(), engine.info());
     assert!(engine.details().awake_share.is_some());
     let halfway = |fraction| if fraction > 0.5 { Err(Cancelled) } else { Ok(()) };
     let soup = Contents::Soup(Soup { seed: 1, density: Density::DEFAULT }, &SoupShape::PLAIN);
-    assert!(engine.reset(position, soup, &halfway).unwrap_err().is::<Cancelled>());
+    assert!(engine.reset(info, soup, &halfway).unwrap_err().is::<Cancelled>());
     engine.advance(6);
     engine.board().assert_same(&before.advance(Rule::life(), Edges::Wrap, 0, 6), "after the cancellation");
 }
@@ -109,7 +109,7 @@ fn hot_spots_are_where_cells_do_more_than_blink() {
     for (name, x, y) in [("Blinker", -900, 0), ("Block", 0, 0), ("Glider", 700, -300)] {
         engine.add(library::pattern(name), Point::new(x, y));
     }
-    let spots = engine.hot_spots(UNWATCHED).unwrap();
+    let spots = engine.gpu().unwrap().hot_spots(UNWATCHED).unwrap();
     assert_eq!(spots.len(), 1);
     assert!((spots[0].cell.x - 701).abs() < 3 && (spots[0].cell.y + 299).abs() < 3);
 }

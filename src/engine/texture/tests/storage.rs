@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use super::helpers::soup_world;
 use crate::engine::contract::Engine;
-use crate::engine::messages::{Contents, Edit, Position};
+use crate::engine::messages::{Contents, Edit, WorldInfo};
 use crate::engine::testing::tuned_engine;
 use crate::engine::texture::step::Tuning;
-use crate::life::Edges;
 use crate::life::reference::Board;
-use crate::life::{Density, Grid, Point, Rect, Rule, Soup, SoupShape};
+use crate::life::{Density, Edges, Grid, Point, Rect, Rule, Soup, SoupShape};
 use crate::support::UNWATCHED;
 
 #[test]
@@ -32,7 +31,7 @@ fn a_soup_depends_on_seed_density_and_coordinates_alone() {
 #[test]
 fn the_soup_of_a_seed_is_pinned() {
     let mut engine = soup_world("1000x1000", Soup { seed: 42, density: "0.35".parse().unwrap() });
-    let row = Board::new(32, 1, &engine.pattern(Rect::new(Point::new(-16, 0), 32, 1), UNWATCHED).unwrap());
+    let row = Board::new(32, 1, &engine.pattern(Rect::new(Point::new(-16, 0), 32, 1)));
     let row: String = row.cells.iter().map(|&cell| if cell == 1 { 'o' } else { '.' }).collect();
     assert_eq!(
         (row.as_str(), engine.count(None, UNWATCHED).unwrap().population),
@@ -63,10 +62,10 @@ fn a_grid_over_the_budget_is_refused_with_the_largest_that_fits_and_keyframes_st
     let mut gpu = crate::gpu::testing::own_gpu();
     Arc::get_mut(&mut gpu).unwrap().memory = crate::gpu::MemoryBudget::new(5 << 20);
     let mut engine = tuned_engine(gpu.clone(), Tuning::default());
-    let position = engine.position();
+    let info = engine.info();
     let seed = |engine: &mut Box<dyn Engine>, side: &str| {
-        let position = Position { grid: Grid::torus(side.parse().unwrap()), ..position };
-        engine.reset(position, Contents::Soup(Soup::EMPTY, &SoupShape::PLAIN), UNWATCHED)
+        let info = WorldInfo { grid: Grid::torus(side.parse().unwrap()), ..info };
+        engine.reset(info, Contents::Soup(Soup::EMPTY, &SoupShape::PLAIN), UNWATCHED)
     };
     // At two bits a cell, 4096x4096 takes 4 MiB.
     let refusal = seed(&mut engine, "1000000").unwrap_err().to_string();

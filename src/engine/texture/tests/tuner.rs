@@ -11,7 +11,7 @@ use crate::engine::texture::step::{ShapeRecords, Tuning, Workload};
 use crate::gpu::testing::gpu;
 use crate::life::testing::random_board;
 use crate::life::{Edges, Grid};
-use crate::support::Cancelled;
+use crate::support::{Cancelled, Watch};
 
 #[test]
 fn the_tuner_keeps_its_winner_leaves_the_cells_alone_and_needs_no_sound_file() {
@@ -27,10 +27,11 @@ fn the_tuner_keeps_its_winner_leaves_the_cells_alone_and_needs_no_sound_file() {
     std::fs::write(&path, "{broken").unwrap();
     let mut engine = started();
     let mut best = engine.details().shape.unwrap();
-    let calls = Cell::new(0);
+    let timings = Cell::new(0);
     // Any three candidates show how it works, and compiling them all is slow.
-    let outcome = engine.tune(&|_| if calls.replace(calls.get() + 1) < 3 { Ok(()) } else { Err(Cancelled) });
-    assert!(outcome.is_ok() || calls.get() == 4);
+    let watch: Watch = &|_| if timings.get() < 3 { Ok(()) } else { Err(Cancelled) };
+    let outcome = engine.gpu().unwrap().tune(watch, &mut |_| timings.set(timings.get() + 1));
+    assert!(outcome.unwrap_err().is::<Cancelled>() && timings.get() == 3);
     let saved: serde_json::Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
     let (key, record) = saved.as_object().unwrap().iter().next().unwrap();
     assert!(key.contains(&gpu().info.name) && !record["beaten"].as_array().unwrap().is_empty());
@@ -39,7 +40,9 @@ fn the_tuner_keeps_its_winner_leaves_the_cells_alone_and_needs_no_sound_file() {
     board_of(&mut engine).assert_same(&board.advance(rule, Edges::Wrap, 0, 5), "after tuning");
 
     let with_best = |best: Shape| {
-        std::fs::write(&path, serde_json::json!({ key: { "best": best, "beaten": [] } }).to_string()).unwrap();
+        let mut record = record.clone();
+        record["best"] = serde_json::json!(best);
+        std::fs::write(&path, serde_json::json!({ key: record }).to_string()).unwrap();
         started().details().shape.unwrap()
     };
     assert_eq!(with_best(Shape { depth: 99, ..best }), best);

@@ -117,9 +117,10 @@ impl Table {
     }
 }
 
-/// With a line feed after every line.
+/// With a line feed after every line, and nothing that would act on a terminal.
 fn plain_lines(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n").trim_end().to_owned() + "\n"
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    text.replace(|c: char| c.is_control() && !"\n\t".contains(c), " ").trim_end().to_owned() + "\n"
 }
 
 fn compiled(masks: RowMasks) -> Result<Logic> {

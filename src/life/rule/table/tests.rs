@@ -75,34 +75,45 @@ fn a_table_whose_tree_would_explode_stays_as_masks() {
 }
 
 proptest! {
-    #![proptest_config(seeded(60))]
+#![proptest_config(seeded(60))]
 
-    #[test]
-    fn a_compiled_table_gives_what_its_rows_give(states in 2..9u16, seed: u64) {
-        let (text, mut random) = (random_table(states, seed), fastrand::Rng::with_seed(seed));
-        let rows = read_table(&section(&text, &["TABLE"]).unwrap().1).unwrap();
-        let (table, masks) = (Table::read("Random", &text).unwrap(), RowMasks::of(&rows));
-        for _ in 0..300 {
-            let square = [(); 9].map(|()| random.u16(..states) as u8);
-            let allows = |row: &&super::lines::Row| masks.places.iter().all(|&at| rows.sets[row.square[at] as usize].contains(&square[at]));
-            let expected = rows.rows.iter().find(allows).map_or(square[4], |row| row.result);
-            prop_assert_eq!((table.next_state(square), masks.next_state(square)), (expected, expected));
-        }
+#[test]
+fn a_compiled_table_gives_what_its_rows_give(states in 2..9u16, seed: u64) {
+    let (text, mut random) = (random_table(states, seed), fastrand::Rng::with_seed(seed));
+    let rows = read_table(&section(&text, &["TABLE"]).unwrap().1).unwrap();
+    let (table, masks) = (Table::read("Random", &text).unwrap(), RowMasks::of(&rows));
+    for _ in 0..300 {
+        let square = [(); 9].map(|()| random.u16(..states) as u8);
+        let allows = |row: &&super::lines::Row| masks.places.iter().all(|&at| rows.sets[row.square[at] as usize].contains(&square[at]));
+        let expected = rows.rows.iter().find(allows).map_or(square[4], |row| row.result);
+        prop_assert_eq!((table.next_state(square), masks.next_state(square)), (expected, expected));
     }
+}
 
-    #[test]
-    fn a_mutated_file_is_refused_or_gives_only_states_that_it_has(seed: u64) {
+}
+
+#[test]
+fn a_mutated_file_is_refused_or_gives_only_states_that_it_has() {
+    let mut accepted = 0;
+    for seed in 0..30 {
         let mut random = fastrand::Rng::with_seed(seed);
         let tree = Rule::built_in("JvN29").unwrap().table().unwrap().text();
         for text in [&random_table(5, seed), tree, include_str!("../../../../assets/rules/WireWorld.rule")].repeat(4) {
             let mut letters: Vec<char> = text.chars().collect();
             for _ in 0..random.usize(1..4) {
                 let at = random.usize(..letters.len());
-                letters.splice(at..(at + random.usize(..3)).min(letters.len()), random.choice(["9", "\n", "@", "=", "{", "é", ",", "", "99999999999999999999"]).unwrap().chars());
+                letters.splice(
+                    at..(at + random.usize(..3)).min(letters.len()),
+                    random.choice(["9", "\n", "@", "=", "{", "é", ",", "", "99999999999999999999"]).unwrap().chars(),
+                );
             }
             if let Ok(table) = Table::read("Mutated", &String::from_iter(letters)) {
-                prop_assert!(u16::from(table.next_state([(); 9].map(|()| random.u16(..table.states()) as u8))) < table.states());
+                assert!(
+                    u16::from(table.next_state([(); 9].map(|()| random.u16(..table.states()) as u8))) < table.states()
+                );
+                accepted += 1;
             }
         }
     }
+    assert!((20..340).contains(&accepted), "{accepted}");
 }

@@ -24,8 +24,10 @@ pub(super) fn each_line<'a>(lines: &[Line<'a>], mut read: impl FnMut(Line<'a>) -
     lines.iter().try_for_each(|&line| read(line).with_context(|| format!("line {}", line.0)))
 }
 
+/// Golly passes over what follows the digits, and rule files rely on that for a stray `;`.
 pub(super) fn number(text: &str) -> Result<usize> {
-    text.trim().parse().ok().with_context(|| format!("{} is not a whole number", quoted(text)))
+    let digits = text.trim().split(|c: char| !c.is_ascii_digit()).next().unwrap_or_default();
+    digits.parse().ok().with_context(|| format!("{} is not a whole number", quoted(text)))
 }
 
 pub(super) fn state_count(text: &str) -> Result<usize> {

@@ -1,0 +1,109 @@
+//! The engines, and which of them has the world. The others show nothing, and hold no cells for long.
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+
+use crate::engine::contract::{Abilities, Engine, Inspect, Preferences};
+use crate::engine::messages::{Contents, EngineKind, WorldInfo};
+use crate::life::{Cells, Edges, Grid, GridSize, Point};
+use crate::support::{UNWATCHED, Watch};
+
+type MakeEngine = Box<dyn FnMut() -> Result<Box<dyn Engine>> + Send>;
+
+pub(super) struct Listed {
+    pub abilities: Abilities,
+    make: MakeEngine,
+    /// While it is idle, once it has been made.
+    engine: Option<Box<dyn Engine>>,
+}
+
+impl Listed {
+    /// It is made when it is first needed.
+    pub fn on_demand<E: Engine + 'static>(
+        abilities: Abilities,
+        mut make: impl FnMut() -> Result<E> + Send + 'static,
+    ) -> Self {
+        Self { abilities, make: Box::new(move || Ok(Box::new(make()?))), engine: None }
+    }
+}
+
+/// An engine is known by its place in the list.
+pub(super) struct EngineList {
+    pub listed: Vec<Listed>,
+    /// The one that has the world, and its place.
+    pub engine: Box<dyn Engine>,
+    active: usize,
+    preferences: Preferences,
+}
+
+impl EngineList {
+    pub fn new((abilities, engine): (Abilities, Box<dyn Engine>), mut others: Vec<Listed>) -> Self {
+        others.insert(0, Listed { abilities, make: Box::new(|| bail!("it has been made")), engine: None });
+        Self { listed: others, engine, active: 0, preferences: Preferences::default() }
+    }
+
+    pub fn active(&self) -> usize {
+        self.active
+    }
+
+    pub fn place_of(&self, kind: EngineKind) -> Option<usize> {
+        self.listed.iter().position(|listed| listed.abilities.kind == kind)
+    }
+
+    pub fn is_made(&self, place: usize) -> bool {
+        place == self.active || self.listed[place].engine.is_some()
+    }
+
+    pub fn get(&mut self, place: usize) -> Result<&mut dyn Engine> {
+        if place == self.active {
+            return Ok(&mut *self.engine);
+        }
+        let Listed { make, engine, .. } = &mut self.listed[place];
+        let made = engine.take().map_or_else(make, Ok)?;
+        let engine = engine.insert(made);
+        engine.configure(&Preferences { slot: None, ..self.preferences.clone() });
+        Ok(&mut **engine)
+    }
+
+    /// The time that all of them have stood still for kernels.
+    pub fn compiling(&self) -> Duration {
+        let idle = self.listed.iter().filter_map(|listed| listed.engine.as_ref());
+        idle.chain([&self.engine]).map(|engine| engine.details().compiling).sum()
+    }
+
+    /// Has `fill` put a world into one of them, which then takes over.
+    pub fn enter(&mut self, place: usize, fill: impl FnOnce(&mut dyn Engine) -> Result<()>) -> Result<()> {
+        fill(self.get(place)?)?;
+        if let Some(next) = self.listed[place].engine.take() {
+            let left = std::mem::replace(&mut self.active, place);
+            self.listed[left].engine = Some(std::mem::replace(&mut self.engine, next));
+            self.engine.configure(&self.preferences);
+            self.empty(left);
+        }
+        Ok(())
+    }
+
+    pub fn move_to(&mut self, place: usize, watch: Watch) -> Result<()> {
+        let (info, cells) = (self.engine.info(), self.engine.tree(None, watch)?.into());
+        self.enter(place, |engine| engine.reset(info, Contents::Cells(&cells, Point::default()), watch))
+    }
+
+    /// Frees the cells of an idle one. HashLife keeps its memo, which may serve again.
+    pub fn empty(&mut self, place: usize) {
+        if self.listed[place].engine.is_some()
+            && let Ok(idle) = self.get(place)
+        {
+            let grid = Grid { size: GridSize::ONE, edges: Edges::Open };
+            let info = WorldInfo { grid, rule: crate::life::Rule::life(), generation: 0 };
+            // If even this fails, so will the next real use, which reports it.
+            let emptied = idle.reset(info, Contents::Cells(&Cells::default(), Point::default()), UNWATCHED);
+            emptied.and_then(|()| <dyn Inspect>::finish(idle)).ok();
+        }
+    }
+
+    pub fn configure(&mut self, preferences: &Preferences) {
+        self.preferences = preferences.clone();
+        self.engine.configure(preferences);
+    }
+}

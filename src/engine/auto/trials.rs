@@ -1,0 +1,179 @@
+//! Tries an idle engine on a copy of the world, with a share of the time that the active one has spent stepping.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::list::EngineList;
+use crate::engine::contract::{Engine, Inspect};
+use crate::engine::messages::Contents;
+use crate::life::Point;
+use crate::support::{Cancelled, TimeAllowance, Watch, within};
+
+/// The share of the stepping that is earned for trials.
+const SHARE: f64 = 1.0 / 14.0;
+const SHORTEST_TRIAL: Duration = Duration::from_millis(30);
+/// Beside a window the world stands still during a trial, so one steps for no longer than this.
+const LONGEST_TRIAL_IN_VIEW: Duration = Duration::from_millis(250);
+const MOST_SAVED_IN_VIEW: Duration = Duration::from_secs(2);
+/// How much faster the other engine must be.
+const MARGIN: f64 = 1.5;
+/// The active engine's rate is taken over at least this long.
+const MEASURED_TIME: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Copy, Default)]
+struct Timing {
+    generations: f64,
+    time: Duration,
+}
+
+impl Timing {
+    fn rate(self) -> f64 {
+        self.generations / self.time.as_secs_f64().max(1e-6)
+    }
+}
+
+enum Outcome {
+    Won,
+    Lost,
+    /// The trial costs more than has been earned so far.
+    PutOff,
+}
+
+pub(super) struct EngineTrials {
+    allowance: TimeAllowance,
+    /// What the next trial may spend on stepping. HashLife needs time to find a pattern's order, so each
+    /// gets twice as much as the last.
+    length: Duration,
+    /// What the next trial is thought to cost besides.
+    overhead: Duration,
+    latest: Timing,
+    /// How many there have been. The rivals take turns.
+    held: usize,
+    pub is_in_view: bool,
+}
+
+impl EngineTrials {
+    pub fn new(is_in_view: bool) -> Self {
+        let (allowance, latest) = (TimeAllowance::new(SHARE), Timing::default());
+        Self { allowance, length: SHORTEST_TRIAL, overhead: Duration::ZERO, latest, held: 0, is_in_view }
+    }
+
+    pub fn note_step(&mut self, generations: u64, time: Duration) {
+        self.allowance.earn(time);
+        let kept = (MEASURED_TIME.saturating_sub(time).div_duration_f64(self.latest.time.max(Duration::from_nanos(1))))
+            .min(1.0);
+        let Timing { generations: earlier, time: before } = self.latest;
+        self.latest = Timing { generations: earlier * kept + generations as f64, time: before.mul_f64(kept) + time };
+    }
+
+    /// Whether the next trial has been paid for.
+    pub fn is_due(&self) -> bool {
+        self.allowance.covers(self.overhead + self.length)
+    }
+
+    /// Moves the world if a rival wins. Steps are at most `limit` long. Only a cancellation is an error: an engine that
+    /// cannot take the world has lost.
+    pub fn hold(&mut self, list: &mut EngineList, rivals: &[usize], limit: u64, watch: Watch) -> Result<(), Cancelled> {
+        let Some(&rival) = rivals.get(self.held % rivals.len().max(1)) else { return Ok(()) };
+        let started = Instant::now();
+        let outcome = self.try_rival(list, rival, limit, &|_| watch(0.0));
+        self.allowance.spend(started.elapsed());
+        match outcome {
+            Ok(Outcome::PutOff) => return Ok(()),
+            Ok(Outcome::Won) => (self.length, self.latest) = (SHORTEST_TRIAL, Timing::default()),
+            Ok(Outcome::Lost) | Err(_) => {
+                list.empty(rival);
+                self.length = (2 * self.length).min(if self.is_in_view { MOST_SAVED_IN_VIEW } else { Duration::MAX });
+            }
+        }
+        self.held += 1;
+        self.overhead = Duration::ZERO;
+        if outcome.is_err_and(|error| error.is::<Cancelled>()) { Err(Cancelled) } else { Ok(()) }
+    }
+
+    fn try_rival(&mut self, list: &mut EngineList, rival: usize, limit: u64, watch: Watch) -> Result<Outcome> {
+        let (info, count) = (list.engine.info(), list.engine.count(None, watch)?);
+        let abilities = list.listed[rival].abilities;
+        let Some(loading) = count.bounds.and_then(|bounds| (abilities.loading_time)(count.population, bounds)) else {
+            return Ok(Outcome::Lost);
+        };
+        // The cells are loaded twice if the trial is won.
+        self.overhead = 2 * loading + if list.is_made(rival) { Duration::ZERO } else { abilities.start_up };
+        if !self.is_due() {
+            return Ok(Outcome::PutOff);
+        }
+
+        let cells = list.engine.tree(None, watch)?.into();
+        let load = |engine: &mut dyn Engine| engine.reset(info, Contents::Cells(&cells, Point::default()), watch);
+        let challenger = list.get(rival)?;
+        load(challenger)?;
+        challenger.gpu().map_or(Ok(()), |gpu| gpu.warm_up(limit, watch))?;
+        let time = if self.is_in_view { self.length.min(LONGEST_TRIAL_IN_VIEW) } else { self.length };
+        let to_beat = MARGIN * self.latest.rate();
+        match within(time, watch, |watch| outruns(challenger, to_beat, limit, watch))? {
+            Some(Outcome::Won) => list.enter(rival, load).map(|()| Outcome::Won),
+            _ => Ok(Outcome::Lost),
+        }
+    }
+}
+
+/// Takes ever longer steps until one is faster than `rate`, or it is plain that none will be.
+fn outruns(engine: &mut dyn Engine, rate: f64, limit: u64, watch: Watch) -> Result<Outcome> {
+    let (longest, is_gpu) = (1 << limit.ilog2(), engine.gpu().is_some());
+    let (mut length, mut rounds_at_longest) = (longest.min(16), 0);
+    while rounds_at_longest < 8 {
+        watch(0.0)?;
+        let started = Instant::now();
+        let generations = engine.step(length, watch)?.generations;
+        <dyn Inspect>::finish(engine)?;
+        if (Timing { generations: generations as f64, time: started.elapsed() }).rate() > rate {
+            return Ok(Outcome::Won);
+        }
+        // The GPU gains nothing from steps that are longer than its slice of time.
+        if length == longest || (is_gpu && generations < length) {
+            rounds_at_longest += 1;
+        } else {
+            length *= 2;
+        }
+    }
+    Ok(Outcome::Lost)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::auto::list::Listed;
+    use crate::engine::{EngineKind, HashLife, TextureEngine, Tuning, WorldInfo};
+    use crate::gpu::testing::gpu;
+    use crate::life::{Edges, Grid, Rule};
+    use crate::support::UNWATCHED;
+
+    #[test]
+    fn a_trial_waits_until_it_is_paid_for_and_only_a_faster_engine_takes_over() {
+        let texture = Listed::on_demand(TextureEngine::ABILITIES, || TextureEngine::new(gpu(), Tuning::default()));
+        let mut list = EngineList::new((HashLife::ABILITIES, Box::new(HashLife::new(1 << 26))), vec![texture]);
+        let grid = Grid { size: "64".parse().unwrap(), edges: Edges::Open };
+        let cells = crate::life::testing::picture(".oo oo. .o.").into();
+        let info = WorldInfo { grid, rule: Rule::life(), generation: 0 };
+        list.engine.reset(info, Contents::Cells(&cells, Point::default()), UNWATCHED).unwrap();
+        let before = list.engine.tree(None, UNWATCHED).unwrap();
+
+        // The times are made up, so that the outcome does not depend on this machine.
+        let mut trials = EngineTrials::new(false);
+        let mut after = |generations, seconds| {
+            trials.note_step(generations, Duration::from_secs_f64(seconds));
+            let rivals = [1 - list.active()];
+            if trials.is_due() {
+                trials.hold(&mut list, &rivals, 64, UNWATCHED).unwrap();
+            }
+            assert_eq!(list.engine.tree(None, UNWATCHED).unwrap(), before);
+            (list.engine.details().engine, trials.held == 0)
+        };
+        assert_eq!(after(0, 0.4), (EngineKind::HashLife, true));
+        assert_eq!(after(1 << 60, 1e4), (EngineKind::HashLife, false));
+        // Each lost trial gives the next more time, so that even a loaded machine gets there.
+        assert!((0..8).any(|_| after(0, 1e4).0 == EngineKind::Gpu));
+        assert!((0..8).any(|_| after(0, 1e4).0 == EngineKind::HashLife));
+    }
+}

@@ -1,0 +1,55 @@
+//! Chooses the shader module that works out which cells live, and writes circuits as WGSL.
+
+use crate::engine::shape::GateForm;
+use crate::gpu::Linker;
+use crate::life::{Circuit, Counts, Gate, Rule, Wire, count_circuit, square_circuit};
+
+/// Adds `host/rule`, and all that it needs, for a rule that has transitions.
+pub(crate) fn with_rule_logic(linker: Linker, rule: Rule, gate_form: GateForm) -> Linker {
+    let shown = |generation: u32| rule.shown_transitions(generation.into()).expect("the rule has transitions");
+    let phases: Vec<_> = (0..rule.time_period()).map(shown).collect();
+    let (module, circuits) = match phases.iter().map(|phase| phase.counts()).collect::<Option<Vec<_>>>().as_deref() {
+        Some([Counts::LIFE]) if gate_form == GateForm::TwoInput => ("step/life_two_input", Vec::new()),
+        Some([Counts::LIFE]) => ("step/life", Vec::new()),
+        Some(counts) => ("step/totalistic", counts.iter().copied().map(count_circuit).collect()),
+        None => ("step/map", phases.into_iter().map(square_circuit).collect()),
+    };
+    linker.with_module("host/rule", format!("#import {module}")).with_module("host/lives", lives_function(&circuits))
+}
+
+/// The function `lives`, from the circuit of even generations, and that of odd ones if it differs.
+fn lives_function(circuits: &[Circuit]) -> String {
+    let Some((even, odd)) = circuits.split_first() else { return String::new() };
+    let inputs: Vec<String> = (0..even.inputs).map(|input| format!("in{input}")).collect();
+    let parameters: String = inputs.iter().map(|name| format!("{name}: Word, ")).collect();
+    let body = |circuit: &Circuit| function_body(circuit, &inputs, "Word");
+    let branch = odd.first().map(|odd| format!("    if is_odd {{\n{}    }}\n", body(odd))).unwrap_or_default();
+    format!("#import host/word\nfn lives({parameters}is_odd: bool) -> Word {{\n{branch}{}}}\n", body(even))
+}
+
+/// Straight-line code that returns a circuit's outputs as one value of the type `result`.
+pub(super) fn function_body(circuit: &Circuit, inputs: &[String], result: &str) -> String {
+    let name = |wire: Wire| {
+        let sign = if wire.is_negated { "~" } else { "" };
+        match wire.value.checked_sub(1) {
+            None => format!("{sign}Word(0u)"),
+            Some(input) if input < circuit.inputs => format!("{sign}{}", inputs[input]),
+            Some(later) => format!("{sign}gate{}", later - circuit.inputs),
+        }
+    };
+    let expression = |&Gate { chooser, if_clear, if_set }: &Gate| match (if_clear, if_set) {
+        (Wire::FALSE, _) => format!("{} & {}", name(chooser), name(if_set)),
+        (Wire::TRUE, _) => format!("{} | {}", name(!chooser), name(if_set)),
+        (_, Wire::FALSE) => format!("{} & {}", name(!chooser), name(if_clear)),
+        (_, Wire::TRUE) => format!("{} | {}", name(chooser), name(if_clear)),
+        _ if if_set == !if_clear => format!("{} ^ {}", name(chooser), name(if_clear)),
+        _ => format!("({} & {}) | ({} & {})", name(chooser), name(if_set), name(!chooser), name(if_clear)),
+    };
+    let gates = circuit
+        .gates
+        .iter()
+        .enumerate()
+        .map(|(number, gate)| format!("    let gate{number} = {};\n", expression(gate)));
+    let outputs: Vec<String> = circuit.outputs.iter().copied().map(name).collect();
+    format!("{}    return {result}({});\n", gates.collect::<String>(), outputs.join(", "))
+}

@@ -1,0 +1,40 @@
+//! What the window sets, as against what it asks for.
+
+use super::clock::Speed;
+use crate::engine::EngineChoice;
+use crate::life::{Point, Rect};
+use crate::view::Camera;
+use crate::world::DEFAULT_KEYFRAME_BUDGET;
+
+/// How the world is run and looked at. It takes effect without waiting in turn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Options {
+    pub speed: Speed,
+    /// Holds a running world at its generation, while the user chooses a name to save that under.
+    pub is_suspended: bool,
+    pub shows_activity: bool,
+    pub pauses_when_settled: bool,
+    pub keyframe_budget: u64,
+    pub engine: EngineChoice,
+    /// The cell whose state, and the rectangle whose population, are wanted in the status.
+    pub pointed_at: Option<Point>,
+    pub selection: Option<Rect>,
+    /// For the journal's bookmark.
+    pub camera: Option<Camera>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            speed: Speed::default(),
+            is_suspended: false,
+            shows_activity: false,
+            pauses_when_settled: false,
+            keyframe_budget: DEFAULT_KEYFRAME_BUDGET,
+            engine: EngineChoice::Auto,
+            pointed_at: None,
+            selection: None,
+            camera: None,
+        }
+    }
+}

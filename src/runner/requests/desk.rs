@@ -1,0 +1,22 @@
+//! All that a request can work on.
+
+use std::sync::Arc;
+
+use crate::analysis::HotSpotTour;
+use crate::gpu::Gpu;
+use crate::journal::Session;
+use crate::runner::edits::Brush;
+use crate::runner::event::Event;
+use crate::runner::files::Files;
+use crate::runner::monitor::Monitor;
+
+pub(in crate::runner) struct Desk {
+    pub session: Session,
+    pub gpu: Arc<Gpu>,
+    /// They go out with the next status.
+    pub events: Vec<Event>,
+    pub monitor: Monitor,
+    pub files: Files,
+    pub brush: Brush,
+    pub tour: HotSpotTour,
+}

@@ -1,0 +1,70 @@
+//! The requests that change the world, and leave it running.
+
+use anyhow::Result;
+
+use super::asked::{Asked, Effect};
+use super::desk::Desk;
+use crate::life::{Rect, Soup};
+use crate::runner::edits::{Line, apply_change, copy_cells};
+use crate::runner::event::Event;
+use crate::runner::placing::{Placing, advance_selection, restart};
+use crate::support::{Watch, interruptibly};
+use crate::world::Change;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum EditRequest {
+    Apply(Change),
+    Draw(Line),
+    Cut(Rect),
+    Place(Placing),
+    /// Takes the cells of a rectangle one generation on, by themselves.
+    AdvanceSelection(Rect),
+    /// Starts a new run from the present cells, at generation 0.
+    Restart,
+    /// A notation, or the name of a rule file.
+    UseRule(String),
+}
+
+impl EditRequest {
+    pub(super) fn asked(&self) -> Asked {
+        let work = |label: &str| Asked::new(label, Effect::KeepsWork);
+        match self {
+            Self::Apply(Change::Soup { .. }) => Asked::new("seeding", Effect::Other),
+            Self::Apply(Change::Load(_)) => Asked::new("opening a pattern", Effect::Other),
+            Self::UseRule(_) => Asked::new("changing the rule", Effect::Other),
+            Self::Apply(Change::SetRule(_)) => work("changing the rule"),
+            Self::Apply(Change::SetGrid(_)) => work("changing the grid"),
+            Self::Apply(Change::Fill { soup: Soup::EMPTY, .. } | Change::ClearOutside(_)) => work("clearing"),
+            Self::Apply(Change::Fill { .. }) => work("filling"),
+            Self::Apply(Change::Move { rect, .. }) => Asked { moved_from: Some(*rect), ..work("moving the selection") },
+            Self::Apply(Change::Paste { .. }) => work("pasting"),
+            Self::Place(placing) => Asked { moved_from: placing.lifted_from, ..work("pasting") },
+            Self::Apply(Change::Paint { .. }) | Self::Draw(_) => work("drawing"),
+            Self::Cut(_) => work("cutting"),
+            Self::AdvanceSelection(_) => work("advancing the selection"),
+            Self::Restart => work("making this generation 0"),
+        }
+    }
+
+    pub(super) fn carry_out(self, desk: &mut Desk, watch: Watch) -> Result<()> {
+        let (world, events) = (&mut desk.session.world, &mut desk.events);
+        let change = match self {
+            Self::Draw(line) => return desk.brush.draw(world, &line),
+            Self::AdvanceSelection(rect) => {
+                return advance_selection(world, rect, watch).map(|rect| events.push(Event::Selected(rect)));
+            }
+            Self::Apply(change) => change,
+            Self::Cut(rect) => {
+                events.push(copy_cells(world, rect, watch)?);
+                Change::clear(rect)
+            }
+            Self::Place(placing) => placing.change(world.cells(), watch)?,
+            Self::Restart => restart(world, watch)?,
+            Self::UseRule(text) => {
+                let rules = desk.files.reading.rules.clone();
+                Change::SetRule(interruptibly(watch, move || rules.find(&text))??)
+            }
+        };
+        apply_change(world, change, events, watch)
+    }
+}

@@ -1,0 +1,97 @@
+//! The requests that change nothing, and are answered by events.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::asked::{Asked, Effect};
+use super::desk::Desk;
+use crate::analysis::{identify_at, identify_within, start_following, take_census, verify};
+use crate::formats::read_clipboard;
+use crate::life::{Point, Rect};
+use crate::runner::edits::{copy_cells, float};
+use crate::runner::event::Event;
+use crate::runner::probe::state_at;
+use crate::support::{Watch, interruptibly};
+use crate::world::{World, selection};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Query {
+    Copy(Rect),
+    /// Reads the text of a pattern, to be placed by hand.
+    Float(String),
+    /// Reads a cell's state, to draw with.
+    Pick(Point),
+    /// Reads the cells of a rectangle, to be moved by hand.
+    Lift(Rect),
+    ShrinkSelection(Rect),
+    /// The next active spot that is not near this cell.
+    NextHotSpot(Point),
+    Identify(Target),
+    /// Of a rectangle, or of the whole world.
+    Census(Option<Rect>),
+    /// Tracks whatever is in a rectangle now.
+    Follow(Option<Rect>),
+    Verify,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Target {
+    Near { cell: Point, reach: u32 },
+    Within(Rect),
+}
+
+impl Query {
+    pub(super) fn asked(&self) -> Asked {
+        match self {
+            Self::Copy(_) => Asked::new("copying", Effect::Looks),
+            Self::Pick(_) | Self::Lift(_) | Self::ShrinkSelection(_) => Asked::new("reading the cells", Effect::Looks),
+            Self::Identify(_) => Asked::new("identifying", Effect::Looks),
+            Self::Census(_) => Asked::new("counting the objects", Effect::Looks),
+            Self::Follow(Some(_)) => Asked::new("following", Effect::Looks),
+            Self::Follow(None) => Asked::new("following", Effect::Other),
+            Self::Float(_) => Asked::new("pasting", Effect::Other),
+            Self::NextHotSpot(_) => Asked::new("looking for activity", Effect::Other),
+            Self::Verify => Asked::new("checking the cells", Effect::Other),
+        }
+    }
+
+    pub(super) fn carry_out(self, desk: &mut Desk, watch: Watch) -> Result<()> {
+        let (world, events) = (&mut desk.session.world, &mut desk.events);
+        match self {
+            Self::Copy(rect) => events.push(copy_cells(world, rect, watch)?),
+            Self::Float(text) => {
+                let (rule, reading) = (world.info().rule, desk.files.reading_for(world));
+                float(interruptibly(watch, move || read_clipboard(&text, &reading))??, rule, events)?
+            }
+            Self::Pick(cell) => events.push(Event::Picked(state_at(world, cell)?)),
+            Self::Lift(rect) => events.push(Event::Lifted(rect, selection(world.cells(), rect, watch)?)),
+            Self::ShrinkSelection(rect) => {
+                let bounds = world.cells().count(Some(rect), watch)?.bounds;
+                events.push(Event::Selected(bounds.context("the selection has no cells")?));
+            }
+            Self::NextHotSpot(here) => events.extend(match desk.tour.next(world.cells(), here, watch)? {
+                Some((cell, true)) => {
+                    vec![Event::HotSpot(cell), identify(world, Target::Near { cell, reach: 4 }, watch)?]
+                }
+                Some((cell, false)) => vec![Event::HotSpot(cell), Event::Identified(None)],
+                None => vec![Event::Note("Nothing is active: all is still, or has a short period.".to_owned())],
+            }),
+            Self::Identify(target) => events.push(identify(world, target, watch)?),
+            Self::Census(within) => events.push(Event::Counted(Arc::new(take_census(world.cells(), within, watch)?))),
+            Self::Follow(rect) => {
+                desk.monitor.followed = rect.map(|rect| start_following(world.cells(), rect, watch)).transpose()?
+            }
+            Self::Verify => events.push(Event::Verified(verify(world, watch)?)),
+        }
+        Ok(())
+    }
+}
+
+fn identify(world: &mut World, target: Target, watch: Watch) -> Result<Event> {
+    let sighting = match target {
+        Target::Near { cell, reach } => identify_at(world.cells(), cell, reach, watch)?,
+        Target::Within(rect) => identify_within(world.cells(), rect, watch)?,
+    };
+    Ok(Event::Identified(sighting.map(Box::new)))
+}

@@ -1,0 +1,78 @@
+//! A request of any group.
+
+use anyhow::Result;
+
+use super::asked::Asked;
+use super::desk::Desk;
+use super::edit::EditRequest;
+use super::file::FileRequest;
+use super::query::Query;
+use super::time::TimeRequest;
+use crate::support::Watch;
+use crate::world::{Change, Command};
+
+/// Work that is done in turn. `Inbox` has the rule for those that wait.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Request {
+    Edit(EditRequest),
+    File(FileRequest),
+    Query(Query),
+    Time(TimeRequest),
+}
+
+impl Request {
+    pub(in crate::runner) fn asked(&self) -> Asked {
+        match self {
+            Self::Edit(edit) => edit.asked(),
+            Self::File(file) => file.asked(),
+            Self::Query(query) => query.asked(),
+            Self::Time(time) => time.asked(),
+        }
+    }
+
+    pub(in crate::runner) fn carry_out(self, desk: &mut Desk, watch: Watch) -> Result<()> {
+        match self {
+            Self::Edit(edit) => edit.carry_out(desk, watch),
+            Self::File(file) => file.carry_out(desk, watch),
+            Self::Query(query) => query.carry_out(desk, watch),
+            Self::Time(time) => time.carry_out(desk, watch),
+        }
+    }
+
+    pub(in crate::runner) fn is_seek(&self) -> bool {
+        matches!(self, Self::Time(TimeRequest::Go(Command::Seek(_))))
+    }
+
+    pub(in crate::runner) fn is_line(&self) -> bool {
+        matches!(self, Self::Edit(EditRequest::Draw(_)))
+    }
+
+    /// Takes in the request that follows it, if the two are as good as one, and otherwise gives that back.
+    pub fn absorb(&mut self, next: Self) -> Option<Self> {
+        match (self, next) {
+            (Self::Edit(EditRequest::Draw(line)), Self::Edit(EditRequest::Draw(more))) if line.drag == more.drag => {
+                line.strokes.extend(more.strokes)
+            }
+            // While the scrubber is dragged, only the latest seek matters.
+            (earlier, next) if earlier.is_seek() && next.is_seek() => *earlier = next,
+            (_, next) => return Some(next),
+        }
+        None
+    }
+}
+
+/// A change leaves the world running; any other command pauses it.
+impl From<Command> for Request {
+    fn from(command: Command) -> Self {
+        match command {
+            Command::Change(change) => change.into(),
+            command => Self::Time(TimeRequest::Go(command)),
+        }
+    }
+}
+
+impl From<Change> for Request {
+    fn from(change: Change) -> Self {
+        Self::Edit(EditRequest::Apply(change))
+    }
+}
