@@ -20,24 +20,29 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        include:
+          # A program needs at least the glibc that it was built with, so it is built with an old one.
+          - { os: ubuntu-latest, container: "rust:1.95-bullseye" }
+          - { os: macos-latest }
+          - { os: windows-latest }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal --no-self-update
-      - name: Install a software GPU
-        if: runner.os == 'Linux'
-        run: source scripts/packages.sh && need_packages "${RUN_PACKAGES[@]}"
       - run: cargo build --release --locked
       - name: Test the engines
         if: runner.os != 'Linux'
-        run: "cargo test --locked --lib -- engine:: world::"
-      - run: target/release/torus-life bench --size 1024 --seconds 1
+        run: |
+          cargo test --locked --lib -- engine:: world::
+          target/release/torus-life bench --size 1024 --seconds 1
+        env:
+          TORUS_LIFE_NO_SUBGROUPS: "1"
       - name: Pack the archive
         run: |
           name=torus-life-$RUNNER_OS-$RUNNER_ARCH
           mkdir "$name" archive
-          cp -R README.md LICENSE-* docs "$name"
+          cp -R README.md CHANGELOG.md LICENSE-* docs "$name"
           if [ "$RUNNER_OS" = Windows ]; then
             cp target/release/torus-life.exe "$name"
             7z a "archive/$name.zip" "$name"
