@@ -40,6 +40,7 @@ pub(crate) struct Pacer<Work> {
     rates: HashMap<Work, f64>,
     /// The progress a second of the latest submissions of each kind.
     speeds: HashMap<Work, VecDeque<f64>>,
+    overruns: HashMap<Work, Overruns>,
     unfinished: VecDeque<Unfinished<Work>>,
     last_finish: Instant,
 }
@@ -52,6 +53,7 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
             first_rate,
             rates: HashMap::new(),
             speeds: HashMap::new(),
+            overruns: HashMap::new(),
             unfinished: VecDeque::new(),
             last_finish: Instant::now(),
         }
@@ -59,6 +61,7 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
 
     pub fn forget_rates(&mut self, is_outdated: impl Fn(Work) -> bool) {
         self.rates.retain(|&work, _| !is_outdated(work));
+        self.overruns.retain(|&work, _| !is_outdated(work));
         self.forget_speeds(is_outdated);
     }
 
@@ -75,6 +78,12 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
     /// How many units one submission should take on.
     pub fn budget(&self, work: Work) -> u64 {
         (self.rate(work) * self.slice.as_secs_f64()) as u64 + 1
+    }
+
+    /// Whether smaller submissions have turned out to be no quicker. One lasts at least as long as a single invocation,
+    /// so a slow kernel overruns its slice at any size.
+    pub fn shrinks_in_vain(&self, work: Work) -> bool {
+        self.overruns.get(&work).is_some_and(|overruns| overruns.are_incurable())
     }
 
     /// Submits, and waits until there is room for the next submission.
@@ -115,6 +124,9 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
             let seconds = (self.last_finish - started).as_secs_f64();
             let (is_full, slices) = (units * 2 > self.budget(work), seconds / self.slice.as_secs_f64());
             self.rates.insert(work, revised(self.rate(work), units as f64 / seconds, is_full, slices));
+            if is_full {
+                self.overruns.entry(work).or_default().note(slices);
+            }
             // One that had ended before anybody looked says nothing of its length.
             if progress > 0.0 && was_running {
                 let speeds = self.speeds.entry(work).or_default();
@@ -123,6 +135,36 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
             }
         }
         self.gpu.check()
+    }
+}
+
+/// The submissions in a row that took longer than a slice, while the budget fell with each.
+#[derive(Clone, Copy, Default)]
+struct Overruns {
+    /// In slices.
+    quickest: Option<f64>,
+    since_the_quickest: u32,
+}
+
+impl Overruns {
+    /// By then the budget has fallen to less than half.
+    const MOST: u32 = 8;
+
+    fn are_incurable(self) -> bool {
+        self.since_the_quickest >= Self::MOST
+    }
+
+    fn note(&mut self, slices: f64) {
+        if self.are_incurable() {
+            return;
+        }
+        if slices <= 1.0 {
+            *self = Self::default();
+        } else if self.quickest.is_none_or(|quickest| slices < 0.9 * quickest) {
+            *self = Self { quickest: Some(slices), since_the_quickest: 0 };
+        } else {
+            self.since_the_quickest += 1;
+        }
     }
 }
 
@@ -147,5 +189,20 @@ mod tests {
         assert_eq!(revised(100.0, 1.0, true, 100.0), 50.0);
         assert_eq!([after(150.0, false), after(f64::INFINITY, true)], [150.0, 200.0]);
         assert_eq!([after(95.0, true), after(1.0, true), after(1.0, false)], [95.0, 90.0, 100.0]);
+    }
+
+    #[test]
+    fn shrinking_is_given_up_only_where_it_makes_nothing_quicker() {
+        let is_given_up = |slices_for: fn(f64) -> f64| {
+            let (mut budget, mut overruns) = (100.0, Overruns::default());
+            for _ in 0..200 {
+                let slices = slices_for(budget);
+                overruns.note(slices);
+                budget = revised(budget, budget / slices, true, slices);
+            }
+            overruns.are_incurable()
+        };
+        assert!(is_given_up(|_| 1.2) && is_given_up(|budget| budget.max(3.0)));
+        assert!(!is_given_up(|budget| budget));
     }
 }

@@ -67,10 +67,10 @@ impl Dispatcher {
         self.band_cells.unwrap_or_else(|| self.pacer.budget(work))
     }
 
-    /// The same for work that is cut into bands, of which the whole has so many invocations and that `cost`. However
-    /// slow a kernel is, a band is never too small to fill a GPU.
+    /// The same for work that is cut into bands, of which the whole has so many invocations and that `cost`. Where smaller
+    /// bands are no quicker, they are kept large enough to fill a GPU.
     pub fn budget_within(&self, work: Work, cost: u64, invocations: u64) -> u64 {
-        let is_floored = !self.gpu.is_software() && self.band_cells.is_none();
+        let is_floored = self.pacer.shrinks_in_vain(work) && !self.gpu.is_software() && self.band_cells.is_none();
         let least = if is_floored { cost.div_ceil((invocations / FEWEST_INVOCATIONS).max(1)) } else { 0 };
         self.budget(work).max(least)
     }
@@ -157,8 +157,15 @@ mod tests {
     fn however_slow_a_kernel_is_its_bands_fill_a_card() {
         let mut gpu = own_gpu();
         Arc::get_mut(&mut gpu).unwrap().hardware = Hardware::typical(Make::Amd);
-        let (cost, bands) = (1 << 50, 64);
-        let budget = Dispatcher::new(gpu, None).unwrap().budget_within(Work::Larger, cost, bands * FEWEST_INVOCATIONS);
-        assert_eq!(budget, cost / bands);
+        let (mut dispatcher, cost, bands) = (Dispatcher::new(gpu.clone(), None).unwrap(), 1 << 50, 64);
+        let budget = |dispatcher: &Dispatcher| dispatcher.budget_within(Work::Larger, cost, bands * FEWEST_INVOCATIONS);
+        assert!(budget(&dispatcher) < cost / bands);
+        // No submission fits this slice.
+        dispatcher.pacer.slice = Duration::from_nanos(1);
+        for _ in 0..500 {
+            let (encoder, units) = (gpu.encoder("test"), budget(&dispatcher));
+            dispatcher.pacer.submit(Submission { encoder, work: Work::Larger, units, progress: 0.0 }).unwrap();
+        }
+        assert_eq!(budget(&dispatcher), cost / bands);
     }
 }
