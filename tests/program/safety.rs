@@ -1,6 +1,5 @@
 //! Signals, clashing paths and closed pipes lose no work.
 
-use std::io::Read;
 use std::process::Stdio;
 
 use crate::{Process, Sandbox, cells_of, signal, wait_for};
@@ -125,7 +124,6 @@ fn tuning_that_is_stopped_prints_what_it_has_found() {
     let has_a_timing = |records: serde_json::Map<_, _>| records.values().any(|record| record["beaten"][0].is_object());
     wait_for("a timing", || records().is_some_and(has_a_timing));
     signal(&bench.0, "-INT");
-    let mut printed = String::new();
-    bench.0.stdout.take().unwrap().read_to_string(&mut printed).unwrap();
+    let printed = String::from_utf8(bench.output().stdout).unwrap();
     assert!(printed.starts_with("Candidates") && printed.lines().count() > 1, "{printed}");
 }

@@ -93,7 +93,8 @@ impl Flight {
         if conditions != self.conditions || (self.under_way.is_some() && !status.pace.is_running) {
             return Progress::Disturbed;
         }
-        let (rect, now) = (status.storage.extent.rect(), status.time.timeline.now);
+        let (rect, now) =
+            (status.storage.extent.rect().shifted(status.storage.area.middle()), status.time.timeline.now);
         if !status.pace.is_running {
             return Progress::At(camera_at(0.0, rect, conditions.view));
         }
