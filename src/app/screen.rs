@@ -87,6 +87,7 @@ impl Screen {
             self.renderer.forget();
         }
 
+        self.gpu.check()?;
         let mut encoder = self.gpu.encoder("frame");
         let uploads = self.painter.update_buffers(device, queue, &mut encoder, &meshes, &screen);
         let submission = slot.draw(|frame| -> Result<_> {

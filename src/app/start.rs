@@ -154,7 +154,7 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
     let monitor = event_loop.primary_monitor().or(event_loop.available_monitors().next()).filter(|_| !is_wayland);
     let window =
         Arc::new(event_loop.create_window(attributes(&settings.values, monitor)).context("cannot open a window")?);
-    let (display, engine) = Display::open(&window, &choice, engines)?;
+    let (mut display, engine) = Display::open(&window, &choice, engines)?;
 
     let mut earlier = places.as_ref().map(|places| places.journals.tidy()).unwrap_or_default();
     let last = settings.values.last_journal.as_ref().map(PathBuf::from);
@@ -198,8 +198,19 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
 
     let is_running = !is_paused && matches!(opening, Opening::New(..));
     let mut session = Session::new(engine);
-    for note in session.open(opening, UNWATCHED)? {
-        overlay.hear(Event::Note(note));
+    if let Opening::New(first, store) = &mut opening {
+        // This ends, as an adapter whose devices keep failing is given up.
+        while let Err(error) = session.begin(first, store, UNWATCHED) {
+            let Err(fault) = display.surface.gpu.check() else { return Err(error) };
+            log::warn!("{fault}; starting it again");
+            // A window can have only one surface at a time.
+            drop(display);
+            let engine;
+            (display, engine) = Display::open(&window, &choice, engines)?;
+            session.world.replace_engine(engine);
+        }
+    } else {
+        session.open(opening, UNWATCHED)?.into_iter().for_each(|note| overlay.hear(Event::Note(note)));
     }
     let config = AppConfig { window, proxy, choice, engines, shaders, input, reading, settings };
     let mut app = App::new(config, display, overlay, session, is_running);

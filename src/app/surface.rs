@@ -1,9 +1,10 @@
 //! The window's surface, and all that can go wrong with getting a frame from it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use wgpu::{CurrentSurfaceTexture, PresentMode};
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
@@ -50,12 +51,13 @@ impl Surface {
         let mut opened =
             Self { has_mailbox, gpu, instance, window, surface, wanted, configured: None, next_due: None, refusals: 0 };
         // Only a swapchain shows that an adapter can really draw here.
-        opened.configure(true).map_err(|error| opened.give_up(&error))?;
+        opened.configure(true).map_err(|_| opened.give_up())?;
         Ok(opened)
     }
 
-    fn give_up(&self, error: &anyhow::Error) -> anyhow::Error {
-        self.gpu.fail(&format!("the GPU cannot draw to the window: {error:#}"))
+    /// wgpu's own error says no more than "invalid surface".
+    fn give_up(&self) -> anyhow::Error {
+        self.gpu.fail("the GPU cannot draw to the window")
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
@@ -104,10 +106,10 @@ impl Surface {
         // Counting from when the last was due keeps a timer that is late from lowering the rate.
         self.next_due =
             self.refresh_period().filter(|_| vsync).map(|period| (self.next_due.unwrap_or(now) + period).max(now));
-        if let Err(error) = self.configure(vsync) {
+        if self.configure(vsync).is_err() {
             self.lose();
             self.refusals += 1;
-            return if self.refusals < MOST_REFUSALS { Ok(None) } else { Err(self.give_up(&error)) };
+            return if self.refusals < MOST_REFUSALS { Ok(None) } else { Err(self.give_up()) };
         }
         self.refusals = 0;
         match self.surface.as_ref().expect("it is configured").get_current_texture() {
@@ -119,14 +121,36 @@ impl Surface {
             CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => {}
             CurrentSurfaceTexture::Outdated => self.configured = None,
             CurrentSurfaceTexture::Lost => self.lose(),
-            CurrentSurfaceTexture::Validation => return Err(self.give_up(&anyhow!("its surface cannot be used"))),
+            CurrentSurfaceTexture::Validation => return Err(self.give_up()),
         }
         Ok(None)
+    }
+
+    /// Shows a frame, unless the device has failed since it was acquired.
+    pub fn present(&self, frame: wgpu::SurfaceTexture) {
+        if self.gpu.check().is_ok() {
+            return self.gpu.queue.present(frame);
+        }
+        // On a lost device, wgpu lets go of a frame only if it is dropped while unwinding. Until then, dropping the
+        // surface panics.
+        catch_unwind(AssertUnwindSafe(|| {
+            let _dropped_while_unwinding = frame;
+            resume_unwind(Box::new(()))
+        }))
+        .ok();
     }
 
     fn lose(&mut self) {
         // Dropping a swapchain waits for an idle GPU too.
         self.gpu.without_submissions(|| self.surface = None);
         self.configured = None;
+    }
+}
+
+impl Drop for Surface {
+    /// The device may have been lost just as a frame was presented.
+    fn drop(&mut self) {
+        let surface = self.surface.take();
+        catch_unwind(AssertUnwindSafe(|| drop(surface))).ok();
     }
 }

@@ -307,17 +307,20 @@ impl App {
         let on_orders = |orders: Vec<Order>| orders.into_iter().for_each(|order| controls.carry_out(order));
         let drawn = self.screen.draw(input, &mut self.overlay, &status, &self.runner.slot, &target, on_orders);
         // A picture that finds no memory is tried again once keyframes have given way.
-        if drawn.is_err() && !self.has_lost_its_device() && self.overlay.give_up_keyframes(&status) {
-            self.surface.gpu.queue.present(frame);
-            self.next_frame = Some(Instant::now() + RETRY);
-            return Ok(());
-        }
-        let drawn = drawn?;
+        let drawn = match drawn {
+            Ok(drawn) => drawn,
+            Err(error) => {
+                self.surface.present(frame);
+                self.next_frame = Some(Instant::now() + RETRY);
+                let may_try_again = !self.has_lost_its_device() && self.overlay.give_up_keyframes(&status);
+                return if may_try_again { Ok(()) } else { Err(error) };
+            }
+        };
         // On Wayland this ties frames to the display.
         if self.overlay.vsync() {
             window.pre_present_notify();
         }
-        self.surface.gpu.queue.present(frame);
+        self.surface.present(frame);
         self.overlay.presented(Instant::now(), status.time.timeline.now);
 
         self.input.handle_platform_output(&window, drawn.platform_output);

@@ -45,8 +45,7 @@ impl Gpu {
             let name = adapter.get_info().name;
             match Self::open_on(adapter, choice, surface) {
                 Ok(gpu) => {
-                    let passed_over =
-                        first_refusal.map(|refusal| format!("{refusal}, so {name} is used, on {}", gpu.info.backend));
+                    let passed_over = first_refusal.map(|refusal| format!("{refusal}, so {name} is used"));
                     passed_over.iter().for_each(|sentence| log::warn!("{sentence}"));
                     return Ok(Arc::new(Self { passed_over, ..gpu }));
                 }

@@ -42,13 +42,8 @@ impl Session {
             bail!("this world cannot be left while it is not safe: {trouble}");
         }
         let mut notes = Vec::new();
-        self.journal = match opening {
-            Opening::New(first, store) => {
-                self.world.begin(first.clone(), watch)?;
-                self.schedule = Schedule::after(None, &self.world);
-                let journal = store.map(|store| Journal::start(store, None, self.health.clone()));
-                journal.inspect(|journal| journal.send(Entry::Command(first.into(), self.world.generation())))
-            }
+        match opening {
+            Opening::New(first, mut store) => self.begin(&first, &mut store, watch)?,
             Opening::Resume(Stored { store, history, .. }) => {
                 let restored = self.restore(Some(history), Some(&store), watch);
                 if restored.with_context(|| format!("cannot resume {}", store.path().display()))?.passed_over_damage {
@@ -57,11 +52,26 @@ impl Session {
                             .to_owned(),
                     );
                 }
-                Some(Journal::start(store, Some(self.world.history().timeline().now), self.health.clone()))
+                let now = self.world.history().timeline().now;
+                self.keep_in(Some(Journal::start(store, Some(now), self.health.clone())));
             }
-        };
-        self.world.set_listener(self.journal.as_ref().map(Journal::listener));
+        }
         Ok(notes)
+    }
+
+    /// Opens a new world. The store is taken only once that has worked, so that the caller can try again.
+    pub fn begin(&mut self, first: &Change, store: &mut Option<Store>, watch: Watch) -> Result<()> {
+        self.world.begin(first.clone(), watch)?;
+        self.schedule = Schedule::after(None, &self.world);
+        let journal = store.take().map(|store| Journal::start(store, None, self.health.clone()));
+        journal.iter().for_each(|journal| journal.send(Entry::Command(first.clone().into(), self.world.generation())));
+        self.keep_in(journal);
+        Ok(())
+    }
+
+    fn keep_in(&mut self, journal: Option<Journal>) {
+        self.journal = journal;
+        self.world.set_listener(self.journal.as_ref().map(Journal::listener));
     }
 
     /// Gives a world whose engine was replaced its cells again, and leaves it as `open` does.
