@@ -111,7 +111,12 @@ impl Delivery {
                 Err(unsaved) => failure = format!("{unsaved:#}"),
             }
         }
-        anyhow!("{error}; {failure}")
+        // A device that has failed gives the same reason for both.
+        if error.contains(&failure) {
+            anyhow!("{error}; nothing could be saved")
+        } else {
+            anyhow!("{error}; {failure}")
+        }
     }
 
     pub fn deliver(&self, run: &mut Headless, stepping: Duration, fate: Option<Fate>) -> Result<()> {

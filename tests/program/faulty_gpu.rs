@@ -92,6 +92,7 @@ fn assert_steps_and_draws(window: &Window) {
 #[test]
 fn the_window_moves_on_from_a_card_that_cannot_draw() {
     for refused in ["swapchain", "pipelines", "submission-5", "submission-12", "submission-25"] {
+        println!("The card refuses: {refused}");
         let desktop = Desktop::new();
         let command = on_the_card(&desktop.sandbox, &format!("{SOUP} --paused"), &format!("GPU_REFUSES={refused}"));
         let window = desktop.open_by(command, 1.0);

@@ -56,12 +56,24 @@ impl Desktop {
         command.env("PATH", "");
         let process =
             Process(command.stderr(std::fs::File::create(self.sandbox.path("stderr")).unwrap()).spawn().unwrap());
-        let find =
-            || self.xdotool(&format!("search --all --onlyvisible --pid {} --name [-].torus-life", process.0.id()));
-        wait_for("the window", || !find().is_empty());
-        let window = Window { id: find(), desktop: self, process };
+        // A search finds nothing if any window closes during it, and a graphics driver opens and closes some.
+        let search = format!("search --all --onlyvisible --pid {} --name [-].torus-life", process.0.id());
+        let mut id = String::new();
+        wait_for("the window", || {
+            id = self.xdotool(&search);
+            !id.is_empty()
+        });
+        let window = Window { id, desktop: self, process };
         window.send("windowactivate --sync %");
         window
+    }
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("The program said: {:?}", std::fs::read_to_string(self.sandbox.path("stderr")));
+        }
     }
 }
 
