@@ -43,6 +43,7 @@ jobs:
           name=torus-life-$RUNNER_OS-$RUNNER_ARCH
           mkdir "$name" archive
           cp -R README.md CHANGELOG.md LICENSE-* docs "$name"
+          cp assets/fonts/OFL.txt "$name/LICENSE-INTER"
           if [ "$RUNNER_OS" = Windows ]; then
             cp target/release/torus-life.exe "$name"
             7z a "archive/$name.zip" "$name"

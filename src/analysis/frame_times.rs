@@ -6,9 +6,12 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 
 use crate::life::Generation;
+use crate::support::figure;
 
 /// With fewer, the slowest hundredth of the frames is less than one frame.
 pub(crate) const FEWEST_FRAMES: usize = 100;
+/// The footnote of such a figure.
+pub(crate) const FEW_FRAMES: &str = "† The slowest frame, since there were fewer than 100.";
 const RECENT_FRAMES: usize = 240;
 /// Over four hours at 60 frames a second; a recording stops there.
 const MOST_FRAMES: usize = 1_000_000;
@@ -32,6 +35,11 @@ pub(crate) struct Summary {
     pub frame_ms_p50: f64,
     pub frame_ms_p99: f64,
     pub generations_per_second: f64,
+}
+
+/// As people are shown it, with a mark if it rests on few frames.
+pub(crate) fn one_percent_low(fps: f64, frames: usize) -> String {
+    format!("{}{}", figure(fps), if frames < FEWEST_FRAMES { "†" } else { "" })
 }
 
 pub(crate) struct Recording {

@@ -1,9 +1,11 @@
 //! What is measured of a world, and checked in it.
 
 mod follow;
+mod forecast;
 mod frame_times;
 mod host_copy;
 mod hot_spots;
+mod lanes;
 mod objects;
 mod populations;
 mod settling;
@@ -11,12 +13,14 @@ mod settling;
 mod tests;
 mod verify;
 
-pub(crate) use follow::{FOLLOW_STRIDE, keep_following, start_following};
-pub(crate) use frame_times::{FEWEST_FRAMES, FrameTime, RecentFrames, Recording, Summary};
+pub(crate) use follow::{FOLLOW_STRIDE, keep_following, live_bounds, start_following};
+pub(crate) use forecast::{Ghost, Outlook, foresee, light_copy};
+pub(crate) use frame_times::{FEW_FRAMES, FEWEST_FRAMES, FrameTime, RecentFrames, Recording, Summary, one_percent_low};
 pub(crate) use host_copy::HostCopy;
 pub(crate) use hot_spots::HotSpotTour;
 #[cfg(test)]
 pub(crate) use hot_spots::hot_spots;
+pub(crate) use lanes::{Lane, lanes};
 pub(crate) use objects::{
     Census, Identity, Kind, LONGEST_CENSUS_PERIOD, Sighting, check_census_rule, check_identifiable, identify,
     identify_at, identify_within, take_census,

@@ -45,10 +45,6 @@ pub(crate) struct Populations {
 }
 
 impl Populations {
-    pub fn stretches(&self) -> &[Stretch] {
-        &self.stretches
-    }
-
     /// What is known from this generation on is dropped, because an edit may have made it wrong.
     pub fn record(&mut self, generation: Generation, population: u128) {
         let stretches = &mut self.stretches;
@@ -109,14 +105,14 @@ mod tests {
         (0..100_000).for_each(|generation| {
             populations.record(generation, if generation == 54_321 { 99 } else { u128::from(generation % 30) })
         });
-        assert!((1000..=MOST_STRETCHES).contains(&populations.stretches().len()));
-        assert!(populations.stretches().is_sorted_by(Stretch::runs_into));
+        assert!((1000..=MOST_STRETCHES).contains(&populations.stretches.len()));
+        assert!(populations.stretches.is_sorted_by(Stretch::runs_into));
         assert_eq!(populations.rows().last(), Some(PopulationRow { generation: 99_999, population: 9 }));
         let halves = populations.summarised(2, false);
         assert_eq!([(halves[0].least, halves[0].most), (halves[1].least, halves[1].most)], [(0, 29), (0, 99)]);
 
         populations.record(2, 7);
-        assert_eq!(populations.stretches(), [Stretch::of(0, 0), Stretch::of(1, 1), Stretch::of(2, 7)]);
+        assert_eq!(populations.stretches, [Stretch::of(0, 0), Stretch::of(1, 1), Stretch::of(2, 7)]);
         populations.record(4, 7);
         assert!(!populations.summarised(1, false)[0].is_complete);
     }

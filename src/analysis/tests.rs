@@ -97,7 +97,8 @@ fn every_library_pattern_does_what_it_is_known_for() {
     begin(&mut world, "Langton's ant");
     let [earlier, later] = [10_400, 10_504].map(|generation| world.count_at(generation).population);
     assert_eq!(later - earlier, 12);
-    assert_eq!(proved.get(), library::ENTRIES.len());
+    // The parts have tests beside the library.
+    assert_eq!(proved.get(), library::ENTRIES.iter().filter(|entry| entry.input.is_none()).count());
 }
 
 #[test]

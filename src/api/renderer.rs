@@ -59,6 +59,6 @@ impl Renderer {
                 "the world is on another device; give it Engine::Gpu with the renderer's".to_owned(),
             ));
         }
-        self.renderer.draw(encoder, &frame, &scene, target, None).classify(Error::Engine).map(drop)
+        self.renderer.draw(encoder, &frame, &scene, target).classify(Error::Engine)
     }
 }

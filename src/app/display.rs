@@ -7,29 +7,33 @@ use winit::window::Window;
 
 use super::screen::Screen;
 use super::surface::Surface;
-use crate::engine::{Engine, EngineSettings};
 use crate::gpu::GpuChoice;
+use crate::view::Shaders;
 
 pub(super) struct Display {
     pub surface: Surface,
     pub screen: Screen,
+    pub input: egui_winit::State,
 }
 
 impl Display {
-    /// On the best adapter that gives a device, a swapchain and the first pipelines. With it, an engine on that device.
-    pub fn open(window: &Arc<Window>, choice: &GpuChoice, engines: EngineSettings) -> Result<(Self, Box<dyn Engine>)> {
+    /// On the best adapter that gives a device, a swapchain and the first pipelines.
+    pub fn open(window: &Arc<Window>, choice: &GpuChoice) -> Result<Self> {
         choice.surviving_faults(|| {
             let surface = Surface::new(window.clone(), choice)?;
             let gpu = surface.gpu.clone();
-            let mut screen =
-                Screen::new(gpu.clone(), surface.format()).map_err(|error| gpu.fail(&format!("{error:#}")))?;
-            // lavapipe compiles on the cores that step and draw.
-            if !gpu.is_software() {
-                screen.renderer.compile_ahead();
-            }
-            let mut engine = engines.engine_on(gpu);
-            engine.open_gpu()?;
-            Ok((Self { surface, screen }, Box::new(engine) as Box<dyn Engine>))
+            let screen = Screen::new(gpu.clone(), surface.format(), &Shaders::built_in())
+                .map_err(|error| gpu.fail(&format!("{error:#}")))?;
+            let (scale, longest) = (window.scale_factor() as f32, gpu.limits.max_texture_dimension_2d as usize);
+            let input = egui_winit::State::new(
+                screen.gui.context.clone(),
+                egui::ViewportId::ROOT,
+                window,
+                Some(scale),
+                None,
+                Some(longest),
+            );
+            Ok(Self { surface, screen, input })
         })
     }
 }

@@ -1,20 +1,31 @@
-//! The window: winit's loop, the runner thread, and the overlay that drives it.
+//! The window: winit's loop, and the workspace of tabs and controls that it shows.
 
+mod bars;
+mod benchmark;
+mod commands;
 mod console;
 mod dialogs;
 mod display;
-mod flight_result;
-mod overlay;
+mod gui;
+mod pane;
+mod panels;
 mod places;
 mod screen;
 mod settings;
+mod shader_reload;
 mod start;
 mod surface;
-mod watching;
+mod tab;
+mod unattended;
+mod view_settings;
+mod widgets;
 mod window;
+mod workspace;
 
+pub(crate) use benchmark::{
+    FrameGoal, Row, STANDARD_DENSITY, STANDARD_SEED, Suite, median_and_spread, repeated_stepping, stepping,
+};
 pub(crate) use dialogs::show_failure;
-pub(crate) use overlay::Overlay;
 pub(crate) use places::shape_records;
-pub(crate) use screen::Screen;
 pub(crate) use start::{WindowOptions, open_window};
+pub(crate) use unattended::{measure_frames, picture_of_window};

@@ -1,4 +1,4 @@
-//! Where a user's settings, journals and tuning are kept.
+//! Where a user's settings, journals, stamps and tuning are kept.
 
 use std::path::{Path, PathBuf};
 
@@ -14,13 +14,18 @@ const JOURNALS: &str = "torus-life/journals";
 pub(super) struct Places {
     pub settings: PathBuf,
     pub journals: Folder,
+    pub stamps: PathBuf,
 }
 
 impl Places {
     pub fn of_user() -> Result<Self> {
         let base = choose_native_strategy().context("cannot find a home folder to keep a journal in")?;
         let journals = Folder(moved(&base.data_dir().join(JOURNALS), local_data(&base).join(JOURNALS)));
-        Ok(Self { settings: base.config_dir().join("torus-life/settings.json"), journals })
+        Ok(Self {
+            settings: base.config_dir().join("torus-life/settings.json"),
+            journals,
+            stamps: base.data_dir().join("torus-life/stamps"),
+        })
     }
 }
 

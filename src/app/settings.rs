@@ -2,19 +2,22 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Sender, channel};
+use std::thread::JoinHandle;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::flight_result::FlightResult;
+use super::benchmark::{BenchmarkResult, FlightResult, MOST_RESULTS};
 use crate::support::{FileFormat, Output, UNWATCHED, decode, quoted};
 use crate::view::Theme;
 use crate::world::DEFAULT_KEYFRAME_BUDGET;
 
-/// The length of the lists, which have the latest first.
 pub(super) const MOST_RECENT_FILES: usize = 8;
-pub(super) const MOST_FLIGHTS: usize = 20;
+/// A resize comes in many steps.
+const QUIET_PERIOD: Duration = Duration::from_millis(150);
 
 /// A key that is missing has its default, so older files keep opening.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -28,9 +31,13 @@ pub(crate) struct Settings {
     pub minimap: bool,
     pub soften_flashing: bool,
     pub keyframe_mib: u32,
+    /// The latest first.
     pub recent_files: Vec<String>,
-    /// The journal that the last window wrote, named or not.
+    /// The journals of the last window's tabs, from the left, and that of its active one.
+    pub open_tabs: Vec<String>,
     pub last_journal: Option<String>,
+    /// The latest first.
+    pub benchmarks: Vec<BenchmarkResult>,
     pub flights: Vec<FlightResult>,
 }
 
@@ -44,7 +51,9 @@ impl Default for Settings {
             soften_flashing: true,
             keyframe_mib: (DEFAULT_KEYFRAME_BUDGET >> 20) as u32,
             recent_files: Vec::new(),
+            open_tabs: Vec::new(),
             last_journal: None,
+            benchmarks: Vec::new(),
             flights: Vec::new(),
         }
     }
@@ -72,12 +81,12 @@ impl Settings {
     fn with_changes(self, before: &Self, after: &Self) -> Result<Self> {
         let recent_files =
             with_new_entries(&self.recent_files, [before, after].map(|of| &of.recent_files[..]), MOST_RECENT_FILES);
-        let flights = with_new_entries(&self.flights, [before, after].map(|of| &of.flights[..]), MOST_FLIGHTS);
+        let benchmarks = with_new_entries(&self.benchmarks, [before, after].map(|of| &of.benchmarks[..]), MOST_RESULTS);
         let [mut merged, before, after] = [&self, before, after].map(|settings| json!(settings));
         for (key, value) in after.as_object().into_iter().flatten().filter(|(key, value)| before[key] != **value) {
             merged[key] = value.clone();
         }
-        Ok(Self { recent_files, flights, ..Self::deserialize(merged)? })
+        Ok(Self { recent_files, benchmarks, ..Self::deserialize(merged)? })
     }
 
     fn save(&self, path: &Path) -> Result<()> {
@@ -103,7 +112,7 @@ fn with_new_entries<T: Clone + PartialEq>(stored: &[T], [before, after]: [&[T]; 
 
 /// The settings in force, and the file that follows them. Other windows write to it too.
 pub(super) struct SettingsFile {
-    pub values: Settings,
+    values: Settings,
     /// `None` where there is no place for the file, or once writing it has failed.
     path: Option<PathBuf>,
     /// The values when they were last read or written.
@@ -116,12 +125,12 @@ impl SettingsFile {
         (Self { saved: values.clone(), values, path }, problems)
     }
 
-    pub fn is_saved(&self) -> bool {
-        self.saved == self.values
+    pub fn values(&self) -> &Settings {
+        &self.values
     }
 
     /// Writes only what this window has changed.
-    pub fn save(&mut self) -> Result<()> {
+    fn save(&mut self) -> Result<()> {
         let before = std::mem::replace(&mut self.saved, self.values.clone());
         let Some(path) = self.path.take() else { return Ok(()) };
         let lock = || {
@@ -134,6 +143,40 @@ impl SettingsFile {
         Settings::load(&path).0.with_changes(&before, &self.values)?.save(&path)?;
         self.path = Some(path);
         Ok(())
+    }
+}
+
+/// Writes the file on a thread of its own. Dropping it waits for the last change to be written.
+pub(super) struct SettingsWriter {
+    sent: Settings,
+    changes: Option<Sender<Settings>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl SettingsWriter {
+    pub fn start(mut file: SettingsFile, on_error: impl Fn(anyhow::Error) + Send + 'static) -> Self {
+        let ((changes, received), sent) = (channel(), file.values.clone());
+        let thread = std::thread::spawn(move || {
+            while let Ok(first) = received.recv() {
+                file.values = std::iter::from_fn(|| received.recv_timeout(QUIET_PERIOD).ok()).last().unwrap_or(first);
+                file.save().unwrap_or_else(&on_error);
+            }
+        });
+        Self { sent, changes: Some(changes), thread: Some(thread) }
+    }
+
+    pub fn keep(&mut self, settings: &Settings) {
+        if let Some(changes) = self.changes.as_ref().filter(|_| self.sent != *settings) {
+            self.sent = settings.clone();
+            changes.send(settings.clone()).ok();
+        }
+    }
+}
+
+impl Drop for SettingsWriter {
+    fn drop(&mut self) {
+        self.changes = None;
+        self.thread.take().map(JoinHandle::join);
     }
 }
 

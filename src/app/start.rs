@@ -1,7 +1,8 @@
-//! Opens the window, runs its event loop, and closes the journal after it.
+//! Opens the window, runs its event loop, and closes the journals after it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use winit::application::ApplicationHandler;
@@ -13,19 +14,19 @@ use winit::window::{Icon, Window, WindowId};
 
 use super::console::leave_own_console;
 use super::display::Display;
-use super::overlay::Overlay;
 use super::places::Places;
-use super::settings::{Settings, SettingsFile};
-use super::watching::watch_folder;
-use super::window::{App, AppConfig, Signal};
-use crate::engine::{EngineSettings, memory_needed};
+use super::settings::{Settings, SettingsFile, SettingsWriter};
+use super::shader_reload::ShaderReload;
+use super::tab::{Resources, Waiting};
+use super::unattended::measure_frames;
+use super::window::{App, AppConfig, Signal, Waker};
+use super::workspace::{Earlier, Workspace, first_islands};
+use crate::engine::EngineSettings;
 use crate::formats::ReadOptions;
 use crate::gpu::{Gpu, GpuChoice};
-use crate::journal::{Opening, PastJournal, Session};
-use crate::life::{Grid, GridSize, Point, Rule, Soup, SoupShape, Terrain};
-use crate::runner::Event;
-use crate::support::{Input, UNWATCHED};
-use crate::view::Camera;
+use crate::runner::{Beginning, Event};
+use crate::support::set_a_core_aside;
+use crate::view::Shaders;
 use crate::world::Change;
 
 const SMALLEST: [u32; 2] = [480, 360];
@@ -34,12 +35,9 @@ const SCREEN_FURNITURE: [u32; 2] = [16, 64];
 const NO_DISPLAY: &str = "there is no display to open a window on; `torus-life run`, `render` and `bench` need none";
 
 pub(crate) struct WindowOptions {
-    pub opening: Opening,
-    /// The file that the world came from, and what its reader had to say.
-    pub input: Option<Input>,
+    pub beginning: Beginning,
+    /// What the reader of its file had to say.
     pub notes: Vec<String>,
-    /// Whether nothing was asked for, so that an earlier world may be offered.
-    pub offers_resume: bool,
     /// If not, a new world is islands of a size that suits the adapter.
     pub is_world_given: bool,
     pub is_paused: bool,
@@ -58,12 +56,7 @@ pub(crate) fn open_window(options: WindowOptions, on_start: impl FnOnce(Box<dyn 
     let event_loop = builder.build().map_err(|_| anyhow!(NO_DISPLAY))?;
     let (proxy, closer) = (event_loop.create_proxy(), event_loop.create_proxy());
     on_start(Box::new(move || drop(closer.send_event(Signal::Interrupted))));
-    let shaders_changed = event_loop.create_proxy();
-    let _watcher = options
-        .shaders
-        .as_deref()
-        .map(|folder| watch_folder(folder, move || drop(shaders_changed.send_event(Signal::ShadersChanged))))
-        .transpose()?;
+    set_a_core_aside();
 
     let mut shell = Shell { options: Some(options), proxy, app: None, outcome: Ok(()) };
     event_loop.run_app(&mut shell).context("the window's event loop failed")?;
@@ -134,108 +127,75 @@ impl ApplicationHandler<Signal> for Shell {
 }
 
 fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopProxy<Signal>) -> Result<App> {
-    let WindowOptions {
-        mut opening,
-        input,
-        notes,
-        offers_resume,
-        is_world_given,
-        is_paused,
-        shaders,
-        choice,
-        engines,
-        reading,
-    } = options;
     let places = Places::of_user();
     let (settings, problems) = SettingsFile::open(places.as_ref().ok().map(|places| places.settings.clone()));
     let is_wayland =
         event_loop.display_handle().is_ok_and(|handle| matches!(handle.as_raw(), RawDisplayHandle::Wayland(_)));
     // Wayland rounds a monitor's scale up, which makes it seem smaller, and its compositors limit windows themselves.
     let monitor = event_loop.primary_monitor().or(event_loop.available_monitors().next()).filter(|_| !is_wayland);
+    let waker = Waker::new(proxy.clone());
+    let wake: Arc<dyn Fn() + Send + Sync> = Arc::new({
+        let waker = waker.clone();
+        move || waker.wake()
+    });
+    let shaders = options.shaders.as_deref().map(|folder| ShaderReload::new(folder, wake.clone())).transpose()?;
     let window =
-        Arc::new(event_loop.create_window(attributes(&settings.values, monitor)).context("cannot open a window")?);
-    let (mut display, engine) = Display::open(&window, &choice, engines)?;
+        Arc::new(event_loop.create_window(attributes(settings.values(), monitor)).context("cannot open a window")?);
 
-    let mut earlier = places.as_ref().map(|places| places.journals.tidy()).unwrap_or_default();
-    let last = settings.values.last_journal.as_ref().map(PathBuf::from);
-    if let Some(last) = last.and_then(|last| PastJournal::at(&last)) {
-        earlier.retain(|journal| journal.path != last.path);
-        earlier.insert(0, last);
-    }
-
-    let mut overlay = Overlay::new(&settings.values);
-    overlay.choose_engine(engines.choice);
-    overlay.set_rule_finder(reading.rules.clone());
+    let (display, mut workspace) = options.choice.surviving_faults(|| {
+        let display = Display::open(&window, &options.choice)?;
+        let resources = Resources {
+            gpu: display.surface.gpu.clone(),
+            shaders: Shaders::built_in(),
+            engines: options.engines,
+            reading: options.reading.clone(),
+            journals: places.as_ref().ok().map(|places| places.journals.clone()),
+            stamps: places.as_ref().ok().map(|places| places.stamps.clone()),
+            wake: wake.clone(),
+        };
+        let (first, earlier) =
+            (first_tab(&options, &resources.gpu)?, Earlier::find(resources.journals.as_ref(), settings.values()));
+        let was_asked_for =
+            options.is_world_given || !matches!(options.beginning, Beginning::Change { journal: None, .. });
+        let mut workspace = Workspace::new(resources, settings.values().clone(), measure_frames);
+        match workspace.open_first(first, was_asked_for, earlier) {
+            Ok(()) => Ok((display, workspace)),
+            Err(error) => {
+                workspace.close(Duration::ZERO).ok();
+                Err(error)
+            }
+        }
+    })?;
     if is_wayland {
-        overlay.expect_no_drops();
+        workspace.expect_no_drops();
     }
-    overlay.offer(earlier, offers_resume);
-    let events =
-        notes.into_iter().map(Event::Note).chain(input.as_ref().map(|input| Event::UsedFile(input.path.clone())));
-    events.chain(problems.into_iter().map(Event::Error)).for_each(|event| overlay.hear(event));
-    match &mut opening {
-        Opening::Resume(stored) => overlay.hear(Event::Resumed(
-            stored.bookmark.as_ref().map(|bookmark| Camera::near(bookmark.origin, bookmark.center, bookmark.zoom)),
-            None,
-        )),
-        Opening::New(first, store) => {
-            if !is_world_given {
-                let (islands, place) = islands_for(&display.surface.gpu)?;
-                *first = islands;
-                overlay.glide_to(place);
-            }
-            if let Change::Load(start) = first {
-                overlay.hear(Event::Loaded(start.bounds()));
-            }
-            if store.is_none() {
-                let created =
-                    places.as_ref().map_err(|error| anyhow!("{error}")).and_then(|places| places.journals.create());
-                *store =
-                    created.map_err(|error| overlay.warn(format!("{error:#}. This world is not being kept."))).ok();
-            }
-        }
-    }
+    let unkept = places.err().map(|error| Event::Warning(format!("{error:#}. No world is being kept.")));
+    let events = options.notes.into_iter().map(Event::Note).chain(problems.into_iter().map(Event::Error)).chain(unkept);
+    events.for_each(|event| workspace.tell(event));
 
-    let is_running = !is_paused && matches!(opening, Opening::New(..));
-    let mut session = Session::new(engine);
-    if let Opening::New(first, store) = &mut opening {
-        // This ends, as an adapter whose devices keep failing is given up.
-        while let Err(error) = session.begin(first, store, UNWATCHED) {
-            let Err(fault) = display.surface.gpu.check() else { return Err(error) };
-            log::warn!("{fault}; starting it again");
-            // A window can have only one surface at a time.
-            drop(display);
-            let engine;
-            (display, engine) = Display::open(&window, &choice, engines)?;
-            session.world.replace_engine(engine);
-        }
-    } else {
-        session.open(opening, UNWATCHED)?.into_iter().for_each(|note| overlay.hear(Event::Note(note)));
-    }
-    let config = AppConfig { window, proxy, choice, engines, shaders, input, reading, settings };
-    let mut app = App::new(config, display, overlay, session, is_running);
+    let settings = SettingsWriter::start(settings, move |error| {
+        drop(proxy.send_event(Signal::SettingsNotSaved(format!("{error:#}"))))
+    });
+    let mut app = App::new(AppConfig { window, waker, choice: options.choice, shaders, settings }, display, workspace);
     app.show(event_loop);
     leave_own_console();
     Ok(app)
 }
 
-/// A world of a size that the adapter seeds and steps with ease, and a place in it that is worth a close look.
-fn islands_for(gpu: &Gpu) -> Result<(Change, Point)> {
-    let largest = match gpu.info.device_type {
-        _ if gpu.is_software() => 2048,
-        wgpu::DeviceType::DiscreteGpu => 16_384,
-        _ => 8192,
-    };
-    let mut size = GridSize::new(largest, largest)?;
-    // The pictures need memory too.
-    while size.width() > 256 && 4 * memory_needed(size, Rule::life()) > gpu.memory.free() {
-        size = GridSize::new((size.width() / 2).into(), (size.height() / 2).into())?;
+fn first_tab(options: &WindowOptions, gpu: &Gpu) -> Result<Waiting> {
+    let mut waiting = Waiting::paused(options.beginning.clone());
+    if let Beginning::Change { first, .. } = &mut waiting.beginning {
+        waiting.is_running = !options.is_paused;
+        if !options.is_world_given {
+            *first = first_islands(gpu);
+        }
+        if let Change::Soup { grid, soup, shape, .. } = first
+            && !options.is_world_given
+        {
+            waiting.glides_to = Some(shape.on(*grid, *soup)?.lively_place());
+        }
     }
-    let grid = Grid::torus(size);
-    let shape = SoupShape { terrain: Terrain::Islands, ..SoupShape::PLAIN };
-    let soup = Soup { seed: Soup::random_seed(), density: shape.terrain.usual_density() };
-    let place = shape.on(grid, soup)?.lively_place();
-    Ok((Change::Soup { grid, rule: Rule::life(), soup, shape }, place))
+    Ok(waiting)
 }
 
 fn attributes(settings: &Settings, monitor: Option<MonitorHandle>) -> winit::window::WindowAttributes {

@@ -9,7 +9,9 @@ use super::progress::on_interrupt;
 use super::world_source::{Reading, WorldSource};
 use crate::app::{WindowOptions, open_window, show_failure};
 use crate::formats::RuleFinder;
-use crate::support::FileFormat;
+use crate::journal::Opening;
+use crate::runner::Beginning;
+use crate::support::{FileFormat, Input};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -38,13 +40,17 @@ pub(super) fn open(args: Args, gpu: &GpuArgs) -> Result<()> {
 
 fn options(args: Args, gpu: &GpuArgs) -> Result<WindowOptions> {
     let (opening, Reading { inputs, notes }) = args.source.opening(args.journal.as_deref(), gpu)?;
+    let is_a_pattern =
+        |input: &Input| ![FileFormat::Png, FileFormat::Rule, FileFormat::Journal].contains(&input.format);
+    let beginning = match opening {
+        Opening::New(first, _) => {
+            Beginning::Change { first, input: inputs.into_iter().find(is_a_pattern), journal: args.journal }
+        }
+        Opening::Resume(stored) => Beginning::Journal(stored.store.path().to_owned()),
+    };
     Ok(WindowOptions {
-        opening,
+        beginning,
         notes,
-        offers_resume: args.journal.is_none() && !args.source.is_given(),
-        input: inputs
-            .into_iter()
-            .find(|input| ![FileFormat::Png, FileFormat::Rule, FileFormat::Journal].contains(&input.format)),
         is_world_given: args.source.is_given(),
         is_paused: args.paused,
         shaders: args.shaders,

@@ -10,13 +10,12 @@ use super::console::{print_beside, usage};
 use super::headless::forward_session;
 use super::progress::with_progress;
 use super::world_source::WorldSource;
-use crate::app::{Overlay, Screen};
+use crate::app::picture_of_window;
 use crate::export::{CameraWork, Export, Frames, LEAD_IN, Subject, lead_in, save_png};
 use crate::gpu::Gpu;
-use crate::journal::Opening;
+use crate::journal::{Opening, Session};
 use crate::life::Rect;
-use crate::runner::{Speed, Status};
-use crate::support::{Output, Watch, is_stream, printable, quoted};
+use crate::support::{Watch, is_stream, printable, quoted};
 use crate::view::{Camera, Canvas, Coordinate, Look, Resolution, Scene, Theme};
 use crate::world::{Change, Command, World};
 
@@ -105,12 +104,15 @@ pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
     let seed = choice.surviving_faults(|| {
         ensure!(!has_begun.get() || !is_stream(&args.output), "the GPU failed, and a stream cannot be written again");
         let device = Gpu::headless(&choice)?;
-        let (mut world, scene, export) = prepare(&args, gpu, &device, first.clone(), export.clone(), frames)?;
-        let seed = world.history().soup().map(|soup| format!(" (seed {})", soup.seed)).unwrap_or_default();
+        let (session, scene, export) = prepare(&args, gpu, &device, first.clone(), export.clone(), frames)?;
+        let seed = session.world.history().soup().map(|soup| format!(" (seed {})", soup.seed)).unwrap_or_default();
         has_begun.set(true);
         with_progress("Drawing", |watch| match args.overlay {
-            true => draw_with_overlay(&device, &mut world, scene, frames.first, &outputs[0], watch),
-            false => world.last_excursion(|excursion| export.run(&outputs, &device, excursion, scene, watch)),
+            true => {
+                let generations = lead_in(&scene, frames.first, session.world.generation()).chain([frames.first]);
+                save_png(&outputs[0], &picture_of_window(&device, session, scene, generations, watch)?, watch)
+            }
+            false => session.world.last_excursion(|excursion| export.run(&outputs, &device, excursion, scene, watch)),
         })?;
         Ok(seed)
     })?;
@@ -125,7 +127,7 @@ fn prepare(
     first: Change,
     mut export: Export,
     frames: Frames,
-) -> Result<(World, Scene, Export)> {
+) -> Result<(Session, Scene, Export)> {
     let mut session = forward_session(gpu.settings().engine_on(device.clone()));
     if args.overlay {
         // One that is too large is refused before the stepping.
@@ -146,7 +148,7 @@ fn prepare(
         grid_lines: !args.no_grid_lines,
         keeps_squares: args.squares,
     };
-    Ok((session.world, Scene::new(camera, args.resolution, look), export))
+    Ok((session, Scene::new(camera, args.resolution, look), export))
 }
 
 /// By default the view fits the pattern as it is in the first and the last frame.
@@ -168,52 +170,12 @@ fn camera(args: &Args, world: &mut World, frames: Frames, watch: Watch) -> Resul
             Ok(())
         })?;
     }
-    // The overlay's bars take about 70 pixels above and below.
+    // The window's bars take about 110 pixels.
     let room = [0, 1]
-        .map(|axis| (args.resolution.pixels()[axis] - if args.overlay && axis == 1 { 150.0 } else { 0.0 }).max(1.0));
+        .map(|axis| (args.resolution.pixels()[axis] - if args.overlay && axis == 1 { 110.0 } else { 0.0 }).max(1.0));
     let whole = whole.map(|whole| {
         if world.info().rule.is_hexagonal() && !args.squares { Camera::slanted_bounds(whole) } else { whole }
     });
     let fitted = Camera::framing(whole, extent, room);
     Ok(Camera { center: args.center.unwrap_or(fitted.center), zoom: args.zoom.unwrap_or(fitted.zoom) })
-}
-
-fn draw_with_overlay(
-    gpu: &Arc<Gpu>,
-    world: &mut World,
-    scene: Scene,
-    generation: u64,
-    output: &Output,
-    watch: Watch,
-) -> Result<()> {
-    let canvas = Canvas::new(gpu.clone(), scene.resolution)?;
-    let mut overlay = Overlay::unattended(scene.camera, scene.look, Speed::default());
-    let mut screen = Screen::new(gpu.clone(), Canvas::FORMAT)?;
-
-    for earlier in lead_in(&scene, generation, world.generation()).chain([generation]) {
-        world.apply(Command::Seek(earlier), watch)?;
-        world.show_activity(scene.needs_activity())?;
-        canvas.draw(&mut screen.renderer, &world.cells().frame(), &scene, watch)?;
-    }
-
-    let mut status = Status::of(world);
-    status.measured.count = Some(world.cells().count(None, watch)?);
-    // egui measures in the first frames, and a huge grid's minimap fills in over several.
-    for frame in 0.. {
-        watch(1.0)?;
-        ensure!(frame < 10_000, "the overlay never came to rest");
-        let drawn = screen.draw(
-            screen.idle_input(scene.resolution),
-            &mut overlay,
-            &status,
-            world.slot(),
-            &canvas.view,
-            drop,
-        )?;
-        gpu.wait(Some(drawn.submission))?;
-        if frame > 2 && !drawn.wants_frame_in.is_zero() {
-            break;
-        }
-    }
-    save_png(output, &canvas.image()?, watch)
 }

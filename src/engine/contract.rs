@@ -129,6 +129,15 @@ pub(crate) enum Patience {
     HoweverLong,
 }
 
+/// How a world stands among the others of a window, which all have one budget of memory.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Sharing {
+    #[default]
+    Alone,
+    SideBySide,
+    Hidden,
+}
+
 /// How an engine should work. None of it changes a cell.
 #[derive(Clone, Default)]
 pub(crate) struct Preferences {
@@ -138,6 +147,7 @@ pub(crate) struct Preferences {
     pub engine: Option<EngineChoice>,
     /// Work in slices that are short enough for frames to be drawn between them.
     pub shares_with_frames: bool,
+    pub sharing: Sharing,
     /// Every frame will be asked to mark its activity.
     pub shows_activity: bool,
     /// Step every cell, even where all has settled.

@@ -155,7 +155,6 @@ impl EngineChoice {
 #[derive(Clone, Debug)]
 pub(crate) struct Details {
     pub engine: EngineKind,
-    pub adapter: Arc<str>,
     /// The world's grid, with the size of as much of an open plane as has been needed, up to the largest grid.
     pub extent: Grid,
     /// Where that lies, with no limit on its size. It holds every live cell.

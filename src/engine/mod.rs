@@ -13,7 +13,7 @@ pub(crate) mod testing;
 mod texture;
 
 pub(crate) use auto::{AutoEngine, EngineSettings};
-pub(crate) use contract::{Engine, Inspect, Patience, Preferences};
+pub(crate) use contract::{Engine, Inspect, Patience, Preferences, Sharing};
 pub(crate) use frame::{Frame, FrameCells, FrameSlot, TextureFrame};
 #[cfg(test)]
 pub(crate) use hashlife::HashLife;
@@ -24,5 +24,5 @@ pub(crate) use shape::{GateForm, Kernel, Shape, ShapeTiming};
 pub(crate) use sifted::{SIFTING_MARGIN, SIFTING_REACH, SiftedTile};
 pub(crate) use texture::{
     CellTextures, ChangeBindings, ShapeRecords, TextureEngine, Tuning, WakeLog, Workload, cells_linker,
-    dense_shader_text, memory_needed,
+    dense_shader_text, largest_side_granted, largest_side_within, memory_needed,
 };

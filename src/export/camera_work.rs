@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::analysis::FOLLOW_STRIDE;
+use crate::analysis::{FOLLOW_STRIDE, live_bounds};
 use crate::engine::Inspect;
 use crate::life::Rect;
 use crate::support::Watch;
@@ -48,7 +48,7 @@ impl Operator {
             Some(Subject::Everything) => cells.count(None, watch)?.bounds,
             Some(Subject::Within(rect)) => {
                 let reach = (generations.min(1 << 30) * u64::from(cells.info().rule.range())).max(FOLLOW_STRIDE.into());
-                let bounds = cells.count(Some(if is_first { *rect } else { rect.padded(reach as i64) }), watch)?.bounds;
+                let bounds = live_bounds(cells, if is_first { *rect } else { rect.padded(reach as i64) }, watch)?;
                 *rect = bounds.unwrap_or(*rect);
                 bounds
             }

@@ -13,6 +13,7 @@ mod video;
 
 pub(crate) use camera_work::{CameraWork, Subject};
 pub(crate) use images::save_png;
-pub(crate) use patterns::{pattern_output, save_pattern};
+pub(crate) use patterns::{pattern_output, save_cells, save_described, save_pattern};
 pub(crate) use pictures::{Export, Frames, LEAD_IN, lead_in};
+pub(crate) use recipe::recipe;
 pub(crate) use tables::{save_census, save_csv};

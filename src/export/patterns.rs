@@ -1,14 +1,13 @@
 //! Saves cells as a pattern file.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::recipe::recipe;
 use crate::engine::{Count, WorldInfo};
-use crate::formats::{Heading, pattern_format, shortcoming, write_pattern, write_tree};
-use crate::life::{Point, Rect};
+use crate::formats::{About, Heading, pattern_format, shortcoming, write_pattern, write_tree};
+use crate::life::{Pattern, Point, Rect, Rule};
 use crate::support::{FileFormat, Output, Watch};
 use crate::world::World;
 
@@ -19,14 +18,23 @@ pub(crate) fn save_pattern(
     selection: Option<Rect>,
     watch: Watch,
 ) -> Result<Option<&'static str>> {
+    let about = if selection.is_none() { About::clone(&world.history().about()) } else { About::default() };
+    save_described(world, output, selection, about, watch)
+}
+
+/// The same, with a name and comments that the world need not have.
+pub(crate) fn save_described(
+    world: &mut World,
+    output: &Output,
+    selection: Option<Rect>,
+    mut about: About,
+    watch: Watch,
+) -> Result<Option<&'static str>> {
     let WorldInfo { grid, rule, generation } = world.info();
     let Count { population, bounds, .. } = world.cells().count(selection, &|_| watch(0.0))?;
     let frame = bounds.unwrap_or(Rect::new(Point::default(), 0, 0));
-    let (grid, mut about) =
-        if selection.is_none() { (Some(grid), world.history().about()) } else { (None, Arc::default()) };
-    if let Some(recipe) = recipe(world.history()).filter(|_| selection.is_none()) {
-        Arc::make_mut(&mut about).comments.push(recipe);
-    }
+    let grid = selection.is_none().then_some(grid);
+    about.comments.extend(recipe(world.history()).filter(|_| selection.is_none()));
     let heading = Heading { frame, population, grid, rule, generation, about: &about };
     if output.format() == FileFormat::Macrocell {
         write_tree(output, &heading, &world.cells().tree(selection, watch)?, watch)?;
@@ -34,6 +42,17 @@ pub(crate) fn save_pattern(
         write_pattern(output, &heading, watch, |sink| world.cells().read(frame, watch, sink))?;
     }
     Ok(shortcoming(output.format(), rule))
+}
+
+/// Saves cells that are on no grid.
+pub(crate) fn save_cells(output: &Output, cells: &Pattern, rule: Rule, about: &About, watch: Watch) -> Result<()> {
+    let cells = cells.trimmed();
+    let frame = cells.bounds().unwrap_or(Rect::new(Point::default(), 0, 0));
+    let heading = Heading { frame, population: cells.population().into(), grid: None, rule, generation: 0, about };
+    if output.format() == FileFormat::Macrocell {
+        return write_tree(output, &heading, &crate::life::Quadtree::of(&cells, Point::default())?, watch);
+    }
+    write_pattern(output, &heading, watch, |sink| cells.spans().try_for_each(sink))
 }
 
 /// A place for a pattern, in the format that its name asks for.

@@ -11,17 +11,20 @@ use super::camera_work::{CameraWork, Operator};
 use super::gif::encode_gif;
 use super::images::{encode_image, encode_png, save_png};
 use super::video::{check_ffmpeg, encode_video};
-use crate::engine::{Frame, Patience};
+use crate::engine::{Frame, Inspect, Patience};
 use crate::gpu::Gpu;
 use crate::life::{Generation, LAST_GENERATION};
 use crate::support::{FileFormat, Input, Output, Watch, check_apart, grouped, is_stream, names_gzip};
-use crate::view::{Canvas, Renderer, Resolution, Scene};
+use crate::view::{Camera, Canvas, Image, Renderer, Resolution, Scene};
 use crate::world::Excursion;
 
 /// A larger picture is drawn in tiles, and has no ages or trails.
 const LARGEST_WHOLE: u32 = 4096;
 const TILE: [u32; 2] = [2048, 512];
 const MOST_FRAMES: u64 = 10_000;
+/// In pixels.
+const PREVIEW_SIDE: f64 = 360.0;
+const MOST_PREVIEW_FRAMES: usize = 120;
 /// The generations that are drawn unseen before the first frame, to build up ages and trails.
 pub(crate) const LEAD_IN: u64 = 48;
 
@@ -104,10 +107,6 @@ impl Export {
         &self.path
     }
 
-    pub fn resolution(&self) -> Resolution {
-        self.resolution
-    }
-
     /// Whether all its frames go into one file.
     pub fn is_animation(&self) -> bool {
         self.format != FileFormat::Png
@@ -145,36 +144,15 @@ impl Export {
         scene: Scene,
         watch: Watch,
     ) -> Result<()> {
-        let Frames { first, last, every, per_second } = self.frames;
-        ensure!(
-            first >= excursion.history.start(),
-            "the run starts at generation {}, after {first}",
-            excursion.history.start()
-        );
-        let size = if self.is_whole() { self.resolution } else { Resolution(TILE) };
-        let canvas = Canvas::new(gpu.clone(), size)?;
-        let renderer = Renderer::new(gpu.clone(), Canvas::FORMAT)?;
-        let mut exporter =
-            Exporter { excursion, canvas, renderer, scene: Scene { resolution: self.resolution, blend: 1.0, ..scene } };
+        let Frames { first, per_second, .. } = self.frames;
+        let mut exporter = self.exporter(gpu, excursion, scene)?;
         if !self.is_whole() {
             let frame = exporter.frame_at(first, &|_| watch(0.0))?;
             return outputs[0]
                 .write(watch, |out| encode_png(out, self.resolution, |out| exporter.write_tiles(&frame, out, watch)));
         }
 
-        let mut operator = Operator::new(self.camera_work, scene.camera);
-        for generation in lead_in(&scene, first, exporter.excursion.earliest_within_reach()) {
-            exporter.draw(generation, &|fraction| watch(if first == last { fraction } else { 0.0 }))?;
-        }
-        let images = (0..self.frames.count()).map(|number| {
-            let generation = first + number * every;
-            let watch: Watch = &|fraction| watch((number as f64 + fraction) / self.frames.count() as f64);
-            let cells = exporter.excursion.visit(exporter.excursion.history.moment_at(generation), watch)?;
-            exporter.scene.camera =
-                operator.next(cells, number as f64 / (self.frames.count() - 1).max(1) as f64, every, watch)?;
-            exporter.draw(generation, watch)?;
-            exporter.canvas.image()
-        });
+        let images = self.images(exporter, watch)?;
         if self.is_numbered() {
             return images.zip(outputs).try_for_each(|(image, output)| save_png(output, &image?, watch));
         }
@@ -183,6 +161,62 @@ impl Export {
             FileFormat::Gif => encode_gif(out, self.resolution, per_second, images),
             video => encode_video(out, video, self.resolution, per_second, images),
         })
+    }
+
+    /// The first frames, small. Nothing is written.
+    pub fn preview(&self, gpu: &Arc<Gpu>, excursion: &mut Excursion, scene: Scene, watch: Watch) -> Result<Vec<Image>> {
+        let scene = self.shrunk(scene);
+        let small = Self { resolution: scene.resolution, ..self.clone() };
+        small.images(small.exporter(gpu, excursion, scene)?, watch)?.take(MOST_PREVIEW_FRAMES).collect()
+    }
+
+    /// The same framing of the cells as they are.
+    pub fn still_preview(&self, gpu: &Arc<Gpu>, cells: &mut dyn Inspect, scene: Scene, watch: Watch) -> Result<Image> {
+        let scene = self.shrunk(scene);
+        if scene.needs_activity() {
+            cells.mark_activity(Patience::IfQuick, watch)?;
+        }
+        let canvas = Canvas::new(gpu.clone(), scene.resolution)?;
+        canvas.draw(&mut Renderer::new(gpu.clone(), Canvas::FORMAT)?, &cells.frame(), &scene, watch)?;
+        canvas.image()
+    }
+
+    fn shrunk(&self, scene: Scene) -> Scene {
+        let [width, height] = self.resolution.pixels();
+        let scale = (PREVIEW_SIDE / width.max(height)).min(1.0);
+        let resolution = Resolution([width, height].map(|pixels| (pixels * scale).ceil() as u32));
+        Scene { camera: Camera { zoom: scene.camera.zoom * scale, ..scene.camera }, resolution, ..scene }
+    }
+
+    fn exporter<'a, 'world>(
+        &self,
+        gpu: &Arc<Gpu>,
+        excursion: &'a mut Excursion<'world>,
+        scene: Scene,
+    ) -> Result<Exporter<'a, 'world>> {
+        let (first, start) = (self.frames.first, excursion.history.start());
+        ensure!(first >= start, "the run starts at generation {start}, after {first}");
+        let canvas = Canvas::new(gpu.clone(), if self.is_whole() { self.resolution } else { Resolution(TILE) })?;
+        let renderer = Renderer::new(gpu.clone(), Canvas::FORMAT)?;
+        Ok(Exporter { excursion, canvas, renderer, scene: Scene { resolution: self.resolution, blend: 1.0, ..scene } })
+    }
+
+    /// Each is drawn when it is asked for.
+    fn images(&self, mut exporter: Exporter, watch: Watch) -> Result<impl Iterator<Item = Result<Image>>> {
+        let Frames { first, last, every, .. } = self.frames;
+        let mut operator = Operator::new(self.camera_work, exporter.scene.camera);
+        for generation in lead_in(&exporter.scene, first, exporter.excursion.earliest_within_reach()) {
+            exporter.draw(generation, &|fraction| watch(if first == last { fraction } else { 0.0 }))?;
+        }
+        Ok((0..self.frames.count()).map(move |number| {
+            let generation = first + number * every;
+            let watch: Watch = &|fraction| watch((number as f64 + fraction) / self.frames.count() as f64);
+            let cells = exporter.excursion.visit(exporter.excursion.history.moment_at(generation), watch)?;
+            exporter.scene.camera =
+                operator.next(cells, number as f64 / (self.frames.count() - 1).max(1) as f64, every, watch)?;
+            exporter.draw(generation, watch)?;
+            exporter.canvas.image()
+        }))
     }
 
     fn is_whole(&self) -> bool {
@@ -233,7 +267,7 @@ impl Exporter<'_, '_> {
         for top in (0..height).step_by(TILE[1] as usize) {
             let mut tiles = Vec::new();
             for left in (0..width).step_by(TILE[0] as usize) {
-                self.renderer.forget();
+                self.renderer.sampler.forget();
                 let scene = Scene { tile: [left, top], ..self.scene };
                 self.canvas.draw(&mut self.renderer, frame, &scene, &|_| watch(f64::from(top) / f64::from(height)))?;
                 tiles.push((self.canvas.image()?, (width - left).min(TILE[0])));

@@ -12,6 +12,16 @@ pub(crate) struct About {
     pub comments: Vec<String>,
 }
 
+impl About {
+    /// From what a person has typed, with a comment on each line.
+    pub fn typed(name: &str, comments: &str) -> Self {
+        let mut remarks = Remarks::default();
+        remarks.set_name(name.as_bytes());
+        comments.trim_end().lines().for_each(|line| remarks.add_comment(format!(" {line}").as_bytes()));
+        remarks.about
+    }
+}
+
 /// Collects them within the limits, and says what it had to leave out.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Remarks {

@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail, ensure};
@@ -11,6 +12,7 @@ use wgpu::{Adapter, AdapterInfo, Backends};
 use super::adapter::{Fault, GpuChoice, instance, matching};
 use super::hardware::{Hardware, Make};
 use super::memory::MemoryBudget;
+use super::pipeline_cache::PipelineCache;
 
 pub(crate) struct Gpu {
     pub adapter: Adapter,
@@ -22,6 +24,9 @@ pub(crate) struct Gpu {
     pub memory: MemoryBudget,
     /// A sentence on why a better adapter is not in use, if one is not.
     pub passed_over: Option<String>,
+    /// Set by a window while its view moves. On a software adapter, other work then comes in shorter pieces.
+    pub frames_come_first: AtomicBool,
+    pub(super) pipelines: PipelineCache,
     fault: Fault,
     /// Held for each submission.
     submitting: Mutex<()>,
@@ -103,6 +108,8 @@ impl Gpu {
             queue,
             info,
             limits,
+            frames_come_first: AtomicBool::new(false),
+            pipelines: PipelineCache::default(),
             fault: Arc::default(),
             submitting: Mutex::new(()),
         }

@@ -9,6 +9,7 @@ mod linker;
 mod machine;
 mod memory;
 mod pacer;
+mod pipeline_cache;
 mod program;
 mod readback;
 mod receipts;

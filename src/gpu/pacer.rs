@@ -3,6 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -12,6 +13,8 @@ use super::device::Gpu;
 /// One runs while the next waits, so the GPU is never idle and a frame never queues for long.
 const MOST_UNFINISHED: usize = 2;
 const SPEEDS_KEPT: usize = 4;
+/// The slice of a software adapter while a hand moves the view, since each frame waits for one.
+const HURRIED_SLICE: Duration = Duration::from_millis(5);
 
 /// Commands, with the kind of work that they do and how many units of it.
 pub(crate) struct Submission<Work> {
@@ -24,7 +27,8 @@ pub(crate) struct Submission<Work> {
 
 struct Unfinished<Work> {
     index: wgpu::SubmissionIndex,
-    submitted: Instant,
+    /// Just before and just after it was handed to the driver.
+    submitted: [Instant; 2],
     work: Work,
     units: u64,
     progress: f64,
@@ -77,7 +81,9 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
 
     /// How many units one submission should take on.
     pub fn budget(&self, work: Work) -> u64 {
-        (self.rate(work) * self.slice.as_secs_f64()) as u64 + 1
+        let is_hurried = self.gpu.is_software() && self.gpu.frames_come_first.load(Relaxed);
+        let slice = if is_hurried { self.slice.min(HURRIED_SLICE) } else { self.slice };
+        (self.rate(work) * slice.as_secs_f64()) as u64 + 1
     }
 
     /// Whether smaller submissions have turned out to be no quicker. One lasts at least as long as a single invocation,
@@ -93,8 +99,9 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
     }
 
     pub fn submit_without_waiting(&mut self, Submission { encoder, work, units, progress }: Submission<Work>) {
-        let index = self.gpu.submit([encoder.finish()]);
-        self.unfinished.push_back(Unfinished { index, submitted: Instant::now(), work, units, progress });
+        let (commands, before) = (encoder.finish(), Instant::now());
+        let index = self.gpu.submit([commands]);
+        self.unfinished.push_back(Unfinished { index, submitted: [before, Instant::now()], work, units, progress });
     }
 
     pub fn wait_for_room(&mut self) -> Result<()> {
@@ -119,9 +126,12 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
             let waited_from = Instant::now();
             self.gpu.wait(Some(index))?;
             let was_running = waited_from.elapsed() > Duration::from_micros(50);
-            let started = submitted.max(self.last_finish);
+            let started = submitted.map(|time| time.max(self.last_finish));
             self.last_finish = Instant::now();
-            let seconds = (self.last_finish - started).as_secs_f64();
+            let [longest, shortest] = started.map(|time| (self.last_finish - time).as_secs_f64());
+            // Submitting can wait for another thread, before the work starts or after. So its length is known only to lie
+            // between these, and the rate changes no more than that demands.
+            let seconds = (units as f64 / self.rate(work)).clamp(shortest, longest);
             let (is_full, slices) = (units * 2 > self.budget(work), seconds / self.slice.as_secs_f64());
             self.rates.insert(work, revised(self.rate(work), units as f64 / seconds, is_full, slices));
             if is_full {
@@ -130,7 +140,7 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
             // One that had ended before anybody looked says nothing of its length.
             if progress > 0.0 && was_running {
                 let speeds = self.speeds.entry(work).or_default();
-                speeds.push_front(progress / seconds);
+                speeds.push_front(progress / shortest);
                 speeds.truncate(SPEEDS_KEPT);
             }
         }

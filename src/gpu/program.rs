@@ -128,7 +128,7 @@ impl ShaderSource {
         // Each shader writes its workgroup's memory before it reads that, and zeroing it takes DXC seconds to compile.
         let compilation_options =
             wgpu::PipelineCompilationOptions { zero_initialize_workgroup_memory: false, ..Default::default() };
-        let pipeline = gpu.attempt(|| {
+        let create = || {
             gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(self.label),
                 // SAFETY: checks are left out only where the caller of `unchecked` has vouched for the shader.
@@ -138,7 +138,8 @@ impl ShaderSource {
                 compilation_options,
                 cache: None,
             })
-        });
+        };
+        let pipeline = gpu.pipelines.get_or_compile(&self.text, self.entry, || gpu.attempt(create));
         let pipeline = pipeline.with_context(|| format!("{} cannot run the shader `{}`", gpu.info.name, self.label))?;
         Ok(Program { label: self.label, layout: pipeline.get_bind_group_layout(0), pipeline })
     }
@@ -187,7 +188,7 @@ pub(crate) fn folded(invocations: u32, group_size: u32) -> [u32; 2] {
 #[derive(Clone)]
 pub(crate) struct Program {
     label: &'static str,
-    pipeline: wgpu::ComputePipeline,
+    pub(super) pipeline: wgpu::ComputePipeline,
     layout: wgpu::BindGroupLayout,
 }
 

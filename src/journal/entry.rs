@@ -1,9 +1,12 @@
 //! The rows of a journal.
 
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
 use serde::{Deserialize, Serialize};
 
 use crate::life::{Cells, Generation, Grid, Point, Rule};
-use crate::world::{Command, Moment};
+use crate::world::{ChangeId, Command, History, Moment, Speed};
 
 /// Something to be written.
 pub(crate) enum Entry {
@@ -15,15 +18,59 @@ pub(crate) enum Entry {
     Snapshot(Snapshot),
 }
 
-/// Where the window was looking, and a line that describes the world without replaying it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// How the window was showing the world, and what describes that without a replay.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Bookmark {
     /// What `center` is counted from, where that alone would not be exact.
-    #[serde(default)]
     pub origin: Point,
     pub center: [f64; 2],
     pub zoom: f64,
     pub summary: String,
+    pub name: String,
+    pub speed: Speed,
+    pub file: Option<PatternFile>,
+    /// A few cells that stand for the world.
+    pub picture: Option<Cells>,
+}
+
+/// The pattern file that a world was opened from or saved in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PatternFile {
+    pub path: PathBuf,
+    /// What it held when it was last read or written.
+    pub version: Version,
+    pub stamp: Option<FileStamp>,
+    pub was_written: bool,
+}
+
+/// Differs once a world has been edited or described. Running it changes nothing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Version {
+    change: ChangeId,
+    descriptions: u64,
+}
+
+impl Version {
+    pub fn of(history: &History) -> Self {
+        Self { change: history.timeline().tip, descriptions: history.times_described() }
+    }
+}
+
+/// Differs once a file has been written to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct FileStamp {
+    modified: SystemTime,
+    bytes: u64,
+}
+
+impl FileStamp {
+    /// `None` if the file is not there.
+    pub fn of(path: &Path) -> Option<Self> {
+        let metadata = path.metadata().ok()?;
+        // serde cannot write an earlier time.
+        Some(Self { modified: metadata.modified().ok()?.max(SystemTime::UNIX_EPOCH), bytes: metadata.len() })
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -5,11 +5,11 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, bail};
 
-use super::{Opened, Store};
+use super::{Bookmark, Opened, Store};
+use crate::life::Cells;
 use crate::support::printable;
 
-/// How many unnamed journals are kept besides those in use. Each kind pushes out only its own.
-pub(crate) const KEPT_EDITED: usize = 200;
+/// How many unnamed journals with no edits are kept, besides those in use. One with edits is never deleted.
 pub(crate) const KEPT_UNTOUCHED: usize = 20;
 const PREFIX: &str = "unnamed-";
 const EXTENSION: &str = ".journal";
@@ -18,7 +18,9 @@ const EXTENSION: &str = ".journal";
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct PastJournal {
     pub path: PathBuf,
+    pub name: String,
     pub summary: String,
+    pub picture: Option<Cells>,
     pub modified: SystemTime,
     /// False for a soup or a file that was only opened and watched.
     pub has_edits: bool,
@@ -34,32 +36,33 @@ impl PastJournal {
             // What cannot be read may be somebody's work.
             Err(_) => (None, true),
         };
-        let name = path.file_name()?.to_string_lossy();
-        let summary = bookmark.map_or(name, |bookmark| bookmark.summary.into());
-        Some(Self { path: path.to_owned(), summary: printable(&summary), modified, has_edits })
+        let Bookmark { name, summary, picture, file, .. } = bookmark.unwrap_or_default();
+        let summary = if summary.is_empty() { path.file_name()?.to_string_lossy().into_owned() } else { summary };
+        // Before format 3 a bookmark had no name but the start of its summary.
+        let name = printable(if name.is_empty() { summary.split(", ").next()? } else { &name });
+        // What the file held before it was saved over is now only here.
+        let has_edits = has_edits || file.is_some_and(|file| file.was_written);
+        Some(Self { path: path.to_owned(), name, summary: printable(&summary), picture, modified, has_edits })
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Folder(pub PathBuf);
 
 impl Folder {
-    /// The journals that no process is writing, newest first. Those past their cap are deleted.
-    pub fn tidy(&self) -> Vec<PastJournal> {
+    /// The journals that no process is writing, newest first, but for some that are left alone. The oldest of those with
+    /// no edits are deleted.
+    pub fn tidy(&self, left_alone: &[PathBuf]) -> Vec<PastJournal> {
         let entries = std::fs::read_dir(&self.0).into_iter().flatten().flatten();
         let ours = entries.filter(|entry| {
             entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(EXTENSION))
         });
-        let mut earlier: Vec<_> = ours.filter_map(|entry| PastJournal::at(&entry.path())).collect();
+        let paths = ours.map(|entry| entry.path()).filter(|path| !left_alone.contains(path));
+        let mut earlier: Vec<_> = paths.filter_map(|path| PastJournal::at(&path)).collect();
         earlier.sort_by_key(|journal| std::cmp::Reverse(journal.modified));
-        let (mut edited, mut untouched) = (0, 0);
-        for journal in &earlier {
-            let (kept, cap) =
-                if journal.has_edits { (&mut edited, KEPT_EDITED) } else { (&mut untouched, KEPT_UNTOUCHED) };
-            *kept += 1;
-            if *kept > cap {
-                std::fs::remove_file(journal.path.with_extension("journal-journal")).ok();
-                std::fs::remove_file(&journal.path).ok();
-            }
+        for journal in earlier.iter().filter(|journal| !journal.has_edits).skip(KEPT_UNTOUCHED) {
+            std::fs::remove_file(journal.path.with_extension("journal-journal")).ok();
+            std::fs::remove_file(&journal.path).ok();
         }
         earlier.retain(|journal| journal.path.metadata().is_ok_and(|metadata| metadata.len() > 0));
         earlier

@@ -11,8 +11,8 @@ mod store;
 mod tests;
 mod writer;
 
-pub(crate) use entry::Bookmark;
-pub(crate) use folder::{Folder, KEPT_EDITED, KEPT_UNTOUCHED, PastJournal};
+pub(crate) use entry::{Bookmark, FileStamp, PatternFile, Version};
+pub(crate) use folder::{Folder, KEPT_UNTOUCHED, PastJournal};
 pub(crate) use health::Health;
 pub(crate) use session::{Opening, Session};
 pub(crate) use store::{Opened, Store};

@@ -15,10 +15,11 @@ use crate::support::Watch;
 use crate::world::{Change, History, World};
 
 /// How a session starts.
+#[expect(clippy::large_enum_variant, reason = "it is used up as soon as it is made")]
 pub(crate) enum Opening {
     /// With a soup or a load, and an empty journal if one is to be kept.
     New(Change, Option<Store>),
-    Resume(Stored),
+    Resume(Box<Stored>),
 }
 
 pub(crate) struct Session {
@@ -44,7 +45,8 @@ impl Session {
         let mut notes = Vec::new();
         match opening {
             Opening::New(first, mut store) => self.begin(&first, &mut store, watch)?,
-            Opening::Resume(Stored { store, history, .. }) => {
+            Opening::Resume(stored) => {
+                let Stored { store, history, .. } = *stored;
                 let restored = self.restore(Some(history), Some(&store), watch);
                 if restored.with_context(|| format!("cannot resume {}", store.path().display()))?.passed_over_damage {
                     notes.push(

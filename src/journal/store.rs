@@ -14,7 +14,7 @@ use crate::support::{JOURNAL_APPLICATION_ID, JournalIsOpen, OpenJournal, is_jour
 use crate::world::{Command, History};
 
 /// Each format only adds kinds of command, so an older journal is read as it is.
-const FORMAT: i32 = 2;
+const FORMAT: i32 = 3;
 
 const KEPT_SNAPSHOTS: u32 = 2;
 
@@ -67,7 +67,7 @@ pub(crate) struct Stored {
 
 pub(crate) enum Opened {
     Empty(Store),
-    World(Stored),
+    World(Box<Stored>),
 }
 
 impl Store {
@@ -84,7 +84,7 @@ impl Store {
     }
 
     /// Opens a journal that must exist and hold a world.
-    pub fn read(path: &Path) -> Result<Stored> {
+    pub fn read(path: &Path) -> Result<Box<Stored>> {
         match Self::connect(path, OpenFlags::empty()).and_then(Self::load) {
             Ok(Opened::World(stored)) => Ok(stored),
             Ok(Opened::Empty(_)) => Err(refusal(path, anyhow!("it holds no world"))),
@@ -101,15 +101,15 @@ impl Store {
     }
 
     fn has_work(&self) -> Result<bool> {
-        const CHANGE: &str = r#"{"change":"#;
+        const WORK: [&str; 2] = [r#"{"change":"#, r#"{"describe":"#];
         const REPEATABLE: [&str; 2] = [r#"{"change":{"soup":"#, r#"{"change":{"load":{"has_another_copy":true"#];
         let mut statement = self.connection.prepare("SELECT id FROM commands")?;
         for id in statement.query_map([], |row| row.get(0))? {
             // A row can be huge, so only its start is read.
             let mut start = [0; 64];
             self.connection.blob_open(rusqlite::MAIN_DB, "commands", "json", id?, true)?.read_at(&mut start, 0)?;
-            if start.starts_with(CHANGE.as_bytes()) && !REPEATABLE.iter().any(|kind| start.starts_with(kind.as_bytes()))
-            {
+            let is_one_of = |kinds: &[&str]| kinds.iter().any(|kind| start.starts_with(kind.as_bytes()));
+            if is_one_of(&WORK) && !is_one_of(&REPEATABLE) {
                 return Ok(true);
             }
         }
@@ -168,7 +168,7 @@ impl Store {
             .map_err(|error| if error_code(&error).is_some() { error } else { error.context("it is damaged") })?;
         self.needs_repair = !self.passes("PRAGMA quick_check(1)").unwrap_or(false) || self.lacks_a_table()?;
         let bookmark = self.bookmark().unwrap_or_default();
-        Ok(Opened::World(Stored { store: self, history, bookmark }))
+        Ok(Opened::World(Box::new(Stored { store: self, history, bookmark })))
     }
 
     fn is_blank(&self) -> Result<bool> {

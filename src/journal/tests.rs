@@ -63,10 +63,10 @@ fn a_resumed_world_has_its_cells_its_past_and_its_undo() {
         apply(&mut session, [Command::Advance(1)]);
     }
     let bookmark = Bookmark {
-        origin: Point::default(),
         center: [1.5, -2.0],
         zoom: 4.0,
         summary: "'); DROP TABLE commands; --".to_owned(),
+        ..Bookmark::default()
     };
     session.bookmark(bookmark.clone());
     let last = board_of(session.world.cells());
@@ -173,7 +173,7 @@ fn what_is_no_sound_journal_is_refused_and_left_alone() {
     assert!(refusal(&path).contains("damaged"));
     for (sql, cause) in [
         ("PRAGMA application_id = 7", "not a torus-life journal"),
-        ("PRAGMA user_version = 3", "newer version"),
+        ("PRAGMA user_version = 4", "newer version"),
         ("DELETE FROM commands WHERE id = 2", "damaged: command 2"),
         ("UPDATE commands SET json = replace(json, '5', '6') WHERE id = 3", "damaged: command 3"),
         ("DROP TABLE commands", "damaged"),
@@ -215,7 +215,7 @@ fn untouched_worlds_push_out_only_each_other() {
     let in_use = folder.create().unwrap();
     for number in 0..KEPT_UNTOUCHED + 4 {
         let mut store = folder.create().unwrap();
-        let bookmark = Bookmark { origin: Point::default(), center: [0.0; 2], zoom: 1.0, summary: number.to_string() };
+        let bookmark = Bookmark { summary: number.to_string(), ..Bookmark::default() };
         let second = if number == 0 { paint(0, 0, false) } else { soup("8", 2) };
         let commands =
             [soup("8", 1).into(), second.into(), Command::Advance(3)].map(|command| Entry::Command(command, 0));
@@ -223,7 +223,7 @@ fn untouched_worlds_push_out_only_each_other() {
         let time = std::time::SystemTime::now() + std::time::Duration::from_secs(number as u64);
         std::fs::File::options().write(true).open(store.path()).unwrap().set_modified(time).unwrap();
     }
-    let earlier = folder.tidy();
+    let earlier = folder.tidy(&[]);
     let kept: Vec<usize> = earlier.iter().map(|journal| journal.summary.parse().unwrap()).collect();
     assert_eq!(kept, (4..24).rev().chain([0]).collect::<Vec<_>>());
     assert!(in_use.path().exists() && directory.path().join("mine.journal").exists());
@@ -337,7 +337,33 @@ fn a_journal_of_format_1_opens() {
     assert_eq!(session.world.cells().count(None, UNWATCHED).unwrap().population, 7);
     session.close().unwrap();
     let file = rusqlite::Connection::open(&path).unwrap();
-    assert_eq!(file.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0)).unwrap(), 2);
+    assert_eq!(file.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0)).unwrap(), 3);
+}
+
+/// That file was written by the window of the second release. Never regenerate it.
+#[test]
+fn a_journal_of_format_2_opens_and_can_be_described() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.journal");
+    std::fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-2.journal"), &path).unwrap();
+    let listed = PastJournal::at(&path).unwrap();
+    assert_eq!((&*listed.name, listed.has_edits), ("Islands 3", true));
+    assert_eq!(Store::read(&path).unwrap().bookmark.unwrap().zoom, 6.875);
+
+    let (mut session, about) = (resumed(&path), Arc::new(crate::formats::About::typed("Two guns", "They collide.")));
+    let described = Command::Describe(about.clone());
+    assert!(
+        include_str!("../../docs/journal.md")
+            .replace(": ", ":")
+            .replace(", ", ",")
+            .contains(&serde_json::to_string(&described).unwrap())
+    );
+    apply(&mut session, [described]);
+    session.close().unwrap();
+    let mut session = resumed(&path);
+    session.world.catch_up(UNWATCHED).unwrap();
+    let count = session.world.cells().count(None, UNWATCHED).unwrap();
+    assert_eq!((count.generation, count.population, session.world.history().about()), (5, 446, about));
 }
 
 #[test]

@@ -8,10 +8,13 @@ mod edges;
 mod generation;
 mod grid;
 mod list_stepper;
+mod miniature;
 mod orientation;
 mod pattern;
+mod presets;
 mod quadtree;
 pub(crate) mod reference;
+mod rewind;
 mod row_stepper;
 mod rule;
 mod serde_text;
@@ -32,6 +35,7 @@ pub(crate) use list_stepper::ListStepper;
 pub(crate) use orientation::Orientation;
 pub(crate) use pattern::{Pattern, PatternBuilder, Span};
 pub(crate) use quadtree::{LEAF_LEVEL, LeafRows, Merge, Node, Quadtree, Square, TreeBuilder, address};
+pub(crate) use rewind::previous_phase;
 pub(crate) use row_stepper::{RowStepper, columns_of};
 pub(crate) use rule::{
     BOUNDARY, Conversion, Counts, DecisionTree, Larger, Logic, Marks, Neighbourhood, PRESETS, Preset, RowMasks, Rule,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Pattern, PatternBuilder, Rect, Span};
+use super::{Cell, Pattern, PatternBuilder, Rect, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -20,6 +20,19 @@ impl Transform {
             Self::FlipLeftRight | Self::FlipTopBottom => frame,
             Self::Clockwise | Self::Anticlockwise => Rect::around(frame.middle(), frame.height, frame.width),
         }
+    }
+
+    /// Where a cell goes about the origin if the cells are hexagons, so that a turn is a sixth of the way round.
+    pub fn on_hexagons(self, cell: Cell) -> Cell {
+        let Cell { x, y, state } = cell;
+        // Each row lies half a cell to the left of the one above.
+        let [x, y] = match self {
+            Self::FlipLeftRight => [y - x, y],
+            Self::FlipTopBottom => [x - y, -y],
+            Self::Clockwise => [x - y, x],
+            Self::Anticlockwise => [y, y - x],
+        };
+        Cell { x, y, state }
     }
 
     /// Transforms a pattern within a frame of the given size, whose corner is the origin.
@@ -66,6 +79,24 @@ fn transpose(pattern: &Pattern) -> Pattern {
 mod tests {
     use super::*;
     use crate::life::testing::picture;
+
+    #[test]
+    fn on_hexagons_each_transform_keeps_to_the_rule_and_six_turns_go_round() {
+        use crate::life::{CellList, ListStepper};
+        let stepper = ListStepper::new("B2/S34H".parse().unwrap());
+        let cells = CellList::of(&crate::life::testing::random_board(9, 9, 2, 5).pattern());
+        let moved = |cells: &CellList, by: Transform| CellList::from_iter(cells.iter().map(|&at| by.on_hexagons(at)));
+        for (transform, order) in [
+            (Transform::FlipLeftRight, 2),
+            (Transform::FlipTopBottom, 2),
+            (Transform::Clockwise, 6),
+            (Transform::Anticlockwise, 6),
+        ] {
+            assert_eq!(stepper.step(&moved(&cells, transform), 0), moved(&stepper.step(&cells, 0), transform));
+            let mut images = std::iter::successors(Some(moved(&cells, transform)), |last| Some(moved(last, transform)));
+            assert_eq!(images.position(|image| image == cells), Some(order - 1), "{transform:?}");
+        }
+    }
 
     #[test]
     fn each_transform_moves_the_cells_where_it_says() {

@@ -1,7 +1,5 @@
 //! Draws lines, applies changes, and carries cells to and from the clipboard.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, ensure};
 
 use super::event::Event;
@@ -9,7 +7,7 @@ use super::probe::state_at;
 use crate::formats::{Document, clipboard_text};
 use crate::life::{Conversion, Point, Rect, Rule, Stroke};
 use crate::support::{Watch, counted};
-use crate::world::{Change, World, selection};
+use crate::world::{Change, ChangeId, World, selection};
 
 /// Some strokes of one drag. Each part says all about its ink, so none depends on another being drawn.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +45,22 @@ impl Brush {
         };
         world.paint(&line.strokes, if erases { 0 } else { line.state }, continues)?;
         *self = Self { drag: Some(line.drag), erases };
+        Ok(())
+    }
+}
+
+/// Remembers the soup that it seeded last, so that all those of one drag are undone together.
+#[derive(Default)]
+pub(super) struct Seeder(Option<(u64, ChangeId)>);
+
+impl Seeder {
+    pub fn seed(&mut self, world: &mut World, soup: Change, drag: u64, watch: Watch) -> Result<()> {
+        if self.0 == Some((drag, world.history().timeline().tip)) {
+            world.replace_soup(soup, watch)?;
+        } else {
+            world.apply(soup.into(), watch)?;
+        }
+        self.0 = Some((drag, world.history().timeline().tip));
         Ok(())
     }
 }
@@ -97,13 +111,4 @@ pub(super) fn float(mut document: Document, rule: Rule, events: &mut Vec<Event>)
     events.extend(document.remarks.notes.into_iter().map(Event::Note));
     events.push(Event::Floating(document.pattern.trimmed()?));
     Ok(())
-}
-
-pub(super) fn copied_file(text: &str) -> Option<PathBuf> {
-    let text = Some(text.trim()).filter(|text| text.len() < 4096)?;
-    let path = match text.strip_prefix("file://") {
-        Some(encoded) => PathBuf::from(&*percent_encoding::percent_decode_str(encoded).decode_utf8().ok()?),
-        None => PathBuf::from(text),
-    };
-    (path.is_absolute() && path.is_file()).then_some(path)
 }

@@ -4,14 +4,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::analysis::{Census, Sighting};
-use crate::journal::PastJournal;
 use crate::life::{Cells, GreyPicture, Point, Rect};
-use crate::view::Camera;
+use crate::view::{Camera, Image};
+use crate::world::Speed;
 
 #[derive(Debug)]
 pub(crate) enum Event {
     Note(String),
     Error(String),
+    /// An error that goes on mattering.
+    Warning(String),
     /// Some requests were not done.
     Dropped {
         message: String,
@@ -28,11 +30,13 @@ pub(crate) enum Event {
     FoundArchive(PathBuf),
     /// A file was opened or saved.
     UsedFile(PathBuf),
+    /// The world's own file was not saved, because something else has written to it.
+    ChangedOnDisk(PathBuf),
+    StampKept,
+    /// A new world is there, with these bounds if it is a pattern.
     Loaded(Option<Rect>),
-    /// The clipboard's pattern has taken the world's place.
-    Replaced,
-    /// Another journal took over, with the view that it kept and the journal that was left.
-    Resumed(Option<Camera>, Option<PastJournal>),
+    /// A journal's world is there, and was left like this.
+    Resumed(Option<Camera>, Speed),
     /// A move was not made, so the selected cells are still here.
     NotMoved(Rect),
     HotSpot(Point),
@@ -40,6 +44,10 @@ pub(crate) enum Event {
     Identified(Option<Box<Sighting>>),
     Counted(Arc<Census>),
     Picture(Arc<GreyPicture>),
+    /// The first frames of an export, small.
+    Preview(Vec<Image>),
+    /// The period of what is to be exported, if it has one.
+    Measured(Option<Box<Sighting>>),
     /// How many cells agreed with the reference stepper.
     Verified(u64),
 }

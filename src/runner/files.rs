@@ -1,39 +1,62 @@
-//! Reads and writes the window's files, and keeps the journal's bookmark.
+//! The files of one world: its pattern file, its rule file, and what else is saved from it.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 
 use super::edits::apply_change;
 use super::event::Event;
-use super::status::Status;
-use crate::export::{Export, pattern_output, save_pattern};
-use crate::formats::{OpenOptions, OpenedWorld, ReadOptions, SeveralPatterns, Source, open_world};
-use crate::gpu::Gpu;
-use crate::journal::{Bookmark, Opened, Opening, PastJournal, Session, Store};
-use crate::life::{Rect, Rule};
-use crate::support::{FileFormat, Input, Output, Watch, check_apart, grouped, interruptibly};
-use crate::view::{Camera, Scene};
-use crate::world::{Change, World};
+use crate::export::{pattern_output, save_described};
+use crate::formats::{About, ReadOptions, pattern_format};
+use crate::journal::{FileStamp, Folder, PatternFile, Version};
+use crate::life::Rule;
+use crate::support::{FileFormat, Input, Output, Watch, check_apart, grouped, interruptibly, quoted};
+use crate::world::{Change, Command, History, World};
 
 pub(super) struct Files {
-    /// The pattern file that was opened last, which no other format may replace.
-    input: Option<Input>,
     pub reading: ReadOptions,
+    /// Where an unnamed journal is kept, if one is.
+    pub journals: Option<Folder>,
+    /// The file that the world was opened from, which no other format may replace.
+    pub input: Option<Input>,
+    /// Of that file, or of the pattern within it.
+    pub opened_name: Option<String>,
+    /// Where saving goes with no question.
+    pub own: Option<PatternFile>,
     /// The world's table when it was last looked for, and the file that has its name.
     rule_file: Option<(Rule, Option<PathBuf>)>,
-    /// How many journals have been left.
-    pub journals_left: u64,
-    /// The view that belongs to the open journal.
-    pub camera: Option<Camera>,
-    bookmark: Option<Bookmark>,
 }
 
 impl Files {
-    pub fn new(input: Option<Input>, mut reading: ReadOptions) -> Self {
-        reading.rules = input.iter().fold(reading.rules, |rules, input| rules.beside(&input.path));
-        Self { input, reading, rule_file: None, journals_left: 0, camera: None, bookmark: None }
+    pub fn new(reading: ReadOptions, journals: Option<Folder>) -> Self {
+        Self { reading, journals, input: None, opened_name: None, own: None, rule_file: None }
+    }
+
+    /// `path` is as it was asked for, and so may lead into a zip. `stamp` is from before it was read.
+    pub fn note_opened(&mut self, input: Input, path: &Path, stamp: Option<FileStamp>) {
+        self.reading.rules = self.reading.rules.clone().beside(&input.path);
+        self.opened_name = path.file_name().map(|name| name.to_string_lossy().into_owned());
+        let can_be_saved = path.is_file() && pattern_format(path).is_ok_and(|format| format == input.format);
+        let path = std::path::absolute(path).ok().filter(|_| can_be_saved);
+        self.own = path.map(|path| PatternFile { path, version: Version::default(), stamp, was_written: false });
+        self.input = Some(input);
+    }
+
+    pub fn note_resumed(&mut self, own: Option<PatternFile>) {
+        if let Some(PatternFile { path, .. }) = &own {
+            self.reading.rules = self.reading.rules.clone().beside(path);
+            self.opened_name = path.file_name().map(|name| name.to_string_lossy().into_owned());
+        }
+        self.own = own;
+    }
+
+    /// Whether the world has edits or words that no pattern file has.
+    pub fn has_changes(&self, history: &History) -> bool {
+        match &self.own {
+            Some(file) => file.version != Version::of(history),
+            None => !history.is_only_soups() && Version::of(history) != Version::default(),
+        }
     }
 
     /// The clipboard may name the world's own table, which need have no file.
@@ -41,40 +64,18 @@ impl Files {
         ReadOptions { rules: self.reading.rules.clone().knowing(world.info().rule), ..self.reading }
     }
 
-    /// A pattern, or a rule file.
-    pub fn open(&mut self, world: &mut World, path: PathBuf, events: &mut Vec<Event>, watch: Watch) -> Result<()> {
-        if FileFormat::named_by(&path) == Some(FileFormat::Rule) {
-            let (theirs, rules) = (path.clone(), self.reading.rules.clone());
-            let rule = interruptibly(watch, move || rules.open(&theirs))??;
-            self.reading.rules = self.reading.rules.clone().beside(&path);
-            events.push(Event::Note(format!("The world now runs the rule {rule}.")));
-            return apply_change(world, Change::SetRule(rule), events, watch);
-        }
-        match self.load(world, Source::Path(path.clone()), events, watch) {
-            Err(error) if error.is::<SeveralPatterns>() => events.push(Event::FoundArchive(path)),
-            outcome => outcome?,
-        }
-        Ok(())
-    }
-
-    pub fn load(&mut self, world: &mut World, source: Source, events: &mut Vec<Event>, watch: Watch) -> Result<()> {
-        let (path, reading) = match &source {
-            Source::Path(path) => (Some(path.clone()), self.reading.clone()),
-            _ => (None, self.reading_for(world)),
-        };
-        let options = OpenOptions { reading, ..OpenOptions::default() };
-        let OpenedWorld { start, notes, input } = interruptibly(watch, move || open_world(source, &options))??;
-        let bounds = start.bounds();
-        world.apply(Change::Load(start).into(), watch)?;
-        events.extend(notes.into_iter().map(Event::Note));
-        events.push(Event::Loaded(bounds));
-        if let Some((input, path)) = input.zip(path) {
-            self.reading.rules = self.reading.rules.clone().beside(&input.path);
-            self.input = Some(input);
-            self.rule_file = None;
-            events.push(Event::UsedFile(path));
-        }
-        Ok(())
+    pub fn use_rule_file(
+        &mut self,
+        world: &mut World,
+        path: PathBuf,
+        events: &mut Vec<Event>,
+        watch: Watch,
+    ) -> Result<()> {
+        let (theirs, rules) = (path.clone(), self.reading.rules.clone());
+        let rule = interruptibly(watch, move || rules.open(&theirs))??;
+        self.reading.rules = self.reading.rules.clone().beside(&path);
+        events.push(Event::Note(format!("The world now runs the rule {rule}.")));
+        apply_change(world, Change::SetRule(rule), events, watch)
     }
 
     /// Takes a table up again, unless the world has another rule by now or nothing in the file has changed.
@@ -100,71 +101,65 @@ impl Files {
             .clone()
     }
 
-    /// Leaves the world at the journal's latest snapshot, to be caught up.
-    pub fn resume(&mut self, session: &mut Session, path: &Path, events: &mut Vec<Event>, watch: Watch) -> Result<()> {
-        ensure!(path.exists(), "the journal {} is gone", path.display());
-        let Opened::World(stored) = Store::open(path)? else { bail!("the journal {} holds no world", path.display()) };
-        let camera =
-            stored.bookmark.as_ref().map(|bookmark| Camera::near(bookmark.origin, bookmark.center, bookmark.zoom));
-        let left = session.journal_path().map(Path::to_owned);
-        let notes = session.open(Opening::Resume(stored), watch)?;
-        *self = Self {
-            journals_left: self.journals_left + 1,
-            camera,
-            ..Self::new(self.input.take(), self.reading.clone())
-        };
-        events.push(Event::Resumed(camera, left.as_deref().and_then(PastJournal::at)));
-        events.extend(notes.into_iter().map(Event::Note));
-        Ok(())
+    /// Saves in the world's own file, unless something else has written to that since.
+    pub fn save_in_place(&mut self, world: &mut World, events: &mut Vec<Event>, watch: Watch) -> Result<()> {
+        let PatternFile { path, stamp, .. } = self.own.clone().context("this world has no file yet")?;
+        if FileStamp::of(&path).is_some_and(|now| Some(now) != stamp) {
+            events.push(Event::ChangedOnDisk(path));
+            return Ok(());
+        }
+        self.save_as(world, path, events, watch)
     }
 
-    pub fn save(
-        &self,
-        world: &mut World,
-        path: PathBuf,
-        selection: Option<Rect>,
-        events: &mut Vec<Event>,
-        watch: Watch,
-    ) -> Result<()> {
-        let output = pattern_output(&path)?;
-        check_apart(&self.input, [&output])?;
-        let loss = save_pattern(world, &output, selection, watch)?;
-        let generation = grouped(world.generation());
-        events.push(Event::Note(format!(
-            "Saved generation {generation} as {}. {}",
-            path.display(),
-            loss.unwrap_or_default()
-        )));
+    /// The file becomes the world's own.
+    pub fn save_as(&mut self, world: &mut World, path: PathBuf, events: &mut Vec<Event>, watch: Watch) -> Result<()> {
+        let output = self.pattern_output(&path)?;
+        let about = self.about_for(&path, world.history());
+        let loss = save_described(world, &output, None, about.clone(), watch)?;
+        if about != *world.history().about() {
+            world.apply(Command::Describe(Arc::new(about)), watch)?;
+        }
+        let (version, stamp) = (Version::of(world.history()), FileStamp::of(&path));
+        self.own = Some(PatternFile { path: std::path::absolute(&path)?, version, stamp, was_written: true });
+        let (generation, name) = (grouped(world.generation()), path.file_name().unwrap_or_default().display());
+        events.push(Event::Note(format!("Saved generation {generation} as {name}. {}", loss.unwrap_or_default())));
         events.push(Event::UsedFile(path));
         Ok(())
     }
 
-    pub fn save_table(&self, path: &Path, save: impl FnOnce(&Output) -> Result<()>) -> Result<Event> {
-        let output = Output::new(path, FileFormat::Csv)?;
-        check_apart(&self.input, [&output])?;
-        save(&output)?;
-        Ok(Event::Note(format!("Saved {}.", path.display())))
-    }
-
-    pub fn export(
-        &self,
-        gpu: &Arc<Gpu>,
-        world: &mut World,
-        export: &Export,
-        scene: Scene,
-        watch: Watch,
-    ) -> Result<Event> {
-        let outputs = export.outputs(self.input.as_slice())?;
-        world.excursion(watch, |excursion| export.run(&outputs, gpu, excursion, scene, watch))?;
-        Ok(Event::Note(format!("Saved {}.", export.description())))
-    }
-
-    pub fn keep_bookmark(&mut self, session: &Session, status: &Status) {
-        let Some(camera) = self.camera else { return };
-        let (origin, center) = camera.split_center();
-        let bookmark = Bookmark { origin, center, zoom: camera.zoom, summary: status.summary() };
-        if self.bookmark.as_ref() != Some(&bookmark) {
-            session.bookmark(self.bookmark.insert(bookmark).clone());
+    /// What has been built is named for its new file, and not for the pattern that it began with.
+    fn about_for(&self, path: &Path, history: &History) -> About {
+        let About { name, comments } = About::clone(&history.about());
+        let own_path = self.own.as_ref().map(|file| file.path.as_path());
+        let is_named_for_its_file = name.is_none() || name == own_path.map(stem);
+        let is_built_on = history.times_described() == 0 && history.marks().next().is_some();
+        if own_path == Some(path) || !(is_named_for_its_file || is_built_on) {
+            return About { name, comments };
         }
+        let credit = name.filter(|_| !is_named_for_its_file).map(|name| match comments.is_empty() {
+            true => format!("Built on {}.", quoted(&name)),
+            false => format!("Built on {}, whose comments follow.", quoted(&name)),
+        });
+        About { comments: credit.into_iter().chain(comments).collect(), ..About::typed(&stem(path), "") }
     }
+
+    pub fn pattern_output(&self, path: &Path) -> Result<Output> {
+        self.apart(pattern_output(path)?)
+    }
+
+    pub fn table_output(&self, path: &Path) -> Result<Output> {
+        self.apart(Output::new(path, FileFormat::Csv)?)
+    }
+
+    fn apart(&self, output: Output) -> Result<Output> {
+        check_apart(&self.input, [&output])?;
+        Ok(output)
+    }
+}
+
+/// Without the extensions of `a.rle.gz`.
+fn stem(path: &Path) -> String {
+    let is_packed = crate::support::names_gzip(path);
+    let unpacked = if is_packed { path.with_extension("") } else { path.to_owned() };
+    unpacked.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -4,46 +4,44 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use super::beginning::Beginning;
 use super::event::Event;
 use super::inbox::Inbox;
 use super::options::Options;
 use super::outbox::Outbox;
 use super::requests::Request;
 use super::status::{Backlog, Status};
-use super::worker::{Launch, Worker};
-use crate::engine::FrameSlot;
-use crate::journal::{Health, Session};
-
-/// Half a slice of a software adapter. On a GPU the wait ends far sooner.
-const LINE_TIMEOUT: Duration = Duration::from_millis(20);
+use super::worker::{Charge, Worker};
+use crate::gpu::Gpu;
+use crate::journal::Health;
 
 pub(crate) struct Runner {
-    pub slot: Arc<FrameSlot>,
     inbox: Arc<Inbox>,
     outbox: Arc<Outbox>,
     health: Arc<Health>,
-    thread: JoinHandle<Session>,
+    thread: JoinHandle<Charge>,
 }
 
 impl Runner {
-    /// `wake` is called, on any thread, when there is something new to draw.
-    pub fn start(launch: Launch, wake: impl Fn() + Send + Sync + 'static) -> Self {
-        let (slot, health) = (launch.session.world.slot().clone(), launch.session.health().clone());
-        let inbox = Arc::new(Inbox::new(launch.is_running, launch.options));
-        let outbox = Arc::new(Outbox::new(Status::of(&launch.session.world), Arc::new(wake)));
+    /// `wake` is called, on any thread, when there is something new to draw. A fault in `gpu` ends the runner.
+    pub fn start(
+        charge: Charge,
+        gpu: Arc<Gpu>,
+        options: Options,
+        is_running: bool,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Self {
+        let health = charge.session.health().clone();
+        let inbox = Arc::new(Inbox::new(is_running, options, charge.beginning.as_ref().map(Beginning::label)));
+        let outbox = Arc::new(Outbox::new(Status::of(&charge.session.world, charge.stage()), Arc::new(wake)));
         let wake = outbox.wake.clone();
         health.observe(move |_| wake());
-        let worker = Worker::new(launch, inbox.clone(), outbox.clone());
-        Self { slot, inbox, outbox, health, thread: std::thread::spawn(|| worker.run()) }
+        let worker = Worker::new(charge, gpu, inbox.clone(), outbox.clone());
+        Self { inbox, outbox, health, thread: std::thread::spawn(|| worker.run()) }
     }
 
-    /// A line is given a moment to be drawn, so that the frame that sends it can show it too.
     pub fn send(&self, request: Request) {
-        let is_line = request.is_line();
         self.inbox.send(request);
-        if is_line {
-            self.inbox.wait_until_empty(LINE_TIMEOUT);
-        }
     }
 
     pub fn configure(&self, options: Options) {
@@ -52,6 +50,10 @@ impl Runner {
 
     pub fn play_or_pause(&self) {
         self.inbox.play_or_pause();
+    }
+
+    pub fn set_running(&self, is_running: bool) {
+        self.inbox.set_running(is_running);
     }
 
     /// Calls off the long work that is under way, and drops what waits for it.
@@ -84,13 +86,13 @@ impl Runner {
     }
 
     /// Gives unfinished work up to `timeout`, drops the rest, and returns the world with the last events.
-    pub fn close(self, timeout: Duration) -> (Session, Vec<Event>) {
+    pub fn close(self, timeout: Duration) -> (Charge, Vec<Event>) {
         let started = Instant::now();
         while !self.backlog().allows_quitting() && started.elapsed() < timeout && !self.thread.is_finished() {
             std::thread::sleep(Duration::from_millis(10));
         }
         self.inbox.close();
-        let session = self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        (session, self.outbox.take().1)
+        let charge = self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        (charge, self.outbox.take().1)
     }
 }

@@ -115,9 +115,10 @@ pub(super) struct Inbox {
 
 /// The window's side.
 impl Inbox {
-    /// It starts with the replay of the world to its present under way.
-    pub fn new(is_running: bool, options: Options) -> Self {
-        let (waiting, dropped, job) = (VecDeque::new(), Vec::new(), Some(Job::replay()));
+    /// It starts with a job under way: the opening that has this label, or else the replay of the world to its present.
+    pub fn new(is_running: bool, options: Options, opening: Option<String>) -> Self {
+        let job = Some(opening.map_or_else(Job::replay, |label| Job::new(label, Effect::Other, false)));
+        let (waiting, dropped) = (VecDeque::new(), Vec::new());
         let state = State { waiting, job, dropped, is_running, options, has_news: false, is_closed: false };
         Self { state: Mutex::new(state), changed: Condvar::new() }
     }
@@ -157,6 +158,10 @@ impl Inbox {
         });
     }
 
+    pub fn set_running(&self, is_running: bool) {
+        self.change(|state| state.is_running = is_running);
+    }
+
     /// Calls off the work that is under way, and drops all that waits for it.
     pub fn stop(&self) {
         self.change(State::stop);
@@ -187,13 +192,6 @@ impl Inbox {
         }
     }
 
-    /// Waits until all requests are done, but not for work that is known to be long.
-    pub fn wait_until_empty(&self, timeout: Duration) {
-        let is_worth_waiting =
-            |state: &mut State| state.long_job().is_none() && (state.job.is_some() || !state.waiting.is_empty());
-        self.changed.wait_while_for(&mut self.state.lock(), is_worth_waiting, timeout);
-    }
-
     pub fn is_running(&self) -> bool {
         self.state.lock().is_running
     }
@@ -209,7 +207,7 @@ impl Inbox {
 /// The runner's side.
 impl Inbox {
     pub fn options(&self) -> Options {
-        self.state.lock().options
+        self.state.lock().options.clone()
     }
 
     pub fn is_closed(&self) -> bool {
@@ -285,7 +283,6 @@ impl Inbox {
 
     pub fn end_job(&self) {
         self.state.lock().job = None;
-        self.changed.notify_all();
     }
 }
 

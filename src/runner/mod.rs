@@ -1,10 +1,13 @@
-//! The thread that owns the world, so that no frame ever waits for a step, a file or a read-back.
+//! The thread that owns a world, so that no frame ever waits for a step, a file or a read-back.
 //! Requests go in, and a status and events come out. Nothing here knows of egui or winit.
 
+mod beginning;
+mod bookmarks;
 mod clock;
 mod edits;
 mod event;
 mod files;
+mod forecaster;
 mod handle;
 mod inbox;
 mod monitor;
@@ -20,14 +23,13 @@ mod strides;
 mod tests;
 mod worker;
 
-pub(crate) use clock::Speed;
+pub(crate) use beginning::Beginning;
 pub(crate) use edits::{Ink, Line};
 pub(crate) use event::Event;
+pub(crate) use forecaster::Question;
 pub(crate) use handle::Runner;
 pub(crate) use options::Options;
-pub(crate) use placing::{PasteMode, Placing, advanced};
+pub(crate) use placing::{PasteMode, Placing, advanced, turned_as_hexagons};
 pub(crate) use requests::{EditRequest, FileRequest, Query, Request, Target, TimeRequest};
-#[cfg(test)]
-pub(crate) use status::Backlog;
-pub(crate) use status::{Busy, RunId, Status};
-pub(crate) use worker::Launch;
+pub(crate) use status::{Busy, RunId, Stage, Status};
+pub(crate) use worker::Charge;

@@ -5,13 +5,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::clock::Speed;
 use super::status::RunId;
 use crate::analysis::{FOLLOW_STRIDE, Fate, HostCopy, PopulationRow, Populations, Settling, keep_following};
 use crate::engine::Count;
 use crate::life::{Generation, Rect};
 use crate::support::Watch;
-use crate::world::{Moment, World};
+use crate::world::{Moment, Speed, World};
 
 /// Counting takes at most about one part in so many of the time, at a set speed and at full speed.
 const COUNTING_SHARE: u32 = 10;
@@ -55,9 +54,9 @@ impl Monitor {
         self.latest.map(|(_, count)| count)
     }
 
-    /// The most steps that may be taken before the next update.
-    pub fn step_limit(&self, now: Generation) -> u64 {
-        let to_sample = self.settling.due().filter(|&due| due > now).map(|due| due - now);
+    /// The most generations that may pass before the next update.
+    pub fn step_limit(&self, now: Generation, looks_for_a_period: bool) -> u64 {
+        let to_sample = self.settling.due().filter(|&due| looks_for_a_period && due > now).map(|due| due - now);
         let to_follow = self.followed.map(|_| FOLLOW_STRIDE.into());
         to_sample.into_iter().chain(to_follow).min().unwrap_or(u64::MAX)
     }
@@ -130,7 +129,7 @@ impl Monitor {
         let count = self.settling.observe(world, watch)?;
         // A count that queued behind a frame says little about its own cost.
         self.cost = started.elapsed().min(self.cost.saturating_mul(3) / 2);
-        let pause = match speed.map(Speed::rate) {
+        let pause = match speed.map(Speed::steps_per_second) {
             Some(None) => (self.cost * COUNTING_SHARE_AT_FULL_SPEED).max(LEAST_INTERVAL_AT_FULL_SPEED),
             _ => self.cost * COUNTING_SHARE,
         };

@@ -1,17 +1,20 @@
 //! What the window sets, as against what it asks for.
 
-use super::clock::Speed;
-use crate::engine::EngineChoice;
+use std::sync::Arc;
+
+use super::forecaster::Question;
+use crate::engine::{EngineChoice, Sharing};
 use crate::life::{Point, Rect};
 use crate::view::Camera;
-use crate::world::DEFAULT_KEYFRAME_BUDGET;
+use crate::world::{DEFAULT_KEYFRAME_BUDGET, Speed};
 
 /// How the world is run and looked at. It takes effect without waiting in turn.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Options {
     pub speed: Speed,
-    /// Holds a running world at its generation, while the user chooses a name to save that under.
+    /// Holds a running world at its generation: while its tab is hidden, or a name is chosen to save it under.
     pub is_suspended: bool,
+    pub sharing: Sharing,
     pub shows_activity: bool,
     pub pauses_when_settled: bool,
     pub keyframe_budget: u64,
@@ -19,6 +22,7 @@ pub(crate) struct Options {
     /// The cell whose state, and the rectangle whose population, are wanted in the status.
     pub pointed_at: Option<Point>,
     pub selection: Option<Rect>,
+    pub question: Option<Arc<Question>>,
     /// For the journal's bookmark.
     pub camera: Option<Camera>,
 }
@@ -28,12 +32,14 @@ impl Default for Options {
         Self {
             speed: Speed::default(),
             is_suspended: false,
+            sharing: Sharing::Alone,
             shows_activity: false,
             pauses_when_settled: false,
             keyframe_budget: DEFAULT_KEYFRAME_BUDGET,
             engine: EngineChoice::Auto,
             pointed_at: None,
             selection: None,
+            question: None,
             camera: None,
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::event::Event;
-use super::status::{Measured, RunId, Status};
+use super::status::{Measured, Status};
 use crate::life::Generation;
 use crate::world::{ChangeId, History};
 
@@ -35,7 +35,8 @@ impl Outbox {
         let essence = |of: &Status| {
             let Measured { count, fate, followed, pointed_at, selected, .. } = of.measured;
             let measured = (count, fate, followed, pointed_at, selected);
-            (of.time.timeline, of.run, of.pace.is_running, of.storage.keyframe_usage, measured)
+            let addresses = (Arc::as_ptr(&of.origin.about), of.measured.forecast.as_ref().map(Arc::as_ptr));
+            (of.time.timeline, of.stage, of.pace.is_running, of.storage.keyframe_usage, measured, addresses)
         };
         let (shown, unheard) = &mut *self.contents.lock();
         let is_news = essence(&status) != essence(shown) || !events.is_empty();
@@ -48,13 +49,13 @@ impl Outbox {
 /// The generations of a timeline's edits, which are listed again only when it changes.
 #[derive(Default)]
 pub(super) struct EditGenerations {
-    listed_for: Option<(RunId, ChangeId)>,
+    listed_for: Option<ChangeId>,
     generations: Arc<[Generation]>,
 }
 
 impl EditGenerations {
-    pub fn of(&mut self, history: &History, run: RunId) -> Arc<[Generation]> {
-        let timeline = Some((run, history.timeline().tip));
+    pub fn of(&mut self, history: &History) -> Arc<[Generation]> {
+        let timeline = Some(history.timeline().tip);
         if self.listed_for != timeline {
             let mut generations: Vec<_> = history.marks().collect();
             generations.dedup();

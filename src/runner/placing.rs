@@ -4,12 +4,14 @@ use anyhow::{Result, ensure};
 
 use crate::engine::{Inspect, WorldInfo};
 use crate::formats::Start;
-use crate::life::{CellList, Cells, ListStepper, MAX_SIDE, Merge, Point, Quadtree, Rect, Rule};
+use crate::life::{CellList, Cells, ListStepper, MAX_SIDE, Merge, Point, Quadtree, Rect, Rule, Transform};
 use crate::support::{Watch, grouped};
 use crate::world::{Change, World, selection};
 
 /// One generation of so many takes about a second.
 const MOST_ADVANCED_WORK: u128 = 20_000_000;
+
+const MOST_TURNED_HEXAGONS: u128 = 2_000_000;
 
 /// What a paste does with the cells under it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -87,6 +89,28 @@ pub(crate) fn advanced(cells: &Cells, frame: Rect, rule: Rule) -> Result<(Cells,
     let next = ListStepper::new(rule).step(&CellList::of(&pattern).shifted([at.x as i32, at.y as i32]), 0);
     let grown = next.bounds().map_or(frame, |bounds| frame.union(bounds.shifted(frame.corner())));
     Ok((next.shifted([(frame.x - grown.x) as i32, (frame.y - grown.y) as i32]).pattern_from_origin().into(), grown))
+}
+
+/// Hexagonal cells after a flip or a sixth of a turn about the middle of their `frame`: trimmed, and with their bounds.
+pub(crate) fn turned_as_hexagons(cells: &Cells, frame: Rect, transform: Transform) -> Result<(Cells, Rect)> {
+    ensure!(
+        cells.population() <= MOST_TURNED_HEXAGONS && frame.longer_side() < (MAX_SIDE / 2).into(),
+        "at most {} hexagonal cells can be flipped or turned",
+        grouped(MOST_TURNED_HEXAGONS)
+    );
+    let ((pattern, at), middle) = (cells.spans_at(frame.corner())?, frame.middle());
+    let about_the_middle = CellList::of(&pattern).shifted([(at.x - middle.x) as i32, (at.y - middle.y) as i32]);
+    let turned = CellList::from_iter(about_the_middle.iter().map(|&cell| transform.on_hexagons(cell)));
+    // Turning about the middle of the bounds each time would make the pattern wander.
+    let bounds = turned.bounds().map_or(frame, |bounds| Rect::around(middle, bounds.width, bounds.height));
+    Ok((turned.pattern().into(), bounds))
+}
+
+/// Returns the rectangle that holds the result.
+pub(super) fn turn_hexagons(world: &mut World, rect: Rect, transform: Transform, watch: Watch) -> Result<Rect> {
+    let (pattern, frame) = turned_as_hexagons(&selection(world.cells(), rect, watch)?, rect, transform)?;
+    world.apply(Change::Paste { pattern, at: frame.corner(), cleared: vec![rect] }.into(), watch)?;
+    Ok(frame)
 }
 
 /// Returns the rectangle that holds the result.

@@ -1,21 +1,27 @@
-//! The plain value that the overlay reads.
+//! The plain value that the window reads.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::forecaster::Forecast;
 use crate::analysis::{Fate, Populations};
 use crate::engine::{Count, Details, EngineKind, WorldInfo};
 use crate::formats::About;
 use crate::life::{Density, Generation, Grid, Point, Rect, Rule, Soup, SoupShape, Terrain};
 use crate::support::{grouped, printable};
-use crate::world::{ChangeId, History, Timeline, World};
+use crate::world::{ChangeId, Timeline, World};
 
-/// Differs whenever another soup or file has taken over.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct RunId {
-    /// How many journals came before this one, each of which numbers its changes afresh.
-    pub journal: u64,
-    pub root: ChangeId,
+/// Differs whenever another soup or pattern has taken over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct RunId(pub ChangeId);
+
+/// How far a runner has got with its world. Until it is open, the rest of a status says nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stage {
+    Opening,
+    Open,
+    /// The runner has ended, and an event says why.
+    NotOpened,
 }
 
 /// The requests that are not yet done.
@@ -47,6 +53,7 @@ pub(crate) struct Busy {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Status {
+    pub stage: Stage,
     pub grid: Grid,
     pub rule: Rule,
     pub run: RunId,
@@ -65,6 +72,8 @@ pub(crate) struct Origin {
     pub soup: Option<Soup>,
     pub soup_shape: SoupShape,
     pub about: Arc<About>,
+    /// Whether the world has only ever held soups, so that another can take their place with nothing lost.
+    pub is_only_soups: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -81,8 +90,8 @@ pub(crate) struct Time {
 pub(crate) struct Pace {
     pub is_running: bool,
     pub generations_per_second: f64,
-    /// Past full speed, each step is 2 to this power.
-    pub step: Option<u8>,
+    /// The generations from one picture to the next, at hyperspeed.
+    pub hyper_stride: Option<u64>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -96,13 +105,13 @@ pub(crate) struct Measured {
     pub pointed_at: Option<(Point, u8)>,
     /// The population of the rectangle that they ask for.
     pub selected: Option<(Rect, u128)>,
+    pub forecast: Option<Arc<Forecast>>,
 }
 
 /// How the cells are held. See [`Details`].
 #[derive(Clone, Debug)]
 pub(crate) struct Storage {
     pub engine: EngineKind,
-    pub adapter: Arc<str>,
     pub extent: Grid,
     pub area: Rect,
     pub memo_bytes: u64,
@@ -112,6 +121,12 @@ pub(crate) struct Storage {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FilesInUse {
+    /// The pattern file that saving goes to.
+    pub own: Option<PathBuf>,
+    /// Of the file that the world was opened from.
+    pub opened_name: Option<String>,
+    /// Whether there are edits or words that no pattern file has.
+    pub has_changes: bool,
     /// The file of the table that is in use.
     pub rule_file: Option<PathBuf>,
     pub journal: Option<PathBuf>,
@@ -119,41 +134,41 @@ pub(crate) struct FilesInUse {
 }
 
 impl Status {
-    /// All that a history says, for a world that stands still.
-    pub fn of_history(history: &History, WorldInfo { grid, rule, .. }: WorldInfo) -> Self {
+    /// All that a world says by itself, as if it stood still.
+    pub(super) fn of(world: &World, stage: Stage) -> Self {
+        let (history, WorldInfo { grid, rule, .. }) = (world.history(), world.info());
+        let Details { extent, area, engine, memo_bytes, awake_share, .. } = world.details();
         Self {
+            stage,
             grid,
             rule,
-            run: RunId { journal: 0, root: history.root() },
-            origin: Origin { soup: history.soup(), soup_shape: history.soup_shape(), about: history.about() },
+            run: RunId(history.root()),
+            origin: Origin {
+                soup: history.soup(),
+                soup_shape: history.soup_shape(),
+                about: history.about(),
+                is_only_soups: history.is_only_soups(),
+            },
             time: Time {
                 start: history.start(),
                 timeline: history.timeline(),
                 edits: Arc::default(),
-                can_undo: history.can_undo(),
-                can_redo: history.can_redo(),
+                can_undo: history.step_of_undo().is_some(),
+                can_redo: history.step_of_redo().is_some(),
             },
             pace: Pace::default(),
             measured: Measured::default(),
             storage: Storage {
-                engine: EngineKind::Gpu,
-                adapter: Arc::default(),
-                extent: grid,
-                area: grid.rect(),
-                memo_bytes: 0,
-                awake_share: None,
-                keyframe_usage: (0, 0),
+                engine,
+                extent,
+                area,
+                memo_bytes,
+                awake_share,
+                keyframe_usage: world.playhead().keyframe_usage(),
             },
             files: FilesInUse::default(),
             backlog: Backlog { is_empty: true, holds_work: false, busy: None },
         }
-    }
-
-    pub fn of(world: &World) -> Self {
-        let Details { adapter, extent, area, engine, memo_bytes, awake_share, .. } = world.details();
-        let keyframe_usage = world.playhead().keyframe_usage();
-        let storage = Storage { engine, adapter, extent, area, memo_bytes, awake_share, keyframe_usage };
-        Self { storage, ..Self::of_history(world.history(), world.info()) }
     }
 
     /// The generation that a save or an edit would be done on: the present, or where long work is going.
@@ -161,21 +176,19 @@ impl Status {
         self.destination().unwrap_or(self.time.timeline.now)
     }
 
-    /// Whether nothing would be lost.
-    pub fn allows_quitting(&self) -> bool {
-        self.backlog.allows_quitting() && self.files.journal_trouble.is_none()
-    }
-
     pub fn destination(&self) -> Option<Generation> {
         self.backlog.busy.as_ref()?.destination
     }
 
     pub fn name(&self) -> String {
-        match (self.origin.soup, &self.origin.about.name) {
-            (Some(soup), _) if soup.density == Density::EMPTY => "Blank grid".to_owned(),
-            (Some(soup), _) if self.origin.soup_shape.terrain == Terrain::Islands => format!("Islands {}", soup.seed),
-            (Some(soup), _) => format!("Soup {}", soup.seed),
-            (None, name) => printable(&name.as_deref().unwrap_or("Pattern").chars().take(60).collect::<String>()),
+        match (self.origin.about.name.as_ref().or(self.files.opened_name.as_ref()), self.origin.soup) {
+            (Some(name), _) => printable(&name.chars().take(60).collect::<String>()),
+            (None, Some(soup)) if soup.density == Density::EMPTY => "Untitled".to_owned(),
+            (None, Some(soup)) if self.origin.soup_shape.terrain == Terrain::Islands => {
+                format!("Islands {}", soup.seed)
+            }
+            (None, Some(soup)) => format!("Soup {}", soup.seed),
+            (None, None) => "Pattern".to_owned(),
         }
     }
 

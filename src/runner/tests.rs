@@ -10,13 +10,13 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::clock::Speed;
+use super::beginning::Beginning;
 use super::event::Event;
 use super::handle::Runner;
 use super::placing::{PasteMode, Placing};
-use super::status::Status;
-use super::worker::Launch;
-use super::{EditRequest, FileRequest, Ink, Line, Options, Query, Request, TimeRequest};
+use super::status::{Stage, Status};
+use super::worker::Charge;
+use super::{EditRequest, FileRequest, Ink, Line, Options, Query, Request};
 use crate::analysis::Fate;
 use crate::engine::Tuning;
 use crate::engine::testing::{test_engine, tuned_engine};
@@ -24,27 +24,20 @@ use crate::export::{Export, Frames};
 use crate::formats::{ReadOptions, start_of};
 use crate::gpu::Gpu;
 use crate::gpu::testing::{gpu, own_gpu};
-use crate::journal::{Bookmark, Opened, Opening, Session, Store};
+use crate::journal::{Opened, Opening, Session, Store};
 use crate::life::{Point, Rect, Stroke, Transform};
 use crate::support::UNWATCHED;
 use crate::view::{Camera, Resolution, Scene};
-use crate::world::{Change, Command};
+use crate::world::{Change, Command, Speed};
+
+fn start(session: Session, beginning: Option<Beginning>, gpu: Arc<Gpu>) -> Runner {
+    Runner::start(Charge::new(session, beginning, ReadOptions::default(), None), gpu, Options::default(), false, || ())
+}
 
 fn runner_on(gpu: Arc<Gpu>, rle: &str) -> Runner {
-    let start = start_of(rle);
     let mut session = Session::new(tuned_engine(gpu.clone(), Tuning::default()));
-    session.open(Opening::New(Change::Load(start), None), UNWATCHED).unwrap();
-    Runner::start(
-        Launch {
-            reading: ReadOptions::default(),
-            session,
-            gpu,
-            input: None,
-            options: Options::default(),
-            is_running: false,
-        },
-        || (),
-    )
+    session.open(Opening::New(Change::Load(start_of(rle)), None), UNWATCHED).unwrap();
+    start(session, None, gpu)
 }
 
 fn runner(body: &str) -> Runner {
@@ -91,7 +84,7 @@ impl Runner {
     fn keep_opening(&self) -> io::PipeWriter {
         let (reader, writer) = io::pipe().unwrap();
         let descriptor = std::os::fd::AsRawFd::as_raw_fd(&reader);
-        self.send(Request::File(FileRequest::OpenFile(format!("/dev/fd/{descriptor}").into())));
+        self.send(Request::File(FileRequest::UseRuleFile(format!("/dev/fd/{descriptor}").into())));
         self.status_when(|status| status.backlog.busy.as_ref().is_some_and(|busy| busy.label.starts_with("opening")));
         writer
     }

@@ -5,41 +5,53 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::clock::Speed;
-use super::edits::Brush;
+use super::beginning::Beginning;
+use super::bookmarks::Bookmarks;
+use super::edits::{Brush, Seeder};
 use super::event::Event;
 use super::files::Files;
+use super::forecaster::Forecaster;
 use super::inbox::{Inbox, Place, Waiting, list_of};
 use super::monitor::Monitor;
 use super::options::Options;
 use super::outbox::{EditGenerations, Outbox};
-use super::player::Player;
+use super::player::{LONGEST_UNSEEN, Player};
 use super::probe::Probe;
-use super::requests::{Asked, Desk, Request, TimeRequest};
-use super::status::{Measured, Pace, RunId, Status};
+use super::requests::{Asked, Desk, Request};
+use super::status::{FilesInUse, Measured, Pace, RunId, Stage, Status};
 use crate::analysis::{Fate, HotSpotTour, seek_onset};
-use crate::formats::ReadOptions;
+use crate::engine::Sharing;
+use crate::formats::{ReadOptions, SeveralPatterns};
 use crate::gpu::Gpu;
-use crate::journal::Session;
-use crate::support::{Cancelled, Input, UNWATCHED, Watch, grouped};
+use crate::journal::{Folder, Session};
+use crate::support::{Cancelled, UNWATCHED, Watch, grouped};
 
 /// A pass may go on for this long while a line waits, so that drawing does not stop a running world.
 const LONGEST_LINE_WAIT: Duration = Duration::from_millis(100);
 
-/// How a runner begins.
-pub(crate) struct Launch {
+/// What a runner is put in charge of, and hands back. It can be given to another, on a new device.
+pub(crate) struct Charge {
     pub session: Session,
-    /// For exports. A fault in it ends the runner.
-    pub gpu: Arc<Gpu>,
-    /// The file that the world was read from.
-    pub input: Option<Input>,
-    pub reading: ReadOptions,
-    pub options: Options,
-    pub is_running: bool,
+    /// Until the world has been opened.
+    pub(super) beginning: Option<Beginning>,
+    files: Files,
+}
+
+impl Charge {
+    /// With no `beginning`, the session has its world already. An unnamed journal is kept in `journals`.
+    pub fn new(session: Session, beginning: Option<Beginning>, reading: ReadOptions, journals: Option<Folder>) -> Self {
+        Self { session, beginning, files: Files::new(reading, journals) }
+    }
+
+    pub(super) fn stage(&self) -> Stage {
+        if self.beginning.is_some() { Stage::Opening } else { Stage::Open }
+    }
 }
 
 pub(super) struct Worker {
     desk: Desk,
+    stage: Stage,
+    beginning: Option<Beginning>,
     inbox: Arc<Inbox>,
     outbox: Arc<Outbox>,
     /// The options that are in force.
@@ -47,41 +59,43 @@ pub(super) struct Worker {
     player: Player,
     edits: EditGenerations,
     probe: Probe,
+    forecaster: Forecaster,
+    bookmarks: Bookmarks,
 }
 
 impl Worker {
-    pub fn new(Launch { session, gpu, input, reading, .. }: Launch, inbox: Arc<Inbox>, outbox: Arc<Outbox>) -> Self {
+    pub fn new(charge: Charge, gpu: Arc<Gpu>, inbox: Arc<Inbox>, outbox: Arc<Outbox>) -> Self {
+        let (stage, Charge { session, beginning, files }) = (charge.stage(), charge);
         let desk = Desk {
-            monitor: Monitor::new(RunId { journal: 0, root: session.world.history().root() }),
+            monitor: Monitor::new(RunId(session.world.history().root())),
             session,
             gpu,
             events: Vec::new(),
-            files: Files::new(input, reading),
+            files,
             brush: Brush::default(),
+            seeder: Seeder::default(),
             tour: HotSpotTour::default(),
         };
         Self {
             desk,
+            stage,
+            beginning,
             inbox,
             outbox,
             options: None,
             player: Player::default(),
             edits: EditGenerations::default(),
             probe: Probe::default(),
+            forecaster: Forecaster::default(),
+            bookmarks: Bookmarks::default(),
         }
     }
 
     /// Until the inbox is closed. After a fault the window starts another runner on a new device.
-    pub fn run(mut self) -> Session {
+    pub fn run(mut self) -> Charge {
         self.desk.session.world.prefer(|preferences| preferences.shares_with_frames = true);
-        self.job(None, |worker, watch| {
-            if worker.desk.session.world.playhead().at().is_none() {
-                worker.desk.session.reload(UNWATCHED)?;
-            }
-            worker.configure()?;
-            worker.replay(watch)
-        });
-        while !self.inbox.is_closed() && self.desk.gpu.check().is_ok() {
+        self.job(None, Self::begin);
+        while self.stage == Stage::Open && !self.inbox.is_closed() && self.desk.gpu.check().is_ok() {
             let mut was_a_line = false;
             if let Some(waiting) = self.inbox.take() {
                 was_a_line = waiting.request.is_line();
@@ -93,36 +107,61 @@ impl Worker {
             }
         }
         self.inbox.close();
-        self.report_dropped(None, self.inbox.take_dropped(false, false), "the world was closed");
-        if self.desk.gpu.check().is_ok() {
-            self.configure().ok();
+        if self.stage == Stage::Open && self.desk.gpu.check().is_ok() {
+            self.bookmarks.hurry(&self.desk.session.world);
+            // A world can be found again with no picture.
+            self.renew_picture(UNWATCHED).ok();
         }
+        self.report_dropped(None, self.inbox.take_dropped(false, false), "the world was closed");
         self.publish();
         (self.outbox.wake)();
-        self.desk.session
+        Charge { session: self.desk.session, beginning: self.beginning, files: self.desk.files }
+    }
+
+    /// Opens the world or gives it its cells again, and brings it to its present.
+    fn begin(&mut self, watch: Watch) -> Result<()> {
+        let Desk { session, files, events, gpu, .. } = &mut self.desk;
+        if let Some(beginning) = self.beginning.clone() {
+            session.world.prefer(|preferences| preferences.engine = Some(self.inbox.options().engine));
+            if let Err(error) = beginning.clone().open(session, files, events, watch) {
+                if gpu.check().is_ok() {
+                    self.stage = Stage::NotOpened;
+                }
+                let (Beginning::File(path), true) = (beginning, error.is::<SeveralPatterns>()) else {
+                    return Err(error);
+                };
+                events.push(Event::FoundArchive(path));
+                return Ok(());
+            }
+            (self.stage, self.beginning) = (Stage::Open, None);
+            self.inbox.go_on_to_replay();
+        } else if session.world.playhead().at().is_none() {
+            session.reload(UNWATCHED)?;
+        }
+        self.configure()?;
+        self.inbox.head_for(self.place());
+        self.publish();
+        self.desk.session.world.catch_up(watch)
     }
 
     fn place(&self) -> Place {
         let history = self.desk.session.world.history();
-        Place {
-            run: RunId { journal: self.desk.files.journals_left, root: history.root() },
-            generation: history.timeline().now,
-        }
+        Place { run: RunId(history.root()), generation: history.timeline().now }
     }
 
     fn configure(&mut self) -> Result<()> {
-        let options = self.inbox.options();
-        self.player.set_speed((self.inbox.is_running() && !options.is_suspended).then_some(options.speed));
-        let before = self.options.replace(options);
-        if before.and_then(|before| before.camera) != options.camera {
-            self.desk.files.camera = options.camera;
-        }
-        self.desk.session.world.set_keyframe_budget(options.keyframe_budget);
-        if before.is_none_or(|before| before.engine != options.engine) {
-            self.desk.session.world.prefer(|preferences| preferences.engine = Some(options.engine));
+        let (options, world) = (self.inbox.options(), &mut self.desk.session.world);
+        let speed = options.speed.on(world.info().grid);
+        self.player.set_speed((self.inbox.is_running() && !options.is_suspended).then_some(speed));
+        let before = self.options.replace(options.clone());
+        world.set_keyframe_budget(options.keyframe_budget);
+        if before.as_ref().is_none_or(|before| (before.engine, before.sharing) != (options.engine, options.sharing)) {
+            world.prefer(|preferences| {
+                (preferences.engine, preferences.sharing) = (Some(options.engine), options.sharing)
+            });
         }
         if before.is_none_or(|before| before.shows_activity != options.shows_activity) {
-            self.desk.session.world.show_activity(options.shows_activity)?;
+            world.show_activity(options.shows_activity)?;
         }
         Ok(())
     }
@@ -142,14 +181,11 @@ impl Worker {
     }
 
     fn carry_out(&mut self, request: Request, watch: Watch) -> Result<()> {
-        if let Request::Time(TimeRequest::Resume(_)) = request {
-            // The journal that is left gets its last bookmark.
-            self.publish();
-            request.carry_out(&mut self.desk, watch)?;
-            self.inbox.go_on_to_replay();
-            return self.replay(watch);
-        }
         request.carry_out(&mut self.desk, watch)?;
+        if self.inbox.options().sharing == Sharing::Hidden {
+            // Which frees the memo that the work has made.
+            self.desk.session.world.prefer(|_| ());
+        }
         // Otherwise what a census found could be gone before anybody has looked at it.
         let is_unsettled =
             matches!(self.desk.events.last(), Some(Event::Counted(census)) if census.unsettled_cells > 0);
@@ -163,19 +199,9 @@ impl Worker {
     /// Where a request will leave the world. One that opens another shows the old one until it is done.
     fn destination(&self, request: &Request) -> Place {
         let (present, history) = (self.place(), self.desk.session.world.history());
-        let command = if let Request::Time(request) = request { request.command(history) } else { None };
+        let command = if let Request::Time(request) = request { request.command(history).ok() } else { None };
         let after = command.and_then(|command| history.after(&command).ok());
-        after.map_or(present, |after| Place {
-            run: RunId { root: history.root_of(after.tip), ..present.run },
-            generation: after.now,
-        })
-    }
-
-    /// Brings a world that was opened to its present.
-    fn replay(&mut self, watch: Watch) -> Result<()> {
-        self.inbox.head_for(self.place());
-        self.publish();
-        self.desk.session.world.catch_up(watch)
+        after.map_or(present, |after| Place { run: RunId(history.root_of(after.tip)), generation: after.now })
     }
 
     /// Runs the job that the inbox has under way, reports how it went, and ends it.
@@ -244,19 +270,27 @@ impl Worker {
         let (inbox, started) = (self.inbox.clone(), Instant::now());
         let give_way = |lines_can_wait| if inbox.is_pressing(lines_can_wait) { Err(Cancelled) } else { Ok(()) };
         self.configure()?;
-        if let Some(rate) = self.player.speed().and_then(Speed::rate) {
-            self.desk.monitor.before_steps(&mut self.desk.session.world, rate, &|_| give_way(false))?;
+        let (options, speed) = (inbox.options(), self.player.speed());
+        let step = speed.map_or(1, |speed| speed.step);
+        if let Some(rate) = speed.and_then(|speed| speed.steps_per_second()) {
+            self.desk.monitor.before_steps(&mut self.desk.session.world, rate * step as f64, &|_| give_way(false))?;
         }
-        let limit = self.desk.monitor.step_limit(self.desk.session.world.generation());
+        // Finding a period takes samples at generations that a longer step is meant to hide.
+        let looks_for_a_period = step == 1 || options.pauses_when_settled;
+        let limit = self.desk.monitor.step_limit(self.desk.session.world.generation(), looks_for_a_period);
         // One step of HashLife can take minutes, so it also gives way to a pause or to another speed.
-        let options = inbox.options();
         let is_wanted = || {
             let now = inbox.options();
-            inbox.is_running() && (now.speed, now.engine, now.is_suspended) == (options.speed, options.engine, false)
+            let is_same = (now.speed, now.engine, now.is_suspended) == (options.speed, options.engine, false);
+            (inbox.is_running() && is_same) || (step > 1 && started.elapsed() < LONGEST_UNSEEN)
         };
         let wait = self.player.step(&mut self.desk.session, limit, &|_| {
             if is_wanted() { give_way(started.elapsed() < LONGEST_LINE_WAIT) } else { Err(Cancelled) }
         })?;
+        let is_still_asked =
+            |_| if inbox.options().question == options.question { give_way(false) } else { Err(Cancelled) };
+        let Desk { session, gpu, .. } = &mut self.desk;
+        self.forecaster.update(&mut session.world, gpu, options.question.as_ref(), speed.is_some(), &is_still_asked)?;
         let fate = self.desk.monitor.update(&mut self.desk.session.world, self.player.speed(), &|_| give_way(false))?;
         self.probe.update(
             &mut self.desk.session.world,
@@ -271,7 +305,20 @@ impl Worker {
             self.pause_at_onset(fate);
             return Ok(Duration::ZERO);
         }
-        Ok(wait)
+        Ok(wait.min(self.renew_picture(&|_| give_way(false))?))
+    }
+
+    /// Returns how soon to do so again.
+    fn renew_picture(&mut self, watch: Watch) -> Result<Duration> {
+        if self.desk.session.journal_path().is_none() {
+            return Ok(Duration::MAX);
+        }
+        self.bookmarks.renew_picture(
+            &mut self.desk.session.world,
+            self.desk.monitor.count(),
+            &self.inbox.options(),
+            watch,
+        )
     }
 
     fn pause_at_onset(&mut self, fate: Fate) {
@@ -299,11 +346,10 @@ impl Worker {
         }
         self.desk.monitor.settling.forget_if_outdated(world.history().moment());
         let mut status = Status {
-            run,
             pace: Pace {
                 is_running: self.inbox.is_running(),
                 generations_per_second: self.player.generations_per_second(),
-                step: self.player.step_exponent(),
+                hyper_stride: self.player.hyper_stride(),
             },
             measured: Measured {
                 count: self.desk.monitor.count(),
@@ -312,13 +358,20 @@ impl Worker {
                 followed: self.desk.monitor.followed,
                 pointed_at: self.probe.state,
                 selected: self.probe.population,
+                forecast: self.forecaster.latest.clone(),
             },
-            ..Status::of(world)
+            files: FilesInUse {
+                own: self.desk.files.own.as_ref().map(|file| file.path.clone()),
+                opened_name: self.desk.files.opened_name.clone(),
+                has_changes: self.desk.files.has_changes(world.history()),
+                rule_file: self.desk.files.file_of(world.info().rule),
+                journal: self.desk.session.journal_path().map(Into::into),
+                journal_trouble: None,
+            },
+            ..Status::of(world, self.stage)
         };
-        status.time.edits = self.edits.of(world.history(), run);
-        status.files.rule_file = self.desk.files.file_of(world.info().rule);
-        status.files.journal = self.desk.session.journal_path().map(Into::into);
-        self.desk.files.keep_bookmark(&self.desk.session, &status);
+        status.time.edits = self.edits.of(world.history());
+        self.bookmarks.keep(&self.desk.session, &status, &self.inbox.options(), self.desk.files.own.as_ref());
         if self.outbox.publish(status, &mut self.desk.events) || world.slot().is_undrawn() {
             (self.outbox.wake)();
         }

@@ -65,6 +65,11 @@ pub(crate) fn sentence(text: &str) -> String {
     first.chain(letters).chain((!text.trim().ends_with('.')).then_some('.')).collect()
 }
 
+/// Three figures of a rate, or more of a large one.
+pub(crate) fn figure(rate: f64) -> String {
+    if rate < 100.0 { format!("{rate:.*}", if rate < 10.0 { 2 } else { 1 }) } else { grouped(rate.round() as u64) }
+}
+
 /// A number in a few characters, as 1.2M.
 pub(crate) fn short(number: f64) -> String {
     if number.abs() >= 1e15 {

@@ -13,7 +13,7 @@ use crate::gpu::{Gpu, Readbacks};
 use crate::support::Watch;
 
 /// Three bytes of sRGB for each pixel, row by row.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Image {
     pub size: Resolution,
     pub rgb: Vec<u8>,
@@ -31,7 +31,7 @@ impl Canvas {
     pub fn new(gpu: Arc<Gpu>, size: Resolution) -> Result<Self> {
         let ([width, height], longest) = (size.0, Renderer::longest_side(&gpu));
         ensure!(width.max(height) <= longest, "{} draws at most {longest} pixels a side at once", gpu.info.name);
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING;
         let view = gpu.attempt(|| {
             gpu.texture("canvas", [width, height, 1], Self::FORMAT, usage).create_view(&Default::default())
         });
@@ -47,10 +47,10 @@ impl Canvas {
         loop {
             watch(0.0)?;
             let mut encoder = self.gpu.encoder("canvas");
-            renderer.draw(&mut encoder, frame, scene, &self.view, None)?;
+            renderer.draw(&mut encoder, frame, scene, &self.view)?;
             let submission = self.gpu.submit([encoder.finish()]);
             self.gpu.wait(Some(submission))?;
-            if renderer.wants_frame_in() != Some(Duration::ZERO) {
+            if renderer.sampler.wants_frame_in() != Some(Duration::ZERO) {
                 return Ok(());
             }
         }

@@ -27,6 +27,7 @@ struct SampledFrom {
     placement: Placement,
     look: Look,
     features: Features,
+    shows_trails: bool,
     revision: u64,
     edition: u64,
     generation: Generation,
@@ -90,14 +91,14 @@ impl Picture {
         self.fading_frames > 0
     }
 
-    /// Samples the cells again, unless nothing has changed.
+    /// Samples the cells again, unless nothing has changed. Returns whether it has.
     pub fn update(
         &mut self,
         context: &mut Context,
         encoder: &mut wgpu::CommandEncoder,
         scene: &Scene,
         placement: Placement,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let &mut Context { gpu, ref mut pipelines, frame, overview, palette, rule_look, features } = context;
         let overview = overview.filter(|_| placement.stage == Stage::Blocks);
         let edition = overview.map_or(0, |overview| overview.edition);
@@ -105,6 +106,7 @@ impl Picture {
             placement,
             look: scene.look,
             features,
+            shows_trails: scene.shows_trails,
             revision: frame.revision,
             edition,
             generation: frame.generation,
@@ -112,7 +114,7 @@ impl Picture {
         };
         let is_same_view = self.source.is_some_and(|before| (before.placement, before.look) == (placement, scene.look));
         if (is_same_view && !frame.is_steady) || (self.source == Some(source) && !self.is_fading()) {
-            return Ok(());
+            return Ok(false);
         }
 
         self.fading_frames = match scene.blend < 1.0 {
@@ -133,7 +135,7 @@ impl Picture {
             sampling.generations = generations.min(MOST_AGING) as u32;
             self.margins = margins.aged(sampling.generations);
         }
-        sampling.trails = self.margins.trail_strength();
+        sampling.trails = if scene.shows_trails { self.margins.trail_strength() } else { 0.0 };
         let (needs_exposure, mut tiles) = (features.landscape && placement.stage != Stage::Cells, None);
         let cells = match &frame.cells {
             FrameCells::Textures(TextureFrame { cells, .. }) => {
@@ -194,7 +196,7 @@ impl Picture {
         }
         let bound = program.bind(gpu, &resources);
         bound.run(encoder, placement.workgroups());
-        Ok(())
+        Ok(true)
     }
 }
 

@@ -40,9 +40,17 @@ pub(super) enum Stage {
 /// What the render pass makes of a sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Magnified {
-    Pixel,
-    Square,
+    /// Each pixel takes one sample, which is exact for a far view and at a whole zoom.
+    Nearest,
+    /// A pixel on the edge between two cells is a mix of them.
+    Smooth,
+    /// The same, with grid lines.
+    Lined,
     Hexagon,
+}
+
+impl Magnified {
+    pub const ALL: [Self; 4] = [Self::Nearest, Self::Smooth, Self::Lined, Self::Hexagon];
 }
 
 impl Stage {
@@ -111,20 +119,36 @@ impl Features {
     }
 }
 
-pub(super) struct Shaders(Linker);
+pub(crate) struct Shaders(Linker);
 
 impl Shaders {
-    /// Takes each file from `folder` or its `view` subfolder if it is there, and the built-in one if not.
-    pub fn load(folder: Option<&Path>) -> Result<Self> {
-        let mut linker = cells_linker().with_files(&FILES);
-        let Some(folder) = folder else { return Ok(Self(linker)) };
+    pub fn built_in() -> Arc<Self> {
+        Arc::new(Self(cells_linker().with_files(&FILES).with_flag("LINEAR_OUTPUT", false)))
+    }
+
+    /// Takes each file from `folder` or its `view` subfolder if it is there, and the built-in one if not. All are
+    /// tried now, so that none fails later.
+    pub fn edited(gpu: &Gpu, folder: &Path) -> Result<Arc<Self>> {
+        let mut linker = Self::built_in().0.clone();
         for (module, _) in FILES {
             let places = [folder.to_owned(), folder.join("view")].map(|folder| folder.join(file_name(module)));
             let Some(path) = places.iter().find(|path| path.exists()) else { continue };
             let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
             linker = linker.with_module(module, decode(&bytes).0.into_owned());
         }
-        Ok(Self(linker))
+        let shaders = Self(linker);
+        Stage::COMPUTE.into_iter().chain([Stage::Draw(Magnified::Lined)]).try_for_each(|stage| shaders.check(stage))?;
+        for (stage, features) in
+            Stage::COMPUTE.into_iter().flat_map(|stage| [(stage, Features::NONE), (stage, Features::ALL)])
+        {
+            shaders.source(stage, features)?.try_compute(gpu)?;
+        }
+        Ok(Arc::new(shaders))
+    }
+
+    /// `is_linear` is for a target that converts to sRGB by itself.
+    pub(super) fn for_drawing(&self, magnified: Magnified, is_linear: bool) -> Result<ShaderSource> {
+        Self(self.0.clone().with_flag("LINEAR_OUTPUT", is_linear)).source(Stage::Draw(magnified), Features::NONE)
     }
 
     fn link(&self, stage: Stage, features: Features) -> Result<Linked> {
@@ -133,7 +157,8 @@ impl Shaders {
             .with_flag("COMPARES", features.compares)
             .with_flag("ACTIVITY", features.activity)
             .with_flag("LANDSCAPE", features.landscape)
-            .with_flag("MAGNIFIES", stage != Stage::Draw(Magnified::Pixel))
+            .with_flag("MAGNIFIES", stage != Stage::Draw(Magnified::Nearest))
+            .with_flag("LINES", stage == Stage::Draw(Magnified::Lined))
             .with_flag("HEXAGONS", stage == Stage::Draw(Magnified::Hexagon))
             .with_flag("COLOURED", features.coloured.is_some())
             .with_number("COLOURED_PLANES", features.coloured.unwrap_or(1))
@@ -143,7 +168,7 @@ impl Shaders {
             .link(stage.module())
     }
 
-    pub fn source(&self, stage: Stage, features: Features) -> Result<ShaderSource> {
+    pub(super) fn source(&self, stage: Stage, features: Features) -> Result<ShaderSource> {
         use Slot::{Buffer, BufferOut, Image, ImageOut, Sampler, Uniform, WordArray};
         #[rustfmt::skip]
         let sampling: &[Slot] = &[
@@ -187,32 +212,16 @@ impl Shaders {
 }
 
 pub(super) struct Pipelines {
-    shaders: Shaders,
-    /// For each way of magnifying.
-    pub draw: [wgpu::RenderPipeline; 3],
+    shaders: Arc<Shaders>,
     pub compute: HashMap<(Stage, Features), Program>,
     pub compiles_ahead: bool,
     compiler: Compiler,
 }
 
 impl Pipelines {
-    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat, folder: Option<&Path>) -> Result<Self> {
-        let shaders = Shaders::load(folder)?;
-        // Edited shaders are all tried now, so that none fails later. The built-in ones wait until they are used.
-        let edited = if folder.is_some() { &Stage::COMPUTE[..] } else { &[] };
-        edited
-            .iter()
-            .chain(folder.map(|_| &Stage::Draw(Magnified::Square)))
-            .try_for_each(|&stage| shaders.check(stage))?;
-        let draw = |magnifies| draw_pipeline(gpu, format, &shaders.source(Stage::Draw(magnifies), Features::NONE)?);
-        let draw = [draw(Magnified::Pixel)?, draw(Magnified::Square)?, draw(Magnified::Hexagon)?];
-        let mut pipelines =
-            Self { shaders, draw, compute: HashMap::new(), compiles_ahead: false, compiler: Compiler::default() };
-        for (&stage, features) in edited.iter().flat_map(|stage| [(stage, Features::NONE), (stage, Features::ALL)]) {
-            let program = pipelines.shaders.source(stage, features)?.try_compute(gpu)?;
-            pipelines.compute.insert((stage, features), program);
-        }
-        Ok(pipelines)
+    /// Each is compiled when it is first used.
+    pub fn new(shaders: Arc<Shaders>) -> Self {
+        Self { shaders, compute: HashMap::new(), compiles_ahead: false, compiler: Compiler::default() }
     }
 
     pub fn compute(&mut self, gpu: &Gpu, stage: Stage, features: Features) -> Result<&Program> {
@@ -254,32 +263,4 @@ fn foreseeable(frame: &Frame, scene: &Scene) -> impl Iterator<Item = (Stage, Fea
         let counting = [(Stage::Overview, far.for_counting()), (Stage::Coarsen, far.for_coarsening())];
         stages.into_iter().chain(counting).chain(far.landscape.then_some((Stage::Exposure, far.for_counting())))
     })
-}
-
-fn draw_pipeline(gpu: &Gpu, format: wgpu::TextureFormat, source: &ShaderSource) -> Result<wgpu::RenderPipeline> {
-    let pipeline = gpu.attempt(|| {
-        let module = &gpu.device.create_shader_module(source.descriptor());
-        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("draw"),
-            layout: Some(&source.layout(gpu, wgpu::ShaderStages::FRAGMENT)),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: Some("vertex"),
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: Some(source.entry),
-                compilation_options: Default::default(),
-                targets: &[Some(format.into())],
-            }),
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        })
-    });
-    pipeline.context("draw.wgsl cannot be used")
 }

@@ -142,11 +142,6 @@ impl Placement {
         if self.stage == Stage::Areas { Self { stage: Stage::States, sampled, ..self } } else { self }
     }
 
-    /// Along each axis, whether the repeats of a torus are left out.
-    pub fn is_sampled_once(&self) -> [bool; 2] {
-        self.sampled.start.map(|start| start > 0)
-    }
-
     pub fn workgroups(&self) -> [u32; 2] {
         let [across, down] =
             [0, 1].map(|axis| self.sampled.end[axis] - self.sampled.start[axis] + 2 * self.sampling.margin);

@@ -35,13 +35,26 @@ pub(crate) struct Scene {
     pub look: Look,
     /// The weight of this frame against the last; below 1 it softens flashes.
     pub blend: f32,
+    /// Off while a world stands still, where a trail could be taken for an object.
+    pub shows_trails: bool,
+    /// For a view that is moving faster than it can be sampled. The samples reach beyond it, and from afar are coarser.
+    pub is_draft: bool,
     /// Where the middle of the textures lies in the world, when they hold only a window on it.
     pub origin: Point,
 }
 
 impl Scene {
     pub fn new(camera: Camera, resolution: Resolution, look: Look) -> Self {
-        Self { camera, resolution, tile: [0, 0], look, blend: 1.0, origin: Point::default() }
+        Self {
+            camera,
+            resolution,
+            tile: [0, 0],
+            look,
+            blend: 1.0,
+            shows_trails: true,
+            is_draft: false,
+            origin: Point::default(),
+        }
     }
 
     /// Whether the world must mark its activity for this to be drawn.

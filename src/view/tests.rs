@@ -1,3 +1,4 @@
+mod moving;
 mod sampling;
 mod shaders;
 mod themes;

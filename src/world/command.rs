@@ -1,9 +1,11 @@
 //! Everything that can be done to a world. A command is fully resolved, so the same commands give
 //! the same cells on any adapter. Their JSON is the journal's format (`docs/journal.md`).
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use crate::formats::Start;
+use crate::formats::{About, Start};
 use crate::life::{Cells, Generation, Grid, Point, Rect, Rule, Soup, SoupShape, Stroke, Transform};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +18,8 @@ pub(crate) enum Command {
     Seek(Generation),
     Undo,
     Redo,
+    /// Gives the present run a name and comments. It changes no cell, and is not undone.
+    Describe(Arc<About>),
 }
 
 /// Changes are numbered from 0 in the order that they were made.

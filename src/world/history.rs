@@ -1,6 +1,7 @@
 //! What the commands so far amount to: a tree of changes, a timeline through it, and the undo
 //! stacks. It holds no cells, so a journal of any length folds into one at once.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -43,8 +44,12 @@ pub(crate) struct History {
     undo: Vec<Timeline>,
     redo: Vec<Timeline>,
     overflow: Box<Overflow>,
-    /// Of the file that the timeline starts with.
+    /// Of the present run.
     about: Arc<About>,
+    /// What runs have been described as, by their first change. Any other has what its file said.
+    descriptions: HashMap<ChangeId, Arc<About>>,
+    times_described: u64,
+    is_only_soups: bool,
 }
 
 impl History {
@@ -52,6 +57,7 @@ impl History {
         let generation = first.starts_at().context("a world must begin with a soup or a load")?;
         let (mut overflow, about) = (Box::new(Overflow::new()), about_of(&first));
         overflow.note(0, &first);
+        let is_only_soups = is_a_setting_of_soups(&first);
         let nodes = vec![Node { change: first, generation, parent: None, root: 0 }];
         Ok(Self {
             nodes,
@@ -60,6 +66,9 @@ impl History {
             redo: Vec::new(),
             overflow,
             about,
+            descriptions: HashMap::new(),
+            times_described: 0,
+            is_only_soups,
         })
     }
 
@@ -67,12 +76,29 @@ impl History {
         self.timeline
     }
 
-    pub fn can_undo(&self) -> bool {
-        !self.undo.is_empty()
+    /// What a person means by undoing: the run since the last change is taken back first, and then that change.
+    pub fn step_of_undo(&self) -> Option<Command> {
+        let made_at = self.nodes[self.timeline.tip].generation;
+        if self.timeline.now > made_at { Some(Command::Seek(made_at)) } else { self.undo.last().map(|_| Command::Undo) }
     }
 
-    pub fn can_redo(&self) -> bool {
-        !self.redo.is_empty()
+    /// The reverse of [`History::step_of_undo`].
+    pub fn step_of_redo(&self) -> Option<Command> {
+        let Timeline { now, end, .. } = self.timeline;
+        match self.redo.last().map(|next| &self.nodes[next.tip]) {
+            Some(next) if next.parent.is_some() && next.generation > now => Some(Command::Seek(next.generation)),
+            Some(_) => Some(Command::Redo),
+            None => (now < end).then_some(Command::Seek(end)),
+        }
+    }
+
+    /// Whether it has never held a pattern, an edit of the cells or a description.
+    pub fn is_only_soups(&self) -> bool {
+        self.is_only_soups
+    }
+
+    pub fn times_described(&self) -> u64 {
+        self.times_described
     }
 
     /// The soup or load that the timeline starts with.
@@ -187,6 +213,7 @@ impl History {
         match command {
             Command::Advance(steps) => at(now.saturating_add(*steps)),
             Command::Seek(generation) => at(*generation),
+            Command::Describe(_) => Ok(self.timeline),
             Command::Undo => self.undo.last().copied().context("there is nothing to undo"),
             Command::Redo => self.redo.last().copied().context("there is nothing to redo"),
             Command::Change(change) => {
@@ -200,11 +227,20 @@ impl History {
         let (before, after) = (self.timeline, self.after(command)?);
         match (command, self.nodes.get(after.tip)) {
             (Command::Change(change), _) if change.starts_at().is_some() => self.about = about_of(change),
-            (_, Some(tip)) if tip.root != self.root() => self.about = about_of(&self.change(tip.root)?),
+            (_, Some(tip)) if tip.root != self.root() => {
+                let described = self.descriptions.get(&tip.root).cloned();
+                self.about = described.map_or_else(|| self.change(tip.root).map(|first| about_of(&first)), Ok)?;
+            }
             _ => {}
         }
         match command {
             Command::Advance(_) | Command::Seek(_) => {}
+            Command::Describe(about) => {
+                self.about = about.clone();
+                self.descriptions.insert(self.root(), about.clone());
+                self.times_described += 1;
+                self.is_only_soups = false;
+            }
             Command::Undo => {
                 self.undo.pop();
                 self.redo.push(before);
@@ -223,6 +259,7 @@ impl History {
                     self.undo.push(before);
                 }
                 self.redo.clear();
+                self.is_only_soups &= is_a_setting_of_soups(change);
                 let parent = change.starts_at().is_none().then_some(previous);
                 let root = parent.map_or(after.tip, |parent| self.nodes[parent].root);
 
@@ -242,6 +279,10 @@ impl History {
     fn lineage(&self, id: ChangeId) -> impl Iterator<Item = ChangeId> + '_ {
         std::iter::successors(Some(id), |&id| self.nodes[id].parent)
     }
+}
+
+fn is_a_setting_of_soups(change: &Change) -> bool {
+    matches!(change, Change::Soup { .. } | Change::SetRule(_) | Change::SetGrid(_))
 }
 
 fn about_of(change: &Change) -> Arc<About> {
@@ -266,6 +307,34 @@ mod tests {
         assert_eq!([at(0, 4), at(0, 5), at(1, 9)].map(|from| history.leads_to(from, at(2, 20))), [true, false, false]);
         history.apply(&Command::Undo).unwrap();
         assert_eq!((history.moment(), history.next_mark(), history.moment_at(9)), (at(0, 4), Some(9), at(1, 9)));
+    }
+
+    #[test]
+    fn undo_takes_back_each_run_before_its_edit_and_redo_goes_the_same_way_back() {
+        let mut history = History::new(soup("8", 1)).unwrap();
+        for command in
+            [paint(0, 0, false).into(), Command::Advance(300), paint(1, 1, false).into(), Command::Advance(5)]
+        {
+            history.apply(&command).unwrap();
+        }
+        let mut walk = |next: fn(&History) -> Option<Command>| {
+            let step = || {
+                history.apply(&next(&history)?).unwrap();
+                Some((history.moment().change, history.moment().generation))
+            };
+            Vec::from_iter(std::iter::from_fn(step))
+        };
+        assert_eq!(walk(History::step_of_undo), [(2, 300), (1, 300), (1, 0), (0, 0)]);
+        assert_eq!(walk(History::step_of_redo), [(1, 0), (1, 300), (2, 300), (2, 305)]);
+    }
+
+    #[test]
+    fn a_description_stays_with_its_run() {
+        let (mut history, about) = (History::new(soup("8", 1)).unwrap(), Arc::new(About::typed("A\tb", "one\n two\n")));
+        let after = |history: &mut History, command| history.apply(&command).map(|()| history.about()).unwrap();
+        assert_eq!(after(&mut history, Command::Describe(about.clone())).comments, ["one", " two"]);
+        assert_eq!(after(&mut history, soup("8", 2).into()), Arc::default());
+        assert_eq!(after(&mut history, Command::Undo).name.as_deref(), Some("A b"));
     }
 
     #[test]

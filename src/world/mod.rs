@@ -9,6 +9,7 @@ mod keyframes;
 mod overflow;
 mod perform;
 mod playhead;
+mod speed;
 #[cfg(test)]
 pub(crate) mod tests;
 #[expect(clippy::module_inception, reason = "the folder is named after its main type")]
@@ -20,4 +21,5 @@ pub(crate) use history::{History, Moment, Timeline};
 pub(crate) use keyframes::DEFAULT_KEYFRAME_BUDGET;
 pub(crate) use perform::{perform, selection};
 pub(crate) use playhead::{Checkpoint, Playhead};
+pub(crate) use speed::{Rate, Speed};
 pub(crate) use world::{Listener, World};

@@ -1,6 +1,7 @@
 //! Applies commands to the cells and to the history together, and decides what viewers see meanwhile.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
@@ -126,6 +127,7 @@ impl World {
             Command::Change(change) => {
                 self.then_show(Meanwhile::LastPicture, |world| world.change(vec![change], watch))
             }
+            Command::Describe(_) => self.record(command),
             Command::Advance(steps) => {
                 self.then_show(self.during_steps(steps), |world| world.advance_to(after.now, watch))
             }
@@ -142,6 +144,29 @@ impl World {
         self.history.after(&Command::Advance(1))?;
         let limit = limit.min(LAST_GENERATION - self.history.timeline().now);
         self.then_show(self.during_steps(limit), |world| world.advance_piece(limit, watch))
+    }
+
+    /// Advances by so many generations and shows only the last, or stops short once some time has passed.
+    pub fn leap(&mut self, generations: u64, time: Duration, watch: Watch) -> Result<()> {
+        self.history.after(&Command::Advance(1))?;
+        let (started, goal) = (Instant::now(), self.generation().saturating_add(generations).min(LAST_GENERATION));
+        self.then_show(Meanwhile::LastPicture, |world| {
+            while world.generation() < goal && started.elapsed() < time {
+                world.advance_piece(goal - world.generation(), watch)?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Starts another soup in the place of the one that was started last, so that one undo takes back both.
+    pub fn replace_soup(&mut self, soup: Change, watch: Watch) -> Result<()> {
+        self.history.after(&Command::Undo)?;
+        self.then_show(Meanwhile::LastPicture, |world| {
+            world.playhead.perform(std::slice::from_ref(&soup), watch)?;
+            [Command::Undo, soup.clone().into()].into_iter().try_for_each(|command| world.record(command))?;
+            world.playhead.arrive_after(&soup, &world.history, world.history.moment());
+            Ok(())
+        })
     }
 
     /// Applies a [`Change::Paint`] for each stroke, all in one go. They are undone together.

@@ -126,8 +126,9 @@ fn render_draws_the_cells_that_run_saves() {
     let lit = (0..640 * 480).filter(|&i| i % 4 == 0 && i / 640 % 4 == 0 && plain[i as usize][0] > 128);
     let drawn: Vec<_> = lit.map(|i| (i % 640 / 4 - 80 - 3, i / 640 / 4 - 60 + 4, 1)).collect();
     assert_eq!((width, drawn), (640, cells_of(&sandbox.read("gun75.rle"))));
-    let rows = |from: usize, to: usize| plain[from * 640..to * 640] == overlaid[from * 640..to * 640];
-    assert!(rows(150, 290) && !rows(0, 40) && !rows(440, 480));
+    // Between the bars, the middle of the view is 16 pixels higher.
+    let is_same = |y: usize| plain[(y + 16) * 640..][60..640] == overlaid[y * 640..][60..640];
+    assert!((150..290).all(is_same) && !is_same(20) && !is_same(440));
 }
 
 #[test]

@@ -60,12 +60,12 @@ fn the_gun_fires_and_the_keys_work_through_resizing_and_minimising() {
     );
 }
 
-/// A window opens on the middle of cell 0,0 at four points a cell.
+/// A window opens on the middle of cell 0,0 at four points a cell. The bars leave that at 400,284.
 fn assert_draws_where_it_points(scale: f64) {
     let desktop = Desktop::new();
     let window = desktop.open("--size 2000 --density 0 --paused --journal a.journal", scale);
     let zoom = (4.0 * scale) as i64;
-    let at = |x: i64, y: i64| (100 * zoom + x * zoom, 75 * zoom + y * zoom);
+    let at = |x: i64, y: i64| (100 * zoom + x * zoom, 71 * zoom + y * zoom);
     wait_until_idle(&window);
 
     window.send("key F2");
@@ -105,17 +105,25 @@ fn drawing_lands_on_the_right_cells_at_scale_1_5() {
 }
 
 #[test]
-fn after_a_kill_the_next_start_offers_to_resume() {
+fn after_a_kill_one_key_brings_every_tab_back() {
     let desktop = Desktop::new();
     let window = desktop.open("gun.rle --size 300 --paused", 1.0);
     window.send("key n n n n n n n");
     window.wait_for_title("(paused at 7)");
+    window.send("key ctrl+t");
+    window.wait_for_title("Untitled (paused at 0)");
+    window.send("key F2");
+    window.drag(1, (400, 300), (440, 300));
+    window.wait_for_title("*Untitled");
     wait_until_idle(&window);
     drop(window);
 
     let window = desktop.open("--paused", 1.0);
     window.wait_for_title("Islands");
     window.send("key ctrl+shift+t");
+    window.wait_for_title("*Untitled (paused at 0)");
+    wait_for("the line", || window.lit(&[(420, 300), (420, 340)]) == [true, false]);
+    window.send("key ctrl+Tab");
     window.wait_for_title("Gosper glider gun (paused at 7)");
     window.send("key b");
     window.wait_for_title("(paused at 6)");
@@ -179,7 +187,7 @@ fn a_quit_that_would_lose_an_edit_asks_in_view_and_heeds_a_signal() {
     let window = replaying(&desktop, 1 << 40);
     window.wait_for_title("going to 1,099,511,627,776");
     window.send("key F2");
-    window.drag(1, (500, 420), (500, 420));
+    window.drag(1, (500, 300), (500, 300));
     window.send("key ctrl+q");
     wait_for("the question", || window.has_a_box());
     window.terminate();

@@ -144,10 +144,10 @@ impl Window<'_> {
         crate::signal(&self.process.0, "-TERM");
     }
 
-    /// Whether a box of text is open in the middle of a window of 800x600 that shows no cells.
+    /// Whether a window of 800x600 that shows no cells has the title of a dialog.
     pub fn has_a_box(&self) -> bool {
-        let middle: Vec<_> = (200..600).flat_map(|x| (240..340).map(move |y| (x, y))).collect();
-        self.lit(&middle).contains(&true)
+        let title: Vec<_> = (190..260).flat_map(|x| (64..84).map(move |y| (x, y))).collect();
+        self.lit(&title).contains(&true)
     }
 
     /// Saves the world under a name, through the typed path.

@@ -19,7 +19,7 @@ use super::sift::sift;
 use super::tally::{Counted, Findings, MOST_PLACES, Place, Tally};
 use crate::engine::{Inspect, SIFTING_MARGIN, SiftedTile, WorldInfo};
 use crate::life::{Conversion, Edges, Generation, Grid, GridSize, Pattern, Point, Quadtree, Rect, Rule, TreeBuilder};
-use crate::support::{Cancelled, Watch, grouped};
+use crate::support::{Cancelled, Watch, grouped, working_cores};
 
 /// How often a wait for the threads looks whether it has been cancelled.
 const POLL: Duration = Duration::from_millis(20);
@@ -221,7 +221,7 @@ fn in_threads<'a>(
         tally.found
     };
     std::thread::scope(|scope| {
-        let (most_threads, mut threads) = (std::thread::available_parallelism().map_or(1, usize::from), Vec::new());
+        let (most_threads, mut threads) = (working_cores(), Vec::new());
         let mut outcome = sift(
             &|fraction| {
                 progress.set(fraction);

@@ -24,7 +24,7 @@ pub(super) fn catalogue() -> impl Iterator<Item = (&'static str, Known)> {
 pub(super) fn known(apgcode: &str) -> Option<&'static Known> {
     static BY_CODE: LazyLock<HashMap<String, Known>> = LazyLock::new(|| {
         let (stepper, orientations) = (ListStepper::new(Rule::life()), Rule::life().orientations());
-        let periodic = library(&["Spaceships", "Oscillators", "Still lifes"]).filter_map(|(name, cells)| {
+        let periodic = library(&["Spaceships", "Oscillators", "Still lifes", "Eaters"]).filter_map(|(name, cells)| {
             Some((Cycle::of(&stepper, &cells, 0, 64)?.apgcode(&orientations), Known { name, occurrences: None }))
         });
         periodic.chain(catalogue().map(|(code, known)| (code.to_owned(), known))).collect()
@@ -59,5 +59,5 @@ fn library(kinds: &'static [&str]) -> impl Iterator<Item = (String, CellList)> {
     ENTRIES
         .iter()
         .filter(|entry| kinds.contains(&entry.kind))
-        .map(move |entry| (name(entry), CellList::of(&entry.pattern())))
+        .map(move |entry| (name(entry), CellList::of(&entry.part_and_input()[0])))
 }

@@ -68,13 +68,13 @@ fn catagolues_commonest_objects_decode_identify_and_encode_again() {
 
 #[test]
 fn the_library_is_told_apart() {
-    for entry in library::ENTRIES.iter().filter(|entry| entry.document.rule == Rule::life()) {
+    for entry in library::ENTRIES.iter().filter(|entry| entry.document.rule == Rule::life() && entry.input.is_none()) {
         let identity = in_life(&CellList::of(&entry.pattern()));
         let key = match entry.kind {
             "Guns" => "gun",
             "Spaceships" => "spaceship",
             "Oscillators" => "oscillator",
-            "Still lifes" => "still_life",
+            "Still lifes" | "Eaters" => "still_life",
             _ => identity.nature.key(),
         };
         assert!(identity.nature.key() == key && identity.name.is_some(), "{}: {identity}", entry.name());

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::report::figure;
+use crate::support::figure;
 use crate::support::{decode, printable};
 
 /// No report comes near this.

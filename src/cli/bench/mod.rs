@@ -1,8 +1,8 @@
 //! `bench`: measures stepping and whole frames, and reports only once the cells have been checked.
 
 mod compare;
-mod measure;
 mod report;
+mod rewind;
 mod suite;
 mod tutorial;
 
@@ -13,13 +13,15 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use self::compare::Figures;
-use self::report::{Report, median_and_spread, table, trial_table, warnings};
+use self::report::{Report, table, trial_table, warnings};
 use super::args::{GpuArgs, csv_output};
 use super::console::{check_paths, note, print, print_beside, usage};
 use super::progress::{saving, with_progress};
 use super::world_source::WorldSource;
 use crate::analysis::{Recording, Summary, verify};
-use crate::app::shape_records;
+use crate::app::{
+    FrameGoal, STANDARD_SEED, measure_frames, median_and_spread, repeated_stepping, shape_records, stepping,
+};
 use crate::engine::{GateForm, ShapeTiming, Skipping, TextureEngine, Tuning, Workload, dense_shader_text};
 use crate::export::save_csv;
 use crate::formats::Start;
@@ -27,9 +29,6 @@ use crate::gpu::{Gpu, Hardware, Machine, Make};
 use crate::journal::{Opening, Session};
 use crate::support::{FileFormat, Input, Watch, quoted};
 use crate::world::{Change, Command, World};
-
-const DEFAULT_SEED: u64 = 1;
-const REPEATS: u32 = 5;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -100,7 +99,7 @@ fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 pub(super) fn bench(mut args: Args, gpu_args: &GpuArgs) -> Result<()> {
-    args.source.world.seed.get_or_insert(DEFAULT_SEED);
+    args.source.world.seed.get_or_insert(STANDARD_SEED);
     let earlier = args.compare.as_deref().map(Figures::open).transpose()?;
     let output = args.output.as_deref().map(csv_output).transpose()?;
     let (first, mut reading) = args.source.first_change(gpu_args)?;
@@ -187,7 +186,7 @@ fn measure(
     if args.tune {
         world.cells().gpu().context("only the GPU has kernels")?.tune(&part(0.0), &mut |trial| trials.push(trial))?;
     }
-    let repeats = measure::repeated_stepping(world, args.seconds, REPEATS, &part(1.0))?;
+    let repeats = repeated_stepping(world, args.seconds, &part(1.0))?;
     let (generations_per_second, spread) = median_and_spread(&repeats);
     let (size, gpu_memory_bytes) = (world.details().extent.size, gpu.allocated_bytes());
     cells_verified += verify(world, &|_| watch(0.5))?;
@@ -195,19 +194,18 @@ fn measure(
     let mut skipped = (None, None);
     if tuning.skipping != Skipping::Never {
         set_skipping(world, true);
-        skipped = (Some(measure::stepping(world, args.seconds / 2, &part(2.0))?), world.details().awake_share);
+        skipped = (Some(stepping(world, args.seconds / 2, &part(2.0))?), world.details().awake_share);
         cells_verified += verify(world, &|_| watch(0.75))?;
         set_skipping(world, false);
     }
-    let rewind = args
-        .rewind
-        .then(|| measure::rewind(&mut session, first.clone(), args.seconds, &|_| watch(0.75)))
-        .transpose()?;
+    let rewind =
+        args.rewind.then(|| rewind::rewind(&mut session, first.clone(), args.seconds, &|_| watch(0.75))).transpose()?;
 
     // The frames are of the same cells on every machine, however far it has stepped until now.
     session.open(Opening::New(first, None), &|_| watch(0.75))?;
     session.world.apply(Command::Advance(args.generations), &|_| watch(0.75))?;
-    let (mut session, recording) = measure::frames(gpu, session, args.seconds, &part(3.0))?;
+    let goal = FrameGoal { duration: args.seconds, fewest: 1, onlooker: &|_| () };
+    let (mut session, recording) = measure_frames(gpu, session, goal, &part(3.0))?;
     let world = &mut session.world;
     cells_verified += verify(world, &|_| watch(1.0))?;
     let Summary { frames, fps, fps_1_percent_low, frame_ms_p50, frame_ms_p99, generations_per_second: while_drawing } =

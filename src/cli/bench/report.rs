@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::measure::Rewind;
+use super::rewind::Rewind;
 use crate::analysis::FEWEST_FRAMES;
 use crate::engine::{Shape, ShapeTiming};
 use crate::gpu::Machine;
-use crate::support::{byte_size, grouped};
+use crate::support::{byte_size, figure, grouped};
 
 /// Repeats that differ by more than this share of their median disagree.
 const WIDEST_SPREAD: f64 = 0.1;
@@ -45,25 +45,12 @@ pub(super) struct Report {
     pub warnings: Vec<String>,
 }
 
-/// The median of some rates, and their range as a share of it.
-pub(super) fn median_and_spread(rates: &[f64]) -> (f64, f64) {
-    let mut sorted = rates.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    let median = sorted[sorted.len() / 2];
-    (median, (sorted[sorted.len() - 1] - sorted[0]) / median)
-}
-
 pub(super) fn warnings(spread: f64, frames: usize) -> Vec<String> {
     let disagree = (spread > WIDEST_SPREAD)
         .then(|| format!("The repeats disagree by {:.0}%; close other programs, or raise --seconds.", 100.0 * spread));
     let too_few = (frames < FEWEST_FRAMES)
         .then(|| format!("The 1% low and the p99 need {FEWEST_FRAMES} frames, and rest on {frames}; raise --seconds."));
     disagree.into_iter().chain(too_few).collect()
-}
-
-/// Three figures of a rate, or more of a large one.
-pub(super) fn figure(rate: f64) -> String {
-    if rate < 100.0 { format!("{rate:.*}", if rate < 10.0 { 2 } else { 1 }) } else { grouped(rate.round() as u64) }
 }
 
 pub(super) fn table(report: &Report) -> String {
@@ -140,7 +127,7 @@ mod tests {
 
     #[test]
     fn figures_that_rest_on_little_come_with_a_warning() {
-        assert_eq!(median_and_spread(&[110.0, 90.0, 100.0, 140.0, 95.0]), (100.0, 0.5));
+        assert_eq!(crate::app::median_and_spread(&[110.0, 90.0, 100.0, 140.0, 95.0]), (100.0, 0.5));
         assert_eq!(warnings(0.1, 100), [""; 0]);
         let both = warnings(0.5, 4);
         assert!(both[0].contains("disagree by 50%") && both[1].contains("rest on 4;"), "{both:?}");

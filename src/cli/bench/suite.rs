@@ -5,55 +5,32 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use serde::Serialize;
 
-use super::report::figure;
+use super::Args;
 use super::tutorial::Tutorial;
-use super::{Args, measure_all};
+use crate::app::{Row, STANDARD_DENSITY, Suite, measure_frames, shape_records};
 use crate::cli::args::GpuArgs;
 use crate::cli::console::{note, print};
 use crate::cli::progress::with_progress;
 use crate::cli::world_source::WorldArgs;
-use crate::engine::{Skipping, TextureEngine, TooLarge, Tuning};
+use crate::engine::{EngineSettings, TextureEngine, TooLarge, Tuning};
 use crate::export::{pattern_output, save_pattern};
 use crate::gpu::{Gpu, Machine};
 use crate::life::reference::Board;
 use crate::life::{Density, Edges, GridSize, Rule};
-use crate::support::Watch;
+use crate::support::{Watch, figure};
 use crate::world::{Change, World};
 
-const SIZES: [&str; 8] = ["256", "1024", "4096", "16384", "65521x65519", "65536", "262144", "524288"];
 const BASELINE_SIZE: GridSize = GridSize::DEFAULT;
 const GOLLY_GENERATIONS: u32 = 1000;
 
-#[derive(Serialize)]
-struct Row {
-    kernel: String,
-    size: GridSize,
-    cell_updates_per_second: f64,
-    generations_per_second: f64,
-    fps: Option<f64>,
-}
-
-impl Row {
-    fn new(kernel: &str, size: GridSize, generations_per_second: f64, fps: Option<f64>) -> Self {
-        Self {
-            kernel: kernel.to_owned(),
-            size,
-            cell_updates_per_second: generations_per_second * size.cells() as f64,
-            generations_per_second,
-            fps,
-        }
-    }
-}
-
 /// After an error or an interruption, it still prints the rows that it has.
 pub(super) fn run(args: &Args, gpu_args: &GpuArgs, gpu: &Arc<Gpu>, tuning: Tuning) -> Result<()> {
-    let (density, mut rows) = (args.source.world.density.unwrap_or(Density::nearest(0.5)), Vec::new());
+    let (density, mut rows) = (args.source.world.density.unwrap_or(Density::nearest(STANDARD_DENSITY)), Vec::new());
     let soup = |size| {
         Ok(WorldArgs { size: Some(size), density: Some(density), ..args.source.world.clone() }.soup(gpu_args)?.0)
     };
-    let outcome = measure_rows(args, gpu, Tuning { skipping: Skipping::Never, ..tuning }, soup, &mut rows);
+    let outcome = measure_rows(args, gpu, tuning, soup, &mut rows);
     if !rows.is_empty() {
         print_rows(&Machine::of(&gpu.info), density, &rows, args.json)?;
     }
@@ -67,28 +44,26 @@ fn measure_rows(
     soup: impl Fn(GridSize) -> Result<Change>,
     rows: &mut Vec<Row>,
 ) -> Result<()> {
-    for size in SIZES {
-        let size = size.parse()?;
-        match with_progress("Measuring", |watch| measure_all(args, gpu, tuning, soup(size)?, watch)) {
-            Ok((report, _)) => rows.push(Row::new(
-                &format!("torus-life, {}", report.shape.kernel),
-                size,
-                report.generations_per_second,
-                Some(report.fps),
-            )),
+    let engines = EngineSettings { tuning, shape_records: Some(shape_records), ..EngineSettings::default() };
+    let suite = Suite { gpu: gpu.clone(), engines, duration: args.seconds, measure_frames };
+    for size in Suite::sizes() {
+        match with_progress("Measuring", |watch| suite.measure(&soup(size)?, &|_| (), watch)) {
+            Ok(row) => rows.push(row),
             Err(error) if error.is::<TooLarge>() => note(&format!("note: Left out: {error}.")),
             Err(error) => return Err(error),
         }
-        // Frees this grid before the next is allocated.
-        gpu.wait(None)?;
     }
 
     with_progress("Measuring the baselines", |watch| -> Result<()> {
         let mut world = World::new(Box::new(TextureEngine::new(gpu.clone(), tuning)?));
         world.begin(soup(BASELINE_SIZE)?, watch)?;
-        rows.push(Row::new("One cell per texel", BASELINE_SIZE, tutorial(gpu, &mut world, args.seconds, watch)?, None));
+        rows.push(Row::of_stepping(
+            "One cell per texel",
+            BASELINE_SIZE,
+            tutorial(gpu, &mut world, args.seconds, watch)?,
+        ));
         let name = format!("Golly's QuickLife, unbounded, {GOLLY_GENERATIONS} generations");
-        rows.extend(golly(&mut world, watch)?.map(|rate| Row::new(&name, BASELINE_SIZE, rate, None)));
+        rows.extend(golly(&mut world, watch)?.map(|rate| Row::of_stepping(&name, BASELINE_SIZE, rate)));
         Ok(())
     })
 }

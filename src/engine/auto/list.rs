@@ -105,5 +105,8 @@ impl EngineList {
     pub fn configure(&mut self, preferences: &Preferences) {
         self.preferences = preferences.clone();
         self.engine.configure(preferences);
+        for idle in self.listed.iter_mut().filter_map(|listed| listed.engine.as_mut()) {
+            idle.configure(&Preferences { slot: None, ..preferences.clone() });
+        }
     }
 }

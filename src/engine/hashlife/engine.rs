@@ -117,7 +117,6 @@ impl Inspect for HashLife {
         let [width, height] = area.small_sides().map(|side| side.min(MAX_SIDE).into());
         Details {
             engine: EngineKind::HashLife,
-            adapter: "the CPU".into(),
             extent: Grid { size: GridSize::new(width, height).expect("its sides are in range"), edges: Edges::Open },
             area,
             awake_share: None,
@@ -259,9 +258,7 @@ impl Engine for HashLife {
     }
 
     fn configure(&mut self, preferences: &Preferences) {
-        if preferences.shares_with_frames {
-            self.stepper.leave_a_core();
-        }
+        self.stepper.share(preferences.sharing);
         if !std::mem::replace(&mut self.preferences, preferences.clone()).has_the_slot_of(preferences) {
             self.adopt(self.tree.clone(), self.info);
         }

@@ -5,8 +5,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::memo::Memo;
+use crate::engine::contract::Sharing;
 use crate::life::{Quadtree, Rule};
-use crate::support::{Watch, within};
+use crate::support::{Watch, within, working_cores};
 
 /// One long step is the quickest way to a far generation, but shows no progress and leaves nothing if it is
 /// interrupted. So it is tried for this long, and then a shorter one, which finds that work in the memo.
@@ -17,19 +18,21 @@ const MOST_THREADS: usize = 8;
 pub(super) struct Stepper {
     memo: Option<Memo>,
     most_bytes: usize,
-    threads: usize,
+    sharing: Sharing,
     /// Steps up to 2 to this power are finished however long they take.
     trusted_exponent: u8,
 }
 
 impl Stepper {
     pub fn new(most_bytes: usize) -> Self {
-        Self { memo: None, most_bytes, threads: cores().min(MOST_THREADS), trusted_exponent: 0 }
+        Self { memo: None, most_bytes, sharing: Sharing::Alone, trusted_exponent: 0 }
     }
 
-    /// For drawing frames.
-    pub fn leave_a_core(&mut self) {
-        self.threads = (cores() - 1).clamp(1, MOST_THREADS);
+    /// A memo is made for one share of the memory, and a hidden world needs none.
+    pub fn share(&mut self, sharing: Sharing) {
+        if std::mem::replace(&mut self.sharing, sharing) != sharing || sharing == Sharing::Hidden {
+            self.memo = None;
+        }
     }
 
     pub fn memo(&self) -> Option<&Memo> {
@@ -62,11 +65,8 @@ impl Stepper {
     pub fn step_by(&mut self, world: &Quadtree, rule: Rule, exponent: u8, watch: Watch) -> Result<Quadtree> {
         watch(0.0)?;
         self.memo.take_if(|memo| memo.rule() != rule);
-        let memo = self.memo.take().map_or_else(|| Memo::new(rule, self.most_bytes), Ok)?;
-        self.memo.insert(memo).step(world, exponent, self.threads, watch)
+        let bytes = if self.sharing == Sharing::Alone { self.most_bytes } else { self.most_bytes / 2 };
+        let memo = self.memo.take().map_or_else(|| Memo::new(rule, bytes), Ok)?;
+        self.memo.insert(memo).step(world, exponent, working_cores().min(MOST_THREADS), watch)
     }
-}
-
-fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, usize::from)
 }

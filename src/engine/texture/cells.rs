@@ -9,7 +9,7 @@ use super::extent::Extent;
 use super::fringe::FringeBuffers;
 use crate::engine::messages::TooLarge;
 use crate::gpu::{Gpu, Reservation, shader_struct};
-use crate::life::{Edges, Grid, GridSize, Rule};
+use crate::life::{Edges, Grid, GridSize, MAX_SIDE, Rule};
 
 /// The cells in a texel.
 pub(super) const TEXEL: u32 = 128;
@@ -97,6 +97,25 @@ pub(crate) fn memory_needed(size: GridSize, rule: Rule) -> u64 {
     2 * TEXEL_BYTES * u64::from(size.width().div_ceil(TEXEL) * rule.bit_planes()) * u64::from(size.height())
 }
 
+/// The side of the largest torus whose cells take at most so many bytes, by the device's limits alone.
+pub(crate) fn largest_side_within(gpu: &Gpu, rule: Rule, bytes: u64) -> Option<u32> {
+    largest_side_that(MAX_SIDE, |size| {
+        memory_needed(size, rule) <= bytes && Layout::new(&gpu.limits, Grid::torus(size), rule).is_ok()
+    })
+}
+
+/// The side of the largest torus, up to some side, that the driver will allocate just now.
+pub(crate) fn largest_side_granted(gpu: &Gpu, rule: Rule, most: u32) -> Option<u32> {
+    largest_side_that(most, |size| CellTextures::allocate(gpu, Grid::torus(size), rule).is_ok())
+}
+
+/// In steps of 1024.
+fn largest_side_that(most: u32, fits: impl Fn(GridSize) -> bool) -> Option<u32> {
+    let sides: Vec<u32> = (1024..=most).step_by(1024).collect();
+    let fits = |&side: &u32| GridSize::new(side.into(), side.into()).is_ok_and(&fits);
+    sides[..sides.partition_point(fits)].last().copied()
+}
+
 /// Handles to the textures; a clone shares them.
 #[derive(Clone)]
 pub(crate) struct CellTextures {
@@ -135,12 +154,9 @@ impl CellTextures {
     /// The side of the largest square that fits, in steps of 1024, among those with fewer cells than `grid`.
     /// Only trying tells, since drivers also cap single allocations. A texture that is never used costs no time.
     fn largest_side(gpu: &Gpu, grid: Grid, rule: Rule) -> Option<u32> {
-        let sides: Vec<u32> = (1024..=grid.size.cells().isqrt() as u32).step_by(1024).collect();
-        let fits = |&side: &u32| {
-            GridSize::new(side.into(), side.into())
-                .is_ok_and(|size| Self::allocate(gpu, Grid { size, ..grid }, rule).is_ok())
-        };
-        sides[..sides.partition_point(fits)].last().copied()
+        largest_side_that(grid.size.cells().isqrt() as u32, |size| {
+            Self::allocate(gpu, Grid { size, ..grid }, rule).is_ok()
+        })
     }
 
     /// These very textures if they suit `extent` and `rule`, and new ones otherwise.

@@ -42,7 +42,6 @@ pub(crate) struct TextureEngine {
     preferences: Preferences,
     /// What the tuning asked for, which the preferences can only forbid.
     usual_skipping: Skipping,
-    adapter: Arc<str>,
 }
 
 impl TextureEngine {
@@ -64,7 +63,6 @@ impl TextureEngine {
             revision: new_revision(),
             preferences: Preferences::default(),
             usual_skipping: tuning.skipping,
-            adapter: gpu.info.name.as_str().into(),
             dispatcher,
         })
     }
@@ -229,7 +227,6 @@ impl Inspect for TextureEngine {
         let layout = self.cells.layout();
         Details {
             engine: EngineKind::Gpu,
-            adapter: self.adapter.clone(),
             area: self.cells.extent().rect(),
             memo_bytes: 0,
             extent: self.cells.grid(),

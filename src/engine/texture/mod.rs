@@ -23,7 +23,7 @@ mod tests;
 mod transfer;
 mod tree_upload;
 
-pub(crate) use cells::{CellTextures, memory_needed};
+pub(crate) use cells::{CellTextures, largest_side_granted, largest_side_within, memory_needed};
 pub(crate) use changes::{ChangeBindings, WakeLog};
 pub(crate) use engine::TextureEngine;
 pub(crate) use shaders::cells_linker;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::analysis::HotSpotTour;
 use crate::gpu::Gpu;
 use crate::journal::Session;
-use crate::runner::edits::Brush;
+use crate::runner::edits::{Brush, Seeder};
 use crate::runner::event::Event;
 use crate::runner::files::Files;
 use crate::runner::monitor::Monitor;
@@ -18,5 +18,6 @@ pub(in crate::runner) struct Desk {
     pub monitor: Monitor,
     pub files: Files,
     pub brush: Brush,
+    pub seeder: Seeder,
     pub tour: HotSpotTour,
 }

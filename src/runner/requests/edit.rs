@@ -1,24 +1,34 @@
 //! The requests that change the world, and leave it running.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use super::asked::{Asked, Effect};
 use super::desk::Desk;
-use crate::life::{Rect, Soup};
+use crate::formats::About;
+use crate::life::{Rect, Soup, Transform};
 use crate::runner::edits::{Line, apply_change, copy_cells};
 use crate::runner::event::Event;
-use crate::runner::placing::{Placing, advance_selection, restart};
+use crate::runner::placing::{Placing, advance_selection, restart, turn_hexagons};
 use crate::support::{Watch, interruptibly};
-use crate::world::Change;
+use crate::world::{Change, Command};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum EditRequest {
     Apply(Change),
+    /// The soups of one drag of a control are undone together.
+    Reseed {
+        soup: Change,
+        drag: u64,
+    },
+    Describe(Arc<About>),
     Draw(Line),
     Cut(Rect),
     Place(Placing),
     /// Takes the cells of a rectangle one generation on, by themselves.
     AdvanceSelection(Rect),
+    TurnHexagons(Rect, Transform),
     /// Starts a new run from the present cells, at generation 0.
     Restart,
     /// A notation, or the name of a rule file.
@@ -29,7 +39,10 @@ impl EditRequest {
     pub(super) fn asked(&self) -> Asked {
         let work = |label: &str| Asked::new(label, Effect::KeepsWork);
         match self {
-            Self::Apply(Change::Soup { .. }) => Asked::new("seeding", Effect::Other),
+            Self::Apply(Change::Soup { grid, .. }) => Asked::new(format!("seeding the {grid}"), Effect::Other),
+            Self::Reseed { .. } => Asked::new("seeding", Effect::Other),
+            Self::Describe(_) => Asked::new("changing the name or the comments", Effect::KeepsFigures),
+            Self::TurnHexagons(..) => work("turning the selection"),
             Self::Apply(Change::Load(_)) => Asked::new("opening a pattern", Effect::Other),
             Self::UseRule(_) => Asked::new("changing the rule", Effect::Other),
             Self::Apply(Change::SetRule(_)) => work("changing the rule"),
@@ -53,6 +66,11 @@ impl EditRequest {
             Self::AdvanceSelection(rect) => {
                 return advance_selection(world, rect, watch).map(|rect| events.push(Event::Selected(rect)));
             }
+            Self::TurnHexagons(rect, transform) => {
+                return turn_hexagons(world, rect, transform, watch).map(|rect| events.push(Event::Selected(rect)));
+            }
+            Self::Reseed { soup, drag } => return desk.seeder.seed(world, soup, drag, watch),
+            Self::Describe(about) => return world.apply(Command::Describe(about), watch),
             Self::Apply(change) => change,
             Self::Cut(rect) => {
                 events.push(copy_cells(world, rect, watch)?);

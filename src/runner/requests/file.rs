@@ -1,31 +1,38 @@
-//! The requests that open and save.
+//! The requests that read and write files.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
 use super::asked::{Asked, Effect};
 use super::desk::Desk;
-use crate::analysis::{Census, FrameTime};
-use crate::export::{Export, save_census, save_csv};
-use crate::formats::{Source, library, open_picture};
+use crate::analysis::{Census, FrameTime, Sighting};
+use crate::export::{Export, recipe, save_cells, save_census, save_csv, save_described, save_pattern};
+use crate::formats::{About, open_picture};
 use crate::life::Rect;
-use crate::runner::edits::copied_file;
 use crate::runner::event::Event;
-use crate::support::{Watch, interruptibly};
+use crate::support::{Watch, grouped, interruptibly, sentence};
 use crate::view::Scene;
+use crate::world::History;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum FileRequest {
-    OpenFile(PathBuf),
-    OpenText(String),
-    OpenLibraryPattern(usize),
+    UseRuleFile(PathBuf),
     /// The file of the table that is in use has been saved.
     ReloadRule(PathBuf),
     /// To shape a soup with.
     ReadPicture(PathBuf),
-    Save(PathBuf, Option<Rect>),
+    SaveInPlace,
+    SaveAs(PathBuf),
+    SaveSelection(PathBuf, Rect),
+    SaveObject(PathBuf, Box<Sighting>),
+    /// Saves a selection in a folder, under a name of its own.
+    KeepStamp {
+        folder: PathBuf,
+        name: String,
+        rect: Rect,
+    },
     SavePopulations(PathBuf),
     SaveFrameTimes(PathBuf, Vec<FrameTime>),
     SaveCensus(PathBuf, Arc<Census>),
@@ -36,50 +43,87 @@ impl FileRequest {
     pub(super) fn asked(&self) -> Asked {
         let named = |verb: &str, path: &Path| format!("{verb} {}", path.file_name().unwrap_or_default().display());
         match self {
-            Self::OpenFile(path) | Self::ReadPicture(path) => Asked::new(named("opening", path), Effect::Other),
-            Self::OpenText(_) | Self::OpenLibraryPattern(_) => Asked::new("opening a pattern", Effect::Other),
+            Self::UseRuleFile(path) | Self::ReadPicture(path) => Asked::new(named("opening", path), Effect::Other),
             Self::ReloadRule(_) => Asked::new("changing the rule", Effect::Other),
-            Self::Save(path, _) => Asked::new(named("saving", path), Effect::KeepsWork),
+            Self::SaveInPlace => Asked::new("saving", Effect::KeepsWork),
+            Self::KeepStamp { .. } => Asked::new("keeping a stamp", Effect::KeepsWork),
+            Self::SaveAs(path) | Self::SaveSelection(path, _) => Asked::new(named("saving", path), Effect::KeepsWork),
             Self::Export(export, _) => Asked::new(named("saving", export.path()), Effect::KeepsWork),
-            Self::SavePopulations(path) | Self::SaveFrameTimes(path, _) | Self::SaveCensus(path, _) => {
-                Asked::new(named("saving", path), Effect::KeepsFigures)
-            }
+            Self::SaveObject(path, _)
+            | Self::SavePopulations(path)
+            | Self::SaveFrameTimes(path, _)
+            | Self::SaveCensus(path, _) => Asked::new(named("saving", path), Effect::KeepsFigures),
         }
     }
 
     pub(super) fn carry_out(self, desk: &mut Desk, watch: Watch) -> Result<()> {
         let Desk { session, events, files, monitor, gpu, .. } = desk;
         let world = &mut session.world;
+        let saved = |path: &Path| Event::Note(format!("Saved {}.", path.display()));
         match self {
-            Self::OpenFile(path) => files.open(world, path, events, watch)?,
-            // A file manager copies a file as its path.
-            Self::OpenText(text) if let Some(path) = copied_file(&text) => files.open(world, path, events, watch)?,
-            Self::OpenText(text) => {
-                files.load(world, Source::Clipboard(text), events, watch)?;
-                events.push(Event::Replaced);
-            }
-            Self::OpenLibraryPattern(index) => files.load(
-                world,
-                Source::Document(Box::new(library::ENTRIES[index].document.clone())),
-                events,
-                watch,
-            )?,
+            Self::UseRuleFile(path) => files.use_rule_file(world, path, events, watch)?,
             Self::ReloadRule(path) => files.reload_rule(world, &path, events, watch)?,
             Self::ReadPicture(path) => {
                 events.push(Event::Picture(Arc::new(interruptibly(watch, move || open_picture(&path))??)))
             }
-            Self::Save(path, selection) => files.save(world, path, selection, events, watch)?,
+            Self::SaveInPlace => files.save_in_place(world, events, watch)?,
+            Self::SaveAs(path) => files.save_as(world, path, events, watch)?,
+            Self::SaveSelection(path, rect) => {
+                let loss = save_pattern(world, &files.pattern_output(&path)?, Some(rect), watch)?;
+                events.push(Event::Note(format!("Saved {}. {}", path.display(), loss.unwrap_or_default())));
+                events.push(Event::UsedFile(path));
+            }
+            Self::SaveObject(path, sighting) => {
+                let (about, rule) = (about_object(&sighting, world.history()), world.info().rule);
+                save_cells(&files.pattern_output(&path)?, &sighting.identity.pattern, rule, &about, watch)?;
+                events.extend([saved(&path), Event::UsedFile(path)]);
+            }
+            Self::KeepStamp { folder, name, rect } => {
+                ensure!(world.cells().count(Some(rect), watch)?.bounds.is_some(), "the selection has no cells");
+                std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+                let output = files.pattern_output(&free_path(&folder, &name))?;
+                save_described(world, &output, Some(rect), About::typed(&name, ""), watch)?;
+                events.push(Event::StampKept);
+            }
             Self::SavePopulations(path) => {
-                events.push(files.save_table(&path, |output| save_csv(output, monitor.populations.rows(), watch))?)
+                save_csv(&files.table_output(&path)?, monitor.populations.rows(), watch)?;
+                events.push(saved(&path));
             }
             Self::SaveFrameTimes(path, frames) => {
-                events.push(files.save_table(&path, |output| save_csv(output, frames, watch))?)
+                save_csv(&files.table_output(&path)?, frames, watch)?;
+                events.push(saved(&path));
             }
             Self::SaveCensus(path, census) => {
-                events.push(files.save_table(&path, |output| save_census(output, &census, watch))?)
+                save_census(&files.table_output(&path)?, &census, watch)?;
+                events.push(saved(&path));
             }
-            Self::Export(export, scene) => events.push(files.export(gpu, world, &export, scene, watch)?),
+            Self::Export(export, scene) => {
+                let outputs = export.outputs(files.input.as_slice())?;
+                world.excursion(watch, |excursion| export.run(&outputs, gpu, excursion, scene, watch))?;
+                events.push(Event::Note(format!("Saved {}.", export.description())));
+            }
         }
         Ok(())
     }
+}
+
+/// What it is, and how to find it again.
+fn about_object(Sighting { identity, bounds, generation }: &Sighting, history: &History) -> About {
+    let world = history.about().name.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
+    let lines = [
+        Some(sentence(&identity.to_string())),
+        identity.apgcode.as_ref().map(|code| format!("apgcode: {code}")),
+        Some(format!("Found at {},{} in generation {}{world}.", bounds.x, bounds.y, grouped(*generation))),
+        recipe(history),
+    ];
+    let name = identity.name.as_ref().or(identity.apgcode.as_ref());
+    About::typed(name.map_or("", String::as_str), &Vec::from_iter(lines.into_iter().flatten()).join("\n"))
+}
+
+/// One that no file has, and that every system allows.
+fn free_path(folder: &Path, name: &str) -> PathBuf {
+    let plain = |letter: char| if letter.is_alphanumeric() { letter } else { '-' };
+    let stem: String = name.trim().to_lowercase().chars().map(plain).take(40).collect();
+    let mut paths = (1..).map(|number| folder.join(format!("{stem}-{number}.rle")));
+    paths.find(|path| !path.exists()).expect("some name is free")
 }

@@ -1,22 +1,33 @@
 //! The requests that change nothing, and are answered by events.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::asked::{Asked, Effect};
 use super::desk::Desk;
 use crate::analysis::{identify_at, identify_within, start_following, take_census, verify};
+use crate::export::Export;
 use crate::formats::read_clipboard;
 use crate::life::{Point, Rect};
 use crate::runner::edits::{copy_cells, float};
 use crate::runner::event::Event;
 use crate::runner::probe::state_at;
-use crate::support::{Watch, interruptibly};
+use crate::support::{UNWATCHED, Watch, interruptibly, within};
+use crate::view::Scene;
 use crate::world::{World, selection};
+
+/// A preview moves only if the world is so small that it is quick to leave its generation and to come back.
+const LARGEST_MOVING_PREVIEW: u64 = 1 << 24;
+/// How long a period is looked for, and a moving preview made.
+const PATIENCE: Duration = Duration::from_millis(1500);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Query {
+    Preview(Box<Export>, Scene),
+    /// Looks briefly for the period of the cells in a rectangle.
+    Measure(Rect),
     Copy(Rect),
     /// Reads the text of a pattern, to be placed by hand.
     Float(String),
@@ -50,6 +61,7 @@ impl Query {
             Self::Census(_) => Asked::new("counting the objects", Effect::Looks),
             Self::Follow(Some(_)) => Asked::new("following", Effect::Looks),
             Self::Follow(None) => Asked::new("following", Effect::Other),
+            Self::Preview(..) | Self::Measure(_) => Asked::new("making a preview", Effect::Other),
             Self::Float(_) => Asked::new("pasting", Effect::Other),
             Self::NextHotSpot(_) => Asked::new("looking for activity", Effect::Other),
             Self::Verify => Asked::new("checking the cells", Effect::Other),
@@ -59,6 +71,20 @@ impl Query {
     pub(super) fn carry_out(self, desk: &mut Desk, watch: Watch) -> Result<()> {
         let (world, events) = (&mut desk.session.world, &mut desk.events);
         match self {
+            Self::Preview(export, scene) => {
+                let details = world.details();
+                let is_small = world.cells().gpu().is_none() || details.extent.size.cells() <= LARGEST_MOVING_PREVIEW;
+                let moving = |watch: Watch| {
+                    world.excursion(UNWATCHED, |excursion| export.preview(&desk.gpu, excursion, scene, watch))
+                };
+                let moving = if is_small { within(PATIENCE, watch, moving)? } else { None };
+                let still = || export.still_preview(&desk.gpu, world.cells(), scene, watch).map(|image| vec![image]);
+                events.push(Event::Preview(moving.map_or_else(still, Ok)?));
+            }
+            Self::Measure(rect) => {
+                let found = within(PATIENCE, watch, |watch| identify_within(world.cells(), rect, watch));
+                events.push(Event::Measured(found.ok().flatten().flatten().map(Box::new)));
+            }
             Self::Copy(rect) => events.push(copy_cells(world, rect, watch)?),
             Self::Float(text) => {
                 let (rule, reading) = (world.info().rule, desk.files.reading_for(world));

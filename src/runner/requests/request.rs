@@ -47,14 +47,24 @@ impl Request {
         matches!(self, Self::Edit(EditRequest::Draw(_)))
     }
 
+    /// While a control is dragged or typed in, only the latest of its requests matters.
+    pub(in crate::runner) fn is_outdated_by(&self, next: &Self) -> bool {
+        use EditRequest::{Describe, Reseed};
+        match (self, next) {
+            (Self::Edit(Reseed { drag, .. }), Self::Edit(Reseed { drag: next, .. })) => drag == next,
+            (Self::Edit(Describe(_)), Self::Edit(Describe(_))) => true,
+            (Self::Query(Query::Preview(..)), Self::Query(Query::Preview(..))) => true,
+            _ => self.is_seek() && next.is_seek(),
+        }
+    }
+
     /// Takes in the request that follows it, if the two are as good as one, and otherwise gives that back.
     pub fn absorb(&mut self, next: Self) -> Option<Self> {
         match (self, next) {
             (Self::Edit(EditRequest::Draw(line)), Self::Edit(EditRequest::Draw(more))) if line.drag == more.drag => {
                 line.strokes.extend(more.strokes)
             }
-            // While the scrubber is dragged, only the latest seek matters.
-            (earlier, next) if earlier.is_seek() && next.is_seek() => *earlier = next,
+            (earlier, next) if earlier.is_outdated_by(&next) => *earlier = next,
             (_, next) => return Some(next),
         }
         None

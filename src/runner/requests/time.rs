@@ -1,8 +1,6 @@
 //! The requests that go to another generation, and so pause the world.
 
-use std::path::PathBuf;
-
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::asked::{Asked, Effect};
 use super::desk::Desk;
@@ -14,38 +12,36 @@ use crate::world::{Command, History};
 pub(crate) enum TimeRequest {
     /// Any command but a change.
     Go(Command),
-    StepBack,
-    /// Opens another journal, which is then replayed to its present.
-    Resume(PathBuf),
+    /// By so many generations, or to the start.
+    StepBack(u64),
+    /// Takes back the run since the last change, or else that change.
+    Undo,
+    Redo,
 }
 
 impl TimeRequest {
     pub(super) fn asked(&self) -> Asked {
         let label = match self {
             Self::Go(Command::Advance(_)) => "stepping",
-            Self::Go(Command::Undo) => "undoing",
-            Self::Go(Command::Redo) => "redoing",
-            Self::Go(_) | Self::StepBack => "replaying",
-            Self::Resume(_) => "resuming a world",
+            Self::Undo => "undoing",
+            Self::Redo => "redoing",
+            Self::Go(_) | Self::StepBack(_) => "replaying",
         };
         Asked::new(label, Effect::MovesTime)
     }
 
-    /// Unless it leaves this history.
-    pub(in crate::runner) fn command(&self, history: &History) -> Option<Command> {
-        match self {
-            Self::Go(command) => Some(command.clone()),
-            Self::StepBack => Some(Command::Seek(history.timeline().now.saturating_sub(1).max(history.start()))),
-            Self::Resume(_) => None,
+    pub(in crate::runner) fn command(&self, history: &History) -> Result<Command> {
+        match *self {
+            Self::Go(ref command) => Ok(command.clone()),
+            Self::StepBack(by) => Ok(Command::Seek(history.timeline().now.saturating_sub(by).max(history.start()))),
+            Self::Undo => history.step_of_undo().context("there is nothing to undo"),
+            Self::Redo => history.step_of_redo().context("there is nothing to redo"),
         }
     }
 
     pub(super) fn carry_out(self, desk: &mut Desk, watch: Watch) -> Result<()> {
-        if let Self::Resume(path) = &self {
-            return desk.files.resume(&mut desk.session, path, &mut desk.events, watch);
-        }
         let world = &mut desk.session.world;
-        let command = self.command(world.history()).expect("it stays in this history");
+        let command = self.command(world.history())?;
         let steps = world.history().after(&command)?.now.saturating_sub(world.generation());
         if steps > 1 {
             desk.monitor.before_steps(world, steps as f64, watch)?;

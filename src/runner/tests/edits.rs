@@ -21,12 +21,15 @@ fn edits_toggle_turn_and_move_cells_across_the_seam() {
 
 #[test]
 fn a_line_waits_for_no_frame_and_the_world_runs_on_under_it() {
-    let runner = runner("o!");
-    runner.send(Change::SetRule("B/S012345678".parse().unwrap()).into());
+    let mut session = Session::new(test_engine());
+    let dot = start_of("#CXRLE Pos=0,0\nx = 0, y = 0, rule = B/S012345678:T200,100\no!");
+    session.open(Opening::New(Change::Load(dot), None), UNWATCHED).unwrap();
+    let slot = session.world.slot().clone();
+    let runner = start(session, None, gpu());
     runner.configure(Options { speed: Speed::FULL, ..Options::default() });
     runner.play_or_pause();
     // A viewer that has drawn once, and then never again.
-    runner.slot.draw(|_| ());
+    slot.draw(|_| ());
     for x in 0..200 {
         runner.send(line(0, Point::new(-100, 20 + x / 20), x % 20 * 10..x % 20 * 10 + 10));
         if x % 50 == 0 {

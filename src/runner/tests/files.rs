@@ -3,21 +3,41 @@
 use super::*;
 
 #[test]
-fn a_failed_open_leaves_the_world_as_it_was() {
-    let runner = runner("3o!");
-    for request in [
-        Request::File(FileRequest::OpenText("<html>".to_owned())),
-        Request::File(FileRequest::OpenText("x = 1, y = 1, rule = B3/S23:T2000000\no!".to_owned())),
-        Request::File(FileRequest::OpenFile("missing.rle".into())),
-        Request::Time(TimeRequest::Resume("missing.journal".into())),
-        Request::Query(Query::Float("x = 1, y = 1, rule = /2/3\nB!".to_owned())),
+fn a_world_that_cannot_be_opened_says_why_and_ends_its_runner() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("huge.journal");
+    let Opened::Empty(store) = Store::open(&path).unwrap() else { panic!("it exists") };
+    let mut session = Session::new(test_engine());
+    session.open(Opening::New(crate::world::tests::soup("64", 1), Some(store)), UNWATCHED).unwrap();
+    session.close().unwrap();
+    let huge = serde_json::to_string(&Command::from(crate::world::tests::soup("2000000", 1))).unwrap();
+    let mut crc = flate2::Crc::new();
+    crc.update(huge.as_bytes());
+    let connection = rusqlite::Connection::open(&path).unwrap();
+    connection.execute("UPDATE commands SET json = ?, crc32 = ?", (huge, crc.sum())).unwrap();
+    drop(connection);
+
+    for (beginning, cause) in [
+        (Beginning::Clipboard("<html>".to_owned()), "clipboard"),
+        (Beginning::Clipboard("x = 1, y = 1, rule = B3/S23:T2000000\no!".to_owned()), "2000000"),
+        (Beginning::File("missing.rle".into()), "missing.rle"),
+        (Beginning::Journal("missing.journal".into()), "missing.journal"),
+        (Beginning::Journal(path), "2000000"),
     ] {
-        assert!(matches!(runner.answer(request), Event::Error(_)));
-        assert_eq!(
-            (runner.copied(Rect::new(Point::default(), 9, 9)).as_str(), runner.status().time.can_undo),
-            ("3o!", false)
-        );
+        let runner = start(Session::new(test_engine()), Some(beginning), gpu());
+        let events = runner.events_when_idle();
+        assert!(matches!(&events[..], [Event::Error(error)] if error.contains(cause)), "{events:?}");
+        assert_eq!(runner.status().stage, Stage::NotOpened);
     }
+}
+
+#[test]
+fn a_paste_with_too_many_states_leaves_the_world_as_it_was() {
+    let runner = runner("3o!");
+    let paste = Request::Query(Query::Float("x = 1, y = 1, rule = /2/3\nB!".to_owned()));
+    assert!(matches!(runner.answer(paste), Event::Error(_)));
+    assert_eq!(runner.copied(Rect::new(Point::default(), 9, 9)), "3o!");
+    assert!(!runner.status().time.can_undo);
 }
 
 #[test]
@@ -29,7 +49,7 @@ fn an_export_and_a_save_leave_the_world_where_it_was() {
     runner.send(Request::from(Command::Advance(8)));
     assert!(matches!(runner.answer(Request::File(FileRequest::Export(Box::new(export), scene))), Event::Note(_)));
     assert!(matches!(
-        runner.answer(Request::File(FileRequest::Save(path("a.rle"), Some(Rect::new(Point::default(), 9, 9))))),
+        runner.answer(Request::File(FileRequest::SaveSelection(path("a.rle"), Rect::new(Point::default(), 9, 9)))),
         Event::Note(_)
     ));
     assert_eq!(
@@ -40,50 +60,20 @@ fn an_export_and_a_save_leave_the_world_where_it_was() {
 }
 
 #[test]
-fn a_resume_hands_back_the_world_that_was_left_and_a_failed_one_keeps_the_view() {
+fn a_journal_comes_back_with_its_view_and_its_speed_and_no_table_replaces_it() {
     let folder = tempfile::tempdir().unwrap();
-    let path = |name: &str| folder.path().join(name);
-    let journalled = |name: &str| {
-        let Opened::Empty(store) = Store::open(&path(name)).unwrap() else { panic!("{name} exists") };
-        let mut session = Session::new(test_engine());
-        session.open(Opening::New(crate::world::tests::soup("64", 1), Some(store)), UNWATCHED).unwrap();
-        session
-    };
-    for name in ["other", "huge"] {
-        let session = journalled(name);
-        session.bookmark(Bookmark { origin: Point::default(), center: [9.0; 2], zoom: 9.0, summary: name.to_owned() });
-        session.close().unwrap();
-    }
-    let huge = serde_json::to_string(&Command::from(crate::world::tests::soup("2000000", 1))).unwrap();
-    let mut crc = flate2::Crc::new();
-    crc.update(huge.as_bytes());
-    rusqlite::Connection::open(path("huge"))
-        .unwrap()
-        .execute("UPDATE commands SET json = ?, crc32 = ?", (huge, crc.sum()))
-        .unwrap();
+    let path = folder.path().join("own.journal");
+    let first =
+        Beginning::Change { first: crate::world::tests::soup("64", 1), input: None, journal: Some(path.clone()) };
+    let runner = start(Session::new(test_engine()), Some(first), gpu());
+    runner.configure(Options { camera: Some(Camera::new([1.0; 2], 2.0)), speed: Speed::FULL, ..Options::default() });
+    runner.events_when_idle();
+    let overwriting = Request::File(FileRequest::SavePopulations(path.clone()));
+    assert!(matches!(runner.answer(overwriting), Event::Error(error) if error.contains("journal")));
+    runner.close(Duration::ZERO).0.session.close().unwrap();
 
-    let options = Options { camera: Some(Camera::new([1.0; 2], 2.0)), ..Options::default() };
-    let runner = Runner::start(
-        Launch {
-            reading: ReadOptions::default(),
-            session: journalled("own"),
-            gpu: gpu(),
-            input: None,
-            options,
-            is_running: false,
-        },
-        || (),
-    );
-    assert!(matches!(runner.answer(Request::Time(TimeRequest::Resume(path("huge")))), Event::Error(_)));
-    assert!(
-        matches!(runner.answer(Request::File(FileRequest::SavePopulations(path("own")))), Event::Error(error) if error.contains("journal"))
-    );
-    let Event::Resumed(Some(camera), Some(left)) = runner.answer(Request::Time(TimeRequest::Resume(path("other"))))
-    else {
-        panic!("not resumed")
-    };
-    assert_eq!((camera.zoom, left.path), (9.0, path("own")));
-    assert_eq!(Store::read(&path("own")).unwrap().bookmark.unwrap().zoom, 2.0);
+    let events = start(Session::new(test_engine()), Some(Beginning::Journal(path)), gpu()).events_when_idle();
+    assert!(matches!(events[..], [Event::Resumed(Some(camera), Speed::FULL)] if camera.zoom == 2.0), "{events:?}");
 }
 
 #[test]
@@ -95,7 +85,7 @@ fn a_rule_file_is_reloaded_with_the_cells_intact_unless_it_is_broken() {
         std::fs::write(&path, format!("{table}\n1,0,0,0,0,{next}\n")).unwrap();
     };
     save("2");
-    runner.send(Request::File(FileRequest::OpenFile(path.clone())));
+    runner.send(Request::File(FileRequest::UseRuleFile(path.clone())));
     let first =
         runner.status_when(|status| status.files.rule_file.as_ref() == Some(&path) && status.backlog.is_empty).rule;
     runner.events_when_idle();

@@ -10,7 +10,7 @@ fn stopping_drops_what_waits_says_so_and_spoils_nothing_that_follows() {
     runner.send(line(0, Point::default(), 0..1));
     runner.send(Request::from(Command::Undo));
     runner.keep_busy();
-    runner.send(Request::File(FileRequest::Save(folder.path().join("a.rle"), None)));
+    runner.send(Request::File(FileRequest::SaveAs(folder.path().join("a.rle"))));
     runner.send(Change::Move { rect: block, transform: None, to: Point::new(5, 5) }.into());
     runner.send(line(1, start, 0..2));
     let backlog = runner.backlog();
@@ -32,11 +32,13 @@ fn stopping_drops_what_waits_says_so_and_spoils_nothing_that_follows() {
 #[cfg(unix)]
 fn a_request_that_waited_is_done_on_the_world_that_was_on_show_or_not_at_all() {
     let (runner, folder) = (runner("2o$2o!"), tempfile::tempdir().unwrap());
-    let save = |name: &str| runner.send(Request::File(FileRequest::Save(folder.path().join(name), None)));
+    let save = |name: &str| runner.send(Request::File(FileRequest::SaveAs(folder.path().join(name))));
     let mut pipe = runner.keep_opening();
+    runner.send(Change::Load(start_of("x = 3, y = 1, rule = B3/S23:T64,64\n3o!")).into());
     save("a.rle");
     runner.send(line(0, Point::new(9, 9), 0..3));
-    pipe.write_all(b"x = 3, y = 1, rule = B3/S23:T64,64\n3o!").unwrap();
+    pipe.write_all(b"@RULE Still\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,1\n")
+        .unwrap();
     drop(pipe);
     let events = runner.events_when_idle();
     assert!(dropped(&events).len() == 2 && dropped(&events)[0].ends_with("on show: saving a.rle"), "{events:?}");
@@ -58,7 +60,7 @@ fn space_pauses_whatever_is_under_way_and_cancels_only_stepping() {
     runner.play_or_pause();
     assert!(!runner.status().pace.is_running && runner.backlog().busy.is_some());
     drop(pipe);
-    assert!(matches!(&runner.events_when_idle()[..], [Event::Error(error)] if error.contains("empty")));
+    assert!(matches!(&runner.events_when_idle()[..], [Event::Error(error)] if error.contains("/dev/fd/")));
 
     runner.send(Request::from(Command::Seek(0)));
     runner.keep_busy();
@@ -69,7 +71,7 @@ fn space_pauses_whatever_is_under_way_and_cancels_only_stepping() {
 #[test]
 fn closing_finishes_quick_work_and_reports_what_it_has_to_drop() {
     let population_and_events = |runner: Runner, timeout| {
-        let (mut session, events) = runner.close(timeout);
+        let (Charge { mut session, .. }, events) = runner.close(timeout);
         (session.world.cells().count(None, UNWATCHED).unwrap().population, events)
     };
     let quick = runner("2o$2o5$2o$2o!");
@@ -95,17 +97,9 @@ fn a_new_runner_takes_over_after_the_device_is_lost() {
     runner.send(Request::Query(Query::Copy(Rect::new(Point::default(), 9, 9))));
     eventually(|| gpu.check().err());
 
-    let (mut session, _) = runner.close(Duration::ZERO);
-    session.world.replace_engine(test_engine());
-    let launch = Launch {
-        reading: ReadOptions::default(),
-        session,
-        gpu: crate::gpu::testing::gpu(),
-        input: None,
-        options: Options::default(),
-        is_running: false,
-    };
-    let count =
-        Runner::start(launch, || ()).status_when(|status| status.measured.count.is_some()).measured.count.unwrap();
+    let (mut charge, _) = runner.close(Duration::ZERO);
+    charge.session.world.replace_engine(test_engine());
+    let runner = Runner::start(charge, crate::gpu::testing::gpu(), Options::default(), false, || ());
+    let count = runner.status_when(|status| status.measured.count.is_some()).measured.count.unwrap();
     assert_eq!((count.generation, count.population), (61, 75));
 }

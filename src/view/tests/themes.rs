@@ -9,7 +9,7 @@ pub(super) fn first_row(renderer: &mut Renderer, engine: &dyn Engine, look: Look
     let canvas = Canvas::new(gpu(), view).unwrap();
     let mut encoder = gpu().encoder("test");
     let scene = Scene { blend, ..Scene::new(Camera::fitting(rect, view.pixels()), view, look) };
-    renderer.draw(&mut encoder, &engine.frame(), &scene, &canvas.view, None).unwrap();
+    renderer.draw(&mut encoder, &engine.frame(), &scene, &canvas.view).unwrap();
     gpu().submit([encoder.finish()]);
     let image = canvas.image().unwrap();
     (0..rect.width as u32).map(|x| image.at(x * 16 + 8, 8)).collect()
@@ -50,6 +50,17 @@ fn age_trails_and_activity_can_be_told_apart_by_lightness_alone() {
     engine.step(1, UNWATCHED).unwrap();
     let trail = first_row(&mut renderer, &*engine, aurora, 1.0)[7];
     assert!([newborn, old, trail, ground].map(lightness).windows(2).all(|pair| pair[0] > pair[1] + 20.0));
+
+    // The blinker's end, with its trail and as a paused window shows it.
+    let moving = Scene::new(Camera::new([-4.5, -3.5], 8.0), Resolution([8, 8]), aurora);
+    shoot(&mut renderer, &*engine, &moving);
+    for _ in 0..2 {
+        engine.step(1, UNWATCHED).unwrap();
+        shoot(&mut renderer, &*engine, &moving);
+    }
+    let [moving, paused] =
+        [moving, Scene { shows_trails: false, ..moving }].map(|scene| shoot(&mut renderer, &*engine, &scene).at(4, 4));
+    assert!(moving != ground && paused == ground, "{moving:?} {paused:?}");
 
     engine.add(library::pattern("Glider"), Point::new(4, -4));
     engine.mark_activity(Patience::HoweverLong, UNWATCHED).unwrap();

@@ -174,6 +174,7 @@ impl Model {
         match command {
             Command::Advance(steps) => _ = self.run.go_to(self.run.now as u64 + steps),
             Command::Seek(generation) => _ = self.run.go_to(*generation),
+            Command::Describe(_) => {}
             Command::Undo => self.redo.push(std::mem::replace(&mut self.run, self.undo.pop().unwrap())),
             Command::Redo => self.undo.push(std::mem::replace(&mut self.run, self.redo.pop().unwrap())),
             Command::Change(change) => {

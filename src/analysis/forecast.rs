@@ -1,0 +1,140 @@
+//! What would come of a paste: the world some generations after it, worked out on a second engine.
+
+use anyhow::{Result, bail, ensure};
+
+use crate::engine::{Contents, Engine, Inspect, WorldInfo};
+use crate::life::{Cells, Edges, Grid, GridSize, Pattern, Point, Rect};
+use crate::support::{Watch, grouped};
+use crate::world::{Change, perform};
+
+/// A world on the GPU with more cells, or with wider bounds, is not copied whole.
+const MOST_COPIED_CELLS: u128 = 100_000;
+const LARGEST_COPIED_AREA: u128 = 1 << 26;
+/// The side of the part that is foreseen of a world that is copied whole, and of any other.
+const WIDE_SIGHT: i64 = 1536;
+const NARROW_SIGHT: i64 = 256;
+/// The longest side of the part of a world that can affect what is foreseen.
+const WIDEST_CONE: i64 = 8192;
+
+/// Cells that are yet to be.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Ghost {
+    /// The part of the world that was foreseen. The cells are counted from its corner.
+    pub within: Rect,
+    pub cells: Pattern,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Outlook {
+    /// Where the paste lies.
+    pub frame: Rect,
+    pub generations: u64,
+}
+
+/// The whole world, if that is quick to copy.
+pub(crate) fn light_copy(world: &mut dyn Inspect, watch: Watch) -> Result<Option<Cells>> {
+    let count = world.count(None, watch)?;
+    let is_light = count.population <= MOST_COPIED_CELLS && count.bounds.map_or(0, Rect::area) <= LARGEST_COPIED_AREA;
+    Ok(if is_light || world.gpu().is_none() { Some(world.tree(None, watch)?.into()) } else { None })
+}
+
+/// `paste` is a [`Change::Paste`]. What `scratch` held is lost.
+pub(crate) fn foresee(
+    world: &mut dyn Inspect,
+    scratch: &mut dyn Engine,
+    paste: Change,
+    Outlook { frame, generations }: Outlook,
+    watch: Watch,
+) -> Result<Ghost> {
+    let info @ WorldInfo { grid, rule, generation } = world.info();
+    let reach = generations.saturating_mul(rule.range().into()).min(1 << 40) as i64;
+    let whole = light_copy(world, watch)?;
+    let sight = if whole.is_some() { WIDE_SIGHT } else { NARROW_SIGHT };
+    let within = Rect::around(frame.middle(), sight, sight);
+    let within = grid.possible_part(within).unwrap_or(within);
+    let cone = within.padded(reach).union(frame);
+    let stays_inside = |cells: &Cells| {
+        grid.is_open() || grid.room().contains(cells.bounds().map_or(frame, |bounds| bounds.union(frame)).padded(reach))
+    };
+
+    let mut shift = Point::default();
+    if let Some(cells) = whole.as_ref().filter(|cells| rule.suits_endless_space() && stays_inside(cells)) {
+        let plane = Grid { edges: Edges::Open, ..grid };
+        scratch.reset(WorldInfo { grid: plane, ..info }, Contents::Cells(cells, shift), watch)?;
+    } else if grid.possible_part(cone) == Some(cone) && cone.longer_side() <= WIDEST_CONE {
+        // Whatever goes wrong at the seams of this torus cannot get to the middle in time.
+        let torus = Grid::torus(GridSize::new(cone.width as u64, cone.height as u64)?);
+        shift = torus.rect().corner().offset(-cone.x, -cone.y);
+        let cells = world.pattern(cone, watch)?.into();
+        scratch.reset(WorldInfo { grid: torus, ..info }, Contents::Cells(&cells, torus.rect().corner()), watch)?;
+    } else if grid.can_grow() || u128::from(grid.size.cells()) <= LARGEST_COPIED_AREA {
+        let area = world.details().area;
+        ensure!(whole.is_some() || area.area() <= LARGEST_COPIED_AREA, too_far(generations));
+        let cells = whole.map_or_else(|| world.tree(None, watch).map(Cells::from), Ok)?;
+        scratch.reset(info, Contents::Cells(&cells, shift), watch)?;
+    } else {
+        bail!(too_far(generations));
+    }
+
+    let Change::Paste { pattern, at, cleared } = paste else { bail!("only a paste can be foreseen") };
+    let cleared = cleared.into_iter().filter_map(|rect| {
+        if shift == Point::default() { Some(rect) } else { Some(rect.intersection(cone)?.shifted(shift)) }
+    });
+    let paste = Change::Paste { pattern, at: at.offset(shift.x, shift.y), cleared: cleared.collect() };
+    perform(scratch, &[paste], watch)?;
+    advance(scratch, generation.saturating_add(generations), watch)?;
+    Ok(Ghost { within, cells: <dyn Inspect>::pattern(scratch, within.shifted(shift), watch)? })
+}
+
+fn too_far(generations: u64) -> String {
+    format!("this world is too large to see {} generations ahead here", grouped(generations))
+}
+
+pub(super) fn advance(engine: &mut dyn Engine, goal: u64, watch: Watch) -> Result<()> {
+    while engine.info().generation < goal {
+        watch(0.0)?;
+        engine.step(goal - engine.info().generation, watch)?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::EngineSettings;
+    use crate::formats::library::pattern;
+    use crate::gpu::testing::gpu;
+    use crate::life::{Density, Rule, Soup};
+    use crate::support::UNWATCHED;
+    use crate::world::Command;
+    use crate::world::tests::world;
+
+    #[test]
+    fn the_ghost_is_what_the_world_becomes() {
+        let mut scratch = EngineSettings::default().engine_on(gpu());
+        for (size, edges, rule, density, at) in [
+            ("900", "wrap", "B3/S23", 0.0, [7, -9]),
+            ("900", "wrap", "B3/S23", 0.4, [440, 0]),
+            ("900", "wrap", "B0123478/S01234678", 0.6, [0, 0]),
+            ("100", "wrap", "B3/S23", 0.1, [40, 45]),
+            ("700", "dead", "B36/S23", 0.4, [300, -345]),
+            ("120", "klein", "345/2/4", 0.2, [10, 45]),
+            ("300", "open", "B3/S23", 0.3, [140, 0]),
+        ] {
+            let grid = Grid { size: size.parse().unwrap(), edges: edges.parse().unwrap() };
+            let soup = Soup { seed: 4, density: Density::nearest(density) };
+            let mut world = world(Change::uniform_soup(grid, rule.parse::<Rule>().unwrap(), soup));
+            world.apply(Command::Advance(1), UNWATCHED).unwrap();
+            let frame = Rect::new(Point::new(at[0], at[1]), 36, 9);
+            let gun = pattern("Gosper glider gun").clone().into();
+            let paste = Change::Paste { pattern: gun, at: frame.corner(), cleared: vec![frame] };
+            let outlook = Outlook { frame, generations: 45 };
+            let ghost = foresee(world.cells(), &mut scratch, paste.clone(), outlook, UNWATCHED).unwrap();
+
+            world.apply(paste.into(), UNWATCHED).unwrap();
+            world.apply(Command::Advance(45), UNWATCHED).unwrap();
+            let real = world.cells().pattern(ghost.within, UNWATCHED).unwrap();
+            assert!(ghost.cells == real && real.population() > 0, "{size} {edges} {rule}");
+        }
+    }
+}

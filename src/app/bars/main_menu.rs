@@ -1,0 +1,51 @@
+//! The menu at the top left.
+
+use egui::Ui;
+use egui::containers::menu::SubMenu;
+
+use crate::app::commands::{Action, Actions, DialogKind, Filing, Purpose, Section, Tabbing, Viewing};
+use crate::app::view_settings::ViewSettings;
+use crate::app::widgets::menu_row;
+use crate::view::Theme;
+
+pub(super) const MENU_WIDTH: f32 = 300.0;
+
+pub(super) fn main_menu(ui: &mut Ui, view: &ViewSettings, is_side_by_side: bool, actions: &mut Actions) {
+    actions.menu_items(ui, [Action::Tabs(Tabbing::New), Action::File(Filing::Choose(Purpose::Open))]);
+    actions.menu_items(
+        ui,
+        [Action::File(Filing::OpenClipboard), Action::Show(Section::Recent), Action::Tabs(Tabbing::Reopen)],
+    );
+    ui.separator();
+    actions.menu_items(ui, [Filing::Save, Filing::Choose(Purpose::SaveWorld)].map(Action::File));
+    actions.menu_items(ui, [Action::OpenDialog(DialogKind::Export), Action::Show(Section::About)]);
+    ui.separator();
+    let opener = menu_row(ui, "View", "›", false);
+    SubMenu::new().show(ui, &opener, |ui| {
+        ui.set_width(MENU_WIDTH - 30.0);
+        ui.spacing_mut().item_spacing.y = 1.0;
+        view_menu(ui, view, actions);
+    });
+    actions.menu_toggle(ui, is_side_by_side, Action::Tabs(Tabbing::ToggleSideBySide));
+    actions.menu_items(ui, [Action::Tabs(Tabbing::RunBenchmark)]);
+    ui.separator();
+    actions.menu_items(ui, [Action::OpenDialog(DialogKind::Keys), Action::Quit]);
+}
+
+pub(super) fn view_menu(ui: &mut Ui, view: &ViewSettings, actions: &mut Actions) {
+    for theme in [Theme::Aurora, Theme::Dark, Theme::Light] {
+        actions.menu_toggle(ui, view.look.theme == theme, Action::View(Viewing::UseTheme(theme)));
+    }
+    ui.separator();
+    for (is_on, viewing) in [
+        (view.look.activity, Viewing::ToggleActivity),
+        (view.look.grid_lines, Viewing::ToggleGridLines),
+        (!view.look.keeps_squares, Viewing::ToggleHexagons),
+        (view.minimap, Viewing::ToggleMinimap),
+        (view.soften_flashing, Viewing::ToggleSoftening),
+    ] {
+        actions.menu_toggle(ui, is_on, Action::View(viewing));
+    }
+    ui.separator();
+    actions.menu_items(ui, [Action::ToggleFullScreen, Action::View(Viewing::ToggleControls)]);
+}

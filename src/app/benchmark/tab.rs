@@ -1,0 +1,241 @@
+//! The benchmark's tab: runs the ladder on another thread, and shows the results.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use egui::Ui;
+use parking_lot::Mutex;
+
+use super::card::{CARD_WIDTH, card, save_card};
+use super::flights::FlightResult;
+use super::result::{BenchmarkResult, MOST_RESULTS, Row};
+use super::suite::{MeasureFrames, STANDARD_DENSITY, STANDARD_SEED, Suite};
+use crate::app::commands::{Action, Actions, Filing, Purpose, Tabbing};
+use crate::app::tab::Resources;
+use crate::app::widgets::{
+    GAP, POLLING_INTERVAL, RADIUS, aside, colours, dropdown, heading, menu, menu_item, primary_button,
+};
+use crate::engine::TooLarge;
+use crate::gpu::Machine;
+use crate::life::{Density, Grid, GridSize, Rule, Soup};
+use crate::support::{Background, Cancelled, printable};
+use crate::view::Theme;
+use crate::world::Change;
+
+/// Seldom, since the window's own frames take from what is measured.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
+
+#[derive(Default)]
+struct Progress {
+    rows: Vec<Row>,
+    /// That is being measured, and how far that has got.
+    size: Option<GridSize>,
+    fraction: f64,
+    canvas: Option<wgpu::TextureView>,
+    is_stopped: bool,
+}
+
+struct Run {
+    /// With no rows yet.
+    result: BenchmarkResult,
+    progress: Arc<Mutex<Progress>>,
+    thread: Background<Result<()>>,
+}
+
+pub(crate) struct BenchmarkTab {
+    /// Of each measurement, and the sizes to try.
+    pub duration: Duration,
+    pub sizes: Vec<GridSize>,
+    measure_frames: MeasureFrames,
+    run: Option<Run>,
+    saving: Option<Background<Result<PathBuf>>>,
+    /// The place of the result on show, from the latest.
+    shown: usize,
+}
+
+impl BenchmarkTab {
+    pub fn new(measure_frames: MeasureFrames) -> Self {
+        Self {
+            duration: Duration::from_secs(1),
+            sizes: Suite::sizes().into(),
+            measure_frames,
+            run: None,
+            saving: None,
+            shown: 0,
+        }
+    }
+
+    pub fn start(&mut self, resources: &Resources) {
+        if self.run.is_some() {
+            return;
+        }
+        let (gpu, duration, measure_frames) = (resources.gpu.clone(), self.duration, self.measure_frames);
+        let seconds = duration.as_secs_f64();
+        let command =
+            format!("torus-life bench --suite --seed {STANDARD_SEED} --density {STANDARD_DENSITY} --seconds {seconds}");
+        let result = BenchmarkResult { machine: Machine::of(&gpu.info), command, rows: Vec::new(), was_stopped: false };
+        let (suite, progress) = (Suite { gpu, engines: resources.engines, duration, measure_frames }, Arc::default());
+        let (sizes, theirs) = (self.sizes.clone(), Arc::clone(&progress));
+        let thread = Background::start(move || suite.gpu.surviving_loss(|| climb(&suite, &sizes, &theirs)));
+        self.run = Some(Run { result, progress, thread });
+    }
+
+    /// The sizes that are done are kept.
+    pub fn stop(&self) {
+        self.run.iter().for_each(|run| run.progress.lock().is_stopped = true);
+    }
+
+    /// Waits for its threads.
+    pub fn close(self) {
+        self.stop();
+        drop((self.run.map(|run| run.thread.result()), self.saving.map(Background::result)));
+    }
+
+    /// What is being drawn off screen.
+    pub fn canvas(&self) -> Option<wgpu::TextureView> {
+        self.run.as_ref()?.progress.lock().canvas.clone()
+    }
+
+    /// Once a frame, whether or not it is in view. The latest result is first.
+    pub fn poll(&mut self, context: &egui::Context, results: &mut Vec<BenchmarkResult>, actions: &mut Actions) {
+        if let Some(Run { result, progress, thread }) = self.run.take_if(|run| run.thread.is_finished()) {
+            let (outcome, rows) = (thread.result(), std::mem::take(&mut progress.lock().rows));
+            match outcome {
+                Err(error) if !error.is::<Cancelled>() => {
+                    actions.show_error(&error.context("the benchmark has no result"))
+                }
+                _ if rows.is_empty() => {}
+                outcome => results.insert(0, BenchmarkResult { rows, was_stopped: outcome.is_err(), ..result }),
+            }
+            results.truncate(MOST_RESULTS);
+            self.shown = 0;
+        }
+        match self.saving.take_if(|saving| saving.is_finished()).map(Background::result) {
+            Some(Ok(path)) => actions.note(format!("Saved {}.", path.display())),
+            Some(Err(error)) => actions.show_error(&error),
+            None if self.saving.is_some() => context.request_repaint_after_secs(POLLING_INTERVAL),
+            None if self.run.is_some() => context.request_repaint_after(PROGRESS_INTERVAL),
+            None => {}
+        }
+    }
+
+    pub fn save_picture(&mut self, path: PathBuf, results: &[BenchmarkResult], theme: Theme, resources: &Resources) {
+        let (gpu, Some(result)) = (resources.gpu.clone(), results.get(self.shown).cloned()) else { return };
+        self.saving = Some(Background::start(move || {
+            gpu.surviving_loss(|| save_card(&gpu, &result, theme, &path)).map(|()| path)
+        }));
+    }
+
+    /// `canvas` is the texture that shows [`BenchmarkTab::canvas`].
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        results: &[BenchmarkResult],
+        flights: &[FlightResult],
+        canvas: egui::TextureId,
+        actions: &mut Actions,
+    ) {
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            let (room, width) = (ui.max_rect(), CARD_WIDTH.min(ui.available_width() - 4.0 * GAP));
+            let column = egui::Rect::from_min_size(
+                room.center_top() + egui::vec2(-width / 2.0, 2.0 * GAP),
+                egui::vec2(width, 0.0),
+            );
+            ui.scope_builder(egui::UiBuilder::new().max_rect(column), |ui| {
+                match &self.run {
+                    Some(run) => running(ui, run, canvas),
+                    None => self.finished(ui, results, actions),
+                }
+                if !flights.is_empty() && self.run.is_none() {
+                    earlier_flights(ui, flights, actions);
+                }
+                ui.add_space(2.0 * GAP);
+            });
+        });
+    }
+
+    fn finished(&mut self, ui: &mut Ui, results: &[BenchmarkResult], actions: &mut Actions) {
+        let Some(result) = results.get(self.shown) else {
+            ui.heading("The standard benchmark");
+            ui.label("It steps and draws the same soup on ever larger grids, up to what this GPU holds, and checks the cells.");
+            return actions.wire(primary_button(ui, "Run it"), Action::Tabs(Tabbing::RunBenchmark));
+        };
+        ui.horizontal_wrapped(|ui| {
+            if primary_button(ui, "Copy as Markdown").clicked() {
+                actions.push(Action::CopyText(result.markdown()));
+            }
+            actions.button(ui, "Save as a picture…", Action::File(Filing::Choose(Purpose::BenchmarkCard)));
+            actions.button(ui, "Run it again", Action::Tabs(Tabbing::RunBenchmark));
+            if results.len() > 1 {
+                let name =
+                    |place: usize| if place == 0 { "The latest".to_owned() } else { format!("{place} before that") };
+                let button = dropdown(ui, "Result", &name(self.shown), 130.0);
+                menu(egui::Popup::menu(&button), 260.0, |ui| {
+                    for (place, result) in results.iter().enumerate() {
+                        let [.., updates] = result.best().map(Row::cells).unwrap_or_default();
+                        self.shown = if menu_item(ui, &name(place), &updates, place == self.shown).clicked() {
+                            place
+                        } else {
+                            self.shown
+                        };
+                    }
+                });
+            }
+        });
+        ui.add_space(GAP / 2.0);
+        card(ui, result);
+    }
+}
+
+fn climb(suite: &Suite, sizes: &[GridSize], progress: &Mutex<Progress>) -> Result<()> {
+    let watch = |fraction: f64| {
+        let mut progress = progress.lock();
+        progress.fraction = fraction;
+        if progress.is_stopped { Err(Cancelled) } else { Ok(()) }
+    };
+    let soup = Soup { seed: STANDARD_SEED, density: Density::nearest(STANDARD_DENSITY) };
+    for &size in sizes {
+        progress.lock().size = Some(size);
+        let soup = Change::uniform_soup(Grid::torus(size), Rule::life(), soup);
+        match suite.measure(&soup, &|canvas| progress.lock().canvas = Some(canvas.clone()), &watch) {
+            Ok(row) => progress.lock().rows.push(row),
+            Err(error) if error.is::<TooLarge>() => break,
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(())
+}
+
+fn running(ui: &mut Ui, run: &Run, canvas: egui::TextureId) {
+    let (rows, size, fraction, has_canvas) = {
+        let progress = run.progress.lock();
+        (progress.rows.clone(), progress.size, progress.fraction, progress.canvas.is_some())
+    };
+    ui.horizontal(|ui| {
+        let (picture, _) = ui.allocate_exact_size(egui::vec2(128.0, 72.0), egui::Sense::hover());
+        if has_canvas {
+            let middle =
+                egui::Rect::from_center_size(egui::pos2(0.5, 0.5), picture.size() / egui::vec2(1920.0, 1080.0));
+            egui::Image::new((canvas, picture.size())).uv(middle).corner_radius(RADIUS).paint_at(ui, picture);
+        }
+        ui.vertical(|ui| {
+            ui.label(format!("Measuring {}", size.map(|size| size.to_string()).unwrap_or_default()));
+            ui.add(egui::ProgressBar::new(fraction as f32).desired_height(6.0).fill(colours(ui.ctx()).accent));
+            ui.horizontal(|ui| {
+                run.progress.lock().is_stopped |= ui.button("Stop").clicked();
+                aside(ui, "Going to another tab stops it too. The sizes that are done are kept.");
+            });
+        });
+    });
+    card(ui, &BenchmarkResult { rows, ..run.result.clone() });
+}
+
+fn earlier_flights(ui: &mut Ui, flights: &[FlightResult], actions: &mut Actions) {
+    heading(ui, "Flights from an earlier version");
+    for [resolution, _, fps, low, .., world, _, _] in flights.iter().map(FlightResult::cells) {
+        aside(ui, printable(&format!("{fps} FPS, 1% low {low}, at {resolution}: {world}")));
+    }
+    actions.button(ui, "Copy the flights", Action::CopyText(FlightResult::markdown(flights)));
+}

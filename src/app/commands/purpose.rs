@@ -1,0 +1,99 @@
+//! What a file is being chosen for.
+
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result, ensure};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Open,
+    SaveWorld,
+    SaveSelection,
+    SaveObject,
+    Picture,
+    Animation,
+    Video,
+    Populations,
+    FrameTimes,
+    Census,
+    SoupPicture,
+    BenchmarkCard,
+}
+
+impl Purpose {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Open => "Open a pattern",
+            Self::SaveWorld => "Save the world",
+            Self::SaveSelection => "Save the selection",
+            Self::SaveObject => "Save the object",
+            Self::BenchmarkCard => "Save the result as a picture",
+            Self::Picture => "Save a picture",
+            Self::Animation => "Save as a GIF, or as numbered PNGs",
+            Self::Video => "Save a video",
+            Self::Populations => "Save the populations",
+            Self::FrameTimes => "Save the frame times",
+            Self::Census => "Save the census",
+            Self::SoupPicture => "Choose a picture for the soup",
+        }
+    }
+
+    /// The kind of file, and its extensions with the usual one first.
+    pub fn filter(self) -> (&'static str, &'static [&'static str]) {
+        match self {
+            Self::Open => {
+                ("Patterns", &["rle", "cells", "lif", "life", "mc", "mcl", "l", "txt", "gz", "zip", "rule", "journal"])
+            }
+            Self::SaveWorld | Self::SaveSelection | Self::SaveObject => {
+                ("Patterns", &["rle", "mc", "cells", "lif", "gz"])
+            }
+            Self::Picture | Self::SoupPicture | Self::BenchmarkCard => ("PNG", &["png"]),
+            Self::Video => ("MP4 or WebM", &["mp4", "webm"]),
+            Self::Animation => ("GIF or PNG", &["gif", "png"]),
+            Self::Populations | Self::FrameTimes | Self::Census => ("CSV", &["csv"]),
+        }
+    }
+
+    /// `None` if the file is read and not written.
+    pub fn suggested_name(self) -> Option<&'static str> {
+        match self {
+            Self::Open | Self::SoupPicture => None,
+            Self::Census => Some("census.csv"),
+            Self::SaveWorld => Some("world.rle"),
+            Self::SaveSelection => Some("selection.rle"),
+            Self::SaveObject => Some("object.rle"),
+            Self::BenchmarkCard => Some("benchmark.png"),
+            Self::Picture => Some("life.png"),
+            Self::Video => Some("life.mp4"),
+            Self::Animation => Some("life.gif"),
+            Self::Populations => Some("population.csv"),
+            Self::FrameTimes => Some("frames.csv"),
+        }
+    }
+
+    pub fn reads(self) -> bool {
+        self.suggested_name().is_none()
+    }
+
+    /// Whether it saves the cells of the generation that is on show.
+    pub fn saves_cells(self) -> bool {
+        matches!(self, Self::SaveWorld | Self::SaveSelection | Self::Picture | Self::Animation | Self::Video)
+    }
+
+    /// The whole path for a name that was chosen.
+    pub fn resolve(self, chosen: PathBuf) -> Result<PathBuf> {
+        let path = std::path::absolute(self.completed(chosen.clone())).context("that is not the name of a file")?;
+        // Whoever chose the name was asked about replacing that file, not this one.
+        ensure!(
+            chosen.extension().is_some() || self.reads() || !path.exists(),
+            "{} exists; choose it by its full name to replace it",
+            path.display()
+        );
+        Ok(path)
+    }
+
+    /// A name to save under that has no extension gets the usual one.
+    pub fn completed(self, path: PathBuf) -> PathBuf {
+        if !self.reads() && path.extension().is_none() { path.with_extension(self.filter().1[0]) } else { path }
+    }
+}

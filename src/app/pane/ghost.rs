@@ -1,0 +1,71 @@
+//! What would come of a floating paste: the lanes of its ships, and a ghost of the world some generations on.
+
+use egui::{Color32, Pos2, Shape, Stroke, Ui, vec2};
+
+use crate::analysis::{Ghost, Lane};
+use crate::app::tab::{Navigator, WorldTab};
+use crate::app::widgets::colours;
+use crate::life::{Point, Rule};
+
+/// More would slow the frames. Those in the top rows of the view are drawn.
+const MOST_DRAWN: usize = 40_000;
+/// In pixels. A smaller cell is drawn whole.
+const SMALLEST_INSET_CELL: f32 = 4.0;
+
+pub(super) fn draw_forecast(ui: &Ui, tab: &WorldTab) {
+    let Some((floating, forecast)) = tab.editor.floating.as_ref().zip(tab.status.measured.forecast.as_ref()) else {
+        return;
+    };
+    if !tab.editor.shows_ghost {
+        return;
+    }
+    let (colours, navigator) = (colours(ui.ctx()), &tab.navigator);
+    for lane in forecast.world_lanes.iter() {
+        draw_lane(ui, navigator, *lane, colours.weak);
+    }
+    // They move with the paste at once, and are asked for again only if its cells change.
+    if floating.cells.as_ref().is_some_and(|cells| cells.is_copy_of(&forecast.question.placing.cells)) {
+        for lane in forecast.paste_lanes.iter() {
+            draw_lane(
+                ui,
+                navigator,
+                Lane { from: lane.from.offset(floating.frame.x, floating.frame.y), ..*lane },
+                colours.paste,
+            );
+        }
+    }
+    if let Ok(Some(ghost)) = &forecast.ghost {
+        draw_ghost(ui, navigator, ghost, tab.status.rule, colours.ghost);
+    }
+}
+
+fn middle_of(cell: Point, navigator: &Navigator, ui: &Ui) -> Pos2 {
+    navigator.corner_of(cell, ui.ctx()).lerp(navigator.corner_of(cell.offset(1, 1), ui.ctx()), 0.5)
+}
+
+fn draw_lane(ui: &Ui, navigator: &Navigator, Lane { from, direction: [x, y], is_incoming }: Lane, colour: Color32) {
+    let (start, pane) = (middle_of(from, navigator, ui), ui.clip_rect());
+    let along = vec2(x as f32 - y as f32 * navigator.slant as f32, y as f32).normalized();
+    // Only the stretch that can be in view.
+    let (nearest, reach) = ((pane.center() - start).dot(along), pane.size().length() / 2.0);
+    let [first, last] = [nearest - reach, nearest + reach].map(|distance| start + along * distance.max(0.0));
+    let stroke = Stroke::new(1.0, colour.gamma_multiply(0.8));
+    if is_incoming {
+        ui.painter().extend(Shape::dashed_line(&[first, last], stroke, 6.0, 5.0));
+    } else {
+        ui.painter().line_segment([first, last], stroke);
+    }
+}
+
+/// A cell is a small square within its own, so that it hides no real one.
+fn draw_ghost(ui: &Ui, navigator: &Navigator, Ghost { within, cells }: &Ghost, rule: Rule, colour: Color32) {
+    let (view, zoom) = (navigator.cells_in_view().padded(2), navigator.camera.zoom as f32);
+    let side = if zoom >= SMALLEST_INSET_CELL { (zoom * 0.55).round() } else { zoom.max(1.5) } / ui.pixels_per_point();
+    let live = cells.spans().filter(|span| rule.is_counted(span.state));
+    let all = live.flat_map(|span| (span.x..span.end()).map(move |x| within.corner().offset(x, span.y)));
+    let mut mesh = egui::Mesh::default();
+    for cell in all.filter(|&cell| view.holds(cell)).take(MOST_DRAWN) {
+        mesh.add_colored_rect(egui::Rect::from_center_size(middle_of(cell, navigator, ui), vec2(side, side)), colour);
+    }
+    ui.painter().add(mesh);
+}

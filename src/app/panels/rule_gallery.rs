@@ -1,0 +1,61 @@
+//! The preset rules, each with a picture of what becomes of a soup under it.
+
+use egui::{ColorImage, Ui, vec2};
+
+use crate::app::commands::{Action, Actions, Seeding};
+use crate::app::widgets::{Preview, Previews, RADIUS, colours, heading, line_of, state_colour};
+use crate::life::reference::Board;
+use crate::life::{Edges, PRESETS, Point, Preset, Rule, Soup};
+
+/// Of a preview, in cells and in points.
+const SIDE: u32 = 80;
+const GENERATIONS: u64 = 24;
+
+#[derive(Default)]
+pub(super) struct RuleGallery {
+    previews: Previews<usize>,
+}
+
+impl RuleGallery {
+    pub fn ui(&mut self, ui: &mut Ui, rule: Rule, actions: &mut Actions) {
+        heading(ui, "Presets");
+        let current = rule.to_string();
+        ui.horizontal_wrapped(|ui| {
+            for (index, preset) in PRESETS.iter().enumerate() {
+                if self.tile(ui, index, preset.notation == current).clicked() {
+                    actions.push(Action::Seed(Seeding::Preset(index)));
+                }
+            }
+        });
+        self.previews.make_wanted(ui.ctx(), |&index| preview(&PRESETS[index]));
+    }
+
+    fn tile(&mut self, ui: &mut Ui, index: usize, is_current: bool) -> egui::Response {
+        let (Preset { name, notation, .. }, side) = (PRESETS[index], SIDE as f32 + 6.0);
+        let (rect, response) = ui.allocate_exact_size(vec2(side + 2.0, side + 16.0), egui::Sense::click());
+        response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_current, name));
+        let frame = egui::Rect::from_min_size(rect.min + vec2(1.0, 0.0), vec2(side, side));
+        self.previews.paint(ui, &index, frame);
+        let colour = if is_current { colours(ui.ctx()).accent } else { ui.visuals().text_color() };
+        if is_current || response.hovered() || response.has_focus() {
+            ui.painter().rect_stroke(frame, RADIUS, (1.5, colour), egui::StrokeKind::Inside);
+        }
+        if response.gained_focus() {
+            response.scroll_to_me(None);
+        }
+        let text = line_of(ui, name, egui::TextStyle::Small, rect.width());
+        ui.painter().galley(rect.center_bottom() - vec2(text.size().x / 2.0, text.size().y), text, colour);
+        response.on_hover_text(format!("{name}, {notation}"))
+    }
+}
+
+fn preview(preset: &Preset) -> Preview<ColorImage> {
+    let (rule, soup) = (preset.rule(), Soup { seed: 3, density: preset.density() });
+    let cells = (0..SIDE * SIDE)
+        .map(|at| soup.state(Point::default().offset(at % SIDE, at / SIDE), rule.soup_states()))
+        .collect();
+    let board = Board { width: SIDE, height: SIDE, cells }.advance(rule, Edges::Wrap, 0, GENERATIONS);
+    let picture =
+        ColorImage::new([SIDE as usize; 2], board.cells.iter().map(|&state| state_colour(rule, state)).collect());
+    Preview { picture: Some(picture), ground: state_colour(rule, 0), caption: String::new() }
+}

@@ -1,0 +1,54 @@
+//! Compiles the drawing shaders of a folder on another thread, whenever they are saved.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::tab::{FileWatch, Resources};
+use super::widgets::POLLING_INTERVAL;
+use crate::support::Background;
+use crate::view::{Presenter, Shaders};
+
+/// For sampling and for presenting, or why they cannot be used.
+type Compiled = Result<(Arc<Shaders>, Presenter)>;
+
+pub(super) struct ShaderReload {
+    folder: PathBuf,
+    watch: FileWatch,
+    is_due: bool,
+    compiling: Option<Background<Compiled>>,
+}
+
+impl ShaderReload {
+    pub fn new(folder: &Path, wake: Arc<dyn Fn() + Send + Sync>) -> Result<Self> {
+        Ok(Self { folder: folder.to_owned(), watch: FileWatch::folder(folder, wake)?, is_due: true, compiling: None })
+    }
+
+    /// Once a frame. Returns them when they are ready.
+    pub fn poll(
+        &mut self,
+        context: &egui::Context,
+        resources: &Resources,
+        format: wgpu::TextureFormat,
+    ) -> Option<Compiled> {
+        self.is_due |= self.watch.has_changed(context);
+        let compiled = self.compiling.take_if(|compiling| compiling.is_finished()).map(Background::result);
+        if self.compiling.is_none() && std::mem::take(&mut self.is_due) {
+            let (gpu, folder) = (resources.gpu.clone(), self.folder.clone());
+            self.compiling = Some(Background::start(move || {
+                let shaders = Shaders::edited(&gpu, &folder)?;
+                Presenter::new(gpu, format, &shaders).map(|presenter| (shaders, presenter))
+            }));
+        }
+        if self.compiling.is_some() {
+            context.request_repaint_after_secs(POLLING_INTERVAL);
+        }
+        compiled
+    }
+
+    /// What is under way is for a device that has been lost.
+    pub fn start_again(&mut self) {
+        (self.compiling, self.is_due) = (None, true);
+    }
+}

@@ -1,0 +1,28 @@
+//! The tabs, and all that belongs to the world in one: its runner, its picture, its camera and its selection.
+
+mod cameras;
+mod closing;
+mod editor;
+mod explorer;
+mod floating;
+mod link;
+mod navigator;
+mod painter;
+mod pointer;
+mod resources;
+mod softening;
+mod steering;
+mod tabs;
+mod watching;
+mod world_tab;
+
+pub(super) use editor::{Editor, arrow_of};
+pub(super) use explorer::{Explorer, Visit};
+pub(super) use floating::Floating;
+pub(super) use navigator::{Framing, Navigator, Tracking};
+pub(super) use painter::Patience;
+pub(super) use pointer::Drag;
+pub(super) use resources::Resources;
+pub(super) use tabs::{Content, Tab, Tabs, Waiting};
+pub(super) use watching::FileWatch;
+pub(super) use world_tab::{Conditions, WorldTab};

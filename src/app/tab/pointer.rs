@@ -1,0 +1,193 @@
+//! What the pointer does on the grid. It reads every event, so that a quick stroke loses no part.
+
+use egui::{Context, Event, MouseWheelUnit, PointerButton, Pos2};
+
+use super::editor::{Editor, selectable};
+use super::floating::Floating;
+use super::navigator::Navigator;
+use crate::app::commands::{Action, Actions, Exploring, Tool};
+use crate::life::{Grid, Point, Rect};
+use crate::runner::{Ink, Query, Request};
+
+/// Three notches of the wheel double the zoom.
+const DOUBLINGS_PER_NOTCH: f64 = 1.0 / 3.0;
+const DOUBLINGS_PER_POINT: f64 = 1.0 / 150.0;
+/// A press that moves further is a drag.
+const CLICK_PIXELS: f64 = 4.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Drag {
+    Pan {
+        last: [f64; 2],
+    },
+    Paint {
+        last: Point,
+        ink: Ink,
+    },
+    Select {
+        anchor: Point,
+    },
+    /// Of a selection that is put down where the drag ends.
+    Move {
+        grabbed: Point,
+    },
+    /// Of a selection that floats.
+    Carry {
+        from_corner: Point,
+    },
+}
+
+/// In points. The edge of a pane belongs to the handle that resizes the side panel.
+const EDGE: f32 = 4.0;
+
+/// The pixel of the pane at a place, unless that is elsewhere or a control is in the way.
+fn on_the_cells(context: &Context, position: Pos2, navigator: &Navigator) -> Option<[f64; 2]> {
+    let is_free = !egui::Popup::is_any_open(context)
+        && context.layer_id_at(position).is_none_or(|layer| layer.order == egui::Order::Background);
+    let pane = navigator.pane(context);
+    (is_free && pane.with_max_x(pane.max.x - EDGE).contains(position)).then(|| navigator.pixel_at(position, context))
+}
+
+#[derive(Default)]
+pub(crate) struct Pointer {
+    pub drag: Option<Drag>,
+
+    /// Where a press with the pan tool was, until the pointer has moved too far for a click.
+    clicked: Option<[f64; 2]>,
+}
+
+/// What the pointer works on.
+pub(crate) struct Reach<'a> {
+    pub navigator: &'a mut Navigator,
+    pub editor: &'a mut Editor,
+    pub grid: Grid,
+    pub actions: &'a mut Actions,
+}
+
+impl Pointer {
+    /// The cell under the pointer, unless a control is in the way.
+    pub fn hovered_cell(&self, context: &Context, navigator: &Navigator) -> Option<Point> {
+        let position = context.pointer_hover_pos()?;
+        let pixel = if self.drag.is_some() {
+            Some(navigator.pixel_at(position, context))
+        } else {
+            on_the_cells(context, position, navigator)
+        };
+        pixel.map(|pixel| navigator.cell_at(pixel))
+    }
+
+    /// Returns whether the event was a press or a scroll on the grid.
+    pub fn take(&mut self, event: &Event, context: &Context, reach: &mut Reach) -> bool {
+        let hovered = context.pointer_hover_pos().and_then(|at| on_the_cells(context, at, reach.navigator));
+        match *event {
+            Event::PointerButton { pos, button, pressed: true, modifiers }
+                if self.drag.is_none()
+                    && let Some(pixel) = on_the_cells(context, pos, reach.navigator) =>
+            {
+                self.drag = self.press(pixel, button, modifiers, reach);
+                return true;
+            }
+            Event::MouseWheel { unit, delta, .. } if hovered.is_some() => {
+                let doublings = if unit == MouseWheelUnit::Point { DOUBLINGS_PER_POINT } else { DOUBLINGS_PER_NOTCH };
+                reach.navigator.zoom_by((f64::from(delta.y) * doublings).exp2(), hovered);
+                return true;
+            }
+            Event::PointerMoved(pos) => {
+                let paste = reach.editor.floating.as_mut().filter(|floating| floating.lifted_from.is_none());
+                if let Some((paste, pixel)) = paste.zip(on_the_cells(context, pos, reach.navigator)) {
+                    paste.centre_on(reach.navigator.cell_at(pixel));
+                }
+                self.drag_to(reach.navigator.pixel_at(pos, context), reach)
+            }
+            Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => self.release(reach),
+            Event::Zoom(factor) if hovered.is_some() && factor.is_normal() => {
+                reach.navigator.zoom_by(factor.into(), hovered)
+            }
+            _ => {}
+        }
+        false
+    }
+
+    fn press(
+        &mut self,
+        pixel: [f64; 2],
+        button: PointerButton,
+        modifiers: egui::Modifiers,
+        reach: &mut Reach,
+    ) -> Option<Drag> {
+        let (cell, editor) = (reach.navigator.cell_at(pixel), &mut *reach.editor);
+        if button != PointerButton::Primary {
+            return Some(Drag::Pan { last: pixel });
+        }
+        editor.cursor = None;
+        if let Some(floating) =
+            editor.floating.as_ref().filter(|floating| floating.lifted_from.is_some() && floating.frame.holds(cell))
+        {
+            return Some(Drag::Carry { from_corner: cell.offset(-floating.frame.x, -floating.frame.y) });
+        } else if let Some(floating) = &mut editor.floating {
+            if floating.lifted_from.is_none() {
+                floating.centre_on(cell);
+            }
+            editor.place(modifiers.shift, reach.grid, reach.actions);
+            return None;
+        } else if editor.tool == Tool::Pick || (editor.tool == Tool::Draw && modifiers.alt) {
+            reach.actions.ask(Request::Query(Query::Pick(cell)));
+            return None;
+        }
+        Some(match editor.tool {
+            Tool::Pan => {
+                self.clicked = Some(pixel);
+                Drag::Pan { last: pixel }
+            }
+            Tool::Draw | Tool::Pick => {
+                Drag::Paint { last: cell, ink: editor.begin_line(cell, modifiers.shift, reach.actions) }
+            }
+            Tool::Select if editor.is_selected(cell, reach.grid) => Drag::Move { grabbed: cell },
+            Tool::Select => {
+                editor.selection = None;
+                Drag::Select { anchor: cell }
+            }
+        })
+    }
+
+    fn drag_to(&mut self, pixel: [f64; 2], reach: &mut Reach) {
+        let cell = reach.navigator.cell_at(pixel);
+        self.clicked.take_if(|from| (from[0] - pixel[0]).hypot(from[1] - pixel[1]) > CLICK_PIXELS);
+        match &mut self.drag {
+            Some(Drag::Pan { last }) => {
+                let last = std::mem::replace(last, pixel);
+                reach.navigator.pan([last[0] - pixel[0], last[1] - pixel[1]]);
+            }
+            Some(Drag::Paint { last, ink }) if *last != cell => {
+                reach.editor.extend_line(*ink, [std::mem::replace(last, cell), cell], reach.actions)
+            }
+            Some(Drag::Select { anchor }) => {
+                reach.editor.selection = selectable(Rect::spanning(*anchor, cell), reach.grid)
+            }
+            Some(Drag::Move { grabbed }) if let Some(rect) = reach.editor.selection => {
+                if reach.editor.floating.is_none() && cell != *grabbed {
+                    reach.editor.lift(rect, reach.actions);
+                }
+                if let Some(floating) = &mut reach.editor.floating {
+                    let corner = rect.corner().offset(cell.x - grabbed.x, cell.y - grabbed.y);
+                    floating.frame = Rect::new(corner, floating.frame.width, floating.frame.height);
+                }
+            }
+            Some(Drag::Carry { from_corner }) if let Some(Floating { frame, .. }) = &mut reach.editor.floating => {
+                *frame = Rect::new(cell.offset(-from_corner.x, -from_corner.y), frame.width, frame.height)
+            }
+            _ => {}
+        }
+    }
+
+    fn release(&mut self, reach: &mut Reach) {
+        if let Some(pixel) = self.clicked.take() {
+            reach.actions.push(Action::Explore(Exploring::IdentifyAt(reach.navigator.cell_at(pixel))));
+        }
+        if let Some(Drag::Move { .. }) = self.drag.take() {
+            reach.editor.floating.take_if(|floating| floating.lifted_from == Some(floating.frame));
+            reach.editor.place(false, reach.grid, reach.actions);
+            reach.editor.floating = None;
+        }
+    }
+}

@@ -1,0 +1,314 @@
+//! The tabs of a window: which there are, which are in view, and how they share the memory.
+
+use std::path::Path;
+use std::time::Duration;
+
+use egui::Context;
+
+use super::closing::{Closed, Closing};
+use super::link::Link;
+use super::resources::Resources;
+use super::world_tab::{Conditions, WorldTab};
+use crate::app::commands::TabId;
+use crate::app::widgets::POLLING_INTERVAL;
+use crate::engine::{Sharing, memory_needed};
+use crate::journal::Session;
+use crate::life::Point;
+use crate::runner::{Beginning, Charge, Event};
+use crate::world::Change;
+
+/// Of the budget for keyframes, the hidden tabs together have one part in so many.
+const HIDDEN_SHARE: u64 = 4;
+
+pub(crate) struct Tab {
+    pub id: TabId,
+    pub content: Content,
+    /// The tab that a soup was asked for in, which undoing that goes back to.
+    pub made_from: Option<TabId>,
+    /// Until its world has a name.
+    pub name: String,
+    /// Whether it began as a soup.
+    began_as_soup: bool,
+}
+
+pub(crate) enum Content {
+    Waiting(Box<Waiting>),
+    World(Box<WorldTab>),
+    Benchmark,
+}
+
+/// A world that is opened once its tab is in view, and other tabs have made room. Until then it costs nothing.
+pub(crate) struct Waiting {
+    pub beginning: Beginning,
+    pub is_running: bool,
+    /// The view starts on the whole grid, and closes in on this place.
+    pub glides_to: Option<Point>,
+}
+
+impl Waiting {
+    pub fn paused(beginning: Beginning) -> Self {
+        Self { beginning, is_running: false, glides_to: None }
+    }
+
+    /// On the GPU, as far as that is known.
+    pub fn bytes(&self) -> u64 {
+        match &self.beginning {
+            Beginning::Change { first: Change::Soup { grid, rule, .. }, .. } if !grid.is_open() => {
+                memory_needed(grid.size, *rule)
+            }
+            _ => 0,
+        }
+    }
+
+    fn start(&self, resources: &Resources) -> WorldTab {
+        let session = Session::new(Box::new(resources.engines.engine_on(resources.gpu.clone())));
+        let charge =
+            Charge::new(session, Some(self.beginning.clone()), resources.reading.clone(), resources.journals.clone());
+        let mut tab = WorldTab::start(resources, charge, self.is_running);
+        self.glides_to.into_iter().for_each(|place| tab.navigator.glide_to(place));
+        tab
+    }
+}
+
+impl Tab {
+    pub fn world(&self) -> Option<&WorldTab> {
+        if let Content::World(world) = &self.content { Some(world) } else { None }
+    }
+
+    pub fn world_mut(&mut self) -> Option<&mut WorldTab> {
+        if let Content::World(world) = &mut self.content { Some(world) } else { None }
+    }
+
+    pub fn title(&self) -> String {
+        self.world().filter(|world| world.is_open()).map_or_else(|| self.name.clone(), |world| world.status.name())
+    }
+
+    pub fn has_changes(&self) -> bool {
+        self.world().is_some_and(|world| world.status.files.has_changes)
+    }
+
+    /// Whether another soup can take the place of its world with nothing lost.
+    pub fn is_only_soups(&self) -> bool {
+        let is_untouched = |world: &WorldTab| world.status.origin.is_only_soups && !world.status.backlog.holds_work;
+        self.began_as_soup && self.world().is_some_and(is_untouched)
+    }
+
+    pub fn journal(&self) -> Option<&Path> {
+        match &self.content {
+            Content::World(world) => world.status.files.journal.as_deref(),
+            Content::Waiting(waiting) if let Beginning::Journal(path) = &waiting.beginning => Some(path),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Tabs {
+    pub list: Vec<Tab>,
+    /// The active tab is last, and before it the one that was active before.
+    visited: Vec<TabId>,
+    /// The tab that is in view beside the active one.
+    beside: Option<TabId>,
+    is_active_on_the_right: bool,
+    pub link: Link,
+    pub closing: Closing,
+    made: u64,
+}
+
+impl Tabs {
+    pub fn get(&self, id: TabId) -> Option<&Tab> {
+        self.list.iter().find(|tab| tab.id == id)
+    }
+
+    pub fn get_mut(&mut self, id: TabId) -> Option<&mut Tab> {
+        self.list.iter_mut().find(|tab| tab.id == id)
+    }
+
+    pub fn active_id(&self) -> TabId {
+        self.visited.last().copied().unwrap_or_default()
+    }
+
+    pub fn active(&self) -> Option<&Tab> {
+        self.get(self.active_id())
+    }
+
+    pub fn world(&self) -> Option<&WorldTab> {
+        self.active()?.world()
+    }
+
+    pub fn world_mut(&mut self) -> Option<&mut WorldTab> {
+        self.get_mut(self.active_id())?.world_mut()
+    }
+
+    pub fn worlds(&self) -> impl Iterator<Item = &WorldTab> {
+        self.list.iter().filter_map(Tab::world)
+    }
+
+    /// From the left. The benchmark has the window to itself.
+    pub fn in_view(&self) -> Vec<TabId> {
+        let is_world = |id: &TabId| self.get(*id).is_some_and(|tab| !matches!(tab.content, Content::Benchmark));
+        match self.beside.filter(|beside| is_world(beside) && is_world(&self.active_id())) {
+            Some(beside) if self.is_active_on_the_right => vec![beside, self.active_id()],
+            Some(beside) => vec![self.active_id(), beside],
+            None => vec![self.active_id()],
+        }
+    }
+
+    /// At the end of the row. It is not shown yet.
+    pub fn add(&mut self, name: String, content: Content) -> &mut Tab {
+        self.made += 1;
+        let is_soup = |waiting: &Waiting| {
+            !matches!(
+                waiting.beginning,
+                Beginning::File(_) | Beginning::Clipboard(_) | Beginning::Change { first: Change::Load(_), .. }
+            )
+        };
+        let began_as_soup = matches!(&content, Content::Waiting(waiting) if is_soup(waiting));
+        self.visited.insert(0, TabId(self.made));
+        self.list.push_mut(Tab { id: TabId(self.made), content, made_from: None, name, began_as_soup })
+    }
+
+    /// Makes a tab the active one. One that is not in view takes the place of that.
+    pub fn show(&mut self, id: TabId) {
+        let before = self.active_id();
+        if id == before || self.get(id).is_none() {
+            return;
+        } else if self.beside == Some(id) {
+            if let Some((link, leader, follower)) = self.pair() {
+                link.hand_over(leader, follower);
+            }
+            (self.beside, self.is_active_on_the_right) = (Some(before), !self.is_active_on_the_right);
+        } else {
+            self.link.forget();
+        }
+        self.visited.retain(|&visited| visited != id);
+        self.visited.push(id);
+    }
+
+    pub fn step(&mut self, places: isize) {
+        let now = self.list.iter().position(|tab| tab.id == self.active_id()).unwrap_or(0);
+        self.show(self.list[(now as isize + places).rem_euclid(self.list.len() as isize) as usize].id);
+    }
+
+    pub fn move_to(&mut self, id: TabId, place_of: TabId) {
+        if let [Some(from), Some(to)] = [id, place_of].map(|id| self.list.iter().position(|tab| tab.id == id)) {
+            let tab = self.list.remove(from);
+            self.list.insert(to, tab);
+        }
+    }
+
+    /// The two go in the order of their tabs. `None` leaves the active tab alone in view.
+    pub fn show_beside(&mut self, id: Option<TabId>) {
+        self.beside = id.filter(|&id| id != self.active_id());
+        let place = |id: Option<TabId>| self.list.iter().position(|tab| Some(tab.id) == id);
+        self.is_active_on_the_right = place(self.beside) < place(Some(self.active_id()));
+        self.link.forget();
+    }
+
+    /// The world that was active last before this one.
+    pub fn previous_world(&self) -> Option<TabId> {
+        let is_world = |id: &&TabId| self.get(**id).is_some_and(|tab| !matches!(tab.content, Content::Benchmark));
+        self.visited.iter().rev().skip(1).find(is_world).copied()
+    }
+
+    /// The tab that the active one was made from, if that is a soup with nothing left to undo.
+    pub fn undoes_to(&self) -> Option<TabId> {
+        let tab = self.active().filter(|tab| tab.is_only_soups())?;
+        tab.made_from.filter(|&source| {
+            self.get(source).is_some() && tab.world().is_some_and(|world| !world.status.time.can_undo)
+        })
+    }
+
+    /// Unfinished work gets up to `timeout`.
+    pub fn close(&mut self, id: TabId, timeout: Duration, resources: &Resources) {
+        let Some(tab) = self.list.extract_if(.., |tab| tab.id == id).next() else { return };
+        let was_active = id == self.active_id();
+        self.visited.retain(|&visited| visited != id);
+        if let Some(beside) = self.beside.take_if(|beside| was_active || *beside == id).filter(|&beside| beside != id) {
+            self.show(beside);
+        }
+        if let Content::World(world) = tab.content {
+            self.closing.add(world, timeout, resources);
+        }
+    }
+
+    /// Closes them all, and waits for that.
+    pub fn close_all(mut self, timeout: Duration, resources: &Resources) -> Vec<Closed> {
+        while let Some(id) = self.list.last().map(|tab| tab.id) {
+            self.close(id, timeout, resources);
+        }
+        self.closing.wait()
+    }
+
+    /// Rebuilds every world on the device that `resources` now has. Returns the last events of the old one.
+    pub fn move_to_device(&mut self, resources: &Resources) -> Vec<Event> {
+        let mut events = Vec::new();
+        for tab in &mut self.list {
+            tab.content = match std::mem::replace(&mut tab.content, Content::Benchmark) {
+                Content::World(world) => {
+                    let (moved, last) = world.moved_to(resources);
+                    events.extend(last);
+                    Content::World(Box::new(moved))
+                }
+                other => other,
+            };
+        }
+        events
+    }
+
+    /// Opens the worlds that are in view. One waits while a journal is still being closed, and while keyframes take the
+    /// memory that it needs.
+    pub fn start_waiting(&mut self, resources: &Resources) {
+        let can_make_room =
+            self.worlds().any(|world| world.status.storage.keyframe_usage.0 > 0 && world.status.backlog.is_empty);
+        let is_closing = !self.closing.is_empty();
+        for id in self.in_view() {
+            let Some(Tab { content, .. }) = self.get_mut(id) else { continue };
+            let Content::Waiting(waiting) = content else { continue };
+            let is_short = waiting.bytes() > 0
+                && resources.gpu.poll(wgpu::PollType::Poll).is_ok()
+                && waiting.bytes() > resources.gpu.memory.free();
+            let needs_closing = is_short || matches!(waiting.beginning, Beginning::Journal(_));
+            let must_wait = (is_short && can_make_room) || (needs_closing && is_closing);
+            if !must_wait {
+                *content = Content::World(Box::new(waiting.start(resources)));
+            }
+        }
+    }
+
+    /// At the end of a frame: gives each world its share of `whole`.
+    pub fn settle(&mut self, context: &Context, whole: Conditions, resources: &Resources) {
+        let must_wait = self.pair().is_some_and(|(link, leader, follower)| link.keep(leader, follower));
+        let (in_view, active) = (self.in_view(), self.active_id());
+        let is_making_room =
+            self.list.iter().any(|tab| in_view.contains(&tab.id) && matches!(tab.content, Content::Waiting(_)));
+        if is_making_room {
+            context.request_repaint_after_secs(POLLING_INTERVAL);
+        }
+        let is_short = self.list.iter().any(|tab| {
+            matches!(&tab.content, Content::Waiting(waiting) if in_view.contains(&tab.id) && waiting.bytes() > resources.gpu.memory.free())
+        });
+        let budget = if is_short { 0 } else { whole.keyframe_budget };
+        let hidden = self.list.iter().filter(|tab| tab.world().is_some() && !in_view.contains(&tab.id)).count() as u64;
+        let for_the_hidden = if hidden > 0 { budget / HIDDEN_SHARE } else { 0 };
+        for tab in &mut self.list {
+            let (sharing, keyframe_budget) = match in_view.len() {
+                _ if !in_view.contains(&tab.id) => (Sharing::Hidden, for_the_hidden / hidden.max(1)),
+                1 => (Sharing::Alone, budget - for_the_hidden),
+                _ => (Sharing::SideBySide, (budget - for_the_hidden) / 2),
+            };
+            let is_held = tab.id == active && (whole.is_held || must_wait);
+            if let Some(world) = tab.world_mut() {
+                world.settle(context, Conditions { sharing, keyframe_budget, is_held, ..whole }, resources);
+            }
+        }
+    }
+
+    /// The active world and the one beside it, once both are open.
+    fn pair(&mut self) -> Option<(&mut Link, &mut WorldTab, &mut WorldTab)> {
+        let places = [self.active_id(), self.beside?].map(|id| self.list.iter().position(|tab| tab.id == id));
+        let [leader, follower] = self.list.get_disjoint_mut([places[0]?, places[1]?]).ok()?;
+        let [leader, follower] = [leader, follower].map(|tab| tab.world_mut().filter(|world| world.is_open()));
+        Some((&mut self.link, leader?, follower?))
+    }
+}

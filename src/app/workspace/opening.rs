@@ -1,0 +1,146 @@
+//! Gives worlds their tabs: a file or a journal always gets one, and a soup where it would otherwise take the place of work.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::app::commands::Seeding;
+use crate::app::panels::SoupForm;
+use crate::app::tab::{Content, Resources, Tab, Tabs, Waiting};
+use crate::engine::{EngineKind, memory_needed};
+use crate::gpu::Gpu;
+use crate::life::{Density, Edges, Grid, GridSize, PRESETS, Rule, Soup, SoupShape, Terrain};
+use crate::runner::{Beginning, EditRequest, Request, Status};
+use crate::support::printable;
+use crate::world::Change;
+
+/// Shows the world in a new tab, unless it has one already. `name` is for until it is open.
+pub(super) fn open(tabs: &mut Tabs, waiting: Waiting, name: Option<String>) {
+    let has_it = |tab: &&Tab| match &waiting.beginning {
+        Beginning::Journal(path) => tab.journal() == Some(path),
+        Beginning::File(path) => tab.world().is_some_and(|world| world.status.files.own.as_ref() == Some(path)),
+        _ => false,
+    };
+    let known = tabs.list.iter().find(has_it).map(|tab| tab.id);
+    let name = name.unwrap_or_else(|| name_of(&waiting.beginning));
+    let id = known.unwrap_or_else(|| tabs.add(name, Content::Waiting(Box::new(waiting))).id);
+    tabs.show(id);
+}
+
+fn name_of(beginning: &Beginning) -> String {
+    let of_file = |path: &Path| printable(&path.file_name().unwrap_or_default().to_string_lossy());
+    match beginning {
+        Beginning::File(path) | Beginning::Journal(path) => of_file(path),
+        Beginning::Change { first: Change::Soup { .. }, .. } => "Soup".to_owned(),
+        _ => "Pattern".to_owned(),
+    }
+}
+
+/// An empty plane, under a rule if that can have one.
+pub(super) fn blank_plane(rule: Rule) -> Waiting {
+    let rule = Some(rule).filter(|rule| rule.suits_endless_space()).unwrap_or(Rule::life());
+    Waiting::paused(
+        Change::uniform_soup(Grid { size: GridSize::DEFAULT, edges: Edges::Open }, rule, Soup::EMPTY).into(),
+    )
+}
+
+/// A torus that the adapter seeds and steps with ease.
+fn easy_grid(gpu: &Gpu) -> Grid {
+    let largest = match gpu.info.device_type {
+        _ if gpu.is_software() => 2048,
+        wgpu::DeviceType::DiscreteGpu => 16_384,
+        _ => 8192,
+    };
+    let sizes = std::iter::successors(Some(largest), |side| Some(side / 2))
+        .map(|side| GridSize::new(side, side).expect("it is a size"));
+    // The pictures need memory too.
+    let fits = |size: &GridSize| size.width() <= 256 || 4 * memory_needed(*size, Rule::life()) <= gpu.memory.free();
+    Grid::torus({ sizes }.find(fits).expect("the smallest does"))
+}
+
+/// What a window opens on when nothing is asked for.
+pub(crate) fn first_islands(gpu: &Gpu) -> Change {
+    let shape = SoupShape { terrain: Terrain::Islands, ..SoupShape::PLAIN };
+    let soup = Soup { seed: Soup::random_seed(), density: shape.terrain.usual_density() };
+    Change::Soup { grid: easy_grid(gpu), rule: Rule::life(), soup, shape }
+}
+
+/// The GPU's memory that would make way for a new soup: all keyframes, and the cells of one that it would replace.
+pub(super) fn spare_bytes(tabs: &Tabs) -> u64 {
+    let on_the_gpu =
+        || tabs.worlds().map(|world| &world.status).filter(|status| status.storage.engine == EngineKind::Gpu);
+    let replaced = tabs.active().filter(|tab| tab.is_only_soups()).and_then(Tab::world).map(|world| &world.status);
+    let cells = replaced
+        .filter(|status| status.storage.engine == EngineKind::Gpu)
+        .map(|status| memory_needed(status.storage.extent.size, status.rule));
+    on_the_gpu().map(|status| status.storage.keyframe_usage.1).sum::<u64>() + cells.unwrap_or(0)
+}
+
+/// `shown` is the world that the controls show.
+pub(super) fn seed(
+    seeding: Seeding,
+    form: &mut SoupForm,
+    shown: &Status,
+    tabs: &mut Tabs,
+    resources: &Resources,
+) -> Result<()> {
+    let is_a_soup = shown.origin.soup.is_some_and(|soup| soup.density != Density::EMPTY);
+    // A pattern on the plane gives no size for a soup.
+    let mut grid = if shown.grid.is_open() && !is_a_soup { easy_grid(&resources.gpu) } else { shown.grid };
+    let (mut rule, mut drag) = (shown.rule, None);
+    if form.soup.density == Density::EMPTY && matches!(seeding, Seeding::NewSoup | Seeding::OnGrid(_)) {
+        form.soup.density = form.shape.terrain.usual_density();
+    }
+    match seeding {
+        Seeding::NewSoup => form.soup.seed = Soup::random_seed(),
+        Seeding::OnGrid(chosen) => grid = chosen,
+        Seeding::WithDensity { density, drag: number } => (form.soup.density, drag) = (density, Some(number)),
+        Seeding::Preset(index) => {
+            let (preset, seed) = (PRESETS[index], Soup::random_seed());
+            (rule, form.shape, form.soup) = (preset.rule(), SoupShape::PLAIN, Soup { seed, density: preset.density() });
+            if !(is_a_soup && tabs.active().is_some_and(Tab::is_only_soups)) {
+                tabs.world().into_iter().for_each(|world| world.send(Change::SetRule(rule)));
+                return Ok(());
+            }
+        }
+        Seeding::Blank | Seeding::AsSet => {}
+    }
+    let soup = if seeding == Seeding::Blank {
+        Change::uniform_soup(shown.grid, rule, Soup::EMPTY)
+    } else {
+        form.change(grid, rule)?
+    };
+    // A new grid is first shown whole, to give its scale.
+    let glides_to = matches!(seeding, Seeding::OnGrid(_))
+        .then(|| form.shape.on(grid, form.soup))
+        .transpose()?
+        .map(|soup| soup.lively_place());
+    let is_running = glides_to.is_some() || (shown.pace.is_running && seeding != Seeding::Blank);
+    place(Waiting { beginning: soup.clone().into(), is_running, glides_to }, soup, drag, tabs, resources);
+    Ok(())
+}
+
+fn place(waiting: Waiting, soup: Change, drag: Option<u64>, tabs: &mut Tabs, resources: &Resources) {
+    let (source, spare) = (tabs.active_id(), spare_bytes(tabs));
+    let Some(tab) = tabs.get_mut(source) else { return };
+    let (is_only_soups, made_from, free) = (tab.is_only_soups(), tab.made_from, resources.gpu.memory.free());
+    match &mut tab.content {
+        Content::Waiting(earlier) if earlier.bytes() > 0 => return **earlier = waiting,
+        Content::World(world) if is_only_soups => {
+            let fits_only_alone =
+                soup.grid() != Some(world.status.grid) && (free..free.saturating_add(spare)).contains(&waiting.bytes());
+            if !fits_only_alone {
+                world.send(drag.map_or(soup.clone().into(), |drag| Request::Edit(EditRequest::Reseed { soup, drag })));
+                world.set_running(waiting.is_running);
+                world.glide_with_the_next_soup(waiting.glides_to);
+                return;
+            }
+            tabs.close(source, Duration::ZERO, resources);
+        }
+        _ => {}
+    }
+    open(tabs, waiting, None);
+    let made_from = if tabs.get(source).is_some() { Some(source) } else { made_from };
+    tabs.get_mut(tabs.active_id()).into_iter().for_each(|tab| tab.made_from = made_from);
+}

@@ -1,0 +1,97 @@
+//! Takes a pattern back by a generation, which can be done where its parts repeat.
+
+use super::cell_list::CellList;
+use super::grid::Rect;
+use super::list_stepper::ListStepper;
+use super::rule::Rule;
+
+/// In cells that are stepped, for each way of dividing a pattern. It takes a few hundredths of a second.
+const MOST_WORK: usize = 400_000;
+const LONGEST_PERIOD: usize = 4096;
+/// Parts that do not repeat together are tried apart: first those that lie far from each other, and then nearer ones.
+const GAPS: [i64; 3] = [12, 4, 1];
+
+/// The phase before this one of still lifes, oscillators, ships and guns, or of several that do not touch.
+/// A gun that cannot have come from a phase with fewer ships gains one.
+pub(crate) fn previous_phase(cells: &CellList, rule: Rule) -> Option<CellList> {
+    let stepper = ListStepper::new(rule);
+    let apart = |gap: i64| {
+        let parts = parts(cells, gap);
+        let work = MOST_WORK / parts.len().max(1);
+        let earlier: Vec<CellList> = parts.iter().map(|part| of_one(part, &stepper, work)).collect::<Option<_>>()?;
+        let together = |parts: &[CellList]| CellList::from_iter(parts.iter().flat_map(|part| part.iter().copied()));
+        let stepped_apart = Vec::from_iter(earlier.iter().map(|part| stepper.step(part, 0)));
+        Some(together(&earlier)).filter(|whole| stepper.step(whole, 0) == together(&stepped_apart))
+    };
+    let is_small = cells.len() * stepper.effort() <= MOST_WORK / 20;
+    is_small.then(|| of_one(cells, &stepper, MOST_WORK).or_else(|| GAPS.into_iter().find_map(apart)))?
+}
+
+/// Runs it until it is back, and takes the generation before.
+fn of_one(cells: &CellList, stepper: &ListStepper, mut work: usize) -> Option<CellList> {
+    let mut before = cells.clone();
+    for _ in 0..LONGEST_PERIOD {
+        work = work.checked_sub(before.len() * stepper.effort())?;
+        let after = stepper.step(&before, 0);
+        if let Some([x, y]) = after.shift_since(cells) {
+            return Some(before.shifted([-x, -y]));
+        }
+        let gained = after.filtered(|cell| !cells.holds(cell));
+        let is_near = |list: &CellList, cell| list.iter().any(|other| other.distance(cell) <= 1);
+        if after.holds_all(cells) && !gained.iter().any(|&cell| is_near(cells, cell)) {
+            let without_its_ship = before.filtered(|cell| !is_near(&gained, cell));
+            return Some(if stepper.step(&without_its_ship, 0) == *cells { without_its_ship } else { before });
+        }
+        before = Some(after).filter(|after| !after.is_empty())?;
+    }
+    None
+}
+
+/// Groups of cells whose bounds have more than `gap` empty cells between them.
+fn parts(cells: &CellList, gap: i64) -> Vec<CellList> {
+    let mut boxes: Vec<Rect> = Vec::new();
+    for mut rect in cells.iter().map(|cell| Rect::new(cell.point(), 1, 1)) {
+        while let Some(near) = boxes.iter().position(|other| other.padded(gap + 1).intersection(rect).is_some()) {
+            rect = rect.union(boxes.swap_remove(near));
+        }
+        boxes.push(rect);
+    }
+    boxes.into_iter().map(|rect| cells.filtered(|cell| rect.holds(cell.point()))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::library::pattern;
+    use crate::life::Orientation;
+
+    fn named(name: &str) -> CellList {
+        CellList::of(pattern(name))
+    }
+
+    #[test]
+    fn ships_and_oscillators_go_back_together_and_chaos_does_not() {
+        let parts = [
+            named("Glider"),
+            named("Glider").oriented(Orientation::all().last().unwrap()).shifted([-9, 40]),
+            named("Pulsar").shifted([60, 0]),
+            named("Loafer").shifted([30, 90]),
+        ];
+        let fleet = CellList::from_iter(parts.iter().flat_map(|part| part.iter().copied()));
+        let earlier = (0..9).fold(fleet.clone(), |cells, _| previous_phase(&cells, Rule::life()).unwrap());
+        assert_eq!((0..9).fold(earlier, |cells, _| ListStepper::new(Rule::life()).step(&cells, 0)), fleet);
+        assert_eq!(previous_phase(&named("R-pentomino"), Rule::life()), None);
+    }
+
+    #[test]
+    fn a_gun_goes_back_through_its_whole_period_and_gathers_no_stream() {
+        let (gun, stepper) = (named("Gosper glider gun"), ListStepper::new(Rule::life()));
+        let mut cells = gun.clone();
+        for _ in 0..60 {
+            let earlier = previous_phase(&cells, Rule::life()).unwrap();
+            assert!(stepper.step(&earlier, 0).holds_all(&cells));
+            cells = earlier;
+        }
+        assert_eq!(cells, gun);
+    }
+}
