@@ -129,9 +129,7 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
             let started = submitted.map(|time| time.max(self.last_finish));
             self.last_finish = Instant::now();
             let [longest, shortest] = started.map(|time| (self.last_finish - time).as_secs_f64());
-            // Submitting can wait for another thread, before the work starts or after. So its length is known only to lie
-            // between these, and the rate changes no more than that demands.
-            let seconds = (units as f64 / self.rate(work)).clamp(shortest, longest);
+            let seconds = likeliest_seconds(units as f64 / self.rate(work), shortest, longest);
             let (is_full, slices) = (units * 2 > self.budget(work), seconds / self.slice.as_secs_f64());
             self.rates.insert(work, revised(self.rate(work), units as f64 / seconds, is_full, slices));
             if is_full {
@@ -178,6 +176,12 @@ impl Overruns {
     }
 }
 
+/// Submitting can wait for another thread, before the work starts or after, so the work's length is known only within
+/// limits. What was expected stands unless they rule it out.
+fn likeliest_seconds(expected: f64, shortest: f64, longest: f64) -> f64 {
+    expected.min(longest).max(shortest)
+}
+
 /// A frame in between makes any submission look slow, so an estimate is quick to rise and slow to
 /// fall. One that was far from full mostly measures latency, and cannot lower it at all.
 fn revised(rate: f64, observed: f64, is_full: bool, slices: f64) -> f64 {
@@ -199,6 +203,12 @@ mod tests {
         assert_eq!(revised(100.0, 1.0, true, 100.0), 50.0);
         assert_eq!([after(150.0, false), after(f64::INFINITY, true)], [150.0, 200.0]);
         assert_eq!([after(95.0, true), after(1.0, true), after(1.0, false)], [95.0, 90.0, 100.0]);
+    }
+
+    #[test]
+    fn work_that_was_done_while_its_submission_waited_is_not_taken_to_be_quick() {
+        let limits = [(0.002, 0.06), (0.002, 0.01), (0.1, 0.2)];
+        assert_eq!(limits.map(|(shortest, longest)| likeliest_seconds(0.04, shortest, longest)), [0.04, 0.01, 0.1]);
     }
 
     #[test]

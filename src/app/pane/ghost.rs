@@ -9,7 +9,7 @@ use crate::life::{Point, Rule};
 
 /// More would slow the frames. Those in the top rows of the view are drawn.
 const MOST_DRAWN: usize = 40_000;
-/// In pixels. A smaller cell is drawn whole.
+/// In pixels. A smaller cell is drawn whole, and lets the real one show through.
 const SMALLEST_INSET_CELL: f32 = 4.0;
 
 pub(super) fn draw_forecast(ui: &Ui, tab: &WorldTab) {
@@ -61,6 +61,7 @@ fn draw_lane(ui: &Ui, navigator: &Navigator, Lane { from, direction: [x, y], is_
 fn draw_ghost(ui: &Ui, navigator: &Navigator, Ghost { within, cells }: &Ghost, rule: Rule, colour: Color32) {
     let (view, zoom) = (navigator.cells_in_view().padded(2), navigator.camera.zoom as f32);
     let side = if zoom >= SMALLEST_INSET_CELL { (zoom * 0.55).round() } else { zoom.max(1.5) } / ui.pixels_per_point();
+    let colour = if zoom >= SMALLEST_INSET_CELL { colour } else { colour.gamma_multiply(0.6) };
     let live = cells.spans().filter(|span| rule.is_counted(span.state));
     let all = live.flat_map(|span| (span.x..span.end()).map(move |x| within.corner().offset(x, span.y)));
     let mut mesh = egui::Mesh::default();
