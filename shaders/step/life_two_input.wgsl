@@ -1,31 +1,24 @@
-// B3/S23 in 19 gates of two inputs a word, for hardware that has none of three. It is step/life
-// with more of the work shared between the two rows.
+// B3/S23 in 17 gates of two inputs a word, for hardware that has none of three. It is the smallest that a long run
+// of `life/circuit_search.rs` found.
+//
+// A cell lives if its 3x3 square holds 3, or holds 4 with the cell itself alive. Each row's three cells are already
+// summed as `ones` + 2 * `twos`.
 
-#import step/word
+#import step/sums_two_input
 
-// A row's cells, and the two-bit count of each cell with its left and right neighbours.
-struct Row { cells: Word, ones: Word, twos: Word }
-
-fn make_row(west: Word, cells: Word, east: Word) -> Row {
-    let sides = west ^ east;
-    return Row(cells, sides ^ cells, (west & east) | (sides & cells));
-}
-
-// What two rows hold together: whether a one, and whether an odd number of twos, just one, or just two.
-struct Sum { one: Word, odd_twos: Word, one_two: Word, two_twos: Word }
-
+// The next generation of rows b and c. The compiler shares the gates that read only those two.
 fn evolve(a: Row, b: Row, c: Row, d: Row, is_odd: bool) -> Pair {
-    let carry = b.ones & c.ones;
-    let differ = b.twos ^ c.twos;
-    let odd_twos = differ ^ carry;
-    let mixed = differ | (b.twos ^ carry);
-    let sum = Sum(b.ones ^ c.ones, odd_twos, mixed & odd_twos, mixed & ~odd_twos);
-    return Pair(decide(sum, a, b.cells), decide(sum, d, c.cells));
+    return Pair(decide(b, c, a, b.cells), decide(b, c, d, c.cells));
 }
 
-fn decide(sum: Sum, outer: Row, alive: Word) -> Word {
-    let one_or_four_twos = sum.one_two ^ (outer.twos & ~sum.two_twos);
-    let alive_with_even_twos = alive & ~(outer.twos ^ sum.odd_twos);
-    let ones_test = (alive & outer.ones) | (sum.one ^ outer.ones);
-    return (one_or_four_twos ^ alive_with_even_twos) & ~(ones_test ^ one_or_four_twos);
+fn decide(b: Row, c: Row, outer: Row, alive: Word) -> Word {
+    let differ = outer.ones ^ b.ones;
+    let one_or_two_ones = differ | (b.ones ^ c.ones);
+    let even_twos = ~(b.twos ^ c.twos);
+    let is_odd_or_alive = (differ ^ c.ones) | alive;
+    // Whether the square's count is 3 or 4, modulo 4.
+    let has_right_remainder = even_twos ^ one_or_two_ones ^ outer.twos;
+    // Of those counts, this is set for 7 and 8. A live cell's own square cannot hold 0.
+    let is_too_many = ((even_twos ^ b.ones) & ~one_or_two_ones) ^ (b.twos & c.twos);
+    return is_odd_or_alive & has_right_remainder & ~is_too_many;
 }

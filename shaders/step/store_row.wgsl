@@ -6,6 +6,7 @@
 #const BOUNDED
 #const HAS_SEAM
 #const PLANES
+#const SPLICES
 #const TRACKS_CHANGE
 
 alias Texels = array<vec4u, PLANES>;
@@ -17,7 +18,7 @@ fn store_row(column: u32, y: u32, texels: Texels, so_far: ChangedArea) -> Change
     var changed = NONE;
     var texel: vec4u;
     #repeat BIT PLANES
-    texel = select(texels[BIT], texels[BIT] & inside_columns(column), HAS_SEAM || BOUNDED);
+    texel = select(texels[BIT], texels[BIT] & inside_columns(column), HAS_SEAM || SPLICES || BOUNDED);
     store_texel(column, y, BIT, texel);
     if TRACKS_CHANGE { changed |= texel ^ load_texel(column, y, BIT); }
     #end

@@ -1,26 +1,79 @@
 // The lanes of a subgroup walk neighbouring columns and pass each other the cells at their borders.
 // The last texel is the halo: the low half of its words continues the subgroup's cells to the right,
 // and the high half precedes them on the left.
+//
+// Where the last texel of a torus's row is not full, the lanes beside it can splice the row themselves. That texel is
+// filled up from the first one, and the bridge after it holds the rest of the first and then the end of the last.
 
 #import step/ring
 #import step/stage
 #import host/texel
 #const PLANES
+#const SPLICES
 
 alias Rows = StatePair;
 alias StageMemory = Above;
 
 const LOW_HALF = vec4u(0xffffu);
 
-struct Lane { index: u32, column: u32, writes: bool, is_halo: bool, halo_column: u32, left: u32, right: u32 }
+struct Lane {
+    index: u32,
+    column: u32,
+    writes: bool,
+    left: u32,
+    right: u32,
+    // The columns that it loads. Only a lane that mixes two loads the second.
+    first_source: u32,
+    second_source: u32,
+    mixes: bool,
+    // For a splice: the cells that the first moves left and the second right, and those that are kept of the first.
+    shifts: vec2u,
+    kept: u32,
+}
+
+// `before` is the column to the left of the subgroup.
+fn with_sources(plain: Lane, is_halo: bool, before: u32) -> Lane {
+    var lane = plain;
+    lane.first_source = lane.column;
+    lane.second_source = before;
+    lane.mixes = is_halo;
+    if !SPLICES { return lane; }
+
+    let last = grid.columns - 1u;
+    let held = grid.width - last * TEXEL;
+    let is_bridge = lane.column == grid.columns;
+    lane.kept = TEXEL / 2u;
+    if is_bridge {
+        lane.first_source = 0u;
+        lane.shifts.x = TEXEL - held;
+    }
+    if select(is_bridge, before == grid.columns, is_halo) {
+        lane.second_source = last;
+        lane.shifts.y = TEXEL - held;
+    } else if !is_halo && lane.column == last {
+        lane.second_source = 0u;
+        lane.shifts.y = held;
+        lane.kept = held;
+    }
+    lane.mixes = is_halo || lane.column >= last;
+    return lane;
+}
+
+fn mixed(lane: Lane, first: vec4u, second: vec4u) -> vec4u {
+    if SPLICES && any(lane.shifts != vec2u(0u)) {
+        let kept = first_cells(lane.kept);
+        return (shift_left(first, lane.shifts.x) & kept) | (shift_right(second, lane.shifts.y) & ~kept);
+    }
+    return (first & LOW_HALF) | (second & ~LOW_HALF);
+}
 
 fn load_row(lane: Lane, y: u32) -> State {
     var state: State;
     var texel: vec4u;
     #repeat BIT PLANES
-    texel = load_ring(lane.column, y, BIT);
-    if lane.is_halo {
-        texel = (texel & LOW_HALF) | (load_ring(lane.halo_column, y, BIT) & ~LOW_HALF);
+    texel = load_ring(lane.first_source, y, BIT);
+    if lane.mixes {
+        texel = mixed(lane, texel, load_ring(lane.second_source, y, BIT));
     }
     state[BIT] = share_of_texel(texel, lane.index);
     #end

@@ -27,10 +27,10 @@ fn main(
     var lane: Lane;
     lane.index = index;
     lane.column = (first + texel) % ring();
-    lane.is_halo = has_halo && texel == texels - 1u;
-    lane.writes = !lane.is_halo && first + texel < grid.columns && index % LANES_PER_TEXEL == 0u;
-    lane.halo_column = (first + ring() - 1u) % ring();
+    let is_halo = has_halo && texel == texels - 1u;
+    lane.writes = !is_halo && first + texel < grid.columns && index % LANES_PER_TEXEL == 0u;
     lane.left = (index + lanes - 1u) % lanes;
     lane.right = (index + 1u) % lanes;
+    lane = with_sources(lane, is_halo, (first + ring() - 1u) % ring());
     walk(lane, (band.first + group.y) * band.strip_rows, band.strip_rows);
 }

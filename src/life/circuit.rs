@@ -76,6 +76,27 @@ impl Circuit {
         self.choose(a, b, Wire::TRUE)
     }
 
+    pub fn xor(&mut self, a: Wire, b: Wire) -> Wire {
+        self.choose(a, b, !b)
+    }
+
+    /// The sum of three bits, lowest bit first.
+    pub fn add(&mut self, [a, b, c]: [Wire; 3]) -> [Wire; 2] {
+        let differ = self.xor(a, b);
+        let carries = [self.and(a, b), self.and(c, differ)];
+        [self.xor(c, differ), self.any(carries)]
+    }
+
+    /// Adds the gates of another circuit, which read these wires. Returns its first output.
+    pub fn embed(&mut self, other: &Self, inputs: &[Wire]) -> Wire {
+        let mut wires = [&[Wire::FALSE], inputs].concat();
+        let here = |wires: &[Wire], wire: Wire| if wire.is_negated { !wires[wire.value] } else { wires[wire.value] };
+        for gate in &other.gates {
+            wires.push(self.choose(here(&wires, gate.chooser), here(&wires, gate.if_clear), here(&wires, gate.if_set)));
+        }
+        here(&wires, other.outputs[0])
+    }
+
     pub fn any(&mut self, wires: impl IntoIterator<Item = Wire>) -> Wire {
         wires.into_iter().fold(Wire::FALSE, |any, wire| self.or(any, wire))
     }

@@ -4,6 +4,7 @@ mod apgcode;
 mod cell_list;
 mod cells;
 mod circuit;
+mod circuit_search;
 mod edges;
 mod generation;
 mod grid;
@@ -39,8 +40,8 @@ pub(crate) use rewind::previous_phase;
 pub(crate) use row_stepper::{RowStepper, columns_of};
 pub(crate) use rule::{
     BOUNDARY, Conversion, Counts, DecisionTree, Larger, Logic, Marks, Neighbourhood, PRESETS, Preset, RowMasks, Rule,
-    SmallNeighbourhood, Table, Transitions, UnknownName, count_circuit, marked_circuit, rule_like, square_circuit,
-    table_circuit,
+    SmallNeighbourhood, Table, Transitions, UnknownName, count_circuit, marked_circuit, row_counts_circuit, rule_like,
+    small_square_circuit, square_circuit, table_circuit,
 };
 pub(crate) use soup::{Density, GreyPicture, ShapedSoup, Soup, SoupShape, Symmetry, Terrain};
 pub(crate) use stroke::Stroke;

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::cells::{CellTextures, Layout};
 use super::dispatcher::Dispatcher;
 use super::extent::Extent;
-use super::transfer::copy_whole;
+use super::transfer::{copy_over, copy_whole};
 use crate::engine::messages::{EngineKind, Keyframe, WorldInfo};
 use crate::gpu::{Gpu, Reservation};
 
@@ -30,10 +30,16 @@ impl TextureKeyframe {
         let (layout, current) = (cells.layout(), cells.current().texture());
         let unwanted = unwanted.and_then(|unwanted| unwanted.contents.downcast::<Self>().ok());
         let (texture, reservation) = match unwanted.filter(|unwanted| unwanted.texture.size() == current.size()) {
-            Some(unwanted) => (unwanted.texture, unwanted.reservation),
-            None => allocate(&dispatcher.gpu, layout)?,
+            Some(unwanted) => {
+                copy_over(dispatcher, current, &unwanted.texture)?;
+                (unwanted.texture, unwanted.reservation)
+            }
+            None => {
+                let (texture, reservation) = allocate(&dispatcher.gpu, layout)?;
+                copy_whole(dispatcher, current, &texture)?;
+                (texture, reservation)
+            }
         };
-        copy_whole(dispatcher, current, &texture)?;
         Ok(Keyframe {
             bytes: layout.texture_bytes(),
             engine: EngineKind::Gpu,
@@ -46,7 +52,7 @@ impl TextureKeyframe {
     }
 
     pub fn copy_to_other(&self, dispatcher: &mut Dispatcher, cells: &CellTextures) -> Result<()> {
-        copy_whole(dispatcher, &self.texture, cells.other().texture())
+        copy_over(dispatcher, &self.texture, cells.other().texture())
     }
 }
 

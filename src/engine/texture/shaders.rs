@@ -28,7 +28,7 @@ pub(crate) fn cells_linker() -> Linker {
 pub(super) fn engine_linker() -> Linker {
     let files = shader_files![
         "census/evolve", "census/gather", "census/leaders", "census/sift", "census/tile",
-        "edit/copy", "edit/fill", "edit/islands", "edit/random", "edit/region", "edit/shaped", "edit/stamp",
+        "edit/copy", "edit/duplicate", "edit/fill", "edit/islands", "edit/random", "edit/region", "edit/shaped", "edit/stamp",
         "fringe/layout", "fringe/load", "fringe/merge", "fringe/step", "fringe/store",
         "larger/blocks", "larger/decide", "larger/load", "larger/sliced", "larger/spread", "larger/store", "larger/sum",
         "larger/sums", "step/single_word",
@@ -38,7 +38,7 @@ pub(super) fn engine_linker() -> Linker {
         "step/band", "step/border", "step/edges", "step/half_texel", "step/life", "step/life_two_input", "step/map", "step/portable",
         "step/portable_pass", "step/ring", "step/seam", "step/sparse", "step/stage", "step/states", "step/store",
         "step/subgroup", "step/subgroup_pass", "step/sums", "step/swap_lists", "step/totalistic", "step/walk",
-        "step/whole_texel", "step/word", "step/work_list", "step/workgroup_pass",
+        "step/sums_two_input", "step/totalistic_two_input", "step/whole_texel", "step/word", "step/work_list", "step/workgroup_pass",
     ];
     let linker = cells_linker().with_files(&files).with_number("FRINGE", FRINGE);
     linker.with_number("BLOCK_ROWS", BLOCK_ROWS).with_number("TALLIES", TALLIES).with_number("REGIONS", REGIONS)
@@ -50,6 +50,7 @@ pub(super) enum Shader {
     Shaped,
     Stamp,
     Copy,
+    Duplicate,
     Count,
     Activity,
     Read,
@@ -68,6 +69,7 @@ impl Shader {
             Self::Shaped => ("edit/shaped", &[Uniform, Cells, Uniform, Uniform, CellsOut, Uniform, Buffer]),
             Self::Stamp => ("edit/stamp", &[Uniform, Cells, Uniform, Uniform, CellsOut, Uniform, Buffer]),
             Self::Copy => ("edit/copy", &[Uniform, Cells, Uniform, Uniform, CellsOut, Uniform]),
+            Self::Duplicate => ("edit/duplicate", &[Uniform, Cells, CellsOut]),
             Self::Count => ("inspect/count", &[Uniform, Cells, Uniform, BufferOut, BufferOut, Buffer, Uniform]),
             Self::Activity => ("inspect/activity", &[Uniform, Cells, Uniform, BufferOut, Cells]),
             Self::Read => ("inspect/read", &[Uniform, Cells, Uniform, BufferOut]),

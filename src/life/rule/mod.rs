@@ -18,7 +18,9 @@ mod table;
 mod tests;
 mod transitions;
 
-pub(crate) use circuits::{count_circuit, marked_circuit, square_circuit, table_circuit};
+pub(crate) use circuits::{
+    count_circuit, marked_circuit, row_counts_circuit, small_square_circuit, square_circuit, table_circuit,
+};
 pub(crate) use conversion::Conversion;
 pub(crate) use larger::{Larger, Neighbourhood};
 pub(crate) use marks::{BOUNDARY, Marks};

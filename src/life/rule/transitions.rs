@@ -78,6 +78,19 @@ impl Transitions {
         self.counts_over(MOORE)
     }
 
+    /// The rule that only counts and differs from this one in the fewest squares, and those squares.
+    pub fn nearest_counts(self) -> (Counts, Self) {
+        let mut votes = [[0; 9]; 2];
+        for square in 0..SQUARES {
+            votes[usize::from(square & CENTRE != 0)][(square & MOORE).count_ones() as usize] +=
+                if self.get(square) { 1 } else { -1 };
+        }
+        let [birth, survival] =
+            votes.map(|votes| (0..9).filter(|&count| votes[count] > 0).map(|count| 1 << count).sum());
+        let (counts, counted) = (Counts { birth, survival }, Counts { birth, survival }.transitions());
+        (counts, Self::from_fn(|square| self.get(square) != counted.get(square)))
+    }
+
     pub(super) fn counts_over(self, neighbours: usize) -> Option<Counts> {
         let half = |centre: usize| {
             let living = (0..SQUARES).filter(|square| square & CENTRE == centre && self.get(*square));

@@ -1,20 +1,48 @@
 //! Chooses the shader module that works out which cells live, and writes circuits as WGSL.
 
+use parking_lot::Mutex;
+
 use crate::engine::shape::GateForm;
 use crate::gpu::Linker;
-use crate::life::{Circuit, Counts, Gate, Rule, Wire, count_circuit, square_circuit};
+use crate::life::{
+    Circuit, Counts, Gate, Rule, Transitions, Wire, count_circuit, row_counts_circuit, small_square_circuit,
+    square_circuit,
+};
+
+const MOST_REMEMBERED: usize = 32;
+
+/// The module that sums the rows, and the text of `lives`.
+type Logic = (&'static str, String);
+/// What a rule does in even generations, and in odd ones if that differs; and whether gates have only two inputs.
+type Wanted = (Vec<Transitions>, bool);
 
 /// Adds `host/rule`, and all that it needs, for a rule that has transitions.
 pub(crate) fn with_rule_logic(linker: Linker, rule: Rule, gate_form: GateForm) -> Linker {
+    // Searching for a circuit takes a while, and a world has several shaders of one rule.
+    static LATEST: Mutex<Vec<(Wanted, Logic)>> = Mutex::new(Vec::new());
     let shown = |generation: u32| rule.shown_transitions(generation.into()).expect("the rule has transitions");
-    let phases: Vec<_> = (0..rule.time_period()).map(shown).collect();
-    let (module, circuits) = match phases.iter().map(|phase| phase.counts()).collect::<Option<Vec<_>>>().as_deref() {
-        Some([Counts::LIFE]) if gate_form == GateForm::TwoInput => ("step/life_two_input", Vec::new()),
-        Some([Counts::LIFE]) => ("step/life", Vec::new()),
-        Some(counts) => ("step/totalistic", counts.iter().copied().map(count_circuit).collect()),
-        None => ("step/map", phases.into_iter().map(square_circuit).collect()),
+    let wanted = (Vec::from_iter((0..rule.time_period()).map(shown)), gate_form == GateForm::TwoInput);
+    let known = LATEST.lock().iter().find(|(known, _)| *known == wanted).map(|(_, logic)| logic.clone());
+    let (module, lives) = known.unwrap_or_else(|| {
+        let (logic, mut latest) = (logic_for(&wanted), LATEST.lock());
+        latest.insert(0, (wanted, logic.clone()));
+        latest.truncate(MOST_REMEMBERED);
+        logic
+    });
+    linker.with_module("host/rule", format!("#import {module}")).with_module("host/lives", lives)
+}
+
+fn logic_for((phases, has_two_inputs): &Wanted) -> Logic {
+    let counts: Option<Vec<Counts>> = phases.iter().map(|phase| phase.counts()).collect();
+    let (module, circuits) = match (counts.as_deref(), has_two_inputs) {
+        (Some([Counts::LIFE]), true) => ("step/life_two_input", Vec::new()),
+        (Some([Counts::LIFE]), false) => ("step/life", Vec::new()),
+        (Some(counts), true) => ("step/totalistic_two_input", counts.iter().copied().map(row_counts_circuit).collect()),
+        (Some(counts), false) => ("step/totalistic", counts.iter().copied().map(count_circuit).collect()),
+        (None, true) => ("step/map", phases.iter().copied().map(small_square_circuit).collect()),
+        (None, false) => ("step/map", phases.iter().copied().map(square_circuit).collect()),
     };
-    linker.with_module("host/rule", format!("#import {module}")).with_module("host/lives", lives_function(&circuits))
+    (module, lives_function(&circuits))
 }
 
 /// The function `lives`, from the circuit of even generations, and that of odd ones if it differs.

@@ -60,12 +60,13 @@ fn scratch_grids(hardware: Hardware, pass: Pass) -> Result<Vec<Grid>> {
     let Variant { lanes, words, group, ends, .. } = pass.main;
     let grid = |columns: u32, height: u32, edges: Edges| {
         let is_ragged = ends != Ends::Wrap || pass.has_border || lanes == Lanes::Workgroup;
-        let width = columns * TEXEL - if is_ragged { TEXEL - 5 } else { 0 };
+        let in_the_last_texel = if ends == Ends::Spliced { 21 } else { 5 };
+        let width = columns * TEXEL - if is_ragged { TEXEL - in_the_last_texel } else { 0 };
         Ok(Grid { size: GridSize::new(width.into(), height.into())?, edges })
     };
     let edges = match ends {
         _ if pass.has_fringe => Edges::Cross,
-        Ends::Wrap | Ends::Seam if !pass.has_border => Edges::Wrap,
+        Ends::Wrap | Ends::Seam | Ends::Spliced if !pass.has_border => Edges::Wrap,
         _ => Edges::Dead,
     };
     let height = if pass.has_border { 2 * pass.main.depth + 5 } else { 7 };
@@ -78,10 +79,10 @@ fn scratch_grids(hardware: Hardware, pass: Pass) -> Result<Vec<Grid>> {
         (Lanes::Sparse, _) => Ok(vec![grid(4, 128, edges)?]),
         (Lanes::Subgroup, Some([fewest, most])) => {
             // One reaches into a second workgroup. Each of the others is just a subgroup round, and has no halo.
-            let closed =
-                (fewest.ilog2()..=most.ilog2()).map(|power| (1 << power) * words / 4 - u32::from(ends == Ends::Seam));
-            let widths =
-                [group.min(128) + 1].into_iter().chain(closed.filter(|&columns| columns >= 3 || !pass.has_border));
+            let bridge = u32::from(matches!(ends, Ends::Seam | Ends::Spliced));
+            let closed = (fewest.ilog2()..=most.ilog2()).map(|power| (1 << power) * words / 4 - bridge);
+            let narrowest = if pass.has_border { 3 } else { 1 + u32::from(ends == Ends::Spliced) };
+            let widths = [group.min(128) + 1].into_iter().chain(closed.filter(|&columns| columns >= narrowest));
             widths.map(|columns| grid(columns, height, edges)).collect()
         }
         _ => Ok(vec![grid(6, height, edges)?]),

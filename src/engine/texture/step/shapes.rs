@@ -11,6 +11,9 @@ const FEWEST_COLUMNS_FOR_A_BORDER: u32 = 5;
 /// Beyond this a whole GPU beats the one core that the workgroup kernel runs on.
 const LARGEST_STARTING_WORKGROUP: u32 = 512;
 
+/// Of the 512 squares. It allows for some four letters of Hensel's notation.
+const MOST_EXCEPTIONS: u32 = 32;
+
 /// What a shape is chosen for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Workload {
@@ -36,6 +39,14 @@ impl Workload {
     /// Whether only the number of live neighbours matters, and not which they are.
     fn only_counts(self) -> bool {
         self.rule.transitions().and_then(Transitions::counts).is_some()
+    }
+
+    /// Whether that is so of all but a few squares, which keeps the rule's circuit small.
+    fn nearly_counts(self) -> bool {
+        let exceptions = |transitions: Transitions| transitions.nearest_counts().1.words().map(u64::count_ones);
+        self.rule
+            .transitions()
+            .is_some_and(|transitions| exceptions(transitions).iter().sum::<u32>() <= MOST_EXCEPTIONS)
     }
 
     pub fn is_life(self) -> bool {
@@ -70,7 +81,7 @@ impl Workload {
         let gate_form = match make {
             Make::Nvidia if self.is_life() => GateForm::Pinned,
             // AMD's GPUs and most CPUs have no gate of three inputs.
-            Make::Amd | Make::Software if self.is_life() => GateForm::TwoInput,
+            Make::Amd | Make::Software => GateForm::TwoInput,
             _ => GateForm::Plain,
         };
         let gate_form = tuning.gate_form.unwrap_or(gate_form);
@@ -84,8 +95,9 @@ impl Workload {
         let subgroup = self.hardware.subgroup_sizes.map_or(8, |[_, most]| most);
         let is_subgroup_life = self.is_life() && self.rule.states() == 2 && kernel == Kernel::Subgroup;
         // On a CPU loads and stores cost the most, but the deepest pass takes seconds to compile.
-        let goes_deepest = make == Make::Software && is_subgroup_life && self.extent.size.cells() >= 1 << 24;
-        let has_long_turns = goes_deepest || (make == Make::Nvidia && is_subgroup_life);
+        let is_large = self.extent.size.cells() >= 4000 * 4000;
+        let goes_deepest = make == Make::Software && is_large && kernel == Kernel::Subgroup && self.nearly_counts();
+        let has_long_turns = is_subgroup_life && (goes_deepest || make == Make::Nvidia);
         Shape {
             kernel,
             depth: tuning
@@ -127,10 +139,9 @@ impl Workload {
                 ..Tuning::default()
             }));
         }
+        near.extend([GateForm::Plain, GateForm::TwoInput].map(|gate_form| Shape { gate_form, ..shape }));
         if self.is_life() {
-            near.extend(
-                [GateForm::Plain, GateForm::TwoInput, GateForm::Pinned].map(|gate_form| Shape { gate_form, ..shape }),
-            );
+            near.push(Shape { gate_form: GateForm::Pinned, ..shape });
             near.push(Shape {
                 depth: 8,
                 words: 4,

@@ -6,6 +6,7 @@ use super::fringe_pass::fringe_source;
 use super::rule_logic::with_rule_logic;
 use super::shapes::Workload;
 use super::square_logic::SquareLogic;
+use super::tuning::Tuning;
 use crate::engine::shape::{GateForm, Kernel, Shape};
 use crate::engine::texture::cells::TEXEL;
 use crate::engine::texture::shaders::SPARSE_GROUP;
@@ -44,6 +45,9 @@ pub(crate) enum Ends {
     Wrap,
     /// It goes on through the seam's buffer, since the last texel of a row is not full.
     Seam,
+    /// The same with no buffer and no pass to fill it. Only lanes of a subgroup can, and only where the last texel has
+    /// cells enough for a halo.
+    Spliced,
     Masked,
 }
 
@@ -81,7 +85,12 @@ impl Pass {
             Kernel::Workgroup => (Lanes::Workgroup, 1),
         };
         let has_border = extent.edges.plain() == Edges::Dead && kernel != Kernel::Workgroup && !workload.is_all_edge();
-        let ends = if has_border || kernel == Kernel::Workgroup { Ends::Wrap } else { Ends::of(extent) };
+        let can_splice = workload.columns() > 1 && extent.size.width() % TEXEL >= Tuning::DEEPEST;
+        let ends = match Ends::of(extent) {
+            _ if has_border || kernel == Kernel::Workgroup => Ends::Wrap,
+            Ends::Seam if kernel == Kernel::Subgroup && can_splice => Ends::Spliced,
+            ends => ends,
+        };
         let starts_odd = generation % u64::from(rule.time_period()) == 1;
         Self {
             main: Variant { lanes, rule, depth, words, rows_a_turn, group, gate_form, ends, starts_odd },
@@ -139,6 +148,7 @@ impl Variant {
             .with_number("DEPTH", self.depth)
             .with_number("GROUP", self.group)
             .with_flag("HAS_SEAM", self.ends == Ends::Seam)
+            .with_flag("SPLICES", self.ends == Ends::Spliced)
             .with_flag("BOUNDED", self.ends == Ends::Masked)
             .with_flag("TRACKS_CHANGE", self.lanes == Lanes::Sparse);
         let mut slots = slots.to_vec();

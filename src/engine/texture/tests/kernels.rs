@@ -44,6 +44,25 @@ fn the_portable_kernel_runs_life_on_any_size() {
     assert_life_on_awkward_sizes(Kernel::Portable);
 }
 
+/// Wherever the last texel falls in a subgroup, and however few or many cells it has, a halo lasts through the deepest pass.
+#[test]
+fn a_spliced_row_closes_at_any_width() {
+    for words in [2, 4] {
+        let (kernel, depth) = (available(Kernel::Subgroup), Some(Tuning::DEEPEST));
+        let words = Some(words).filter(|_| kernel == Kernel::Subgroup);
+        let tuning = Tuning { kernel: Some(kernel), depth, words, skipping: Skipping::Never, ..Tuning::default() };
+        let mut engine = tuned_engine(gpu(), tuning);
+        let columns = (1..=16).chain(29..=33);
+        for (full, rest) in
+            columns.flat_map(|full| [16, [63, 64, 65, 112, 113][full as usize % 5], 127].map(|rest| (full, rest)))
+        {
+            let board = random_board(full * 128 + rest, 9, 2, full.into());
+            assert_steps(&mut engine, &board, Rule::life(), Edges::Wrap, 0, 16);
+            assert!(engine.details().shape.is_some_and(|shape| (shape.kernel, Some(shape.depth)) == (kernel, depth)));
+        }
+    }
+}
+
 /// Two stages show all that more would, and compile much sooner.
 fn assert_every_family(kernel: Kernel) {
     let tuning =
@@ -109,6 +128,8 @@ fn every_member_of_the_family_steps_alike() {
         (Kernel::Subgroup, 6, 2, 2, 9, TwoInput, "Life", Edges::Wrap),
         (Kernel::Subgroup, 2, 2, 4, 16, Plain, "Star Wars", Edges::Dead),
         (Kernel::Subgroup, 3, 2, 2, 16, Plain, "B03/S23", Edges::Wrap),
+        (Kernel::Subgroup, 3, 2, 2, 16, TwoInput, "B03/S23", Edges::Wrap),
+        (Kernel::Subgroup, 2, 4, 2, 16, Plain, "tlife", Edges::Wrap),
         (Kernel::Portable, 16, 4, 2, 7, Pinned, "Life", Edges::Wrap),
         (Kernel::Portable, 2, 4, 4, 7, Plain, "Fireworks", Edges::Dead),
     ] {

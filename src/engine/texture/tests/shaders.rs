@@ -12,9 +12,21 @@ use crate::life::{Neighbourhood, Rule};
 #[test]
 fn every_shader_translates_for_every_backend() {
     use Shader::*;
-    for shader in
-        [Fill, Shaped, Stamp, Copy, Count, Activity, Read, Seam, SwapLists, LoadFringe, MergeFringe, StoreFringe]
-    {
+    for shader in [
+        Fill,
+        Shaped,
+        Stamp,
+        Copy,
+        Duplicate,
+        Count,
+        Activity,
+        Read,
+        Seam,
+        SwapLists,
+        LoadFringe,
+        MergeFringe,
+        StoreFringe,
+    ] {
         assert_translates(&shader.source().unwrap());
     }
     for rule in [Rule::life(), random_rule("totalistic", 1), random_rule("Hensel", 1)] {
@@ -31,8 +43,11 @@ fn every_shader_translates_for_every_backend() {
             (Lanes::Border, 4),
             (Lanes::Workgroup, 4),
         ] {
-            let (ends, gate_form) =
-                ([Ends::Wrap, Ends::Seam, Ends::Masked][number % 3], [GateForm::Plain, GateForm::Pinned][number % 2]);
+            let (ends, gate_form) = (
+                [Ends::Wrap, Ends::Seam, Ends::Masked, Ends::Spliced]
+                    [number % if lanes == Lanes::Subgroup { 4 } else { 3 }],
+                [GateForm::Plain, GateForm::Pinned, GateForm::TwoInput][(number + words as usize) % 3],
+            );
             let (depth, rows_a_turn) = [(1, 8), (2, 4), (3, 2), (8, 2)][number % 4];
             let variant = Variant {
                 lanes,
@@ -60,6 +75,7 @@ fn shared_structs_have_the_same_layout_on_both_sides() {
     edit::Filling::assert_matches(&source(Shader::Fill));
     edit::Stamping::assert_matches(&source(Shader::Stamp));
     edit::Copying::assert_matches(&source(Shader::Copy));
+    crate::engine::texture::transfer::Layers::assert_matches(&source(Shader::Duplicate));
     count::Area::assert_matches(&source(Shader::Count));
     changes::Changes::assert_matches(&source(Shader::Count));
     count::Tally::assert_matches(&source(Shader::Count));

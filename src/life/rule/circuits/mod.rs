@@ -1,12 +1,14 @@
 //! Each family of rules as a [`Circuit`](crate::life::Circuit).
 
 mod marked;
+mod searched;
 mod table;
 #[cfg(test)]
 mod tests;
 mod two_state;
 
 pub(crate) use marked::marked_circuit;
+pub(crate) use searched::{row_counts_circuit, small_square_circuit};
 pub(crate) use table::table_circuit;
 pub(crate) use two_state::{count_circuit, square_circuit};
 

@@ -29,6 +29,38 @@ fn the_circuits_of_two_states_compute_their_transitions() {
 }
 
 #[test]
+fn searched_circuits_compute_their_transitions_in_few_gates() {
+    let known = [
+        ("B3/S23", 19),
+        ("B36/S23", 21),
+        ("B2/S", 14),
+        ("tlife", 56),
+        ("B2/S34H", 32),
+        ("B/S", 0),
+        ("B/S012345678", 0),
+    ];
+    let known = known.map(|(rule, most_gates)| (rule.parse::<Rule>().unwrap(), most_gates));
+    let random = LIFE_LIKE_FAMILIES.into_iter().zip(0..).map(|(family, seed)| (random_rule(family, seed), usize::MAX));
+    for (rule, most_gates) in known.into_iter().chain(random) {
+        let transitions = rule.transitions().unwrap();
+        let circuit = transitions.counts().map_or_else(|| small_square_circuit(transitions), row_counts_circuit);
+        assert!(circuit.gates.len() <= most_gates, "{rule}: {}", circuit.gates.len());
+        for square in 0..512u128 {
+            let [south, middle, north] = [0, 3, 6].map(|first| u128::from(((square >> first) & 7).count_ones()));
+            let by_rows = [[middle, south, north], [north, middle, south]]
+                .map(|[a, b, c]| a | b << 2 | c << 4 | (square & 16) << 2);
+            for inputs in if transitions.counts().is_some() { by_rows } else { [square; 2] } {
+                assert_eq!(
+                    circuit.evaluate(inputs),
+                    u32::from(transitions.get(square as usize)),
+                    "{rule}: {square:09b}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn the_circuits_of_history_and_super_agree_with_their_rules_and_stay_small() {
     for (marks, most_cost) in [(Marks::History, 100), (Marks::Super, 1000)] {
         for base in ["B3/S23", "B12/S34H", "B2/S013V"] {
