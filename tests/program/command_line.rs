@@ -132,6 +132,19 @@ fn render_draws_the_cells_that_run_saves() {
 }
 
 #[test]
+fn bench_sets_each_kind_of_world_beside_life_once_its_cells_are_checked() {
+    let report = Sandbox::new().json("bench --ratios --size 256 --depth 2 --seconds 0.01");
+    let rows = report["rows"].as_array().unwrap();
+    assert_eq!((rows.len(), &rows[1]["size"]), (9, &"241x241".into()));
+    for row in rows {
+        let [own, life, share, verified] =
+            ["cell_updates_per_second", "life_cell_updates_per_second", "share", "cells_verified"]
+                .map(|key| row[key].as_f64().unwrap());
+        assert!(own > 0.0 && verified > 0.0 && (own / life / share - 1.0).abs() < 1e-9, "{row}");
+    }
+}
+
+#[test]
 fn bench_reports_verified_figures_and_a_row_for_each_frame() {
     let sandbox = Sandbox::new();
     let report = sandbox.json("bench --size 700x300 --seconds 0.2 --rewind --output frames.csv");

@@ -1,6 +1,7 @@
 //! `bench`: measures stepping and whole frames, and reports only once the cells have been checked.
 
 mod compare;
+mod ratios;
 mod report;
 mod rewind;
 mod suite;
@@ -13,6 +14,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use self::compare::Figures;
+use self::ratios::Ratios;
 use self::report::{Report, table, trial_table, warnings};
 use super::args::{GpuArgs, csv_output};
 use super::console::{check_paths, note, print, print_beside, usage};
@@ -51,6 +53,9 @@ pub(super) struct Args {
     /// Measure every size that fits, the tutorial kernel and bgolly, and print one table
     #[arg(long, conflicts_with_all = ["file", "size", "rule", "edges", "soup", "symmetry", "output", "generations", "rewind"])]
     suite: bool,
+    /// Time other rules, widths and edges in turns with Life, and print their shares of its rate
+    #[arg(long, conflicts_with_all = ["file", "rule", "edges", "soup", "symmetry", "density", "seed", "output", "generations", "rewind", "suite", "tune", "compare", "print_shader"])]
+    ratios: bool,
     /// First time every candidate shape of the kernel, print them, and keep the fastest
     #[arg(long, conflicts_with_all = ["suite", "print_shader", "kernel", "depth", "words", "rows", "spelling", "strip", "workgroup"])]
     tune: bool,
@@ -66,7 +71,7 @@ pub(super) struct Args {
     /// Override the rows that a turn of a lane's loop takes
     #[arg(long, value_name = "2|4|8", value_parser = one_of::<2, 8>)]
     rows: Option<u32>,
-    /// Override how Life's circuit is written
+    /// Override how the rule's circuit is written
     #[arg(long)]
     spelling: Option<GateForm>,
     /// Print the WGSL of the dense kernel, and run nothing
@@ -128,6 +133,11 @@ pub(super) fn bench(mut args: Args, gpu_args: &GpuArgs) -> Result<()> {
     let choice = gpu_args.choice();
     if args.suite {
         return choice.surviving_faults(|| suite::run(&args, gpu_args, &Gpu::headless(&choice)?, tuning));
+    }
+    if args.ratios {
+        let (size, duration) = (args.source.world.size, args.seconds);
+        return choice
+            .surviving_faults(|| Ratios { gpu: Gpu::headless(&choice)?, tuning, size, duration }.run(args.json));
     }
     let (report, recording) = choice.surviving_faults(|| {
         let gpu = Gpu::headless(&choice)?;
