@@ -20,8 +20,8 @@ fn a_pattern_is_made_saved_and_read_again() {
 }
 
 #[test]
-fn either_engine_sets_steps_reads_and_counts() {
-    for engine in [Engine::HashLife, Engine::Gpu(Device::new().unwrap())] {
+fn each_engine_sets_steps_reads_and_counts() {
+    for engine in [Engine::HashLife, Engine::Cpu, Engine::Gpu(Device::new().unwrap())] {
         let mut world = World::new(Grid::Plane, Rule::life(), engine).unwrap();
         world.paste(&glider(), 10, 20).unwrap();
         for (x, state) in [(-9, 1), (-8, 1), (-7, 1), (-6, 1), (-6, 0)] {
@@ -45,10 +45,10 @@ fn errors_have_their_kinds() {
     assert!(matches!(Pattern::from_bytes(b"Dear Sir"), Err(Error::Pattern(_))));
     assert!(matches!(Pattern::open("no such file.rle"), Err(Error::Io(std::io::ErrorKind::NotFound, _))));
     assert!(matches!(World::new(Grid::Torus(8, 8), Rule::life(), Engine::HashLife), Err(Error::Invalid(_))));
-    assert!(matches!(
-        World::new(Grid::Torus(4_000_000, 4_000_000), Rule::life(), Engine::Auto),
-        Err(Error::TooLarge(_))
-    ));
+    let huge = |engine| World::new(Grid::Torus(4_000_000, 4_000_000), Rule::life(), engine);
+    assert!(matches!(huge(Engine::Gpu(Device::new().unwrap())), Err(Error::TooLarge(_))));
+    let all = Rect { x: -2_000_000, y: -2_000_000, width: 4_000_000, height: 4_000_000 };
+    assert!(matches!(huge(Engine::Auto).and_then(|mut world| world.fill(all, 0.5, 1)), Err(Error::TooLarge(_))));
     assert!(matches!(World::from_pattern(&glider(), Engine::HashLife).unwrap().set(0, 0, 2), Err(Error::Invalid(_))));
 }
 
@@ -99,5 +99,6 @@ fn it_draws_on_the_callers_device() {
     };
     assert_eq!(draw(Engine::Gpu(shared.clone())).unwrap(), 5 * 16);
     assert_eq!(draw(Engine::HashLife).unwrap(), 5 * 16);
+    assert_eq!(draw(Engine::Cpu).unwrap(), 5 * 16);
     assert!(matches!(draw(Engine::Gpu(Device::new().unwrap())), Err(Error::Invalid(_))));
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use crate::engine::{Contents, Engine, Inspect, WorldInfo};
+use crate::engine::{Contents, Engine, EngineKind, Inspect, WorldInfo};
 use crate::life::{Cells, Edges, Grid, GridSize, Pattern, Point, Rect};
 use crate::support::{Watch, grouped};
 use crate::world::{Change, perform};
@@ -35,7 +35,11 @@ pub(crate) struct Outlook {
 pub(crate) fn light_copy(world: &mut dyn Inspect, watch: Watch) -> Result<Option<Cells>> {
     let count = world.count(None, watch)?;
     let is_light = count.population <= MOST_COPIED_CELLS && count.bounds.map_or(0, Rect::area) <= LARGEST_COPIED_AREA;
-    Ok(if is_light || world.gpu().is_none() { Some(world.tree(None, watch)?.into()) } else { None })
+    Ok(if is_light || world.details().engine == EngineKind::HashLife {
+        Some(world.tree(None, watch)?.into())
+    } else {
+        None
+    })
 }
 
 /// `paste` is a [`Change::Paste`]. What `scratch` held is lost.

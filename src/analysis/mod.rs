@@ -3,7 +3,6 @@
 mod follow;
 mod forecast;
 mod frame_times;
-mod host_copy;
 mod hot_spots;
 mod lanes;
 mod objects;
@@ -16,14 +15,13 @@ mod verify;
 pub(crate) use follow::{FOLLOW_STRIDE, keep_following, live_bounds, start_following};
 pub(crate) use forecast::{Ghost, Outlook, foresee, light_copy};
 pub(crate) use frame_times::{FEW_FRAMES, FEWEST_FRAMES, FrameTime, RecentFrames, Recording, Summary, one_percent_low};
-pub(crate) use host_copy::HostCopy;
 pub(crate) use hot_spots::HotSpotTour;
 #[cfg(test)]
 pub(crate) use hot_spots::hot_spots;
 pub(crate) use lanes::{Lane, lanes};
 pub(crate) use objects::{
     Census, Identity, Kind, LONGEST_CENSUS_PERIOD, Sighting, check_census_rule, check_identifiable, identify,
-    identify_at, identify_within, take_census,
+    identify_at, identify_within, previous_phase, take_census,
 };
 pub(crate) use populations::{PopulationRow, Populations, Stretch};
 pub(crate) use settling::{Fate, LONGEST_PERIOD, Settling, seek_onset};

@@ -31,15 +31,17 @@ impl Device {
     }
 }
 
-/// What steps a world. The cells are the same on either.
+/// What steps a world. The cells are the same on each.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Whichever is measured as the faster. The best adapter is opened when it is first needed.
+    /// Whichever suits the world and this machine. The best adapter is opened when it is first needed.
     #[default]
     Auto,
     /// The GPU, which is best for chaos.
     Gpu(Device),
+    /// The CPU, which is best for small worlds, and for chaos where there is no GPU. It needs no adapter.
+    Cpu,
     /// HashLife on the CPU, which is best for order and needs no adapter. It runs rules of range 1 on the plane.
     HashLife,
 }
@@ -100,6 +102,7 @@ impl World {
         let (choice, device) = match engine {
             Engine::Auto => (EngineChoice::Auto, None),
             Engine::Gpu(device) => (EngineChoice::Gpu, Some(device)),
+            Engine::Cpu => (EngineChoice::Cpu, None),
             Engine::HashLife => (EngineChoice::HashLife, None),
         };
         let settings = EngineSettings { choice, ..EngineSettings::default() };

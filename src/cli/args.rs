@@ -20,10 +20,10 @@ pub(super) fn parse<T: std::str::FromStr<Err = anyhow::Error>>(text: &str) -> Re
 #[derive(clap::Args)]
 #[command(next_help_heading = "Engine")]
 pub(super) struct GpuArgs {
-    /// The engine of an open plane [default: auto]
+    /// What steps the cells [default: auto]
     #[arg(long, global = true)]
     engine: Option<EngineChoice>,
-    /// The most memory that HashLife uses, and that a file may unpack to [default: a quarter of the machine's for HashLife]
+    /// The most memory that HashLife or the CPU engine uses, and that a file may unpack to [default: a share of the machine's]
     #[arg(long, value_name = "MIB", global = true, value_parser = clap::value_parser!(u32).range(1..))]
     memory: Option<u32>,
     /// Use the adapter whose name contains TEXT, or whose backend it is (vulkan, metal, dx12, gl)
@@ -62,7 +62,7 @@ impl GpuArgs {
     }
 
     pub fn settings(&self) -> EngineSettings {
-        // Asking for a kernel would be pointless if HashLife could take over.
+        // Asking for a kernel would be pointless if another engine could take over.
         let unasked = if self.kernel.is_some() || self.no_skipping { EngineChoice::Gpu } else { EngineChoice::Auto };
         EngineSettings {
             choice: self.engine.unwrap_or(unasked),

@@ -81,9 +81,9 @@ fn dispatch(Cli { command, window, gpu }: Cli) -> Result<()> {
         Command::Render(args) => render::render(args, &gpu),
         Command::Census(args) => census::census(&args, &gpu),
         Command::Identify(args) => identify::run(&args, &gpu),
-        Command::Bench(_) if gpu.names_hashlife() => {
-            Err(usage("bench measures the GPU; `run --engine hashlife` prints the time that HashLife takes"))
-        }
+        Command::Bench(_) if gpu.names_hashlife() => Err(usage(
+            "bench measures the GPU or the CPU engine; `run --engine hashlife` prints the time that HashLife takes",
+        )),
         Command::Bench(args) => bench::bench(args, &gpu),
         Command::Replay(args) => replay::replay(&args, &gpu),
         Command::Sweep(args) => sweep::sweep(&args, &gpu),

@@ -27,7 +27,7 @@ impl Headless {
     pub fn opening_gpu_early(args: &GpuArgs, is_wanted: bool) -> Result<Self> {
         let (settings, choice) = (args.settings(), args.choice());
         let mut engine = settings.engine(choice.clone());
-        if !args.names_hashlife() && (is_wanted || choice.adapter.is_some()) {
+        if is_wanted || choice.adapter.is_some() {
             engine.open_gpu().or_else(|error| if choice.adapter.is_some() { Err(error) } else { Ok(()) })?;
         }
         Ok(Self { session: forward_session(engine), settings, choice })

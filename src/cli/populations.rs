@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::headless::Headless;
-use crate::analysis::{HostCopy, PopulationRow};
+use crate::analysis::PopulationRow;
+use crate::engine::SmallWorld;
 use crate::journal::Session;
 use crate::life::Generation;
 use crate::support::{Output, ReaderLeft, Records, UNWATCHED, Watch, is_stream};
@@ -16,6 +17,8 @@ use crate::world::Command;
 
 /// A copy on the host counts this many generations before the world is looked at again.
 const STRIDE: u64 = 512;
+/// A world whose step takes more effort is counted where it is.
+const MOST_EFFORT: usize = 3000;
 const WRITING_INTERVAL: Duration = Duration::from_millis(200);
 const HEADER: &str = "generation,population\n";
 
@@ -88,9 +91,13 @@ fn stride(session: &mut Session, goal: Generation, text: &mut String, watch: Wat
     let mut steps = (goal.min(world.history().next_mark().unwrap_or(goal)) - count.generation).min(STRIDE);
     let mut passed = Vec::new();
     if steps > 1
-        && let Some(mut copy) = HostCopy::of(world, count, watch)?
+        && let Some(mut copy) = SmallWorld::copy_of(world.cells(), count, watch)?
     {
-        passed.extend(std::iter::from_fn(|| copy.is_small().then(|| copy.step())).take(steps as usize - 1));
+        while passed.len() + 1 < steps as usize && copy.effort_of_a_step() <= MOST_EFFORT {
+            watch(0.0)?;
+            let population = copy.advance(1).population();
+            passed.push(PopulationRow { generation: copy.generation(), population });
+        }
     }
     steps = steps.min(passed.len() as u64 + 1);
     let outcome = if steps > 0 { world.apply(Command::Advance(steps), watch) } else { Ok(()) };

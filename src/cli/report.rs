@@ -156,7 +156,12 @@ impl Delivery {
         let shape = if shape.is_plain() { String::new() } else { format!(", {} {}", shape.terrain, shape.symmetry) };
         let seed =
             soup.map(|soup| format!("{shape}, density {}, seed {}", soup.density, soup.seed)).unwrap_or_default();
-        let grid = if engine == EngineKind::HashLife { "open plane on HashLife".to_owned() } else { grid.to_string() };
+        let grid = match engine {
+            EngineKind::Gpu => grid.to_string(),
+            EngineKind::Cpu if grid.is_open() => "open plane on the CPU".to_owned(),
+            EngineKind::Cpu => format!("{grid} on the CPU"),
+            EngineKind::HashLife => "open plane on HashLife".to_owned(),
+        };
         let fate = fate.map(|fate| format!(" ({fate})")).unwrap_or_default();
         print_beside(
             self.beside.as_ref().or(self.output.as_ref()),

@@ -114,8 +114,6 @@ pub(crate) struct Abilities {
     pub kind: EngineKind,
     /// Refuses a world that it cannot run.
     pub check: fn(Grid, Rule) -> Result<()>,
-    /// Whether a world should start on it, and not on the first engine that can run that.
-    pub is_likely_fastest: fn(&Contents) -> bool,
     /// About how long it takes to make one and to step for the first time.
     pub start_up: Duration,
     /// About how long it takes in so many cells within some bounds, unless it cannot hold them.

@@ -118,25 +118,32 @@ pub(crate) enum Skipping {
 #[serde(rename_all = "lowercase")]
 pub(crate) enum EngineKind {
     Gpu,
+    Cpu,
     HashLife,
 }
 
 impl fmt::Display for EngineKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Gpu { "GPU" } else { "HashLife" })
+        f.write_str(match self {
+            Self::Gpu => "GPU",
+            Self::Cpu => "CPU",
+            Self::HashLife => "HashLife",
+        })
     }
 }
 
-/// The engine of an open plane. Any other grid is on the GPU.
+/// A world that the chosen engine cannot run goes to one that can.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "app", derive(clap::ValueEnum))]
 #[cfg_attr(feature = "app", value(rename_all = "lowercase"))]
 pub(crate) enum EngineChoice {
-    /// Whichever is measured as the faster, from time to time
+    /// Whichever suits the world and this machine
     #[default]
     Auto,
     /// Textures that grow with the pattern; best for chaos
     Gpu,
+    /// Tiles in the processor's vector registers; best for small worlds, and for chaos with no GPU
+    Cpu,
     /// A tree that remembers what it has stepped; best for order, and needs no GPU
     HashLife,
 }
@@ -146,6 +153,7 @@ impl EngineChoice {
         match self {
             Self::Auto => None,
             Self::Gpu => Some(EngineKind::Gpu),
+            Self::Cpu => Some(EngineKind::Cpu),
             Self::HashLife => Some(EngineKind::HashLife),
         }
     }
@@ -162,8 +170,8 @@ pub(crate) struct Details {
     /// The share of the grid that is being stepped, while settled parts are skipped.
     pub awake_share: Option<f64>,
     pub keyframe_bytes: u64,
-    /// What HashLife's memo takes.
-    pub memo_bytes: u64,
+    /// What HashLife's memo takes, or the CPU engine's tiles.
+    pub host_bytes: u64,
     /// The time so far that stepping has stood still for kernels to be compiled and checked.
     pub compiling: std::time::Duration,
     /// Of the kernel, on the GPU.

@@ -3,6 +3,7 @@
 
 mod auto;
 mod contract;
+mod cpu;
 mod frame;
 mod hashlife;
 mod messages;
@@ -14,6 +15,7 @@ mod texture;
 
 pub(crate) use auto::{AutoEngine, EngineSettings};
 pub(crate) use contract::{Engine, Inspect, Patience, Preferences, Sharing};
+pub(crate) use cpu::{BITMAP_SIDE, Bitmap, CpuEngine, CpuKernel, Outline, SQUARE_SIDE, Scratch, SmallWorld, Square};
 pub(crate) use frame::{Frame, FrameCells, FrameSlot, TextureFrame};
 #[cfg(test)]
 pub(crate) use hashlife::HashLife;
@@ -21,7 +23,7 @@ pub(crate) use messages::{
     Contents, Count, Details, Edit, EngineChoice, EngineKind, HotSpot, Keyframe, Skipping, Stepped, TooLarge, WorldInfo,
 };
 pub(crate) use shape::{GateForm, Kernel, Shape, ShapeTiming};
-pub(crate) use sifted::{SIFTING_MARGIN, SIFTING_REACH, SiftedTile};
+pub(crate) use sifted::{SIFTING_MARGIN, SIFTING_REACH, SiftedTile, SmallCluster};
 pub(crate) use texture::{
     CellTextures, ChangeBindings, ShapeRecords, TextureEngine, Tuning, WakeLog, Workload, cells_linker,
     dense_shader_text, largest_side_granted, largest_side_within, memory_needed,

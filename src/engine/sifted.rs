@@ -16,6 +16,12 @@ pub(crate) struct SmallCluster {
 }
 
 impl SmallCluster {
+    /// `corner` is in the leader's row, less than 8 cells to the west of it.
+    pub fn new(leader: Cell, corner: Cell, shape: u64) -> Self {
+        let place = ((leader.x - corner.x) << 28 | leader.y << 14 | leader.x) as u32;
+        Self { place, rows: [shape as u32, (shape >> 32) as u32] }
+    }
+
     /// The first cell of its envelope.
     pub fn leader(&self) -> Cell {
         cell_at(self.place)

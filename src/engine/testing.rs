@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::contract::{Engine, Inspect};
-use super::messages::{Contents, Edit, WorldInfo};
+use super::cpu::CpuEngine;
+use super::messages::{Contents, Edit, Skipping, WorldInfo};
 use super::texture::{TextureEngine, Tuning};
 use crate::gpu::Gpu;
 use crate::gpu::testing::gpu;
@@ -17,6 +18,10 @@ pub(crate) fn test_engine() -> Box<dyn Engine> {
 
 pub(crate) fn tuned_engine(gpu: Arc<Gpu>, tuning: Tuning) -> Box<dyn Engine> {
     Box::new(TextureEngine::new(gpu, tuning).unwrap())
+}
+
+pub(crate) fn cpu_engine() -> Box<dyn Engine> {
+    Box::new(CpuEngine::new(1 << 30, Skipping::Automatic))
 }
 
 /// Every cell of the extent.

@@ -80,11 +80,11 @@ pub(crate) fn pattern(name: &str) -> &'static crate::life::Pattern {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::{CellList, ListStepper, Orientation};
+    use crate::engine::SmallWorld;
+    use crate::life::{CellList, Orientation};
 
     fn after(cells: &CellList, generations: u32) -> CellList {
-        let stepper = ListStepper::new(Rule::life());
-        (0..generations).fold(cells.clone(), |cells, _| stepper.step(&cells, 0))
+        SmallWorld::alone(cells, Rule::life(), 0).advance(generations.into()).cells()
     }
 
     /// The part of each entry of a kind, and its input.

@@ -15,19 +15,23 @@ pub(crate) struct Machine {
 }
 
 impl Machine {
-    pub fn of(info: &wgpu::AdapterInfo) -> Self {
+    pub fn cpu() -> String {
         let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
         let brand = system
             .as_ref()
             .ok()
             .and_then(|system| system.cpus().first())
             .map_or("an unknown CPU", |cpu| cpu.brand().trim());
+        format!("{brand}, {} threads", std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    pub fn of(info: &wgpu::AdapterInfo) -> Self {
         Self {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             adapter: info.name.clone(),
             backend: info.backend.to_str().to_owned(),
             driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
-            cpu: format!("{brand}, {} threads", std::thread::available_parallelism().map_or(1, usize::from)),
+            cpu: Self::cpu(),
         }
     }
 }

@@ -71,9 +71,13 @@ impl Schedule {
     }
 }
 
+fn is_kept_as_a_tree(world: &mut World) -> bool {
+    world.info().grid.is_open() && world.cells().gpu().is_none()
+}
+
 /// An estimate, from packing a tree, or from reading back the grid and packing its cells.
 fn snapshot_time(world: &mut World, watch: Watch) -> Result<Duration> {
-    if world.cells().gpu().is_none() {
+    if is_kept_as_a_tree(world) {
         return Ok(Duration::from_nanos(8 * world.cells().tree(None, watch)?.bytes()));
     }
     let population = world.cells().count(None, watch)?.population.min(2 * u128::from(MOST_SNAPSHOT_CELLS)) as u64;
@@ -85,7 +89,7 @@ pub(super) fn take_snapshot(world: &mut World, journal: &Journal, watch: Watch) 
     let Some(moment) = world.playhead().at() else { return Ok(()) };
     let (Details { extent: grid, area, .. }, rule) = (world.details(), world.info().rule);
     // Rows are counted from the corner of a grid about the origin, and a tree can lie anywhere.
-    if world.cells().gpu().is_none() || area != grid.rect() {
+    if is_kept_as_a_tree(world) || area != grid.rect() {
         journal.send(Entry::SnapshotPart(0, world.cells().tree(None, watch)?.into()));
         journal.send(Entry::Snapshot(Snapshot { moment, grid, rule, parts: 1 }));
         return Ok(());

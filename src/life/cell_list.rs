@@ -94,6 +94,7 @@ impl CellList {
     }
 
     /// The state at a cell's place.
+    #[cfg(test)]
     pub fn state_at(&self, place: Cell) -> u8 {
         self.binary_search_by_key(&(place.y, place.x), |cell| (cell.y, cell.x)).map_or(0, |index| self[index].state)
     }

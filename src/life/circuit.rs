@@ -1,4 +1,4 @@
-//! Logic on bits as a list of gates. The GPU gets it as WGSL and HashLife evaluates it, each on many cells at once.
+//! Logic on bits as a list of gates. The GPU gets it as WGSL and the CPU evaluates it, each on many cells at once.
 
 use std::ops::Not;
 
@@ -87,14 +87,14 @@ impl Circuit {
         [self.xor(c, differ), self.any(carries)]
     }
 
-    /// Adds the gates of another circuit, which read these wires. Returns its first output.
-    pub fn embed(&mut self, other: &Self, inputs: &[Wire]) -> Wire {
+    /// Adds the gates of another circuit, which read these wires. Returns its outputs.
+    pub fn embed(&mut self, other: &Self, inputs: &[Wire]) -> Vec<Wire> {
         let mut wires = [&[Wire::FALSE], inputs].concat();
         let here = |wires: &[Wire], wire: Wire| if wire.is_negated { !wires[wire.value] } else { wires[wire.value] };
         for gate in &other.gates {
             wires.push(self.choose(here(&wires, gate.chooser), here(&wires, gate.if_clear), here(&wires, gate.if_set)));
         }
-        here(&wires, other.outputs[0])
+        other.outputs.iter().map(|&output| here(&wires, output)).collect()
     }
 
     pub fn any(&mut self, wires: impl IntoIterator<Item = Wire>) -> Wire {

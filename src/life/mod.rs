@@ -1,6 +1,7 @@
 //! The game itself: rules, grids, patterns and soups, with no GPU in sight.
 
 mod apgcode;
+mod bits;
 mod cell_list;
 mod cells;
 mod circuit;
@@ -8,15 +9,12 @@ mod circuit_search;
 mod edges;
 mod generation;
 mod grid;
-mod list_stepper;
 mod miniature;
 mod orientation;
 mod pattern;
 mod presets;
 mod quadtree;
 pub(crate) mod reference;
-mod rewind;
-mod row_stepper;
 mod rule;
 mod serde_text;
 mod soup;
@@ -26,22 +24,20 @@ pub(crate) mod testing;
 mod transform;
 
 pub(crate) use apgcode::{apgcode, decode_apgcode, looks_like_apgcode, shape_code};
+pub(crate) use bits::set_bits;
 pub(crate) use cell_list::{Cell, CellList};
 pub(crate) use cells::Cells;
 pub(crate) use circuit::{Circuit, Gate, Wire};
 pub(crate) use edges::{Axis, Edges, Ending};
 pub(crate) use generation::{Generation, LAST_GENERATION};
 pub(crate) use grid::{Grid, GridSize, MAX_SIDE, Piece, Point, Rect};
-pub(crate) use list_stepper::ListStepper;
 pub(crate) use orientation::Orientation;
 pub(crate) use pattern::{Pattern, PatternBuilder, Span};
 pub(crate) use quadtree::{LEAF_LEVEL, LeafRows, Merge, Node, Quadtree, Square, TreeBuilder, address};
-pub(crate) use rewind::previous_phase;
-pub(crate) use row_stepper::{RowStepper, columns_of};
 pub(crate) use rule::{
     BOUNDARY, Conversion, Counts, DecisionTree, Larger, Logic, Marks, Neighbourhood, PRESETS, Preset, RowMasks, Rule,
-    SmallNeighbourhood, Table, Transitions, UnknownName, count_circuit, marked_circuit, row_counts_circuit, rule_like,
-    small_square_circuit, square_circuit, table_circuit,
+    SmallNeighbourhood, Table, Transitions, UnknownName, aged, count_circuit, marked_circuit, row_counts_circuit,
+    rule_circuit, rule_like, small_square_circuit, square_circuit, table_circuit,
 };
 pub(crate) use soup::{Density, GreyPicture, ShapedSoup, Soup, SoupShape, Symmetry, Terrain};
 pub(crate) use stroke::Stroke;

@@ -82,8 +82,10 @@ mod tests {
 
     #[test]
     fn on_hexagons_each_transform_keeps_to_the_rule_and_six_turns_go_round() {
-        use crate::life::{CellList, ListStepper};
-        let stepper = ListStepper::new("B2/S34H".parse().unwrap());
+        use crate::life::CellList;
+        let next = |cells: &CellList| {
+            crate::engine::SmallWorld::alone(cells, "B2/S34H".parse().unwrap(), 0).advance(1).cells()
+        };
         let cells = CellList::of(&crate::life::testing::random_board(9, 9, 2, 5).pattern());
         let moved = |cells: &CellList, by: Transform| CellList::from_iter(cells.iter().map(|&at| by.on_hexagons(at)));
         for (transform, order) in [
@@ -92,7 +94,7 @@ mod tests {
             (Transform::Clockwise, 6),
             (Transform::Anticlockwise, 6),
         ] {
-            assert_eq!(stepper.step(&moved(&cells, transform), 0), moved(&stepper.step(&cells, 0), transform));
+            assert_eq!(next(&moved(&cells, transform)), moved(&next(&cells), transform));
             let mut images = std::iter::successors(Some(moved(&cells, transform)), |last| Some(moved(last, transform)));
             assert_eq!(images.position(|image| image == cells), Some(order - 1), "{transform:?}");
         }

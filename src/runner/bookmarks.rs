@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::options::Options;
 use super::status::Status;
 use crate::engine::Count;
+use crate::engine::EngineKind;
 use crate::journal::{Bookmark, PatternFile, Session};
 use crate::life::{Cells, Point, Rect};
 use crate::support::Watch;
@@ -58,7 +59,7 @@ impl Bookmarks {
         let middle = options
             .camera
             .map_or(Point::default(), |camera| Point::new(camera.center[0].cell(), camera.center[1].cell()));
-        let cells: Cells = if world.cells().gpu().is_none() {
+        let cells: Cells = if world.details().engine == EngineKind::HashLife {
             world.cells().tree(None, watch)?.into()
         } else {
             let rect =

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::status::RunId;
-use crate::analysis::{FOLLOW_STRIDE, Fate, HostCopy, PopulationRow, Populations, Settling, keep_following};
-use crate::engine::Count;
+use crate::analysis::{FOLLOW_STRIDE, Fate, Populations, Settling, keep_following};
+use crate::engine::{Count, SmallWorld};
 use crate::life::{Generation, Rect};
 use crate::support::Watch;
 use crate::world::{Moment, Speed, World};
@@ -17,9 +17,11 @@ const COUNTING_SHARE: u32 = 10;
 const COUNTING_SHARE_AT_FULL_SPEED: u32 = 40;
 const LEAST_INTERVAL_AT_FULL_SPEED: Duration = Duration::from_millis(100);
 
-/// The cells that the host may step to fill in the plot: for each second of running, and after one request.
-const FILLING_RATE: f64 = 8e6;
-const MOST_FILLING: f64 = 2e7;
+/// The effort that may go into filling in the plot: for each second of running, and after one request.
+const FILLING_RATE: f64 = 1e6;
+const MOST_FILLING: f64 = 2e6;
+/// In cells. A settled world has about so many for each unit of effort.
+const CELLS_OF_AN_EFFORT: f64 = 20.0;
 /// A world that has just been edited is counted before it moves on, if that takes no longer than this.
 const QUICK_COUNT: Duration = Duration::from_millis(50);
 
@@ -29,7 +31,8 @@ pub(super) struct Monitor {
     pub populations: Arc<Populations>,
     pub settling: Settling,
     latest: Option<(Moment, Count)>,
-    copy: Option<HostCopy>,
+    /// A copy that is stepped through the generations which the engine passes over, and where it began.
+    copy: Option<(Moment, SmallWorld)>,
     last_filled: Instant,
     cost: Duration,
     next_count: Instant,
@@ -67,7 +70,7 @@ impl Monitor {
         if self
             .copy
             .as_ref()
-            .is_some_and(|copy| copy.moment.change == present.change && copy.moment.generation <= present.generation)
+            .is_some_and(|(copied, copy)| copied.change == present.change && copy.generation() <= present.generation)
         {
             return Ok(());
         }
@@ -75,11 +78,10 @@ impl Monitor {
         if self.latest.is_none_or(|(counted, _)| counted.change != present.change && self.cost < QUICK_COUNT) {
             self.update(world, None, watch)?;
         }
-        if let Some((_, count)) = self
-            .latest
-            .filter(|&(counted, count)| counted == present && count.population as f64 * steps <= FILLING_RATE)
-        {
-            self.copy = HostCopy::of(world, count, watch)?;
+        if let Some((_, count)) = self.latest.filter(|&(counted, count)| {
+            counted == present && count.population as f64 * steps <= CELLS_OF_AN_EFFORT * FILLING_RATE
+        }) {
+            self.copy = SmallWorld::copy_of(world.cells(), count, watch)?.map(|copy| (present, copy));
         }
         Ok(())
     }
@@ -91,19 +93,19 @@ impl Monitor {
         } else {
             MOST_FILLING
         };
-        while let Some(copy) = &mut self.copy
-            && copy.moment != present
+        while let Some((copied, copy)) = &mut self.copy
+            && (copied.change, copy.generation()) != (present.change, present.generation)
         {
-            let steps =
-                present.generation.checked_sub(copy.moment.generation).filter(|_| copy.moment.change == present.change);
-            if steps.is_none_or(|steps| steps as f64 * copy.effort() as f64 > allowance) {
+            let steps = present.generation.checked_sub(copy.generation()).filter(|_| copied.change == present.change);
+            let effort = copy.effort_of_a_step() as f64;
+            if steps.is_none_or(|steps| steps as f64 * effort > allowance) {
                 self.copy = None;
                 break;
             }
             watch(0.0)?;
-            allowance -= copy.effort() as f64;
-            let PopulationRow { generation, population } = copy.step();
-            Arc::make_mut(&mut self.populations).record(generation, population);
+            allowance -= effort;
+            let population = copy.advance(1).population();
+            Arc::make_mut(&mut self.populations).record(copy.generation(), population);
         }
         self.last_filled = Instant::now();
         Ok(())

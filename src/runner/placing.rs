@@ -2,9 +2,10 @@
 
 use anyhow::{Result, ensure};
 
+use crate::engine::SmallWorld;
 use crate::engine::{Inspect, WorldInfo};
 use crate::formats::Start;
-use crate::life::{CellList, Cells, ListStepper, MAX_SIDE, Merge, Point, Quadtree, Rect, Rule, Transform};
+use crate::life::{CellList, Cells, MAX_SIDE, Merge, Point, Quadtree, Rect, Rule, Transform};
 use crate::support::{Watch, grouped};
 use crate::world::{Change, World, selection};
 
@@ -86,7 +87,8 @@ pub(crate) fn advanced(cells: &Cells, frame: Rect, rule: Rule) -> Result<(Cells,
         grouped(most)
     );
     let (pattern, at) = cells.spans_at(Point::default())?;
-    let next = ListStepper::new(rule).step(&CellList::of(&pattern).shifted([at.x as i32, at.y as i32]), 0);
+    let next =
+        SmallWorld::alone(&CellList::of(&pattern).shifted([at.x as i32, at.y as i32]), rule, 0).advance(1).cells();
     let grown = next.bounds().map_or(frame, |bounds| frame.union(bounds.shifted(frame.corner())));
     Ok((next.shifted([(frame.x - grown.x) as i32, (frame.y - grown.y) as i32]).pattern_from_origin().into(), grown))
 }

@@ -89,7 +89,9 @@ impl Player {
             return Some(Due::Generations(rest.left));
         }
         Some(match speed {
-            Speed::FULL if is_plane && details.engine == EngineKind::Gpu => Due::Generations(1 << LONGEST_ON_A_PLANE),
+            Speed::FULL if is_plane && details.engine != EngineKind::HashLife => {
+                Due::Generations(1 << LONGEST_ON_A_PLANE)
+            }
             Speed { rate: Rate::Max | Rate::Hyper, step } if is_plane || step > 1 => {
                 self.strides.get_or_insert_with(|| Strides::new(speed, is_plane, now)).owed(now)
             }

@@ -114,7 +114,7 @@ pub(crate) struct Storage {
     pub engine: EngineKind,
     pub extent: Grid,
     pub area: Rect,
-    pub memo_bytes: u64,
+    pub host_bytes: u64,
     pub awake_share: Option<f64>,
     pub keyframe_usage: (usize, u64),
 }
@@ -137,7 +137,7 @@ impl Status {
     /// All that a world says by itself, as if it stood still.
     pub(super) fn of(world: &World, stage: Stage) -> Self {
         let (history, WorldInfo { grid, rule, .. }) = (world.history(), world.info());
-        let Details { extent, area, engine, memo_bytes, awake_share, .. } = world.details();
+        let Details { extent, area, engine, host_bytes, awake_share, .. } = world.details();
         Self {
             stage,
             grid,
@@ -162,7 +162,7 @@ impl Status {
                 engine,
                 extent,
                 area,
-                memo_bytes,
+                host_bytes,
                 awake_share,
                 keyframe_usage: world.playhead().keyframe_usage(),
             },

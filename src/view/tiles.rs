@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::scene::Scene;
 use super::tree_tints::{ColourSum, TreeTints, added};
 use crate::gpu::{Gpu, shader_struct};
-use crate::life::{LEAF_LEVEL, Node, Point, Quadtree, Rect, address, columns_of};
+use crate::life::{LEAF_LEVEL, Node, Point, Quadtree, Rect, address, set_bits};
 
 /// A tile is 2 to this power blocks wide.
 const TILE_LEVELS: u8 = 4;
@@ -116,7 +116,7 @@ fn count_blocks(node: &Node, level: u8, tints: &mut Option<&mut TreeTints>, bloc
         };
     } else if node.level == LEAF_LEVEL {
         for (y, row) in node.occupied().into_iter().enumerate() {
-            for x in columns_of(row.into()).map(|x| x as usize) {
+            for x in set_bits(row.into()).map(|x| x as usize) {
                 let block = &mut blocks[(y >> level) * SIDE + (x >> level)];
                 block.cells += 1.0;
                 if let Some(tints) = tints {

@@ -6,7 +6,11 @@ use crate::{Sandbox, cells_of};
 /// Both programs step the soup that `world` describes.
 fn assert_agrees(sandbox: &Sandbox, world: &str, algorithm: &str, steps: u32) {
     sandbox.ok(&format!("run {world} --seed 1 -g 0 -o start.rle"));
-    sandbox.ok(&format!("run start.rle -g {steps} -o ours.rle"));
+    if world.contains("hashlife") {
+        sandbox.ok(&format!("run start.rle --engine hashlife -g {steps} -o ours.rle"));
+    } else {
+        sandbox.run_on_both_engines(&format!("start.rle -g {steps}"));
+    }
     bgolly(sandbox, &format!("-a {algorithm} -s ./ -m {steps} -o golly.rle start.rle"));
     assert_eq!(cropped(cells_of(&sandbox.read("golly.rle"))), cropped(cells_of(&sandbox.read("ours.rle"))), "{world}");
 }

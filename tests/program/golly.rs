@@ -30,7 +30,7 @@ fn assert_agrees(rule: &str, algorithm: &str, edges: &str, random: &mut fastrand
     sandbox.ok(&format!(
         "run --size {width}x{height} --rule {rule} --edges {edges} --density 0.3 --seed {seed} -g {first} -o start.rle"
     ));
-    sandbox.ok(&format!("run start.rle -g {steps} -o ours.rle"));
+    sandbox.run_on_both_engines(&format!("start.rle -g {steps}"));
     let (start, ours) = (sandbox.read("start.rle"), cells_of(&sandbox.read("ours.rle")));
     let canonical = start.split_once("rule = ").unwrap().1.split(':').next().unwrap();
     sandbox.write("typed.rle", start.replace(canonical, rule));
@@ -116,7 +116,7 @@ fn hensel_and_map_rules_agree() {
 fn an_open_plane_agrees_with_gollys_unbounded_one() {
     let sandbox = Sandbox::new();
     sandbox.ok("run --size 60x40 --edges open --density 0.4 --seed 5 -g 0 -o start.rle");
-    sandbox.ok("run --size 60x40 --edges open --density 0.4 --seed 5 -g 2000 -o ours.rle");
+    sandbox.run_on_both_engines("--size 60x40 --edges open --density 0.4 --seed 5 -g 2000");
     bgolly(&sandbox, "-a HashLife -m 2000 -o golly.mc start.rle");
     sandbox.ok("run golly.mc --edges open -g 0 -o placed.rle");
     assert_eq!(cells_of(&sandbox.read("placed.rle")), cells_of(&sandbox.read("ours.rle")));

@@ -3,7 +3,8 @@ use std::time::Duration;
 
 use crate::{Sandbox, assert_refusal, cells_of, wait_for};
 
-const WORLD: &str = "--size 300x200 --seed 4 --density 0.4";
+/// It never settles, so no engine finishes a long run at once.
+const WORLD: &str = "--size 300x200 --seed 4 --density 0.4 --rule B34/S34";
 
 #[test]
 fn a_journal_is_continued_and_replayed_but_never_overwritten() {

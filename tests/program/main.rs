@@ -1,6 +1,7 @@
 //! The program from outside.
 
 mod command_line;
+mod cpu_engine;
 mod families;
 #[cfg(target_os = "linux")]
 mod faulty_gpu;
@@ -77,6 +78,15 @@ impl Sandbox {
     #[track_caller]
     fn json(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.ok(&format!("{arguments} --json"))).unwrap()
+    }
+
+    /// Runs a world on the GPU and on the CPU engine, which must agree, and saves it as `ours.rle`.
+    #[track_caller]
+    fn run_on_both_engines(&self, arguments: &str) {
+        for (engine, file) in [("gpu", "ours.rle"), ("cpu", "cpu.rle")] {
+            assert_eq!(self.json(&format!("run {arguments} --engine {engine} -o {file}"))["engine"], engine);
+        }
+        assert!(self.read("ours.rle") == self.read("cpu.rle"), "the engines differ on {arguments}");
     }
 
     #[track_caller]

@@ -74,12 +74,14 @@ fn a_population_past_64_bits_is_exact_needs_no_adapter_and_survives_a_journal() 
 fn every_engine_gives_the_same_plane_and_a_saved_one_reopens_as_a_plane() {
     let sandbox = Sandbox::new();
     let soup = "--size 90 --seed 3 --soup islands --edges open";
-    let [gpu, hashlife] = ["gpu", "hashlife"].map(|engine| {
+    let [gpu, cpu, hashlife] = ["gpu", "cpu", "hashlife"].map(|engine| {
         assert_eq!(sandbox.json(&format!("run {soup} --engine {engine} -g 700 -o {engine}.rle"))["engine"], engine);
         sandbox.json(&format!("census {engine}.rle --engine {engine}"))["objects"].to_string()
     });
-    assert!(gpu == hashlife && gpu.contains("xs4_33"), "{gpu}\n{hashlife}");
-    assert_eq!(sandbox.read("gpu.rle"), sandbox.read("hashlife.rle"));
+    assert!(gpu == hashlife && cpu == hashlife && gpu.contains("xs4_33"), "{gpu}\n{cpu}\n{hashlife}");
+    for file in ["gpu.rle", "cpu.rle"] {
+        assert_eq!(sandbox.read(file), sandbox.read("hashlife.rle"));
+    }
     sandbox.ok("run gpu.rle -g 0 -o saved.mc.gz");
     assert_eq!(sandbox.json("run saved.mc.gz -g 0 -o again.rle")["edges"], "open");
     assert_eq!(cells_of(&sandbox.read("again.rle")), cells_of(&sandbox.read("gpu.rle")));

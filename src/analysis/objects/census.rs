@@ -18,7 +18,9 @@ use super::seams::unfold;
 use super::sift::sift;
 use super::tally::{Counted, Findings, MOST_PLACES, Place, Tally};
 use crate::engine::{Inspect, SIFTING_MARGIN, SiftedTile, WorldInfo};
-use crate::life::{Conversion, Edges, Generation, Grid, GridSize, Pattern, Point, Quadtree, Rect, Rule, TreeBuilder};
+use crate::life::{
+    Conversion, Edges, Generation, Grid, GridSize, Merge, Pattern, Point, Quadtree, Rect, Rule, TreeBuilder,
+};
 use crate::support::{Cancelled, Watch, grouped, working_cores};
 
 /// How often a wait for the threads looks whether it has been cancelled.
@@ -161,19 +163,21 @@ fn find_objects(cells: &mut dyn Inspect, within: Option<Rect>, bounds: Rect, wat
         let scope = Scope::new(grid, rule, share, marked.as_ref());
         in_threads(|| Tally::new(rule.unmarked(), &scope, middle), watch, sift)
     };
-    let sift_tree = |tree: &Quadtree, watch: Watch, sink: &mut Sink| {
-        sift(&tree.converted(Conversion::between(rule, rule.unmarked())), rule.unmarked(), watch, sink)
+    let sift_tree = |tree: &Quadtree, area: Rect, watch: Watch, sink: &mut Sink| {
+        sift(&tree.converted(Conversion::between(rule, rule.unmarked())), area, rule.unmarked(), watch, sink)
     };
+    let is_on_a_gpu = cells.gpu().is_some();
     let mut sift_area = |area: Option<Rect>, watch: Watch, sink: &mut Sink| match cells.gpu() {
         Some(gpu) => gpu.sift(area, watch, sink),
-        None => sift_tree(&cells.tree(area, watch)?, watch, sink),
+        None => sift_tree(&cells.tree(area, watch)?, Rect::PLANE.padded(SIFTING_MARGIN), watch, sink),
     };
-    if crosses == [false; 2] || grid.wraps() {
+    if crosses == [false; 2] || (grid.wraps() && is_on_a_gpu) {
         let area = (crosses == [false; 2]).then_some(bounds);
         return tally(Share::All, &mut |watch, sink| sift_area(area, watch, sink));
     }
 
-    // The GPU goes round no join but a torus's, so it counts the inside, and the host lays the rim out flat.
+    // The GPU goes round no other join, so it counts the inside, and the host lays the rim out flat. With no GPU, the
+    // rim is laid round all the cells.
     let margin = i64::from(SIFTING_MARGIN);
     let rect = grid.room_along(bounds);
     let inset = |by: i64| {
@@ -182,12 +186,15 @@ fn find_objects(cells: &mut dyn Inspect, within: Option<Rect>, bounds: Rect, wat
             [start + by, end - by]
         })
     };
-    let inside = Some(inset(margin)).filter(|axes| axes.iter().all(|[start, end]| start < end)).map(Rect::of_axes);
+    let inside = Some(inset(margin))
+        .filter(|axes| is_on_a_gpu && axes.iter().all(|[start, end]| start < end))
+        .map(Rect::of_axes);
     let mut found = match inside {
         Some(inside) => tally(Share::Within(inside), &mut |watch, sink| sift_area(Some(bounds), watch, sink))?,
         None => Vec::new(),
     };
-    let (outer, inner, mut rim) = (inset(-margin), inset(2 * margin), TreeBuilder::default());
+    let (outer, inner, mut rim) =
+        (inset(-margin), inset(if is_on_a_gpu { 2 * margin } else { 0 }), TreeBuilder::default());
     for axis in (0..2).filter(|&axis| grid.edges.joins()[axis]) {
         let middle = rect.along(axis)[0].midpoint(rect.along(axis)[1]);
         for side in [[outer[axis][0], inner[axis][0].min(middle)], [inner[axis][1].max(middle), outer[axis][1]]] {
@@ -195,8 +202,10 @@ fn find_objects(cells: &mut dyn Inspect, within: Option<Rect>, bounds: Rect, wat
             unfold(cells, strip, &mut rim, &|_| watch(0.0))?;
         }
     }
-    let rim = rim.finish();
-    found.extend(tally(Share::Outside(inside), &mut |watch, sink| sift_tree(&rim, watch, sink))?);
+    let rim = if is_on_a_gpu { rim.finish() } else { rim.finish().merged(&cells.tree(None, watch)?, Merge::Add) };
+    let (share, area) =
+        if grid.wraps() { (Share::All, rect) } else { (Share::Outside(inside), Rect::of_axes(outer).padded(margin)) };
+    found.extend(tally(share, &mut |watch, sink| sift_tree(&rim, area, watch, sink))?);
     Ok(found)
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::life::{Cell, CellList, Generation, ListStepper, Orientation, apgcode};
+use super::future::future;
+use crate::life::{Cell, CellList, Generation, Orientation, Rule, apgcode};
 
 pub(super) struct Cycle {
     /// One for each generation of the period.
@@ -13,12 +14,11 @@ pub(super) struct Cycle {
 
 impl Cycle {
     /// `None` unless the cells, which are at `generation`, come back within `longest` steps.
-    pub fn of(stepper: &ListStepper, cells: &CellList, generation: Generation, longest: usize) -> Option<Self> {
+    pub fn of(rule: Rule, cells: &CellList, generation: Generation, longest: usize) -> Option<Self> {
         let mut phases = vec![cells.clone()];
-        for steps in 1..=longest {
-            let next = stepper.step(&phases[steps - 1], generation + steps as u64 - 1);
+        for (steps, next) in (1..=longest).zip(future(cells, rule, generation)) {
             match next.shift_since(cells) {
-                Some(shift) if steps.is_multiple_of(stepper.rule.time_period() as usize) => {
+                Some(shift) if steps.is_multiple_of(rule.time_period() as usize) => {
                     return Some(Self { phases, shift });
                 }
                 _ => phases.push(next),

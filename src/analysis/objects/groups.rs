@@ -5,8 +5,8 @@
 use rustc_hash::FxHashSet;
 use union_find::{QuickUnionUf, UnionBySize, UnionFind};
 
-use super::bitmap::BitmapStepper;
-use super::surroundings::{SoloRun, Surroundings};
+use super::dead_ends::DeadEnds;
+use super::surroundings::{CensusRule, SoloRun, Surroundings};
 use crate::engine::SiftedTile;
 use crate::life::{Cell, CellList, Rect};
 use crate::support::{Cancelled, Watch};
@@ -28,8 +28,9 @@ pub(super) struct Group {
 }
 
 impl Group {
-    fn of(window: &Surroundings, SoloRun { members, footprint, period }: SoloRun) -> Option<Self> {
-        let (period, cells, footprint) = (period?, window.live_cells(&members), window.placed(&footprint));
+    fn of(window: &Surroundings, SoloRun { members, period }: SoloRun) -> Option<Self> {
+        let period = period?;
+        let (cells, footprint) = (window.live_cells(&members), window.footprint(&members, period));
         let leaders =
             window.each_cluster(members).filter_map(|cluster| Some(cluster.first()?.shifted(window.corner))).collect();
         Some(Self { cells, leaders, period, bounds: footprint.bounds()?, footprint })
@@ -42,15 +43,15 @@ impl Group {
 }
 
 /// No two of them share a cluster.
-pub(super) fn groups_of(tile: &SiftedTile, stepper: &BitmapStepper, watch: Watch) -> Result<Vec<Group>, Cancelled> {
-    let window_at = |middle: Cell| Surroundings::around(stepper, middle, |x, y| tile.row(x, y));
-    let (mut groups, mut seen) = (Vec::new(), FxHashSet::default());
+pub(super) fn groups_of(tile: &SiftedTile, rule: &CensusRule, watch: Watch) -> Result<Vec<Group>, Cancelled> {
+    let window_at = |middle: Cell| Surroundings::around(rule, middle, |x, y| tile.row(x, y));
+    let (mut groups, mut seen, mut dead_ends) = (Vec::new(), FxHashSet::default(), DeadEnds::default());
     for &seed in &tile.leftovers {
         watch(0.0)?;
         let window = window_at(seed);
         let cluster = window.clusters_at(&[seed]);
         if cluster.first().map(|first| first.shifted(window.corner)) == Some(seed) {
-            let group = Group::of(&window, window.run(cluster, MOST_REACHED));
+            let group = Group::of(&window, window.run_avoiding(cluster, MOST_REACHED, &mut dead_ends));
             groups.extend(group.filter(|group| seen.insert(group.leaders.clone())));
         }
     }

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use crate::life::{CellList, Generation, ListStepper, Rect};
+use super::future::future;
+use crate::life::{CellList, Generation, Rect, Rule};
 
 /// A puffer is still recognised with this many cells astray, which is three gliders.
 const MOST_STRAYS: usize = 15;
@@ -34,7 +35,7 @@ impl Trend {
 
 /// A pattern that has been growing for a long time.
 pub(super) struct Grown<'a> {
-    pub stepper: &'a ListStepper,
+    pub rule: Rule,
     pub cells: &'a CellList,
     pub generation: Generation,
     /// Where it began.
@@ -49,7 +50,7 @@ impl Grown<'_> {
         // A cut through empty space breaks no glider.
         let core = MARGINS.clone().find(|&margin| within(margin).len() == within(margin + 2).len()).map(within)?;
         let mut phases = vec![core.clone()];
-        for next in self.future(core.clone()) {
+        for next in self.future(&core) {
             if next.holds_all(&core) {
                 return (next.len() > core.len()).then_some(phases);
             }
@@ -63,7 +64,7 @@ impl Grown<'_> {
         let before = self.cells.bounds()?;
         let surroundings = self.start.padded(*MARGINS.end());
         let wake = self.cells.filtered(|cell| !surroundings.holds(cell.point()));
-        let periods = self.future(self.cells.clone()).zip(1usize..);
+        let periods = self.future(self.cells).zip(1usize..);
         periods
             .filter(|(_, period)| period % self.trend.period == 0 || self.trend.period.is_multiple_of(*period))
             .find_map(|(later, period)| {
@@ -85,10 +86,7 @@ impl Grown<'_> {
             })
     }
 
-    fn future(&self, cells: CellList) -> impl Iterator<Item = CellList> {
-        (self.generation..).take(MOST_MULTIPLE * self.trend.period.max(30)).scan(cells, |cells, generation| {
-            *cells = self.stepper.step(cells, generation);
-            Some(cells.clone())
-        })
+    fn future(&self, cells: &CellList) -> impl Iterator<Item = CellList> {
+        future(cells, self.rule, self.generation).take(MOST_MULTIPLE * self.trend.period.max(30))
     }
 }

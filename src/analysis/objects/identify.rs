@@ -9,9 +9,11 @@ use anyhow::{Result, ensure};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::cycle::{Cycle, speed_text};
+use super::future::future;
 use super::growth::{Grown, Trend};
 use super::names::{gun_name, known, methuselah_name};
-use crate::life::{Cell, CellList, Generation, ListStepper, Pattern, Rect, Rule};
+use crate::engine::SmallWorld;
+use crate::life::{Cell, CellList, Generation, Pattern, Rect, Rule};
 use crate::support::{Watch, counted, grouped};
 
 /// A pattern is run for the first of these many generations, and on to the second while it is large and growing.
@@ -96,35 +98,29 @@ pub(super) fn identify_briefly(
 ) -> Result<Identity> {
     let walled = start.without_marks(rule);
     let bare = walled.filtered(|cell| rule.is_counted(cell.state));
-    let alone = run(&bare, &ListStepper::new(rule.unmarked()), generation, most_work, watch)?;
+    let alone = run(&bare, rule.unmarked(), generation, most_work, watch)?;
     if bare.len() == walled.len() || bare.is_empty() {
         return Ok(alone);
     }
     // Boundaries that make no difference should not cost it its name.
-    let among_walls = run(&walled, &ListStepper::new(rule).dropping_marks(), generation, most_work, watch)?;
+    let among_walls = run(&walled, rule, generation, most_work, watch)?;
     let behaviour = |identity: &Identity| (identity.nature.clone(), identity.period, identity.heat);
     let is_same = behaviour(&alone) == behaviour(&among_walls);
     Ok(if is_same { alone } else { Identity { population: alone.population, ..among_walls } })
 }
 
-fn run(
-    start: &CellList,
-    stepper: &ListStepper,
-    generation: Generation,
-    most_work: usize,
-    watch: Watch,
-) -> Result<Identity> {
-    let (rule, mut identity) = (stepper.rule, Identity::of_nothing(start));
+fn run(start: &CellList, rule: Rule, generation: Generation, most_work: usize, watch: Watch) -> Result<Identity> {
+    let mut identity = Identity::of_nothing(start);
     let Some(bounds) = start.bounds() else { return Ok(identity) };
     identity.name = (rule == Rule::life()).then(|| methuselah_name(start)).flatten();
-    let (mut cells, mut populations, mut seen, mut work) = (start.clone(), Vec::new(), FxHashMap::default(), 0);
-    for steps in 0.. {
+    let (mut populations, mut seen, mut work) = (Vec::new(), FxHashMap::default(), 0);
+    for (steps, cells) in std::iter::once(start.clone()).chain(future(start, rule, generation)).enumerate() {
         let now = generation + steps as u64;
         if !cells.iter().any(|cell| rule.is_counted(cell.state)) {
             return Ok(Identity { nature: Nature::Dies { after: steps }, ..identity });
         }
         if let Some(after) = seen.insert(shape_hash(&cells, rule.shown_inverted(now)), steps)
-            && let Some(cycle) = Cycle::of(stepper, if after == 0 { start } else { &cells }, now, steps - after)
+            && let Some(cycle) = Cycle::of(rule, if after == 0 { start } else { &cells }, now, steps - after)
         {
             let periodic = Identity::of_cycle(&cycle, rule);
             let what = periodic.name.clone().or(periodic.apgcode.clone()).unwrap_or_else(|| periodic.to_string());
@@ -135,7 +131,7 @@ fn run(
             });
         }
         populations.push(cells.iter().filter(|cell| rule.is_counted(cell.state)).count() as i64);
-        work += cells.len() * stepper.effort();
+        work += cells.len() * SmallWorld::effort_of_a_cell(rule);
         let is_growing = populations[steps] > LARGE.max(populations[steps / 2] * 51 / 50);
         let is_last =
             work > most_work || (steps.is_power_of_two() && steps >= MOST_GENERATIONS[usize::from(is_growing)]);
@@ -144,7 +140,7 @@ fn run(
             is_last || (steps.is_power_of_two() && steps >= 1024.max(8 * bounds.width.max(bounds.height) as usize));
         match is_checked.then(|| Trend::of(&populations)).flatten() {
             Some(trend) if trend.growth > 0 => {
-                return Ok(identity.grown(&Grown { stepper, cells: &cells, generation: now, start: bounds, trend }));
+                return Ok(identity.grown(&Grown { rule, cells: &cells, generation: now, start: bounds, trend }));
             }
             Some(Trend { growth: 0, onset, .. }) if is_last && onset > 0 => {
                 return Ok(Identity {
@@ -156,7 +152,6 @@ fn run(
             _ => {}
         }
         watch((steps as f64 / MOST_GENERATIONS[1] as f64).max(work as f64 / most_work as f64))?;
-        cells = stepper.step(&cells, now);
     }
     unreachable!("the loop ends at the last generation")
 }
@@ -214,7 +209,7 @@ impl Identity {
 
     fn grown(self, grown: &Grown) -> Self {
         let (nature, period, shift, name) = if let Some(phases) = grown.gun() {
-            let name = (grown.stepper.rule == Rule::life()).then(|| gun_name(&phases)).flatten();
+            let name = (grown.rule == Rule::life()).then(|| gun_name(&phases)).flatten();
             (Nature::Gun, phases.len(), Some([0; 2]), name)
         } else if let Some((period, shift)) = grown.puffer() {
             (Nature::Puffer, period, Some(shift), None)

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::cycle::Cycle;
 use crate::formats::library::{ENTRIES, Entry};
-use crate::life::{CellList, ListStepper, Orientation, Rule, shape_code};
+use crate::life::{CellList, Orientation, Rule, shape_code};
 
 pub(crate) struct Known {
     pub name: String,
@@ -23,9 +23,9 @@ pub(super) fn catalogue() -> impl Iterator<Item = (&'static str, Known)> {
 
 pub(super) fn known(apgcode: &str) -> Option<&'static Known> {
     static BY_CODE: LazyLock<HashMap<String, Known>> = LazyLock::new(|| {
-        let (stepper, orientations) = (ListStepper::new(Rule::life()), Rule::life().orientations());
+        let orientations = Rule::life().orientations();
         let periodic = library(&["Spaceships", "Oscillators", "Still lifes", "Eaters"]).filter_map(|(name, cells)| {
-            Some((Cycle::of(&stepper, &cells, 0, 64)?.apgcode(&orientations), Known { name, occurrences: None }))
+            Some((Cycle::of(Rule::life(), &cells, 0, 64)?.apgcode(&orientations), Known { name, occurrences: None }))
         });
         periodic.chain(catalogue().map(|(code, known)| (code.to_owned(), known))).collect()
     });

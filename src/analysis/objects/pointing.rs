@@ -2,15 +2,15 @@
 
 use anyhow::Result;
 
-use super::bitmap::{Bitmap, BitmapStepper, SIDE};
 use super::census::check_census_rule;
 use super::cycle::{Cycle, travel};
+use super::future::future;
 use super::identify::{Identity, Nature, check_identifiable, identify, identify_briefly};
 use super::seams::unfold;
 use super::split::split;
-use super::surroundings::{LONGEST_CENSUS_PERIOD, RADIUS, RIM, SoloRun, Surroundings};
-use crate::engine::{Inspect, WorldInfo};
-use crate::life::{Cell, CellList, Generation, ListStepper, Point, Rect, Rule, TreeBuilder};
+use super::surroundings::{CensusRule, LONGEST_CENSUS_PERIOD, RADIUS, RIM, SoloRun, Surroundings};
+use crate::engine::{BITMAP_SIDE as SIDE, Bitmap, Inspect, WorldInfo};
+use crate::life::{Cell, CellList, Generation, Point, Rect, Rule, TreeBuilder};
 use crate::support::Watch;
 
 /// A gun is many clusters, and so is its stream.
@@ -94,7 +94,7 @@ pub(crate) fn apgcode_at(cells: &mut dyn Inspect, at: Point, watch: Watch) -> Re
     }
     let near = cells_round(cells, at, watch)?.filtered(|cell| marked.is_counted(cell.state));
     let object = candidates(&near, rule).into_iter().find(|candidate| candidate.is_periodic);
-    let cycle = object.and_then(|object| Cycle::of(&ListStepper::new(rule), &object.cells, 0, LONGEST_CENSUS_PERIOD));
+    let cycle = object.and_then(|object| Cycle::of(rule, &object.cells, 0, LONGEST_CENSUS_PERIOD));
     Ok(cycle.map(|cycle| cycle.apgcode(&rule.orientations())))
 }
 
@@ -133,8 +133,8 @@ fn candidates(cells: &CellList, rule: Rule) -> Vec<Candidate> {
     if check_census_rule(rule).is_err() {
         return vec![Candidate { cells: cluster_of(pointed, cells), is_periodic: false }];
     }
-    let (stepper, lists) = (BitmapStepper::new(rule), ListStepper::new(rule));
-    let window = Surroundings::new(&stepper, [0; 2], Bitmap::of(cells.iter().copied()));
+    let census_rule = CensusRule::new(rule);
+    let window = Surroundings::new(&census_rule, [0; 2], Bitmap::of(cells.iter().copied()));
     let own = window.clusters_at(&[pointed]);
     let active = Bitmap::of(
         window.restless.without(&own).cells().iter().copied().filter(|cell| cell.distance(pointed) <= NEIGHBOURHOOD),
@@ -146,10 +146,10 @@ fn candidates(cells: &CellList, rule: Rule) -> Vec<Candidate> {
     // A part of a gun may die alone before it has reached the others, so all that is active nearby is tried together too.
     let together = GAPS.map(|gap| with_activity_near(&window, own.clone(), gap));
     let candidate = |cluster: Bitmap| {
-        let SoloRun { members, period, .. } = window.run(cluster, MOST_REACHED);
-        let members = if period.is_some() { members } else { with_all_that_is_reached(&window, &lists, members) };
+        let SoloRun { members, period } = window.run(cluster, MOST_REACHED);
+        let members = if period.is_some() { members } else { with_all_that_is_reached(&window, rule, members) };
         let group = members.meets(&own).then(|| window.live_cells(&members))?;
-        let objects = period.and_then(|period| Cycle::of(&lists, &group, 0, period)).map(|cycle| split(&lists, &cycle));
+        let objects = period.and_then(|period| Cycle::of(rule, &group, 0, period)).map(|cycle| split(rule, &cycle));
         let object = objects.into_iter().flatten().find(|object| object.holds(pointed));
         Some(Candidate { is_periodic: object.is_some(), cells: object.unwrap_or(group) })
     };
@@ -175,15 +175,16 @@ fn with_activity_near(window: &Surroundings, mut clusters: Bitmap, gap: u32) -> 
 
 /// A trial ends when a gun's stream leaves the window, which may be before it has reached all of the gun. This
 /// runs on, and leaves out what the edge of the window has cut.
-fn with_all_that_is_reached(window: &Surroundings, stepper: &ListStepper, members: Bitmap) -> Bitmap {
+fn with_all_that_is_reached(window: &Surroundings, rule: Rule, members: Bitmap) -> Bitmap {
     let mut uncut = Bitmap::EMPTY;
-    for cluster in window.each_cluster(window.envelope.clone()).filter(|cluster| !cluster.nears_the_edge(RIM)) {
+    for cluster in window.each_cluster(window.envelope.clone()).filter(|cluster| !cluster.meets(&RIM)) {
         uncut.add(&cluster);
     }
     let mut members = members.and(&uncut);
     for _ in 0..MOST_REACHED {
         let others = uncut.without(&members);
-        let future = std::iter::successors(Some(window.live_cells(&members)), |cells| Some(stepper.step(cells, 0)));
+        let start = window.live_cells(&members);
+        let future = std::iter::once(start.clone()).chain(future(&start, rule, 0));
         let near = |cells: CellList| Bitmap::of(cells.iter().copied()).grown(false).and(&others);
         let Some(reached) = future
             .take(LONGEST_CENSUS_PERIOD)

@@ -1,85 +1,93 @@
-//! A tree's share of a census. It finds the leaders as `shaders/census/leaders.wgsl` does, and leaves every
-//! cluster to the host.
+//! Cuts a tree into the tiles of a census, where there is no GPU to do that.
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use crate::engine::{SIFTING_MARGIN, SIFTING_REACH, SiftedTile};
-use crate::life::{Cell, LEAF_LEVEL, Point, Quadtree, Rect, RowStepper, Rule, columns_of};
-use crate::support::{Watch, grouped};
+use super::sieve::Sieve;
+use crate::engine::{SIFTING_MARGIN, SiftedTile};
+use crate::life::{LEAF_LEVEL, Point, Quadtree, Rect, Rule};
+use crate::support::{Watch, grouped, working_cores};
 
 const TILE_LEVEL: u8 = 10;
-const SIDE: u32 = 1 << TILE_LEVEL;
-const FRAMED_SIDE: usize = (SIDE + 2 * SIFTING_MARGIN) as usize;
+const SIDE: i64 = 1 << TILE_LEVEL;
 /// About a quarter of an hour's work.
 const MOST_TILES: usize = 1 << 18;
-/// An envelope reaches this far beyond the cells, and a leader depends on the envelope as far again.
+/// Where there are cells all over, tiles are up to this wide, so that less is spent on their margins.
+const LONGEST_SIDE: i64 = 4096;
+/// An envelope reaches this far beyond the cells.
 const SPREAD: u32 = 2;
 
+/// Only the clusters whose leaders lie in `area` are counted.
 pub(super) fn sift(
     tree: &Quadtree,
+    area: Rect,
     rule: Rule,
     watch: Watch,
     sink: &mut dyn FnMut(SiftedTile) -> Result<()>,
 ) -> Result<()> {
-    let mut tiles = BTreeSet::new();
-    tree.squares(TILE_LEVEL, Rect::PLANE, |_, place| {
-        watch(0.0)?;
-        ensure!(
-            tiles.len() < MOST_TILES,
-            "a census covers at most {} squares of {SIDE}x{SIDE} with cells in them; select a part",
-            grouped(MOST_TILES as u64)
-        );
-        let envelope = tree.inside(place).bounds().expect("it has cells").padded(SPREAD);
-        let near = (0..9).map(|at| place.shifted(Point::new((at % 3 - 1) << TILE_LEVEL, (at / 3 - 1) << TILE_LEVEL)));
-        tiles.extend(near.filter(|near| near.intersection(envelope).is_some()).map(|near| (near.y, near.x)));
-        Ok(())
-    })?;
-    let stepper = RowStepper::new(rule.transitions().context("this rule has no census")?);
-    for (done, &(y, x)) in tiles.iter().enumerate() {
+    let corners = corners_of_tiles(tree, watch)?.into_iter();
+    let mut tiles =
+        Vec::from_iter(corners.filter_map(|(y, x)| Rect::new(Point::new(x, y), SIDE, SIDE).intersection(area)));
+    let covered = tree.bounds().and_then(|bounds| bounds.padded(SPREAD).intersection(area));
+    if let Some(covered) = covered.filter(|covered| covered.area() <= tiles.iter().map(|tile| tile.area()).sum()) {
+        tiles = cut_evenly(covered);
+    }
+    let mut sieve = Sieve::new(rule);
+    for (done, &rect) in tiles.iter().enumerate() {
         watch(done as f64 / tiles.len() as f64)?;
-        let mut tile = copy(tree, Rect::new(Point::new(x, y), SIDE, SIDE).padded(SIFTING_MARGIN))?;
-        tile.leftovers = leaders(&tile, &stepper, rule.joins_corners());
+        let mut tile = copy(tree, rect)?;
+        sieve.sort(&mut tile);
         sink(tile)?;
     }
     Ok(())
 }
 
-fn copy(tree: &Quadtree, frame: Rect) -> Result<SiftedTile> {
-    let mut cells = vec![0; FRAMED_SIDE * FRAMED_SIDE / 128];
+/// Into two tiles for each thread, if they can be of a good size.
+fn cut_evenly(area: Rect) -> Vec<Rect> {
+    let longest = ((area.area() / (2 * working_cores() as u128)).isqrt() as i64).clamp(SIDE, LONGEST_SIDE);
+    let cuts = |axis: usize| {
+        let [start, end] = area.along(axis);
+        let parts = (end - start + longest - 1) / longest;
+        (0..parts).map(move |part| [part, part + 1].map(|cut| start + (end - start) * cut / parts))
+    };
+    cuts(1).flat_map(|rows| cuts(0).map(move |columns| Rect::of_axes([columns, rows]))).collect()
+}
+
+/// Of the squares that have some of the envelope, as y and x.
+fn corners_of_tiles(tree: &Quadtree, watch: Watch) -> Result<BTreeSet<(i64, i64)>> {
+    let mut corners = BTreeSet::new();
+    tree.squares(TILE_LEVEL, Rect::PLANE, |_, place| {
+        watch(0.0)?;
+        ensure!(
+            corners.len() < MOST_TILES,
+            "a census covers at most {} squares of {SIDE}x{SIDE} with cells in them; select a part",
+            grouped(MOST_TILES as u64)
+        );
+        let envelope = tree.inside(place).bounds().expect("it has cells").padded(SPREAD);
+        let near = (0..9).map(|at| place.shifted(Point::new((at % 3 - 1) * SIDE, (at / 3 - 1) * SIDE)));
+        corners.extend(near.filter(|near| near.intersection(envelope).is_some()).map(|near| (near.y, near.x)));
+        Ok(())
+    })?;
+    Ok(corners)
+}
+
+fn copy(tree: &Quadtree, rect: Rect) -> Result<SiftedTile> {
+    let frame = rect.padded(SIFTING_MARGIN);
+    let words = (frame.width as usize).div_ceil(128);
+    let mut cells = vec![0; words * frame.height as usize];
     tree.squares(LEAF_LEVEL, frame, |leaf, place| {
-        let (x, top) = ((place.x - frame.x) as usize, (place.y - frame.y) as usize);
-        for (row, y) in leaf.iter().flat_map(|leaf| leaf.occupied()).zip(top..) {
-            cells[(y * FRAMED_SIDE + x) / 128] |= u128::from(row) << (x % 128);
+        // A leaf that crosses the western edge loses its first cells.
+        let (x, lost) = ((place.x - frame.x).max(0) as usize, (frame.x - place.x).max(0));
+        let rows = leaf.iter().flat_map(|leaf| leaf.occupied()).zip(place.y - frame.y..);
+        for (row, y) in rows.filter(|(_, y)| (0..frame.height).contains(y)) {
+            let (row, words) = (u128::from(row >> lost), &mut cells[y as usize * words..][..words]);
+            words[x / 128] |= row << (x % 128);
+            if let Some(next) = words.get_mut(x / 128 + 1) {
+                *next |= row.unbounded_shr(128 - x as u32 % 128);
+            }
         }
         anyhow::Ok(())
     })?;
-    Ok(SiftedTile { corner: frame.corner(), size: [SIDE; 2], small: Vec::new(), leftovers: Vec::new(), cells })
-}
-
-/// The cells of the envelope that have none near them earlier in reading order.
-fn leaders(tile: &SiftedTile, stepper: &RowStepper, joins_corners: bool) -> Vec<Cell> {
-    const HALO: usize = 2 * SPREAD as usize;
-    let searched = (SIFTING_MARGIN - SIFTING_REACH) as usize..FRAMED_SIDE - (SIFTING_MARGIN - SIFTING_REACH) as usize;
-    let step = |rows: &[u128]| -> Vec<u128> {
-        let inner = rows.array_windows().map(|&three| if three == [0; 3] { 0 } else { stepper.step(three) });
-        [0].into_iter().chain(inner).chain([0]).collect()
-    };
-    let mut leaders = Vec::new();
-    for left in searched.clone().step_by(128 - 2 * HALO) {
-        let now: Vec<u128> = (0..FRAMED_SIDE).map(|y| tile.row((left - HALO) as i32, y as i32)).collect();
-        let next = step(&now);
-        let later = step(&next);
-        let envelope = |y: usize| now[y] | next[y] | later[y];
-        let (within_one, two_away) = (|row: u128| row << 1 | row | row >> 1, |row: u128| row << 2 | row >> 2);
-        for y in searched.clone().filter(|&y| envelope(y) != 0) {
-            let (own, above, far_above) = (envelope(y), envelope(y - 1), envelope(y - 2));
-            let corners = if joins_corners { two_away(far_above) } else { 0 };
-            let earlier = own << 1 | own << 2 | within_one(above | far_above) | two_away(above) | corners;
-            let columns = columns_of((own & !earlier) << HALO >> (2 * HALO)).map(|column| left + column as usize);
-            leaders.extend(columns.filter(|x| searched.contains(x)).map(|x| Cell::live(x as i32, y as i32)));
-        }
-    }
-    leaders
+    Ok(SiftedTile { corner: frame.corner(), size: rect.small_sides(), small: Vec::new(), leftovers: Vec::new(), cells })
 }

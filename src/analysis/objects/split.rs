@@ -1,13 +1,14 @@
 //! Splits something periodic into the objects that it is made of, as apgsearch does.
 
 use super::cycle::Cycle;
-use crate::life::{Cell, CellList, ListStepper};
+use super::future::future;
+use crate::life::{Cell, CellList, Rule};
 
 /// With more islands than this that all affect each other, no division of them is tried.
 const MOST_ISLANDS: usize = 10;
 
 /// The cells of each object, in the first phase.
-pub(super) fn split(stepper: &ListStepper, cycle: &Cycle) -> Vec<CellList> {
+pub(super) fn split(rule: Rule, cycle: &Cycle) -> Vec<CellList> {
     let cells = &cycle.phases[0];
     let islands = if cycle.moves() { cells.islands() } else { cycle.envelope().islands() };
     let islands: Vec<_> = islands
@@ -20,19 +21,18 @@ pub(super) fn split(stepper: &ListStepper, cycle: &Cycle) -> Vec<CellList> {
     }
 
     let mut parts = islands.clone();
-    while let Some(entangled) = entangled(stepper, cycle, &parts) {
+    while let Some(entangled) = entangled(rule, cycle, &parts) {
         let joined = union(entangled.iter().map(|&index| &parts[index]));
         parts = parts.into_iter().filter(|part| !joined.holds(part[0])).chain([joined.clone()]).collect();
     }
     if parts.len() == 1 {
-        parts = division(stepper, cycle, &islands).unwrap_or(parts);
+        parts = division(rule, cycle, &islands).unwrap_or(parts);
     }
     if parts.len() == 1 {
         return parts;
     }
-    let split_further = |part: CellList| {
-        Cycle::of(stepper, &part, 0, cycle.period()).map_or(vec![part], |cycle| split(stepper, &cycle))
-    };
+    let split_further =
+        |part: CellList| Cycle::of(rule, &part, 0, cycle.period()).map_or(vec![part], |cycle| split(rule, &cycle));
     parts.into_iter().flat_map(split_further).collect()
 }
 
@@ -42,13 +42,13 @@ fn union<'a>(parts: impl IntoIterator<Item = &'a CellList>) -> CellList {
 
 /// Runs the parts apart. If they do not add up to the whole in every generation, it names two or more that
 /// affect each other.
-fn entangled(stepper: &ListStepper, cycle: &Cycle, parts: &[CellList]) -> Option<Vec<usize>> {
+fn entangled(rule: Rule, cycle: &Cycle, parts: &[CellList]) -> Option<Vec<usize>> {
     let near = |parts: &[CellList], cell: Cell, reach: u32| -> Vec<usize> {
         (0..parts.len()).filter(|&index| parts[index].iter().any(|other| other.distance(cell) <= reach)).collect()
     };
-    let mut apart = parts.to_vec();
+    let (mut apart, mut futures) = (parts.to_vec(), Vec::from_iter(parts.iter().map(|part| future(part, rule, 0))));
     for steps in 1..=cycle.period() {
-        let next: Vec<_> = apart.iter().map(|part| stepper.step(part, 0)).collect();
+        let next: Vec<_> = futures.iter_mut().filter_map(Iterator::next).collect();
         let (mut all, whole) =
             (next.iter().flat_map(|part| part.iter().copied()).collect::<Vec<_>>(), cycle.after(steps));
         all.sort_unstable();
@@ -68,16 +68,16 @@ fn entangled(stepper: &ListStepper, cycle: &Cycle, parts: &[CellList]) -> Option
 }
 
 /// Some way to share the islands out among groups that run apart.
-fn division(stepper: &ListStepper, cycle: &Cycle, islands: &[CellList]) -> Option<Vec<CellList>> {
+fn division(rule: Rule, cycle: &Cycle, islands: &[CellList]) -> Option<Vec<CellList>> {
     let all = (islands.len() <= MOST_ISLANDS).then(|| (1u32 << islands.len()) - 1)?;
     let cells_of = |group: u32| {
         union(islands.iter().enumerate().filter(|(index, _)| (group >> index) & 1 == 1).map(|(_, island)| island))
     };
     let runs_alone = |group: &u32| {
         let start = cells_of(*group);
-        let end = (1..=cycle.period()).try_fold(start.clone(), |cells, steps| {
-            Some(stepper.step(&cells, 0)).filter(|next| cycle.after(steps).holds_all(next))
-        });
+        let mut phases = (1..=cycle.period()).zip(future(&start, rule, 0));
+        let end = phases
+            .try_fold(CellList::default(), |_, (steps, next)| cycle.after(steps).holds_all(&next).then_some(next));
         end == Some(start.shifted(cycle.shift))
     };
     let mut groups: Vec<u32> = (1..all).filter(runs_alone).collect();
@@ -89,7 +89,7 @@ fn division(stepper: &ListStepper, cycle: &Cycle, islands: &[CellList]) -> Optio
         let left = all - chosen.iter().sum::<u32>();
         if left == 0 {
             let parts: Vec<_> = chosen.into_iter().map(cells_of).collect();
-            if entangled(stepper, cycle, &parts).is_none() {
+            if entangled(rule, cycle, &parts).is_none() {
                 return Some(parts);
             }
             continue;

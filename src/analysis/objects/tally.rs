@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bitmap::BitmapStepper;
 use super::courses::{Course, Courses};
 use super::cycle::Cycle;
 use super::groups::groups_of;
 use super::scope::{Outline, Scope};
 use super::split::split;
+use super::surroundings::CensusRule;
 use crate::engine::SiftedTile;
-use crate::life::{Cell, CellList, ListStepper, Orientation, Pattern, Point, Rule, decode_apgcode};
+use crate::life::{Cell, CellList, Orientation, Pattern, Point, Rule, decode_apgcode};
 use crate::support::{Cancelled, Watch};
 
 /// The places that are kept of each kind: those nearest to the middle.
@@ -62,8 +62,8 @@ pub(super) struct Findings {
 
 pub(super) struct Tally<'a> {
     pub found: Findings,
-    lists: ListStepper,
-    bitmaps: BitmapStepper,
+    rule: Rule,
+    census_rule: CensusRule,
     orientations: Vec<Orientation>,
     scope: &'a Scope<'a>,
     middle: Point,
@@ -76,8 +76,8 @@ impl<'a> Tally<'a> {
     pub fn new(rule: Rule, scope: &'a Scope, middle: Point) -> Self {
         Self {
             found: Findings::default(),
-            lists: ListStepper::new(rule),
-            bitmaps: BitmapStepper::new(rule),
+            rule,
+            census_rule: CensusRule::new(rule),
             orientations: rule.orientations(),
             scope,
             middle,
@@ -92,7 +92,7 @@ impl<'a> Tally<'a> {
             self.shapes.clear();
             self.small_shapes.clear();
         }
-        let groups = groups_of(tile, &self.bitmaps, watch)?;
+        let groups = groups_of(tile, &self.census_rule, watch)?;
         for group in groups.iter().filter(|group| tile.owns(group.leaders[0])) {
             let first = group.cells[0];
             let parts = self.parts_of(&group.cells.shifted([-first.x, -first.y]), group.period);
@@ -138,8 +138,8 @@ impl<'a> Tally<'a> {
             return parts.clone();
         }
         // Whatever does not come back after all is left as unsettled.
-        let cycle = Cycle::of(&self.lists, cells, 0, longest).filter(|_| !cells.is_empty());
-        let objects = cycle.as_ref().map(|cycle| split(&self.lists, cycle)).unwrap_or_default();
+        let cycle = Cycle::of(self.rule, cells, 0, longest).filter(|_| !cells.is_empty());
+        let objects = cycle.as_ref().map(|cycle| split(self.rule, cycle)).unwrap_or_default();
         let parts: Arc<[Part]> = match (cycle, cells.bounds()) {
             (Some(cycle), Some(bounds)) if objects.len() == 1 => {
                 let envelope = cycle.envelope();

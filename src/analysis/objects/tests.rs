@@ -8,13 +8,13 @@ use super::names::catalogue;
 use super::pointing::identify_at;
 use super::split::split;
 use super::*;
-use crate::engine::testing::{test_engine, tuned_engine};
-use crate::engine::{Edit, Engine, Tuning};
+use crate::engine::testing::{cpu_engine, test_engine, tuned_engine};
+use crate::engine::{Edit, Engine, SmallWorld, Tuning, WorldInfo};
 use crate::formats::library;
 use crate::gpu::testing::gpu;
 use crate::life::reference::Board;
-use crate::life::testing::{random_board, random_rule};
-use crate::life::{Cell, CellList, Density, Edges, Grid, ListStepper, Orientation, Pattern, Point, Rect, Rule, Soup};
+use crate::life::testing::random_board;
+use crate::life::{Cell, CellList, Density, Edges, Grid, Orientation, Pattern, Point, Rect, Rule, Soup};
 use crate::support::{Cancelled, UNWATCHED};
 
 /// The space rake, which moves at c/2 and fires a glider every 20 generations.
@@ -29,8 +29,7 @@ fn named(name: &str) -> CellList {
 }
 
 fn stepped(cells: &CellList, steps: u64) -> CellList {
-    let stepper = ListStepper::new(Rule::life());
-    (0..steps).fold(cells.clone(), |cells, _| stepper.step(&cells, 0))
+    SmallWorld::alone(cells, Rule::life(), 0).advance(steps).cells()
 }
 
 fn in_life(cells: &CellList) -> Identity {
@@ -44,6 +43,16 @@ fn counts(census: &Census) -> BTreeMap<String, u64> {
 /// Its census has tiles of 100 by 100 cells.
 fn engine_with_small_tiles() -> Box<dyn Engine> {
     tuned_engine(gpu(), Tuning { band_cells: Some(10_000), ..Tuning::default() })
+}
+
+/// Of a whole bounded grid, which must be the same on the CPU engine.
+fn census_on_both_engines(engine: &mut Box<dyn Engine>) -> Census {
+    let (WorldInfo { grid, rule, generation }, mut cpu) = (engine.info(), cpu_engine());
+    cpu.set_board(&engine.board(), rule, grid.edges, generation);
+    let [on_gpu, on_cpu] = [engine, &mut cpu].map(|engine| take_census(&mut **engine, None, UNWATCHED).unwrap());
+    assert_eq!((counts(&on_cpu), on_cpu.unsettled_cells), (counts(&on_gpu), on_gpu.unsettled_cells), "{grid:?}");
+    assert!(on_cpu.kinds == on_gpu.kinds, "the places differ on {grid:?}");
+    on_gpu
 }
 
 fn world_of(mut engine: Box<dyn Engine>, size: &str, edges: Edges, things: &[(CellList, i64, i64)]) -> Box<dyn Engine> {
@@ -61,8 +70,7 @@ fn catagolues_commonest_objects_decode_identify_and_encode_again() {
         let cells = stepped(&cells_of(code).oriented(Orientation::numbered(turn % 8)), (turn % 5).into());
         let identity = in_life(&cells);
         assert_eq!((identity.apgcode.as_deref(), identity.name), (Some(code), Some(known.name)));
-        let stepper = ListStepper::new(Rule::life());
-        assert_eq!(split(&stepper, &Cycle::of(&stepper, &cells, 0, 15).unwrap()).len(), 1, "{code}");
+        assert_eq!(split(Rule::life(), &Cycle::of(Rule::life(), &cells, 0, 15).unwrap()).len(), 1, "{code}");
     }
 }
 
@@ -136,7 +144,7 @@ fn a_field_of_known_objects_is_counted_exactly_across_seams_and_tiles() {
             parts.iter().for_each(|part| *expected.entry(part.to_string()).or_default() += 1);
         }
         let engine = if seed == 1 { test_engine() } else { engine_with_small_tiles() };
-        let census = take_census(&mut *world_of(engine, size, edges, &things), None, UNWATCHED).unwrap();
+        let census = census_on_both_engines(&mut world_of(engine, size, edges, &things));
         assert_eq!((counts(&census), census.unsettled_cells), (expected, 0), "seed {seed}");
     }
 }
@@ -149,7 +157,7 @@ fn plain_census(board: &Board, rule: Rule) -> BTreeMap<String, u64> {
         envelope.iter_mut().zip(&phase.cells).for_each(|(ever, now)| *ever |= now);
     }
     assert!(phase == *board, "{rule} has not settled");
-    let (width, height, stepper) = (board.width as i32, board.height as i32, ListStepper::new(rule));
+    let (width, height) = (board.width as i32, board.height as i32);
     let index = |cell: Cell| (cell.y.rem_euclid(height) * width + cell.x.rem_euclid(width)) as usize;
     let mut counts = BTreeMap::new();
     for first in (0..width * height).map(|at| Cell::live(at % width, at / width)) {
@@ -161,8 +169,8 @@ fn plain_census(board: &Board, rule: Rule) -> BTreeMap<String, u64> {
             }
         }
         let cells: CellList = cluster.into_iter().filter(|&cell| board.cells[index(cell)] == 1).collect();
-        for object in split(&stepper, &Cycle::of(&stepper, &cells, 0, 60).unwrap()) {
-            *counts.entry(Cycle::of(&stepper, &object, 0, 60).unwrap().apgcode(&rule.orientations())).or_default() += 1;
+        for object in split(rule, &Cycle::of(rule, &cells, 0, 60).unwrap()) {
+            *counts.entry(Cycle::of(rule, &object, 0, 60).unwrap().apgcode(&rule.orientations())).or_default() += 1;
         }
     }
     counts
@@ -174,8 +182,8 @@ fn ash_has_the_objects_that_a_plain_census_finds() {
         [("B3/S23", "250x203"), ("B36/S23", "131x140"), ("B2n3-jr/S23", "128x150"), ("B2n3-a/S23", "60x190")]
     {
         let (rule, grid) = (rule.parse().unwrap(), Grid::torus(size.parse().unwrap()));
-        let (stepper, rect) = (ListStepper::new(rule), grid.rect());
-        let run = |cells: CellList, steps| (0..steps).fold(cells, |cells, _| stepper.step_on(grid, &cells, 0));
+        let (info, rect) = (WorldInfo { grid, rule, generation: 0 }, grid.rect());
+        let run = |cells: CellList, steps| SmallWorld::new(info, &cells).advance(steps).cells();
         let soup = |seed| {
             CellList::of(&random_board(grid.size.width(), grid.size.height(), 2, seed).pattern())
                 .shifted([rect.x as i32, rect.y as i32])
@@ -190,28 +198,9 @@ fn ash_has_the_objects_that_a_plain_census_finds() {
         }
         let mut engine = engine_with_small_tiles();
         engine.set_board(&board, rule, Edges::Wrap, 0);
-        let census = take_census(&mut *engine, None, UNWATCHED).unwrap();
+        let census = census_on_both_engines(&mut engine);
         assert!(census.objects > 10, "{rule}");
         assert_eq!((counts(&census), census.unsettled_cells), (plain_census(&board, rule), 0), "{rule}");
-    }
-}
-
-#[test]
-fn bitmaps_step_as_the_reference_does() {
-    for (family, seed) in ["totalistic", "Hensel", "MAP", "hexagonal"]
-        .into_iter()
-        .flat_map(|family| (0..8).map(move |seed| (family, seed)))
-    {
-        let (rule, board) = (random_rule(family, seed), random_board(127, 128, 2, seed));
-        if !rule.has_b0() {
-            let next = bitmap::BitmapStepper::new(rule)
-                .step(&bitmap::Bitmap::of(CellList::of(&board.pattern()).iter().copied()));
-            assert_eq!(
-                next.cells().filtered(|cell| cell.x < 127),
-                CellList::of(&board.step(rule, Edges::Dead, 0).pattern()),
-                "{rule}"
-            );
-        }
     }
 }
 
@@ -225,7 +214,7 @@ fn settled_ash_has_the_known_frequencies_and_a_young_soup_is_counted_alike_in_an
     engine.advance(600);
     let mut tiled = tuned_engine(gpu(), Tuning { band_cells: Some(450 * 450), ..Tuning::default() });
     tiled.set_board(&engine.board(), Rule::life(), Edges::Wrap, 600);
-    let young = take_census(&mut *engine, None, UNWATCHED).unwrap();
+    let young = census_on_both_engines(&mut engine);
     assert!(young.unsettled_cells > 1000 && young == take_census(&mut *tiled, None, UNWATCHED).unwrap());
 
     engine.advance(18_000);
@@ -320,7 +309,7 @@ fn on_a_tiny_torus_no_cell_is_counted_twice() {
     for seed in 0..60 {
         engine.set_board(&random_board(random.u32(1..48), random.u32(1..48), 2, seed), Rule::life(), Edges::Wrap, 0);
         engine.advance(8 * random.u64(..40));
-        let census = take_census(&mut *engine, None, UNWATCHED).unwrap();
+        let census = census_on_both_engines(&mut engine);
         let still =
             census.kinds.iter().filter(|kind| kind.period == 1).map(|kind| kind.count * kind.pattern.population());
         assert!(still.sum::<u64>() + census.unsettled_cells <= census.population, "seed {seed}");

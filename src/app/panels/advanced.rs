@@ -11,7 +11,12 @@ use crate::support::{byte_size, counted, printable};
 pub(super) fn advanced(ui: &mut Ui, tab: &WorldTab, keyframe_mib: &mut u32, actions: &mut Actions) {
     let (status, mut engine) = (&tab.status, tab.engine);
     if status.grid.is_open() {
-        let all = [(EngineChoice::Auto, "Auto"), (EngineChoice::Gpu, "GPU"), (EngineChoice::HashLife, "HashLife")];
+        let all = [
+            (EngineChoice::Auto, "Auto"),
+            (EngineChoice::Gpu, "GPU"),
+            (EngineChoice::Cpu, "CPU"),
+            (EngineChoice::HashLife, "HashLife"),
+        ];
         choices(ui, "Engine", &mut engine, &all);
     }
     if engine != tab.engine {
@@ -21,9 +26,10 @@ pub(super) fn advanced(ui: &mut Ui, tab: &WorldTab, keyframe_mib: &mut u32, acti
         ui,
         match status.storage.engine {
             EngineKind::Gpu => "It runs on the GPU, which is best for chaos.".to_owned(),
+            EngineKind::Cpu => "It runs on the CPU, which is best for small worlds.".to_owned(),
             EngineKind::HashLife => format!(
                 "It runs on HashLife, which is best for order, and uses {}.",
-                byte_size(status.storage.memo_bytes)
+                byte_size(status.storage.host_bytes)
             ),
         },
     );

@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result, ensure};
 
+use crate::analysis::previous_phase;
 use crate::app::commands::Stencil;
-use crate::life::{CellList, Cells, MAX_SIDE, Point, Rect, Rule, Transform, previous_phase};
+use crate::life::{CellList, Cells, MAX_SIDE, Point, Rect, Rule, Transform};
 use crate::runner::{EditRequest, PasteMode, Placing, Request, advanced, turned_as_hexagons};
 use crate::world::Change;
 

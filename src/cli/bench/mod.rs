@@ -1,9 +1,11 @@
 //! `bench`: measures stepping and whole frames, and reports only once the cells have been checked.
 
 mod compare;
+mod cpu;
 mod ratios;
 mod report;
 mod rewind;
+mod stepping;
 mod suite;
 mod tutorial;
 
@@ -16,21 +18,22 @@ use anyhow::{Context, Result};
 use self::compare::Figures;
 use self::ratios::Ratios;
 use self::report::{Report, table, trial_table, warnings};
+use self::stepping::Stepping;
 use super::args::{GpuArgs, csv_output};
 use super::console::{check_paths, note, print, print_beside, usage};
 use super::progress::{saving, with_progress};
 use super::world_source::WorldSource;
 use crate::analysis::{Recording, Summary, verify};
-use crate::app::{
-    FrameGoal, STANDARD_SEED, measure_frames, median_and_spread, repeated_stepping, shape_records, stepping,
+use crate::app::{FrameGoal, STANDARD_SEED, measure_frames, shape_records};
+use crate::engine::{
+    EngineChoice, EngineSettings, GateForm, ShapeTiming, TextureEngine, Tuning, Workload, dense_shader_text,
 };
-use crate::engine::{GateForm, ShapeTiming, Skipping, TextureEngine, Tuning, Workload, dense_shader_text};
 use crate::export::save_csv;
 use crate::formats::Start;
 use crate::gpu::{Gpu, Hardware, Machine, Make};
 use crate::journal::{Opening, Session};
 use crate::support::{FileFormat, Input, Watch, quoted};
-use crate::world::{Change, Command, World};
+use crate::world::{Change, Command};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -119,6 +122,9 @@ pub(super) fn bench(mut args: Args, gpu_args: &GpuArgs) -> Result<()> {
         workgroup: args.workgroup,
         ..gpu_args.tuning()
     };
+    if gpu_args.settings().choice == EngineChoice::Cpu {
+        return cpu::run(&args, EngineSettings { tuning, ..gpu_args.settings() }, first);
+    }
     if args.print_shader {
         let hardware = args.make.map_or_else(
             || Gpu::headless(&gpu_args.choice()).map(|gpu| gpu.hardware),
@@ -182,7 +188,6 @@ fn measure(
     watch: Watch,
 ) -> Result<(Report, Recording)> {
     let engine = TextureEngine::new(gpu.clone(), tuning)?.with_tuner(shape_records());
-    let set_skipping = |world: &mut World, skips: bool| world.prefer(|preferences| preferences.never_skips = !skips);
     let part = |number: f64| move |fraction: f64| watch((number + fraction) / 4.0);
     let mut session = Session::new(Box::new(engine));
     session.world.set_keyframe_budget(0);
@@ -191,23 +196,13 @@ fn measure(
     let world = &mut session.world;
     world.apply(Command::Advance(args.generations), &part(0.0))?;
 
-    set_skipping(world, false);
-    let mut cells_verified = verify(world, &|_| watch(0.25))?;
+    world.prefer(|preferences| preferences.never_skips = true);
     if args.tune {
+        verify(world, &|_| watch(0.0))?;
         world.cells().gpu().context("only the GPU has kernels")?.tune(&part(0.0), &mut |trial| trials.push(trial))?;
     }
-    let repeats = repeated_stepping(world, args.seconds, &part(1.0))?;
-    let (generations_per_second, spread) = median_and_spread(&repeats);
-    let (size, gpu_memory_bytes) = (world.details().extent.size, gpu.allocated_bytes());
-    cells_verified += verify(world, &|_| watch(0.5))?;
-
-    let mut skipped = (None, None);
-    if tuning.skipping != Skipping::Never {
-        set_skipping(world, true);
-        skipped = (Some(stepping(world, args.seconds / 2, &part(2.0))?), world.details().awake_share);
-        cells_verified += verify(world, &|_| watch(0.75))?;
-        set_skipping(world, false);
-    }
+    let mut stepping = Stepping::measure(world, args.seconds, tuning.skipping, &|done| watch(0.25 + done / 2.0))?;
+    let gpu_memory_bytes = gpu.allocated_bytes();
     let rewind =
         args.rewind.then(|| rewind::rewind(&mut session, first.clone(), args.seconds, &|_| watch(0.75))).transpose()?;
 
@@ -217,22 +212,12 @@ fn measure(
     let goal = FrameGoal { duration: args.seconds, fewest: 1, onlooker: &|_| () };
     let (mut session, recording) = measure_frames(gpu, session, goal, &part(3.0))?;
     let world = &mut session.world;
-    cells_verified += verify(world, &|_| watch(1.0))?;
+    stepping.cells_verified += verify(world, &|_| watch(1.0))?;
     let Summary { frames, fps, fps_1_percent_low, frame_ms_p50, frame_ms_p99, generations_per_second: while_drawing } =
         recording.summary().expect("at least one frame is drawn");
     let report = Report {
         machine: Machine::of(&gpu.info),
-        width: size.width(),
-        height: size.height(),
-        rule: world.info().rule.to_string(),
-        seed: world.history().soup().map(|soup| soup.seed),
         shape: world.details().shape.expect("it is on the GPU"),
-        verified: cells_verified > 0,
-        cells_verified,
-        cell_updates_per_second: generations_per_second * size.cells() as f64,
-        generations_per_second,
-        repeats,
-        spread,
         gpu_memory_bytes,
         frames,
         fps,
@@ -240,11 +225,10 @@ fn measure(
         frame_ms_p50,
         frame_ms_p99,
         generations_per_second_while_drawing: while_drawing,
-        skipping_generations_per_second: skipped.0,
-        skipping_awake_share: skipped.1,
         rewind,
         trials: std::mem::take(trials),
-        warnings: warnings(spread, frames),
+        warnings: warnings(stepping.spread, frames),
+        stepping,
     };
     Ok((report, recording))
 }

@@ -3,10 +3,11 @@
 use serde::Serialize;
 
 use super::rewind::Rewind;
+use super::stepping::{Row, Stepping};
 use crate::analysis::FEWEST_FRAMES;
 use crate::engine::{Shape, ShapeTiming};
 use crate::gpu::Machine;
-use crate::support::{byte_size, figure, grouped};
+use crate::support::{byte_size, figure};
 
 /// Repeats that differ by more than this share of their median disagree.
 const WIDEST_SPREAD: f64 = 0.1;
@@ -15,20 +16,10 @@ const WIDEST_SPREAD: f64 = 0.1;
 pub(super) struct Report {
     #[serde(flatten)]
     pub machine: Machine,
-    pub width: u32,
-    pub height: u32,
-    pub rule: String,
-    pub seed: Option<u64>,
+    #[serde(flatten)]
+    pub stepping: Stepping,
     #[serde(flatten)]
     pub shape: Shape,
-    /// A mismatch is an error, so a report always has this.
-    pub verified: bool,
-    pub cells_verified: u64,
-    pub cell_updates_per_second: f64,
-    pub generations_per_second: f64,
-    /// The rates of which `generations_per_second` is the median.
-    pub repeats: Vec<f64>,
-    pub spread: f64,
     pub gpu_memory_bytes: Option<u64>,
     pub frames: usize,
     pub fps: f64,
@@ -36,8 +27,6 @@ pub(super) struct Report {
     pub frame_ms_p50: f64,
     pub frame_ms_p99: f64,
     pub generations_per_second_while_drawing: f64,
-    pub skipping_generations_per_second: Option<f64>,
-    pub skipping_awake_share: Option<f64>,
     #[serde(flatten)]
     pub rewind: Option<Rewind>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -54,44 +43,27 @@ pub(super) fn warnings(spread: f64, frames: usize) -> Vec<String> {
 }
 
 pub(super) fn table(report: &Report) -> String {
-    let &Report { width, height, ref rule, ref machine, generations_per_second: dense, .. } = report;
+    let (Report { machine, stepping, .. }, dense) = (report, report.stepping.generations_per_second);
     let share = |rate: f64| format!("{} ({:.0}% of dense stepping)", figure(rate), 100.0 * rate / dense);
-    let seed = report.seed.map(|seed| format!(", seed {seed}")).unwrap_or_default();
     let mut rows = vec![
         ("Version", format!("torus-life {}", machine.version)),
         ("Adapter", format!("{} ({})", machine.adapter, machine.backend)),
         ("Driver", machine.driver.clone()),
         ("CPU", machine.cpu.clone()),
-        ("World", format!("{width}x{height}, {rule}{seed}")),
+        stepping.world_row(),
         ("Kernel", report.shape.to_string()),
-        ("Verified", format!("{} cells agree with the reference stepper", grouped(report.cells_verified))),
+        stepping.verified_row(),
         ("GPU memory", report.gpu_memory_bytes.map_or("not reported by this backend".to_owned(), byte_size)),
-        ("\nDense stepping", String::new()),
-        ("  Cell updates/s", format!("{:.3e}", report.cell_updates_per_second)),
-        (
-            "  Generations/s",
-            format!(
-                "{} (the median of {}, which spread over {:.0}%)",
-                figure(dense),
-                report.repeats.len(),
-                100.0 * report.spread
-            ),
-        ),
+    ];
+    rows.extend(stepping.dense_rows());
+    rows.extend([
         ("\nFrames at 1920x1080, with the overlay and the whole grid, while stepping", String::new()),
         ("  Mean FPS", figure(report.fps)),
         ("  1% low FPS", figure(report.fps_1_percent_low)),
         ("  Frame time", format!("{:.2} ms p50, {:.2} ms p99", report.frame_ms_p50, report.frame_ms_p99)),
         ("  Generations/s", share(report.generations_per_second_while_drawing)),
-    ];
-    if let Some(rate) = report.skipping_generations_per_second {
-        let awake = report
-            .skipping_awake_share
-            .map_or("too much is awake to skip any".to_owned(), |awake| format!("{:.2}% awake", 100.0 * awake));
-        rows.extend([
-            ("\nSkipping settled tiles", String::new()),
-            ("  Generations/s", format!("{} ({:.2}x; {awake})", figure(rate), rate / dense)),
-        ]);
-    }
+    ]);
+    rows.extend(stepping.skipping_rows());
     if let Some(rewind) = &report.rewind {
         rows.extend([
             ("\nWith a journal and keyframes", String::new()),
@@ -102,10 +74,13 @@ pub(super) fn table(report: &Report) -> String {
             ),
         ]);
     }
-    let lines = rows.iter().map(|(name, value)| format!("{name:18}{value}").trim_end().to_owned());
-    let warnings = report.warnings.iter().map(|warning| format!("\n{warning}"));
     let trials = if report.trials.is_empty() { String::new() } else { trial_table(&report.trials) };
-    trials + &lines.chain(warnings).collect::<Vec<_>>().join("\n")
+    trials + &lines(&rows, &report.warnings)
+}
+
+pub(super) fn lines(rows: &[Row], warnings: &[String]) -> String {
+    let lines = rows.iter().map(|(name, value)| format!("{name:18}{value}").trim_end().to_owned());
+    lines.chain(warnings.iter().map(|warning| format!("\n{warning}"))).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn trial_table(trials: &[ShapeTiming]) -> String {

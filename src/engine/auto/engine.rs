@@ -5,6 +5,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 
 use super::list::{EngineList, Listed};
+use super::ranking::{Appearance, Ranking};
 use super::trials::EngineTrials;
 use crate::engine::contract::{Abilities, Engine, GpuWork, Inspect, Patience, Preferences};
 use crate::engine::frame::Frame;
@@ -14,44 +15,84 @@ use crate::engine::messages::{
 use crate::life::{Conversion, Point, Quadtree, Rect, Span};
 use crate::support::{Cancelled, UNWATCHED, Watch};
 
+/// Asked for so many generations at once, a small pattern goes to HashLife without waiting for a trial.
+const LONG_LEAP: u64 = 1 << 13;
+
 pub(crate) struct AutoEngine {
     list: EngineList,
     choice: EngineChoice,
+    ranking: Ranking,
     trials: EngineTrials,
+    /// Of the world as it was loaded. It is no longer small once it has been asked for a long leap.
+    appearance: Appearance,
+    /// Whether the world may be on an engine that is not allowed to have it.
+    is_misplaced: bool,
 }
 
 impl AutoEngine {
     /// The first engine is the one whose limits are the widest.
-    pub(super) fn new(choice: EngineChoice, first: (Abilities, Box<dyn Engine>), others: Vec<Listed>) -> Self {
-        Self { list: EngineList::new(first, others), choice, trials: EngineTrials::new(false) }
+    pub(super) fn new(
+        choice: EngineChoice,
+        ranking: Ranking,
+        first: (Abilities, Box<dyn Engine>),
+        others: Vec<Listed>,
+    ) -> Self {
+        let list = EngineList::new(first, others);
+        let trials = EngineTrials::new(list.listed.len(), false);
+        Self { list, choice, ranking, trials, appearance: Appearance::Small, is_misplaced: true }
     }
 
-    /// Does not wait until the GPU is needed.
+    /// Does not wait until the GPU is needed. Unless it is the chosen engine, it is left shut if it is no real one.
     pub fn open_gpu(&mut self) -> Result<()> {
-        self.list.place_of(EngineKind::Gpu).map_or(Ok(()), |place| self.list.get(place).map(drop))
+        let is_wanted = self.choice.kind().map_or_else(|| self.ranking.has_hardware(), |kind| kind == EngineKind::Gpu);
+        self.list.place_of(EngineKind::Gpu).filter(|_| is_wanted).map_or(Ok(()), |place| self.list.get(place).map(drop))
     }
 
-    /// The engines that may have a world: the chosen one if it can run that, and otherwise all that can.
-    fn allowed(&self, WorldInfo { grid, rule, .. }: WorldInfo) -> Vec<usize> {
-        let can_run = |&place: &usize| (self.list.listed[place].abilities.check)(grid, rule).is_ok();
-        match self.choice.kind().and_then(|kind| self.list.place_of(kind)).filter(can_run) {
+    /// The engines that may have a world, the likeliest first. If the chosen one can run it, that is the only one.
+    fn allowed(&self, info: WorldInfo, appearance: Appearance) -> Vec<usize> {
+        let if_able = |kind: EngineKind| {
+            self.list
+                .place_of(kind)
+                .filter(|&place| (self.list.listed[place].abilities.check)(info.grid, info.rule).is_ok())
+        };
+        match self.choice.kind().and_then(if_able) {
             Some(chosen) => vec![chosen],
-            None => (0..self.list.listed.len()).filter(can_run).collect(),
+            None => self.ranking.engines(info, appearance).iter().copied().filter_map(if_able).collect(),
         }
     }
 
     /// The engine that a world must go to, unless the active one may have it.
     fn required_for(&self, info: WorldInfo) -> Option<usize> {
-        let allowed = self.allowed(info);
+        let allowed = self.allowed(info, self.appearance);
         allowed.first().copied().filter(|_| !allowed.contains(&self.list.active()))
     }
 
     fn rivals(&self) -> Vec<usize> {
-        self.allowed(self.info()).into_iter().filter(|&place| place != self.list.active()).collect()
+        self.allowed(self.info(), self.appearance).into_iter().filter(|&place| place != self.list.active()).collect()
     }
 
     fn move_to_required(&mut self, watch: Watch) -> Result<()> {
-        self.required_for(self.info()).map_or(Ok(()), |place| self.list.move_to(place, watch))
+        self.is_misplaced = true;
+        self.required_for(self.info()).map_or(Ok(()), |place| self.list.move_to(place, watch))?;
+        self.is_misplaced = false;
+        Ok(())
+    }
+
+    /// Moves an open plane to the engine that is the fastest at steps of this length, as far as that is known.
+    fn seek_a_faster_engine(&mut self, limit: u64, watch: Watch) -> Result<()> {
+        if limit >= LONG_LEAP && self.appearance == Appearance::Small {
+            if let Some(hashlife) =
+                self.list.place_of(EngineKind::HashLife).filter(|place| self.rivals().contains(place))
+            {
+                self.list.move_to(hashlife, watch)?;
+            }
+            self.appearance = Appearance::Ordered;
+        }
+        if self.trials.is_any_due(self.list.active()) {
+            let rivals = self.rivals();
+            self.trials.hold(&mut self.list, &rivals, &self.ranking, limit, watch)?;
+        }
+        Ok(())
     }
 
     /// What one engine cannot do, another may, as when a plane outgrows the GPU. If all fail, the error is that of the
@@ -115,18 +156,21 @@ impl Inspect for AutoEngine {
 impl Engine for AutoEngine {
     fn reset(&mut self, info: WorldInfo, mut contents: Contents, watch: Watch) -> Result<()> {
         info.grid.check_rule(info.rule)?;
-        let mut allowed = self.allowed(info);
-        allowed.sort_by_key(|&place| !(self.list.listed[place].abilities.is_likely_fastest)(&contents));
-        let mut first_error = None;
-        for place in allowed {
+        let (appearance, mut first_error) = (Appearance::of(info, &contents), None);
+        for place in self.allowed(info, appearance) {
             match self.list.enter(place, |engine| engine.reset(info, contents.again(), watch)) {
                 Ok(()) => {
-                    self.trials = EngineTrials::new(self.trials.is_in_view);
+                    self.trials = EngineTrials::new(self.list.listed.len(), self.trials.is_in_view);
+                    (self.appearance, self.is_misplaced) = (appearance, false);
                     return Ok(());
                 }
                 // Parts can be read only once, but an engine that is missing or too small has read none.
                 Err(error) if error.is::<TooLarge>() || !self.list.is_made(place) => {
-                    _ = first_error.get_or_insert(error)
+                    let largest_side = |error: &anyhow::Error| error.downcast_ref::<TooLarge>()?.largest_side;
+                    let offers_more = |first| largest_side(first).is_some_and(|side| Some(side) < largest_side(&error));
+                    if first_error.as_ref().is_none_or(offers_more) {
+                        first_error = Some(error);
+                    }
                 }
                 Err(error) if error.is::<Cancelled>() => return Err(error),
                 Err(error) => return Err(first_error.unwrap_or(error)),
@@ -137,8 +181,8 @@ impl Engine for AutoEngine {
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
         let after = edit.info_after(self.info());
-        let Some(place) = self.required_for(after).filter(|_| matches!(edit, Edit::SetGrid(_) | Edit::SetRule(_)))
-        else {
+        let changes_the_kind = matches!(edit, Edit::SetGrid(_) | Edit::SetRule(_));
+        let Some(place) = changes_the_kind.then(|| self.required_for(after)).flatten() else {
             return self.on_any(UNWATCHED, |engine| engine.edit(edit));
         };
         let tree = self.tree(None, UNWATCHED)?.converted(Conversion::between(self.info().rule, after.rule));
@@ -147,11 +191,13 @@ impl Engine for AutoEngine {
     }
 
     fn step(&mut self, limit: u64, watch: Watch) -> Result<Stepped> {
-        self.move_to_required(watch)?;
-        if self.trials.is_due() {
-            let rivals = self.rivals();
-            self.trials.hold(&mut self.list, &rivals, limit, watch)?;
+        if self.is_misplaced {
+            self.move_to_required(watch)?;
         }
+        if !self.info().grid.is_open() {
+            return self.on_any(watch, |engine| engine.step(limit, watch));
+        }
+        self.seek_a_faster_engine(limit, watch)?;
         let (started, compiled) = (Instant::now(), self.list.compiling());
         let stepped = self.on_any(watch, |engine| engine.step(limit, watch))?;
         self.trials.note_step(stepped.generations, started.elapsed().saturating_sub(self.list.compiling() - compiled));

@@ -66,10 +66,15 @@ impl EngineList {
         Ok(&mut **engine)
     }
 
-    /// The time that all of them have stood still for kernels.
+    /// The time that the texture engine has stood still for kernels.
     pub fn compiling(&self) -> Duration {
-        let idle = self.listed.iter().filter_map(|listed| listed.engine.as_ref());
-        idle.chain([&self.engine]).map(|engine| engine.details().compiling).sum()
+        let on_the_gpu =
+            |place: usize| if place == self.active { Some(&self.engine) } else { self.listed[place].engine.as_ref() };
+        self.place_of(EngineKind::Gpu).and_then(on_the_gpu).map_or(Duration::ZERO, |engine| engine.details().compiling)
+    }
+
+    pub fn active_kind(&self) -> EngineKind {
+        self.listed[self.active].abilities.kind
     }
 
     /// Has `fill` put a world into one of them, which then takes over.

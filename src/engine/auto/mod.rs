@@ -2,6 +2,7 @@
 
 mod engine;
 mod list;
+mod ranking;
 mod settings;
 mod trials;
 

@@ -6,10 +6,12 @@ use anyhow::Result;
 
 use super::engine::AutoEngine;
 use super::list::Listed;
+use super::ranking::{Graphics, Ranking};
+use crate::engine::cpu::CpuEngine;
 use crate::engine::hashlife::HashLife;
 use crate::engine::messages::EngineChoice;
 use crate::engine::texture::{ShapeRecords, TextureEngine, Tuning};
-use crate::gpu::{Gpu, GpuChoice};
+use crate::gpu::{Gpu, GpuChoice, adapters};
 use crate::life::{Grid, Rule};
 use crate::support::host_memory;
 
@@ -20,7 +22,7 @@ const MOST_BY_DEFAULT: u64 = 128 << 30;
 pub(crate) struct EngineSettings {
     pub choice: EngineChoice,
     pub tuning: Tuning,
-    /// The most bytes that HashLife uses; by default, a quarter of the machine's.
+    /// The most bytes that HashLife or the CPU engine uses; by default, a quarter or half of the machine's.
     pub memory: Option<u64>,
     /// What the tuner starts from. With none, no other shapes are tried.
     pub shape_records: Option<fn() -> ShapeRecords>,
@@ -29,18 +31,26 @@ pub(crate) struct EngineSettings {
 impl EngineSettings {
     /// Refuses a world that the chosen engine cannot run.
     pub fn check(self, grid: Grid, rule: Rule) -> Result<()> {
-        let all = [HashLife::ABILITIES, TextureEngine::ABILITIES];
+        let all = [HashLife::ABILITIES, CpuEngine::ABILITIES, TextureEngine::ABILITIES];
         let chosen = all.into_iter().find(|engine| Some(engine.kind) == self.choice.kind());
         chosen.map_or_else(|| grid.check_rule(rule), |engine| (engine.check)(grid, rule))
     }
 
     /// The best adapter that works is opened when it is first needed, if it ever is.
     pub fn engine(self, choice: GpuChoice) -> AutoEngine {
-        self.listing(move || choice.surviving_faults(|| self.texture_engine(Gpu::headless(&choice)?)))
+        let asked = choice.clone();
+        let ranking = Ranking::unseen(move || match adapters(&asked) {
+            _ if asked.adapter.is_some() => Graphics::Hardware,
+            Ok(found) if found[0].get_info().device_type == wgpu::DeviceType::Cpu => Graphics::Software,
+            Ok(_) => Graphics::Hardware,
+            Err(_) => Graphics::Absent,
+        });
+        self.listing(ranking, move || choice.surviving_faults(|| self.texture_engine(Gpu::headless(&choice)?)))
     }
 
+    /// For a world that is drawn with that device.
     pub fn engine_on(self, gpu: Arc<Gpu>) -> AutoEngine {
-        self.listing(move || self.texture_engine(gpu.clone()))
+        self.listing(Ranking::drawn(), move || self.texture_engine(gpu.clone()))
     }
 
     pub fn texture_engine(self, gpu: Arc<Gpu>) -> Result<TextureEngine> {
@@ -48,10 +58,22 @@ impl EngineSettings {
         Ok(if let Some(records) = self.shape_records { engine.with_tuner(records()) } else { engine })
     }
 
-    fn listing(self, texture_engine: impl FnMut() -> Result<TextureEngine> + Send + 'static) -> AutoEngine {
+    pub fn cpu_engine(self) -> CpuEngine {
+        // The other half is for keyframes, for growing, and for all else.
+        CpuEngine::new(self.memory.unwrap_or_else(|| host_memory() / 2), self.tuning.skipping)
+    }
+
+    fn listing(
+        self,
+        ranking: Ranking,
+        texture_engine: impl FnMut() -> Result<TextureEngine> + Send + 'static,
+    ) -> AutoEngine {
         let bytes = self.memory.unwrap_or_else(|| (host_memory() / 4).min(MOST_BY_DEFAULT));
         let hashlife = HashLife::new(bytes.try_into().unwrap_or(usize::MAX));
-        let others = vec![Listed::on_demand(TextureEngine::ABILITIES, texture_engine)];
-        AutoEngine::new(self.choice, (HashLife::ABILITIES, Box::new(hashlife)), others)
+        let others = vec![
+            Listed::on_demand(TextureEngine::ABILITIES, texture_engine),
+            Listed::on_demand(CpuEngine::ABILITIES, move || Ok(self.cpu_engine())),
+        ];
+        AutoEngine::new(self.choice, ranking, (HashLife::ABILITIES, Box::new(hashlife)), others)
     }
 }

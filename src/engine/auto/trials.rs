@@ -5,17 +5,23 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::list::EngineList;
+use super::ranking::Ranking;
 use crate::engine::contract::{Engine, Inspect};
-use crate::engine::messages::Contents;
+use crate::engine::messages::{Contents, EngineKind};
 use crate::life::Point;
 use crate::support::{Cancelled, TimeAllowance, Watch, within};
 
-/// The share of the stepping that is earned for trials.
+/// The share of the stepping that is earned for the trials of each rival.
 const SHARE: f64 = 1.0 / 14.0;
-const SHORTEST_TRIAL: Duration = Duration::from_millis(30);
+const SHORTEST_TRIAL: Duration = Duration::from_millis(4);
+/// HashLife starts slowly on a pattern whose order it has yet to find. While it is asked for steps of at least this
+/// length, a rival must save up so much longer.
+const SHORTEST_LEAP: u64 = 64;
+const HEAD_START: Duration = Duration::from_millis(400);
 /// Beside a window the world stands still during a trial, so one steps for no longer than this.
 const LONGEST_TRIAL_IN_VIEW: Duration = Duration::from_millis(250);
 const MOST_SAVED_IN_VIEW: Duration = Duration::from_secs(2);
+const LONGEST_TRIAL: Duration = Duration::from_secs(1 << 20);
 /// How much faster the other engine must be.
 const MARGIN: f64 = 1.5;
 /// The active engine's rate is taken over at least this long.
@@ -40,76 +46,117 @@ enum Outcome {
     PutOff,
 }
 
-pub(super) struct EngineTrials {
+/// The time that one engine has for its trials.
+#[derive(Clone, Copy)]
+struct Account {
     allowance: TimeAllowance,
     /// What the next trial may spend on stepping. HashLife needs time to find a pattern's order, so each
     /// gets twice as much as the last.
     length: Duration,
     /// What the next trial is thought to cost besides.
     overhead: Duration,
+}
+
+impl Account {
+    fn new() -> Self {
+        Self { allowance: TimeAllowance::new(SHARE), length: SHORTEST_TRIAL, overhead: Duration::ZERO }
+    }
+
+    /// Whether the next trial has been paid for.
+    fn is_due(&self) -> bool {
+        self.allowance.covers(self.overhead + self.length)
+    }
+}
+
+pub(super) struct EngineTrials {
+    /// For each engine of the list.
+    accounts: Vec<Account>,
     latest: Timing,
-    /// How many there have been. The rivals take turns.
-    held: usize,
     pub is_in_view: bool,
 }
 
 impl EngineTrials {
-    pub fn new(is_in_view: bool) -> Self {
-        let (allowance, latest) = (TimeAllowance::new(SHARE), Timing::default());
-        Self { allowance, length: SHORTEST_TRIAL, overhead: Duration::ZERO, latest, held: 0, is_in_view }
+    pub fn new(engines: usize, is_in_view: bool) -> Self {
+        Self { accounts: vec![Account::new(); engines], latest: Timing::default(), is_in_view }
     }
 
     pub fn note_step(&mut self, generations: u64, time: Duration) {
-        self.allowance.earn(time);
+        self.accounts.iter_mut().for_each(|account| account.allowance.earn(time));
         let kept = (MEASURED_TIME.saturating_sub(time).div_duration_f64(self.latest.time.max(Duration::from_nanos(1))))
             .min(1.0);
         let Timing { generations: earlier, time: before } = self.latest;
         self.latest = Timing { generations: earlier * kept + generations as f64, time: before.mul_f64(kept) + time };
     }
 
-    /// Whether the next trial has been paid for.
-    pub fn is_due(&self) -> bool {
-        self.allowance.covers(self.overhead + self.length)
+    pub fn is_any_due(&self, active: usize) -> bool {
+        self.accounts.iter().enumerate().any(|(place, account)| place != active && account.is_due())
     }
 
-    /// Moves the world if a rival wins. Steps are at most `limit` long. Only a cancellation is an error: an engine that
-    /// cannot take the world has lost.
-    pub fn hold(&mut self, list: &mut EngineList, rivals: &[usize], limit: u64, watch: Watch) -> Result<(), Cancelled> {
-        let Some(&rival) = rivals.get(self.held % rivals.len().max(1)) else { return Ok(()) };
+    /// Holds one of the trials that are due, and moves the world if the rival wins. Steps are at most `limit` long. Only
+    /// a cancellation is an error: an engine that cannot take the world has lost.
+    pub fn hold(
+        &mut self,
+        list: &mut EngineList,
+        rivals: &[usize],
+        ranking: &Ranking,
+        limit: u64,
+        watch: Watch,
+    ) -> Result<(), Cancelled> {
+        for (_, account) in self.accounts.iter_mut().enumerate().filter(|(place, _)| !rivals.contains(place)) {
+            *account = Account::new();
+        }
+        let Some(&rival) = rivals.iter().find(|&&rival| self.accounts[rival].is_due()) else { return Ok(()) };
         let started = Instant::now();
-        let outcome = self.try_rival(list, rival, limit, &|_| watch(0.0));
-        self.allowance.spend(started.elapsed());
+        let outcome = self.try_rival(list, rival, ranking, limit, &|_| watch(0.0));
+        let account = &mut self.accounts[rival];
+        account.allowance.spend(started.elapsed());
         match outcome {
-            Ok(Outcome::PutOff) => return Ok(()),
-            Ok(Outcome::Won) => (self.length, self.latest) = (SHORTEST_TRIAL, Timing::default()),
+            Ok(Outcome::PutOff) => {}
+            Ok(Outcome::Won) => *self = Self::new(self.accounts.len(), self.is_in_view),
             Ok(Outcome::Lost) | Err(_) => {
                 list.empty(rival);
-                self.length = (2 * self.length).min(if self.is_in_view { MOST_SAVED_IN_VIEW } else { Duration::MAX });
+                // A trial that is lost at once is paid for all the same, or the next would follow at once.
+                account.allowance.spend(account.length.saturating_sub(started.elapsed()));
+                account.length = account.length.saturating_mul(2).min(if self.is_in_view {
+                    MOST_SAVED_IN_VIEW
+                } else {
+                    LONGEST_TRIAL
+                });
+                account.overhead = Duration::ZERO;
             }
         }
-        self.held += 1;
-        self.overhead = Duration::ZERO;
         if outcome.is_err_and(|error| error.is::<Cancelled>()) { Err(Cancelled) } else { Ok(()) }
     }
 
-    fn try_rival(&mut self, list: &mut EngineList, rival: usize, limit: u64, watch: Watch) -> Result<Outcome> {
+    fn try_rival(
+        &mut self,
+        list: &mut EngineList,
+        rival: usize,
+        ranking: &Ranking,
+        limit: u64,
+        watch: Watch,
+    ) -> Result<Outcome> {
         let (info, count) = (list.engine.info(), list.engine.count(None, watch)?);
-        let abilities = list.listed[rival].abilities;
+        let (abilities, account) = (list.listed[rival].abilities, &mut self.accounts[rival]);
         let Some(loading) = count.bounds.and_then(|bounds| (abilities.loading_time)(count.population, bounds)) else {
             return Ok(Outcome::Lost);
         };
+        let start_up = if list.is_made(rival) { Duration::ZERO } else { abilities.start_up };
+        let is_leaping = list.active_kind() == EngineKind::HashLife && limit >= SHORTEST_LEAP;
         // The cells are loaded twice if the trial is won.
-        self.overhead = 2 * loading + if list.is_made(rival) { Duration::ZERO } else { abilities.start_up };
-        if !self.is_due() {
+        account.overhead = 2 * loading + start_up.max(if is_leaping { HEAD_START } else { Duration::ZERO });
+        if !account.is_due() {
             return Ok(Outcome::PutOff);
+        } else if !ranking.is_worth_a_trial(abilities.kind, info, count.population) {
+            return Ok(Outcome::Lost);
         }
 
+        let time = if self.is_in_view { account.length.min(LONGEST_TRIAL_IN_VIEW) } else { account.length };
         let cells = list.engine.tree(None, watch)?.into();
         let load = |engine: &mut dyn Engine| engine.reset(info, Contents::Cells(&cells, Point::default()), watch);
         let challenger = list.get(rival)?;
         load(challenger)?;
         challenger.gpu().map_or(Ok(()), |gpu| gpu.warm_up(limit, watch))?;
-        let time = if self.is_in_view { self.length.min(LONGEST_TRIAL_IN_VIEW) } else { self.length };
         let to_beat = MARGIN * self.latest.rate();
         match within(time, watch, |watch| outruns(challenger, to_beat, limit, watch))? {
             Some(Outcome::Won) => list.enter(rival, load).map(|()| Outcome::Won),
@@ -120,7 +167,7 @@ impl EngineTrials {
 
 /// Takes ever longer steps until one is faster than `rate`, or it is plain that none will be.
 fn outruns(engine: &mut dyn Engine, rate: f64, limit: u64, watch: Watch) -> Result<Outcome> {
-    let (longest, is_gpu) = (1 << limit.ilog2(), engine.gpu().is_some());
+    let (longest, is_hashlife) = (1 << limit.ilog2(), engine.details().engine == EngineKind::HashLife);
     let (mut length, mut rounds_at_longest) = (longest.min(16), 0);
     while rounds_at_longest < 8 {
         watch(0.0)?;
@@ -130,8 +177,8 @@ fn outruns(engine: &mut dyn Engine, rate: f64, limit: u64, watch: Watch) -> Resu
         if (Timing { generations: generations as f64, time: started.elapsed() }).rate() > rate {
             return Ok(Outcome::Won);
         }
-        // The GPU gains nothing from steps that are longer than its slice of time.
-        if length == longest || (is_gpu && generations < length) {
+        // Only HashLife gains from steps that are longer than a slice of time.
+        if length == longest || (!is_hashlife && generations < length) {
             rounds_at_longest += 1;
         } else {
             length *= 2;
@@ -144,7 +191,7 @@ fn outruns(engine: &mut dyn Engine, rate: f64, limit: u64, watch: Watch) -> Resu
 mod tests {
     use super::*;
     use crate::engine::auto::list::Listed;
-    use crate::engine::{EngineKind, HashLife, TextureEngine, Tuning, WorldInfo};
+    use crate::engine::{HashLife, TextureEngine, Tuning, WorldInfo};
     use crate::gpu::testing::gpu;
     use crate::life::{Edges, Grid, Rule};
     use crate::support::UNWATCHED;
@@ -160,15 +207,15 @@ mod tests {
         let before = list.engine.tree(None, UNWATCHED).unwrap();
 
         // The times are made up, so that the outcome does not depend on this machine.
-        let mut trials = EngineTrials::new(false);
+        let mut trials = EngineTrials::new(2, false);
         let mut after = |generations, seconds| {
             trials.note_step(generations, Duration::from_secs_f64(seconds));
             let rivals = [1 - list.active()];
-            if trials.is_due() {
-                trials.hold(&mut list, &rivals, 64, UNWATCHED).unwrap();
+            if trials.is_any_due(list.active()) {
+                trials.hold(&mut list, &rivals, &Ranking::drawn(), 64, UNWATCHED).unwrap();
             }
             assert_eq!(list.engine.tree(None, UNWATCHED).unwrap(), before);
-            (list.engine.details().engine, trials.held == 0)
+            (list.engine.details().engine, trials.accounts[1].length == SHORTEST_TRIAL)
         };
         assert_eq!(after(0, 0.4), (EngineKind::HashLife, true));
         assert_eq!(after(1 << 60, 1e4), (EngineKind::HashLife, false));

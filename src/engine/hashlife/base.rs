@@ -2,21 +2,22 @@
 
 use std::ops::Range;
 
-use super::bit_slices::{BitSlices, Scratch};
 use super::entry::{Leaf, Leaves, Quad};
+use super::leaf_stepper::middle_after;
 use super::table::{Full, Id};
+use crate::engine::cpu::{CpuKernel, Scratch};
 use crate::life::{LEAF_LEVEL, Rule};
 
 pub(super) enum Base {
     /// With two states, they are the 16 by 16 leaves of a table.
-    Bits(BitSlices),
+    Bits(CpuKernel),
     /// With more, they are 2 by 2, and the id is the four states.
     States(Rule),
 }
 
 impl Base {
     pub fn new(rule: Rule) -> Self {
-        rule.two_state_transitions().map_or(Self::States(rule), |transitions| Self::Bits(BitSlices::new(transitions)))
+        (rule.states() == 2).then(|| CpuKernel::of(rule)).flatten().map_or(Self::States(rule), Self::Bits)
     }
 
     pub fn level(&self) -> u8 {
@@ -34,7 +35,7 @@ pub(super) struct BaseStepper<'a> {
 
 impl<'a> BaseStepper<'a> {
     pub fn new(base: &'a Base, leaves: Leaves<'a>) -> Self {
-        Self { base, leaves, spare: 0..0, scratch: Scratch::new() }
+        Self { base, leaves, spare: 0..0, scratch: Scratch::default() }
     }
 
     pub fn intern(&mut self, leaf: Leaf) -> Result<Id, Full> {
@@ -51,8 +52,8 @@ impl<'a> BaseStepper<'a> {
     /// The middle of each four squares, after as many generations as their size allows, or fewer. They are taken
     /// together so that the wait for one's place in the table is spent on stepping the next.
     pub fn middles(&mut self, quads: &[Quad], generations: u32, middles: &mut [Id]) -> Result<(), Full> {
-        let slices = match self.base {
-            Base::Bits(slices) => slices,
+        let kernel = match self.base {
+            Base::Bits(kernel) => kernel,
             Base::States(rule) => {
                 for (middle, &quad) in middles.iter_mut().zip(quads) {
                     *middle = middle_states(*rule, quad, generations);
@@ -62,8 +63,12 @@ impl<'a> BaseStepper<'a> {
         };
         let mut stepped = [([0; 4], 0); 9];
         for (stepped, quad) in stepped.iter_mut().zip(quads) {
-            let leaf =
-                slices.step(&std::array::from_fn(|at| self.leaves.get(quad[at])), generations, &mut self.scratch);
+            let leaf = middle_after(
+                kernel,
+                &std::array::from_fn(|at| self.leaves.get(quad[at])),
+                generations,
+                &mut self.scratch,
+            );
             *stepped = (leaf, self.leaves.announce(leaf));
         }
         for &(_, hash) in &stepped[..quads.len()] {

@@ -42,7 +42,6 @@ impl HashLife {
     pub const ABILITIES: Abilities = Abilities {
         kind: EngineKind::HashLife,
         check: Self::check,
-        is_likely_fastest: |_| false,
         start_up: Duration::ZERO,
         loading_time: |population, _| Duration::try_from_secs_f64(population as f64 * 3e-8).ok(),
     };
@@ -121,7 +120,7 @@ impl Inspect for HashLife {
             area,
             awake_share: None,
             keyframe_bytes: self.tree_bytes,
-            memo_bytes: self.stepper.memo().map_or(0, |memo| memo.bytes() as u64),
+            host_bytes: self.stepper.memo().map_or(0, |memo| memo.bytes() as u64),
             compiling: Duration::ZERO,
             shape: None,
         }

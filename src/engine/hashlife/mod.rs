@@ -2,10 +2,10 @@
 //! one from it. `docs/hashlife.md` explains the design.
 
 mod base;
-mod bit_slices;
 mod collect;
 mod engine;
 mod entry;
+mod leaf_stepper;
 mod memo;
 mod node_map;
 mod solver;

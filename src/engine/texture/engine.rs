@@ -228,7 +228,7 @@ impl Inspect for TextureEngine {
         Details {
             engine: EngineKind::Gpu,
             area: self.cells.extent().rect(),
-            memo_bytes: 0,
+            host_bytes: 0,
             extent: self.cells.grid(),
             awake_share: self
                 .stepper

@@ -1,5 +1,7 @@
 //! Makes a tree from cells that come in any order.
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 
@@ -81,18 +83,29 @@ impl TreeBuilder {
             });
         }
         drop(self);
-        while squares.keys().flatten().any(|at| !(-1..=0).contains(at)) {
-            let mut larger: FxHashMap<[i64; 2], [Square; 4]> = FxHashMap::default();
-            for ([x, y], square) in squares {
-                larger.entry([x >> 1, y >> 1]).or_default()[(y & 1) as usize * 2 + (x & 1) as usize] = square;
-            }
-            squares = larger.into_iter().map(|(place, quarters)| (place, Node::join(quarters))).collect();
-        }
-        Node::join([[-1, -1], [0, -1], [-1, 0], [0, 0]].map(|place| squares.remove(&place).flatten()))
+        joined(squares)
     }
 }
 
+/// The root above leaves that are known by their column and row from the centre.
+fn joined(mut squares: FxHashMap<[i64; 2], Square>) -> Square {
+    while squares.keys().flatten().any(|at| !(-1..=0).contains(at)) {
+        let mut larger: FxHashMap<[i64; 2], [Square; 4]> = FxHashMap::default();
+        for ([x, y], square) in squares {
+            larger.entry([x >> 1, y >> 1]).or_default()[(y & 1) as usize * 2 + (x & 1) as usize] = square;
+        }
+        squares = larger.into_iter().map(|(place, quarters)| (place, Node::join(quarters))).collect();
+    }
+    Node::join([[-1, -1], [0, -1], [-1, 0], [0, 0]].map(|place| squares.remove(&place).flatten()))
+}
+
 impl Quadtree {
+    /// Each leaf comes with its corner, which is one that a leaf on the plane can have.
+    pub fn of_leaves(leaves: Vec<(Point, Arc<Node>)>) -> Self {
+        let placed = |(corner, leaf): (Point, _)| ([corner.x >> 4, (corner.y - Self::CENTRE.y) >> 4], Some(leaf));
+        Self::new(joined(leaves.into_iter().map(placed).collect())).expect("every leaf is on the plane")
+    }
+
     /// A pattern with its origin at `at`.
     pub fn of(pattern: &Pattern, at: Point) -> Result<Self> {
         let mut builder = TreeBuilder::default();

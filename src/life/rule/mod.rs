@@ -19,7 +19,8 @@ mod tests;
 mod transitions;
 
 pub(crate) use circuits::{
-    count_circuit, marked_circuit, row_counts_circuit, small_square_circuit, square_circuit, table_circuit,
+    count_circuit, marked_circuit, row_counts_circuit, rule_circuit, small_square_circuit, square_circuit,
+    table_circuit,
 };
 pub(crate) use conversion::Conversion;
 pub(crate) use larger::{Larger, Neighbourhood};

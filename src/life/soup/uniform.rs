@@ -86,6 +86,16 @@ impl Soup {
         self.random(cell) < self.density.threshold()
     }
 
+    /// Which of `N` cells from one eastward live, with the first lowest. Inlined, it is done in vectors.
+    #[inline(always)]
+    pub fn live_cells<const N: usize>(self, first: Point) -> u64 {
+        let (row, threshold, mut cells) = (self.row(first.y), self.density.threshold(), 0);
+        for x in 0..N as u32 {
+            cells |= u64::from(random_in(row, (first.x as u32).wrapping_add(x)) < threshold) << x;
+        }
+        cells
+    }
+
     /// The state that a cell has if it lives, from 1 to `states`.
     pub fn live_state(self, cell: Point, states: u32) -> u8 {
         if states == 1 { 1 } else { (1 + mix(self.random(cell)) % states) as u8 }
@@ -98,13 +108,25 @@ impl Soup {
 
     /// A cell's 31 random bits.
     pub(super) fn random(self, cell: Point) -> u32 {
+        random_in(self.row(cell.y), cell.x as u32)
+    }
+
+    /// The two words that the cells of a row share.
+    #[inline(always)]
+    fn row(self, y: i64) -> [u32; 2] {
         let [first, second] = self.keys();
-        let row = mix((cell.y as u32).wrapping_add(first));
-        mix(mix((cell.x as u32).wrapping_add(row)) ^ mix(row ^ second)) >> 1
+        let row = mix((y as u32).wrapping_add(first));
+        [row, mix(row ^ second)]
     }
 }
 
+#[inline(always)]
+fn random_in(row: [u32; 2], x: u32) -> u32 {
+    mix(mix(x.wrapping_add(row[0])) ^ row[1]) >> 1
+}
+
 /// MurmurHash3's finaliser: a bijection in which every input bit reaches every output bit.
+#[inline]
 pub(super) fn mix(mut word: u32) -> u32 {
     word = (word ^ (word >> 16)).wrapping_mul(0x85eb_ca6b);
     word = (word ^ (word >> 13)).wrapping_mul(0xc2b2_ae35);

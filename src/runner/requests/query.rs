@@ -73,7 +73,8 @@ impl Query {
         match self {
             Self::Preview(export, scene) => {
                 let details = world.details();
-                let is_small = world.cells().gpu().is_none() || details.extent.size.cells() <= LARGEST_MOVING_PREVIEW;
+                let is_small = (details.extent.is_open() && world.cells().gpu().is_none())
+                    || details.extent.size.cells() <= LARGEST_MOVING_PREVIEW;
                 let moving = |watch: Watch| {
                     world.excursion(UNWATCHED, |excursion| export.preview(&desk.gpu, excursion, scene, watch))
                 };

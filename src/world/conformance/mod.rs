@@ -4,7 +4,7 @@
 mod model;
 mod scenario;
 
-use crate::engine::testing::tuned_engine;
+use crate::engine::testing::{cpu_engine, tuned_engine};
 use crate::engine::{Engine, EngineSettings, HashLife, Kernel, Skipping, Tuning};
 use crate::gpu::testing::gpu;
 
@@ -31,6 +31,20 @@ fn texture(tuning: Tuning) -> Box<dyn Engine> {
 suite!(texture_skipping, texture(Tuning { skipping: Skipping::Always, ..Tuning::default() }));
 suite!(texture_shallow, texture(Tuning { kernel: Some(Kernel::Portable), depth: Some(1), ..Tuning::default() }));
 
+suite!(cpu, cpu_engine());
+
+#[test]
+fn cpu_with_other_rules_and_surfaces() {
+    for scenario in [
+        scenario::only_planes(),
+        scenario::tables_and_surfaces(),
+        scenario::planes_of_every_family(),
+        scenario::tori_of_every_family(),
+    ] {
+        scenario.assert_followed_by(cpu_engine());
+    }
+}
+
 #[test]
 fn tables_and_surfaces() {
     scenario::tables_and_surfaces()
@@ -44,7 +58,7 @@ fn hashlife() {
 
 /// The memory is so small that HashLife collects all the time.
 #[test]
-fn both_engines_in_turn() {
+fn all_engines_in_turn() {
     for scenario in [scenario::open_planes(), scenario::only_planes(), scenario::planes_of_every_family()] {
         let settings = EngineSettings { memory: Some(200_000), ..EngineSettings::default() };
         scenario.assert_followed_by(Box::new(settings.engine_on(gpu())));

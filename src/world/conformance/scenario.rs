@@ -66,7 +66,12 @@ pub(super) fn tables_and_surfaces() -> Scenario {
     }
 }
 
-/// Rules that only one engine can run, beside those that both can.
+pub(super) fn tori_of_every_family() -> Scenario {
+    let rules = &["tlife", "HighLife", "B2/S34H", "B2/S013V", "B2-a/S12/5", "LifeHistory", "LifeSuper"];
+    Scenario { cases: 3, edges: &[Edges::Wrap], rules, ..small_grids() }
+}
+
+/// Rules that HashLife cannot run, beside those that it can.
 pub(super) fn planes_of_every_family() -> Scenario {
     let rules = &["Langtons-Ant", "LifeSuper", "R2,C0,M1,S6..9,B7..7,NM", "Life"];
     Scenario { cases: 2, sizes: ["60x40", "30x20"], edges: &[Edges::Open], rules, density: "0.03" }
@@ -139,7 +144,10 @@ impl<'a> Trial<'a> {
         };
         step_on(self);
         // Only an engine that has a choice heeds this.
-        let engine = self.random.choice([EngineChoice::Auto, EngineChoice::Gpu, EngineChoice::HashLife]).unwrap();
+        let engine = self
+            .random
+            .choice([EngineChoice::Auto, EngineChoice::Gpu, EngineChoice::Cpu, EngineChoice::HashLife])
+            .unwrap();
         self.world.prefer(|preferences| preferences.engine = Some(engine));
         match self.random.u8(..10) {
             0 => self.look(watch),

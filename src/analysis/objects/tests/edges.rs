@@ -26,7 +26,7 @@ fn objects_across_any_join_are_counted_and_named_once() {
             add_as_seen(&mut engine, &cells_of(code), Point::new(x, y));
             expected.insert(code.to_owned(), 1);
         }
-        let census = take_census(&mut *engine, None, UNWATCHED).unwrap();
+        let census = census_on_both_engines(&mut engine);
         assert_eq!((counts(&census), census.unsettled_cells), (expected, 0), "{edges}");
         for (code, x, y) in at_edges {
             let clicked = engine.grid().source(Point::new(x, y)).unwrap();

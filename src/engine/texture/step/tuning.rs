@@ -48,7 +48,7 @@ impl Tuning {
     }
 
     /// Whether any part of the shape is fixed, which leaves nothing to tune.
-    pub(in crate::engine::texture) fn fixes_shape(self) -> bool {
+    pub fn fixes_shape(self) -> bool {
         self.kernel.is_some() || self.gate_form.is_some() || self.fixes_walk()
     }
 

@@ -6,11 +6,13 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod two_state;
+mod whole;
 
 pub(crate) use marked::marked_circuit;
 pub(crate) use searched::{row_counts_circuit, small_square_circuit};
 pub(crate) use table::table_circuit;
 pub(crate) use two_state::{count_circuit, square_circuit};
+pub(crate) use whole::rule_circuit;
 
 use crate::life::circuit::Wire;
 

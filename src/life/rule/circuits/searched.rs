@@ -37,7 +37,7 @@ fn counted_and_corrected(transitions: Transitions) -> Circuit {
     let (mut circuit, cells) = (Circuit::new(9), Vec::from_iter((0..9).map(Wire::input)));
     let rows = [0, 3, 6].map(|first| circuit.add([cells[first], cells[first + 1], cells[first + 2]]));
     let usually = by_count(&mut circuit, counts, rows, cells[4]);
-    let is_an_exception = circuit.embed(&square_circuit(exceptions), &cells);
+    let is_an_exception = circuit.embed(&square_circuit(exceptions), &cells)[0];
     let lives = circuit.xor(usually, is_an_exception);
     circuit.outputs.push(lives);
     circuit
@@ -49,5 +49,5 @@ fn by_count(circuit: &mut Circuit, counts: Counts, [first, second, third]: [[Wir
     let [ones, carry] = circuit.add([ones, third[0], Wire::FALSE]);
     let [twos, carry] = circuit.add([twos, third[1], carry]);
     let [fours, eights] = circuit.add([fours, carry, Wire::FALSE]);
-    circuit.embed(&count_circuit(counts), &[ones, twos, fours, eights, middle])
+    circuit.embed(&count_circuit(counts), &[ones, twos, fours, eights, middle])[0]
 }

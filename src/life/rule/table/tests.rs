@@ -5,14 +5,14 @@ use super::lines::read_table;
 use super::masks::RowMasks;
 use super::text::section;
 use crate::life::testing::{exploding_table, random_table, seeded};
-use crate::life::{Cell, CellList, ListStepper, Rule};
+use crate::life::{Cell, CellList, Rule};
 
 const HEAD: &str = "@RULE T\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n";
 
 fn stepped_row(text: &str, row: &[u8]) -> Vec<u8> {
     let cells: CellList =
         row.iter().zip(0..).filter(|(state, _)| **state > 0).map(|(&state, x)| Cell { x, y: 0, state }).collect();
-    let next = ListStepper::new(Rule::of_table("T", text).unwrap()).step(&cells, 0);
+    let next = crate::engine::SmallWorld::alone(&cells, Rule::of_table("T", text).unwrap(), 0).advance(1).cells();
     (0..row.len() as i32).map(|x| next.state_at(Cell::live(x, 0))).collect()
 }
 

@@ -1,9 +1,7 @@
 //! Takes a pattern back by a generation, which can be done where its parts repeat.
 
-use super::cell_list::CellList;
-use super::grid::Rect;
-use super::list_stepper::ListStepper;
-use super::rule::Rule;
+use crate::engine::SmallWorld;
+use crate::life::{CellList, Rect, Rule};
 
 /// In cells that are stepped, for each way of dividing a pattern. It takes a few hundredths of a second.
 const MOST_WORK: usize = 400_000;
@@ -14,25 +12,28 @@ const GAPS: [i64; 3] = [12, 4, 1];
 /// The phase before this one of still lifes, oscillators, ships and guns, or of several that do not touch.
 /// A gun that cannot have come from a phase with fewer ships gains one.
 pub(crate) fn previous_phase(cells: &CellList, rule: Rule) -> Option<CellList> {
-    let stepper = ListStepper::new(rule);
     let apart = |gap: i64| {
         let parts = parts(cells, gap);
         let work = MOST_WORK / parts.len().max(1);
-        let earlier: Vec<CellList> = parts.iter().map(|part| of_one(part, &stepper, work)).collect::<Option<_>>()?;
+        let earlier: Vec<CellList> = parts.iter().map(|part| of_one(part, rule, work)).collect::<Option<_>>()?;
         let together = |parts: &[CellList]| CellList::from_iter(parts.iter().flat_map(|part| part.iter().copied()));
-        let stepped_apart = Vec::from_iter(earlier.iter().map(|part| stepper.step(part, 0)));
-        Some(together(&earlier)).filter(|whole| stepper.step(whole, 0) == together(&stepped_apart))
+        let stepped_apart = Vec::from_iter(earlier.iter().map(|part| next(part, rule)));
+        Some(together(&earlier)).filter(|whole| next(whole, rule) == together(&stepped_apart))
     };
-    let is_small = cells.len() * stepper.effort() <= MOST_WORK / 20;
-    is_small.then(|| of_one(cells, &stepper, MOST_WORK).or_else(|| GAPS.into_iter().find_map(apart)))?
+    let is_small = cells.len() * SmallWorld::effort_of_a_cell(rule) <= MOST_WORK / 20;
+    is_small.then(|| of_one(cells, rule, MOST_WORK).or_else(|| GAPS.into_iter().find_map(apart)))?
+}
+
+fn next(cells: &CellList, rule: Rule) -> CellList {
+    SmallWorld::alone(cells, rule, 0).advance(1).cells()
 }
 
 /// Runs it until it is back, and takes the generation before.
-fn of_one(cells: &CellList, stepper: &ListStepper, mut work: usize) -> Option<CellList> {
+fn of_one(cells: &CellList, rule: Rule, mut work: usize) -> Option<CellList> {
     let mut before = cells.clone();
     for _ in 0..LONGEST_PERIOD {
-        work = work.checked_sub(before.len() * stepper.effort())?;
-        let after = stepper.step(&before, 0);
+        work = work.checked_sub(before.len() * SmallWorld::effort_of_a_cell(rule))?;
+        let after = next(&before, rule);
         if let Some([x, y]) = after.shift_since(cells) {
             return Some(before.shifted([-x, -y]));
         }
@@ -40,7 +41,7 @@ fn of_one(cells: &CellList, stepper: &ListStepper, mut work: usize) -> Option<Ce
         let is_near = |list: &CellList, cell| list.iter().any(|other| other.distance(cell) <= 1);
         if after.holds_all(cells) && !gained.iter().any(|&cell| is_near(cells, cell)) {
             let without_its_ship = before.filtered(|cell| !is_near(&gained, cell));
-            return Some(if stepper.step(&without_its_ship, 0) == *cells { without_its_ship } else { before });
+            return Some(if next(&without_its_ship, rule) == *cells { without_its_ship } else { before });
         }
         before = Some(after).filter(|after| !after.is_empty())?;
     }
@@ -79,17 +80,17 @@ mod tests {
         ];
         let fleet = CellList::from_iter(parts.iter().flat_map(|part| part.iter().copied()));
         let earlier = (0..9).fold(fleet.clone(), |cells, _| previous_phase(&cells, Rule::life()).unwrap());
-        assert_eq!((0..9).fold(earlier, |cells, _| ListStepper::new(Rule::life()).step(&cells, 0)), fleet);
+        assert_eq!((0..9).fold(earlier, |cells, _| next(&cells, Rule::life())), fleet);
         assert_eq!(previous_phase(&named("R-pentomino"), Rule::life()), None);
     }
 
     #[test]
     fn a_gun_goes_back_through_its_whole_period_and_gathers_no_stream() {
-        let (gun, stepper) = (named("Gosper glider gun"), ListStepper::new(Rule::life()));
+        let gun = named("Gosper glider gun");
         let mut cells = gun.clone();
         for _ in 0..60 {
             let earlier = previous_phase(&cells, Rule::life()).unwrap();
-            assert!(stepper.step(&earlier, 0).holds_all(&cells));
+            assert!(next(&earlier, Rule::life()).holds_all(&cells));
             cells = earlier;
         }
         assert_eq!(cells, gun);

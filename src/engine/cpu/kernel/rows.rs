@@ -1,0 +1,101 @@
+//! The rows of a square in vectors, and what rules need of them.
+
+use super::life::lives;
+use super::word::{Several, Word, add};
+
+/// Lane l of word n is row `N * l + n`, so most rows have their neighbours in the same lane of other words.
+/// All beyond the square is taken to be dead. `N` is even.
+pub(crate) type Rows<W, const N: usize> = Several<W, N>;
+
+impl<W: Word, const N: usize> Rows<W, N> {
+    /// From its words, one after the other.
+    #[inline(always)]
+    pub fn from_numbers(simd: W::Simd, numbers: &[u64]) -> Self {
+        let numbers = &numbers[..N * W::NUMBERS];
+        let mut words = [W::load(simd, numbers); N];
+        for (n, word) in words.iter_mut().enumerate() {
+            *word = W::load(simd, &numbers[n * W::NUMBERS..]);
+        }
+        Self(words)
+    }
+
+    #[inline(always)]
+    pub fn write_to(&self, numbers: &mut [u64]) {
+        let numbers = &mut numbers[..N * W::NUMBERS];
+        for (n, word) in self.0.iter().enumerate() {
+            word.store(&mut numbers[n * W::NUMBERS..]);
+        }
+    }
+
+    /// The rows that lie so far below those of word n. That is at most `N` rows away.
+    #[inline(always)]
+    pub fn below(&self, n: usize, down: isize) -> W {
+        match n as isize + down {
+            at @ ..0 => self.0[(at + N as isize) as usize].earlier_lanes(),
+            at if at as usize >= N => self.0[at as usize - N].later_lanes(),
+            at => self.0[at as usize],
+        }
+    }
+
+    /// For each cell, the one at a place of its 3x3 square, in reading order.
+    #[inline(always)]
+    pub(super) fn neighbours(&self, place: usize) -> Self {
+        match place {
+            0 => self.moved::<-1, -1>(),
+            1 => self.moved::<0, -1>(),
+            2 => self.moved::<1, -1>(),
+            3 => self.moved::<-1, 0>(),
+            4 => *self,
+            5 => self.moved::<1, 0>(),
+            6 => self.moved::<-1, 1>(),
+            7 => self.moved::<0, 1>(),
+            _ => self.moved::<1, 1>(),
+        }
+    }
+
+    #[inline(always)]
+    fn moved<const ACROSS: isize, const DOWN: isize>(&self) -> Self {
+        let mut moved = *self;
+        for n in 0..N {
+            let word = self.below(n, DOWN);
+            moved.0[n] = [word.west(), word, word.east()][(ACROSS + 1) as usize];
+        }
+        moved
+    }
+
+    /// The four bits of the count of each cell's 3x3 square, lowest first.
+    #[inline(always)]
+    pub(super) fn counts(&self) -> [Self; 4] {
+        let (mut bits, mut above, mut own) = ([*self; 4], row_sum(self.below(0, -1)), row_sum(self.0[0]));
+        for n in 0..N {
+            let below = row_sum(self.below(n, 1));
+            let ([one, carry], [two, four]) = (add(above[0], own[0], below[0]), add(above[1], own[1], below[1]));
+            [bits[0].0[n], bits[1].0[n]] = [one, two ^ carry];
+            [bits[2].0[n], bits[3].0[n]] = [four ^ (two & carry), four & two & carry];
+            (above, own) = (own, below);
+        }
+        bits
+    }
+
+    /// A generation of B3/S23.
+    #[inline(always)]
+    pub(super) fn step_life(&mut self) {
+        let (rows, lives) = (&mut self.0, lives::<W::Simd, W>);
+        let (first, last) = (row_sum(rows[0]), row_sum(rows[N - 1]));
+        let (mut above, mut upper) = ([last[0].earlier_lanes(), last[1].earlier_lanes()], first);
+        for pair in 0..N / 2 - 1 {
+            let (lower, below) = (row_sum(rows[2 * pair + 1]), row_sum(rows[2 * pair + 2]));
+            rows[2 * pair] = lives(upper, lower, above, rows[2 * pair]);
+            rows[2 * pair + 1] = lives(upper, lower, below, rows[2 * pair + 1]);
+            (above, upper) = (lower, below);
+        }
+        rows[N - 2] = lives(upper, last, above, rows[N - 2]);
+        rows[N - 1] = lives(upper, last, [first[0].later_lanes(), first[1].later_lanes()], rows[N - 1]);
+    }
+}
+
+/// Of each cell and the two beside it.
+#[inline(always)]
+fn row_sum<W: Word>(cells: W) -> [W; 2] {
+    add(cells.west(), cells.east(), cells)
+}

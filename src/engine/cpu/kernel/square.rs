@@ -1,0 +1,128 @@
+//! The kernel on a square of 64 by 64 cells, which is what tiles are stepped in.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x8};
+use parking_lot::Mutex;
+
+use super::life::step_abreast;
+use super::logic::Logic;
+use super::program::Scratch;
+use super::rows::Rows;
+use super::word::Several;
+use crate::life::{Generation, Rule};
+
+pub(crate) const SQUARE_SIDE: usize = 64;
+/// The most generations that squares take abreast. Cells this near an edge may come out wrong.
+pub(crate) const SQUARE_MARGIN: usize = 8;
+const MOST_REMEMBERED: usize = 32;
+
+/// One bit of each cell, row by row. Bit x is the cell in column x.
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Square(pub [u64; SQUARE_SIDE]);
+
+impl Square {
+    pub const EMPTY: Self = Self([0; SQUARE_SIDE]);
+}
+
+/// A copy shares the logic.
+#[derive(Clone)]
+pub(crate) struct Kernel {
+    logic: Arc<Logic>,
+    pub instructions: Level,
+}
+
+impl Kernel {
+    /// `None` for a wide rule or a large table.
+    pub fn of(rule: Rule) -> Option<Self> {
+        // A circuit takes milliseconds to make, and a small world less than a microsecond.
+        static LATEST: Mutex<Vec<(Rule, Option<Arc<Logic>>)>> = Mutex::new(Vec::new());
+        let known = LATEST.lock().iter().find(|(known, _)| *known == rule).map(|(_, logic)| logic.clone());
+        let logic = known.unwrap_or_else(|| {
+            let (logic, mut latest) = (Logic::of(rule).map(Arc::new), LATEST.lock());
+            latest.insert(0, (rule, logic.clone()));
+            latest.truncate(MOST_REMEMBERED);
+            logic
+        });
+        logic.map(|logic| Self { logic, instructions: Level::new() })
+    }
+
+    pub fn logic(&self) -> &Logic {
+        &self.logic
+    }
+
+    /// Steps the bits of the cells' states, lowest first. All beyond the square is taken to be dead.
+    pub fn advance(&self, planes: &mut [Square], generations: Range<Generation>, scratch: &mut Scratch) {
+        dispatch!(self.instructions, simd => self.advance_with(simd, planes, generations, scratch));
+    }
+
+    /// How many squares [`Self::advance_abreast`] takes, if it suits the rule.
+    pub fn squares_abreast<S: Simd>(&self) -> Option<usize> {
+        matches!(*self.logic, Logic::Life).then_some(S::u64s::LEN)
+    }
+
+    /// Steps several squares at once, which is faster, but gives only the cells within their margins.
+    #[inline(always)]
+    pub fn advance_abreast<S: Simd>(&self, simd: S, squares: &mut [Square], generations: Range<Generation>) {
+        step_abreast::<S, SQUARE_MARGIN>(
+            simd,
+            bytemuck::cast_slice_mut(squares),
+            (generations.end - generations.start) as usize,
+        );
+    }
+
+    /// As [`Self::advance`], for a caller that has chosen the instructions.
+    #[inline(always)]
+    pub fn advance_with<S: Simd>(
+        &self,
+        simd: S,
+        planes: &mut [Square],
+        generations: Range<Generation>,
+        scratch: &mut Scratch,
+    ) {
+        if let [square] = planes {
+            let mut rows = [load(simd, square)];
+            self.logic.advance(simd, &mut rows, generations, scratch);
+            return store(rows[0], square);
+        }
+        let mut rows = [Several([u64x8::splat(simd, 0); 8]); 8];
+        for (rows, square) in rows.iter_mut().zip(&*planes) {
+            *rows = load(simd, square);
+        }
+        self.logic.advance(simd, &mut rows[..planes.len()], generations, scratch);
+        for (&rows, square) in rows.iter().zip(planes) {
+            store(rows, square);
+        }
+    }
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, square: &Square) -> Rows<u64x8<S>, 8> {
+    let mut vectors = [u64x8::splat(simd, 0); 8];
+    for (vector, rows) in vectors.iter_mut().zip(square.0.as_chunks().0) {
+        *vector = u64x8::load_array_ref(simd, rows);
+    }
+    Several(transposed(vectors))
+}
+
+#[inline(always)]
+fn store<S: Simd>(rows: Rows<u64x8<S>, 8>, square: &mut Square) {
+    for (vector, rows) in transposed(rows.0).into_iter().zip(square.0.as_chunks_mut().0) {
+        vector.store_array(rows);
+    }
+}
+
+/// Lane l of vector n becomes lane n of vector l. Three perfect shuffles do that.
+#[inline(always)]
+fn transposed<S: Simd>(vectors: [u64x8<S>; 8]) -> [u64x8<S>; 8] {
+    shuffled(shuffled(shuffled(vectors)))
+}
+
+#[inline(always)]
+fn shuffled<S: Simd>([a, b, c, d, e, f, g, h]: [u64x8<S>; 8]) -> [u64x8<S>; 8] {
+    let pairs = [a.interleave(e), b.interleave(f), c.interleave(g), d.interleave(h)];
+    [pairs[0].0, pairs[0].1, pairs[1].0, pairs[1].1, pairs[2].0, pairs[2].1, pairs[3].0, pairs[3].1]
+}

@@ -1,0 +1,233 @@
+//! One pass over some tiles: each is stepped from the present layer into the other one.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, u64x8};
+
+use super::cell_by_cell::{CellByCell, Window};
+use super::kernel::{Kernel, SQUARE_SIDE, Scratch, Square, any_lane};
+use super::seams::visit_seen;
+use super::store::{Atlas, Layer, Tile, TileId};
+use super::tile::{MARGIN, OWN_COLUMNS, Overlap, Place, Plane, SIDE, Sides};
+use crate::life::{Edges, Generation, Grid, Piece, Point, Rect, Rule};
+
+/// How the tiles of a rule are stepped.
+#[derive(Clone)]
+pub(super) enum Method {
+    Sliced(Kernel),
+    CellByCell(Arc<CellByCell>),
+}
+
+impl Method {
+    pub fn of(rule: Rule) -> Self {
+        Kernel::of(rule).map_or_else(|| Self::CellByCell(Arc::new(CellByCell::new(rule))), Self::Sliced)
+    }
+
+    /// The most generations that a pass can take.
+    pub fn greatest_depth(&self, grid: Grid) -> u64 {
+        if matches!(self, Self::Sliced(_)) && !grid.edges.is_twisted() { MARGIN as u64 } else { 1 }
+    }
+
+    /// About how long a tile's pass takes, where 1 is Life's.
+    pub fn cost(&self) -> usize {
+        match self {
+            Self::Sliced(kernel) => kernel.logic().cost(),
+            Self::CellByCell(stepper) => stepper.cost(),
+        }
+    }
+}
+
+/// What a thread needs while it steps tiles.
+#[derive(Clone, Default)]
+pub(super) struct Workbench {
+    squares: Vec<Square>,
+    scratch: Scratch,
+}
+
+pub(super) struct Pass<'a> {
+    pub method: &'a Method,
+    pub grid: Grid,
+    pub atlas: &'a Atlas,
+    pub present: &'a Layer,
+    pub generations: Range<Generation>,
+}
+
+/// Some tiles in the order of their numbers, with the part of the other layer that holds them all.
+pub(super) struct Batch<'a> {
+    pub tiles: &'a [TileId],
+    /// For each, the tiles that are near the cells in which it comes to differ from what the other layer had.
+    pub changes: &'a mut [Sides],
+    pub planes: &'a mut [Plane],
+    /// The tile that `planes` starts with.
+    pub first: TileId,
+}
+
+impl Batch<'_> {
+    /// Into so many tiles, which are fewer than all, and the rest.
+    pub fn split(self, tiles: usize, bits: usize) -> (Self, Self) {
+        let ((earlier, later), changes) = (self.tiles.split_at(tiles), self.changes.split_at_mut(tiles));
+        let planes = self.planes.split_at_mut((later[0] - self.first) as usize * bits);
+        (
+            Self { tiles: earlier, changes: changes.0, planes: planes.0, first: self.first },
+            Self { tiles: later, changes: changes.1, planes: planes.1, first: later[0] },
+        )
+    }
+}
+
+impl Pass<'_> {
+    pub fn step(&self, batch: Batch, workbench: &mut Workbench) {
+        match self.method {
+            Method::Sliced(kernel) => {
+                dispatch!(kernel.instructions, simd => self.step_sliced(simd, kernel, batch, workbench));
+            }
+            Method::CellByCell(stepper) => self.step_cell_by_cell(stepper, batch),
+        }
+    }
+
+    #[inline(always)]
+    fn step_sliced<S: Simd>(
+        &self,
+        simd: S,
+        kernel: &Kernel,
+        batch: Batch,
+        Workbench { squares, scratch }: &mut Workbench,
+    ) {
+        let (bits, has_dead_edges) = (self.present.bits, self.grid.edges.plain() == Edges::Dead);
+        let tile_of = |id: &TileId| &self.atlas.tiles[*id as usize];
+        let abreast = kernel.squares_abreast::<S>().filter(|&abreast| abreast <= batch.tiles.len());
+        let group = abreast.unwrap_or(1);
+        squares.resize(squares.len().max(group * bits), Square::EMPTY);
+        for (ids, changes) in batch.tiles.chunks(group).zip(batch.changes.chunks_mut(group)) {
+            for (id, squares) in ids.iter().zip(squares.chunks_exact_mut(bits)) {
+                self.gather(simd, tile_of(id), squares);
+            }
+            // Cells beyond a dead edge are cleared after every generation, and those beyond a join at the end.
+            let is_at_a_dead_edge = has_dead_edges && ids.iter().any(|id| tile_of(id).is_at_an_edge);
+            let Range { mut start, end } = self.generations;
+            while start < end {
+                let stop = if is_at_a_dead_edge { start + 1 } else { end };
+                let are_abreast = abreast.is_some() && !is_at_a_dead_edge;
+                if are_abreast {
+                    kernel.advance_abreast(simd, squares, start..stop);
+                }
+                for (id, squares) in ids.iter().zip(squares.chunks_exact_mut(bits)) {
+                    if !are_abreast {
+                        kernel.advance_with(simd, squares, start..stop, scratch);
+                    }
+                    if tile_of(id).is_at_an_edge {
+                        clear_outside(self.grid.room(), tile_of(id).place, squares);
+                    }
+                }
+                start = stop;
+            }
+            for ((id, change), squares) in ids.iter().zip(changes).zip(squares.chunks_exact(bits)) {
+                *change = keep(simd, squares, &mut batch.planes[(id - batch.first) as usize * bits..][..bits]);
+            }
+        }
+    }
+
+    /// Fills the squares with a tile and its margin.
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, tile: &Tile, squares: &mut [Square]) {
+        if tile.is_at_an_edge {
+            return self.gather_at_an_edge(tile.place, squares);
+        }
+        let (Layer { bits, planes, .. }, last) = (self.present, SIDE / 8 - 1);
+        for (bit, square) in squares.iter_mut().enumerate() {
+            let mut nine = [&planes[0]; 9];
+            for (plane, &id) in nine.iter_mut().zip(&tile.neighbours) {
+                *plane = &planes[id as usize * bits + bit];
+            }
+            for (index, eight_rows) in square.0.as_chunks_mut().0.iter_mut().enumerate() {
+                let (first, index) = match index {
+                    0 => (0, last),
+                    _ if index <= last + 1 => (3, index - 1),
+                    _ => (6, 0),
+                };
+                let west = eight_rows_of(simd, &nine[first].0, index) >> SIDE as u32;
+                let east = eight_rows_of(simd, &nine[first + 2].0, index) << SIDE as u32;
+                (west | eight_rows_of(simd, &nine[first + 1].0, index) | east).store_array(eight_rows);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn gather_at_an_edge(&self, place: Place, squares: &mut [Square]) {
+        squares.fill(Square::EMPTY);
+        self.visit_cells(
+            place.rect().padded(MARGIN as i64),
+            #[inline(always)]
+            |planes, overlap, first| {
+                let (skipped, rows) = (overlap.columns.trailing_zeros(), overlap.rows);
+                for (square, plane) in squares.iter_mut().zip(planes) {
+                    for (row, cells) in square.0[first.y as usize..].iter_mut().zip(&plane.0[rows.clone()]) {
+                        *row |= (cells & overlap.columns) >> skipped << first.x;
+                    }
+                }
+            },
+        );
+    }
+
+    /// Visits the parts of tiles that are seen in a rectangle, each with the place of its first cell in that.
+    #[inline(always)]
+    fn visit_cells(&self, within: Rect, mut visit: impl FnMut(&[Plane], Overlap, Point)) {
+        visit_seen(self.grid, within, |Piece { rect, source }| {
+            for (id, place) in Place::all_in(rect).filter_map(|place| Some((self.atlas.find(place)?, place))) {
+                let (x, y) = ((place.rect().x - rect.x).max(0), (place.rect().y - rect.y).max(0));
+                visit(self.present.cells(id), place.overlap(rect), source.offset(x - within.x, y - within.y));
+            }
+        });
+    }
+
+    fn step_cell_by_cell(&self, stepper: &CellByCell, batch: Batch) {
+        let bits = self.present.bits;
+        for (&id, change) in batch.tiles.iter().zip(batch.changes) {
+            let (place, mut window) = (self.atlas.tiles[id as usize].place, Window::new(stepper.range()));
+            self.visit_cells(place.rect().padded(stepper.range() as i64), |planes, part, first| {
+                window.add(planes, part, first);
+            });
+            let (next, mut differences) = (stepper.step(&window, place.overlap(self.grid.room())), Plane::EMPTY);
+            for (plane, next) in batch.planes[(id - batch.first) as usize * bits..].iter_mut().zip(next) {
+                (0..SIDE).for_each(|row| differences.0[row] |= plane.0[row] ^ next.0[row]);
+                *plane = next;
+            }
+            *change = Sides::near(&differences);
+        }
+    }
+}
+
+#[inline(always)]
+fn eight_rows_of<S: Simd>(simd: S, rows: &[u64], index: usize) -> u64x8<S> {
+    u64x8::load_array_ref(simd, &rows.as_chunks().0[index])
+}
+
+#[inline(always)]
+fn clear_outside(room: Rect, place: Place, squares: &mut [Square]) {
+    let square = place.rect().padded(MARGIN as i64);
+    let [[left, right], [top, bottom]] = [0, 1]
+        .map(|axis| room.along(axis).map(|at| (at - square.along(axis)[0]).clamp(0, SQUARE_SIDE as i64) as usize));
+    let columns = u64::MAX >> (SQUARE_SIDE - (right - left)) << left;
+    for square in squares {
+        for (y, row) in square.0.iter_mut().enumerate() {
+            *row &= if (top..bottom).contains(&y) { columns } else { 0 };
+        }
+    }
+}
+
+/// Copies the middle of the squares over a tile's planes, and says where that changed them.
+#[inline(always)]
+fn keep<S: Simd>(simd: S, squares: &[Square], planes: &mut [Plane]) -> Sides {
+    let mut differences = [u64x8::splat(simd, 0); 3];
+    for (square, plane) in squares.iter().zip(planes) {
+        for (index, eight_rows) in plane.0.as_chunks_mut().0.iter_mut().enumerate() {
+            let next = eight_rows_of(simd, &square.0, index + 1) & OWN_COLUMNS;
+            let band = usize::from(index > 0) + usize::from(index == SIDE / 8 - 1);
+            differences[band] |= next ^ u64x8::load_array_ref(simd, eight_rows);
+            next.store_array(eight_rows);
+        }
+    }
+    let [top, middle, bottom] = differences;
+    Sides::of_columns([any_lane(top), any_lane(top | middle | bottom), any_lane(bottom)])
+}
