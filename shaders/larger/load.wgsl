@@ -9,5 +9,7 @@ fn live_from(place: vec2i, count: u32) -> vec4u {
     let wrapped = vec2u(place + size * (i32(blocks.margin) / size + 1)) % vec2u(size);
     let inside = vec2u(clamp(vec2i(0, size.x) - place.x, vec2i(0), vec2i(i32(TEXEL))));
     let exist = select(NONE, cells_between(inside.x, inside.y), u32(place.y) < grid.height);
-    return load_live_span(wrapped.x, count, wrapped.y) & select(exist, ALL, grid.wraps == 1u);
+    // On a narrow torus, the cells that are out of range would take the longest to load.
+    let needed = min(count, u32(max(size.x + i32(blocks.margin) - place.x, 0)));
+    return load_live_span(wrapped.x, needed, wrapped.y) & select(exist, ALL, grid.wraps == 1u);
 }

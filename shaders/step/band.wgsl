@@ -5,7 +5,6 @@ struct Band {
     count: u32,       // strips
     strip_rows: u32,
     bands: u32,       // in the whole pass
-    border_rows: u32, // in a strip of step/border
     generations: u32, // of step/workgroup_pass
     one: u32,         // 1, which no compiler can know
 }

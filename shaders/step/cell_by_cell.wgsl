@@ -28,7 +28,7 @@ fn four_states(state: State, first: u32) -> vec4u {
     return (vec4u(bytes) >> BYTES) & vec4u(0xffu);
 }
 
-fn next_word(square: Square, is_odd: bool) -> State {
+fn next_word(square: Square) -> State {
     var occupied = u32(FILLS_EMPTY_SPACE);
     #repeat NTH PLACE_COUNT
     #repeat BIT PLANES

@@ -1,7 +1,8 @@
-// A row as a closed ring of texels, so that a kernel never sees where a torus wraps.
+// A row as a closed ring of texels, and a column as a closed ring of rows, so that a kernel never sees where they end.
 
 #import cells
 #const HAS_SEAM
+#const OUTER_ROWS
 #const PLANES
 #const SPLICES
 
@@ -13,9 +14,15 @@ fn ring() -> u32 {
     return grid.columns + u32(HAS_SEAM || SPLICES);
 }
 
+fn rows_round() -> u32 {
+    return grid.height + OUTER_ROWS;
+}
+
 fn load_ring(column: u32, y: u32, plane: u32) -> vec4u {
-    if HAS_SEAM && column + 1u >= grid.columns {
-        return seam[2u * (y * PLANES + plane) + column + 1u - grid.columns];
+    let is_at_side = HAS_SEAM && column + 1u >= grid.columns;
+    if is_at_side || (OUTER_ROWS > 0u && y >= grid.height) {
+        let at_side = OUTER_ROWS * grid.columns + 2u * y + column + 1u - grid.columns;
+        return seam[select((y - grid.height) * grid.columns + column, at_side, is_at_side) * PLANES + plane];
     }
     return load_texel(column, y, plane);
 }

@@ -9,7 +9,6 @@
 #import host/walk
 #import step/work_list
 #const DEPTH
-#const FRINGE
 #const GROUP
 
 @group(0) @binding(5) var<storage, read_write> work: WorkList;
@@ -42,10 +41,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let column = tile % grid.columns;
 
     let change = walk(lane_for(column), tile / grid.columns * band.strip_rows, band.strip_rows);
-    // What lies near a twisted join is stepped by the fringe's shaders, unseen from here.
+    // Nothing wakes a tile across a twisted join, so those beside one stay awake.
     let corner = vec2u(column * TEXEL, tile / grid.columns * band.strip_rows);
-    let is_near_the_end = corner + vec2u(TEXEL, band.strip_rows) + FRINGE > vec2u(grid.width, grid.height);
-    if grid.is_twisted == 1u && any((corner < vec2u(FRINGE)) | is_near_the_end) {
+    let is_near_the_end = corner + vec2u(TEXEL, band.strip_rows) + DEPTH > vec2u(grid.width, grid.height);
+    if grid.is_twisted == 1u && any((corner < vec2u(DEPTH)) | is_near_the_end) {
         wake(tile);
     }
     if all(change.columns == NONE) { return; }

@@ -21,7 +21,7 @@ struct WideRow { cells: Texels, ends: u32 }
 
 // `y` may be one row beyond the grid.
 fn load_wide_row(lane: Lane, y: u32) -> WideRow {
-    let wrapped = select(wrap_once(y, grid.height), grid.height - 1u, y == 0xffffffffu);
+    let wrapped = select(wrap_once(y, rows_round()), rows_round() - 1u, y == 0xffffffffu);
     let exists = select(ALL, vec4u(inside_row(y)), BOUNDED);
     let has_left = u32(!BOUNDED || lane.column > 0u);
     let has_right = u32(!BOUNDED || lane.column + 1u < grid.columns);
@@ -52,7 +52,7 @@ fn with_next_word(so_far: Texels, above: WideRow, own: WideRow, below: WideRow, 
     let north = three_words(above, word);
     let middle = three_words(own, word);
     let south = three_words(below, word);
-    let next = next_word(Square(north[0], north[1], north[2], middle[0], middle[1], middle[2], south[0], south[1], south[2]), false);
+    let next = next_word(Square(north[0], north[1], north[2], middle[0], middle[1], middle[2], south[0], south[1], south[2]));
     var texels: Texels;
     #repeat BIT PLANES
     texels[BIT] = select(so_far[BIT], vec4u(next[BIT]), vec4u(0u, 1u, 2u, 3u) == vec4u(word));

@@ -5,9 +5,11 @@
 // Where the last texel of a torus's row is not full, the lanes beside it can splice the row themselves. That texel is
 // filled up from the first one, and the bridge after it holds the rest of the first and then the end of the last.
 
+#import step/edges
 #import step/ring
 #import step/stage
 #import host/texel
+#const BOUNDED
 #const PLANES
 #const SPLICES
 
@@ -29,6 +31,8 @@ struct Lane {
     // For a splice: the cells that the first moves left and the second right, and those that are kept of the first.
     shifts: vec2u,
     kept: u32,
+    // Between dead edges, its cells that exist.
+    inside: Word,
 }
 
 // `before` is the column to the left of the subgroup.
@@ -57,6 +61,12 @@ fn with_sources(plain: Lane, is_halo: bool, before: u32) -> Lane {
     }
     lane.mixes = is_halo || lane.column >= last;
     return lane;
+}
+
+// `column` is not wrapped, and `first` is the subgroup's first.
+fn cells_inside(lane: Lane, column: u32, first: u32) -> Word {
+    let own = inside_columns(column);
+    return share_of_texel(select(own, (own & LOW_HALF) | (inside_columns(first - 1u) & ~LOW_HALF), lane.mixes), lane.index);
 }
 
 fn mixed(lane: Lane, first: vec4u, second: vec4u) -> vec4u {
@@ -92,7 +102,14 @@ fn with_neighbours(lane: Lane, state: State) -> Row {
 // The rows that leave a stage, and what it remembers of those that entered.
 struct Flow { rows: Rows, memory: StageMemory }
 
-fn stage(lane: Lane, rows: Rows, memory: StageMemory, y: u32, is_odd: bool) -> Flow {
+// Beyond a dead edge nothing may live in any generation, so each stage masks what enters it.
+fn within_edges(lane: Lane, rows: Rows, y: u32) -> Rows {
+    if !BOUNDED { return rows; }
+    return StatePair(masked(rows.upper, lane.inside & Word(inside_row(y))), masked(rows.lower, lane.inside & Word(inside_row(y + 1u))));
+}
+
+fn stage(lane: Lane, unmasked: Rows, memory: StageMemory, y: u32, is_odd: bool) -> Flow {
+    let rows = within_edges(lane, unmasked, y);
     let upper = with_neighbours(lane, rows.upper);
     let lower = with_neighbours(lane, rows.lower);
     return Flow(next_pair(memory, rows, upper, lower, is_odd), Above(upper, lower, rows.lower));

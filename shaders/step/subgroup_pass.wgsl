@@ -6,6 +6,7 @@
 #import step/subgroup
 #import step/walk
 #import host/texel
+#const BOUNDED
 #const GROUP
 
 // The dispatch allows for the smallest subgroups; with larger ones, the surplus returns at once.
@@ -20,7 +21,7 @@ fn main(
     let texels = lanes / LANES_PER_TEXEL;
     let texel = index / LANES_PER_TEXEL;
     // A subgroup that reaches just round the torus closes on itself, and needs no halo.
-    let has_halo = ring() != texels;
+    let has_halo = BOUNDED || ring() != texels;
     let first = (group.x * subgroups + subgroup) * (texels - u32(has_halo));
     if first >= grid.columns { return; }
 
@@ -32,5 +33,6 @@ fn main(
     lane.left = (index + lanes - 1u) % lanes;
     lane.right = (index + 1u) % lanes;
     lane = with_sources(lane, is_halo, (first + ring() - 1u) % ring());
+    lane.inside = cells_inside(lane, first + texel, first);
     walk(lane, (band.first + group.y) * band.strip_rows, band.strip_rows);
 }

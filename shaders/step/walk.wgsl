@@ -7,6 +7,7 @@
 //   host/rule:   step/life, step/totalistic or step/map
 
 #import cells
+#import step/ring
 #import step/store_row
 #import host/lanes
 #const DEPTH
@@ -15,7 +16,7 @@
 #const STARTS_ODD
 
 fn below(y: u32) -> u32 {
-    return select(y + 1u, 0u, y + 1u == grid.height);
+    return select(y + 1u, 0u, y + 1u == rows_round());
 }
 
 // Stores those of two rows that are in the strip. `row` counts from its top.
@@ -53,7 +54,7 @@ fn walk(lane: Lane, top: u32, strip_rows: u32) -> ChangedArea {
 
     // A turn of one pair is too short to hide a load, so that is made a turn ahead.
     const LOADS_AHEAD = PAIRS == 1u;
-    var y = (top + grid.height * DEPTH - DEPTH) % grid.height;
+    var y = (top + rows_round() * DEPTH - DEPTH) % rows_round();
     var ahead: Rows;
     if LOADS_AHEAD {
         ahead = load_rows(lane, y, below(y));

@@ -100,7 +100,7 @@ impl Gpu {
     pub fn on(adapter: Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let (info, limits) = (adapter.get_info(), device.limits());
         Self {
-            hardware: Hardware::of(&info, &device),
+            hardware: Hardware::of(&adapter, &device),
             memory: MemoryBudget::of(&adapter),
             passed_over: None,
             adapter,

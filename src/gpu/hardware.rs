@@ -22,10 +22,13 @@ pub(crate) struct Hardware {
     pub largest_workgroup: u32,
     pub workgroup_bytes: u32,
     pub most_workgroups: u32,
+    /// If the driver says how many it has, as NVIDIA's does under Vulkan.
+    pub multiprocessors: Option<u32>,
 }
 
 impl Hardware {
-    pub(super) fn of(info: &wgpu::AdapterInfo, device: &wgpu::Device) -> Self {
+    pub(super) fn of(adapter: &wgpu::Adapter, device: &wgpu::Device) -> Self {
+        let info = adapter.get_info();
         let make = match info.vendor {
             _ if info.device_type == wgpu::DeviceType::Cpu => Make::Software,
             0x10de => Make::Nvidia,
@@ -44,6 +47,7 @@ impl Hardware {
             largest_workgroup: limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x),
             workgroup_bytes: limits.max_compute_workgroup_storage_size,
             most_workgroups: limits.max_compute_workgroups_per_dimension,
+            multiprocessors: multiprocessors(adapter),
         }
     }
 
@@ -56,6 +60,36 @@ impl Hardware {
             Make::Software => [8, 8],
             Make::Apple | Make::Other => [4, 64],
         });
-        Self { make, subgroup_sizes, largest_workgroup: 1024, workgroup_bytes: 32 << 10, most_workgroups: 65535 }
+        Self {
+            make,
+            subgroup_sizes,
+            largest_workgroup: 1024,
+            workgroup_bytes: 32 << 10,
+            most_workgroups: 65535,
+            multiprocessors: None,
+        }
     }
+}
+
+#[cfg(not(target_vendor = "apple"))]
+fn multiprocessors(adapter: &wgpu::Adapter) -> Option<u32> {
+    use ash::vk;
+    // SAFETY: the adapter is only read.
+    let adapter = unsafe { adapter.as_hal::<wgpu::hal::api::Vulkan>() }?;
+    let (instance, capabilities) = (adapter.shared_instance(), adapter.physical_device_capabilities());
+    if instance.instance_api_version() < vk::API_VERSION_1_1
+        || !capabilities.supports_extension(ash::nv::shader_sm_builtins::NAME)
+    {
+        return None;
+    }
+    let mut counts = vk::PhysicalDeviceShaderSMBuiltinsPropertiesNV::default();
+    let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut counts);
+    // SAFETY: Vulkan 1.1 has the call, and the device has the extension whose structure it is given.
+    unsafe { instance.raw_instance().get_physical_device_properties2(adapter.raw_physical_device(), &mut properties) };
+    Some(counts.shader_sm_count).filter(|&count| count > 0)
+}
+
+#[cfg(target_vendor = "apple")]
+fn multiprocessors(_: &wgpu::Adapter) -> Option<u32> {
+    None
 }

@@ -31,7 +31,7 @@ pub(super) struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub fn new(grid: Grid, rule: Rule, share: Share, marked: Option<&'a Quadtree>) -> Self {
-        let joins_are_flat = !grid.edges.reorients() || rule.orientations().len() == 8;
+        let joins_are_flat = !grid.edges.reorients() || rule.is_isotropic();
         Self { grid, share, joins_are_flat, marked: marked.filter(|tree| tree.highest_state() >= BOUNDARY) }
     }
 

@@ -6,7 +6,6 @@ use anyhow::{Result, ensure};
 use wgpu::TextureUsages;
 
 use super::extent::Extent;
-use super::fringe::FringeBuffers;
 use crate::engine::messages::TooLarge;
 use crate::gpu::{Gpu, Reservation, shader_struct};
 use crate::life::{Edges, Grid, GridSize, MAX_SIDE, Rule};
@@ -14,6 +13,8 @@ use crate::life::{Edges, Grid, GridSize, MAX_SIDE, Rule};
 /// The cells in a texel.
 pub(super) const TEXEL: u32 = 128;
 const TEXEL_BYTES: u64 = 16;
+/// Across twisted joins at the top and the bottom, the seam holds as many rows each way as the deepest pass reads.
+pub(super) const OUTER_ROWS: u32 = 32;
 /// With this many layers to a plane, the unused rows of the last are under 3% of the whole.
 const PREFERRED_LAYERS: u32 = 64;
 
@@ -68,14 +69,12 @@ impl Layout {
         self.texture_size().map(u64::from).iter().product::<u64>() * TEXEL_BYTES
     }
 
-    /// Whether the last texel of a row is only partly used.
-    pub(super) fn is_ragged(self) -> bool {
-        !self.width.is_multiple_of(TEXEL)
-    }
-
-    /// The bytes that `shaders/step/seam.wgsl` writes, if this grid needs it.
-    pub(super) fn seam_bytes(self) -> Option<u64> {
-        (self.is_ragged() && self.wraps == 1).then_some(2 * TEXEL_BYTES * u64::from(self.height * self.planes))
+    /// The buffer that `shaders/step/seam.wgsl` writes.
+    fn seam(self, gpu: &Gpu, edges: Edges) -> Result<wgpu::Buffer> {
+        let has_sides = edges.twists()[1] || (self.wraps == 1 && !self.width.is_multiple_of(TEXEL));
+        let texels =
+            outer_rows(edges) * self.columns + if has_sides { 2 * (self.height + outer_rows(edges)) } else { 0 };
+        gpu.attempt(|| gpu.storage_buffer("seam", TEXEL_BYTES * u64::from(texels.max(1) * self.planes)))
     }
 
     /// The cells of one plane, with the unused ends of the rows: a measure of work.
@@ -90,6 +89,10 @@ impl Layout {
             | TextureUsages::COPY_DST;
         gpu.texture(label, self.texture_size(), wgpu::TextureFormat::Rgba32Uint, usage)
     }
+}
+
+pub(super) fn outer_rows(edges: Edges) -> u32 {
+    if edges.twists()[0] { OUTER_ROWS } else { 0 }
 }
 
 /// The GPU memory that the cells of a grid take, near enough to show.
@@ -125,7 +128,6 @@ pub(crate) struct CellTextures {
     /// The present generation, and then the texture that the next pass writes.
     views: [wgpu::TextureView; 2],
     seam: wgpu::Buffer,
-    fringe: Option<FringeBuffers>,
     reservation: Arc<Reservation>,
 }
 
@@ -145,10 +147,9 @@ impl CellTextures {
         let descriptor =
             wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2Array), ..Default::default() };
         let view = || gpu.attempt(|| layout.texture(gpu, "cells").create_view(&descriptor));
-        let seam = gpu.attempt(|| gpu.storage_buffer("seam", layout.seam_bytes().unwrap_or(TEXEL_BYTES)))?;
-        let fringe = FringeBuffers::new(gpu, grid, layout.planes)?;
+        let seam = layout.seam(gpu, grid.edges)?;
         let (extent, views) = (grid.into(), [view()?, view()?]);
-        Ok(Self { extent, layout, fringe, views, uniform: gpu.uniform(&layout), seam, reservation })
+        Ok(Self { extent, layout, views, uniform: gpu.uniform(&layout), seam, reservation })
     }
 
     /// The side of the largest square that fits, in steps of 1024, among those with fewer cells than `grid`.
@@ -166,11 +167,10 @@ impl CellTextures {
             return Ok(Self { extent, ..Self::new(gpu, grid, rule)? });
         }
         let layout = Layout::new(&gpu.limits, grid, rule)?;
-        let seam = gpu.attempt(|| gpu.storage_buffer("seam", layout.seam_bytes().unwrap_or(TEXEL_BYTES)))?;
+        let seam = layout.seam(gpu, grid.edges)?;
         Ok(Self {
             extent,
             layout,
-            fringe: FringeBuffers::new(gpu, grid, layout.planes)?,
             views: self.views.clone(),
             uniform: gpu.uniform(&layout),
             seam,
@@ -204,10 +204,6 @@ impl CellTextures {
 
     pub(super) fn seam(&self) -> &wgpu::Buffer {
         &self.seam
-    }
-
-    pub(super) fn fringe(&self) -> Option<&FringeBuffers> {
-        self.fringe.as_ref()
     }
 
     pub(super) fn swap(&mut self) {

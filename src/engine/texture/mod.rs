@@ -10,7 +10,6 @@ mod edit;
 mod edit_check;
 mod engine;
 mod extent;
-mod fringe;
 mod growth;
 mod keyframe;
 mod read;

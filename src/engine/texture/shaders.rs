@@ -3,7 +3,6 @@
 use anyhow::Result;
 
 use super::cells::TEXEL;
-use super::fringe::FRINGE;
 use crate::gpu::{GROUP, GROUPS_PER_ROW, Linker, ShaderSource, Slot, shader_files};
 
 /// The rows that one invocation takes when counting or looking for activity.
@@ -29,18 +28,17 @@ pub(super) fn engine_linker() -> Linker {
     let files = shader_files![
         "census/evolve", "census/gather", "census/leaders", "census/sift", "census/tile",
         "edit/copy", "edit/duplicate", "edit/fill", "edit/islands", "edit/random", "edit/region", "edit/shaped", "edit/stamp",
-        "fringe/layout", "fringe/load", "fringe/merge", "fringe/step", "fringe/store",
-        "larger/blocks", "larger/decide", "larger/load", "larger/sliced", "larger/spread", "larger/store", "larger/sum",
-        "larger/sums", "step/single_word",
-        "step/cell_by_cell", "step/life_like_square", "step/marks", "step/masks_look_up", "step/square", "step/square_walk",
+        "larger/blocks", "larger/decide", "larger/diamond", "larger/load", "larger/sliced", "larger/spread", "larger/square",
+        "larger/store", "larger/sum", "larger/sums", "step/single_word",
+        "step/cell_by_cell", "step/marks", "step/masks_look_up", "step/square", "step/square_walk",
         "step/store_row", "step/tree_look_up",
         "inspect/activity", "inspect/area", "inspect/count", "inspect/read",
-        "step/band", "step/border", "step/edges", "step/half_texel", "step/life", "step/life_two_input", "step/map", "step/portable",
+        "step/band", "step/edges", "step/half_texel", "step/life", "step/life_two_input", "step/map", "step/portable",
         "step/portable_pass", "step/ring", "step/seam", "step/sparse", "step/stage", "step/states", "step/store",
         "step/subgroup", "step/subgroup_pass", "step/sums", "step/swap_lists", "step/totalistic", "step/walk",
         "step/sums_two_input", "step/totalistic_two_input", "step/whole_texel", "step/word", "step/work_list", "step/workgroup_pass",
     ];
-    let linker = cells_linker().with_files(&files).with_number("FRINGE", FRINGE);
+    let linker = cells_linker().with_files(&files);
     linker.with_number("BLOCK_ROWS", BLOCK_ROWS).with_number("TALLIES", TALLIES).with_number("REGIONS", REGIONS)
 }
 
@@ -56,9 +54,6 @@ pub(super) enum Shader {
     Read,
     Seam,
     SwapLists,
-    LoadFringe,
-    MergeFringe,
-    StoreFringe,
 }
 
 impl Shader {
@@ -74,9 +69,6 @@ impl Shader {
             Self::Activity => ("inspect/activity", &[Uniform, Cells, Uniform, BufferOut, Cells]),
             Self::Read => ("inspect/read", &[Uniform, Cells, Uniform, BufferOut]),
             Self::Seam => ("step/seam", &[Uniform, Cells, Uniform, BufferOut]),
-            Self::LoadFringe => ("fringe/load", &[Uniform, Cells, Uniform, Buffer, BufferOut]),
-            Self::MergeFringe => ("fringe/merge", &[Uniform, Cells, Uniform, Buffer, BufferOut]),
-            Self::StoreFringe => ("fringe/store", &[Uniform, Cells, Uniform, Buffer, BufferOut, CellsOut]),
             Self::SwapLists => ("step/swap_lists", &[Uniform, Cells, Uniform, BufferOut, BufferOut]),
         };
         let group = if self == Self::SwapLists { SPARSE_GROUP } else { GROUP };

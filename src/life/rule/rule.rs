@@ -201,6 +201,11 @@ impl Rule {
         Orientation::all().filter(is_symmetry).collect()
     }
 
+    /// Whether it is known to treat every flip and turn of a pattern alike.
+    pub fn is_isotropic(self) -> bool {
+        self.orientations().len() == 8
+    }
+
     /// Whether two cells can affect each other from opposite corners of a square that is otherwise empty.
     pub fn joins_corners(self) -> bool {
         let squares = [NW + SE, NE + SW, NW, NE, SW, SE];

@@ -1,17 +1,15 @@
 //! Sizes, binds and encodes the passes of one step.
 
-use std::ops::Range;
-
 use anyhow::Result;
 
-use super::fringe_pass::FringePass;
+use super::pass::{Band, Lanes, Pass};
+use super::seam::SeamPass;
 use super::sparse::Tiles;
-use super::variant::{Band, Ends, Lanes, Pass, Variant};
 use crate::engine::messages::Stepped;
 use crate::engine::texture::cells::{CellTextures, Layout, TEXEL};
 use crate::engine::texture::dispatcher::{Dispatcher, Work};
 use crate::engine::texture::shaders::Shader;
-use crate::gpu::{Bound, GROUP, Gpu, Hardware, Program, Resource, Submission, folded, shader_struct};
+use crate::gpu::{Bound, Hardware, Program, Resource, Submission, folded};
 use crate::support::Watch;
 
 /// Encoding more passes than this takes longer than the GPU can wait.
@@ -20,15 +18,6 @@ pub(super) const MOST_PASSES: u64 = 256;
 const MOST_WORKGROUP_GENERATIONS: u64 = 4096;
 /// Together these take less than a millisecond, so fewer would hardly shorten a submission.
 const FEWEST_WORKGROUP_GENERATIONS: u64 = 64;
-/// A row of the seam is about as much work as stepping this many cells.
-const SEAM_ROW_CELLS: u64 = 1024;
-
-shader_struct! {
-    pub(crate) struct SeamRows {
-        first: u32,
-        count: u32,
-    }
-}
 
 /// A step that can no longer be cancelled. All but its last submission has gone to the GPU.
 pub(crate) struct Begun {
@@ -40,12 +29,10 @@ pub(crate) struct Begun {
     pub leaves_other_comparable: bool,
 }
 
-/// The pipelines of a [`Pass`].
+/// A compiled [`Pass`].
 #[derive(Clone)]
 pub(super) struct Programs {
-    pub main: Program,
-    pub border: Option<Program>,
-    pub fringe: Option<Program>,
+    pub step: Program,
     /// Of a rule that is looked up.
     pub table: Option<wgpu::Buffer>,
 }
@@ -68,17 +55,15 @@ pub(super) struct Batch {
 
 /// The dispatches of a pass in one direction: from the current texture to the other, or back.
 struct PassBindings {
-    seam: Option<Bound>,
+    seam: Option<SeamPass>,
     swap_lists: Option<Bound>,
     step: Bound,
-    border: Option<Bound>,
-    fringe: Option<FringePass>,
 }
 
 impl Batch {
     /// One pass, in one submission.
     pub fn single(pass: Pass, programs: Programs, strip_rows: u32, cells: u64) -> Self {
-        let generations_a_pass = pass.main.depth;
+        let generations_a_pass = pass.depth;
         Self {
             pass,
             programs,
@@ -94,9 +79,9 @@ impl Batch {
 
     /// The cells that one submission of this should step.
     pub fn budget(&self, dispatcher: &Dispatcher) -> u64 {
-        let (least_cost, invocations) = match self.pass.main.lanes {
-            Lanes::Workgroup => (self.cells * FEWEST_WORKGROUP_GENERATIONS, self.pass.main.group.into()),
-            _ => (self.cells * u64::from(self.pass.main.depth), self.cells / u64::from(TEXEL * self.strip_rows)),
+        let (least_cost, invocations) = match self.pass.lanes {
+            Lanes::Workgroup => (self.cells * FEWEST_WORKGROUP_GENERATIONS, self.pass.group.into()),
+            _ => (self.cells * u64::from(self.pass.depth), self.cells / u64::from(TEXEL * self.strip_rows)),
         };
         dispatcher.budget_within(work_of(self.pass), least_cost, invocations)
     }
@@ -104,7 +89,7 @@ impl Batch {
     /// With as many passes, or as many bands, as make a submission step `budget` cells. It takes at
     /// most `limit` generations, which must allow for one pass.
     pub fn sized(&self, budget: u64, limit: u64, most_passes: u64) -> Self {
-        let Variant { lanes, rule, depth, .. } = self.pass.main;
+        let Pass { lanes, rule, depth, .. } = self.pass;
         if lanes == Lanes::Workgroup {
             let generations = (budget / self.cells).clamp(1, limit.min(MOST_WORKGROUP_GENERATIONS));
             return Self { generations_a_pass: generations as u32, ..self.clone() };
@@ -135,18 +120,8 @@ impl Batch {
         let bands = self.bands.min(strips);
         let first_strip = |number: u32| (u64::from(strips) * u64::from(number) / u64::from(bands)) as u32;
 
-        // On a very narrow grid the seam costs more than the pass, so it goes out in bands too.
-        if self.bands > 1 && self.pass.main.ends == Ends::Seam {
-            let seam = dispatcher.program(Shader::Seam)?;
-            dispatcher.in_bands(
-                Work::Shader(Shader::Seam),
-                layout.height,
-                SEAM_ROW_CELLS,
-                &|_| watch(0.0),
-                |gpu, pass, rows| {
-                    bind_seam(gpu, &seam, cells, rows.clone()).dispatch(pass, folded(rows.len() as u32, GROUP));
-                },
-            )?;
+        if self.bands > 1 {
+            SeamPass::submit_in_bands(dispatcher, cells, self.pass, &|_| watch(0.0))?;
         }
         let prepare = |dispatcher: &Dispatcher, number: u32| -> Result<Submission<Work>> {
             watch(f64::from(number) / f64::from(bands))?;
@@ -157,7 +132,7 @@ impl Batch {
             // A survey steps every tile, and so says nothing of what skipping gains.
             let progress = if self.is_survey { 0.0 } else { self.generations() as f64 / f64::from(bands) };
             Ok(Submission {
-                encoder: self.encode(dispatcher, layout, &directions, band, number + 1 == bands),
+                encoder: self.encode(dispatcher, layout, &directions, band),
                 work: work_of(self.pass),
                 units,
                 progress,
@@ -177,41 +152,32 @@ impl Batch {
         let band = self.band(0, strips.div_ceil(self.bands), self.bands);
         let uniform = gpu.uniform(&band);
         let directions = [self.bind(dispatcher, cells, &uniform)?, self.bind(dispatcher, cells, &uniform)?];
-        let commands = self.encode(dispatcher, layout, &directions, band, self.bands == 1).finish();
+        let commands = self.encode(dispatcher, layout, &directions, band).finish();
         let share = f64::from(layout.height.min(band.count * self.strip_rows)) / f64::from(layout.height);
         Ok(self.generations() as f64 * share / gpu.time(commands)?.as_secs_f64())
     }
 
     fn band(&self, first: u32, count: u32, bands: u32) -> Band {
         let (strip_rows, generations) = (self.strip_rows, self.generations_a_pass);
-        Band { first, count, strip_rows, bands, border_rows: strip_rows.clamp(8, 128), generations, one: 1 }
+        Band { first, count, strip_rows, bands, generations, one: 1 }
     }
 
     fn bind(&self, dispatcher: &mut Dispatcher, cells: &CellTextures, band: &wgpu::Buffer) -> Result<PassBindings> {
         let (gpu, grid, current) = (&dispatcher.gpu.clone(), cells.uniform(), cells.current());
         let mut resources: Vec<&dyn Resource> = vec![grid, current, band, cells.other()];
-        if self.pass.main.lanes != Lanes::Workgroup {
+        if self.pass.lanes != Lanes::Workgroup {
             resources.push(cells.seam());
         }
-        let border = self.programs.border.as_ref().map(|border| border.bind(gpu, &resources));
-        let (mut seam, mut swap_lists) = (None, None);
-        if self.bands == 1 && self.pass.main.ends == Ends::Seam {
-            seam = Some(bind_seam(gpu, &dispatcher.program(Shader::Seam)?, cells, 0..cells.layout().height));
-        }
+        let seam = if self.bands == 1 { SeamPass::bind(dispatcher, cells, self.pass)? } else { None };
+        let mut swap_lists = None;
         if let Some(tiles) = &self.tiles {
             resources.extend([&tiles.work as &dyn Resource, &tiles.woken_by]);
             swap_lists = Some(
                 dispatcher.program(Shader::SwapLists)?.bind(gpu, &[grid, current, band, &tiles.work, &tiles.dispatch]),
             );
         }
-        let (table, Variant { depth, starts_odd, .. }) = (self.programs.table.as_ref(), self.pass.main);
-        resources.extend(table.map(|table| table as &dyn Resource));
-        let fringe = self
-            .programs
-            .fringe
-            .as_ref()
-            .map_or(Ok(None), |step| FringePass::bind(dispatcher, step, table, cells, depth, starts_odd))?;
-        Ok(PassBindings { seam, swap_lists, step: self.programs.main.bind(gpu, &resources), border, fringe })
+        resources.extend(self.programs.table.as_ref().map(|table| table as &dyn Resource));
+        Ok(PassBindings { seam, swap_lists, step: self.programs.step.bind(gpu, &resources) })
     }
 
     fn encode(
@@ -220,14 +186,13 @@ impl Batch {
         layout: Layout,
         directions: &[PassBindings; 2],
         band: Band,
-        is_last_band: bool,
     ) -> wgpu::CommandEncoder {
         let gpu = &dispatcher.gpu;
-        let (mut encoder, is_first_band, group) = (gpu.encoder("step"), band.first == 0, self.pass.main.group);
+        let (mut encoder, is_first_band) = (gpu.encoder("step"), band.first == 0);
         dispatcher.receipts.pass(&mut encoder, "step", |pass| {
             for direction in directions.iter().cycle().take(self.passes as usize) {
                 if let Some(seam) = &direction.seam {
-                    seam.dispatch(pass, folded(layout.height, GROUP));
+                    seam.dispatch(pass);
                 }
                 if is_first_band && let Some(swap_lists) = &direction.swap_lists {
                     swap_lists.dispatch(pass, [1, 1]);
@@ -238,23 +203,13 @@ impl Batch {
                 } else {
                     direction.step.dispatch(pass, self.workgroups(gpu.hardware, layout, band.count));
                 }
-                if is_last_band && let Some(fringe) = &direction.fringe {
-                    fringe.dispatch(pass);
-                }
-                if is_last_band && let Some(border) = &direction.border {
-                    let sides = 1 + layout.columns - (layout.width - self.pass.main.depth) / TEXEL;
-                    border.dispatch(
-                        pass,
-                        folded(sides * layout.height.div_ceil(band.border_rows) + 2 * layout.columns, group),
-                    );
-                }
             }
         });
         encoder
     }
 
     fn workgroups(&self, hardware: Hardware, layout: Layout, strips: u32) -> [u32; 2] {
-        let Variant { lanes, words, group, .. } = self.pass.main;
+        let Pass { lanes, words, group, .. } = self.pass;
         match (lanes, hardware.subgroup_sizes) {
             (Lanes::Workgroup, _) => [1, 1],
             // Each subgroup spends one texel on its halo.
@@ -267,14 +222,9 @@ impl Batch {
 }
 
 pub(super) fn work_of(pass: Pass) -> Work {
-    match pass.main.lanes {
+    match pass.lanes {
         Lanes::Sparse => Work::Sparse,
         Lanes::Workgroup => Work::Dense(0),
-        _ => Work::Dense(pass.main.depth),
+        _ => Work::Dense(pass.depth),
     }
-}
-
-fn bind_seam(gpu: &Gpu, seam: &Program, cells: &CellTextures, rows: Range<u32>) -> Bound {
-    let rows = gpu.uniform(&SeamRows { first: rows.start, count: rows.len() as u32 });
-    seam.bind(gpu, &[cells.uniform(), cells.current(), &rows, cells.seam()])
 }

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::batch::Programs;
+use super::pass::Pass;
 use super::self_check::check_pass;
 use super::square_logic::SquareLogic;
-use super::variant::Pass;
 use crate::engine::texture::dispatcher::Dispatcher;
 use crate::engine::texture::shaders::engine_linker;
 use crate::gpu::{Compiler, Gpu, Linker, Program, ShaderSource};
@@ -60,9 +60,9 @@ impl Kernels {
         Ok(programs)
     }
 
-    /// Starts on some shaders while stepping goes on, and says whether all of them are compiled.
-    pub(super) fn compile_ahead(&mut self, gpu: &Arc<Gpu>, sources: &[ShaderSource]) -> bool {
-        sources.iter().filter(|source| !self.compiler.start(gpu, source)).count() == 0
+    /// Starts on a pass while stepping goes on, and says whether it is compiled.
+    pub(super) fn compile_ahead(&mut self, gpu: &Arc<Gpu>, source: &ShaderSource) -> bool {
+        self.compiler.start(gpu, source)
     }
 
     /// Compiles some shaders and has `check` try them, and counts that as time in which nothing was stepped.
@@ -85,13 +85,9 @@ impl Kernels {
     }
 
     fn compile_and_check(&mut self, dispatcher: &mut Dispatcher, pass: Pass, watch: Watch) -> Result<Option<Programs>> {
-        let checked = self.prepare(dispatcher, &pass.sources(&self.linker)?, watch, |dispatcher, programs| {
-            let programs = Programs {
-                main: programs[0].clone(),
-                border: pass.has_border.then(|| programs[1].clone()),
-                fringe: pass.has_fringe.then(|| programs[1].clone()),
-                table: SquareLogic::of(pass.main.rule).table(&dispatcher.gpu),
-            };
+        let checked = self.prepare(dispatcher, &[pass.source(&self.linker)?], watch, |dispatcher, programs| {
+            let table = SquareLogic::of(pass.rule).and_then(|logic| logic.table(&dispatcher.gpu));
+            let programs = Programs { step: programs[0].clone(), table };
             check_pass(dispatcher, pass, &programs).map(|()| programs)
         });
         dispatcher.gpu.check()?;

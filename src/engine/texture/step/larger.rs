@@ -110,7 +110,7 @@ impl LargerStepper {
         limit: u64,
         watch: Watch,
     ) -> Result<(Submission<Work>, u64)> {
-        let (gpu, blocks) = (dispatcher.gpu.clone(), self.blocks(cells.layout()));
+        let (gpu, blocks) = (dispatcher.gpu.clone(), self.blocks(&dispatcher.gpu, cells.layout()));
         let [width, height] = blocks.size.map(u64::from);
         let (stack_cost, stack_invocations) = match &self.counting {
             Counting::Sliced => (SLICED_COST * width * height, 1),
@@ -154,10 +154,13 @@ impl LargerStepper {
     }
 
     /// All those of a grid. Large blocks waste less on their margins, and small ones give a GPU more to do at once.
-    fn blocks(&self, layout: Layout) -> Blocks {
+    fn blocks(&self, gpu: &Gpu, layout: Layout) -> Blocks {
         let range = u32::from(self.rule.range);
         let (size, margin, lanes) = match &self.counting {
-            Counting::Sliced => ([TEXEL, (2 * range).max(32).min(layout.height)], range, 1),
+            Counting::Sliced => {
+                let rows = if gpu.is_software() { (layout.height / 8).min(8 * range) } else { 0 };
+                ([TEXEL, rows.max(2 * range).max(32).min(layout.height)], range, 1)
+            }
             Counting::Summed { taps, lanes } => {
                 let margin = range + taps.directions.len() as u32;
                 let side = (10 * margin).next_power_of_two().clamp(TEXEL, if taps.cost() > 100 { 512 } else { 2048 });

@@ -14,7 +14,7 @@ use crate::life::{Larger, Neighbourhood};
 const LONGEST_SLICED_RANGE: u16 = 63;
 
 pub(crate) enum Counting {
-    /// `larger/sliced` keeps bit-sliced counts in registers, and does all the work.
+    /// One shader does all the work, with bit-sliced counts in its registers.
     Sliced,
     /// From sums in a buffer, in which `lanes` blocks share each word.
     Summed { taps: Taps, lanes: u32 },
@@ -22,10 +22,12 @@ pub(crate) enum Counting {
 
 impl Counting {
     pub fn of(rule: &Larger) -> Self {
-        if rule.neighbourhood == Neighbourhood::Square && rule.range <= LONGEST_SLICED_RANGE {
+        if matches!(rule.neighbourhood, Neighbourhood::Square | Neighbourhood::Diamond)
+            && rule.range <= LONGEST_SLICED_RANGE
+        {
             return Self::Sliced;
         }
-        let most = rule.size() + rule.neighbourhood.weight(rule.range, 0, 0);
+        let most = greatest_count(rule);
         Self::Summed {
             taps: Taps::of(rule),
             lanes: [4, 2].into_iter().find(|lanes| most < 1 << (32 / lanes)).unwrap_or(1),
@@ -45,15 +47,24 @@ impl Counting {
             );
         let (linker, shaders): (_, &[(_, &[_])]) = match self {
             Self::Sliced => {
-                let side = 2 * u32::from(rule.range) + 1;
+                // Of a column of a square, or with a sign, of two sides of a diamond.
+                let part_bits = rule.range.ilog2() + 2;
+                let is_square = rule.neighbourhood == Neighbourhood::Square;
                 let linker = linker
                     .with_number("LANES", 1)
                     .with_number("OUTPUT_BINDING", 3)
                     .with_number("RANGE", rule.range.into())
-                    .with_number("COLUMN_BITS", side.ilog2() + 1)
-                    .with_number("COUNT_BITS", (side * side).ilog2() + 1)
-                    .with_number("DOUBLINGS", side.ilog2());
-                (linker, &[("larger/sliced", &[WordArrayOut])])
+                    .with_number("PART_BITS", part_bits)
+                    .with_number("COUNT_BITS", greatest_count(rule).ilog2() + 1)
+                    .with_number("DOUBLINGS", part_bits - 1);
+                (
+                    linker,
+                    if is_square {
+                        &[("larger/square", &[WordArrayOut])]
+                    } else {
+                        &[("larger/diamond", &[WordArrayOut])]
+                    },
+                )
             }
             Self::Summed { taps, lanes } => {
                 let pairs = taps.taps.len().div_ceil(2) as u32;
@@ -80,6 +91,11 @@ impl Counting {
         };
         shaders.iter().map(source).collect()
     }
+}
+
+/// No count is higher, even with the cell itself.
+fn greatest_count(rule: &Larger) -> u32 {
+    rule.size() + rule.neighbourhood.weight(rule.range, 0, 0)
 }
 
 /// A function that finds the counts within any of the limits, once those are raised by `added`.

@@ -1,13 +1,14 @@
 //! Stepping: which passes take the world forward, and the shaders that they run.
 
 mod batch;
-mod fringe_pass;
 mod kernels;
 mod larger;
 mod larger_shaders;
+mod pass;
 mod passes;
 mod records;
 mod rule_logic;
+mod seam;
 mod self_check;
 mod shape_chooser;
 mod shapes;
@@ -18,7 +19,6 @@ mod stepper;
 mod taps;
 mod tuner;
 mod tuning;
-mod variant;
 
 pub(crate) use batch::Begun;
 pub(crate) use kernels::Kernels;
@@ -31,10 +31,9 @@ pub(crate) use tuner::Tuner;
 pub(crate) use tuning::Tuning;
 #[cfg(test)]
 pub(crate) use {
-    batch::SeamRows,
-    fringe_pass::fringe_source,
     larger::Blocks,
     larger_shaders::Counting,
+    pass::{Band, Ends, Lanes, Pass},
+    seam::Seam,
     sparse::ListHeader,
-    variant::{Band, Ends, Lanes, Variant},
 };

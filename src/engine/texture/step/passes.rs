@@ -4,11 +4,11 @@ use anyhow::Result;
 
 use super::batch::{Batch, Begun, MOST_PASSES, work_of};
 use super::kernels::Kernels;
+use super::pass::Pass;
 use super::shape_chooser::ShapeChooser;
 use super::site::Site;
 use super::sparse::{TILE_COST, TileActivity, Tiles};
 use super::tuning::Tuning;
-use super::variant::Pass;
 use crate::engine::messages::{Skipping, Stepped};
 use crate::engine::shape::{Kernel, Shape};
 use crate::engine::texture::cells::Layout;

@@ -3,14 +3,14 @@
 use anyhow::{Result, ensure};
 
 use super::batch::{Batch, Programs};
+use super::pass::{Ends, Lanes, Pass};
 use super::sparse::Tiles;
-use super::variant::{Ends, Lanes, Pass, Variant};
 use crate::engine::texture::cells::{CellTextures, TEXEL};
 use crate::engine::texture::dispatcher::Dispatcher;
 use crate::engine::texture::edit::{Target, Writer};
 use crate::engine::texture::read::board_on;
 use crate::gpu::Hardware;
-use crate::life::{Density, Edges, Grid, GridSize, Rect, Soup};
+use crate::life::{Axis, Density, Edges, Grid, GridSize, Rect, Soup};
 use crate::support::UNWATCHED;
 
 /// Odd, and several to a grid, so that strips begin and end everywhere.
@@ -20,10 +20,10 @@ const PASSES: u64 = 2;
 
 pub(super) fn check_pass(dispatcher: &mut Dispatcher, pass: Pass, programs: &Programs) -> Result<()> {
     for grid in scratch_grids(dispatcher.gpu.hardware, pass)? {
-        let Variant { rule, lanes, starts_odd, .. } = pass.main;
+        let Pass { rule, lanes, starts_odd, .. } = pass;
         let mut cells = CellTextures::new(&dispatcher.gpu, grid, rule)?;
         // Across a corner, with room for most tiles to sleep.
-        let seeded = if lanes == Lanes::Sparse && !pass.has_fringe {
+        let seeded = if lanes == Lanes::Sparse && !grid.edges.is_twisted() {
             Rect::around(grid.rect().corner(), 40, 40)
         } else {
             grid.rect()
@@ -47,33 +47,31 @@ pub(super) fn check_pass(dispatcher: &mut Dispatcher, pass: Pass, programs: &Pro
             cells.swap();
         }
         let expected = before.advance(rule, grid.edges, starts_odd.into(), batch.generations());
-        ensure!(
-            board_on(dispatcher, &cells)? == expected,
-            "{:?} differs from the reference stepper on a {grid}",
-            pass.main
-        );
+        ensure!(board_on(dispatcher, &cells)? == expected, "{:?} differs from the reference stepper on a {grid}", pass);
     }
     Ok(())
 }
 
 fn scratch_grids(hardware: Hardware, pass: Pass) -> Result<Vec<Grid>> {
-    let Variant { lanes, words, group, ends, .. } = pass.main;
+    let Pass { lanes, words, group, ends, .. } = pass;
     let grid = |columns: u32, height: u32, edges: Edges| {
-        let is_ragged = ends != Ends::Wrap || pass.has_border || lanes == Lanes::Workgroup;
+        let is_ragged = ends != Ends::Wrap || lanes == Lanes::Workgroup;
         let in_the_last_texel = if ends == Ends::Spliced { 21 } else { 5 };
         let width = columns * TEXEL - if is_ragged { TEXEL - in_the_last_texel } else { 0 };
         Ok(Grid { size: GridSize::new(width.into(), height.into())?, edges })
     };
     let edges = match ends {
-        _ if pass.has_fringe => Edges::Cross,
-        Ends::Wrap | Ends::Seam | Ends::Spliced if !pass.has_border => Edges::Wrap,
-        _ => Edges::Dead,
+        Ends::Masked => Edges::Dead,
+        _ if !pass.has_outer_rows => Edges::Wrap,
+        _ if pass.depth > 1 && !pass.rule.is_isotropic() => Edges::Shifted(Axis::X, 3),
+        Ends::Seam => Edges::Cross,
+        _ => Edges::Klein(Axis::X, false),
     };
-    let height = if pass.has_border { 2 * pass.main.depth + 5 } else { 7 };
+    let height = 7;
     match (lanes, hardware.subgroup_sizes) {
         (Lanes::Workgroup, _) => {
             // A rule with B0 runs only on a torus.
-            let bounded = (!pass.main.rule.has_b0()).then_some(Edges::Dead);
+            let bounded = (!pass.rule.has_b0()).then_some(Edges::Dead);
             [Edges::Wrap].into_iter().chain(bounded).map(|edges| grid(3, 7, edges)).collect()
         }
         (Lanes::Sparse, _) => Ok(vec![grid(4, 128, edges)?]),
@@ -81,7 +79,7 @@ fn scratch_grids(hardware: Hardware, pass: Pass) -> Result<Vec<Grid>> {
             // One reaches into a second workgroup. Each of the others is just a subgroup round, and has no halo.
             let bridge = u32::from(matches!(ends, Ends::Seam | Ends::Spliced));
             let closed = (fewest.ilog2()..=most.ilog2()).map(|power| (1 << power) * words / 4 - bridge);
-            let narrowest = if pass.has_border { 3 } else { 1 + u32::from(ends == Ends::Spliced) };
+            let narrowest = 1 + u32::from(ends == Ends::Spliced);
             let widths = [group.min(128) + 1].into_iter().chain(closed.filter(|&columns| columns >= narrowest));
             widths.map(|columns| grid(columns, height, edges)).collect()
         }

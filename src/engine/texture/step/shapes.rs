@@ -4,13 +4,12 @@ use super::tuning::Tuning;
 use crate::engine::shape::{GateForm, Kernel, Shape};
 use crate::engine::texture::cells::TEXEL;
 use crate::gpu::{Hardware, Make};
-use crate::life::{Counts, Edges, Grid, Logic, Rule, Transitions};
+use crate::life::{Counts, Grid, Logic, Rule, Transitions};
 
-/// With fewer columns, nearly all of a bounded grid is edge.
-const FEWEST_COLUMNS_FOR_A_BORDER: u32 = 5;
 /// Beyond this a whole GPU beats the one core that the workgroup kernel runs on.
 const LARGEST_STARTING_WORKGROUP: u32 = 512;
-
+/// On one of NVIDIA's multiprocessors, when a lane takes nearly all the registers that it can have.
+const RESIDENT_SUBGROUPS: u32 = 8;
 /// Of the 512 squares. It allows for some four letters of Hensel's notation.
 const MOST_EXCEPTIONS: u32 = 32;
 
@@ -55,12 +54,10 @@ impl Workload {
             && self.rule.time_period() == 1
     }
 
-    /// Whether every lane must mask its cells, because there is too little between the dead edges for a border pass.
-    pub fn is_all_edge(self) -> bool {
-        self.extent.edges.plain() == Edges::Dead
-            && (!self.has_stages()
-                || self.columns() < FEWEST_COLUMNS_FOR_A_BORDER
-                || self.height() < 4 * Tuning::DEEPEST)
+    /// A pass steps the cells that it sees beyond a join. If they are mirrored, and the rule tells left from right, they go
+    /// wrong at once.
+    fn greatest_depth(self) -> u32 {
+        if self.extent.edges.reorients() && !self.rule.is_isotropic() { 1 } else { Tuning::DEEPEST }
     }
 
     pub fn starting_shape(self, tuning: Tuning) -> Shape {
@@ -102,7 +99,8 @@ impl Workload {
             kernel,
             depth: tuning
                 .depth
-                .unwrap_or_else(|| if goes_deepest { Tuning::DEEPEST } else { self.deepest_that_fits(kernel, words) }),
+                .unwrap_or_else(|| if goes_deepest { Tuning::DEEPEST } else { self.deepest_that_fits(kernel, words) })
+                .min(self.greatest_depth()),
             words,
             rows_a_turn: tuning.rows_a_turn.unwrap_or(if has_long_turns { 4 } else { 2 }),
             strip_rows: tuning.strip_rows.unwrap_or_else(|| self.strip_rows()).max(self.shortest_strip()),
@@ -119,7 +117,7 @@ impl Workload {
         }
         let start = |kernel| self.starting_shape(Tuning { kernel: Some(kernel), ..Tuning::default() });
         let Shape { depth, words, rows_a_turn, strip_rows, workgroup, .. } = shape;
-        let mut near = Vec::new();
+        let mut near = self.filling_whole_rounds(shape);
         if shape.kernel != Kernel::Workgroup {
             let depths = [1, 2, 3, 4, 6, 8, 12, 16];
             let (deeper, shallower) =
@@ -155,6 +153,23 @@ impl Workload {
         near
     }
 
+    /// Shapes whose strips keep every multiprocessor busy for exactly one, two or three rounds. Each subgroup is a
+    /// workgroup of its own, so that none waits for another.
+    fn filling_whole_rounds(self, shape: Shape) -> Vec<Shape> {
+        let (Some(multiprocessors), Some([_, lanes]), Kernel::Subgroup) =
+            (self.hardware.multiprocessors, self.hardware.subgroup_sizes, shape.kernel)
+        else {
+            return Vec::new();
+        };
+        let across = self.columns().div_ceil(lanes * shape.words / 4 - 1);
+        let with_rounds = |rounds: u32| {
+            let strips = (rounds * multiprocessors * RESIDENT_SUBGROUPS / across).max(1);
+            let strip_rows = self.height().div_ceil(strips).next_multiple_of(shape.rows_a_turn);
+            Shape { strip_rows, workgroup: lanes, ..shape }
+        };
+        (1..=3).map(with_rounds).collect()
+    }
+
     /// A shape that comes from a file may be anything.
     pub fn allows(self, Shape { kernel, depth, words, rows_a_turn, strip_rows, workgroup, .. }: Shape) -> bool {
         let unit = self.hardware.subgroup_sizes.map_or(8, |[_, most]| most);
@@ -168,7 +183,7 @@ impl Workload {
         self.can_run(kernel)
             && workgroup_suits
             && (words == 4 || (words, kernel) == (2, Kernel::Subgroup))
-            && (1..=Tuning::DEEPEST).contains(&depth)
+            && (1..=self.greatest_depth()).contains(&depth)
             && [2, 4, 8].contains(&rows_a_turn)
             && (kernel == Kernel::Workgroup || strips.contains(&strip_rows))
     }
@@ -182,7 +197,10 @@ impl Workload {
             _ => "map",
         };
         let (columns, rows) = (self.columns().next_power_of_two(), self.height().next_power_of_two());
-        format!("{family}, {} bits, {}x{rows} {:?}", self.rule.bit_planes(), columns * TEXEL, self.extent.edges.plain())
+        let (bits, edges) = (self.rule.bit_planes(), self.extent.edges);
+        let twist =
+            if edges.is_twisted() { format!(", twisted, to depth {}", self.greatest_depth()) } else { String::new() };
+        format!("{family}, {bits} bits, {}x{rows} {:?}{twist}", columns * TEXEL, edges.plain())
     }
 
     /// What settles in so many generations sleeps: periods 2, 3 and 6 in six, and 2 and 4 in four.
@@ -195,12 +213,12 @@ impl Workload {
             if self.hardware.make == Make::Software && self.rule.states() == 2 && fits > 2 { 6 } else { fits.min(4) };
         let depth = if depth == 3 { 2 } else { depth };
         // A tile may sleep only if every pass does the same.
-        depth.next_multiple_of(self.rule.time_period())
+        depth.min(self.greatest_depth()).next_multiple_of(self.rule.time_period())
     }
 
     /// Whether settled tiles can be skipped. Under a table that is not compiled, a tile would take a shader too long.
     pub fn can_skip(self) -> bool {
-        !self.is_uncompiled_table()
+        !self.is_uncompiled_table() && self.rule.time_period() <= self.greatest_depth()
     }
 
     fn is_uncompiled_table(self) -> bool {
@@ -272,7 +290,7 @@ impl Workload {
 
     fn can_run(self, kernel: Kernel) -> bool {
         match kernel {
-            Kernel::Subgroup => self.hardware.subgroup_sizes.is_some() && !self.is_all_edge(),
+            Kernel::Subgroup => self.hardware.subgroup_sizes.is_some(),
             Kernel::Portable => true,
             Kernel::Workgroup => self.whole_grid_workgroup().is_some(),
         }

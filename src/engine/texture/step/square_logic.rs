@@ -13,7 +13,6 @@ const MOST_WRITTEN_OUT_COST: usize = 250;
 const MOST_MERGED_BITS: u32 = 16;
 
 pub(super) enum SquareLogic {
-    LifeLike,
     Marked(Circuit),
     Circuit(Circuit),
     Tree(&'static DecisionTree),
@@ -21,14 +20,15 @@ pub(super) enum SquareLogic {
 }
 
 impl SquareLogic {
-    pub fn of(rule: Rule) -> Self {
+    /// `None` for a rule that is not stepped so.
+    pub fn of(rule: Rule) -> Option<Self> {
         match rule {
-            Rule::Marked { transitions, marks } => Self::Marked(marked_circuit(transitions, marks)),
-            Rule::Table(table) => match table.logic() {
+            Rule::Marked { transitions, marks } => Some(Self::Marked(marked_circuit(transitions, marks))),
+            Rule::Table(table) => Some(match table.logic() {
                 Logic::Masks(masks) => Self::Masks(masks),
                 Logic::Tree(tree) => table_circuit(tree, MOST_COST).map_or(Self::Tree(tree), Self::Circuit),
-            },
-            _ => Self::LifeLike,
+            }),
+            Rule::LifeLike { .. } | Rule::Larger(_) => None,
         }
     }
 
@@ -63,14 +63,10 @@ impl SquareLogic {
                 .with_flag("FILLS_EMPTY_SPACE", rule.fills_empty_space())
         };
         match self {
-            Self::LifeLike => with_rule_logic(linker, rule, GateForm::TwoInput)
-                .with_module("host/square", "#import step/life_like_square"),
             Self::Marked(circuit) => with_rule_logic(linker, rule, GateForm::TwoInput)
                 .with_module("host/square", "#import step/marks")
                 .with_module("host/marks", function("marked_state(square: Square, by_rule: Word)", circuit)),
-            Self::Circuit(circuit) => {
-                linker.with_module("host/square", function("next_word(square: Square, is_odd: bool)", circuit))
-            }
+            Self::Circuit(circuit) => linker.with_module("host/square", function("next_word(square: Square)", circuit)),
             Self::Tree(tree) => looking_up(linker, tree.places, "step/tree_look_up")
                 .with_number("MERGED_PLACES", merged_places(tree) as u32)
                 .with_number("WALKED_PLACES", (tree.places.len() - merged_places(tree)) as u32),
@@ -82,7 +78,7 @@ impl SquareLogic {
 
     pub fn table(&self, gpu: &Gpu) -> Option<wgpu::Buffer> {
         let words = match self {
-            Self::LifeLike | Self::Marked(_) | Self::Circuit(_) => return None,
+            Self::Marked(_) | Self::Circuit(_) => return None,
             Self::Tree(tree) => tree_words(tree),
             Self::Masks(masks) => {
                 let results = (0..=32 * masks.words).map(|row| masks.results.get(row).copied().unwrap_or(0).into());

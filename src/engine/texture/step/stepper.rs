@@ -6,12 +6,12 @@ use super::batch::Begun;
 use super::kernels::Kernels;
 use super::larger::LargerStepper;
 use super::larger_shaders::Counting;
+use super::pass::Pass;
 use super::passes::PassStepper;
 use super::shape_chooser::ShapeChooser;
 use super::shapes::Workload;
 use super::site::Site;
 use super::tuning::Tuning;
-use super::variant::Pass;
 use crate::engine::texture::shaders::engine_linker;
 use crate::life::Rule;
 
@@ -108,7 +108,7 @@ pub(crate) fn dense_shader_text(workload: Workload, tuning: Tuning) -> Result<St
         let last = Counting::of(larger).sources(larger)?.pop().expect("there is one at least");
         return Ok(format!("// words: 1\n{}", last.text));
     }
-    let variant = Pass::dense(workload, workload.starting_shape(tuning), 0).main;
-    let words = variant.words * variant.rows_a_turn * variant.depth;
-    Ok(format!("// words: {words}\n{}", variant.source(&engine_linker())?.text))
+    let pass = Pass::dense(workload, workload.starting_shape(tuning), 0);
+    let words = pass.words * pass.rows_a_turn * pass.depth;
+    Ok(format!("// words: {words}\n{}", pass.source(&engine_linker())?.text))
 }

@@ -7,11 +7,11 @@ use anyhow::Result;
 
 use super::batch::{Batch, MOST_PASSES};
 use super::kernels::Kernels;
+use super::pass::Pass;
 use super::records::{Record, ShapeRecords};
 use super::shapes::Workload;
 use super::site::Site;
 use super::tuning::Tuning;
-use super::variant::Pass;
 use crate::engine::shape::{Shape, ShapeTiming};
 use crate::gpu::ShaderSource;
 use crate::support::TimeAllowance;
@@ -31,7 +31,7 @@ const LONGEST_CHARGED: Duration = Duration::from_secs(2);
 struct Preparing {
     workload: Workload,
     shape: Shape,
-    sources: Vec<ShaderSource>,
+    source: ShaderSource,
     since: Instant,
 }
 
@@ -83,7 +83,7 @@ impl Tuner {
     /// A candidate that is ready to be timed. Otherwise it starts on the next, if there is time in hand.
     pub fn poll(&mut self, site: &Site, kernels: &mut Kernels) -> Result<Option<Shape>> {
         let (gpu, workload) = (&site.dispatcher.gpu, site.workload());
-        if let Some(ready) = self.preparing.take_if(|preparing| kernels.compile_ahead(gpu, &preparing.sources)) {
+        if let Some(ready) = self.preparing.take_if(|preparing| kernels.compile_ahead(gpu, &preparing.source)) {
             self.allowance.spend(ready.since.elapsed().min(LONGEST_CHARGED));
             self.dearest = self.dearest.max(ready.since.elapsed().min(LONGEST_CHARGED));
             return Ok((ready.workload == workload).then_some(ready.shape));
@@ -95,9 +95,9 @@ impl Tuner {
         }
         match self.next_candidate(workload) {
             Some(shape) => {
-                let sources = Pass::dense(workload, shape, 0).sources(&kernels.linker)?;
-                kernels.compile_ahead(gpu, &sources);
-                self.preparing = Some(Preparing { workload, shape, sources, since: Instant::now() });
+                let source = Pass::dense(workload, shape, 0).source(&kernels.linker)?;
+                kernels.compile_ahead(gpu, &source);
+                self.preparing = Some(Preparing { workload, shape, source, since: Instant::now() });
             }
             None => self.finished = Some(workload),
         }

@@ -1,8 +1,8 @@
 //! Tables, History and Super, Larger than Life and the surfaces, against the reference stepper.
 
-use super::helpers::{assert_steps, sparse_engine};
+use super::helpers::{assert_steps, available, sparse_engine};
 use crate::engine::testing::{test_engine, tuned_engine};
-use crate::engine::{Contents, Tuning, WorldInfo};
+use crate::engine::{Contents, Kernel, Skipping, Tuning, WorldInfo};
 use crate::gpu::testing::gpu;
 use crate::life::reference::Board;
 use crate::life::testing::{exploding_table, random_board, random_larger, random_rule, random_table, twisted_edges};
@@ -64,6 +64,10 @@ fn larger_than_life_agrees_with_every_neighbourhood() {
         (12, Neighbourhood::Square, [257, 70]),
         (5, Neighbourhood::Square, [300, 67]),
         (140, Neighbourhood::Diamond, [9, 60]),
+        (63, Neighbourhood::Diamond, [130, 130]),
+        (1, Neighbourhood::Diamond, [2, 40]),
+        (16, Neighbourhood::Diamond, [384, 90]),
+        (7, Neighbourhood::Diamond, [300, 67]),
         (30, Neighbourhood::Gaussian, [130, 7]),
     ];
     for ((range, neighbourhood, [width, height]), seed) in small.into_iter().chain(large).zip(0..) {
@@ -89,6 +93,23 @@ fn twisted_surfaces_agree_at_any_size() {
         }
     }
     assert_steps(&mut engine, &random_board(517, 517, 2, 5), Rule::life(), Edges::Sphere, 0, 16);
+}
+
+/// Rows of whole texels, spliced ones, and ones whose last texel has no room for what follows it.
+#[test]
+fn twisted_surfaces_agree_with_any_kernel_and_width() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for (kernel, depth, rule) in [(Kernel::Subgroup, 2, rule("Star Wars")), (Kernel::Portable, 16, Rule::life())] {
+        let tuning = Tuning { kernel: Some(available(kernel)), depth: Some(depth), ..Tuning::default() };
+        let mut engine = tuned_engine(gpu(), Tuning { skipping: Skipping::Never, band_cells: Some(300_000), ..tuning });
+        for edges in twisted_edges(&mut random) {
+            for width in [3, 127, 128, 256, 257, 383] {
+                let height = if edges == Edges::Sphere { width } else { random.u32(1..50) };
+                assert_steps(&mut engine, &random_board(width, height, rule.states(), 1), rule, edges, 0, 16);
+                assert_eq!(engine.details().shape.unwrap().depth, depth);
+            }
+        }
+    }
 }
 
 #[test]

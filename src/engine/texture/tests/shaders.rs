@@ -3,7 +3,7 @@
 use crate::engine::shape::GateForm;
 use crate::engine::texture::shaders::{Shader, engine_linker};
 use crate::engine::texture::sieve::{Tile, sieve_sources};
-use crate::engine::texture::step::{Band, Ends, Lanes, ListHeader, Variant};
+use crate::engine::texture::step::{Band, Ends, Lanes, ListHeader, Pass};
 use crate::engine::texture::{cells, changes, count, edit, step};
 use crate::gpu::testing::{ShaderStruct, assert_translates};
 use crate::life::testing::{LIFE_LIKE_FAMILIES, exploding_table, random_larger, random_rule};
@@ -12,21 +12,7 @@ use crate::life::{Neighbourhood, Rule};
 #[test]
 fn every_shader_translates_for_every_backend() {
     use Shader::*;
-    for shader in [
-        Fill,
-        Shaped,
-        Stamp,
-        Copy,
-        Duplicate,
-        Count,
-        Activity,
-        Read,
-        Seam,
-        SwapLists,
-        LoadFringe,
-        MergeFringe,
-        StoreFringe,
-    ] {
+    for shader in [Fill, Shaped, Stamp, Copy, Duplicate, Count, Activity, Read, Seam, SwapLists] {
         assert_translates(&shader.source().unwrap());
     }
     for rule in [Rule::life(), random_rule("totalistic", 1), random_rule("Hensel", 1)] {
@@ -40,7 +26,6 @@ fn every_shader_translates_for_every_backend() {
             (Lanes::Subgroup, 2),
             (Lanes::Portable, 4),
             (Lanes::Sparse, 4),
-            (Lanes::Border, 4),
             (Lanes::Workgroup, 4),
         ] {
             let (ends, gate_form) = (
@@ -49,7 +34,7 @@ fn every_shader_translates_for_every_backend() {
                 [GateForm::Plain, GateForm::Pinned, GateForm::TwoInput][(number + words as usize) % 3],
             );
             let (depth, rows_a_turn) = [(1, 8), (2, 4), (3, 2), (8, 2)][number % 4];
-            let variant = Variant {
+            let pass = Pass {
                 lanes,
                 rule,
                 depth,
@@ -58,9 +43,10 @@ fn every_shader_translates_for_every_backend() {
                 group: 64,
                 gate_form,
                 ends,
+                has_outer_rows: ends != Ends::Masked && number % 3 == 1,
                 starts_odd: number % 2 == 1,
             };
-            assert_translates(&variant.source(&engine_linker()).unwrap());
+            assert_translates(&pass.source(&engine_linker()).unwrap());
         }
     }
 }
@@ -81,10 +67,9 @@ fn shared_structs_have_the_same_layout_on_both_sides() {
     count::Tally::assert_matches(&source(Shader::Count));
     count::Sighting::assert_matches(&source(Shader::Activity));
     Band::assert_matches(&source(Shader::SwapLists));
-    crate::engine::texture::fringe::Fringe::assert_matches(&source(Shader::LoadFringe));
     let larger = Rule::built_in("Bosco").unwrap().larger().unwrap();
     step::Blocks::assert_matches(&step::Counting::of(larger).sources(larger).unwrap()[0]);
-    step::SeamRows::assert_matches(&source(Shader::Seam));
+    step::Seam::assert_matches(&source(Shader::Seam));
     ListHeader::assert_matches(&source(Shader::SwapLists));
 }
 
@@ -97,7 +82,7 @@ fn the_shaders_of_single_generations_translate() {
         .chain([masks])
     {
         for (lanes, ends) in [(Lanes::Portable, Ends::Seam), (Lanes::Sparse, Ends::Masked)] {
-            let variant = Variant {
+            let pass = Pass {
                 lanes,
                 rule,
                 depth: 1,
@@ -106,14 +91,15 @@ fn the_shaders_of_single_generations_translate() {
                 group: 64,
                 gate_form: GateForm::Plain,
                 ends,
+                has_outer_rows: ends == Ends::Seam,
                 starts_odd: false,
             };
-            assert_translates(&variant.source(&engine_linker()).unwrap());
+            assert_translates(&pass.source(&engine_linker()).unwrap());
         }
-        assert_translates(&step::fringe_source(&engine_linker(), rule).unwrap());
     }
-    assert_translates(&step::fringe_source(&engine_linker(), random_rule("Generations", 1)).unwrap());
-    for (range, neighbourhood) in [(2, Neighbourhood::Square), (300, Neighbourhood::Circle)] {
+    for (range, neighbourhood) in
+        [(2, Neighbourhood::Square), (5, Neighbourhood::Diamond), (300, Neighbourhood::Circle)]
+    {
         let rule = random_larger(range, neighbourhood, 1).larger().unwrap();
         step::Counting::of(rule).sources(rule).unwrap().iter().for_each(assert_translates);
     }

@@ -9,9 +9,19 @@ use crate::engine::testing::board_of;
 use crate::engine::texture::engine::TextureEngine;
 use crate::engine::texture::step::{ShapeRecords, Tuning, Workload};
 use crate::gpu::testing::gpu;
+use crate::gpu::{Hardware, Make};
 use crate::life::testing::random_board;
-use crate::life::{Edges, Grid};
+use crate::life::{Edges, Grid, Rule};
 use crate::support::{Cancelled, Watch};
+
+#[test]
+fn an_h100_first_tries_strips_that_fill_whole_rounds() {
+    let hardware = Hardware { multiprocessors: Some(132), ..Hardware::typical(Make::Nvidia) };
+    let workload = Workload { hardware, extent: Grid::torus("65536".parse().unwrap()), rule: Rule::life() };
+    let candidates = workload.neighbours(workload.starting_shape(Tuning::default()));
+    let first = Vec::from_iter(candidates[..3].iter().map(|shape| (shape.strip_rows, shape.workgroup)));
+    assert_eq!(first, [(1060, 32), (532, 32), (356, 32)]);
+}
 
 #[test]
 fn the_tuner_keeps_its_winner_leaves_the_cells_alone_and_needs_no_sound_file() {
