@@ -52,8 +52,8 @@ fn walk(lane: Lane, top: u32, strip_rows: u32) -> ChangedArea {
     var pairs: array<Rows, PAIRS>;
     var flow: Flow;
 
-    // A turn of one pair is too short to hide a load, so that is made a turn ahead.
-    const LOADS_AHEAD = PAIRS == 1u;
+    // A turn of one pair is too short to hide a load, so that is made a turn ahead. With many states it would spill.
+    const LOADS_AHEAD = PAIRS == 1u && PLANES <= 3u;
     var y = (top + rows_round() * DEPTH - DEPTH) % rows_round();
     var ahead: Rows;
     if LOADS_AHEAD {

@@ -4,7 +4,7 @@ use super::tuning::Tuning;
 use crate::engine::shape::{GateForm, Kernel, Shape};
 use crate::engine::texture::cells::TEXEL;
 use crate::gpu::{Hardware, Make};
-use crate::life::{Counts, Grid, Logic, Rule, Transitions};
+use crate::life::{Counts, Edges, Grid, Logic, Rule, Transitions};
 
 /// Beyond this a whole GPU beats the one core that the workgroup kernel runs on.
 const LARGEST_STARTING_WORKGROUP: u32 = 512;
@@ -94,7 +94,9 @@ impl Workload {
         // On a CPU loads and stores cost the most, but the deepest pass takes seconds to compile.
         let is_large = self.extent.size.cells() >= 4000 * 4000;
         let goes_deepest = make == Make::Software && is_large && kernel == Kernel::Subgroup && self.nearly_counts();
-        let has_long_turns = is_subgroup_life && (goes_deepest || make == Make::Nvidia);
+        // The masks of dead edges leave no registers for a long turn.
+        let has_registers = make == Make::Nvidia && self.extent.edges.plain() != Edges::Dead;
+        let has_long_turns = is_subgroup_life && (goes_deepest || has_registers);
         Shape {
             kernel,
             depth: tuning
@@ -256,7 +258,12 @@ impl Workload {
             _ => 60,
         };
         // A stage keeps five words for each that it steps, and the states of dying cells.
-        let states = if self.rule.states() > 2 { self.rule.bit_planes() } else { 0 };
+        let states = match self.rule.bit_planes() {
+            1 => 0,
+            planes if self.hardware.make == Make::Software => planes,
+            // The rows on their way through take as much again, and Mesa 22's compiler for AMD crashes if they spill.
+            planes => 4 * planes - 6,
+        };
         let stage = (5 + states) * (words + u32::from(kernel == Kernel::Portable));
         // The logic of a rule that does not only count needs as much again.
         let stages = registers / stage / if self.only_counts() { 1 } else { 2 };
