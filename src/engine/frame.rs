@@ -3,10 +3,12 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
+use anyhow::Result;
 use parking_lot::{Condvar, Mutex};
 
 use super::texture::{CellTextures, WakeLog};
-use crate::life::{Generation, Grid, Quadtree, Rect, Rule};
+use crate::gpu::Gpu;
+use crate::life::{Generation, Grid, GridSize, Point, Quadtree, Rect, Rule};
 
 /// How long a hold waits for a viewer that missed the last picture.
 const DRAW_TIMEOUT: Duration = Duration::from_millis(50);
@@ -27,6 +29,25 @@ pub(crate) struct Frame {
     pub is_steady: bool,
     /// Whether it is known which cells do more than stand still or blink.
     pub shows_activity: bool,
+}
+
+impl Frame {
+    /// With its whole area in textures. `earlier` is what this gave last, and is used again as far as it can be.
+    pub fn in_textures(&self, gpu: &Gpu, earlier: Option<Self>) -> Result<Self> {
+        let FrameCells::Tree { tree, activity } = &self.cells else { return Ok(self.clone()) };
+        let Rect { x, y, width, height } = self.area;
+        let extent = Grid { size: GridSize::new(width as u64, height as u64)?, ..self.extent };
+        let cells = match earlier.map(|earlier| (earlier.revision, earlier.cells)) {
+            Some((revision, FrameCells::Textures(same))) if revision == self.revision => same.cells,
+            earlier => {
+                let unwanted = if let Some((_, FrameCells::Textures(old))) = earlier { Some(old.cells) } else { None };
+                let trees = [&tree.shifted(Point::new(-x, -y))?, &activity.shifted(Point::new(-x, -y))?];
+                CellTextures::of_tree(gpu, unwanted, trees, Rect { x: 0, y: 0, width, height }, extent, self.rule)?
+            }
+        };
+        let textures = TextureFrame { cells, cells_per_slice: u64::from(u32::MAX), wake_log: None };
+        Ok(Self { cells: FrameCells::Textures(textures), extent, ..self.clone() })
+    }
 }
 
 #[derive(Clone)]

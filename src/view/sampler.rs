@@ -93,6 +93,8 @@ pub(crate) struct Samples {
 pub(crate) struct Sampler {
     gpu: Arc<Gpu>,
     pub(super) pipelines: Pipelines,
+    /// The latest tree of a grid that has edges. Only textures are drawn with those.
+    uploaded: Option<Frame>,
     overview: Option<Overview>,
     picture: Option<Picture>,
     minimap: Option<Picture>,
@@ -107,6 +109,7 @@ impl Sampler {
         Self {
             gpu,
             pipelines,
+            uploaded: None,
             overview: None,
             picture: None,
             minimap: None,
@@ -141,6 +144,11 @@ impl Sampler {
         minimap: Option<Resolution>,
     ) -> Result<Samples> {
         let gpu = &*self.gpu.clone();
+        let earlier = self.uploaded.take();
+        if matches!(frame.cells, FrameCells::Tree { .. }) && !frame.extent.is_open() {
+            self.uploaded = Some(frame.in_textures(gpu, earlier)?);
+        }
+        let frame = &self.uploaded.as_ref().unwrap_or(frame).clone();
         let scene = Scene { camera: scene.camera.on(frame.extent), ..*scene };
         let features = Features::of(frame, &scene);
         let unslanted = scene.look.shows_hexagons(frame.rule).then(|| Unslanted::of(&scene, pixels));

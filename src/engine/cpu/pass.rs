@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x8};
 
 use super::cell_by_cell::{CellByCell, Window};
-use super::kernel::{Kernel, SQUARE_SIDE, Scratch, Square, any_lane};
+use super::kernel::{Abreast, Kernel, SQUARE_SIDE, Scratch, Square, any_lane};
 use super::seams::visit_seen;
 use super::store::{Atlas, Layer, Tile, TileId};
 use super::tile::{MARGIN, OWN_COLUMNS, Overlap, Place, Plane, SIDE, Sides};
@@ -96,8 +96,8 @@ impl Pass<'_> {
     ) {
         let (bits, has_dead_edges) = (self.present.bits, self.grid.edges.plain() == Edges::Dead);
         let tile_of = |id: &TileId| &self.atlas.tiles[*id as usize];
-        let abreast = kernel.squares_abreast::<S>().filter(|&abreast| abreast <= batch.tiles.len());
-        let group = abreast.unwrap_or(1);
+        let mut abreast = if batch.tiles.len() >= Abreast::<S>::SQUARES { kernel.abreast(simd) } else { None };
+        let group = if abreast.is_some() { Abreast::<S>::SQUARES } else { 1 };
         squares.resize(squares.len().max(group * bits), Square::EMPTY);
         for (ids, changes) in batch.tiles.chunks(group).zip(batch.changes.chunks_mut(group)) {
             for (id, squares) in ids.iter().zip(squares.chunks_exact_mut(bits)) {
@@ -109,8 +109,8 @@ impl Pass<'_> {
             while start < end {
                 let stop = if is_at_a_dead_edge { start + 1 } else { end };
                 let are_abreast = abreast.is_some() && !is_at_a_dead_edge;
-                if are_abreast {
-                    kernel.advance_abreast(simd, squares, start..stop);
+                if are_abreast && let Some(abreast) = &mut abreast {
+                    abreast.advance(simd, bytemuck::cast_slice_mut(squares), stop - start);
                 }
                 for (id, squares) in ids.iter().zip(squares.chunks_exact_mut(bits)) {
                     if !are_abreast {
@@ -132,7 +132,7 @@ impl Pass<'_> {
     #[inline(always)]
     fn gather<S: Simd>(&self, simd: S, tile: &Tile, squares: &mut [Square]) {
         if tile.is_at_an_edge {
-            return self.gather_at_an_edge(tile.place, squares);
+            return self.gather_at_an_edge(tile, squares);
         }
         let (Layer { bits, planes, .. }, last) = (self.present, SIDE / 8 - 1);
         for (bit, square) in squares.iter_mut().enumerate() {
@@ -154,10 +154,11 @@ impl Pass<'_> {
     }
 
     #[inline(always)]
-    fn gather_at_an_edge(&self, place: Place, squares: &mut [Square]) {
+    fn gather_at_an_edge(&self, tile: &Tile, squares: &mut [Square]) {
         squares.fill(Square::EMPTY);
         self.visit_cells(
-            place.rect().padded(MARGIN as i64),
+            tile,
+            MARGIN,
             #[inline(always)]
             |planes, overlap, first| {
                 let (skipped, rows) = (overlap.columns.trailing_zeros(), overlap.rows);
@@ -170,25 +171,30 @@ impl Pass<'_> {
         );
     }
 
-    /// Visits the parts of tiles that are seen in a rectangle, each with the place of its first cell in that.
+    /// Visits the parts of tiles that are seen in a tile and a margin, each with the place of its first cell in that.
     #[inline(always)]
-    fn visit_cells(&self, within: Rect, mut visit: impl FnMut(&[Plane], Overlap, Point)) {
-        visit_seen(self.grid, within, |Piece { rect, source }| {
-            for (id, place) in Place::all_in(rect).filter_map(|place| Some((self.atlas.find(place)?, place))) {
-                let (x, y) = ((place.rect().x - rect.x).max(0), (place.rect().y - rect.y).max(0));
-                visit(self.present.cells(id), place.overlap(rect), source.offset(x - within.x, y - within.y));
-            }
-        });
+    fn visit_cells(&self, tile: &Tile, margin: usize, mut visit: impl FnMut(&[Plane], Overlap, Point)) {
+        let within = tile.place.rect().padded(margin as i64);
+        visit_seen(
+            self.grid,
+            within,
+            #[inline(always)]
+            |Piece { rect, source }| {
+                for place in Place::all_in(rect) {
+                    let Some(id) = self.atlas.find_from(tile, place) else { continue };
+                    let (x, y) = ((place.rect().x - rect.x).max(0), (place.rect().y - rect.y).max(0));
+                    visit(self.present.cells(id), place.overlap(rect), source.offset(x - within.x, y - within.y));
+                }
+            },
+        );
     }
 
     fn step_cell_by_cell(&self, stepper: &CellByCell, batch: Batch) {
         let bits = self.present.bits;
         for (&id, change) in batch.tiles.iter().zip(batch.changes) {
-            let (place, mut window) = (self.atlas.tiles[id as usize].place, Window::new(stepper.range()));
-            self.visit_cells(place.rect().padded(stepper.range() as i64), |planes, part, first| {
-                window.add(planes, part, first);
-            });
-            let (next, mut differences) = (stepper.step(&window, place.overlap(self.grid.room())), Plane::EMPTY);
+            let (tile, mut window) = (&self.atlas.tiles[id as usize], Window::new(stepper.range()));
+            self.visit_cells(tile, stepper.range(), |planes, part, first| window.add(planes, part, first));
+            let (next, mut differences) = (stepper.step(&window, tile.place.overlap(self.grid.room())), Plane::EMPTY);
             for (plane, next) in batch.planes[(id - batch.first) as usize * bits..].iter_mut().zip(next) {
                 (0..SIDE).for_each(|row| differences.0[row] |= plane.0[row] ^ next.0[row]);
                 *plane = next;

@@ -4,6 +4,7 @@ use crate::life::{Ending, Grid, Piece, Point, Rect};
 
 /// Visits the parts of the grid that are seen, each with where. A small torus is seen many times over. Across a twisted
 /// join only the nearest cells are found, since such a grid is stepped a generation at a time.
+#[inline(always)]
 pub(super) fn visit_seen(grid: Grid, within: Rect, mut visit: impl FnMut(Piece)) {
     visit_wrapped(grid, within, &mut visit);
     if !grid.edges.is_twisted() {
@@ -23,12 +24,12 @@ pub(super) fn visit_seen(grid: Grid, within: Rect, mut visit: impl FnMut(Piece))
 /// The parts of a rectangle in which cells can be, each at most once, cut where the grid wraps. In reading order.
 pub(super) fn pieces(grid: Grid, rect: Rect) -> Vec<Piece> {
     let mut pieces = Vec::new();
-    grid.possible_part(rect).into_iter().for_each(|part| visit_wrapped(grid, part, |piece| pieces.push(piece)));
+    grid.possible_part(rect).into_iter().for_each(|part| visit_wrapped(grid, part, &mut |piece| pieces.push(piece)));
     pieces
 }
 
 #[inline(always)]
-fn visit_wrapped(grid: Grid, within: Rect, mut visit: impl FnMut(Piece)) {
+fn visit_wrapped(grid: Grid, within: Rect, visit: &mut impl FnMut(Piece)) {
     for [y, seen_y, height] in stretches(grid, within, 1) {
         for [x, seen_x, width] in stretches(grid, within, 0) {
             visit(Piece { rect: Rect { x, y, width, height }, source: Point::new(seen_x, seen_y) });

@@ -66,6 +66,17 @@ impl Atlas {
         self.ids.get(&place).copied()
     }
 
+    /// The same, but quicker for a place that is next to a tile.
+    #[inline(always)]
+    pub fn find_from(&self, tile: &Tile, place: Place) -> Option<TileId> {
+        match [place.column - tile.place.column + 1, place.row - tile.place.row + 1] {
+            [across @ 0..3, down @ 0..3] => {
+                Some(tile.neighbours[(3 * down + across) as usize]).filter(|&id| id != ABSENT)
+            }
+            _ => self.find(place),
+        }
+    }
+
     /// Every tile that exists, with its place.
     pub fn all(&self) -> impl Iterator<Item = (TileId, Place)> {
         let numbered = self.tiles.iter().zip(0..).filter(|(tile, _)| tile.neighbours[Sides::OWN] != ABSENT);

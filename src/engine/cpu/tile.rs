@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::kernel::{SQUARE_MARGIN, SQUARE_SIDE};
+pub(super) use super::kernel::MARGIN;
+use super::kernel::SQUARE_SIDE;
 use crate::life::{Point, Rect};
 
-pub(super) const MARGIN: usize = SQUARE_MARGIN;
 pub(super) const SIDE: usize = SQUARE_SIDE - 2 * MARGIN;
 /// The bits of a row that are the tile's own.
 pub(super) const OWN_COLUMNS: u64 = ((1 << SIDE) - 1) << MARGIN;

@@ -10,6 +10,26 @@ fn on_hashlife(pattern: &Pattern, at: Point, rule: Rule) -> Box<dyn Engine> {
 }
 
 #[test]
+fn a_bounded_grid_looks_the_same_on_the_cpu_engine() {
+    let (renderer, board) = (&mut renderer(), random_board(91, 70, 2, 4));
+    for edges in [Edges::Wrap, Edges::Dead, Edges::Cross] {
+        let mut engines = [test_engine(), crate::engine::testing::cpu_engine()];
+        engines.iter_mut().for_each(|engine| engine.set_board(&board, Rule::life(), edges, 0));
+        for zoom in [3.0, 3.0, 0.6] {
+            let scene = Scene::new(Camera::near(Point::default(), [33.3, -7.9], zoom), Resolution([250, 190]), PLAIN);
+            let [expected, drawn] = engines.each_mut().map(|engine| {
+                engine.advance(1);
+                shoot(renderer, &**engine, &scene)
+            });
+            assert!(
+                drawn.rgb == expected.rgb && drawn.levels().any(|(_, _, level)| level > 0.1),
+                "{edges}, zoom {zoom}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_tree_is_drawn_as_textures_are_at_the_origin_and_at_2_to_the_60() {
     let renderer = &mut renderer();
     for (rule, activity) in [("Life", false), ("Life", true), ("Star Wars", false)] {

@@ -6,6 +6,9 @@ use fearless_simd::prelude::*;
 
 use super::word::{Bits, add};
 
+/// The most generations that squares take abreast. Cells this near an edge may come out wrong.
+pub(crate) const MARGIN: usize = 8;
+
 /// Words of cells that lie one below the other.
 pub(super) trait Strip<W> {
     fn get(&self, n: usize) -> W;
@@ -28,8 +31,8 @@ pub(super) fn step_strip<S: Simd, W: Bits>(strip: &mut impl Strip<W>, words: Ran
     }
 }
 
-/// Each lane is a row of a different square.
-struct Abreast<S: Simd>([S::u64s; 64]);
+/// Steps several squares of 64 by 64 at once, each in a lane of its own.
+pub(crate) struct Abreast<S: Simd>([S::u64s; 64]);
 
 impl<S: Simd> Strip<S::u64s> for Abreast<S> {
     #[inline(always)]
@@ -48,27 +51,36 @@ impl<S: Simd> Strip<S::u64s> for Abreast<S> {
     }
 }
 
-/// Steps as many squares as a vector has lanes, by at most `MARGIN` generations. It works out only the rows that
-/// will be right, and writes back those that are that far from the top and the bottom.
-#[inline(always)]
-pub(super) fn step_abreast<S: Simd, const MARGIN: usize>(simd: S, squares: &mut [[u64; 64]], generations: usize) {
-    let (lanes, nothing) = (S::u64s::LEN, S::u64s::splat(simd, 0));
-    let (squares, mut rows, mut block) = (&mut squares[..lanes], Abreast::<S>([nothing; 64]), [nothing; 8]);
-    for top in 0..64 / lanes {
-        for lane in 0..lanes {
-            block[lane] = S::u64s::from_slice(simd, &squares[lane][top * lanes..][..lanes]);
-        }
-        rows.0[top * lanes..][..lanes].copy_from_slice(&transposed::<S>(block)[..lanes]);
+impl<S: Simd> Abreast<S> {
+    pub const SQUARES: usize = S::u64s::LEN;
+
+    #[inline(always)]
+    pub(super) fn new(simd: S) -> Self {
+        Self([S::u64s::splat(simd, 0); 64])
     }
-    for first in 1..MARGIN + 1 {
-        if first + generations > MARGIN {
-            step_strip::<S, _>(&mut rows, first..64 - first);
+
+    /// Takes the first squares at most `MARGIN` generations on. It works out only the rows that will be right, and
+    /// writes back those that are that far from the top and the bottom.
+    #[inline(always)]
+    pub fn advance(&mut self, simd: S, squares: &mut [[u64; 64]], generations: u64) {
+        let (lanes, mut block) = (Self::SQUARES, [S::u64s::splat(simd, 0); 8]);
+        let squares = &mut squares[..lanes];
+        for top in 0..64 / lanes {
+            for lane in 0..lanes {
+                block[lane] = S::u64s::from_slice(simd, &squares[lane][top * lanes..][..lanes]);
+            }
+            self.0[top * lanes..][..lanes].copy_from_slice(&transposed::<S>(block)[..lanes]);
         }
-    }
-    for top in MARGIN / lanes..(64 - MARGIN) / lanes {
-        block[..lanes].copy_from_slice(&rows.0[top * lanes..][..lanes]);
-        for (square, vector) in squares.iter_mut().zip(transposed::<S>(block)) {
-            vector.store_slice(&mut square[top * lanes..][..lanes]);
+        for first in 1..MARGIN + 1 {
+            if first + generations as usize > MARGIN {
+                step_strip::<S, _>(self, first..64 - first);
+            }
+        }
+        for top in MARGIN / lanes..(64 - MARGIN) / lanes {
+            block[..lanes].copy_from_slice(&self.0[top * lanes..][..lanes]);
+            for (square, vector) in squares.iter_mut().zip(transposed::<S>(block)) {
+                vector.store_slice(&mut square[top * lanes..][..lanes]);
+            }
         }
     }
 }

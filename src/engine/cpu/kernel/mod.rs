@@ -14,6 +14,7 @@ mod tests;
 mod word;
 
 pub(crate) use bitmap::{BITMAP_SIDE, Bitmap, Outline};
+pub(crate) use life::{Abreast, MARGIN};
 pub(crate) use program::Scratch;
-pub(crate) use square::{Kernel, SQUARE_MARGIN, SQUARE_SIDE, Square};
+pub(crate) use square::{Kernel, SQUARE_SIDE, Square};
 pub(crate) use word::{Several, any_lane};

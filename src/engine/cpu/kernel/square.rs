@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x8};
 use parking_lot::Mutex;
 
-use super::life::step_abreast;
+use super::life::Abreast;
 use super::logic::Logic;
 use super::program::Scratch;
 use super::rows::Rows;
@@ -15,8 +15,6 @@ use super::word::Several;
 use crate::life::{Generation, Rule};
 
 pub(crate) const SQUARE_SIDE: usize = 64;
-/// The most generations that squares take abreast. Cells this near an edge may come out wrong.
-pub(crate) const SQUARE_MARGIN: usize = 8;
 const MOST_REMEMBERED: usize = 32;
 
 /// One bit of each cell, row by row. Bit x is the cell in column x.
@@ -59,19 +57,10 @@ impl Kernel {
         dispatch!(self.instructions, simd => self.advance_with(simd, planes, generations, scratch));
     }
 
-    /// How many squares [`Self::advance_abreast`] takes, if it suits the rule.
-    pub fn squares_abreast<S: Simd>(&self) -> Option<usize> {
-        matches!(*self.logic, Logic::Life).then_some(S::u64s::LEN)
-    }
-
-    /// Steps several squares at once, which is faster, but gives only the cells within their margins.
+    /// A faster way for many squares, if the rule has one.
     #[inline(always)]
-    pub fn advance_abreast<S: Simd>(&self, simd: S, squares: &mut [Square], generations: Range<Generation>) {
-        step_abreast::<S, SQUARE_MARGIN>(
-            simd,
-            bytemuck::cast_slice_mut(squares),
-            (generations.end - generations.start) as usize,
-        );
+    pub fn abreast<S: Simd>(&self, simd: S) -> Option<Abreast<S>> {
+        if matches!(*self.logic, Logic::Life) { Some(Abreast::new(simd)) } else { None }
     }
 
     /// As [`Self::advance`], for a caller that has chosen the instructions.

@@ -65,9 +65,9 @@ fn squares_abreast_agree_with_the_reference_within_their_margins() {
     let (kernel, boards) =
         (Kernel::of(Rule::life()).unwrap(), Vec::from_iter((0..8).map(|seed| random_board(64, 64, 2, seed))));
     fn advance<S: Simd>(simd: S, kernel: &Kernel, squares: &mut [Square], generations: u64) {
-        squares
-            .chunks_mut(kernel.squares_abreast::<S>().unwrap())
-            .for_each(|some| kernel.advance_abreast(simd, some, 0..generations));
+        for some in squares.chunks_mut(Abreast::<S>::SQUARES) {
+            kernel.abreast(simd).unwrap().advance(simd, bytemuck::cast_slice_mut(some), generations);
+        }
     }
     for (level, generations) in levels().into_iter().flat_map(|level| [1, 5, 8].map(|generations| (level, generations)))
     {
