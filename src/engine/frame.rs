@@ -8,7 +8,7 @@ use parking_lot::{Condvar, Mutex};
 
 use super::texture::{CellTextures, WakeLog};
 use crate::gpu::Gpu;
-use crate::life::{Generation, Grid, GridSize, Point, Quadtree, Rect, Rule};
+use crate::life::{Generation, Grid, GridSize, Quadtree, Rect, Rule};
 
 /// How long a hold waits for a viewer that missed the last picture.
 const DRAW_TIMEOUT: Duration = Duration::from_millis(50);
@@ -41,8 +41,16 @@ impl Frame {
             Some((revision, FrameCells::Textures(same))) if revision == self.revision => same.cells,
             earlier => {
                 let unwanted = if let Some((_, FrameCells::Textures(old))) = earlier { Some(old.cells) } else { None };
-                let trees = [&tree.shifted(Point::new(-x, -y))?, &activity.shifted(Point::new(-x, -y))?];
-                CellTextures::of_tree(gpu, unwanted, trees, Rect { x: 0, y: 0, width, height }, extent, self.rule)?
+                // The window must start at the corner of a leaf.
+                let (window, by) = (Rect::new(Quadtree::CENTRE, width, height), Quadtree::CENTRE.offset(-x, -y));
+                CellTextures::of_tree(
+                    gpu,
+                    unwanted,
+                    [&tree.shifted(by)?, &activity.shifted(by)?],
+                    window,
+                    extent,
+                    self.rule,
+                )?
             }
         };
         let textures = TextureFrame { cells, cells_per_slice: u64::from(u32::MAX), wake_log: None };

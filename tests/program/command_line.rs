@@ -101,7 +101,7 @@ fn bad_input_gets_one_sentence_and_the_right_status() {
     }
     assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 1, "a refusal leaves no file behind");
 
-    let mut without_drivers = sandbox.command("run -g 1");
+    let mut without_drivers = sandbox.command("run -g 1 --engine gpu");
     without_drivers
         .env("WGPU_BACKEND", "vulkan")
         .env("VK_ICD_FILENAMES", "/nonexistent")
