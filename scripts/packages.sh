@@ -4,7 +4,7 @@
 RUN_PACKAGES=(gcc libc6-dev libvulkan1 mesa-vulkan-drivers libx11-xcb1 libxkbcommon-x11-0 libxcursor1 libxi6)
 # shellcheck disable=SC2034
 TEST_PACKAGES=("${RUN_PACKAGES[@]}" libegl1 libegl-mesa0 libgl1-mesa-dri xvfb xdotool openbox golly procps ffmpeg sway wtype grim
-    libvulkan-dev cppcheck)
+    libvulkan-dev cppcheck python3 lua-check flake8 mypy)
 
 # What shows that a Debian package, or its like on another system, is there: a command or a library.
 declare_evidence() {
@@ -18,6 +18,7 @@ declare_evidence() {
         libxi6) evidence=libXi.so ;;
         libegl1 | libegl-mesa0 | libgl1-mesa-dri) evidence=libEGL.so ;;
         xvfb) evidence=Xvfb ;;
+        lua-check) evidence=luacheck ;;
         golly) evidence=bgolly ;;
         procps) evidence="kill" ;;
         *) evidence=$1 ;;

@@ -33,6 +33,8 @@ mod journal;
 mod life;
 #[cfg(feature = "app")]
 mod runner;
+#[cfg(feature = "app")]
+mod script;
 mod support;
 #[cfg(feature = "render")]
 mod view;

@@ -26,6 +26,6 @@ pub(crate) use benchmark::{
     FrameGoal, Row, STANDARD_DENSITY, STANDARD_SEED, Suite, median_and_spread, repeated_stepping, stepping,
 };
 pub(crate) use dialogs::show_failure;
-pub(crate) use places::shape_records;
+pub(crate) use places::{script_data_folder, shape_records};
 pub(crate) use start::{WindowOptions, open_window};
 pub(crate) use unattended::{measure_frames, picture_of_window};

@@ -29,6 +29,11 @@ impl Places {
     }
 }
 
+/// Where scripts keep their own files.
+pub(crate) fn script_data_folder() -> Result<PathBuf> {
+    Ok(choose_native_strategy().context("cannot find a home folder")?.data_dir().join("torus-life/script-data"))
+}
+
 /// What the tuner has found on this machine.
 pub(crate) fn shape_records() -> ShapeRecords {
     ShapeRecords::open(choose_native_strategy().ok().map(|base| local_data(&base).join("torus-life/tuning.json")))

@@ -15,6 +15,7 @@ mod render;
 mod replay;
 mod report;
 mod run;
+mod script;
 mod sweep;
 mod sweep_plot;
 mod terrain;

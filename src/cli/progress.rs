@@ -101,3 +101,9 @@ pub(super) fn finishing_up<T>(label: &'static str, work: impl FnOnce(Watch) -> T
 pub(super) fn saving<T>(output: &Output, save: impl FnOnce(Watch) -> T) -> T {
     if is_stream(output.path()) { with_progress("Saving", save) } else { finishing_up("Saving", save) }
 }
+
+/// A watch that shows no progress, for work that prints its own.
+pub(super) fn interruption() -> impl Fn(f64) -> Result<(), Cancelled> {
+    on_interrupt(|| ());
+    |_| if IS_INTERRUPTED.load(SeqCst) { Err(Cancelled) } else { Ok(()) }
+}

@@ -182,7 +182,7 @@ fn without_gzip(path: &Path) -> PathBuf {
 
 /// `ash.rle.gz` gives `ash.partial.rle.gz`, or `ash.partial-2.rle.gz` if that is there: it may be all that is left of
 /// another run.
-fn free_partial_path(path: &Path) -> PathBuf {
+pub(super) fn free_partial_path(path: &Path) -> PathBuf {
     let unpacked = without_gzip(path);
     let numbered = |number: u32| {
         let mark = if number == 1 { "partial".to_owned() } else { format!("partial-{number}") };

@@ -44,3 +44,4 @@ pub(crate) use output::{check_holds_states, clipboard_text, pattern_format, shor
 pub(crate) use picture::open_picture;
 pub(crate) use remarks::About;
 pub(crate) use rule_finder::RuleFinder;
+pub(crate) use rule_line::{RuleLine, spell};

@@ -38,7 +38,7 @@ impl RuleFinder {
     }
 
     /// Looks in a folder before any other.
-    fn with_folder(mut self, folder: &Path) -> Self {
+    pub fn with_folder(mut self, folder: &Path) -> Self {
         self.folders.retain(|known| known != folder);
         self.folders.insert(0, folder.to_owned());
         self.folders.truncate(MOST_FOLDERS);

@@ -11,7 +11,7 @@ use crate::support::quoted;
 const USUAL_LARGER_SIDE: u64 = 400;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct RuleLine {
+pub(crate) struct RuleLine {
     pub rule: Rule,
     /// An endless side is as long as any can be.
     pub grid: Option<Grid>,
@@ -41,7 +41,7 @@ impl RuleLine {
 }
 
 /// The rule with the suffix that makes Golly use the same grid.
-pub(super) fn spell(rule: Rule, grid: Grid) -> String {
+pub(crate) fn spell(rule: Rule, grid: Grid) -> String {
     let (rule, sides) = (rule.as_golly_reads_it(), grid.size.sides());
     let mut parts =
         [0, 1].map(|axis| if grid.edges.endings()[axis] == Ending::Endless { 0 } else { sides[axis] }.to_string());

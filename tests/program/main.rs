@@ -16,6 +16,7 @@ mod outputs;
 mod plane;
 #[cfg(unix)]
 mod safety;
+mod scripts;
 mod sharing;
 #[cfg(target_os = "linux")]
 mod wayland;

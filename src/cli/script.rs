@@ -1,0 +1,100 @@
+//! `script`: runs a script that is written for Golly, with no window.
+
+use std::collections::VecDeque;
+use std::io::Write;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use anyhow::{Result, anyhow};
+
+use super::args::GpuArgs;
+use super::console::{check_paths, note, print_notes, usage};
+use super::progress::{interruption, saving};
+use crate::app::script_data_folder;
+use crate::engine::{Engine, EngineSettings};
+use crate::export::save_pattern;
+use crate::formats::{OpenOptions, Source, open_world, pattern_format};
+use crate::gpu::GpuChoice;
+use crate::life::{Edges, Grid, GridSize, Rule, Soup};
+use crate::script::{Frontend, Host, Language, Message};
+use crate::support::{Output, ReaderLeft};
+use crate::world::Change;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A .lua or .py file. It can do whatever you can
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    script: PathBuf,
+    /// The pattern that it starts with [default: an empty plane under B3/S23]
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    pattern: Option<PathBuf>,
+    /// The answer to the next prompt. Prompts beyond the last take their defaults
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    answer: Vec<String>,
+    /// Save the current layer at the end: .rle, .mc, .cells or .lif, each also with .gz, or - for RLE on standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+struct Console {
+    settings: EngineSettings,
+    choice: GpuChoice,
+    answers: VecDeque<String>,
+}
+
+impl Frontend for Console {
+    fn new_engine(&self) -> Box<dyn Engine> {
+        Box::new(self.settings.engine(self.choice.clone()))
+    }
+
+    fn say(&mut self, kind: Message, text: &str) -> Result<()> {
+        if kind != Message::Output {
+            text.lines().filter(|line| !line.trim().is_empty()).for_each(note);
+            return Ok(());
+        }
+        let mut out = std::io::stdout();
+        out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
+            std::io::ErrorKind::BrokenPipe => ReaderLeft.into(),
+            _ => anyhow!("cannot write to standard output: {error}"),
+        })
+    }
+
+    fn ask(&mut self, _: &str, default: &str) -> Result<String> {
+        Ok(self.answers.pop_front().unwrap_or_else(|| default.to_owned()))
+    }
+}
+
+pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
+    let (language, reading) = (Language::of(&args.script).map_err(usage)?, gpu.reading(gpu.rules()));
+    // The script runs in its own folder.
+    let absolute = |path: PathBuf| if path.as_os_str() == "-" { Ok(path) } else { std::path::absolute(path) };
+    let output = |path: PathBuf| Output::new(&path, pattern_format(&path).map_err(usage)?);
+    let output = args.output.map(absolute).transpose()?.map(output).transpose()?;
+    let options = OpenOptions { reading: reading.clone(), ..OpenOptions::default() };
+    let first = match args.pattern.map(|path| open_world(Source::Path(path), &options)).transpose()? {
+        Some(opened) => {
+            check_paths(opened.input.as_slice(), &output)?;
+            print_notes(&opened.notes);
+            Change::Load(opened.start)
+        }
+        None => Change::uniform_soup(Grid { size: GridSize::DEFAULT, edges: Edges::Open }, Rule::life(), Soup::EMPTY),
+    };
+
+    let console = Console { settings: gpu.settings(), choice: gpu.choice(), answers: args.answer.into() };
+    let mut host = Host::new(Box::new(console), first, reading, &script_data_folder()?, Rc::new(interruption()))?;
+    let outcome = language.run(&mut host, &args.script);
+    let Some(output) = output else { return outcome };
+    let save =
+        |output: &Output| saving(output, |watch| host.with_world(|world| save_pattern(world, output, None, watch)));
+    match outcome {
+        Ok(()) => save(&output).map(|loss| loss.into_iter().for_each(|loss| note(&format!("note: {loss}")))),
+        Err(error) if error.is::<ReaderLeft>() || crate::support::is_stream(output.path()) => Err(error),
+        Err(error) => {
+            let path = super::report::free_partial_path(output.path());
+            match Output::new(&path, output.format()).and_then(|partial| save(&partial)) {
+                Ok(_) => Err(anyhow!("{error:#}; the world is saved as {}", path.display())),
+                Err(unsaved) => Err(anyhow!("{error:#}; {unsaved:#}")),
+            }
+        }
+    }
+}

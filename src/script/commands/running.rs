@@ -1,0 +1,109 @@
+//! Commands for time and for the rule.
+
+use anyhow::{Context, Result};
+
+use super::Table;
+use crate::engine::WorldInfo;
+use crate::formats::{RuleLine, spell};
+use crate::life::{Edges, Ending, Grid, GridSize, LAST_GENERATION, Rule, SmallNeighbourhood};
+use crate::script::algorithm::Algorithm;
+use crate::script::host::Host;
+use crate::script::value::{Arguments, Reply, nothing, one};
+
+pub(super) const TABLE: Table = &[
+    ("run", |host, given| host.layer().run(given.integer(0)?.max(0) as u64).map(nothing)),
+    ("step", step),
+    ("reset", |host, _| host.layer().reset().map(nothing)),
+    ("setstep", |host, given| given.integer(0).map(|exponent| host.layer().settings.exponent = exponent).map(nothing)),
+    ("getstep", |host, _| one(host.layer().settings.exponent)),
+    ("setbase", |host, given| {
+        given.integer(0).map(|base| host.layer().settings.base = base.clamp(2, 2_000_000_000) as u64).map(nothing)
+    }),
+    ("getbase", |host, _| one(host.layer().settings.base as i64)),
+    ("setgen", set_generation),
+    ("getgen", |host, given| one(given.write_number(0, host.layer().info().generation.into())?)),
+    ("getpop", |host, given| one(given.write_number(0, host.layer().population()? as i128)?)),
+    ("empty", |host, _| one(host.layer().count(None)?.bounds.is_none())),
+    ("setrule", |host, given| set_rule(host, &given.text(0)?).map(nothing)),
+    ("getrule", get_rule),
+    ("numstates", |host, _| one(i64::from(host.layer().info().rule.states()))),
+    ("getwidth", |host, _| one(side(host, 0))),
+    ("getheight", |host, _| one(side(host, 1))),
+    ("getgridtype", grid_type),
+    ("setalgo", set_algorithm),
+    ("getalgo", |host, given| {
+        one(Algorithm::NAMES[given.index_or(0, Algorithm::NAMES.len(), host.layer().settings.algorithm as usize)?].0)
+    }),
+    ("numalgos", |_, _| one(Algorithm::NAMES.len())),
+];
+
+fn step(host: &mut Host, _: &Arguments) -> Reply {
+    let mut layer = host.layer();
+    let generations = layer.settings.base.saturating_pow(layer.settings.exponent.clamp(0, 64) as u32);
+    layer.run(generations).map(nothing)
+}
+
+fn set_generation(host: &mut Host, given: &Arguments) -> Reply {
+    let (mut layer, is_relative) = (host.layer(), given.text(0)?.trim_start().starts_with(['+', '-']));
+    let info = layer.info();
+    let generation = (given.written_number(0)? + if is_relative { info.generation.into() } else { 0 }).max(0) as u128;
+    let generation = generation.try_into().ok().filter(|&generation| generation <= LAST_GENERATION);
+    let generation = generation.with_context(|| format!("no generation comes after {LAST_GENERATION}"))?;
+    layer.restart_as(WorldInfo { generation, ..info }).map(nothing)
+}
+
+/// A rule that names no grid is on the open plane.
+fn set_rule(host: &mut Host, text: &str) -> Result<()> {
+    let mut layer = host.layer();
+    let (info, text) = (layer.info(), if text.trim().is_empty() { "B3/S23" } else { text.trim() });
+    let RuleLine { rule, grid } = RuleLine::parse(text.as_bytes(), &host.reading.rules.clone().knowing(info.rule))?;
+    let plane = if info.grid.is_open() { info.grid } else { Grid { size: GridSize::DEFAULT, edges: Edges::Open } };
+    layer.restart_as(WorldInfo { rule, grid: grid.unwrap_or(plane), ..info })?;
+
+    let (room, settings) = (layer.info().grid.room(), &mut layer.settings);
+    settings.selection = settings.selection.and_then(|rect| rect.intersection(room));
+    settings.is_called_life = text.split(':').next() == Some("Life");
+    settings.colours.clear();
+    if !settings.algorithm.runs(rule) {
+        settings.set_algorithm(Algorithm::of(rule));
+    }
+    Ok(())
+}
+
+fn get_rule(host: &mut Host, _: &Arguments) -> Reply {
+    let layer = host.layer();
+    let text = spell(layer.info().rule, layer.info().grid);
+    one(if layer.settings.is_called_life && layer.info().rule == Rule::life() {
+        text.replace("B3/S23", "Life")
+    } else {
+        text
+    })
+}
+
+/// 0 if it is endless.
+fn side(host: &Host, axis: usize) -> i64 {
+    let grid = host.layer().info().grid;
+    if grid.edges.endings()[axis] == Ending::Endless { 0 } else { grid.size.sides()[axis].into() }
+}
+
+fn grid_type(host: &mut Host, _: &Arguments) -> Reply {
+    let rule = host.layer().info().rule;
+    let neighbours = rule.transitions().map(|transitions| transitions.neighbours().count_ones());
+    one(match neighbours == Some(SmallNeighbourhood::VonNeumann.size()) {
+        _ if rule.is_hexagonal() => "Hexagonal",
+        true => "von Neumann",
+        false => "Square",
+    })
+}
+
+fn set_algorithm(host: &mut Host, given: &Arguments) -> Reply {
+    // RuleLoader has taken the place of two older ones.
+    let is_old = ["RuleTable", "RuleTree"].contains(&&*given.text(0)?);
+    let algorithm = if is_old { Algorithm::RuleLoader } else { given.choice(0, &Algorithm::NAMES)? };
+    if !algorithm.runs(host.layer().info().rule) {
+        set_rule(host, algorithm.default_rule())?;
+    }
+    host.layer().settings.set_algorithm(algorithm);
+    host.layer().settings.is_called_life &= algorithm == Algorithm::RuleLoader;
+    Ok(Vec::new())
+}

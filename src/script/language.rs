@@ -1,0 +1,41 @@
+//! Which language a script is in, and how it is started.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+
+use super::host::{Host, Stop};
+use super::{lua, python};
+use crate::formats::golly_folder;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Language {
+    Lua,
+    Python,
+}
+
+impl Language {
+    pub fn of(script: &Path) -> Result<Self> {
+        match script.extension().map(|extension| extension.to_ascii_lowercase()) {
+            Some(extension) if extension == "lua" => Ok(Self::Lua),
+            Some(extension) if extension == "py" => Ok(Self::Python),
+            _ => bail!("{} is no script; the name of one ends in .lua or .py", script.display()),
+        }
+    }
+
+    /// The script's folder becomes the working one of the whole process, as scripts expect. However it ends, the layers
+    /// stay as they then are.
+    pub fn run(self, host: &mut Host, script: &Path) -> Result<()> {
+        let script = std::fs::File::open(script)
+            .and_then(|_| std::path::absolute(script))
+            .with_context(|| format!("cannot open {}", script.display()))?;
+        std::env::set_current_dir(script.parent().unwrap_or(&script))?;
+        host.reading.rules = host.reading.rules.clone().beside(&script);
+        // Golly's own modules, gplus and glife, are there.
+        let outcome = match self {
+            Self::Lua => lua::run(host, &script, golly_folder("Scripts/Lua")),
+            Self::Python => python::run(host, &script, golly_folder("Scripts/Python")),
+        };
+        outcome.or_else(|error| if error.downcast_ref() == Some(&Stop::Exit) { Ok(()) } else { Err(error) })
+    }
+}
