@@ -185,7 +185,7 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
 fn first_tab(options: &WindowOptions, gpu: &Gpu) -> Result<Waiting> {
     let mut waiting = Waiting::paused(options.beginning.clone());
     if let Beginning::Change { first, .. } = &mut waiting.beginning {
-        waiting.is_running = !options.is_paused;
+        (waiting.is_running, waiting.may_start_itself) = (!options.is_paused, !options.is_paused);
         if !options.is_world_given {
             *first = first_islands(gpu);
         }

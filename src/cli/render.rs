@@ -12,11 +12,12 @@ use super::progress::with_progress;
 use super::world_source::WorldSource;
 use crate::app::picture_of_window;
 use crate::export::{CameraWork, Export, Frames, LEAD_IN, Subject, lead_in, save_png};
+use crate::formats::Presentation;
 use crate::gpu::Gpu;
 use crate::journal::{Opening, Session};
 use crate::life::Rect;
 use crate::support::{Watch, is_stream, printable, quoted};
-use crate::view::{Camera, Canvas, Coordinate, Look, Resolution, Scene, Theme};
+use crate::view::{Camera, Canvas, Coordinate, Course, Look, Resolution, Scene, Theme};
 use crate::world::{Change, Command, World};
 
 #[derive(clap::Args)]
@@ -133,12 +134,24 @@ fn prepare(
         // One that is too large is refused before the stepping.
         Canvas::new(device.clone(), args.resolution)?;
     }
+    let is_aimed = args.center.is_some() || args.zoom.is_some() || args.zoom_to.is_some() || args.follow;
+    let course = match &first {
+        Change::Load(start) if !is_aimed => {
+            let fitted = Camera::framing(start.bounds(), start.grid, args.resolution.pixels());
+            Course::new(&Presentation::of(&start.about), fitted, start.generation)
+        }
+        _ => None,
+    };
     with_progress("Starting", |watch| session.open(Opening::New(first, None), watch))?;
     let world = &mut session.world;
     // Ages and trails need the generations just before the first frame.
     with_progress("Stepping", |watch| world.apply(Command::Advance(args.generations.saturating_sub(LEAD_IN)), watch))?;
-    let camera = with_progress("Stepping", |watch| camera(args, world, frames, watch))?;
+    let camera = match &course {
+        Some(course) => course.camera_at(frames.first),
+        None => with_progress("Stepping", |watch| camera(args, world, frames, watch))?,
+    };
     export.camera_work = CameraWork {
+        course,
         zoom_factor: args.zoom_to.map(|last| last / camera.zoom),
         follows: args.follow.then_some(Subject::Everything),
     };

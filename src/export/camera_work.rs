@@ -6,13 +6,15 @@ use crate::analysis::{FOLLOW_STRIDE, live_bounds};
 use crate::engine::Inspect;
 use crate::life::Rect;
 use crate::support::Watch;
-use crate::view::Camera;
+use crate::view::{Camera, Course};
 
 /// The share of the way to its subject that the camera goes in a frame, which hides the wobble of a ship's phases.
 const EASING: f64 = 0.25;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct CameraWork {
+    /// It takes the place of all else.
+    pub course: Option<Course>,
     /// The zoom of the last frame, as a multiple of the first's.
     pub zoom_factor: Option<f64>,
     pub follows: Option<Subject>,
@@ -40,6 +42,9 @@ impl Operator {
 
     /// For the next frame, which is a `share` of the way through and so many `generations` after the last.
     pub fn next(&mut self, cells: &mut dyn Inspect, share: f64, generations: u64, watch: Watch) -> Result<Camera> {
+        if let Some(course) = &self.work.course {
+            return Ok(course.camera_at(cells.info().generation));
+        }
         let zoom = self.first_zoom * self.work.zoom_factor.unwrap_or(1.0).powf(share);
         self.camera.zoom = zoom.clamp(Camera::FURTHEST, Camera::CLOSEST);
         let is_first = !std::mem::replace(&mut self.has_begun, true);

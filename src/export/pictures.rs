@@ -204,7 +204,7 @@ impl Export {
     /// Each is drawn when it is asked for.
     fn images(&self, mut exporter: Exporter, watch: Watch) -> Result<impl Iterator<Item = Result<Image>>> {
         let Frames { first, last, every, .. } = self.frames;
-        let mut operator = Operator::new(self.camera_work, exporter.scene.camera);
+        let mut operator = Operator::new(self.camera_work.clone(), exporter.scene.camera);
         for generation in lead_in(&exporter.scene, first, exporter.excursion.earliest_within_reach()) {
             exporter.draw(generation, &|fraction| watch(if first == last { fraction } else { 0.0 }))?;
         }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::archive::{Archive, is_zip};
 use super::gzip::{gunzip, is_gzip};
 use super::limits::{LARGEST_FILE, LARGEST_STREAM};
+use super::presentation::Presentation;
 use super::rule_finder::RuleFinder;
 use super::{Document, carried_rule, detect};
 use crate::life::looks_like_apgcode;
@@ -117,6 +118,17 @@ fn read_text(bytes: &[u8], ReadOptions { rules, memory }: &ReadOptions) -> Resul
     let mut document = detect::reader(text)?(text, &rules)?;
     if let Some(grid) = document.grid.filter(|_| rules.substitute().is_none()) {
         document.check_on(grid, document.rule)?;
+    }
+    if Presentation::of(&document.remarks.about).pastes {
+        // A world that was saved from here keeps the comments that it was opened with, and must open again.
+        let first_line = String::from_utf8_lossy(text.split(|&byte| byte == b'\n').next().unwrap_or_default());
+        let may_be_ours =
+            document.format != FileFormat::Rle || (first_line.starts_with("#CXRLE") && first_line.contains(" Gen="));
+        ensure!(
+            may_be_ours,
+            "its comments add cells with LifeViewer's PASTE, which is not supported; remove that to run the rest"
+        );
+        document.remarks.note("Its comments have LifeViewer's PASTE, but only the cells that were saved are run.");
     }
     if had_errors {
         document.remarks.note("Some bytes are not UTF-8, and were replaced in the name or the comments.");

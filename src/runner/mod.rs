@@ -4,6 +4,7 @@
 mod beginning;
 mod bookmarks;
 mod clock;
+mod cues;
 mod edits;
 mod event;
 mod files;

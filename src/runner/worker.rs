@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::beginning::Beginning;
 use super::bookmarks::Bookmarks;
+use super::cues::{Cue, Cues};
 use super::edits::{Brush, Seeder};
 use super::event::Event;
 use super::files::Files;
@@ -25,6 +26,7 @@ use crate::formats::{ReadOptions, SeveralPatterns};
 use crate::gpu::Gpu;
 use crate::journal::{Folder, Session};
 use crate::support::{Cancelled, UNWATCHED, Watch, grouped};
+use crate::world::Command;
 
 /// A pass may go on for this long while a line waits, so that drawing does not stop a running world.
 const LONGEST_LINE_WAIT: Duration = Duration::from_millis(100);
@@ -57,6 +59,7 @@ pub(super) struct Worker {
     /// The options that are in force.
     options: Option<Options>,
     player: Player,
+    cues: Cues,
     edits: EditGenerations,
     probe: Probe,
     forecaster: Forecaster,
@@ -84,6 +87,7 @@ impl Worker {
             outbox,
             options: None,
             player: Player::default(),
+            cues: Cues::default(),
             edits: EditGenerations::default(),
             probe: Probe::default(),
             forecaster: Forecaster::default(),
@@ -278,6 +282,8 @@ impl Worker {
         // Finding a period takes samples at generations that a longer step is meant to hide.
         let looks_for_a_period = step == 1 || options.pauses_when_settled;
         let limit = self.desk.monitor.step_limit(self.desk.session.world.generation(), looks_for_a_period);
+        let cue = self.cues.next(self.desk.session.world.history());
+        let limit = cue.map_or(limit, |(generation, _)| limit.min(generation - self.place().generation));
         // One step of HashLife can take minutes, so it also gives way to a pause or to another speed.
         let is_wanted = || {
             let now = inbox.options();
@@ -287,6 +293,9 @@ impl Worker {
         let wait = self.player.step(&mut self.desk.session, limit, &|_| {
             if is_wanted() { give_way(started.elapsed() < LONGEST_LINE_WAIT) } else { Err(Cancelled) }
         })?;
+        if let Some((_, cue)) = cue.filter(|&(generation, _)| generation == self.place().generation) {
+            self.follow(cue)?;
+        }
         let is_still_asked =
             |_| if inbox.options().question == options.question { give_way(false) } else { Err(Cancelled) };
         let Desk { session, gpu, .. } = &mut self.desk;
@@ -306,6 +315,16 @@ impl Worker {
             return Ok(Duration::ZERO);
         }
         Ok(wait.min(self.renew_picture(&|_| give_way(false))?))
+    }
+
+    fn follow(&mut self, cue: Cue) -> Result<()> {
+        let world = &mut self.desk.session.world;
+        if cue == Cue::Loop {
+            return world.apply(Command::Seek(world.history().start()), UNWATCHED);
+        }
+        self.inbox.pause();
+        self.desk.events.push(Event::Note("Paused, as the pattern asks.".to_owned()));
+        Ok(())
     }
 
     /// Returns how soon to do so again.

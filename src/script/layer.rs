@@ -144,12 +144,13 @@ impl Layer {
         if let Some(start) = &self.earlier_start {
             return Ok(start.clone());
         }
-        let now = self.info.generation;
-        self.apply(Command::Seek(self.first_generation()))?;
-        let start = Start { about: self.world.history().about(), ..start_with(self.info, self.tree(None)?.into()) };
-        // Going forward again could take as long as the run did, and every caller replaces the world next.
-        self.info.generation = now;
-        Ok(start)
+        let (watch, first) = (self.watch.clone(), self.first_generation());
+        let world = self.world()?;
+        let about = world.history().about();
+        world.excursion(&*watch, |excursion| {
+            let cells = excursion.visit(excursion.history.moment_at(first), &*watch)?;
+            Ok(Start { about: about.clone(), ..start_with(cells.info(), cells.tree(None, &*watch)?.into()) })
+        })
     }
 
     pub fn reset(&mut self) -> Result<()> {

@@ -3,6 +3,7 @@
 mod camera;
 mod canvas;
 mod coordinate;
+mod course;
 mod drawing;
 mod exposure;
 mod margins;
@@ -27,6 +28,7 @@ mod zoom_path;
 pub(crate) use camera::{Camera, Resolution};
 pub(crate) use canvas::{Canvas, Image};
 pub(crate) use coordinate::Coordinate;
+pub(crate) use course::Course;
 pub(crate) use pipelines::Shaders;
 pub(crate) use presenter::{Presenter, Viewport, render_pass};
 pub(crate) use renderer::Renderer;

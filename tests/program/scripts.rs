@@ -129,6 +129,20 @@ fn what_cannot_be_run_is_refused_by_name() {
 }
 
 #[test]
+fn render_aims_the_camera_as_a_pattern_says_unless_an_option_does() {
+    let sandbox = Sandbox::new();
+    let block = "x = 2, y = 2\n2o$2o!";
+    sandbox.write("plain.rle", format!("#CXRLE Pos=0,0\n{block}"));
+    sandbox.write("told.rle", format!("#CXRLE Pos=0,0\n#C [[ ZOOM 4 Y -3 TRACK 1/2 0 ]]\n{block}"));
+    let picture = |arguments: &str| {
+        sandbox.ok(&format!("render {arguments} -g 10 --resolution 80x60 -o a.png"));
+        std::fs::read(sandbox.path("a.png")).unwrap()
+    };
+    assert!(picture("told.rle") == picture("plain.rle --zoom 4 --center 6,-2"));
+    assert!(picture("told.rle --zoom 8") == picture("plain.rle --zoom 8"));
+}
+
+#[test]
 fn the_examples_run() {
     let sandbox = Sandbox::new();
     let rows = sandbox.ok(&format!("script {EXAMPLES}/growth.py gun.rle --answer 9"));

@@ -33,7 +33,7 @@ struct Plan {
 impl Plan {
     fn export(&self, path: &Path) -> Result<Box<Export>> {
         let mut export = Export::new(path, self.scene.resolution, self.frames)?;
-        export.camera_work = self.camera_work;
+        export.camera_work = self.camera_work.clone();
         Ok(Box::new(export))
     }
 }
@@ -177,7 +177,7 @@ impl ExportDialog {
                 .or(tab.status.measured.followed)
                 .map_or(Subject::Everything, Subject::Within);
             let zoom_factor = (self.zoom_factor != 1.0).then_some(self.zoom_factor);
-            plan.camera_work = CameraWork { zoom_factor, follows: self.follows.then_some(subject) };
+            plan.camera_work = CameraWork { course: None, zoom_factor, follows: self.follows.then_some(subject) };
         }
         Ok(plan)
     }

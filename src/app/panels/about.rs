@@ -17,6 +17,8 @@ const MOST_SHOWN_BYTES: usize = 50_000;
 pub(crate) struct AboutPanel {
     name: String,
     comments: String,
+    /// LifeViewer's, which are kept but not shown.
+    commands: Vec<String>,
     /// Whether the comments are too long to show whole, and so to edit.
     is_cut: bool,
     /// What the fields were filled from.
@@ -48,6 +50,8 @@ impl AboutPanel {
             let mut typed = About::typed(&self.name, &self.comments);
             if self.is_cut {
                 typed.comments.clone_from(&about.comments);
+            } else {
+                typed.comments.extend_from_slice(&self.commands);
             }
             actions.ask(Request::Edit(EditRequest::Describe(Arc::new(typed))));
         }
@@ -65,7 +69,9 @@ impl AboutPanel {
 
     fn fill(&mut self, about: &About) {
         (self.name, self.comments, self.is_cut) = (about.name.clone().unwrap_or_default(), String::new(), false);
-        for line in &about.comments {
+        let prose;
+        [prose, self.commands] = about.prose_and_commands();
+        for line in &prose {
             let room = MOST_SHOWN_BYTES.saturating_sub(self.comments.len());
             self.comments.extend([&line[..line.floor_char_boundary(room)], "\n"]);
             self.is_cut = line.len() >= room;

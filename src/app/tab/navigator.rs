@@ -2,9 +2,10 @@
 
 use egui::{Context, Key};
 
+use crate::formats::Presentation;
 use crate::life::{Edges, Grid, GridSize, Point, Rect};
 use crate::runner::Status;
-use crate::view::{Camera, Coordinate, Resolution, ZoomPath, hexagon_at, unslanted};
+use crate::view::{Camera, Coordinate, Course, Resolution, ZoomPath, hexagon_at, unslanted};
 
 /// The camera covers two thirds of the way to its goal in this many seconds.
 const EASING: f64 = 0.07;
@@ -58,6 +59,8 @@ pub(crate) enum Tracking {
     Off,
     Ship,
     KeepFitted,
+    /// The one that the pattern's own commands set.
+    Course,
 }
 
 pub(crate) struct Navigator {
@@ -66,6 +69,8 @@ pub(crate) struct Navigator {
     pub view: Resolution,
     pub corner: [u32; 2],
     pub tracking: Tracking,
+    /// What the pattern's commands say, with its bounds as it starts.
+    presented: Option<(Presentation, Rect)>,
     /// How far each row lies to the left of the one above, which is 0 unless the cells are hexagons.
     pub slant: f64,
     pub pans_with_arrows: bool,
@@ -81,6 +86,7 @@ impl Default for Navigator {
             camera,
             view: Resolution::FULL_HD,
             tracking: Tracking::Off,
+            presented: None,
             slant: 0.0,
             pans_with_arrows: true,
             motion: Some(Motion::Cut(Framing::Opening)),
@@ -94,6 +100,16 @@ impl Navigator {
     pub fn cut_to(&mut self, framing: Framing) {
         self.motion = Some(Motion::Cut(framing));
         self.tracking = Tracking::Off;
+    }
+
+    /// Shows a pattern that has just been opened as its commands say, until a hand moves the view.
+    pub fn present(&mut self, presentation: Presentation, bounds: Rect) {
+        self.cut_to(Framing::Pattern(bounds));
+        if presentation.keeps_fitted {
+            self.tracking = Tracking::KeepFitted;
+        } else if !presentation.waypoints.is_empty() {
+            (self.tracking, self.presented) = (Tracking::Course, Some((presentation, bounds)));
+        }
     }
 
     pub fn fly_to(&mut self, framing: Framing) {
@@ -158,7 +174,7 @@ impl Navigator {
             unslanted(pixel.unwrap_or(middle), self.view, self.slant)
         };
         self.motion = Some(Motion::Zoom { zoom, pixel });
-        if self.tracking == Tracking::KeepFitted {
+        if matches!(self.tracking, Tracking::KeepFitted | Tracking::Course) {
             self.tracking = Tracking::Off;
         }
     }
@@ -296,7 +312,11 @@ impl Navigator {
             Motion::Drift(center) => (!self.approach(Camera { center, ..self.camera }, grid, share)).then_some(motion),
             Motion::Zoom { .. } => Some(motion),
         });
-        if let Some(Motion::Zoom { zoom, pixel }) = self.motion {
+        if let (Tracking::Course, Some((presentation, bounds))) = (self.tracking, &self.presented) {
+            let course =
+                Course::new(presentation, self.goal(Framing::Pattern(*bounds), grid, scale), status.time.start);
+            self.camera = course.map_or(self.camera, |course| course.camera_at(status.time.timeline.now));
+        } else if let Some(Motion::Zoom { zoom, pixel }) = self.motion {
             let goal = zoom.clamp(self.furthest(grid).min(self.camera.zoom), Camera::CLOSEST);
             let next = eased(self.camera.zoom, goal, share);
             self.camera = self.camera.zoomed_about(next, pixel, self.view);

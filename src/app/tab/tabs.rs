@@ -41,13 +41,15 @@ pub(crate) enum Content {
 pub(crate) struct Waiting {
     pub beginning: Beginning,
     pub is_running: bool,
+    /// Whether a pattern's own commands can set it running.
+    pub may_start_itself: bool,
     /// The view starts on the whole grid, and closes in on this place.
     pub glides_to: Option<Point>,
 }
 
 impl Waiting {
     pub fn paused(beginning: Beginning) -> Self {
-        Self { beginning, is_running: false, glides_to: None }
+        Self { beginning, is_running: false, may_start_itself: true, glides_to: None }
     }
 
     /// On the GPU, as far as that is known.
@@ -65,6 +67,7 @@ impl Waiting {
         let charge =
             Charge::new(session, Some(self.beginning.clone()), resources.reading.clone(), resources.journals.clone());
         let mut tab = WorldTab::start(resources, charge, self.is_running);
+        tab.may_start_itself = self.may_start_itself;
         self.glides_to.into_iter().for_each(|place| tab.navigator.glide_to(place));
         tab
     }

@@ -19,7 +19,8 @@ use super::steering::steer;
 use super::watching::FileWatch;
 use crate::app::commands::{Action, Actions, Playing, Stencil, Tool};
 use crate::engine::{EngineChoice, Sharing};
-use crate::life::{Density, Point, rule_like};
+use crate::formats::Presentation;
+use crate::life::{Density, Point, Rect, rule_like};
 use crate::runner::{
     Charge, EditRequest, Event, FileRequest, Options, Query, Request, Runner, Stage, Status, TimeRequest,
 };
@@ -57,6 +58,7 @@ pub(crate) struct WorldTab {
     pub speed: Speed,
     pub engine: EngineChoice,
     pub pauses_when_settled: bool,
+    pub(super) may_start_itself: bool,
     /// The cell under the keyboard's cursor, or else under the pointer.
     pub hovered: Option<Point>,
     /// The size of the minimap that this frame shows.
@@ -93,6 +95,7 @@ impl WorldTab {
             speed: Speed::default(),
             engine,
             pauses_when_settled: false,
+            may_start_itself: true,
             hovered: None,
             minimap: None,
             cameras: Cameras::default(),
@@ -172,7 +175,7 @@ impl WorldTab {
                 self.editor.state = if state > 0 { state } else { self.editor.state };
             }
             Event::NotMoved(rect) | Event::Selected(rect) => self.editor.selection = Some(rect),
-            Event::Loaded(Some(bounds)) => self.navigator.cut_to(Framing::Pattern(bounds)),
+            Event::Loaded(Some(bounds)) => self.present(bounds),
             Event::Loaded(None) => {
                 let place = lively_place(&self.status, &self.navigator).filter(|_| !self.navigator.is_gliding());
                 place.into_iter().for_each(|place| self.navigator.cut_to(Framing::Spot(place)));
@@ -187,6 +190,17 @@ impl WorldTab {
             other => return Some(other),
         }
         None
+    }
+
+    /// Follows the commands of a pattern that has just been opened.
+    fn present(&mut self, bounds: Rect) {
+        let presentation = Presentation::of(&self.status.origin.about);
+        self.speed.rate = presentation.steps_per_second.map_or(self.speed.rate, Rate::PerSecond);
+        self.speed.step = presentation.step.unwrap_or(self.speed.step);
+        if presentation.starts_at_once && self.may_start_itself {
+            self.set_running(true);
+        }
+        self.navigator.present(presentation, bounds);
     }
 
     fn float(&mut self, stencil: Stencil) {

@@ -117,7 +117,7 @@ pub(super) fn seed(
         .transpose()?
         .map(|soup| soup.lively_place());
     let is_running = glides_to.is_some() || (shown.pace.is_running && seeding != Seeding::Blank);
-    place(Waiting { beginning: soup.clone().into(), is_running, glides_to }, soup, drag, tabs, resources);
+    place(Waiting { is_running, glides_to, ..Waiting::paused(soup.clone().into()) }, soup, drag, tabs, resources);
     Ok(())
 }
 

@@ -1,0 +1,39 @@
+//! The way that a pattern's own commands take the camera.
+
+use super::camera::Camera;
+use crate::formats::Presentation;
+use crate::life::Generation;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Course {
+    presentation: Presentation,
+    /// The camera that fits the pattern as it starts, and the generation at which it does.
+    fitted: Camera,
+    start: Generation,
+}
+
+impl Course {
+    /// `None` if the commands say nothing of the camera.
+    pub fn new(presentation: &Presentation, fitted: Camera, start: Generation) -> Option<Self> {
+        (!presentation.waypoints.is_empty()).then(|| Self { presentation: presentation.clone(), fitted, start })
+    }
+
+    pub fn camera_at(&self, generation: Generation) -> Camera {
+        let (Presentation { waypoints, tracks, .. }, time) =
+            (&self.presentation, generation.saturating_sub(self.start));
+        let passed = waypoints.partition_point(|waypoint| waypoint.generation <= time);
+        let (from, to) = (waypoints[passed - 1], waypoints[passed.min(waypoints.len() - 1)]);
+        let share = ((time - from.generation) as f64 / (to.generation - from.generation).max(1) as f64).min(1.0);
+        // It sets off and arrives gently.
+        let share = share * share * (3.0 - 2.0 * share);
+        let [first, last] = [from, to]
+            .map(|waypoint| waypoint.zoom.unwrap_or(self.fitted.zoom).clamp(Camera::FURTHEST, Camera::CLOSEST));
+        let offset = |axis: usize| {
+            from.offset[axis] + (to.offset[axis] - from.offset[axis]) * share + tracks[axis] * time as f64
+        };
+        Camera {
+            center: [0, 1].map(|axis| self.fitted.center[axis] + offset(axis).clamp(-1e18, 1e18)),
+            zoom: first * (last / first).powf(share),
+        }
+    }
+}
