@@ -11,6 +11,8 @@ import os
 import runpy
 import signal
 import sys
+import threading
+import time
 import traceback
 import types
 from typing import Any, Callable, Dict, List, Optional, Tuple
@@ -181,7 +183,15 @@ def describe(error: BaseException) -> str:
     return f"{place}{type(error).__name__}: {error}"
 
 
+def end_with(parent: int) -> None:
+    """A host that is killed cannot end this process, which may be in a loop that calls nothing."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
+
+
 def main() -> None:
+    threading.Thread(target=end_with, args=[os.getppid()], daemon=True).start()
     # The host hears Ctrl+C too, and ends this process.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     channel, names, script = Channel(), sys.argv[1].split(), sys.argv[2]
