@@ -43,7 +43,7 @@ pub(crate) use opening::{OpenOptions, OpenedWorld, Source, Start, open_world, re
 pub(crate) use output::{check_holds_states, clipboard_text, pattern_format, shortcoming, write_pattern, write_tree};
 #[cfg(feature = "app")]
 pub(crate) use picture::open_picture;
-pub(crate) use presentation::Presentation;
+pub(crate) use presentation::{Label, Presentation};
 pub(crate) use remarks::About;
 pub(crate) use rule_finder::RuleFinder;
 pub(crate) use rule_line::{RuleLine, spell};

@@ -4,6 +4,10 @@ use std::ops::Range;
 
 use super::remarks::About;
 
+/// Each is laid out in every frame.
+const MOST_LABELS: usize = 2000;
+const LONGEST_LABEL: usize = 500;
+
 /// The camera at some generation, counted from the pattern's first.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Waypoint {
@@ -14,6 +18,15 @@ pub(crate) struct Waypoint {
     pub zoom: Option<f64>,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Label {
+    /// From the pattern's top-left cell.
+    pub place: [f64; 2],
+    /// The zoom at which it has its usual size.
+    pub zoom: f64,
+    pub text: String,
+}
+
 /// What those commands say. Generations are counted from the pattern's first.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Presentation {
@@ -21,6 +34,7 @@ pub(crate) struct Presentation {
     pub waypoints: Vec<Waypoint>,
     /// How far the camera moves in each generation.
     pub tracks: [f64; 2],
+    pub labels: Vec<Label>,
     pub keeps_fitted: bool,
     pub starts_at_once: bool,
     pub steps_per_second: Option<u32>,
@@ -50,16 +64,31 @@ impl Presentation {
         };
         let (count, is_on) =
             (|| rest.first()?.parse::<u64>().ok().filter(|&count| count > 0), rest.first() != Some(&"OFF"));
+        let zoom = |at: usize| {
+            number(at).filter(|&zoom| zoom != 0.0).map(|zoom| if zoom < 0.0 { -zoom.recip() } else { zoom })
+        };
         match command {
-            // These take X, Y or ZOOM as an argument.
-            _ if matches!(before.last(), Some(&("LINEAR" | "BEZIER" | "PASTEMODE"))) => {}
+            // These take the name of a command as an argument.
+            _ if before
+                .last()
+                .is_some_and(|word| is_colour(word) || ["LINEAR", "BEZIER", "PASTEMODE"].contains(word)) => {}
             "X" | "Y" => {
                 let offset = number(0)?;
                 self.waypoint().offset[usize::from(command == "Y")] = offset;
             }
             "ZOOM" | "Z" => {
-                let zoom = number(0).filter(|&zoom| zoom != 0.0)?;
-                self.waypoint().zoom = Some(if zoom < 0.0 { -zoom.recip() } else { zoom });
+                let zoom = zoom(0)?;
+                self.waypoint().zoom = Some(zoom);
+            }
+            "LABEL" if self.labels.len() < MOST_LABELS => {
+                let text = rest
+                    .iter()
+                    .skip(3)
+                    .find(|word| **word != "FIXED")?
+                    .strip_prefix('"')?
+                    .trim_end_matches(['"', '\n']);
+                let text = text[..text.floor_char_boundary(LONGEST_LABEL)].replace("\\n", "\n");
+                self.labels.push(Label { place: [number(0)?, number(1)?], zoom: zoom(2)?, text });
             }
             "T" => {
                 let (generation, last) = (count()?, *self.waypoint());
@@ -160,6 +189,7 @@ mod tests {
         let expected = Presentation {
             waypoints: vec![first, Waypoint { generation: 40, offset: [10.0, 0.5], ..first }],
             tracks: [-0.25, 0.0],
+            labels: vec![Label { place: [0.0; 2], zoom: 8.0, text: "STOP 5 ]]".to_owned() }],
             starts_at_once: true,
             steps_per_second: Some(12),
             loops_at: Some(4),

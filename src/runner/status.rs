@@ -72,6 +72,7 @@ pub(crate) struct Origin {
     pub soup: Option<Soup>,
     pub soup_shape: SoupShape,
     pub about: Arc<About>,
+    pub corner_of_file: Point,
     /// Whether the world has only ever held soups, so that another can take their place with nothing lost.
     pub is_only_soups: bool,
 }
@@ -147,6 +148,7 @@ impl Status {
                 soup: history.soup(),
                 soup_shape: history.soup_shape(),
                 about: history.about(),
+                corner_of_file: history.corner_of_file(),
                 is_only_soups: history.is_only_soups(),
             },
             time: Time {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::command::{Change, ChangeId, Command};
 use super::overflow::Overflow;
 use crate::formats::About;
-use crate::life::{Generation, Grid, LAST_GENERATION, Rect, Soup, SoupShape};
+use crate::life::{Generation, Grid, LAST_GENERATION, Point, Rect, Soup, SoupShape};
 
 /// One exact state of the cells: a change, and the generation reached since with no other change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -129,6 +129,11 @@ impl History {
     /// The soup that the run began with, unless it began with a file.
     pub fn soup(&self) -> Option<Soup> {
         if let Change::Soup { soup, .. } = self.nodes[self.root()].change { Some(soup) } else { None }
+    }
+
+    /// Where the top-left cell of the run's file went.
+    pub fn corner_of_file(&self) -> Point {
+        if let Change::Load(start) = &self.nodes[self.root()].change { start.at } else { Point::default() }
     }
 
     pub fn soup_shape(&self) -> SoupShape {
@@ -292,7 +297,6 @@ fn about_of(change: &Change) -> Arc<About> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::life::Point;
     use crate::life::testing::random_board;
     use crate::world::tests::{load, paint, soup};
 

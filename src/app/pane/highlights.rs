@@ -5,6 +5,7 @@ use egui::{Align2, CursorIcon, Stroke, Ui, vec2};
 use super::ghost::draw_forecast;
 use super::joins::mark_joins;
 use super::labels::label_the_rarest;
+use super::pattern_labels::draw_pattern_labels;
 use crate::app::commands::Tool;
 use crate::app::tab::{Drag, Floating, Navigator, Tracking, WorldTab};
 use crate::app::widgets::{colours, paint_thumbnail};
@@ -32,6 +33,7 @@ pub(crate) fn mark_the_cells(ui: &Ui, tab: &WorldTab) {
     if let Some(sighting) = &explorer.sighting {
         marker.outline(sighting.bounds_at(status.time.timeline.now).padded(2), colours.text);
     }
+    draw_pattern_labels(ui, tab);
     label_the_rarest(ui, explorer, navigator, status, ui.clip_rect());
     if let Some(ship) = status.measured.followed.filter(|_| navigator.tracking == Tracking::Ship) {
         let at = navigator.position_of(ship.middle(), status.storage.extent, context);

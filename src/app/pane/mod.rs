@@ -7,6 +7,7 @@ mod highlights;
 mod joins;
 mod labels;
 mod minimap;
+mod pattern_labels;
 
 pub(super) use controls::{PaneFacts, context_menu, pane_controls, pane_title};
 pub(super) use editing_bar::state_label;

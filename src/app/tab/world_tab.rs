@@ -19,10 +19,10 @@ use super::steering::steer;
 use super::watching::FileWatch;
 use crate::app::commands::{Action, Actions, Playing, Stencil, Tool};
 use crate::engine::{EngineChoice, Sharing};
-use crate::formats::Presentation;
+use crate::formats::{Label, Presentation};
 use crate::life::{Density, Point, Rect, rule_like};
 use crate::runner::{
-    Charge, EditRequest, Event, FileRequest, Options, Query, Request, Runner, Stage, Status, TimeRequest,
+    Charge, EditRequest, Event, FileRequest, Options, Query, Request, RunId, Runner, Stage, Status, TimeRequest,
 };
 use crate::view::{Camera, Look, Resolution, SLANT, Samples, Scene};
 use crate::world::{Change, Command, Rate, Speed};
@@ -55,6 +55,8 @@ pub(crate) struct WorldTab {
     pub editor: Editor,
     pub explorer: Explorer,
     pub pointer: Pointer,
+    /// Those of the pattern that was opened, with its run.
+    pub labels: Option<(RunId, Vec<Label>)>,
     pub speed: Speed,
     pub engine: EngineChoice,
     pub pauses_when_settled: bool,
@@ -92,6 +94,7 @@ impl WorldTab {
             editor: Editor::default(),
             explorer: Explorer::default(),
             pointer: Pointer::default(),
+            labels: None,
             speed: Speed::default(),
             engine,
             pauses_when_settled: false,
@@ -194,7 +197,8 @@ impl WorldTab {
 
     /// Follows the commands of a pattern that has just been opened.
     fn present(&mut self, bounds: Rect) {
-        let presentation = Presentation::of(&self.status.origin.about);
+        let mut presentation = Presentation::of(&self.status.origin.about);
+        self.labels = Some((self.status.run, std::mem::take(&mut presentation.labels)));
         self.speed.rate = presentation.steps_per_second.map_or(self.speed.rate, Rate::PerSecond);
         self.speed.step = presentation.step.unwrap_or(self.speed.step);
         if presentation.starts_at_once && self.may_start_itself {

@@ -20,13 +20,14 @@ fn the_glide_closes_in_from_the_whole_grid_until_a_key_ends_it() {
 #[test]
 fn a_pattern_is_shown_and_played_as_its_commands_say() {
     let rig = &mut Rig::new(blank());
-    let commands = "[[ AUTOSTART GPS 500 ZOOM 4 T 8 ZOOM 16 X 30 STOP 21 LOOP 24 ]]";
+    let commands = "[[ AUTOSTART GPS 500 ZOOM 4 T 8 ZOOM 16 X 30 STOP 21 LOOP 24 LABEL 20 0 8 \"A block\" ]]";
     std::fs::write(rig.path("a.rle"), format!("#CXRLE Pos=0,0\n#C {commands}\nx = 2, y = 2\n2o$2o!")).unwrap();
     rig.open("a.rle");
     let is_stopped = |rig: &Rig| rig.world().status.time.timeline.now == 21 && !rig.world().status.pace.is_running;
     rig.until(is_stopped);
     rig.frames(2);
     assert_eq!(rig.world().navigator.camera, crate::view::Camera::new([31.0, 1.0], 16.0));
+    assert_eq!(rig.world().labels.as_ref().unwrap().1[0].text, "A block");
     rig.world().set_running(true);
     rig.until(|rig| rig.world().status.time.timeline.end == 24 && is_stopped(rig));
 }
