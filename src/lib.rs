@@ -3,7 +3,7 @@
 //! | Feature | What it adds | What it brings in |
 //! |---|---|---|
 //! | none | [`Rule`], and [`Pattern`] with every file format | |
-//! | `world` | `World` on either engine, `Identity` and `Census` | wgpu |
+//! | `world` | `World` on any engine, `Identity` and `Census` | wgpu |
 //! | `render` | `Renderer`, which draws on the caller's own device | |
 //! | `app`, the default | `main`, which is the whole `torus-life` program | winit, egui, clap and SQLite |
 //!

@@ -1,4 +1,4 @@
-//! A world on either engine, as the library offers it.
+//! A world on any engine, as the library offers it.
 
 use std::sync::Arc;
 

@@ -138,7 +138,7 @@ fn prepare(
     let course = match &first {
         Change::Load(start) if !is_aimed => {
             let fitted = Camera::framing(start.bounds(), start.grid, args.resolution.pixels());
-            Course::new(&Presentation::of(&start.about), fitted, start.generation)
+            Course::new(Presentation::of(&start.about).into(), fitted, start.generation)
         }
         _ => None,
     };

@@ -15,6 +15,7 @@ use crate::export::save_pattern;
 use crate::formats::{check_holds_states, pattern_format};
 use crate::life::{Edges, Generation, Rule, Symmetry};
 use crate::support::{FileFormat, Input, Output, ReaderLeft, grouped, is_stream, names_gzip, printable};
+use crate::world::World;
 
 #[derive(clap::Args)]
 #[group(id = "report")]
@@ -85,38 +86,14 @@ impl Delivery {
         self.with_partial_file(run, &stop, formats)
     }
 
-    /// Saves in the first of some formats that works. Macrocell holds any world, also one too large for the others.
     fn with_partial_file(
         &self,
         run: &mut Headless,
         error: &str,
         formats: impl IntoIterator<Item = FileFormat>,
     ) -> anyhow::Error {
-        let Some(output) = self.output.as_ref().filter(|output| !is_stream(output.path())) else {
-            return anyhow!("{error}");
-        };
-        let mut failure = String::new();
-        for format in formats {
-            let named = if format == output.format() {
-                output.path()
-            } else {
-                &without_gzip(output.path()).with_extension("mc")
-            };
-            let path = free_partial_path(named);
-            let saved = finishing_up("Saving what was reached (Ctrl+C gives up)", |watch| {
-                save_pattern(run.world(), &Output::new(&path, format)?, None, watch)
-            });
-            match saved {
-                Ok(_) => return anyhow!("{error}; that generation is saved as {}", path.display()),
-                Err(unsaved) => failure = format!("{unsaved:#}"),
-            }
-        }
-        // A device that has failed gives the same reason for both.
-        if error.contains(&failure) {
-            anyhow!("{error}; nothing could be saved")
-        } else {
-            anyhow!("{error}; {failure}")
-        }
+        let Some(output) = &self.output else { return anyhow!("{error}") };
+        keep_beside(output, run.world(), error, formats)
     }
 
     pub fn deliver(&self, run: &mut Headless, stepping: Duration, fate: Option<Fate>) -> Result<()> {
@@ -176,13 +153,41 @@ impl Delivery {
     }
 }
 
+/// Saves a world beside an output, in the first of some formats that works, and returns an error with a word on that.
+/// Macrocell holds any world, also one too large for the others.
+pub(super) fn keep_beside(
+    output: &Output,
+    world: &mut World,
+    error: &str,
+    formats: impl IntoIterator<Item = FileFormat>,
+) -> anyhow::Error {
+    if is_stream(output.path()) {
+        return anyhow!("{error}");
+    }
+    let mut failure = String::new();
+    for format in formats {
+        let named =
+            if format == output.format() { output.path() } else { &without_gzip(output.path()).with_extension("mc") };
+        let path = free_partial_path(named);
+        let saved = finishing_up("Saving what was reached (Ctrl+C gives up)", |watch| {
+            save_pattern(world, &Output::new(&path, format)?, None, watch)
+        });
+        match saved {
+            Ok(_) => return anyhow!("{error}; that generation is saved as {}", path.display()),
+            Err(unsaved) => failure = format!("{unsaved:#}"),
+        }
+    }
+    // A device that has failed gives the same reason for both.
+    if error.contains(&failure) { anyhow!("{error}; nothing could be saved") } else { anyhow!("{error}; {failure}") }
+}
+
 fn without_gzip(path: &Path) -> PathBuf {
     if names_gzip(path) { path.with_extension("") } else { path.to_owned() }
 }
 
 /// `ash.rle.gz` gives `ash.partial.rle.gz`, or `ash.partial-2.rle.gz` if that is there: it may be all that is left of
 /// another run.
-pub(super) fn free_partial_path(path: &Path) -> PathBuf {
+fn free_partial_path(path: &Path) -> PathBuf {
     let unpacked = without_gzip(path);
     let numbered = |number: u32| {
         let mark = if number == 1 { "partial".to_owned() } else { format!("partial-{number}") };

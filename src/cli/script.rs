@@ -10,15 +10,16 @@ use anyhow::{Result, anyhow};
 use super::args::GpuArgs;
 use super::console::{check_paths, note, print_notes, usage};
 use super::progress::{interruption, saving};
+use super::report::keep_beside;
 use crate::app::script_data_folder;
 use crate::engine::{Engine, EngineSettings};
 use crate::export::save_pattern;
 use crate::formats::{OpenOptions, Source, open_world, pattern_format};
 use crate::gpu::GpuChoice;
 use crate::life::{Edges, Grid, GridSize, Rule, Soup};
-use crate::script::{Frontend, Host, Language, Message};
-use crate::support::{Output, ReaderLeft};
-use crate::world::Change;
+use crate::script::{Frontend, Host, Language};
+use crate::support::{FileFormat, Output, ReaderLeft};
+use crate::world::{Change, World};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -47,11 +48,11 @@ impl Frontend for Console {
         Box::new(self.settings.engine(self.choice.clone()))
     }
 
-    fn say(&mut self, kind: Message, text: &str) -> Result<()> {
-        if kind != Message::Output {
-            text.lines().filter(|line| !line.trim().is_empty()).for_each(note);
-            return Ok(());
-        }
+    fn tell(&mut self, message: &str) {
+        message.lines().filter(|line| !line.trim().is_empty()).for_each(note);
+    }
+
+    fn print(&mut self, text: &str) -> Result<()> {
         let mut out = std::io::stdout();
         out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(|error| match error.kind() {
             std::io::ErrorKind::BrokenPipe => ReaderLeft.into(),
@@ -84,17 +85,18 @@ pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
     let mut host = Host::new(Box::new(console), first, reading, &script_data_folder()?, Rc::new(interruption()))?;
     let outcome = language.run(&mut host, &args.script);
     let Some(output) = output else { return outcome };
-    let save =
-        |output: &Output| saving(output, |watch| host.with_world(|world| save_pattern(world, output, None, watch)));
-    match outcome {
-        Ok(()) => save(&output).map(|loss| loss.into_iter().for_each(|loss| note(&format!("note: {loss}")))),
-        Err(error) if error.is::<ReaderLeft>() || crate::support::is_stream(output.path()) => Err(error),
-        Err(error) => {
-            let path = super::report::free_partial_path(output.path());
-            match Output::new(&path, output.format()).and_then(|partial| save(&partial)) {
-                Ok(_) => Err(anyhow!("{error:#}; the world is saved as {}", path.display())),
-                Err(unsaved) => Err(anyhow!("{error:#}; {unsaved:#}")),
-            }
-        }
+    host.with_world(|world| match outcome {
+        Ok(()) => saving(&output, |watch| save_pattern(world, &output, None, watch))
+            .map(|loss| loss.into_iter().for_each(|loss| note(&format!("note: {loss}"))))
+            .map_err(|error| keeping(&output, world, error, &[FileFormat::Macrocell])),
+        Err(error) => Err(keeping(&output, world, error, &[output.format(), FileFormat::Macrocell])),
+    })
+}
+
+fn keeping(output: &Output, world: &mut World, error: anyhow::Error, formats: &[FileFormat]) -> anyhow::Error {
+    if error.is::<ReaderLeft>() {
+        error
+    } else {
+        keep_beside(output, world, &format!("{error:#}"), formats.iter().copied())
     }
 }

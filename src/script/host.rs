@@ -11,9 +11,8 @@ use anyhow::Result;
 use super::frontend::Frontend;
 use super::layer::{Layer, SharedWatch, start_with};
 use super::viewport::Viewport;
-use crate::engine::{AutoEngine, Contents, Engine, EngineSettings, Inspect, WorldInfo};
+use crate::engine::{Contents, Engine, WorldInfo};
 use crate::formats::ReadOptions;
-use crate::gpu::GpuChoice;
 use crate::life::{Cells, Point, Quadtree};
 use crate::world::{Change, World};
 
@@ -53,7 +52,7 @@ pub(crate) struct Host {
     pub(super) temporary_folder: Option<tempfile::TempDir>,
     pub(super) started: Instant,
     /// For cells that are stepped apart from any layer.
-    scratch: Option<AutoEngine>,
+    scratch: Option<Box<dyn Engine>>,
 }
 
 impl Host {
@@ -113,7 +112,7 @@ impl Host {
     pub(super) fn evolved(&mut self, cells: Quadtree, generations: u64) -> Result<Quadtree> {
         let info = WorldInfo { generation: 0, ..self.layer().info() };
         cells.bounds().map_or(Ok(()), |bounds| self.layer().check_rect(bounds).map(drop))?;
-        let engine = self.scratch.get_or_insert_with(|| EngineSettings::default().engine(GpuChoice::default()));
+        let engine = self.scratch.get_or_insert_with(|| self.frontend.new_engine());
         engine.reset(info, Contents::Cells(&cells.into(), Point::default()), &*self.watch)?;
         while engine.info().generation < generations {
             engine.step(generations - engine.info().generation, &*self.watch)?;

@@ -13,6 +13,6 @@ mod python;
 mod value;
 mod viewport;
 
-pub(crate) use frontend::{Frontend, Message};
+pub(crate) use frontend::Frontend;
 pub(crate) use host::Host;
 pub(crate) use language::Language;

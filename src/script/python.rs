@@ -13,7 +13,6 @@ use crossbeam_channel::{RecvTimeoutError, bounded};
 use serde::{Deserialize, Serialize};
 
 use super::commands::ScriptCommand;
-use super::frontend::Message;
 use super::host::{Host, Stop};
 use super::value::{Arguments, Value};
 use crate::life::Point;
@@ -103,7 +102,7 @@ pub(super) fn run(host: &mut Host, script: &Path, modules: Option<PathBuf>) -> R
                 let mut layer = host.layer();
                 numbers.as_chunks().0.iter().try_for_each(|&[x, y, state]| layer.set(Point::new(x, y), state))?;
             }
-            Request::Print(text) => host.frontend.say(Message::Output, &text)?,
+            Request::Print(text) => host.frontend.print(&text)?,
             Request::End(error) => return error.map_or(Ok(()), |error| Err(anyhow!(error))),
         }
     }

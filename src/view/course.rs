@@ -1,12 +1,14 @@
 //! The way that a pattern's own commands take the camera.
 
+use std::sync::Arc;
+
 use super::camera::Camera;
 use crate::formats::Presentation;
 use crate::life::Generation;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Course {
-    presentation: Presentation,
+    presentation: Arc<Presentation>,
     /// The camera that fits the pattern as it starts, and the generation at which it does.
     fitted: Camera,
     start: Generation,
@@ -14,13 +16,13 @@ pub(crate) struct Course {
 
 impl Course {
     /// `None` if the commands say nothing of the camera.
-    pub fn new(presentation: &Presentation, fitted: Camera, start: Generation) -> Option<Self> {
-        (!presentation.waypoints.is_empty()).then(|| Self { presentation: presentation.clone(), fitted, start })
+    pub fn new(presentation: Arc<Presentation>, fitted: Camera, start: Generation) -> Option<Self> {
+        (!presentation.waypoints.is_empty()).then_some(Self { presentation, fitted, start })
     }
 
     pub fn camera_at(&self, generation: Generation) -> Camera {
         let (Presentation { waypoints, tracks, .. }, time) =
-            (&self.presentation, generation.saturating_sub(self.start));
+            (&*self.presentation, generation.saturating_sub(self.start));
         let passed = waypoints.partition_point(|waypoint| waypoint.generation <= time);
         let (from, to) = (waypoints[passed - 1], waypoints[passed.min(waypoints.len() - 1)]);
         let share = ((time - from.generation) as f64 / (to.generation - from.generation).max(1) as f64).min(1.0);

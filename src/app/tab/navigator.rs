@@ -1,5 +1,7 @@
 //! Moves the camera: smoothly, to fit things, or after a ship.
 
+use std::sync::Arc;
+
 use egui::{Context, Key};
 
 use crate::formats::Presentation;
@@ -70,7 +72,7 @@ pub(crate) struct Navigator {
     pub corner: [u32; 2],
     pub tracking: Tracking,
     /// What the pattern's commands say, with its bounds as it starts.
-    presented: Option<(Presentation, Rect)>,
+    presented: Option<(Arc<Presentation>, Rect)>,
     /// How far each row lies to the left of the one above, which is 0 unless the cells are hexagons.
     pub slant: f64,
     pub pans_with_arrows: bool,
@@ -108,7 +110,7 @@ impl Navigator {
         if presentation.keeps_fitted {
             self.tracking = Tracking::KeepFitted;
         } else if !presentation.waypoints.is_empty() {
-            (self.tracking, self.presented) = (Tracking::Course, Some((presentation, bounds)));
+            (self.tracking, self.presented) = (Tracking::Course, Some((presentation.into(), bounds)));
         }
     }
 
@@ -314,7 +316,7 @@ impl Navigator {
         });
         if let (Tracking::Course, Some((presentation, bounds))) = (self.tracking, &self.presented) {
             let course =
-                Course::new(presentation, self.goal(Framing::Pattern(*bounds), grid, scale), status.time.start);
+                Course::new(presentation.clone(), self.goal(Framing::Pattern(*bounds), grid, scale), status.time.start);
             self.camera = course.map_or(self.camera, |course| course.camera_at(status.time.timeline.now));
         } else if let Some(Motion::Zoom { zoom, pixel }) = self.motion {
             let goal = zoom.clamp(self.furthest(grid).min(self.camera.zoom), Camera::CLOSEST);

@@ -5,12 +5,11 @@ use std::time::{Duration, Instant};
 use anyhow::{bail, ensure};
 
 use super::Table;
-use crate::script::frontend::Message;
 use crate::script::host::{Host, Stop};
 use crate::script::value::{Arguments, Reply, Value, nothing, one};
 
 pub(super) const TABLE: Table = &[
-    ("show", |host, given| host.frontend.say(Message::Status, &given.text(0)?).map(nothing)),
+    ("show", notify),
     ("error", notify),
     ("note", notify),
     ("warn", notify),
@@ -46,11 +45,12 @@ pub(super) const TABLE: Table = &[
 ];
 
 fn notify(host: &mut Host, given: &Arguments) -> Reply {
-    host.frontend.say(Message::Notice, &given.text(0)?).map(nothing)
+    host.frontend.tell(&given.text(0)?);
+    Ok(Vec::new())
 }
 
 fn exit(host: &mut Host, given: &Arguments) -> Reply {
-    host.frontend.say(Message::Notice, &given.text_or(0, "")?)?;
+    host.frontend.tell(&given.text_or(0, "")?);
     Err(Stop::Exit.into())
 }
 

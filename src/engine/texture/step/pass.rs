@@ -12,6 +12,8 @@ use crate::engine::texture::shaders::SPARSE_GROUP;
 use crate::gpu::{Linker, ShaderSource, Slot, shader_struct};
 use crate::life::{Edges, Generation, Grid, Rule};
 
+const _: () = assert!(OUTER_ROWS == 2 * Tuning::DEEPEST);
+
 shader_struct! {
     /// See `shaders/step/band.wgsl`.
     pub(crate) struct Band {
