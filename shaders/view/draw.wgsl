@@ -11,11 +11,11 @@
 
 struct Drawing {
     origin: vec2f,        // the pixel of the target that places in the picture are counted from
-    first_in_ten: vec2f,  // the first sample's place between two bold lines
+    past_bold: vec2f,     // the first sample's place between two bold lines
     pixels_per_sample: f32,
     line_opacity: f32,
     slant: f32,           // how far each row lies to the left of the one above, for hexagons
-    padding: u32,
+    bold_every: f32,      // in cells; with 0, no line is bold
 }
 
 struct Patch {
@@ -52,8 +52,9 @@ fn magnified(first_sample: vec2f, position: vec2f) -> vec3f {
     // A line takes the pixel in which a cell begins, so that no sliver of colour shows beside it.
     let into_cell = fract(near + 0.99 / zoom) * zoom;
     let on_line = into_cell < vec2f(1.0);
-    let is_tenth = (floor(near + 0.99 / zoom) + drawing.first_in_ten) % 10.0 == vec2f(0.0);
-    let line = mix(palette.lines.rgb, palette.seam.rgb, select(0.0, BOLDNESS, any(on_line & is_tenth)));
+    // The half keeps the remainder clear of rounding.
+    let is_bold = (floor(near + 0.99 / zoom) + drawing.past_bold + 0.5) % max(drawing.bold_every, 1.0) < vec2f(1.0);
+    let line = mix(palette.lines.rgb, palette.seam.rgb, select(0.0, BOLDNESS, drawing.bold_every > 0.0 && any(on_line & is_bold)));
     return mix(colour, line, select(0.0, drawing.line_opacity, any(on_line)));
 }
 

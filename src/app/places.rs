@@ -15,6 +15,7 @@ pub(super) struct Places {
     pub settings: PathBuf,
     pub journals: Folder,
     pub stamps: PathBuf,
+    pub scripts: PathBuf,
 }
 
 impl Places {
@@ -25,6 +26,7 @@ impl Places {
             settings: base.config_dir().join("torus-life/settings.json"),
             journals,
             stamps: base.data_dir().join("torus-life/stamps"),
+            scripts: base.data_dir().join("torus-life/scripts"),
         })
     }
 }

@@ -151,6 +151,8 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
             reading: options.reading.clone(),
             journals: places.as_ref().ok().map(|places| places.journals.clone()),
             stamps: places.as_ref().ok().map(|places| places.stamps.clone()),
+            scripts: places.as_ref().ok().map(|places| places.scripts.clone()),
+            script_data: super::places::script_data_folder().ok(),
             wake: wake.clone(),
         };
         let (first, earlier) =

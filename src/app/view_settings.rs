@@ -2,6 +2,7 @@
 
 use super::commands::Viewing;
 use super::settings::Settings;
+use crate::formats::Style;
 use crate::view::Look;
 
 pub(crate) struct ViewSettings {
@@ -30,7 +31,15 @@ impl ViewSettings {
         (settings.minimap, settings.soften_flashing) = (self.minimap, self.soften_flashing);
     }
 
-    pub fn act(&mut self, viewing: Viewing) {
+    /// The user's choice takes the place of what a pattern or a script has set for the active tab, in `style`.
+    pub fn act(&mut self, viewing: Viewing, style: Option<&mut Style>) {
+        match (viewing, style) {
+            (Viewing::NextTheme | Viewing::UseTheme(_), Some(style)) => *style = style.without_colours(),
+            (Viewing::ToggleGridLines, Some(style)) => {
+                self.look.grid_lines = style.grid_lines.take().unwrap_or(self.look.grid_lines)
+            }
+            _ => {}
+        }
         match viewing {
             Viewing::NextTheme => self.look.theme = self.look.theme.next(),
             Viewing::UseTheme(theme) => self.look.theme = theme,

@@ -10,8 +10,10 @@ use super::console::{print_beside, usage};
 use super::headless::forward_session;
 use super::progress::with_progress;
 use super::world_source::WorldSource;
-use crate::app::picture_of_window;
-use crate::export::{CameraWork, Export, Frames, LEAD_IN, Subject, lead_in, save_png};
+use crate::app::{TEXT_FONT, picture_of_window};
+use crate::export::{
+    CameraWork, Export, FASTEST_GIF, Frames, LEAD_IN, Labels, MOST_FRAMES, Subject, lead_in, save_png,
+};
 use crate::formats::Presentation;
 use crate::gpu::Gpu;
 use crate::journal::{Opening, Session};
@@ -32,12 +34,12 @@ pub(super) struct Args {
     /// Go on drawing frames until N steps have been taken
     #[arg(long, value_name = "N")]
     until: Option<u64>,
-    /// The steps between frames
-    #[arg(long, value_name = "N", default_value_t = 1, requires = "until")]
-    every: u64,
-    /// The frames a second of a GIF or a video
-    #[arg(long, value_name = "N", default_value_t = 25, requires = "until")]
-    fps: u32,
+    /// The steps between frames [default: 1]
+    #[arg(long, value_name = "N", requires = "until")]
+    every: Option<u64>,
+    /// The frames a second of a GIF or a video [default: 25]
+    #[arg(long, value_name = "N", requires = "until")]
+    fps: Option<u32>,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", default_value_t = Resolution::FULL_HD, value_parser = parse::<Resolution>)]
     resolution: Resolution,
@@ -53,9 +55,9 @@ pub(super) struct Args {
     /// Keep the middle of the pattern in the middle of the picture
     #[arg(long, requires = "until", conflicts_with = "center")]
     follow: bool,
-    /// The colours
-    #[arg(long, value_name = "NAME", value_enum, default_value_t, ignore_case = true)]
-    theme: Theme,
+    /// The colours [default: aurora]
+    #[arg(long, value_name = "NAME", value_enum, ignore_case = true)]
+    theme: Option<Theme>,
     /// Dim the ash and light up what changes
     #[arg(long)]
     activity: bool,
@@ -88,16 +90,18 @@ fn zoom(text: &str) -> Result<f64, String> {
 }
 
 pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
-    let frames_after = |start: u64| {
-        let (first, last) =
-            (start.saturating_add(args.generations), start.saturating_add(args.until.unwrap_or(args.generations)));
-        Frames { first, last, every: args.every, per_second: args.fps }
-    };
-    if Export::new(&args.output, args.resolution, frames_after(0)).map_err(usage)?.is_animation() && args.overlay {
+    let unread = frames(&args, 0, &Presentation::default());
+    let is_animation = Export::new(&args.output, args.resolution, unread).map_err(usage)?.is_animation();
+    if is_animation && args.overlay {
         return Err(usage("--overlay draws one picture; name a .png"));
     }
     let (first, reading) = args.source.first_change(gpu)?;
-    let frames = frames_after(first.starts_at().unwrap_or_default());
+    let mut presentation =
+        if let Change::Load(start) = &first { Presentation::of(&start.about) } else { Presentation::default() };
+    if !is_animation {
+        (presentation.stops_at, presentation.loops_at, presentation.step) = (None, None, None);
+    }
+    let frames = frames(&args, first.starts_at().unwrap_or_default(), &presentation);
     let export = Export::new(&args.output, args.resolution, frames).map_err(usage)?;
     let outputs = export.outputs(&reading.inputs)?;
 
@@ -105,7 +109,8 @@ pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
     let seed = choice.surviving_faults(|| {
         ensure!(!has_begun.get() || !is_stream(&args.output), "the GPU failed, and a stream cannot be written again");
         let device = Gpu::headless(&choice)?;
-        let (session, scene, export) = prepare(&args, gpu, &device, first.clone(), export.clone(), frames)?;
+        let (session, scene, export) =
+            prepare(&args, gpu, &device, first.clone(), &presentation, export.clone(), frames)?;
         let seed = session.world.history().soup().map(|soup| format!(" (seed {})", soup.seed)).unwrap_or_default();
         has_begun.set(true);
         with_progress("Drawing", |watch| match args.overlay {
@@ -120,12 +125,27 @@ pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
     print_beside(outputs.first(), &format!("Wrote {}{seed}", printable(&export.description())))
 }
 
+/// A pattern's own commands decide what no option does.
+fn frames(args: &Args, start: u64, presentation: &Presentation) -> Frames {
+    let every = args.every.or(presentation.step).unwrap_or(1);
+    let ends = [presentation.stops_at, presentation.loops_at.map(|loops_at| loops_at - 1)];
+    let longest = args.generations.saturating_add(every.saturating_mul(MOST_FRAMES - 1));
+    let own_end = ends.into_iter().flatten().min().map(|end| end.clamp(args.generations, longest));
+    Frames {
+        first: start.saturating_add(args.generations),
+        last: start.saturating_add(args.until.or(own_end).unwrap_or(args.generations)),
+        every,
+        per_second: args.fps.or(presentation.steps_per_second.map(|rate| rate.min(FASTEST_GIF))).unwrap_or(25),
+    }
+}
+
 /// Takes the world to just before the first frame, and aims the camera.
 fn prepare(
     args: &Args,
     gpu: &GpuArgs,
     device: &Arc<Gpu>,
     first: Change,
+    presentation: &Presentation,
     mut export: Export,
     frames: Frames,
 ) -> Result<(Session, Scene, Export)> {
@@ -136,9 +156,9 @@ fn prepare(
     }
     let is_aimed = args.center.is_some() || args.zoom.is_some() || args.zoom_to.is_some() || args.follow;
     let course = match &first {
-        Change::Load(start) if !is_aimed => {
+        Change::Load(start) if !is_aimed && !presentation.keeps_fitted => {
             let fitted = Camera::framing(start.bounds(), start.grid, args.resolution.pixels());
-            Course::new(Presentation::of(&start.about).into(), fitted, start.generation)
+            Course::new(presentation.clone().into(), fitted, start.generation)
         }
         _ => None,
     };
@@ -147,21 +167,27 @@ fn prepare(
     // Ages and trails need the generations just before the first frame.
     with_progress("Stepping", |watch| world.apply(Command::Advance(args.generations.saturating_sub(LEAD_IN)), watch))?;
     let camera = match &course {
-        Some(course) => course.camera_at(frames.first),
+        Some(course) => course.camera_at(frames.first, f64::INFINITY),
         None => with_progress("Stepping", |watch| camera(args, world, frames, watch))?,
     };
     export.camera_work = CameraWork {
         course,
+        keeps_fitted_in: (presentation.keeps_fitted && !is_aimed).then(|| args.resolution.pixels()),
         zoom_factor: args.zoom_to.map(|last| last / camera.zoom),
         follows: args.follow.then_some(Subject::Everything),
     };
+    export.labels =
+        Labels { labels: presentation.labels.clone(), corner: world.history().corner_of_file(), font: TEXT_FONT };
+    let mut style = if args.theme.is_some() { presentation.style.without_colours() } else { presentation.style };
+    style.grid_lines.take_if(|_| args.no_grid_lines);
     let look = Look {
-        theme: args.theme,
+        style,
+        theme: args.theme.unwrap_or_default(),
         activity: args.activity,
         grid_lines: !args.no_grid_lines,
         keeps_squares: args.squares,
     };
-    Ok((session, Scene::new(camera, args.resolution, look), export))
+    Ok((session, Scene::new(camera, args.resolution, look.with_style(style)), export))
 }
 
 /// By default the view fits the pattern as it is in the first and the last frame.

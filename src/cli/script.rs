@@ -17,7 +17,7 @@ use crate::export::save_pattern;
 use crate::formats::{OpenOptions, Source, open_world, pattern_format};
 use crate::gpu::GpuChoice;
 use crate::life::{Edges, Grid, GridSize, Rule, Soup};
-use crate::script::{Frontend, Host, Language};
+use crate::script::{Frontend, Host, Language, Prompt, Wanted, Window};
 use crate::support::{FileFormat, Output, ReaderLeft};
 use crate::world::{Change, World};
 
@@ -60,8 +60,20 @@ impl Frontend for Console {
         })
     }
 
-    fn ask(&mut self, _: &str, default: &str) -> Result<String> {
-        Ok(self.answers.pop_front().unwrap_or_else(|| default.to_owned()))
+    fn ask(&mut self, Prompt { message, wants }: Prompt) -> Result<Option<String>> {
+        let default = match wants {
+            Wanted::Nothing => {
+                self.tell(&message);
+                return Ok(Some(String::new()));
+            }
+            Wanted::Text(default) | Wanted::File { default, .. } => Some(default),
+            Wanted::OneOf(labels) => labels.into_iter().next(),
+        };
+        Ok(self.answers.pop_front().or(default))
+    }
+
+    fn window(&mut self) -> Option<&mut dyn Window> {
+        None
     }
 }
 
@@ -82,7 +94,8 @@ pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
     };
 
     let console = Console { settings: gpu.settings(), choice: gpu.choice(), answers: args.answer.into() };
-    let mut host = Host::new(Box::new(console), first, reading, &script_data_folder()?, Rc::new(interruption()))?;
+    let mut host = Host::new(Box::new(console), reading, &script_data_folder()?, Rc::new(interruption()));
+    host.start_with(first)?;
     let outcome = language.run(&mut host, &args.script);
     let Some(output) = output else { return outcome };
     host.with_world(|world| match outcome {

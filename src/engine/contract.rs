@@ -145,6 +145,8 @@ pub(crate) struct Preferences {
     pub engine: Option<EngineChoice>,
     /// Work in slices that are short enough for frames to be drawn between them.
     pub shares_with_frames: bool,
+    /// Make no frame that takes long, until this is turned off again.
+    pub holds_frames_back: bool,
     pub sharing: Sharing,
     /// Every frame will be asked to mark its activity.
     pub shows_activity: bool,

@@ -15,6 +15,8 @@ const EASING: f64 = 0.25;
 pub(crate) struct CameraWork {
     /// It takes the place of all else.
     pub course: Option<Course>,
+    /// So does this, which keeps all the cells within so many pixels.
+    pub keeps_fitted_in: Option<[f64; 2]>,
     /// The zoom of the last frame, as a multiple of the first's.
     pub zoom_factor: Option<f64>,
     pub follows: Option<Subject>,
@@ -43,7 +45,15 @@ impl Operator {
     /// For the next frame, which is a `share` of the way through and so many `generations` after the last.
     pub fn next(&mut self, cells: &mut dyn Inspect, share: f64, generations: u64, watch: Watch) -> Result<Camera> {
         if let Some(course) = &self.work.course {
-            return Ok(course.camera_at(cells.info().generation));
+            return Ok(course.camera_at(cells.info().generation, f64::INFINITY));
+        }
+        if let Some(pixels) = self.work.keeps_fitted_in {
+            let fitted = Camera::framing(cells.count(None, watch)?.bounds, cells.details().extent, pixels);
+            let part = if std::mem::replace(&mut self.has_begun, true) { EASING } else { 1.0 };
+            let center =
+                [0, 1].map(|axis| self.camera.center[axis] + (fitted.center[axis] - self.camera.center[axis]) * part);
+            self.camera = Camera { center, zoom: self.camera.zoom * (fitted.zoom / self.camera.zoom).powf(part) };
+            return Ok(self.camera);
         }
         let zoom = self.first_zoom * self.work.zoom_factor.unwrap_or(1.0).powf(share);
         self.camera.zoom = zoom.clamp(Camera::FURTHEST, Camera::CLOSEST);

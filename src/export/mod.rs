@@ -3,6 +3,8 @@
 mod camera_work;
 mod gif;
 mod images;
+mod labels;
+pub(crate) use labels::Labels;
 mod patterns;
 mod pictures;
 mod recipe;
@@ -14,6 +16,6 @@ mod video;
 pub(crate) use camera_work::{CameraWork, Subject};
 pub(crate) use images::save_png;
 pub(crate) use patterns::{pattern_output, save_cells, save_described, save_pattern};
-pub(crate) use pictures::{Export, Frames, LEAD_IN, lead_in};
+pub(crate) use pictures::{Export, FASTEST_GIF, Frames, LEAD_IN, MOST_FRAMES, lead_in};
 pub(crate) use recipe::recipe;
 pub(crate) use tables::{save_census, save_csv};

@@ -10,6 +10,7 @@ use anyhow::{Result, bail, ensure};
 use super::camera_work::{CameraWork, Operator};
 use super::gif::encode_gif;
 use super::images::{encode_image, encode_png, save_png};
+use super::labels::Labels;
 use super::video::{check_ffmpeg, encode_video};
 use crate::engine::{Frame, Inspect, Patience};
 use crate::gpu::Gpu;
@@ -21,7 +22,9 @@ use crate::world::Excursion;
 /// A larger picture is drawn in tiles, and has no ages or trails.
 const LARGEST_WHOLE: u32 = 4096;
 const TILE: [u32; 2] = [2048, 512];
-const MOST_FRAMES: u64 = 10_000;
+pub(crate) const MOST_FRAMES: u64 = 10_000;
+/// In frames a second.
+pub(crate) const FASTEST_GIF: u32 = 50;
 /// In pixels.
 const PREVIEW_SIDE: f64 = 360.0;
 const MOST_PREVIEW_FRAMES: usize = 120;
@@ -62,6 +65,7 @@ pub(crate) struct Export {
     format: FileFormat,
     resolution: Resolution,
     pub camera_work: CameraWork,
+    pub labels: Labels,
 }
 
 impl Export {
@@ -86,7 +90,7 @@ impl Export {
         ensure!(last <= LAST_GENERATION, "no generation comes after {LAST_GENERATION}");
         ensure!(every > 0, "frames must be at least one generation apart");
         let (kind, most) =
-            if matches!(format, FileFormat::Mp4 | FileFormat::WebM) { ("video", 120) } else { ("GIF", 50) };
+            if matches!(format, FileFormat::Mp4 | FileFormat::WebM) { ("video", 120) } else { ("GIF", FASTEST_GIF) };
         ensure!((1..=most).contains(&per_second), "a {kind} plays from 1 to {most} frames a second");
         let count = frames.count();
         ensure!(
@@ -95,7 +99,14 @@ impl Export {
             grouped(count),
             grouped(MOST_FRAMES)
         );
-        let export = Self { path: path.to_owned(), frames, format, resolution, camera_work: CameraWork::default() };
+        let export = Self {
+            path: path.to_owned(),
+            frames,
+            format,
+            resolution,
+            camera_work: CameraWork::default(),
+            labels: Labels::default(),
+        };
         ensure!(
             export.is_whole() || (count == 1 && !export.is_animation()),
             "an animation is at most {LARGEST_WHOLE} pixels a side, not {resolution}"
@@ -148,8 +159,9 @@ impl Export {
         let mut exporter = self.exporter(gpu, excursion, scene)?;
         if !self.is_whole() {
             let frame = exporter.frame_at(first, &|_| watch(0.0))?;
-            return outputs[0]
-                .write(watch, |out| encode_png(out, self.resolution, |out| exporter.write_tiles(&frame, out, watch)));
+            return outputs[0].write(watch, |out| {
+                encode_png(out, self.resolution, |out| exporter.write_tiles(&frame, &self.labels, out, watch))
+            });
         }
 
         let images = self.images(exporter, watch)?;
@@ -215,7 +227,9 @@ impl Export {
             exporter.scene.camera =
                 operator.next(cells, number as f64 / (self.frames.count() - 1).max(1) as f64, every, watch)?;
             exporter.draw(generation, watch)?;
-            exporter.canvas.image()
+            let mut image = exporter.canvas.image()?;
+            self.labels.draw(&mut image, &exporter.scene);
+            Ok(image)
         }))
     }
 
@@ -262,7 +276,7 @@ impl Exporter<'_, '_> {
     }
 
     /// Holds one row of tiles in memory at a time.
-    fn write_tiles(&mut self, frame: &Frame, out: &mut dyn Write, watch: Watch) -> Result<()> {
+    fn write_tiles(&mut self, frame: &Frame, labels: &Labels, out: &mut dyn Write, watch: Watch) -> Result<()> {
         let [width, height] = self.scene.resolution.0;
         for top in (0..height).step_by(TILE[1] as usize) {
             let mut tiles = Vec::new();
@@ -270,7 +284,9 @@ impl Exporter<'_, '_> {
                 self.renderer.sampler.forget();
                 let scene = Scene { tile: [left, top], ..self.scene };
                 self.canvas.draw(&mut self.renderer, frame, &scene, &|_| watch(f64::from(top) / f64::from(height)))?;
-                tiles.push((self.canvas.image()?, (width - left).min(TILE[0])));
+                let mut image = self.canvas.image()?;
+                labels.draw(&mut image, &scene);
+                tiles.push((image, (width - left).min(TILE[0])));
             }
             for row in 0..(height - top).min(TILE[1]) {
                 for (tile, used) in &tiles {

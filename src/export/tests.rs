@@ -13,7 +13,13 @@ use crate::support::{Cancelled, UNWATCHED, Watch};
 use crate::view::{Camera, Look, Resolution, Scene, Theme};
 use crate::world::{Change, World};
 
-const PLAIN: Look = Look { theme: Theme::Dark, activity: false, grid_lines: false, keeps_squares: false };
+const PLAIN: Look = Look {
+    theme: Theme::Dark,
+    activity: false,
+    grid_lines: false,
+    keeps_squares: false,
+    style: crate::formats::Style::NONE,
+};
 
 fn world_of(board: &Board) -> World {
     let grid = Grid::torus(format!("{}x{}", board.width, board.height).parse().unwrap());

@@ -26,6 +26,7 @@ mod rle;
 mod rule_finder;
 mod rule_line;
 mod run_lengths;
+mod style;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -47,3 +48,4 @@ pub(crate) use presentation::{Label, Presentation};
 pub(crate) use remarks::About;
 pub(crate) use rule_finder::RuleFinder;
 pub(crate) use rule_line::{RuleLine, spell};
+pub(crate) use style::{Rgb, Style};

@@ -3,15 +3,20 @@
 use std::ops::Range;
 
 use super::remarks::About;
+use super::style::Style;
 
 /// Each is laid out in every frame.
 const MOST_LABELS: usize = 2000;
+/// In seconds.
+const LONGEST_PAUSE: f64 = 600.0;
 const LONGEST_LABEL: usize = 500;
 
 /// The camera at some generation, counted from the pattern's first.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Waypoint {
     pub generation: u64,
+    /// The seconds that the run has then stood still at that generation.
+    pub seconds: f64,
     /// From the middle of the pattern as it starts.
     pub offset: [f64; 2],
     /// Pixels a cell. Without it, the pattern is fitted.
@@ -27,6 +32,14 @@ pub(crate) struct Label {
     pub text: String,
 }
 
+impl Label {
+    /// The size of its letters at some zoom, unless it is hidden there.
+    pub fn size_at(&self, zoom: f64) -> Option<f64> {
+        const USUAL_SIZE: f64 = 18.0;
+        Some(zoom / self.zoom).filter(|scale| (0.25..=4.0).contains(scale)).map(|scale| USUAL_SIZE * scale)
+    }
+}
+
 /// What those commands say. Generations are counted from the pattern's first.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Presentation {
@@ -35,6 +48,7 @@ pub(crate) struct Presentation {
     /// How far the camera moves in each generation.
     pub tracks: [f64; 2],
     pub labels: Vec<Label>,
+    pub style: Style,
     pub keeps_fitted: bool,
     pub starts_at_once: bool,
     pub steps_per_second: Option<u32>,
@@ -55,6 +69,12 @@ impl Presentation {
         (0..for_the_run).for_each(|at| _ = presentation.follow(&words[..at], words[at], &words[at + 1..]));
         presentation.pastes = words.array_windows().any(|[before, word]| *word == "PASTE" && !is_colour(before));
         presentation
+    }
+
+    /// For how many seconds the run stands still at a generation.
+    pub fn pause_at(&self, generation: u64) -> f64 {
+        let reached = &self.waypoints[..self.waypoints.partition_point(|waypoint| waypoint.generation <= generation)];
+        reached.last().filter(|last| last.generation == generation).map_or(0.0, |last| last.seconds)
     }
 
     fn follow(&mut self, before: &[&str], command: &str, rest: &[&str]) -> Option<()> {
@@ -92,8 +112,20 @@ impl Presentation {
             }
             "T" => {
                 let (generation, last) = (count()?, *self.waypoint());
-                self.waypoints.extend((generation > last.generation).then_some(Waypoint { generation, ..last }));
+                self.waypoints.extend((generation > last.generation).then_some(Waypoint {
+                    generation,
+                    seconds: 0.0,
+                    ..last
+                }));
             }
+            "PAUSE" => {
+                let (seconds, last) = (number(0).filter(|&seconds| seconds > 0.0)?, *self.waypoint());
+                self.waypoints.push(Waypoint { seconds: last.seconds + seconds.min(LONGEST_PAUSE), ..last });
+            }
+            "THEME" if self.waypoints.len() < 2 => self.style.use_theme(rest.first()?)?,
+            "COLOR" | "COLOUR" => self.style.set_colour(rest.first()?, &rest[1..])?,
+            "GRID" => self.style.grid_lines = Some(is_on),
+            "GRIDMAJOR" => self.style.bold_every = Some(rest.first()?.parse().ok()?),
             "TRACK" => self.track([number(0)?, number(1)?]),
             "TRACKLOOP" => {
                 self.track([number(1)?, number(2)?]);
@@ -185,7 +217,7 @@ mod tests {
             "A 5\" [[link]], STOP 9 [[ ZOOM -4 X 10 LABEL 0 0 8 \"STOP 5 ]]\"\nCOLOR PASTE 1 2 3 GPS 12 AUTOSTART ]] here\n\
              [[ LINEAR X T 40 Y 1/2 TRACKLOOP 4 -1/4 0 STOP x POI X 99 ]]\nThe end",
         );
-        let first = Waypoint { generation: 0, offset: [10.0, 0.0], zoom: Some(0.25) };
+        let first = Waypoint { generation: 0, seconds: 0.0, offset: [10.0, 0.0], zoom: Some(0.25) };
         let expected = Presentation {
             waypoints: vec![first, Waypoint { generation: 40, offset: [10.0, 0.5], ..first }],
             tracks: [-0.25, 0.0],

@@ -31,6 +31,6 @@ pub(crate) use forecaster::Question;
 pub(crate) use handle::Runner;
 pub(crate) use options::Options;
 pub(crate) use placing::{PasteMode, Placing, advanced, turned_as_hexagons};
-pub(crate) use requests::{EditRequest, FileRequest, Query, Request, Target, TimeRequest};
+pub(crate) use requests::{EditRequest, FileRequest, Loan, Query, Request, Target, TimeRequest};
 pub(crate) use status::{Busy, RunId, Stage, Status};
 pub(crate) use worker::Charge;

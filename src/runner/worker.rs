@@ -55,7 +55,6 @@ pub(super) struct Worker {
     stage: Stage,
     beginning: Option<Beginning>,
     inbox: Arc<Inbox>,
-    outbox: Arc<Outbox>,
     /// The options that are in force.
     options: Option<Options>,
     player: Player,
@@ -73,6 +72,7 @@ impl Worker {
             monitor: Monitor::new(RunId(session.world.history().root())),
             session,
             gpu,
+            outbox,
             events: Vec::new(),
             files,
             brush: Brush::default(),
@@ -84,7 +84,6 @@ impl Worker {
             stage,
             beginning,
             inbox,
-            outbox,
             options: None,
             player: Player::default(),
             cues: Cues::default(),
@@ -118,7 +117,7 @@ impl Worker {
         }
         self.report_dropped(None, self.inbox.take_dropped(false, false), "the world was closed");
         self.publish();
-        (self.outbox.wake)();
+        (self.desk.outbox.wake)();
         Charge { session: self.desk.session, beginning: self.beginning, files: self.desk.files }
     }
 
@@ -185,6 +184,11 @@ impl Worker {
     }
 
     fn carry_out(&mut self, request: Request, watch: Watch) -> Result<()> {
+        if matches!(request, Request::Lend(_)) {
+            self.inbox.pause();
+            self.player.set_speed(None);
+            self.options = None;
+        }
         request.carry_out(&mut self.desk, watch)?;
         if self.inbox.options().sharing == Sharing::Hidden {
             // Which frees the memo that the work has made.
@@ -230,7 +234,7 @@ impl Worker {
         self.desk.events.extend(moved_from.filter(|_| has_failed).map(Event::NotMoved));
         self.publish();
         inbox.end_job();
-        (self.outbox.wake)();
+        (self.desk.outbox.wake)();
     }
 
     fn report(&mut self, outcome: Result<()>) {
@@ -283,6 +287,11 @@ impl Worker {
         let looks_for_a_period = step == 1 || options.pauses_when_settled;
         let limit = self.desk.monitor.step_limit(self.desk.session.world.generation(), looks_for_a_period);
         let cue = self.cues.next(self.desk.session.world.history());
+        if let Some(left) = self.cues.pause_left(self.desk.session.world.history(), speed.is_some()) {
+            // Or the steps that were missed would be made up for.
+            self.player.set_speed(None);
+            return Ok(left);
+        }
         let limit = cue.map_or(limit, |(generation, _)| limit.min(generation - self.place().generation));
         // One step of HashLife can take minutes, so it also gives way to a pause or to another speed.
         let is_wanted = || {
@@ -319,11 +328,14 @@ impl Worker {
 
     fn follow(&mut self, cue: Cue) -> Result<()> {
         let world = &mut self.desk.session.world;
-        if cue == Cue::Loop {
-            return world.apply(Command::Seek(world.history().start()), UNWATCHED);
+        match cue {
+            Cue::Loop => world.apply(Command::Seek(world.history().start()), UNWATCHED)?,
+            Cue::Stop => {
+                self.inbox.pause();
+                self.desk.events.push(Event::Note("Paused, as the pattern asks.".to_owned()));
+            }
+            Cue::Pause => {}
         }
-        self.inbox.pause();
-        self.desk.events.push(Event::Note("Paused, as the pattern asks.".to_owned()));
         Ok(())
     }
 
@@ -344,7 +356,7 @@ impl Worker {
         self.inbox.pause();
         self.inbox.begin_search("finding where it settled");
         self.inbox.head_for(self.place());
-        (self.outbox.wake)();
+        (self.desk.outbox.wake)();
         self.job(None, |worker, watch| {
             let world = &mut worker.desk.session.world;
             seek_onset(world, fate, watch)?;
@@ -391,8 +403,8 @@ impl Worker {
         };
         status.time.edits = self.edits.of(world.history());
         self.bookmarks.keep(&self.desk.session, &status, &self.inbox.options(), self.desk.files.own.as_ref());
-        if self.outbox.publish(status, &mut self.desk.events) || world.slot().is_undrawn() {
-            (self.outbox.wake)();
+        if self.desk.outbox.publish(status, &mut self.desk.events) || world.slot().is_undrawn() {
+            (self.desk.outbox.wake)();
         }
     }
 }

@@ -22,7 +22,9 @@ MOST_TILES = 4096
 MOST_WAITING_NUMBERS = 30000
 PLANE = 1 << 60
 # These change neither the cells nor the rule nor the current layer, so what is known of those still holds.
-HARMLESS = set("show update getevent getkey doevent getxy getpop getgen getrect getcells empty millisecs hash".split())
+HARMLESS = set(
+    "show update getevent getkey doevent sleep getxy getpop getgen getrect getcells empty millisecs hash".split()
+)
 
 
 class Channel:

@@ -1,22 +1,29 @@
 //! All that a running script can reach: its layers, its options and the program round it.
 
-use std::cell::{RefCell, RefMut};
+use std::cell::{Cell, RefCell, RefMut};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::frontend::Frontend;
+use super::clipboard::Clipboard;
+use super::frontend::{Frontend, KnownTab, TabKey};
 use super::layer::{Layer, SharedWatch, start_with};
 use super::viewport::Viewport;
 use crate::engine::{Contents, Engine, WorldInfo};
 use crate::formats::ReadOptions;
 use crate::life::{Cells, Point, Quadtree};
+use crate::support::Cancelled;
 use crate::world::{Change, World};
 
+/// Besides those of a window's other tabs.
+const MOST_LAYERS: usize = 10;
 pub(super) const UNTITLED: &str = "untitled";
+
+/// How long a script that the user has stopped may go on tidying up.
+const GRACE: Duration = Duration::from_millis(500);
 
 /// Why a script ends before its last line, if nothing has gone wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,21 +35,61 @@ pub(crate) enum Stop {
 }
 
 /// A place in the list of layers. Clones share their layer, and each has its own name for it and view of it.
-#[derive(Clone)]
 pub(super) struct Slot {
-    pub layer: Rc<RefCell<Layer>>,
+    /// One of these two is there. A tab's world is borrowed when the script first goes to it.
+    pub layer: Option<SharedLayer>,
+    pub unvisited: Option<KnownTab>,
     pub name: String,
     pub viewport: Viewport,
     pub cursor: &'static str,
 }
 
+pub(super) type SharedLayer = Rc<RefCell<Layer>>;
+
+impl Slot {
+    pub fn named(name: &str) -> Self {
+        Self { layer: None, unvisited: None, name: name.to_owned(), viewport: Viewport::default(), cursor: "Draw" }
+    }
+
+    pub fn tab(&self) -> Option<TabKey> {
+        self.layer.as_ref().map_or(self.unvisited.as_ref().map(|tab| tab.key), |layer| layer.borrow().tab)
+    }
+}
+
+/// When the user's wish to stop was first noticed.
+#[derive(Default)]
+pub(super) struct Stopped(Cell<Option<Instant>>);
+
+impl Stopped {
+    pub fn has_been(&self) -> bool {
+        self.0.get().is_some()
+    }
+
+    pub fn is_overdue(&self) -> bool {
+        self.0.get().is_some_and(|when| when.elapsed() > GRACE)
+    }
+}
+
+/// What the window was last told: the order of its tabs, and which to show.
+pub(super) struct Mirror {
+    pub order: (Vec<TabKey>, TabKey),
+    pub next_commit: Instant,
+    /// Whether every command that changes the cells is followed by an `update`.
+    pub updates_by_itself: bool,
+}
+
 pub(crate) struct Host {
     pub(super) frontend: Box<dyn Frontend>,
+    /// It fails once when the user stops the script, and from then on only after the time for tidying up.
     pub(super) watch: SharedWatch,
+    pub(super) stopped: Rc<Stopped>,
+    /// `None` with no window.
+    pub(super) mirror: Option<Mirror>,
+    pub(super) most_layers: usize,
     pub(super) slots: Vec<Slot>,
     pub(super) current: usize,
     pub(super) reading: ReadOptions,
-    pub(super) clipboard: String,
+    pub(super) clipboard: Clipboard,
     pub(super) view_pixels: [i64; 2],
     /// Those that the script has set, by their names in Golly.
     pub(super) options: HashMap<&'static str, i64>,
@@ -56,22 +103,25 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    /// `data` is a folder in which scripts may keep files.
-    pub fn new(
-        frontend: Box<dyn Frontend>,
-        first: Change,
-        reading: ReadOptions,
-        data: &Path,
-        watch: SharedWatch,
-    ) -> Result<Self> {
-        let layer = Rc::new(RefCell::new(Layer::new(frontend.new_engine(), first, watch.clone())?));
+    /// It has no layer yet. `data` is a folder in which scripts may keep files.
+    pub fn new(frontend: Box<dyn Frontend>, reading: ReadOptions, data: &Path, watch: SharedWatch) -> Self {
+        let stopped = Rc::new(Stopped::default());
+        let noticed = stopped.clone();
+        let watch = move |fraction: f64| match noticed.0.get() {
+            None => watch(fraction).inspect_err(|_| noticed.0.set(Some(Instant::now()))),
+            Some(_) if noticed.is_overdue() => Err(Cancelled),
+            Some(_) => Ok(()),
+        };
         let mut host = Self {
             frontend,
-            watch,
-            slots: vec![Slot { layer, name: UNTITLED.to_owned(), viewport: Viewport::default(), cursor: "Draw" }],
+            watch: Rc::new(watch),
+            stopped,
+            mirror: None,
+            most_layers: MOST_LAYERS,
+            slots: Vec::new(),
             current: 0,
             reading,
-            clipboard: String::new(),
+            clipboard: Clipboard::default(),
             view_pixels: [1280, 720],
             options: HashMap::new(),
             colours: HashMap::new(),
@@ -81,7 +131,19 @@ impl Host {
             scratch: None,
         };
         host.set_rules_folder(data.join("Rules"));
-        Ok(host)
+        host
+    }
+
+    /// Gives it one layer.
+    pub fn start_with(&mut self, first: Change) -> Result<()> {
+        let layer = Layer::new(self.frontend.new_engine(), first, self.watch.clone())?;
+        self.slots = vec![Slot { layer: Some(Rc::new(layer.into())), ..Slot::named(UNTITLED) }];
+        Ok(())
+    }
+
+    /// Those that the script has been to. One with clones comes once for each.
+    pub(super) fn layers(&self) -> Vec<SharedLayer> {
+        self.slots.iter().filter_map(|slot| slot.layer.clone()).collect()
     }
 
     /// Where a script writes the rule files that it then asks for.
@@ -92,7 +154,7 @@ impl Host {
 
     /// The current one.
     pub(super) fn layer(&self) -> RefMut<'_, Layer> {
-        self.slots[self.current].layer.borrow_mut()
+        self.slots[self.current].layer.as_ref().expect("the current one has been visited").borrow_mut()
     }
 
     pub(super) fn slot(&mut self) -> &mut Slot {

@@ -8,6 +8,8 @@ use super::host::{Host, Stop};
 use super::{lua, python};
 use crate::formats::golly_folder;
 
+static WORKING_FOLDER: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
+
 #[derive(Clone, Copy)]
 pub(crate) enum Language {
     Lua,
@@ -15,6 +17,8 @@ pub(crate) enum Language {
 }
 
 impl Language {
+    pub const EXTENSIONS: &[&str] = &["lua", "py"];
+
     pub fn of(script: &Path) -> Result<Self> {
         match script.extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(extension) if extension == "lua" => Ok(Self::Lua),
@@ -23,12 +27,14 @@ impl Language {
         }
     }
 
-    /// The script's folder becomes the working one of the whole process, as scripts expect. However it ends, the layers
-    /// stay as they then are.
+    /// Meanwhile the script's folder is the working one of the whole process, as scripts expect. However it ends, the
+    /// layers stay as they then are.
     pub fn run(self, host: &mut Host, script: &Path) -> Result<()> {
         let script = std::fs::File::open(script)
             .and_then(|_| std::path::absolute(script))
             .with_context(|| format!("cannot open {}", script.display()))?;
+        let _one_at_a_time = WORKING_FOLDER.lock();
+        let earlier_folder = std::env::current_dir();
         std::env::set_current_dir(script.parent().unwrap_or(&script))?;
         host.reading.rules = host.reading.rules.clone().beside(&script);
         // Golly's own modules, gplus and glife, are there.
@@ -36,6 +42,12 @@ impl Language {
             Self::Lua => lua::run(host, &script, golly_folder("Scripts/Lua")),
             Self::Python => python::run(host, &script, golly_folder("Scripts/Python")),
         };
-        outcome.or_else(|error| if error.downcast_ref() == Some(&Stop::Exit) { Ok(()) } else { Err(error) })
+        // It may have been deleted.
+        earlier_folder.and_then(std::env::set_current_dir).ok();
+        match outcome {
+            Err(error) if !error.is::<Stop>() => Err(error),
+            _ if host.stopped.has_been() => Err(Stop::ByTheUser.into()),
+            _ => Ok(()),
+        }
     }
 }

@@ -2,16 +2,20 @@
 
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
 use super::algorithm::Algorithm;
 use super::canvas::Canvas;
 use super::cell_array::{CellArray, checked_state};
+use super::frontend::{TabKey, TabView};
+use super::lease::Lease;
 use crate::engine::{Count, Engine, WorldInfo};
-use crate::formats::Start;
-use crate::life::{Cells, Conversion, Generation, Point, Quadtree, Rect};
-use crate::support::Cancelled;
+use crate::formats::{About, Start};
+use crate::life::{Cells, Conversion, Generation, LAST_GENERATION, Point, Quadtree, Rect};
+use crate::support::{Cancelled, UNWATCHED, Watch};
 use crate::world::{Change, Command, World};
 
 /// A `Watch` that can be kept.
@@ -46,6 +50,21 @@ impl Settings {
         }
     }
 
+    /// In generations.
+    pub fn step(&self) -> u64 {
+        self.base.saturating_pow(self.exponent.clamp(0, 64) as u32)
+    }
+
+    /// It keeps the base if it can.
+    pub fn set_step(&mut self, step: u64) {
+        if step != self.step() {
+            self.exponent = step.ilog(self.base).into();
+        }
+        if step != self.step() {
+            (self.base, self.exponent) = (step, 1);
+        }
+    }
+
     pub fn set_algorithm(&mut self, algorithm: Algorithm) {
         if std::mem::replace(&mut self.algorithm, algorithm) != algorithm {
             (self.base, self.exponent) = (algorithm.default_base(), 0);
@@ -55,7 +74,14 @@ impl Settings {
 
 pub(super) struct Layer {
     pub settings: Settings,
-    world: World,
+    /// The tab whose world it has, and how that was last known to be shown.
+    pub tab: Option<TabKey>,
+    pub view: TabView,
+    /// What the script has named it, if its tab has yet to hear of that.
+    pub new_name: Option<String>,
+    pub made: Instant,
+    /// All that the script does to it is one group of commands.
+    world: Lease,
     /// The world's, which is asked for with every cell.
     info: WorldInfo,
     canvas: Canvas,
@@ -76,9 +102,58 @@ impl Layer {
         let mut world = World::new(engine);
         world.set_keyframe_budget(0);
         world.begin(first, &*watch)?;
-        let (info, canvas) = (world.info(), Canvas::default());
-        let settings = Settings::new(Algorithm::of(info.rule));
-        Ok(Self { settings, world, info, canvas, count: None, earlier_start: None, watch })
+        Self::of_lease(Lease::new(world, None), watch)
+    }
+
+    pub fn of_lease(mut world: Lease, watch: SharedWatch) -> Result<Self> {
+        world.begin_group()?;
+        Ok(Self {
+            settings: Settings::new(Algorithm::of(world.info().rule)),
+            tab: None,
+            view: TabView::default(),
+            new_name: None,
+            made: Instant::now(),
+            info: world.info(),
+            world,
+            canvas: Canvas::default(),
+            count: None,
+            earlier_start: None,
+            watch,
+        })
+    }
+
+    /// Goes on in a tab that has been opened with its present cells.
+    pub fn move_to(&mut self, mut world: Lease, tab: TabKey) -> Result<()> {
+        if self.first_generation() < self.info.generation {
+            self.earlier_start = Some(self.first_cells(UNWATCHED)?);
+        }
+        world.begin_group()?;
+        (self.world, self.tab) = (world, Some(tab));
+        Ok(())
+    }
+
+    /// Puts all that has been done so far in its tab's journal.
+    pub fn commit(&mut self) -> Result<()> {
+        if self.tab.is_none() {
+            return Ok(());
+        }
+        let (name, world) = (self.new_name.take(), self.world()?);
+        let about = world.history().about();
+        match name.and_then(|name| About::typed(&name, "").name).filter(|name| about.name.as_ref() != Some(name)) {
+            Some(name) => {
+                world.apply(Command::Describe(Arc::new(About { name: Some(name), ..About::clone(&about) })), UNWATCHED)
+            }
+            None => world.commit_group(),
+        }
+    }
+
+    /// Tells its tab how it now stands.
+    pub fn show(&mut self) -> Result<()> {
+        if self.tab.is_some() {
+            let count = self.count(None)?;
+            self.world.show(count);
+        }
+        Ok(())
     }
 
     pub fn info(&self) -> WorldInfo {
@@ -90,7 +165,7 @@ impl Layer {
         if let Some(edits) = self.canvas.take_edits(self.info.grid)? {
             self.count = None;
             // Not even a script that has been stopped loses them.
-            self.world.apply(edits.into(), crate::support::UNWATCHED).inspect_err(|_| self.canvas.forget())?;
+            self.world.apply(edits.into(), UNWATCHED).inspect_err(|_| self.canvas.forget())?;
         }
         Ok(&mut self.world)
     }
@@ -99,7 +174,7 @@ impl Layer {
         self.change_with(|world, watch| world.apply(command.into(), watch))
     }
 
-    fn change_with(&mut self, change: impl FnOnce(&mut World, crate::support::Watch) -> Result<()>) -> Result<()> {
+    fn change_with<T>(&mut self, change: impl FnOnce(&mut World, Watch) -> Result<T>) -> Result<T> {
         self.world()?;
         self.canvas.forget();
         let outcome = change(&mut self.world, &*self.watch);
@@ -107,9 +182,9 @@ impl Layer {
         outcome
     }
 
-    /// Replaces the world, and all that led to it.
+    /// Starts a new run.
     pub fn begin(&mut self, start: Start) -> Result<()> {
-        self.change_with(|world, watch| world.begin(Change::Load(start), watch))?;
+        self.apply(Change::Load(start))?;
         self.earlier_start = None;
         Ok(())
     }
@@ -129,7 +204,7 @@ impl Layer {
             tree = array.tree(info.rule)?;
         }
         let has_run = self.first_generation() < self.info.generation.min(info.generation);
-        let earlier_start = if has_run { Some(self.first_cells()?) } else { None };
+        let earlier_start = if has_run { Some(self.first_cells(&*self.watch.clone())?) } else { None };
         self.begin(Start { about: self.world.history().about(), ..start_with(info, tree.into()) })?;
         self.earlier_start = earlier_start;
         Ok(())
@@ -140,16 +215,16 @@ impl Layer {
     }
 
     /// The world as it was before it first ran.
-    fn first_cells(&mut self) -> Result<Start> {
+    fn first_cells(&mut self, watch: Watch) -> Result<Start> {
         if let Some(start) = &self.earlier_start {
             return Ok(start.clone());
         }
-        let (watch, first) = (self.watch.clone(), self.first_generation());
+        let first = self.first_generation();
         let world = self.world()?;
         let about = world.history().about();
-        world.excursion(&*watch, |excursion| {
-            let cells = excursion.visit(excursion.history.moment_at(first), &*watch)?;
-            Ok(Start { about: about.clone(), ..start_with(cells.info(), cells.tree(None, &*watch)?.into()) })
+        world.excursion(watch, |excursion| {
+            let cells = excursion.visit(excursion.history.moment_at(first), watch)?;
+            Ok(Start { about: about.clone(), ..start_with(cells.info(), cells.tree(None, watch)?.into()) })
         })
     }
 
@@ -157,7 +232,7 @@ impl Layer {
         if self.info.generation == self.first_generation() {
             return Ok(());
         }
-        let start = self.first_cells()?;
+        let start = self.first_cells(&*self.watch.clone())?;
         self.begin(start)
     }
 
@@ -223,11 +298,9 @@ impl Layer {
         self.apply(Change::Paste { pattern: tree.into(), at: Point::default(), cleared })
     }
 
-    /// As in Golly, time stands still in an empty world.
-    pub fn run(&mut self, generations: u64) -> Result<()> {
-        if generations == 0 || self.count(None)?.bounds.is_none() {
-            return Ok(());
-        }
-        self.apply(Command::Advance(generations))
+    /// By as many of some generations as suit one slice of time. Returns how many that was.
+    pub fn advance_some(&mut self, generations: u64) -> Result<u64> {
+        ensure!(generations <= LAST_GENERATION - self.info.generation, "no generation comes after {LAST_GENERATION}");
+        self.change_with(|world, watch| world.advance_some(generations, watch))
     }
 }

@@ -3,51 +3,40 @@
 use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 use mlua::{Function, HookTriggers, IntoLua, Lua, LuaOptions, MultiValue, StdLib, Table, Value as LuaValue, VmState};
 
 use super::commands::ScriptCommand;
 use super::host::{Host, Stop};
+use super::shell;
 use super::value::{Arguments, Value};
 use crate::life::Point;
+use crate::support::Cancelled;
 
 /// The error with which Golly ends a script. Scripts that catch errors look for it.
 const STOP_MESSAGE: &str = "GOLLY: ABORT SCRIPT";
-/// How long a script that the user has stopped may go on tidying up.
-const GRACE: Duration = Duration::from_millis(500);
 const INSTRUCTIONS_BETWEEN_WATCHES: u32 = 20_000;
 
 /// How the script is coming to its end.
 #[derive(Default)]
 struct Ending {
-    stop: Cell<Option<Stop>>,
     /// From a stop until the script calls `continue`, every command fails.
     is_stopping: Cell<bool>,
-    stopped_by_the_user_at: Cell<Option<Instant>>,
     /// An error that the script has caught, and has asked to be shown at the end.
     caught: RefCell<String>,
 }
 
 impl Ending {
-    fn stop(&self, stop: Stop) -> mlua::Error {
-        self.stop.set(Some(stop));
+    fn stop(&self) -> mlua::Error {
         self.is_stopping.set(true);
-        if stop == Stop::ByTheUser && self.stopped_by_the_user_at.get().is_none() {
-            self.stopped_by_the_user_at.set(Some(Instant::now()));
-        }
         mlua::Error::runtime(STOP_MESSAGE)
-    }
-
-    fn is_overdue(&self) -> bool {
-        self.stopped_by_the_user_at.get().is_some_and(|when| when.elapsed() > GRACE)
     }
 
     /// Adds the place of the call to an error.
     fn error(&self, lua: &Lua, error: &anyhow::Error) -> mlua::Error {
-        if let Some(&stop) = error.downcast_ref() {
-            return self.stop(stop);
+        if error.is::<Stop>() || error.is::<Cancelled>() {
+            return self.stop();
         }
         let place = |level: usize| {
             lua.inspect_stack(level, |frame| Some(format!("{}:{}: ", frame.source().short_src?, frame.current_line()?)))
@@ -62,11 +51,7 @@ pub(super) fn run(host: &mut Host, script: &Path, modules: Option<PathBuf>) -> R
     let outcome = interpret(host, script, modules, &ending);
     let caught = Some(ending.caught.take()).filter(|caught| !caught.is_empty());
     let error = outcome.err().map(|error| message_of(&error)).or(caught).filter(|error| !error.contains(STOP_MESSAGE));
-    match (error, ending.stop.get()) {
-        (Some(error), _) => Err(anyhow!(error)),
-        (None, Some(_)) if ending.stopped_by_the_user_at.get().is_some() => Err(Stop::ByTheUser.into()),
-        _ => Ok(()),
-    }
+    error.map_or(Ok(()), |error| Err(anyhow!(error)))
 }
 
 fn interpret(host: &mut Host, script: &Path, modules: Option<PathBuf>, ending: &Rc<Ending>) -> mlua::Result<()> {
@@ -74,11 +59,14 @@ fn interpret(host: &mut Host, script: &Path, modules: Option<PathBuf>, ending: &
     let lua = unsafe { Lua::unsafe_new_with(StdLib::ALL, LuaOptions::default()) };
     let (watch, watched) = (host.watch.clone(), ending.clone());
     lua.set_global_hook(HookTriggers::new().every_nth_instruction(INSTRUCTIONS_BETWEEN_WATCHES), move |_, _| {
-        let is_tidying_up = watched.stopped_by_the_user_at.get().is_some() && !watched.is_overdue();
-        if !is_tidying_up && watch(0.0).is_err() { Err(watched.stop(Stop::ByTheUser)) } else { Ok(VmState::Continue) }
+        watch(0.0).map(|()| VmState::Continue).map_err(|_| watched.stop())
     })?;
 
+    let (stopped, watch, has_window) = (host.stopped.clone(), host.watch.clone(), host.mirror.is_some());
     let host = &RefCell::new(host);
+    // Whether single cells can skip all that goes with other commands.
+    let is_plain =
+        || !ending.is_stopping.get() && host.borrow().mirror.as_ref().is_none_or(|mirror| !mirror.updates_by_itself);
     let call = |lua: &Lua, command: ScriptCommand, given: MultiValue| {
         if ending.is_stopping.get() {
             return Err(mlua::Error::runtime(STOP_MESSAGE));
@@ -93,16 +81,13 @@ fn interpret(host: &mut Host, script: &Path, modules: Option<PathBuf>, ending: &
             // Scripts call two of them by the million, so those skip the conversions when all is well.
             let function = match command.name {
                 "getcell" => scope.create_function(move |lua, (x, y): (LuaValue, LuaValue)| {
-                    match cell_of(&x, &y)
-                        .filter(|_| !ending.is_stopping.get())
-                        .map(|cell| host.borrow().layer().get(cell))
-                    {
+                    match cell_of(&x, &y).filter(|_| is_plain()).map(|cell| host.borrow().layer().get(cell)) {
                         Some(Ok(state)) => Ok(LuaValue::Integer(state.into())),
                         _ => Ok(call(lua, command, MultiValue::from_iter([x, y]))?.pop_front().unwrap_or_default()),
                     }
                 }),
                 "setcell" => scope.create_function(move |lua, (x, y, state): (LuaValue, LuaValue, LuaValue)| {
-                    let edit = cell_of(&x, &y).zip(state.as_integer()).filter(|_| !ending.is_stopping.get());
+                    let edit = cell_of(&x, &y).zip(state.as_integer()).filter(|_| is_plain());
                     match edit.map(|(cell, state)| host.borrow().layer().set(cell, state)) {
                         Some(Ok(())) => Ok(()),
                         _ => call(lua, command, MultiValue::from_iter([x, y, state])).map(drop),
@@ -113,7 +98,7 @@ fn interpret(host: &mut Host, script: &Path, modules: Option<PathBuf>, ending: &
             commands.set(command.name, function?)?;
         }
         let go_on = |_: &Lua, caught: Option<String>| {
-            ending.is_stopping.set(ending.is_overdue());
+            ending.is_stopping.set(stopped.is_overdue());
             ending.caught.replace(caught.unwrap_or_default());
             Ok(())
         };
@@ -123,10 +108,20 @@ fn interpret(host: &mut Host, script: &Path, modules: Option<PathBuf>, ending: &
             LuaValue::Error(error) => message_of(&error).into_lua(lua),
             own => Ok(own),
         };
-        let (as_text, is_overdue) =
-            (lua.create_function(as_text)?, scope.create_function(|_, ()| Ok(ending.is_overdue()))?);
-        let start: Function =
-            lua.load(include_str!("prelude.lua")).set_name("=prelude").call((commands, as_text, is_overdue))?;
+        let program = lua.create_table()?;
+        program.set("as_text", lua.create_function(as_text)?)?;
+        program.set("is_overdue", scope.create_function(|_, ()| Ok(stopped.is_overdue()))?)?;
+        let execute = |lua: &Lua, line: String| {
+            shell::execute(&line, has_window, &*watch).map_err(|error| ending.error(lua, &error))
+        };
+        program.set("execute", scope.create_function(execute)?)?;
+        if has_window {
+            let print = |lua: &Lua, text: mlua::LuaString| {
+                host.borrow_mut().frontend.print(&text.to_string_lossy()).map_err(|error| ending.error(lua, &error))
+            };
+            program.set("print", scope.create_function(print)?)?;
+        }
+        let start: Function = lua.load(include_str!("prelude.lua")).set_name("=prelude").call((commands, program))?;
         start.call((script.file_name().map(Path::new), modules))
     })
 }

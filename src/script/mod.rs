@@ -3,16 +3,23 @@
 mod algorithm;
 mod canvas;
 mod cell_array;
+mod clipboard;
 mod commands;
 mod frontend;
 mod host;
 mod language;
 mod layer;
+mod lease;
 mod lua;
+mod mirror;
 mod python;
+mod shell;
 mod value;
 mod viewport;
 
-pub(crate) use frontend::Frontend;
-pub(crate) use host::Host;
+pub(crate) use frontend::{Frontend, KnownTab, Prompt, TabKey, TabView, Wanted, Window};
+pub(crate) use host::{Host, Stop};
 pub(crate) use language::Language;
+pub(crate) use lease::{Lease, Owner};
+pub(crate) use mirror::{finish, start_in_tabs};
+pub(crate) use viewport::Viewport;

@@ -1,6 +1,7 @@
 -- Runs before a Lua script, and makes the standard library behave as it does in Golly.
 -- It returns the function that starts the script.
-local commands, as_text, is_overdue = ...
+local commands, program = ...
+local as_text, is_overdue = program.as_text, program.is_overdue
 
 function golly()
     local copy = {}
@@ -34,6 +35,32 @@ end
 function os.exit(status)
     if status == nil or status == true or status == 0 then commands.exit() end
     error("the script has exited with the status " .. tostring(status), 2)
+end
+
+-- Lua's own cannot be stopped.
+function os.execute(line)
+    if line == nil then return true end
+    io.stdout:flush()
+    local status = program.execute(line)
+    return status == 0 or nil, status and "exit" or "signal", status or 0
+end
+
+-- In a window, what goes to the standard streams is shown there, and nothing can be typed.
+if program.print then
+    local methods, plain_write = getmetatable(io.stdout).__index, io.stdout.write
+    function methods.write(file, ...)
+        if file ~= io.stdout and file ~= io.stderr then return plain_write(file, ...) end
+        program.print(table.concat({ ... }))
+        return file
+    end
+    function io.write(...) return io.output():write(...) end
+    function print(...)
+        local parts = table.pack(...)
+        for index = 1, parts.n do parts[index] = tostring(parts[index]) end
+        program.print(table.concat(parts, "\t") .. "\n")
+    end
+    io.stdin = io.tmpfile()
+    io.input(io.stdin)
 end
 
 return function(script, modules)

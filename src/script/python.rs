@@ -14,8 +14,10 @@ use serde::{Deserialize, Serialize};
 
 use super::commands::ScriptCommand;
 use super::host::{Host, Stop};
+use super::mirror;
 use super::value::{Arguments, Value};
 use crate::life::Point;
+use crate::support::Cancelled;
 
 const PROGRAMS: [&str; 2] = if cfg!(windows) { ["py", "python"] } else { ["python3", "python"] };
 const POLL: Duration = Duration::from_millis(50);
@@ -76,9 +78,18 @@ pub(super) fn run(host: &mut Host, script: &Path, modules: Option<PathBuf>) -> R
     std::thread::spawn(move || {
         BufReader::new(output).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
     });
+    // A script that the user has stopped is interrupted at its next call, so that it can tidy up.
+    let mut must_interrupt = false;
     loop {
         let line = lines.recv_timeout(POLL);
-        (host.watch)(0.0).map_err(|_| Stop::ByTheUser)?;
+        must_interrupt |= (host.watch)(0.0).is_err();
+        if host.stopped.is_overdue() {
+            return Err(Stop::ByTheUser.into());
+        }
+        match mirror::keep_up(host) {
+            Err(error) if error.is::<Cancelled>() => must_interrupt = true,
+            outcome => outcome?,
+        }
         let request = match line {
             Ok(line) => serde_json::from_str(&line).context("Python has sent something that is no request")?,
             Err(RecvTimeoutError::Timeout) => continue,
@@ -87,13 +98,13 @@ pub(super) fn run(host: &mut Host, script: &Path, modules: Option<PathBuf>) -> R
         match request {
             Request::Call(name, given) => {
                 let command = commands.get(&*name).with_context(|| format!("there is no command {name}"))?;
-                let response = match command.call(host, &Arguments(given)) {
+                let is_interrupted = std::mem::take(&mut must_interrupt);
+                let reply =
+                    if is_interrupted { Err(Stop::ByTheUser.into()) } else { command.call(host, &Arguments(given)) };
+                let response = match reply {
                     Ok(values) => Response::Values(values),
-                    Err(error) => match error.downcast_ref() {
-                        Some(Stop::Exit) => Response::Exit(true),
-                        Some(Stop::ByTheUser) => return Err(error),
-                        None => Response::Error(format!("{error:#}")),
-                    },
+                    Err(error) if error.is::<Stop>() => Response::Exit(true),
+                    Err(error) => Response::Error(format!("{error:#}")),
                 };
                 // If Python has gone, the next turn says so.
                 input.write_all((serde_json::to_string(&response)? + "\n").as_bytes()).ok();

@@ -6,8 +6,8 @@ pub(super) const GREATEST_MAGNIFICATION: i64 = 5;
 /// At this the whole plane is within a pixel.
 pub(super) const LEAST_MAGNIFICATION: i64 = -62;
 
-#[derive(Clone, Copy)]
-pub(super) struct Viewport {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Viewport {
     pub middle: Point,
     /// A cell is 2 to this power pixels wide.
     pub magnification: i64,
@@ -20,6 +20,11 @@ impl Default for Viewport {
 }
 
 impl Viewport {
+    /// The nearest to a view that has so many pixels a cell.
+    pub fn near(middle: Point, zoom: f64) -> Self {
+        Self { middle, magnification: (zoom.log2().round() as i64).clamp(LEAST_MAGNIFICATION, GREATEST_MAGNIFICATION) }
+    }
+
     /// The closest that shows all of a rectangle in so many pixels.
     pub fn fitting(rect: Rect, pixels: [i64; 2]) -> Self {
         let closer = (LEAST_MAGNIFICATION..=GREATEST_MAGNIFICATION)

@@ -20,12 +20,17 @@ impl Course {
         (!presentation.waypoints.is_empty()).then_some(Self { presentation, fitted, start })
     }
 
-    pub fn camera_at(&self, generation: Generation) -> Camera {
+    /// After the run has stood still at a generation for so many seconds.
+    pub fn camera_at(&self, generation: Generation, seconds: f64) -> Camera {
         let (Presentation { waypoints, tracks, .. }, time) =
             (&*self.presentation, generation.saturating_sub(self.start));
-        let passed = waypoints.partition_point(|waypoint| waypoint.generation <= time);
+        let passed = waypoints.partition_point(|waypoint| (waypoint.generation, waypoint.seconds) <= (time, seconds));
         let (from, to) = (waypoints[passed - 1], waypoints[passed.min(waypoints.len() - 1)]);
-        let share = ((time - from.generation) as f64 / (to.generation - from.generation).max(1) as f64).min(1.0);
+        let share = match to.generation - from.generation {
+            0 if to.seconds > from.seconds => (seconds - from.seconds) / (to.seconds - from.seconds),
+            0 => 1.0,
+            generations => (time - from.generation) as f64 / generations as f64,
+        };
         // It sets off and arrives gently.
         let share = share * share * (3.0 - 2.0 * share);
         let [first, last] = [from, to]

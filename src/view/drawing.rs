@@ -10,6 +10,7 @@ use crate::life::Ending;
 
 /// Grid lines fade in between these zooms.
 const LINES_FROM: [f64; 2] = [7.0, 14.0];
+const BOLD_EVERY: u8 = 10;
 /// In pixels. A smaller torus would be all seams.
 const SHORTEST_WITH_SEAMS: f64 = 8.0;
 
@@ -17,11 +18,11 @@ shader_struct! {
     /// See `shaders/view/draw.wgsl`.
     pub(super) struct Drawing {
         origin: [f32; 2],
-        first_in_ten: [f32; 2],
+        past_bold: [f32; 2],
         pixels_per_sample: f32,
         line_opacity: f32,
         slant: f32,
-        padding: u32,
+        bold_every: f32,
     }
 }
 
@@ -29,10 +30,12 @@ impl Drawing {
     /// For square cells, at the corner of the target.
     pub fn new(scene: &Scene, samples: &Samples) -> Self {
         let lines = ((scene.camera.zoom - LINES_FROM[0]) / (LINES_FROM[1] - LINES_FROM[0])).clamp(0.0, 1.0);
+        let bold_every = scene.look.style.bold_every.unwrap_or(BOLD_EVERY);
         Self {
+            bold_every: bold_every.into(),
             pixels_per_sample: (scene.camera.zoom / samples_per_cell(samples)) as f32,
             line_opacity: if scene.look.grid_lines { 0.7 * lines as f32 } else { 0.0 },
-            first_in_ten: first_corner(samples).map(|at| at.cell().rem_euclid(10) as f32),
+            past_bold: first_corner(samples).map(|at| at.cell().rem_euclid(bold_every.max(1).into()) as f32),
             ..Self::default()
         }
     }

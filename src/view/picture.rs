@@ -156,7 +156,9 @@ impl Picture {
                 }
                 if placement.stage == Stage::Tiles {
                     self.tints.take_if(|tints| tints.rule != frame.rule);
-                    let tints = features.coloured.map(|_| self.tints.get_or_insert_with(|| TreeTints::new(frame.rule)));
+                    let tints = features
+                        .coloured
+                        .map(|_| self.tints.get_or_insert_with(|| TreeTints::new(frame.rule, &scene.look.style)));
                     tiles = Some(
                         Tiles::of(std::mem::replace(&mut trees, [none; 2]), tints, scene, self.pixels).upload(gpu)?,
                     );

@@ -1,23 +1,51 @@
 //! The colours of a rule's states, and what else the shaders are told of it.
 
+use super::scene::Look;
 use super::theme::{Palette, Theme};
 use crate::engine::Frame;
+use crate::formats::{Rgb, Style};
 use crate::life::{Rule, Transitions};
 
-/// The theme's own, unless the rule's states have colours. Those are chosen for a dark ground, or bring their own.
-pub(super) fn palette_for(theme: Theme, rule: Rule, is_coloured: bool) -> Palette {
-    if !is_coloured {
-        return theme.palette();
-    }
-    let Some(ground) = rule.colour(0) else { return Theme::Dark.palette() };
+/// The theme's own, unless the style or the rule's states have colours. A rule's are chosen for a dark ground, or bring
+/// their own.
+pub(super) fn palette_for(Look { theme, style, .. }: &Look, rule: Rule, is_coloured: bool) -> Palette {
+    let palette = if is_coloured {
+        state_colour(style, rule, 0).map_or(Theme::Dark.palette(), on_ground)
+    } else {
+        let base = style.states[0].or(style.ground).map_or(theme.palette(), on_ground);
+        let young = style.states[1].or(style.alive).map_or(base.young, levels);
+        let palette = Palette { young, dying: style.states[2].map_or(base.dying, levels), ..base };
+        if theme.has_ages() && palette != theme.palette() {
+            let (old, trail) = (style.old.map_or(young, levels), style.trail.map_or(base.ground, levels));
+            Palette { mature: std::array::from_fn(|at| young[at].midpoint(old[at])), old, trail, ..palette }
+        } else {
+            Palette {
+                old: style.old.map_or(base.old, levels),
+                trail: style.trail.map_or(base.trail, levels),
+                ..palette
+            }
+        }
+    };
+    Palette { lines: style.lines.map_or(palette.lines, levels), ..palette }
+}
+
+/// The plain palette that suits it.
+fn on_ground(ground: Rgb) -> Palette {
     let is_light = ground.map(u32::from).iter().sum::<u32>() > 3 * 128;
-    let ground = [ground[0], ground[1], ground[2], 255].map(|level| f32::from(level) / 255.0);
-    let lines = ground.map(|level| if is_light { 0.82 * level } else { level + 0.12 });
-    Palette { ground, lines, ..if is_light { Theme::Light } else { Theme::Dark }.palette() }
+    let lines = levels(ground).map(|level| if is_light { 0.82 * level } else { level + 0.12 });
+    Palette { ground: levels(ground), lines, ..if is_light { Theme::Light } else { Theme::Dark }.palette() }
+}
+
+fn levels([red, green, blue]: Rgb) -> [f32; 4] {
+    [red, green, blue, 255].map(|level| f32::from(level) / 255.0)
+}
+
+pub(super) fn state_colour(style: &Style, rule: Rule, state: u8) -> Option<Rgb> {
+    style.states[usize::from(state)].or_else(|| rule.colour(state))
 }
 
 /// A `RuleLook` of `shaders/view/rule.wgsl`.
-pub(super) fn rule_look(frame: &Frame, palette: &Palette) -> [u32; 16 + 256] {
+pub(super) fn rule_look(frame: &Frame, palette: &Palette, style: &Style) -> [u32; 16 + 256] {
     // Where there are no transitions to guess ages by, every cell seems to stay as it is.
     let transitions = frame
         .rule
@@ -25,7 +53,7 @@ pub(super) fn rule_look(frame: &Frame, palette: &Palette) -> [u32; 16 + 256] {
         .unwrap_or_else(|| Transitions::from_fn(|square| square & 16 != 0));
     let ground = [0, 1, 2].map(|channel| (palette.ground[channel] * 255.0).round() as u8);
     let colours = (0..=255)
-        .map(|state| frame.rule.colour(state).unwrap_or(ground))
+        .map(|state| state_colour(style, frame.rule, state).unwrap_or(ground))
         .map(|[red, green, blue]| u32::from_le_bytes([red, green, blue, 255]));
     let mut words = bytemuck::cast::<_, [u32; 16]>(transitions.words()).into_iter().chain(colours);
     std::array::from_fn(|_| words.next().unwrap_or(0))

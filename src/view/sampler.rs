@@ -99,6 +99,8 @@ pub(crate) struct Sampler {
     picture: Option<Picture>,
     minimap: Option<Picture>,
     minimap_refreshed: Option<Instant>,
+    /// Those of the last style.
+    state_colours: [Option<crate::formats::Rgb>; 256],
     /// How soon sampling again would show more, even if nothing changes.
     wants_frame_in: Option<Duration>,
 }
@@ -114,6 +116,7 @@ impl Sampler {
             picture: None,
             minimap: None,
             minimap_refreshed: None,
+            state_colours: [None; 256],
             wants_frame_in: None,
         }
     }
@@ -162,8 +165,12 @@ impl Sampler {
         let is_old = |when: Instant| when.elapsed() >= MINIMAP_INTERVAL && !scene.is_draft;
         let is_minimap_due = self.minimap_refreshed.is_none_or(is_old);
 
-        let palette = palette_for(scene.look.theme, frame.rule, features.coloured.is_some());
-        let rule_look = &gpu.uniform(&rule_look(frame, &palette));
+        let palette = palette_for(&scene.look, frame.rule, features.coloured.is_some());
+        let rule_look = &gpu.uniform(&rule_look(frame, &palette, &scene.look.style));
+        // The colours of states are summed into all of these.
+        if std::mem::replace(&mut self.state_colours, scene.look.style.states) != self.state_colours {
+            (self.overview, self.picture, self.minimap) = (None, None, None);
+        }
         self.overview.take_if(|overview| overview.size != frame.extent.size);
         let sweep = if main.reads_the_overview() || minimap.is_some_and(|shot| shot.reads_the_overview()) {
             let is_wanted_afresh = main.reads_the_overview()

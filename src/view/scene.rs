@@ -3,6 +3,7 @@
 use super::camera::{Camera, Resolution};
 use super::coordinate::Coordinate;
 use super::theme::Theme;
+use crate::formats::Style;
 use crate::life::{Grid, Point, Rule};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,9 +14,21 @@ pub(crate) struct Look {
     pub grid_lines: bool,
     /// Draw squares even under a hexagonal rule.
     pub keeps_squares: bool,
+    pub style: Style,
 }
 
 impl Look {
+    /// A style that has colours takes the place of the theme, and has ages only if it has colours for them.
+    pub fn with_style(self, style: Style) -> Self {
+        let is_recoloured = [style.ground, style.alive, style.states[0], style.states[1]].iter().any(Option::is_some);
+        let theme = match self.theme {
+            _ if style.trail.or(style.old).is_some() => Theme::Aurora,
+            Theme::Aurora if is_recoloured => Theme::Dark,
+            theme => theme,
+        };
+        Self { theme, grid_lines: style.grid_lines.unwrap_or(self.grid_lines), style, ..self }
+    }
+
     pub fn shows_hexagons(self, rule: Rule) -> bool {
         !self.keeps_squares && rule.is_hexagonal()
     }

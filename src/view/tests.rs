@@ -18,7 +18,13 @@ use crate::life::testing::{picture, random_board};
 use crate::life::{Edges, Grid, Node, Pattern, Point, Quadtree, Rule, Soup, Span};
 use crate::support::UNWATCHED;
 
-const PLAIN: Look = Look { theme: Theme::Dark, activity: false, grid_lines: false, keeps_squares: false };
+const PLAIN: Look = Look {
+    theme: Theme::Dark,
+    activity: false,
+    grid_lines: false,
+    keeps_squares: false,
+    style: crate::formats::Style::NONE,
+};
 /// The dark theme's red channel.
 const GROUND: f64 = 11.0;
 const LIVE: f64 = 238.0;

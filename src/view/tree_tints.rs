@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::rule_look::state_colour;
+use crate::formats::Style;
 use crate::life::{LEAF_LEVEL, Node, Rule};
 
 const MOST_REMEMBERED: usize = 1 << 20;
@@ -12,17 +14,19 @@ pub(super) type ColourSum = [f32; 3];
 /// It remembers squares from frame to frame, since most of a tree stays as it is.
 pub(super) struct TreeTints {
     pub rule: Rule,
+    colours: [ColourSum; 256],
     /// By a node's hash.
     sums: FxHashMap<u64, ColourSum>,
 }
 
 impl TreeTints {
-    pub fn new(rule: Rule) -> Self {
-        Self { rule, sums: FxHashMap::default() }
+    pub fn new(rule: Rule, style: &Style) -> Self {
+        let colour = |state: usize| state_colour(style, rule, state as u8).filter(|_| state > 0).unwrap_or_default();
+        Self { rule, colours: std::array::from_fn(|state| colour(state).map(f32::from)), sums: FxHashMap::default() }
     }
 
     pub fn of_state(&self, state: u8) -> ColourSum {
-        self.rule.colour(state).filter(|_| state > 0).unwrap_or_default().map(f32::from)
+        self.colours[usize::from(state)]
     }
 
     pub fn of_node(&mut self, node: &Node) -> ColourSum {

@@ -20,6 +20,9 @@ pub(crate) enum Command {
     Redo,
     /// Gives the present run a name and comments. It changes no cell, and is not undone.
     Describe(Arc<About>),
+    BeginGroup,
+    /// Makes all since the last `BeginGroup` one step of undo. It can come again, and then takes in what has followed.
+    EndGroup,
 }
 
 /// Changes are numbered from 0 in the order that they were made.

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::command::{Change, ChangeId, Command};
 use super::overflow::Overflow;
+use super::undo::{Timeline, UndoStacks, UndoStep};
 use crate::formats::About;
 use crate::life::{Generation, Grid, LAST_GENERATION, Point, Rect, Soup, SoupShape};
 
@@ -29,20 +30,18 @@ struct Node {
     root: ChangeId,
 }
 
-/// A run from its soup or load to the furthest generation that it reached.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Timeline {
-    /// Its last change.
-    pub tip: ChangeId,
-    pub now: Generation,
-    pub end: Generation,
+/// How far a history had got at some time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Progress {
+    pub changes: usize,
+    undo_steps: usize,
+    timeline: Timeline,
 }
 
 pub(crate) struct History {
     nodes: Vec<Node>,
     timeline: Timeline,
-    undo: Vec<Timeline>,
-    redo: Vec<Timeline>,
+    stacks: UndoStacks,
     overflow: Box<Overflow>,
     /// Of the present run.
     about: Arc<About>,
@@ -62,8 +61,7 @@ impl History {
         Ok(Self {
             nodes,
             timeline: Timeline { tip: 0, now: generation, end: generation },
-            undo: Vec::new(),
-            redo: Vec::new(),
+            stacks: UndoStacks::default(),
             overflow,
             about,
             descriptions: HashMap::new(),
@@ -78,18 +76,30 @@ impl History {
 
     /// What a person means by undoing: the run since the last change is taken back first, and then that change.
     pub fn step_of_undo(&self) -> Option<Command> {
-        let made_at = self.nodes[self.timeline.tip].generation;
-        if self.timeline.now > made_at { Some(Command::Seek(made_at)) } else { self.undo.last().map(|_| Command::Undo) }
+        let step = self.stacks.undo.last();
+        let made_at = step.and_then(|step| step.group).map_or(self.nodes[self.timeline.tip].generation, |[_, end]| end);
+        if self.timeline.now > made_at { Some(Command::Seek(made_at)) } else { step.map(|_| Command::Undo) }
     }
 
     /// The reverse of [`History::step_of_undo`].
     pub fn step_of_redo(&self) -> Option<Command> {
         let Timeline { now, end, .. } = self.timeline;
-        match self.redo.last().map(|next| &self.nodes[next.tip]) {
-            Some(next) if next.parent.is_some() && next.generation > now => Some(Command::Seek(next.generation)),
-            Some(_) => Some(Command::Redo),
-            None => (now < end).then_some(Command::Seek(end)),
-        }
+        let Some(step) = self.stacks.redo.last() else { return (now < end).then_some(Command::Seek(end)) };
+        let change = &self.nodes[step.leads_to.tip];
+        let made_at = step.group.map(|[start, _]| start).or(change.parent.map(|_| change.generation));
+        Some(made_at.filter(|&made_at| made_at > now).map_or(Command::Redo, Command::Seek))
+    }
+
+    pub(super) fn progress(&self) -> Progress {
+        Progress { changes: self.nodes.len(), undo_steps: self.stacks.undo.len(), timeline: self.timeline }
+    }
+
+    /// Forgets the changes and advances that have followed. A new run must come next.
+    pub(super) fn cut_back_to(&mut self, progress: Progress) {
+        self.nodes.truncate(progress.changes);
+        self.overflow.forget_from(progress.changes);
+        self.stacks.undo.truncate(progress.undo_steps);
+        self.timeline = progress.timeline;
     }
 
     /// Whether it has never held a pattern, an edit of the cells or a description.
@@ -150,9 +160,10 @@ impl History {
 
     /// The selection that goes with an undo or a redo, if the change that it takes back or makes again had one.
     pub fn selection_after(&self, command: &Command) -> Option<Rect> {
+        let single = |steps: &[UndoStep]| steps.last().filter(|step| step.group.is_none()).map(|step| step.leads_to);
         match command {
-            Command::Undo => Some(self.nodes[self.timeline.tip].change.selections()?[0]),
-            Command::Redo => Some(self.nodes[self.redo.last()?.tip].change.selections()?[1]),
+            Command::Undo => single(&self.stacks.undo).and(Some(self.nodes[self.timeline.tip].change.selections()?[0])),
+            Command::Redo => Some(self.nodes[single(&self.stacks.redo)?.tip].change.selections()?[1]),
             _ => None,
         }
     }
@@ -218,9 +229,9 @@ impl History {
         match command {
             Command::Advance(steps) => at(now.saturating_add(*steps)),
             Command::Seek(generation) => at(*generation),
-            Command::Describe(_) => Ok(self.timeline),
-            Command::Undo => self.undo.last().copied().context("there is nothing to undo"),
-            Command::Redo => self.redo.last().copied().context("there is nothing to redo"),
+            Command::Describe(_) | Command::BeginGroup | Command::EndGroup => Ok(self.timeline),
+            Command::Undo => Ok(self.stacks.undo.last().context("there is nothing to undo")?.leads_to),
+            Command::Redo => Ok(self.stacks.redo.last().context("there is nothing to redo")?.leads_to),
             Command::Change(change) => {
                 let now = change.starts_at().unwrap_or(now);
                 Ok(Timeline { tip: self.nodes.len(), now, end: now })
@@ -246,24 +257,17 @@ impl History {
                 self.times_described += 1;
                 self.is_only_soups = false;
             }
-            Command::Undo => {
-                self.undo.pop();
-                self.redo.push(before);
-            }
-            Command::Redo => {
-                self.redo.pop();
-                self.undo.push(before);
-            }
+            Command::Undo => self.stacks.note_undo(before),
+            Command::Redo => self.stacks.note_redo(before),
+            Command::BeginGroup => self.stacks.begin_group(before),
+            Command::EndGroup => self.stacks.end_group(before),
             Command::Change(change) => {
                 let previous = self.moment().change;
                 let continues = matches!(
                     (&self.nodes[previous].change, change),
                     (Change::Paint { .. }, Change::Paint { continues: true, .. })
                 );
-                if !continues || previous + 1 != after.tip {
-                    self.undo.push(before);
-                }
-                self.redo.clear();
+                self.stacks.note_change(before, continues && previous + 1 == after.tip);
                 self.is_only_soups &= is_a_setting_of_soups(change);
                 let parent = change.starts_at().is_none().then_some(previous);
                 let root = parent.map_or(after.tip, |parent| self.nodes[parent].root);

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use super::command::ChangeId;
 use super::history::{History, Moment};
 use crate::engine::{Engine, Keyframe};
 use crate::life::Generation;
@@ -58,6 +59,11 @@ impl Keyframes {
 
     pub fn clear(&mut self) {
         self.frames.clear();
+    }
+
+    /// Drops those of a change and of all later ones.
+    pub fn forget_from(&mut self, first: ChangeId) {
+        self.frames.retain(|(moment, _)| moment.change < first);
     }
 
     pub fn has_room_for(&self, bytes: u64) -> bool {

@@ -3,6 +3,7 @@
 mod command;
 #[cfg(test)]
 mod conformance;
+mod draft;
 mod excursion;
 mod history;
 mod keyframes;
@@ -12,14 +13,16 @@ mod playhead;
 mod speed;
 #[cfg(test)]
 pub(crate) mod tests;
+mod undo;
 #[expect(clippy::module_inception, reason = "the folder is named after its main type")]
 mod world;
 
 pub(crate) use command::{Change, ChangeId, Command};
 pub(crate) use excursion::Excursion;
-pub(crate) use history::{History, Moment, Timeline};
+pub(crate) use history::{History, Moment};
 pub(crate) use keyframes::DEFAULT_KEYFRAME_BUDGET;
 pub(crate) use perform::{perform, selection};
 pub(crate) use playhead::{Checkpoint, Playhead};
 pub(crate) use speed::{Rate, Speed};
+pub(crate) use undo::Timeline;
 pub(crate) use world::{Listener, World};

@@ -1,6 +1,6 @@
 //! Moves the oldest patterns of a history to a temporary file, so that undo has no end and memory has.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::ops::Range;
@@ -22,12 +22,12 @@ pub(super) struct Overflow {
     bytes: usize,
     /// It has no name, so the system removes it however the program ends.
     file: Option<File>,
-    places: HashMap<ChangeId, Range<u64>>,
+    places: BTreeMap<ChangeId, Range<u64>>,
 }
 
 impl Overflow {
     pub fn new() -> Self {
-        Self { most_bytes: MOST_BYTES, in_memory: VecDeque::new(), bytes: 0, file: None, places: HashMap::new() }
+        Self { most_bytes: MOST_BYTES, in_memory: VecDeque::new(), bytes: 0, file: None, places: BTreeMap::new() }
     }
 
     pub fn note(&mut self, id: ChangeId, change: &Change) {
@@ -41,6 +41,13 @@ impl Overflow {
         };
         self.in_memory.push_back((id, bytes));
         self.bytes += bytes;
+    }
+
+    pub fn forget_from(&mut self, first: ChangeId) {
+        while let Some((_, bytes)) = self.in_memory.pop_back_if(|(id, _)| *id >= first) {
+            self.bytes -= bytes;
+        }
+        self.places.split_off(&first);
     }
 
     /// The change that should leave memory next, if any should.

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::command::{Change, Command};
+use super::draft::Draft;
 use super::excursion::Excursion;
 use super::history::History;
 use super::playhead::{MOST_STROKES, Playhead};
@@ -29,6 +30,8 @@ pub(crate) struct World {
     pub(super) playhead: Playhead,
     slot: Arc<FrameSlot>,
     listener: Option<Listener>,
+    /// While a group of commands is open.
+    draft: Option<Draft>,
     preferences: Preferences,
 }
 
@@ -40,7 +43,7 @@ impl World {
         let slot = Arc::new(FrameSlot::new(engine.frame()));
         let preferences = Preferences { slot: Some(slot.clone()), ..Preferences::default() };
         engine.configure(&preferences);
-        Self { history, playhead: Playhead::new(engine), slot, listener: None, preferences }
+        Self { history, playhead: Playhead::new(engine), slot, listener: None, draft: None, preferences }
     }
 
     pub fn history(&self) -> &History {
@@ -127,7 +130,9 @@ impl World {
             Command::Change(change) => {
                 self.then_show(Meanwhile::LastPicture, |world| world.change(vec![change], watch))
             }
-            Command::Describe(_) => self.record(command),
+            // A draft has only what a new run makes pointless.
+            Command::Describe(_) => self.record(command).and_then(|()| self.commit_group()),
+            Command::BeginGroup | Command::EndGroup => self.record(command),
             Command::Advance(steps) => {
                 self.then_show(self.during_steps(steps), |world| world.advance_to(after.now, watch))
             }
@@ -137,6 +142,30 @@ impl World {
             }),
             _ => self.then_show(Meanwhile::LastPicture, |world| world.jump(command, watch)),
         }
+    }
+
+    /// The changes and advances from now on are one step of undo.
+    pub fn begin_group(&mut self) -> Result<()> {
+        self.record(Command::BeginGroup)?;
+        self.draft = Some(Draft { committed: self.history.progress(), commands: Vec::new() });
+        Ok(())
+    }
+
+    /// Tells the listener of the group's commands so far.
+    pub fn commit_group(&mut self) -> Result<()> {
+        let Some(draft) = self.draft.take() else { return Ok(()) };
+        if let Some(listener) = &mut self.listener {
+            draft.commands.iter().for_each(|(command, generation)| listener(command, *generation));
+        }
+        if draft.committed != self.history.progress() {
+            self.record(Command::EndGroup)?;
+        }
+        self.draft = Some(Draft { committed: self.history.progress(), commands: Vec::new() });
+        Ok(())
+    }
+
+    pub fn end_group(&mut self) -> Result<()> {
+        self.commit_group().map(|()| self.draft = None)
     }
 
     /// Advances by as much as suits one slice of time, from 1 to `limit`. Returns the generations.
@@ -244,6 +273,11 @@ impl World {
             self.go_to_present(watch)?;
         }
         self.playhead.perform(&changes, watch)?;
+        if let Some(draft) = self.draft.as_mut().filter(|_| changes[0].starts_at().is_some()) {
+            draft.commands.clear();
+            self.history.cut_back_to(draft.committed);
+            self.playhead.keyframes.forget_from(draft.committed.changes);
+        }
         changes.iter().try_for_each(|change| self.record(change.clone().into()))?;
         self.playhead.arrive_after(&changes[0], &self.history, self.history.moment());
         Ok(())
@@ -287,8 +321,11 @@ impl World {
     fn record(&mut self, command: Command) -> Result<()> {
         let changes_nothing = command == Command::Seek(self.history.timeline().now);
         self.history.apply(&command)?;
-        if !changes_nothing && let Some(listener) = &mut self.listener {
-            listener(&command, self.history.timeline().now);
+        let now = self.history.timeline().now;
+        match (self.listener.as_mut().filter(|_| !changes_nothing), &mut self.draft) {
+            (Some(_), Some(draft)) => draft.add(command, now),
+            (Some(listener), None) => listener(&command, now),
+            (None, _) => {}
         }
         Ok(())
     }

@@ -140,6 +140,32 @@ fn render_aims_the_camera_as_a_pattern_says_unless_an_option_does() {
     };
     assert!(picture("told.rle") == picture("plain.rle --zoom 4 --center 6,-2"));
     assert!(picture("told.rle --zoom 8") == picture("plain.rle --zoom 8"));
+
+    let told = |commands: &str, arguments: &str| {
+        sandbox.write("told.rle", format!("#CXRLE Pos=0,0\n#C [[ {commands} ]]\n{block}"));
+        picture(&format!("told.rle --zoom 16 {arguments}"));
+        image::open(sandbox.path("a.png")).unwrap().into_rgb8()
+    };
+    let ground_and_cell = |picture: image::RgbImage| [(5, 5), (35, 25)].map(|at| picture[at].0);
+    assert_eq!(ground_and_cell(told("THEME Inverse", "")), [[255; 3], [0; 3]]);
+    assert_eq!(
+        ground_and_cell(told("THEME 6 COLOR BACKGROUND 1 2 3 COLOUR ALIVE Orange", "")),
+        [[1, 2, 3], [255, 165, 0]]
+    );
+    assert!(
+        told("THEME 6", "--theme dark") == told("", "--theme dark")
+            && told("GRID OFF", "") == told("", "--no-grid-lines")
+    );
+    assert!(told("GRIDMAJOR 0", "") != told("", "") && told("GRIDMAJOR 10", "") == told("", ""));
+    assert!(told("LABEL 1 1 16 \"Block\"", "") != told("", "") && told("LABEL 1 1 1 \"Block\"", "") == told("", ""));
+
+    let animation = |arguments: &str| {
+        sandbox.ok(&format!("render {arguments} --resolution 80x60 -o a.gif"));
+        std::fs::read(sandbox.path("a.gif")).unwrap()
+    };
+    sandbox.write("told.rle", "#C [[ GPS 5 STEP 2 LOOP 8 ]]\nx = 3, y = 3\nbo$2bo$3o!");
+    sandbox.write("plain.rle", "x = 3, y = 3\nbo$2bo$3o!");
+    assert!(animation("told.rle") == animation("plain.rle --until 7 --every 2 --fps 5"));
 }
 
 #[test]

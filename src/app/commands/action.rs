@@ -30,6 +30,7 @@ pub(crate) enum Action {
     Tabs(Tabbing),
     View(Viewing),
     File(Filing),
+    Script(Scripting),
     /// Opens the side panel at a section, and gives that the keyboard.
     Show(Section),
     ToggleSide(SideTab),
@@ -156,6 +157,8 @@ pub(crate) enum Tabbing {
     Open(Box<Beginning>),
     /// The active tab, if none is named.
     Close(Option<TabId>),
+    /// Closes it with no question.
+    PutAway(TabId),
     Show(TabId),
     /// The tab so many places to the right.
     Step(isize),
@@ -200,6 +203,18 @@ pub(crate) enum Filing {
     KeepStamp(String),
 }
 
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Scripting {
+    Run(PathBuf),
+    /// Shows a script that was not chosen as one, and asks whether to run it.
+    Offer(PathBuf),
+    RunAgain,
+    Stop,
+    /// To its prompt. `None` cancels that.
+    Answer(Option<String>),
+    ReadClipboard,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum SideTab {
     Patterns,
@@ -212,6 +227,7 @@ pub(crate) enum Section {
     Library,
     Folder,
     Recent,
+    Scripts,
     About,
     Soup,
     Grid,
@@ -226,7 +242,7 @@ pub(crate) enum Section {
 impl Section {
     pub fn side_tab(self) -> SideTab {
         match self {
-            Self::Library | Self::Folder | Self::Recent => SideTab::Patterns,
+            Self::Library | Self::Folder | Self::Recent | Self::Scripts => SideTab::Patterns,
             Self::About | Self::Soup | Self::Grid | Self::Rule | Self::Advanced => SideTab::World,
             Self::Population | Self::Object | Self::Census | Self::Frames => SideTab::Analyse,
         }
@@ -273,6 +289,18 @@ impl Action {
                 | Self::Quit
                 | Self::ToggleFullScreen
         )
+    }
+
+    /// Whether it can be done while a script has the world.
+    pub fn needs_no_cells(&self) -> bool {
+        match self {
+            Self::Steer(steering) => !matches!(steering, Steering::NextHotSpot | Steering::FollowShip),
+            Self::View(_)
+            | Self::Edit(Editing::UseTool(_) | Editing::SelectAll)
+            | Self::ToggleFullScreen
+            | Self::Quit => true,
+            _ => false,
+        }
     }
 
     /// Whether holding its key down does it again.

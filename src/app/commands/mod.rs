@@ -8,8 +8,8 @@ mod table;
 mod wiring;
 
 pub(super) use action::{
-    Action, Control, DialogKind, Editing, Exploring, Filing, Playing, Section, Seeding, SideTab, Steering, Stencil,
-    TabId, Tabbing, Tool, Viewing,
+    Action, Control, DialogKind, Editing, Exploring, Filing, Playing, Scripting, Section, Seeding, SideTab, Steering,
+    Stencil, TabId, Tabbing, Tool, Viewing,
 };
 pub(super) use input_queue::InputQueue;
 pub(super) use keys::as_punctuation;

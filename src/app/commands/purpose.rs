@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
 
+use crate::script::Language;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Open,
@@ -18,6 +20,10 @@ pub(crate) enum Purpose {
     Census,
     SoupPicture,
     BenchmarkCard,
+    Script,
+    /// A script has asked for these two.
+    ScriptInput,
+    ScriptOutput,
 }
 
 impl Purpose {
@@ -34,11 +40,14 @@ impl Purpose {
             Self::Populations => "Save the populations",
             Self::FrameTimes => "Save the frame times",
             Self::Census => "Save the census",
+            Self::Script => "Run a script",
+            Self::ScriptInput => "Choose a file for the script to read",
+            Self::ScriptOutput => "Choose a file for the script to write",
             Self::SoupPicture => "Choose a picture for the soup",
         }
     }
 
-    /// The kind of file, and its extensions with the usual one first.
+    /// The kind of file, and its extensions with the usual one first. With none, any file will do.
     pub fn filter(self) -> (&'static str, &'static [&'static str]) {
         match self {
             Self::Open => {
@@ -48,6 +57,8 @@ impl Purpose {
                 ("Patterns", &["rle", "mc", "cells", "lif", "gz"])
             }
             Self::Picture | Self::SoupPicture | Self::BenchmarkCard => ("PNG", &["png"]),
+            Self::Script => ("Scripts", Language::EXTENSIONS),
+            Self::ScriptInput | Self::ScriptOutput => ("Any file", &[]),
             Self::Video => ("MP4 or WebM", &["mp4", "webm"]),
             Self::Animation => ("GIF or PNG", &["gif", "png"]),
             Self::Populations | Self::FrameTimes | Self::Census => ("CSV", &["csv"]),
@@ -57,7 +68,8 @@ impl Purpose {
     /// `None` if the file is read and not written.
     pub fn suggested_name(self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::SoupPicture => None,
+            Self::Open | Self::SoupPicture | Self::Script | Self::ScriptInput => None,
+            Self::ScriptOutput => Some("output.txt"),
             Self::Census => Some("census.csv"),
             Self::SaveWorld => Some("world.rle"),
             Self::SaveSelection => Some("selection.rle"),
@@ -85,7 +97,7 @@ impl Purpose {
         let path = std::path::absolute(self.completed(chosen.clone())).context("that is not the name of a file")?;
         // Whoever chose the name was asked about replacing that file, not this one.
         ensure!(
-            chosen.extension().is_some() || self.reads() || !path.exists(),
+            self.completed(chosen.clone()) == chosen || !path.exists(),
             "{} exists; choose it by its full name to replace it",
             path.display()
         );
@@ -94,6 +106,7 @@ impl Purpose {
 
     /// A name to save under that has no extension gets the usual one.
     pub fn completed(self, path: PathBuf) -> PathBuf {
-        if !self.reads() && path.extension().is_none() { path.with_extension(self.filter().1[0]) } else { path }
+        let usual = self.filter().1.first().filter(|_| !self.reads() && path.extension().is_none());
+        usual.map(|extension| path.with_extension(extension)).unwrap_or(path)
     }
 }

@@ -3,8 +3,8 @@
 use egui::{Context, Event, Key};
 
 use super::action::{
-    Action, Control, DialogKind, Editing, Exploring, Filing, Playing, Section, Seeding, Steering, Tabbing, Tool,
-    Viewing,
+    Action, Control, DialogKind, Editing, Exploring, Filing, Playing, Scripting, Section, Seeding, Steering, Tabbing,
+    Tool, Viewing,
 };
 use super::keys::Trigger;
 use super::keys::Trigger::{Command, CommandShift, ControlCommand, Ctrl, CtrlShift, Plain, Shift, Typed};
@@ -32,7 +32,7 @@ type T = Tabbing;
 type V = Viewing;
 
 #[rustfmt::skip]
-pub(crate) const GROUPS: [(&str, &[Binding]); 10] = [
+pub(crate) const GROUPS: [(&str, &[Binding]); 11] = [
     ("Time", &[
         bind(A::Play(P::PlayOrPause), "Play or pause", "start stop run go", &[Plain(Key::Space), Plain(Key::Enter)]),
         bind(A::Play(P::StepForward), "One step forward", "next generation", &[Plain(Key::N), Typed(".")]),
@@ -144,6 +144,11 @@ pub(crate) const GROUPS: [(&str, &[Binding]); 10] = [
         bind(A::File(F::Choose(Purpose::SaveWorld)), "Save as…", "rle macrocell", &[CommandShift(Key::S)]),
         bind(A::File(F::Choose(Purpose::SaveSelection)), "Save the selection…", "", &[]),
         bind(A::OpenDialog(DialogKind::Export), "Export a picture or a video…", "screenshot image png gif animation movie mp4 record share", &[Command(Key::E)]),
+    ]),
+    ("Scripts", &[
+        bind(A::Show(Section::Scripts), "Scripts", "lua python golly output console", &[Shift(Key::S)]),
+        bind(A::File(F::Choose(Purpose::Script)), "Run a script…", "lua python golly", &[]),
+        bind(A::Script(Scripting::RunAgain), "Run the last script again", "repeat", &[CommandShift(Key::R)]),
     ]),
     ("Tabs", &[
         bind(A::Tabs(T::New), "New tab", "blank empty plane layer", &[Command(Key::T)]),

@@ -117,7 +117,7 @@ impl ExportDialog {
     /// For what the dialog showed last.
     pub fn request(&self, path: &Path) -> Result<Request> {
         let plan = self.plan.as_ref().ok_or_else(|| anyhow::anyhow!("nothing has been chosen to export"))?;
-        Ok(Request::File(FileRequest::Export(plan.export(path)?, plan.scene)))
+        Ok(Request::File(FileRequest::Export(plan.export(path)?, plan.scene.into())))
     }
 
     fn period(&self) -> Option<u64> {
@@ -177,7 +177,8 @@ impl ExportDialog {
                 .or(tab.status.measured.followed)
                 .map_or(Subject::Everything, Subject::Within);
             let zoom_factor = (self.zoom_factor != 1.0).then_some(self.zoom_factor);
-            plan.camera_work = CameraWork { course: None, zoom_factor, follows: self.follows.then_some(subject) };
+            plan.camera_work =
+                CameraWork { zoom_factor, follows: self.follows.then_some(subject), ..CameraWork::default() };
         }
         Ok(plan)
     }
@@ -213,7 +214,7 @@ impl ExportDialog {
         let frames = (plan.frames.last - plan.frames.first) / plan.frames.every + 1;
         aside(ui, format!("{} pixels, {}", plan.scene.resolution, counted(frames, "frame")));
         if self.plan.replace(plan.clone()).as_ref() != Some(plan) {
-            actions.ask(Request::Query(Query::Preview(Box::new(export.clone()), plan.scene)));
+            actions.ask(Request::Query(Query::Preview(Box::new(export.clone()), plan.scene.into())));
         }
     }
 

@@ -5,7 +5,9 @@ mod export;
 mod keys;
 mod open_dialog;
 mod prompt;
+mod script;
 mod search;
+pub(super) use script::ScriptPrompt;
 mod system;
 
 pub(super) use chooser::{Answer, FileChooser};

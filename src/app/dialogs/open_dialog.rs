@@ -6,9 +6,10 @@ use egui::{Context, Ui};
 
 use super::export::ExportDialog;
 use super::keys::list_keys;
+use super::script::ScriptOffer;
 use super::search::{Collections, Places, SearchDialog};
 use crate::app::commands::{Action, Actions, DialogKind, Filing, Purpose};
-use crate::app::panels::Stamps;
+use crate::app::panels::{ScriptFiles, Stamps};
 use crate::app::tab::WorldTab;
 use crate::app::widgets::{field, focus_and_select, modal, primary_button, was_entered};
 use crate::journal::PastJournal;
@@ -23,12 +24,14 @@ enum Dialog {
     /// With the name so far, once it has had the keyboard.
     Stamp(Option<String>),
     ChangedOnDisk(PathBuf),
+    Script(ScriptOffer),
 }
 
 pub(crate) struct DialogFacts<'a> {
     pub tab: Option<&'a WorldTab>,
     pub look: Look,
     pub stamps: &'a mut Stamps,
+    pub scripts: &'a mut ScriptFiles,
     pub recent_files: &'a [String],
     pub earlier: &'a [PastJournal],
 }
@@ -62,6 +65,11 @@ impl Dialogs {
         self.open = Some(Dialog::ChangedOnDisk(path));
     }
 
+    pub fn ask_to_run(&mut self, script: PathBuf) -> anyhow::Result<()> {
+        self.open = Some(Dialog::Script(ScriptOffer::of(script)?));
+        Ok(())
+    }
+
     pub fn is_open(&self) -> bool {
         self.open.is_some()
     }
@@ -82,7 +90,13 @@ impl Dialogs {
             (None, _) => return,
             (Some(Dialog::Search(search)), tab) => modal(context, "", 520.0, |ui| {
                 let (collections, stamps) = (&mut self.collections, facts.stamps.list(context));
-                let places = Places { collections, stamps, recent_files: facts.recent_files, earlier: facts.earlier };
+                let places = Places {
+                    collections,
+                    stamps,
+                    scripts: facts.scripts.list(context),
+                    recent_files: facts.recent_files,
+                    earlier: facts.earlier,
+                };
                 is_done = search.ui(ui, places, tab.map(|tab| &tab.status), actions)
             }),
             (Some(Dialog::Keys), _) => modal(context, "Keys", 720.0, |ui| is_done = list_keys(ui)),
@@ -92,6 +106,9 @@ impl Dialogs {
             (Some(Dialog::Export), None) => return self.open = None,
             (Some(Dialog::Stamp(name)), _) => {
                 modal(context, "Keep as a stamp", 360.0, |ui| is_done = name_a_stamp(ui, name, actions))
+            }
+            (Some(Dialog::Script(offer)), _) => {
+                modal(context, "Run this script?", 640.0, |ui| is_done = offer.ui(ui, actions))
             }
             (Some(Dialog::ChangedOnDisk(path)), _) => {
                 modal(context, "The file has changed on disk", 420.0, |ui| is_done = changed_on_disk(ui, path, actions))

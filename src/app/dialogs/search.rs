@@ -5,8 +5,10 @@ use std::path::Path;
 
 use egui::{Context, Ui};
 
-use crate::app::commands::{Action, Actions, DialogKind, Filing, GROUPS, Purpose, Seeding, Steering, Stencil};
-use crate::app::panels::{Stamp, open_document, stencil_of};
+use crate::app::commands::{
+    Action, Actions, DialogKind, Filing, GROUPS, Purpose, Scripting, Seeding, Steering, Stencil,
+};
+use crate::app::panels::{ScriptFile, Stamp, open_document, stencil_of};
 use crate::app::widgets::{
     FileEntry, GAP, Listing, PATTERN_EXTENSIONS, Search, aside, colours, line_of, list_row, long_list, parse_generation,
 };
@@ -41,6 +43,7 @@ impl Collections {
 pub(super) struct Places<'a> {
     pub collections: &'a mut Collections,
     pub stamps: &'a [Stamp],
+    pub scripts: Vec<ScriptFile<'a>>,
     pub recent_files: &'a [String],
     pub earlier: &'a [PastJournal],
 }
@@ -161,6 +164,10 @@ impl SearchDialog {
         let opening = |path: &Path| Choice::Do(Action::File(Filing::Use(Purpose::Open, path.to_owned())));
         for path in places.recent_files.iter().map(Path::new) {
             offer(&path.file_name().unwrap_or_default().to_string_lossy(), "", "Recent file", &|| opening(path));
+        }
+        for script in &places.scripts {
+            let run = || Choice::Do(Action::Script(Scripting::Run(script.path.to_owned())));
+            offer(&format!("Run {}", script.name), "scripts", script.source, &run);
         }
         for world in places.earlier.iter().filter(|world| world.has_edits) {
             offer(&world.name, "", "Earlier world", &|| {

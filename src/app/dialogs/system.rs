@@ -24,12 +24,17 @@ pub(crate) fn ask(
     let dialog = rfd::AsyncFileDialog::new().set_parent(window).set_title(purpose.title());
     let dialog = own_file.and_then(Path::parent).into_iter().fold(dialog, rfd::AsyncFileDialog::set_directory);
     let own_name = own_file.and_then(|path| path.file_name()?.to_str());
+    let dialog = if extensions.is_empty() || (purpose.reads() && cfg!(target_os = "macos")) {
+        // macOS merges all filters and has no "any file", though a pattern is known by its content.
+        dialog
+    } else {
+        dialog.add_filter(kind, extensions)
+    };
     // macOS needs the dialog to be started on the main thread.
     let choice: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match purpose.suggested_name() {
-        Some(name) => Box::pin(dialog.add_filter(kind, extensions).set_file_name(own_name.unwrap_or(name)).save_file()),
-        // macOS merges all filters and has no "any file", though a pattern is known by its content.
+        Some(name) => Box::pin(dialog.set_file_name(own_name.unwrap_or(name)).save_file()),
         None if cfg!(target_os = "macos") => Box::pin(dialog.pick_file()),
-        None => Box::pin(dialog.add_filter(kind, extensions).add_filter("All files", &["*"]).pick_file()),
+        None => Box::pin(dialog.add_filter("All files", &["*"]).pick_file()),
     };
     let started = Instant::now();
     std::thread::spawn(move || {

@@ -15,7 +15,9 @@ mod recent;
 mod rule;
 mod rule_controls;
 mod rule_gallery;
+mod scripts;
 mod side;
+pub(super) use scripts::{ScriptFacts, ScriptFile, ScriptFiles};
 mod soup_form;
 mod stamps;
 

@@ -14,6 +14,7 @@ use super::measure::MeasurePanel;
 use super::object::object_card;
 use super::recent::RecentPanel;
 use super::rule::RulePanel;
+use super::scripts::{ScriptFacts, ScriptsPanel};
 use super::soup_form::SoupForm;
 use super::stamps::Stamps;
 use crate::app::commands::{Actions, Section, SideTab, TabId};
@@ -28,6 +29,7 @@ pub(crate) struct SideFacts<'a> {
     pub resources: &'a Resources,
     pub settings: &'a mut Settings,
     pub stamps: &'a mut Stamps,
+    pub scripts: ScriptFacts<'a>,
     pub earlier: &'a [PastJournal],
     pub vsync: bool,
 }
@@ -42,6 +44,7 @@ pub(crate) struct SidePanel {
     pub recent: RecentPanel,
     pub frames: FramesPanel,
     library: LibraryPanel,
+    scripts: ScriptsPanel,
     about: AboutPanel,
     grid: GridPanel,
     rule: RulePanel,
@@ -60,6 +63,7 @@ impl Default for SidePanel {
             recent: RecentPanel::default(),
             frames: FramesPanel::default(),
             library: LibraryPanel::default(),
+            scripts: ScriptsPanel::default(),
             about: AboutPanel::default(),
             grid: GridPanel::default(),
             rule: RulePanel::default(),
@@ -76,6 +80,11 @@ impl SidePanel {
         if section.side_tab() == SideTab::Patterns {
             self.list = section;
         }
+    }
+
+    /// It leaves the keyboard where it is.
+    pub fn show_script_output(&mut self) {
+        (self.open, self.list) = (Some(SideTab::Patterns), Section::Scripts);
     }
 
     pub fn toggle(&mut self, tab: SideTab) {
@@ -105,7 +114,12 @@ impl SidePanel {
 
     /// Each list scrolls by itself, so that its controls stay in view.
     fn patterns(&mut self, ui: &mut Ui, facts: SideFacts, actions: &mut Actions) {
-        let lists = [(Section::Library, "Library"), (Section::Folder, "Folder"), (Section::Recent, "Recent")];
+        let lists = [
+            (Section::Library, "Library"),
+            (Section::Folder, "Folder"),
+            (Section::Recent, "Recent"),
+            (Section::Scripts, "Scripts"),
+        ];
         self.list = segments(ui, ui.available_width(), Some(self.list), &lists).unwrap_or(self.list);
         let takes_focus = self.folds.wanted.take_if(|_| !ui.is_sizing_pass()).is_some();
         match self.list {
@@ -113,6 +127,7 @@ impl SidePanel {
                 self.library.ui(ui, takes_focus, facts.stamps, facts.tab.map(|(_, tab)| tab.status.rule), actions)
             }
             Section::Folder => self.browse.ui(ui, takes_focus, &facts.resources.reading.rules, actions),
+            Section::Scripts => self.scripts.ui(ui, takes_focus, facts.scripts, actions),
             _ => self.recent.ui(ui, takes_focus, &facts.settings.recent_files, facts.earlier, actions),
         }
     }

@@ -26,8 +26,9 @@ impl Cameras {
     pub fn follow(&mut self, status: &Status, navigator: &mut Navigator) {
         let tip = status.time.timeline.tip;
         let Some((last_run, last_tip)) = self.seen.replace((status.run, tip)) else { return };
-        if tip < last_tip {
-            let Some((_, &camera)) = self.before.range(tip + 1..=last_tip).next_back() else { return };
+        // A script's changes can be taken back too, and then there is nothing to redo.
+        if tip < last_tip && status.time.can_redo {
+            let Some((_, &camera)) = self.before.range(tip + 1..=last_tip).next() else { return };
             let middle = Point::new(camera.center[0].cell(), camera.center[1].cell());
             if last_run != status.run || !navigator.cells_in_view().holds(middle) {
                 navigator.fly_to(Framing::Exactly(camera));

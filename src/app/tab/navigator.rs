@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Context, Key};
 
 use crate::formats::Presentation;
-use crate::life::{Edges, Grid, GridSize, Point, Rect};
+use crate::life::{Edges, Generation, Grid, GridSize, Point, Rect};
 use crate::runner::Status;
 use crate::view::{Camera, Coordinate, Course, Resolution, ZoomPath, hexagon_at, unslanted};
 
@@ -73,6 +73,8 @@ pub(crate) struct Navigator {
     pub tracking: Tracking,
     /// What the pattern's commands say, with its bounds as it starts.
     presented: Option<(Arc<Presentation>, Rect)>,
+    /// The generation on show, and for how many seconds the world has been playing at it.
+    played: (Generation, f64),
     /// How far each row lies to the left of the one above, which is 0 unless the cells are hexagons.
     pub slant: f64,
     pub pans_with_arrows: bool,
@@ -89,6 +91,7 @@ impl Default for Navigator {
             view: Resolution::FULL_HD,
             tracking: Tracking::Off,
             presented: None,
+            played: (0, 0.0),
             slant: 0.0,
             pans_with_arrows: true,
             motion: Some(Motion::Cut(Framing::Opening)),
@@ -138,6 +141,11 @@ impl Navigator {
 
     pub fn is_about_to_cut(&self) -> bool {
         matches!(self.motion, Some(Motion::Cut(_)))
+    }
+
+    /// Whether it has yet to find its first view of the world.
+    pub fn is_about_to_open(&self) -> bool {
+        self.settled_camera().is_none()
     }
 
     pub fn is_flying(&self) -> bool {
@@ -317,7 +325,14 @@ impl Navigator {
         if let (Tracking::Course, Some((presentation, bounds))) = (self.tracking, &self.presented) {
             let course =
                 Course::new(presentation.clone(), self.goal(Framing::Pattern(*bounds), grid, scale), status.time.start);
-            self.camera = course.map_or(self.camera, |course| course.camera_at(status.time.timeline.now));
+            let (now, is_running) = (status.time.timeline.now, status.pace.is_running);
+            let played =
+                if self.played.0 == now { self.played.1 } else { 0.0 } + if is_running { seconds } else { 0.0 };
+            self.played = (now, played);
+            self.camera = course.map_or(self.camera, |course| course.camera_at(now, played));
+            if is_running && played < presentation.pause_at(now.saturating_sub(status.time.start)) {
+                context.request_repaint();
+            }
         } else if let Some(Motion::Zoom { zoom, pixel }) = self.motion {
             let goal = zoom.clamp(self.furthest(grid).min(self.camera.zoom), Camera::CLOSEST);
             let next = eased(self.camera.zoom, goal, share);

@@ -41,7 +41,7 @@ pub(crate) enum Drag {
 const EDGE: f32 = 4.0;
 
 /// The pixel of the pane at a place, unless that is elsewhere or a control is in the way.
-fn on_the_cells(context: &Context, position: Pos2, navigator: &Navigator) -> Option<[f64; 2]> {
+pub(super) fn on_the_cells(context: &Context, position: Pos2, navigator: &Navigator) -> Option<[f64; 2]> {
     let is_free = !egui::Popup::is_any_open(context)
         && context.layer_id_at(position).is_none_or(|layer| layer.order == egui::Order::Background);
     let pane = navigator.pane(context);

@@ -18,6 +18,9 @@ pub(crate) struct Resources {
     pub reading: ReadOptions,
     pub journals: Option<Folder>,
     pub stamps: Option<PathBuf>,
+    /// The user's folder of scripts, and the one in which scripts keep files.
+    pub scripts: Option<PathBuf>,
+    pub script_data: Option<PathBuf>,
     /// Asks for a frame, from any thread.
     pub wake: Arc<dyn Fn() + Send + Sync>,
 }
@@ -32,6 +35,8 @@ impl Resources {
             reading: ReadOptions::default(),
             journals: None,
             stamps: None,
+            scripts: None,
+            script_data: None,
             wake: Arc::new(|| ()),
         }
     }

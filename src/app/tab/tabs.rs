@@ -82,6 +82,11 @@ impl Tab {
         if let Content::World(world) = &mut self.content { Some(world) } else { None }
     }
 
+    /// Whether it has one, or will have once it is shown.
+    pub fn is_for_a_world(&self) -> bool {
+        matches!(self.content, Content::World(_) | Content::Waiting(_))
+    }
+
     pub fn title(&self) -> String {
         self.world().filter(|world| world.is_open()).map_or_else(|| self.name.clone(), |world| world.status.name())
     }
@@ -149,7 +154,7 @@ impl Tabs {
 
     /// From the left. The benchmark has the window to itself.
     pub fn in_view(&self) -> Vec<TabId> {
-        let is_world = |id: &TabId| self.get(*id).is_some_and(|tab| !matches!(tab.content, Content::Benchmark));
+        let is_world = |id: &TabId| self.get(*id).is_some_and(Tab::is_for_a_world);
         match self.beside.filter(|beside| is_world(beside) && is_world(&self.active_id())) {
             Some(beside) if self.is_active_on_the_right => vec![beside, self.active_id()],
             Some(beside) => vec![self.active_id(), beside],
@@ -210,7 +215,7 @@ impl Tabs {
 
     /// The world that was active last before this one.
     pub fn previous_world(&self) -> Option<TabId> {
-        let is_world = |id: &&TabId| self.get(**id).is_some_and(|tab| !matches!(tab.content, Content::Benchmark));
+        let is_world = |id: &&TabId| self.get(**id).is_some_and(Tab::is_for_a_world);
         self.visited.iter().rev().skip(1).find(is_world).copied()
     }
 

@@ -12,14 +12,14 @@ use super::explorer::{Explorer, Field};
 use super::floating::Floating;
 use super::navigator::{Framing, Navigator, Tracking};
 use super::painter::{Painter, Patience, Wish};
-use super::pointer::{Pointer, Reach};
+use super::pointer::{Pointer, Reach, on_the_cells};
 use super::resources::Resources;
 use super::softening::frame_weight;
 use super::steering::steer;
 use super::watching::FileWatch;
 use crate::app::commands::{Action, Actions, Playing, Stencil, Tool};
 use crate::engine::{EngineChoice, Sharing};
-use crate::formats::{Label, Presentation};
+use crate::formats::{Label, Presentation, Style};
 use crate::life::{Density, Point, Rect, rule_like};
 use crate::runner::{
     Charge, EditRequest, Event, FileRequest, Options, Query, Request, RunId, Runner, Stage, Status, TimeRequest,
@@ -57,6 +57,10 @@ pub(crate) struct WorldTab {
     pub pointer: Pointer,
     /// Those of the pattern that was opened, with its run.
     pub labels: Option<(RunId, Vec<Label>)>,
+    /// What the pattern or a script has set of its look.
+    pub style: Style,
+    /// While a script takes the keys.
+    pub leaves_arrows_alone: bool,
     pub speed: Speed,
     pub engine: EngineChoice,
     pub pauses_when_settled: bool,
@@ -95,6 +99,8 @@ impl WorldTab {
             explorer: Explorer::default(),
             pointer: Pointer::default(),
             labels: None,
+            style: Style::default(),
+            leaves_arrows_alone: false,
             speed: Speed::default(),
             engine,
             pauses_when_settled: false,
@@ -199,6 +205,7 @@ impl WorldTab {
     fn present(&mut self, bounds: Rect) {
         let mut presentation = Presentation::of(&self.status.origin.about);
         self.labels = Some((self.status.run, std::mem::take(&mut presentation.labels)));
+        self.style = presentation.style;
         self.speed.rate = presentation.steps_per_second.map_or(self.speed.rate, Rate::PerSecond);
         self.speed.step = presentation.step.unwrap_or(self.speed.step);
         if presentation.starts_at_once && self.may_start_itself {
@@ -261,6 +268,12 @@ impl WorldTab {
         }
     }
 
+    /// `None` where a control is in the way.
+    pub fn cell_at(&self, position: egui::Pos2, context: &Context) -> Option<Point> {
+        let cell = self.navigator.cell_at(on_the_cells(context, position, &self.navigator)?);
+        self.status.grid.locate(cell)
+    }
+
     /// Returns whether the event was a press or a scroll on the cells.
     pub fn take_pointer(&mut self, event: &egui::Event, context: &Context, actions: &mut Actions) -> bool {
         let reach =
@@ -283,7 +296,7 @@ impl WorldTab {
             return;
         }
         self.navigator.slant = if look.shows_hexagons(self.status.rule) { SLANT } else { 0.0 };
-        self.navigator.pans_with_arrows = is_active && !self.editor.takes_arrows();
+        self.navigator.pans_with_arrows = is_active && !self.editor.takes_arrows() && !self.leaves_arrows_alone;
         if is_active {
             self.explorer.advance(context, &mut self.navigator, &self.status, actions);
         }
@@ -308,7 +321,7 @@ impl WorldTab {
     }
 
     pub fn scene(&self, look: Look) -> Scene {
-        Scene::new(self.navigator.camera, self.navigator.view, look)
+        Scene::new(self.navigator.camera, self.navigator.view, look.with_style(self.style))
     }
 
     /// At the end of a frame: tells the runner and the painter what has come of it.

@@ -27,7 +27,7 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
-    /// The folders first, and then the files that have one of some extensions. Hidden ones are left out.
+    /// The folders first, and then the files that have one of some extensions, if any are given. Hidden ones are left out.
     pub fn of(folder: PathBuf, extensions: &'static [&'static str]) -> Self {
         Self::start(folder, move |folder| list(folder, extensions))
     }
@@ -79,8 +79,8 @@ fn list(folder: &Path, extensions: &[&str]) -> Result<Vec<FileEntry>> {
     let entry = |found: std::fs::DirEntry| {
         let (path, kind) = (found.path(), found.file_type().ok()?);
         let is_folder = kind.is_dir() || (kind.is_symlink() && path.is_dir());
-        let is_wanted =
-            path.extension().is_some_and(|own| extensions.iter().any(|wanted| own.eq_ignore_ascii_case(wanted)));
+        let is_wanted = extensions.is_empty()
+            || path.extension().is_some_and(|own| extensions.iter().any(|wanted| own.eq_ignore_ascii_case(wanted)));
         let name = found.file_name().to_string_lossy().into_owned();
         ((is_folder || is_wanted) && !name.starts_with('.')).then_some(FileEntry { name, path, is_folder })
     };

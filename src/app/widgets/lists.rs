@@ -102,6 +102,28 @@ pub(crate) fn picture_row(
     );
 }
 
+/// Somebody's text, in a box that scrolls both ways. It can keep to the end as lines are added.
+pub(crate) fn code_lines<'a>(
+    ui: &mut Ui,
+    height: f32,
+    lines: usize,
+    keeps_to_the_end: bool,
+    line: impl Fn(usize) -> &'a str,
+) {
+    egui::Frame::new().fill(colours(ui.ctx()).sunken).corner_radius(RADIUS).inner_margin(TIGHT).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let area =
+            egui::ScrollArea::both().id_salt("code").max_height(height).min_scrolled_height(height).auto_shrink(false);
+        let line_height = ui.text_style_height(&TextStyle::Monospace);
+        area.stick_to_bottom(keeps_to_the_end).show_rows(ui, line_height, lines, |ui, visible| {
+            for index in visible {
+                let text = crate::support::printable(&line(index).trim_end().replace('\t', "    "));
+                ui.add(egui::Label::new(egui::RichText::new(text).monospace()).extend());
+            }
+        });
+    });
+}
+
 /// Rows of one height, of which only those in view are made.
 pub(crate) fn long_list(
     ui: &mut Ui,

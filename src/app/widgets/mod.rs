@@ -17,9 +17,10 @@ pub(super) use buttons::{
 pub(super) use fields::{Entry, choices, field, focus_and_select, optional_field, slider, was_entered};
 pub(super) use layout::{aside, caption, floating, heading, line_of, menu, modal, problem, readout, strong};
 pub(super) use listing::{FileEntry, Listing, PATTERN_EXTENSIONS, POLLING_INTERVAL};
-pub(super) use lists::{Search, list_row, long_list, picture_row};
+pub(super) use lists::{Search, code_lines, list_row, long_list, picture_row};
 pub(super) use numbers::{count_text, parse_count, parse_generation};
 pub(super) use plot::{line_plot, population_plot};
 pub(super) use previews::{Preview, Previews};
+pub(crate) use theme::TEXT_FONT;
 pub(super) use theme::{CONTROL, GAP, RADIUS, TIGHT, colours, follow_theme, install_style, state_colour};
 pub(super) use thumbnail::{fitting_zoom, image, paint_thumbnail, thumbnail};

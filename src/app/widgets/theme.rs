@@ -13,6 +13,7 @@ pub(crate) const GAP: f32 = 8.0;
 /// The height of a button or a field.
 pub(crate) const CONTROL: f32 = 26.0;
 pub(crate) const RADIUS: u8 = 6;
+pub(crate) const TEXT_FONT: &[u8] = include_bytes!("../../../assets/fonts/Inter-Regular.otf");
 const BODY: f32 = 13.0;
 
 pub(crate) struct Colours {
@@ -115,7 +116,7 @@ fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();
     for (name, family, bytes) in [
-        ("Inter", FontFamily::Proportional, &include_bytes!("../../../assets/fonts/Inter-Regular.otf")[..]),
+        ("Inter", FontFamily::Proportional, TEXT_FONT),
         ("Inter SemiBold", strong_font(BODY).family, include_bytes!("../../../assets/fonts/Inter-SemiBold.otf")),
         ("Lucide", icon_font(BODY).family, lucide_icons::LUCIDE_FONT_BYTES),
     ] {

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::order::Order;
-use crate::app::commands::{Action, Actions, Filing, Purpose};
+use crate::app::commands::{Action, Actions, Filing, Purpose, Scripting};
 use crate::app::dialogs::{Dialogs, FileChooser};
 use crate::app::panels::SidePanel;
 use crate::app::settings::MOST_RECENT_FILES;
 use crate::app::tab::{Resources, WorldTab};
 use crate::life::Rect;
 use crate::runner::{Beginning, FileRequest, Request};
+use crate::script::Language;
 use crate::support::FileFormat;
 
 pub(super) struct Filer<'a> {
@@ -61,6 +62,11 @@ impl Filer<'_> {
     fn use_of(&self, purpose: Purpose, path: PathBuf) -> Result<Action> {
         let explorer = || self.world.map(|world| &world.explorer).context("this tab has no world");
         let request = match purpose {
+            Purpose::Open if Language::of(&path).is_ok() => return Ok(Action::Script(Scripting::Offer(path))),
+            Purpose::Script => return Ok(Action::Script(Scripting::Run(path))),
+            Purpose::ScriptInput | Purpose::ScriptOutput => {
+                return Ok(Action::Script(Scripting::Answer(Some(path.to_string_lossy().into_owned()))));
+            }
             Purpose::Open => match FileFormat::named_by(&path) {
                 Some(FileFormat::Rule) => explorer().map(|_| FileRequest::UseRuleFile(path))?,
                 Some(FileFormat::Journal) => return Ok(Action::open(Beginning::Journal(path))),

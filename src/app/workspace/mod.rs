@@ -9,6 +9,7 @@ mod notices;
 mod opening;
 mod order;
 mod panes;
+mod scripts;
 mod tab_keeper;
 #[cfg(test)]
 mod tests;

@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 
 use egui::{Align2, Context, Ui};
 
-use crate::app::commands::{Action, Actions, Playing, Tabbing};
+use crate::app::commands::{Action, Actions, Playing, Scripting, Tabbing};
+use crate::app::scripting::ScriptRun;
 use crate::app::widgets::{GAP, Icon, TIGHT, colours, floating, icon_button, icon_text, primary_button};
 use crate::runner::{Busy, Status};
 use crate::support::{grouped, printable, sentence};
 
 const WIDEST: f32 = 600.0;
 const MOST_WAITING_ERRORS: usize = 5;
+const LONGEST_SCRIPT_MESSAGE: usize = 400;
 /// In seconds.
 const NOTE_STAYS: f64 = 5.0;
 const ERROR_STAYS: f64 = 15.0;
@@ -74,6 +76,7 @@ impl Notices {
         &mut self,
         context: &Context,
         status: Option<&Status>,
+        script: Option<&ScriptRun>,
         shows_progress: bool,
         room: egui::Rect,
         actions: &mut Actions,
@@ -92,6 +95,7 @@ impl Notices {
             .map(|trouble| sentence(&printable(trouble)));
         let lasting = trouble.or(self.shader_error.clone());
         if busy.is_none()
+            && script.is_none()
             && lasting.is_none()
             && self.errors.is_empty()
             && self.note.is_none()
@@ -103,7 +107,21 @@ impl Notices {
         floating(context, "notices", (Align2::CENTER_BOTTOM, room.center_bottom()), room, |ui| {
             ui.set_max_width(WIDEST.min(room.width() - GAP));
             ui.spacing_mut().item_spacing.x = GAP;
-            if let Some(busy) = busy {
+            if let Some(script) = script {
+                line(ui, |ui| {
+                    let message = String::from_iter(script.message.trim().chars().take(LONGEST_SCRIPT_MESSAGE));
+                    text(
+                        ui,
+                        &if message.is_empty() { format!("Running {}", script.name) } else { printable(&message) },
+                        false,
+                        60.0,
+                    );
+                    actions.wire(
+                        ui.button("Stop").on_hover_text("Stop the script (Esc)"),
+                        Action::Script(Scripting::Stop),
+                    );
+                });
+            } else if let Some(busy) = busy {
                 line(ui, |ui| {
                     progress(ui, busy);
                     actions.wire(
@@ -111,11 +129,11 @@ impl Notices {
                         Action::Play(Playing::StopWork),
                     );
                 });
-                if !busy.waiting.is_empty() {
-                    line(ui, |ui| waiting_list(ui, busy));
-                }
             }
-            self.message(ui, now, lasting, busy.is_some(), actions);
+            if let Some(busy) = busy.filter(|busy| !busy.waiting.is_empty()) {
+                line(ui, |ui| waiting_list(ui, busy));
+            }
+            self.message(ui, now, lasting, busy.is_some() || script.is_some(), actions);
         });
     }
 

@@ -29,6 +29,7 @@ impl TabKeeper<'_> {
                 open(tabs, Waiting::paused(*beginning), name)
             }
             Tabbing::Close(_) => unreachable!("that waits until the tab's work is safe"),
+            Tabbing::PutAway(id) => self.put_away(id),
             Tabbing::Show(id) => tabs.show(id),
             Tabbing::Step(places) => tabs.step(places),
             Tabbing::Move(id, place_of) => tabs.move_to(id, place_of),

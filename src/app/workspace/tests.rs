@@ -7,6 +7,7 @@ mod editing;
 mod exploring;
 mod files;
 mod panels;
+mod scripts;
 mod tabs;
 
 use std::path::PathBuf;
@@ -74,7 +75,8 @@ impl Rig {
     fn start(gpu: Arc<Gpu>, home: Rc<TempDir>, settings: Settings, first: Change, was_asked_for: bool) -> Self {
         let (journals, stamps) = (Some(Folder(home.path().join("journals"))), Some(home.path().join("stamps")));
         let earlier = Earlier::find(journals.as_ref(), &settings);
-        let resources = Resources { journals, stamps, ..Resources::on(gpu) };
+        let [scripts, script_data] = ["scripts", "script-data"].map(|name| Some(home.path().join(name)));
+        let resources = Resources { journals, stamps, scripts, script_data, ..Resources::on(gpu) };
         let mut workspace = Workspace::new(resources, settings, crate::app::measure_frames);
         workspace.open_first(Waiting::paused(first.into()), was_asked_for, earlier).unwrap();
         let harness = Harness::builder().with_size([800.0, 600.0]).with_step_dt(0.05).with_context_setup(install_style);
@@ -119,7 +121,7 @@ impl Rig {
         }
     }
 
-    /// Until all that has been asked for is done, and what that asks for in turn.
+    /// Until all that has been asked for is done, and what that asks for in turn. A script need only have spoken.
     #[track_caller]
     fn settle(&mut self) {
         for _ in 0..3 {
@@ -128,7 +130,11 @@ impl Rig {
                 let tabs = &rig.workspace().tabs;
                 let is_waiting = |id| matches!(tabs.get(id).unwrap().content, Content::Waiting(_));
                 let are_idle = tabs.worlds().all(|world| world.is_open() && world.status.backlog.is_empty);
-                are_idle && tabs.closing.is_empty() && !tabs.in_view().into_iter().any(is_waiting)
+                let scripts = &rig.workspace().scripts;
+                match &scripts.running {
+                    Some(script) => scripts.is_asking() || script.listens() || !script.message.is_empty(),
+                    None => are_idle && tabs.closing.is_empty() && !tabs.in_view().into_iter().any(is_waiting),
+                }
             });
         }
     }

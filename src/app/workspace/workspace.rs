@@ -16,11 +16,14 @@ use super::notices::Notices;
 use super::opening::{open, seed, spare_bytes};
 use super::order::Order;
 use super::panes::show_panes;
+use super::scripts::{Helpers, Scripts};
 use super::tab_keeper::TabKeeper;
 use crate::analysis::RecentFrames;
 use crate::app::bars::{TopFacts, WorldFacts};
 use crate::app::benchmark::{BenchmarkTab, MeasureFrames};
-use crate::app::commands::{Action, Actions, Filing, Playing, Purpose, Section, Seeding, TabId, Tabbing, Viewing};
+use crate::app::commands::{
+    Action, Actions, Filing, Playing, Purpose, Scripting, Section, Seeding, TabId, Tabbing, Viewing,
+};
 use crate::app::dialogs::{Answer, DialogFacts, Dialogs, FileChooser};
 use crate::app::panels::{SideFacts, Stamps};
 use crate::app::settings::Settings;
@@ -43,6 +46,7 @@ pub(crate) struct Workspace {
     earlier: Earlier,
     pub(super) benchmark: BenchmarkTab,
     stamps: Stamps,
+    pub(super) scripts: Scripts,
     view: ViewSettings,
     chrome: Chrome,
     dialogs: Dialogs,
@@ -68,6 +72,7 @@ impl Workspace {
             view: ViewSettings::of(&settings),
             settings,
             stamps: Stamps::of(&resources),
+            scripts: Scripts::new(&resources),
             resources,
             tabs: Tabs::default(),
             shown: None,
@@ -124,6 +129,7 @@ impl Workspace {
     /// Unfinished work gets up to `timeout`. Work that had to be dropped is an error.
     pub fn close(self, timeout: Duration) -> Result<()> {
         self.benchmark.close();
+        drop(self.scripts);
         let failures = Vec::from_iter(
             self.tabs.close_all(timeout, &self.resources).into_iter().flat_map(|closed| closed.failures),
         );
@@ -162,6 +168,9 @@ impl Workspace {
     /// The system's file dialog has closed.
     pub fn answer(&mut self, answer: Answer) {
         let chosen = self.chooser.answer(answer);
+        if self.scripts.is_asking() {
+            self.choosing_for = self.tabs.active_id();
+        }
         if self.tabs.get(self.choosing_for).is_none() && chosen.as_ref().is_some_and(|(purpose, _)| !purpose.reads()) {
             return self.notices.error("nothing was saved, because that tab has been closed");
         }
@@ -173,6 +182,9 @@ impl Workspace {
 
     /// What [`Order::Paste`] found on the clipboard.
     pub fn paste(&mut self, text: String) {
+        if self.scripts.running.as_mut().is_some_and(|script| script.take_clipboard(&text)) {
+            return;
+        }
         self.tabs.world().into_iter().for_each(|world| world.send(Request::Query(Query::Float(text.clone()))));
     }
 
@@ -298,6 +310,14 @@ impl Workspace {
         self.chrome.side.browse.take_steps(context, &mut self.pending);
         self.chrome.side.frames.keep_recording(context, &mut self.pending);
         self.act_on_pending(context);
+
+        let Self { tabs, chooser, orders, pending: actions, .. } = self;
+        if self.scripts.poll(context, Helpers { tabs, look: self.view.look, chooser, orders, actions }) {
+            self.chrome.side.show_script_output();
+        }
+        let is_listening = self.scripts.running.as_ref().is_some_and(|script| script.listens());
+        self.tabs.world_mut().into_iter().for_each(|world| world.leaves_arrows_alone = is_listening);
+        self.act_on_pending(context);
     }
 
     fn shows_benchmark(&self) -> bool {
@@ -310,10 +330,20 @@ impl Workspace {
         let is_a_control = egui::Popup::is_any_open(context) || context.egui_wants_keyboard_input() || self.had_focus;
         for (index, event) in events.iter().enumerate() {
             let keyboard = match () {
-                () if self.dialogs.is_open() || self.chooser.is_open() || self.leaving.is_asking => Keyboard::Dialog,
+                () if self.dialogs.is_open()
+                    || self.chooser.is_open()
+                    || self.leaving.is_asking
+                    || self.scripts.is_asking() =>
+                {
+                    Keyboard::Dialog
+                }
                 () if is_a_control => Keyboard::Control,
                 () => Keyboard::Cells,
             };
+            let script = self.scripts.running.as_ref().filter(|_| keyboard == Keyboard::Cells);
+            if script.is_some_and(|script| script.take_event(event, context, self.tabs.world())) {
+                continue;
+            }
             let was_used =
                 route([&events[index.saturating_sub(1)], event], keyboard, context, &mut self.tabs, &mut self.pending);
             self.notices.shows_hint &= !(self.act_on_pending(context) || was_used);
@@ -325,7 +355,7 @@ impl Workspace {
 
     fn lay_out(&mut self, ui: &mut Ui, inset: egui::TextureId) {
         let shows_benchmark = self.shows_benchmark();
-        let Self { tabs, chrome, view, settings, resources, stamps, earlier, pending: actions, .. } = self;
+        let Self { tabs, chrome, view, settings, resources, stamps, scripts, earlier, pending: actions, .. } = self;
         let world = tabs.world().filter(|world| world.is_open());
         if !view.hides_controls || shows_benchmark {
             let is_recording = chrome.side.frames.is_recording;
@@ -351,7 +381,15 @@ impl Workspace {
             let tab = world.map(|world| (tabs.active_id(), world));
             chrome.side_panel(
                 ui,
-                SideFacts { tab, resources, settings, stamps, earlier: &earlier.worlds, vsync: view.vsync },
+                SideFacts {
+                    tab,
+                    resources,
+                    settings,
+                    stamps,
+                    scripts: scripts.facts(),
+                    earlier: &earlier.worlds,
+                    vsync: view.vsync,
+                },
                 actions,
             );
         }
@@ -362,13 +400,28 @@ impl Workspace {
             room = show_panes(ui, tabs, view, inset, chrome.side.shows(Section::Object), actions);
         }
         let world = tabs.world();
-        self.notices.show(ui.ctx(), world.map(|world| &world.status), !self.leaving.is_asking, room, actions);
+        self.notices.show(
+            ui.ctx(),
+            world.map(|world| &world.status),
+            scripts.running.as_ref(),
+            !self.leaving.is_asking,
+            room,
+            actions,
+        );
         let (tab, recent_files) = (world.filter(|world| world.is_open()), &settings.recent_files[..]);
         self.dialogs.show(
             ui.ctx(),
-            DialogFacts { tab, look: view.look, stamps, recent_files, earlier: &earlier.worlds },
+            DialogFacts {
+                tab,
+                look: tab.map_or(view.look, |tab| view.look.with_style(tab.style)),
+                stamps,
+                scripts: &mut scripts.files,
+                recent_files,
+                earlier: &earlier.worlds,
+            },
             actions,
         );
+        scripts.show_question(ui.ctx(), actions);
         self.chooser.show(ui.ctx(), actions);
     }
 }
@@ -407,8 +460,16 @@ impl Workspace {
                 self.notices.offer = self.notices.offer.take().and(self.earlier.offer());
             }
             Action::File(filing) => self.act_on_files(filing)?,
+            Action::Script(scripting) => match scripting {
+                Scripting::Run(script) => self.scripts.start(Some(script), &self.tabs, &self.resources, context)?,
+                Scripting::RunAgain => self.scripts.start(None, &self.tabs, &self.resources, context)?,
+                Scripting::Offer(script) => self.dialogs.ask_to_run(script)?,
+                Scripting::Stop => _ = self.scripts.stop(),
+                Scripting::Answer(answer) => self.scripts.answer(answer),
+                Scripting::ReadClipboard => self.orders.push(Order::Paste),
+            },
             Action::View(viewing) => {
-                self.view.act(viewing);
+                self.view.act(viewing, self.tabs.world_mut().map(|world| &mut world.style));
                 if viewing == Viewing::ToggleControls && self.view.hides_controls {
                     actions.note("H brings the controls back.");
                 }
@@ -499,7 +560,7 @@ impl Workspace {
 
     /// Closes or stops whatever is foremost.
     fn escape(&mut self) {
-        if self.dialogs.close() || self.leaving.call_off() || self.chooser.close_prompt() {
+        if self.dialogs.close() || self.leaving.call_off() || self.chooser.close_prompt() || self.scripts.stop() {
             return;
         }
         self.benchmark.stop();

@@ -111,7 +111,7 @@ impl CpuEngine {
 
     /// Only a window looks at the slot.
     fn is_in_view(&self) -> bool {
-        self.preferences.shares_with_frames && self.preferences.slot.is_some()
+        self.preferences.shares_with_frames && !self.preferences.holds_frames_back && self.preferences.slot.is_some()
     }
 
     fn publish(&mut self) {

@@ -9,10 +9,12 @@ use crate::runner::edits::{Brush, Seeder};
 use crate::runner::event::Event;
 use crate::runner::files::Files;
 use crate::runner::monitor::Monitor;
+use crate::runner::outbox::Outbox;
 
 pub(in crate::runner) struct Desk {
     pub session: Session,
     pub gpu: Arc<Gpu>,
+    pub outbox: Arc<Outbox>,
     /// They go out with the next status.
     pub events: Vec<Event>,
     pub monitor: Monitor,

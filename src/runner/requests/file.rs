@@ -36,7 +36,7 @@ pub(crate) enum FileRequest {
     SavePopulations(PathBuf),
     SaveFrameTimes(PathBuf, Vec<FrameTime>),
     SaveCensus(PathBuf, Arc<Census>),
-    Export(Box<Export>, Scene),
+    Export(Box<Export>, Box<Scene>),
 }
 
 impl FileRequest {
@@ -99,7 +99,7 @@ impl FileRequest {
             }
             Self::Export(export, scene) => {
                 let outputs = export.outputs(files.input.as_slice())?;
-                world.excursion(watch, |excursion| export.run(&outputs, gpu, excursion, scene, watch))?;
+                world.excursion(watch, |excursion| export.run(&outputs, gpu, excursion, *scene, watch))?;
                 events.push(Event::Note(format!("Saved {}.", export.description())));
             }
         }

@@ -5,7 +5,9 @@ mod asked;
 mod desk;
 mod edit;
 mod file;
+mod loan;
 mod query;
+pub(crate) use loan::Loan;
 mod request;
 mod time;
 

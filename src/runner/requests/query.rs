@@ -25,7 +25,7 @@ const PATIENCE: Duration = Duration::from_millis(1500);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Query {
-    Preview(Box<Export>, Scene),
+    Preview(Box<Export>, Box<Scene>),
     /// Looks briefly for the period of the cells in a rectangle.
     Measure(Rect),
     Copy(Rect),
@@ -76,10 +76,10 @@ impl Query {
                 let is_small = (details.extent.is_open() && world.cells().gpu().is_none())
                     || details.extent.size.cells() <= LARGEST_MOVING_PREVIEW;
                 let moving = |watch: Watch| {
-                    world.excursion(UNWATCHED, |excursion| export.preview(&desk.gpu, excursion, scene, watch))
+                    world.excursion(UNWATCHED, |excursion| export.preview(&desk.gpu, excursion, *scene, watch))
                 };
                 let moving = if is_small { within(PATIENCE, watch, moving)? } else { None };
-                let still = || export.still_preview(&desk.gpu, world.cells(), scene, watch).map(|image| vec![image]);
+                let still = || export.still_preview(&desk.gpu, world.cells(), *scene, watch).map(|image| vec![image]);
                 events.push(Event::Preview(moving.map_or_else(still, Ok)?));
             }
             Self::Measure(rect) => {

@@ -6,6 +6,7 @@ use super::asked::Asked;
 use super::desk::Desk;
 use super::edit::EditRequest;
 use super::file::FileRequest;
+use super::loan::Loan;
 use super::query::Query;
 use super::time::TimeRequest;
 use crate::support::Watch;
@@ -16,6 +17,7 @@ use crate::world::{Change, Command};
 pub(crate) enum Request {
     Edit(EditRequest),
     File(FileRequest),
+    Lend(Loan),
     Query(Query),
     Time(TimeRequest),
 }
@@ -25,6 +27,7 @@ impl Request {
         match self {
             Self::Edit(edit) => edit.asked(),
             Self::File(file) => file.asked(),
+            Self::Lend(loan) => loan.asked(),
             Self::Query(query) => query.asked(),
             Self::Time(time) => time.asked(),
         }
@@ -34,6 +37,7 @@ impl Request {
         match self {
             Self::Edit(edit) => edit.carry_out(desk, watch),
             Self::File(file) => file.carry_out(desk, watch),
+            Self::Lend(loan) => loan.carry_out(desk, watch),
             Self::Query(query) => query.carry_out(desk, watch),
             Self::Time(time) => time.carry_out(desk, watch),
         }

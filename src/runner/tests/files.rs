@@ -47,7 +47,10 @@ fn an_export_and_a_save_leave_the_world_where_it_was() {
     let export = Export::new(&path("a.gif"), size, Frames { first: 2, last: 30, every: 4, per_second: 10 }).unwrap();
     let scene = Scene::new(Camera::new([0.0; 2], 2.0), size, Default::default());
     runner.send(Request::from(Command::Advance(8)));
-    assert!(matches!(runner.answer(Request::File(FileRequest::Export(Box::new(export), scene))), Event::Note(_)));
+    assert!(matches!(
+        runner.answer(Request::File(FileRequest::Export(Box::new(export), Box::new(scene)))),
+        Event::Note(_)
+    ));
     assert!(matches!(
         runner.answer(Request::File(FileRequest::SaveSelection(path("a.rle"), Rect::new(Point::default(), 9, 9)))),
         Event::Note(_)

@@ -26,8 +26,8 @@ pub(super) const TABLE: Table = &[
     ("getclip", |host, _| {
         clipboard(host).map(|(frame, array)| vec![frame.width.into(), frame.height.into(), array.into()])
     }),
-    ("getclipstr", |host, _| one(&*host.clipboard)),
-    ("setclipstr", |host, given| given.text(0).map(|text| host.clipboard = text).map(nothing)),
+    ("getclipstr", |host, _| one(host.clipboard.text(&mut *host.frontend)?)),
+    ("setclipstr", |host, given| given.text(0).map(|text| host.clipboard.set(text)).map(nothing)),
 ];
 
 pub(super) fn selected(host: &Host) -> Result<Rect> {
@@ -93,18 +93,19 @@ fn advance(host: &mut Host, given: &Arguments) -> Reply {
 fn copy(host: &mut Host) -> Result<()> {
     let (rect, rule) = (selected(host)?, host.layer().info().rule);
     let cells = host.with_world(|world| selection(world.cells(), rect, &*host.watch))?;
-    host.clipboard = clipboard_text(&cells, Rect::new(Point::default(), rect.width, rect.height), rule)?;
+    host.clipboard.set(clipboard_text(&cells, Rect::new(Point::default(), rect.width, rect.height), rule)?);
     Ok(())
 }
 
 /// Its cells and its frame, which starts at 0,0 and has any empty border that an RLE's header gives it.
-fn clipboard(host: &Host) -> Result<(Rect, CellArray)> {
-    ensure!(!host.clipboard.trim().is_empty(), "the clipboard is empty");
+fn clipboard(host: &mut Host) -> Result<(Rect, CellArray)> {
+    let text = host.clipboard.text(&mut *host.frontend)?;
+    ensure!(!text.trim().is_empty(), "the clipboard is empty");
     let options =
         ReadOptions { rules: host.reading.rules.clone().substituting(host.layer().info().rule), ..host.reading };
-    let document = read_clipboard(&host.clipboard, &options)?;
+    let document = read_clipboard(&text, &options)?;
     let tree = document.pattern.tree_at(Point::default())?;
-    let stated = stated_size(&host.clipboard).map(|[width, height]| Rect::new(Point::default(), width, height));
+    let stated = stated_size(&text).map(|[width, height]| Rect::new(Point::default(), width, height));
     let frame =
         stated.into_iter().chain(tree.bounds()).reduce(Rect::union).unwrap_or(Rect::new(Point::default(), 0, 0));
     let array = CellArray::of_tree(&tree, document.rule)?.shifted(-frame.x, -frame.y);

@@ -37,7 +37,11 @@ fn text_of(path: &Path) -> String {
 
 /// Without a name, the layer keeps the one that it has.
 fn begin(host: &mut Host, start: Start, name: String, path: Option<PathBuf>) -> Result<()> {
+    if !name.is_empty() {
+        host.slot().name = name;
+    }
     let (rule, bounds, mut layer) = (start.rule, start.bounds(), host.layer());
+    layer.new_name = start.about.name.is_none().then(|| host.slots[host.current].name.clone());
     let (old, is_same_rule) = (layer.settings.clone(), layer.info().rule == rule);
     layer.begin(start)?;
     layer.settings = Settings {
@@ -46,9 +50,6 @@ fn begin(host: &mut Host, start: Start, name: String, path: Option<PathBuf>) -> 
         ..Settings::new(if old.algorithm.runs(rule) { old.algorithm } else { Algorithm::of(rule) })
     };
     drop(layer);
-    if !name.is_empty() {
-        host.slot().name = name;
-    }
     host.slot().viewport = bounds.map(|bounds| Viewport::fitting(bounds, host.view_pixels)).unwrap_or_default();
     Ok(())
 }

@@ -1,67 +1,81 @@
 //! Commands for the list of layers.
 
-use std::cell::RefCell;
 use std::rc::Rc;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
 use super::Table;
 use crate::engine::WorldInfo;
 use crate::life::Cells;
-use crate::script::host::{Host, Slot, UNTITLED};
-use crate::script::layer::{Layer, Settings};
+use crate::script::host::{Host, SharedLayer, Slot, UNTITLED};
+use crate::script::layer::Settings;
+use crate::script::mirror;
 use crate::script::value::{Arguments, Reply, nothing, one};
 
-const MOST_LAYERS: usize = 10;
-
 pub(super) const TABLE: Table = &[
-    ("addlayer", |host, _| insert(host, empty_layer).inspect(|_| host.slot().name = UNTITLED.to_owned())),
-    ("duplicate", |host, _| insert(host, copied_layer)),
-    ("clone", |host, _| insert(host, |host| Ok(host.slot().layer.clone()))),
+    ("addlayer", |host, _| insert(host, empty_layer, Some(UNTITLED))),
+    ("duplicate", |host, _| insert(host, copied_layer, None)),
+    ("clone", |host, _| insert(host, |host| Ok(host.slot().layer.clone().expect("it has been visited")), None)),
     ("dellayer", delete),
     ("movelayer", move_layer),
-    ("setlayer", |host, given| given.index(0, host.slots.len()).map(|index| host.current = index).map(nothing)),
+    ("setlayer", |host, given| mirror::go_to_layer(host, given.index(0, host.slots.len())?).map(nothing)),
     ("getlayer", |host, _| one(host.current)),
     ("numlayers", |host, _| one(host.slots.len())),
-    ("maxlayers", |_, _| one(MOST_LAYERS)),
+    ("maxlayers", |host, _| one(host.most_layers)),
     ("setname", set_name),
     ("getname", |host, given| one(&*host.slots[given.index_or(0, host.slots.len(), host.current)?].name)),
 ];
 
-type Shared = Rc<RefCell<Layer>>;
-
-/// After the current one, which it then is.
-fn insert(host: &mut Host, make: fn(&mut Host) -> Result<Shared>) -> Reply {
-    ensure!(host.slots.len() < MOST_LAYERS, "there can be at most {MOST_LAYERS} layers");
-    let slot = Slot { layer: make(host)?, ..host.slot().clone() };
+/// After the current one, which it then is. Without a name, it has that one's.
+fn insert(host: &mut Host, make: fn(&mut Host) -> Result<SharedLayer>, name: Option<&str>) -> Reply {
+    ensure!(host.slots.len() < host.most_layers, "there can be at most {} layers", host.most_layers);
+    let (layer, old) = (make(host)?, &host.slots[host.current]);
+    let name = name.unwrap_or(&old.name).to_owned();
+    if Rc::strong_count(&layer) == 1 {
+        layer.borrow_mut().new_name = Some(name.clone());
+    }
+    let slot = Slot { layer: Some(layer), unvisited: None, name, ..*old };
     host.current += 1;
     host.slots.insert(host.current, slot);
     one(host.current)
 }
 
-fn empty_layer(host: &mut Host) -> Result<Shared> {
+fn empty_layer(host: &mut Host) -> Result<SharedLayer> {
     let old = host.layer();
     let mut layer = host.new_layer(WorldInfo { generation: 0, ..old.info() }, Cells::default())?;
     layer.settings = Settings { is_called_life: old.settings.is_called_life, ..Settings::new(old.settings.algorithm) };
-    Ok(Rc::new(RefCell::new(layer)))
+    Ok(Rc::new(layer.into()))
 }
 
-fn copied_layer(host: &mut Host) -> Result<Shared> {
+fn copied_layer(host: &mut Host) -> Result<SharedLayer> {
     let mut old = host.layer();
     let mut layer = host.new_layer(old.info(), old.tree(None)?.into())?;
     layer.settings = old.settings.clone();
-    Ok(Rc::new(RefCell::new(layer)))
+    Ok(Rc::new(layer.into()))
 }
 
 fn delete(host: &mut Host, _: &Arguments) -> Reply {
     ensure!(host.slots.len() > 1, "the last layer cannot be deleted");
-    host.slots.remove(host.current);
-    host.current = host.current.saturating_sub(1);
+    let (doomed, tab) = (host.current, host.slot().tab());
+    if tab.is_some() {
+        // A window always has a tab.
+        mirror::give_tabs(host, Duration::ZERO)?;
+        host.layer().commit()?;
+    }
+    mirror::go_to_layer(host, doomed.checked_sub(1).unwrap_or(1))?;
+    host.slots.remove(doomed);
+    host.current = doomed.saturating_sub(1);
+    let has_a_clone = host.slots.iter().any(|slot| slot.tab() == tab);
+    if let (Some(tab), Some(window), false) = (tab, host.frontend.window(), has_a_clone) {
+        window.close_tab(tab);
+    }
     Ok(Vec::new())
 }
 
 fn move_layer(host: &mut Host, given: &Arguments) -> Reply {
     let (from, to) = (given.index(0, host.slots.len())?, given.index(1, host.slots.len())?);
+    mirror::go_to_layer(host, from)?;
     let slot = host.slots.remove(from);
     host.slots.insert(to, slot);
     host.current = to;
@@ -71,7 +85,10 @@ fn move_layer(host: &mut Host, given: &Arguments) -> Reply {
 fn set_name(host: &mut Host, given: &Arguments) -> Reply {
     let (name, index) = (given.text(0)?, given.index_or(1, host.slots.len(), host.current)?);
     if !name.is_empty() {
-        host.slots[index].name = name;
+        let current = host.current;
+        mirror::go_to_layer(host, index)?;
+        host.layer().new_name = Some(name.clone());
+        (host.slots[index].name, host.current) = (name, current);
     }
     Ok(Vec::new())
 }

@@ -11,6 +11,7 @@ mod viewing;
 use anyhow::Context;
 
 use super::host::{Host, Stop};
+use super::mirror;
 use super::value::{Arguments, Reply};
 use crate::support::Cancelled;
 
@@ -29,10 +30,21 @@ impl ScriptCommand {
         tables.into_iter().flatten().map(|&(name, work)| Self { name, work })
     }
 
+    /// Whether it can change what the window shows.
+    fn is_visible(self) -> bool {
+        !self.name.starts_with("get")
+    }
+
     /// The error is a [`Stop`], or else starts with the command's name.
     pub fn call(self, host: &mut Host, arguments: &Arguments) -> Reply {
-        match (self.work)(host, arguments) {
-            Err(error) if error.is::<Cancelled>() => Err(Stop::ByTheUser.into()),
+        let is_shown = host.mirror.as_ref().is_some_and(|mirror| mirror.updates_by_itself) && self.is_visible();
+        let follow_up = if is_shown { mirror::update } else { mirror::keep_up };
+        match (self.work)(host, arguments).and_then(|values| follow_up(host).map(|()| values)) {
+            Err(error) if error.is::<Cancelled>() => {
+                // The time for tidying up starts now, whichever part has noticed.
+                (host.watch)(0.0).ok();
+                Err(Stop::ByTheUser.into())
+            }
             Err(error) if error.is::<Stop>() => Err(error),
             outcome => outcome.context(self.name),
         }

@@ -8,10 +8,11 @@ use crate::formats::{RuleLine, spell};
 use crate::life::{Edges, Ending, Grid, GridSize, LAST_GENERATION, Rule, SmallNeighbourhood};
 use crate::script::algorithm::Algorithm;
 use crate::script::host::Host;
+use crate::script::mirror;
 use crate::script::value::{Arguments, Reply, nothing, one};
 
 pub(super) const TABLE: Table = &[
-    ("run", |host, given| host.layer().run(given.integer(0)?.max(0) as u64).map(nothing)),
+    ("run", |host, given| run(host, given.integer(0)?.max(0) as u64).map(nothing)),
     ("step", step),
     ("reset", |host, _| host.layer().reset().map(nothing)),
     ("setstep", |host, given| given.integer(0).map(|exponent| host.layer().settings.exponent = exponent).map(nothing)),
@@ -37,10 +38,21 @@ pub(super) const TABLE: Table = &[
     ("numalgos", |_, _| one(Algorithm::NAMES.len())),
 ];
 
+/// As in Golly, time stands still in an empty world.
+fn run(host: &mut Host, mut generations: u64) -> Result<()> {
+    if host.layer().count(None)?.bounds.is_none() {
+        return Ok(());
+    }
+    while generations > 0 {
+        generations -= host.layer().advance_some(generations)?;
+        mirror::keep_up(host)?;
+    }
+    Ok(())
+}
+
 fn step(host: &mut Host, _: &Arguments) -> Reply {
-    let mut layer = host.layer();
-    let generations = layer.settings.base.saturating_pow(layer.settings.exponent.clamp(0, 64) as u32);
-    layer.run(generations).map(nothing)
+    let generations = host.layer().settings.step();
+    run(host, generations).map(nothing)
 }
 
 fn set_generation(host: &mut Host, given: &Arguments) -> Reply {

@@ -2,31 +2,38 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::Table;
+use crate::script::frontend::{Prompt, Wanted};
 use crate::script::host::{Host, Stop};
-use crate::script::value::{Arguments, Reply, Value, nothing, one};
+use crate::script::mirror;
+use crate::script::value::{Arguments, Reply, Value, one};
 
 pub(super) const TABLE: Table = &[
     ("show", notify),
     ("error", notify),
-    ("note", notify),
-    ("warn", notify),
+    ("note", note),
+    ("warn", note),
     ("exit", exit),
-    ("getstring", |host, given| one(host.frontend.ask(&given.text(0)?, &given.text_or(1, "")?)?)),
+    (
+        "getstring",
+        |host, given| one(ask(host, given.text(0)?, Wanted::Text(given.text_or(1, "")?))?.ok_or(Stop::Exit)?),
+    ),
     ("query", |host, given| {
         choose(host, given, [given.text_or(2, "Yes")?, given.text_or(3, "No")?, given.text_or(4, "Cancel")?])
     }),
     ("savechanges", |host, given| choose(host, given, ["yes", "no", "cancel"].map(String::from))),
-    ("opendialog", choose_a_file),
-    ("savedialog", choose_a_file),
-    // With no window, nothing happens to the pointer or the keys.
-    ("getevent", |_, _| one("")),
-    ("getkey", |_, _| one("")),
-    ("getxy", |_, _| one("")),
-    ("doevent", |_, given| given.text(0).map(nothing)),
-    ("dokey", |_, given| given.text(0).map(nothing)),
+    ("opendialog", |host, given| choose_a_file(host, given, false)),
+    ("savedialog", |host, given| choose_a_file(host, given, true)),
+    ("getevent", |host, given| one(if given.flag_or(0, true) { next_event(host) } else { String::new() })),
+    ("getkey", next_key),
+    ("getxy", |host, _| {
+        let cell = host.frontend.window().and_then(|window| window.pointed_at());
+        one(cell.map(|cell| format!("{} {}", cell.x, cell.y)).unwrap_or_default())
+    }),
+    ("doevent", |host, given| do_event(host, given.text(0)?)),
+    ("dokey", |host, given| do_event(host, format!("key {} none", given.text(0)?.replace(' ', "space")))),
     // A script can always be stopped.
     ("check", |_, _| Ok(Vec::new())),
     ("sleep", sleep),
@@ -50,28 +57,78 @@ fn notify(host: &mut Host, given: &Arguments) -> Reply {
 }
 
 fn exit(host: &mut Host, given: &Arguments) -> Reply {
-    host.frontend.tell(&given.text_or(0, "")?);
+    let message = given.text_or(0, "")?;
+    if !message.is_empty() {
+        host.frontend.tell(&message);
+    }
     Err(Stop::Exit.into())
 }
 
+/// `None` if the user cancels.
+fn ask(host: &mut Host, message: String, wants: Wanted) -> Result<Option<String>> {
+    mirror::update_and_commit(host)?;
+    let answer = host.frontend.ask(Prompt { message, wants })?;
+    host.clipboard.forget();
+    Ok(answer)
+}
+
+fn note(host: &mut Host, given: &Arguments) -> Reply {
+    ask(host, given.text(0)?, Wanted::Nothing)?.ok_or(Stop::Exit)?;
+    Ok(Vec::new())
+}
+
+/// Cancelling gives the last label.
 fn choose(host: &mut Host, given: &Arguments, labels: [String; 3]) -> Reply {
-    let answer = host.frontend.ask(&format!("{} {}", given.text(0)?, given.text(1)?), &labels[0])?;
-    ensure!(!answer.is_empty() && labels.contains(&answer), "the answer must be one of: {}", labels.join(" "));
+    let labels = Vec::from_iter(labels.into_iter().filter(|label| !label.is_empty()));
+    let answer = ask(host, format!("{}\n{}", given.text(0)?, given.text(1)?), Wanted::OneOf(labels.clone()))?;
+    let answer = answer.or(labels.last().cloned()).unwrap_or_default();
+    ensure!(labels.contains(&answer), "the answer must be one of: {}", labels.join(" "));
     one(answer)
 }
 
 /// An empty answer is that none was chosen.
-fn choose_a_file(host: &mut Host, given: &Arguments) -> Reply {
+fn choose_a_file(host: &mut Host, given: &Arguments, is_written: bool) -> Reply {
     let (folder, name) = (given.text_or(2, "")?, given.text_or(3, "")?);
     let default =
         if name.is_empty() { name } else { std::path::Path::new(&folder).join(name).to_string_lossy().into_owned() };
-    one(host.frontend.ask(&given.text_or(0, "Choose a file")?, &default)?)
+    let answer = ask(host, given.text_or(0, "Choose a file")?, Wanted::File { default, is_written })?;
+    let mut path = answer.unwrap_or_default();
+    if given.text_or(1, "")? == "dir" && !path.is_empty() && !path.ends_with(std::path::is_separator) {
+        path.push(std::path::MAIN_SEPARATOR);
+    }
+    one(path)
+}
+
+/// Empty if there is none.
+fn next_event(host: &mut Host) -> String {
+    mirror::exchange_views(host);
+    let event = host.frontend.window().and_then(|window| window.next_event());
+    event.inspect(|_| host.clipboard.forget()).unwrap_or_default()
+}
+
+/// The letter, from an older Golly.
+fn next_key(host: &mut Host, _: &Arguments) -> Reply {
+    one(match next_event(host).split(' ').collect::<Vec<_>>()[..] {
+        ["key", "space", _] => " ".to_owned(),
+        ["key", "return", _] => "\r".to_owned(),
+        ["key", key, "shift"] if key.len() == 1 => key.to_uppercase(),
+        ["key", key, _] if key.len() == 1 => key.to_owned(),
+        _ => String::new(),
+    })
+}
+
+fn do_event(host: &mut Host, event: String) -> Reply {
+    if let Some(window) = host.frontend.window().filter(|_| !event.is_empty()) {
+        window.do_event(event);
+    }
+    Ok(Vec::new())
 }
 
 fn sleep(host: &mut Host, given: &Arguments) -> Reply {
     let (started, time) = (Instant::now(), Duration::from_millis(given.integer(0)?.max(0) as u64));
     while let Some(left) = time.checked_sub(started.elapsed()) {
         (host.watch)(0.0)?;
+        mirror::keep_up(host)?;
         std::thread::sleep(left.min(Duration::from_millis(20)));
     }
     Ok(Vec::new())

@@ -1,4 +1,4 @@
-//! Commands for the view, its colours and its options. With no window they are only remembered.
+//! Commands for the view, its colours and its options. Those that no window shows are only remembered.
 
 use anyhow::{Result, bail, ensure};
 
@@ -7,6 +7,7 @@ use super::editing::selected;
 use crate::life::{Point, Rect};
 use crate::script::algorithm::Algorithm;
 use crate::script::host::Host;
+use crate::script::mirror;
 use crate::script::value::{Arguments, Reply, nothing, one, several};
 use crate::script::viewport::{GREATEST_MAGNIFICATION, LEAST_MAGNIFICATION, Viewport};
 
@@ -25,8 +26,11 @@ pub(super) const TABLE: Table = &[
         given.point(0).map(|size| host.view_pixels = [size.x.max(0), size.y.max(0)]).map(nothing)
     }),
     ("getview", |host, _| several(host.view_pixels)),
-    ("update", |host, _| host.with_world(|_| Ok(Vec::new()))),
-    ("autoupdate", |_, _| Ok(Vec::new())),
+    ("update", |host, _| mirror::update(host).map(nothing)),
+    ("autoupdate", |host, given| {
+        host.mirror.iter_mut().for_each(|mirror| mirror.updates_by_itself = given.flag_or(0, true));
+        Ok(Vec::new())
+    }),
     ("settitle", |_, given| given.text(0).map(nothing)),
     ("setcursor", set_cursor),
     ("getcursor", |host, _| one(host.slot().cursor)),

@@ -175,6 +175,7 @@ impl Model {
             Command::Advance(steps) => _ = self.run.go_to(self.run.now as u64 + steps),
             Command::Seek(generation) => _ = self.run.go_to(*generation),
             Command::Describe(_) => {}
+            Command::BeginGroup | Command::EndGroup => unreachable!("no scenario has groups"),
             Command::Undo => self.redo.push(std::mem::replace(&mut self.run, self.undo.pop().unwrap())),
             Command::Redo => self.undo.push(std::mem::replace(&mut self.run, self.redo.pop().unwrap())),
             Command::Change(change) => {

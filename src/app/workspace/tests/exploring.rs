@@ -33,6 +33,18 @@ fn a_pattern_is_shown_and_played_as_its_commands_say() {
 }
 
 #[test]
+fn a_pause_holds_the_run_while_the_camera_glides_and_a_theme_lasts_until_another_is_chosen() {
+    let rig = &mut Rig::new(blank());
+    let commands = "[[ THEME 6 GRID OFF ZOOM 4 PAUSE 500 ZOOM 16 AUTOSTART ]]";
+    std::fs::write(rig.path("a.rle"), format!("#C {commands}\nx = 2, y = 2\n2o$2o!")).unwrap();
+    rig.open("a.rle");
+    rig.until(|rig| rig.world().navigator.camera.zoom > 4.01);
+    assert_eq!((rig.generation(), rig.world().style.ground), (0, Some([255; 3])));
+    rig.key(Key::T);
+    assert_eq!((rig.world().style.ground, rig.world().style.grid_lines), (None, Some(false)));
+}
+
+#[test]
 fn a_census_is_searched_visited_and_toured_and_goes_with_its_generation() {
     let rig = &mut Rig::new(blank());
     for (name, x) in [("Block", 0), ("Block", 10), ("Block", 20), ("Pulsar", 200), ("Pulsar", -400), ("Mold", 300)] {
