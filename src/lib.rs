@@ -35,6 +35,8 @@ mod life;
 mod runner;
 #[cfg(feature = "app")]
 mod script;
+#[cfg(feature = "app")]
+mod search;
 mod support;
 #[cfg(feature = "render")]
 mod view;

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-const LAYERS: [&str; 15] = [
-    "support", "life", "formats", "gpu", "engine", "world", "journal", "analysis", "view", "export", "script",
-    "runner", "app", "api", "cli",
+const LAYERS: [&str; 16] = [
+    "support", "life", "formats", "gpu", "engine", "world", "journal", "analysis", "search", "view", "export",
+    "script", "runner", "app", "api", "cli",
 ];
 
 /// A module's path from the crate's root.

@@ -20,8 +20,9 @@ pub(crate) use hot_spots::HotSpotTour;
 pub(crate) use hot_spots::hot_spots;
 pub(crate) use lanes::{Lane, lanes};
 pub(crate) use objects::{
-    Census, Identity, Kind, LONGEST_CENSUS_PERIOD, Sighting, check_census_rule, check_identifiable, identify,
-    identify_at, identify_within, previous_phase, take_census,
+    Census, Classifier, Clusters, Identity, Kind, Patience, Placed, Sighting, Trend, Unsettled, ash_of,
+    check_census_rule, check_identifiable, gap_between, identify, identify_at, identify_within, known, place,
+    previous_phase, take_census,
 };
 pub(crate) use populations::{PopulationRow, Populations, Stretch};
 pub(crate) use settling::{Fate, LONGEST_PERIOD, Settling, seek_onset};

@@ -12,6 +12,7 @@ mod panels;
 mod places;
 mod screen;
 mod scripting;
+mod search;
 mod settings;
 mod shader_reload;
 mod start;

@@ -16,6 +16,7 @@ pub(super) struct Places {
     pub journals: Folder,
     pub stamps: PathBuf,
     pub scripts: PathBuf,
+    pub searches: PathBuf,
 }
 
 impl Places {
@@ -27,6 +28,7 @@ impl Places {
             journals,
             stamps: base.data_dir().join("torus-life/stamps"),
             scripts: base.data_dir().join("torus-life/scripts"),
+            searches: local_data(&base).join("torus-life/searches"),
         })
     }
 }

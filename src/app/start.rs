@@ -152,6 +152,7 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
             journals: places.as_ref().ok().map(|places| places.journals.clone()),
             stamps: places.as_ref().ok().map(|places| places.stamps.clone()),
             scripts: places.as_ref().ok().map(|places| places.scripts.clone()),
+            searches: places.as_ref().ok().map(|places| places.searches.clone()),
             script_data: super::places::script_data_folder().ok(),
             wake: wake.clone(),
         };

@@ -72,6 +72,12 @@ impl GpuArgs {
         }
     }
 
+    /// Whether a GPU is asked for, though it be a software one.
+    pub fn names_a_gpu(&self) -> bool {
+        self.settings().choice == EngineChoice::Gpu
+            || (self.adapter.is_some() && self.engine != Some(EngineChoice::Cpu))
+    }
+
     pub fn names_hashlife(&self) -> bool {
         self.engine == Some(EngineChoice::HashLife)
     }

@@ -8,7 +8,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::console::{Usage, note, print, usage};
 use super::progress::exit_at_once;
-use super::{adapters, args, bench, census, identify, open, render, replay, run, script, sweep};
+use super::{adapters, args, bench, census, identify, open, render, replay, run, script, search, sweep};
 use crate::support::{ReaderLeft, printable};
 
 /// Conway's Game of Life on a torus of billions of cells. With no command, it opens the window.
@@ -39,6 +39,8 @@ enum Command {
     Replay(replay::Args),
     /// Run soups across densities and seeds, and write a CSV
     Sweep(sweep::Args),
+    /// Run Catagolue's small soups, and count every object that they leave
+    Search(search::Args),
     /// Run a Lua or Python script that is written for Golly
     Script(script::Args),
     /// List the graphics adapters, best first
@@ -89,6 +91,7 @@ fn dispatch(Cli { command, window, gpu }: Cli) -> Result<()> {
         Command::Bench(args) => bench::bench(args, &gpu),
         Command::Replay(args) => replay::replay(&args, &gpu),
         Command::Sweep(args) => sweep::sweep(&args, &gpu),
+        Command::Search(args) => search::run(&args, &gpu),
         Command::Script(args) => script::run(args, &gpu),
         Command::Adapters(args) => adapters::list(&args, &gpu),
         Command::Completions { shell } => {

@@ -51,13 +51,16 @@ pub(super) fn run(args: &Args, gpu: &GpuArgs) -> Result<()> {
 }
 
 fn to_json(identity: &Identity, rule: Rule) -> serde_json::Value {
-    let Identity { name, apgcode, period, shift, growth, heat, size, .. } = identity;
+    let Identity { name, apgcode, period, shift, growth, heat, size, activity, .. } = identity;
     let cell_periods: Vec<_> =
         identity.cell_periods.iter().map(|(cell, period)| json!([cell.x, cell.y, period])).collect();
     json!({
         "apgcode": apgcode, "name": name, "kind": identity.nature.key(), "description": identity.to_string(), "rule": rule.to_string(),
         "population": identity.population, "period": period, "dx": shift.map(|[x, _]| x), "dy": shift.map(|[_, y]| y),
-        "speed": identity.speed(), "growth": growth, "width": size[0], "height": size[1], "heat": heat, "cell_periods": cell_periods,
+        "speed": identity.speed(), "growth": growth, "width": size[0], "height": size[1], "heat": heat, "mod": identity.modulus,
+        "volatility": activity.map(|of| of.volatility), "strict_volatility": activity.and_then(|of| of.strict_volatility),
+        "temperature": activity.map(|of| of.temperature), "rotor_temperature": activity.map(|of| of.rotor_temperature),
+        "cell_periods": cell_periods,
     })
 }
 

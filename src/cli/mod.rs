@@ -16,6 +16,7 @@ mod replay;
 mod report;
 mod run;
 mod script;
+mod search;
 mod sweep;
 mod sweep_plot;
 mod terrain;

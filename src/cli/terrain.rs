@@ -15,6 +15,8 @@ pub(super) enum TerrainArg {
     Ready(Terrain),
     /// It is read later, since a file that cannot be is no wrong usage.
     Picture(PathBuf),
+    /// With its seed. It is a pattern, and no terrain.
+    Catagolue(String),
 }
 
 impl TerrainArg {
@@ -26,6 +28,7 @@ impl TerrainArg {
         Ok(match self {
             Self::Ready(terrain) => terrain.clone(),
             Self::Picture(path) => Terrain::Picture(Arc::new(open_picture(path)?)),
+            Self::Catagolue(_) => bail!("this command takes none of Catagolue's soups"),
         })
     }
 }
@@ -42,8 +45,9 @@ impl FromStr for TerrainArg {
             ("patch", "") => Terrain::Patch("16".parse()?),
             ("patch", size) => Terrain::Patch(size.parse()?),
             ("picture", path) if !path.is_empty() => return Ok(Self::Picture(path.into())),
+            ("catagolue", seed) if !seed.is_empty() => return Ok(Self::Catagolue(seed.to_owned())),
             _ => bail!(
-                "{} is not a soup; choose from uniform, islands, ramp, patch:WxH and picture:FILE.png",
+                "{} is not a soup; choose from uniform, islands, ramp, patch:WxH, picture:FILE.png and catagolue:SEED",
                 quoted(text)
             ),
         }))

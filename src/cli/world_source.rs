@@ -10,6 +10,7 @@ use super::terrain::TerrainArg;
 use crate::formats::{OpenOptions, OpenedWorld, ReadOptions, RuleFinder, Source, open_world};
 use crate::journal::{Opened, Opening, Store};
 use crate::life::{Density, Edges, Grid, GridSize, Rule, Soup, SoupShape, Symmetry, Terrain};
+use crate::search::Soups;
 use crate::support::{FileFormat, Input, grouped};
 use crate::world::Change;
 
@@ -28,7 +29,7 @@ pub(super) struct WorldArgs {
     /// The soup's seed [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// The soup's shape: uniform, islands, ramp, patch:WxH or picture:FILE.png [default: uniform]
+    /// The soup's shape: uniform, islands, ramp, patch:WxH or picture:FILE.png; or catagolue:SEED for one of a search [default: uniform]
     #[arg(long, value_name = "SHAPE", value_parser = parse::<TerrainArg>)]
     pub soup: Option<TerrainArg>,
     /// The soup's symmetry, by Catagolue's name, from C1 to D8_4 [default: C1]
@@ -42,6 +43,9 @@ pub(super) struct WorldArgs {
 
 impl WorldArgs {
     pub fn soup(&self, gpu: &GpuArgs) -> Result<(Change, Reading)> {
+        if let Some(TerrainArg::Catagolue(seed)) = &self.soup {
+            return self.catagolue_soup(seed, gpu);
+        }
         let usual_edges = if gpu.names_hashlife() { Edges::Open } else { Edges::Wrap };
         let grid = Grid { size: self.size.unwrap_or(GridSize::DEFAULT), edges: self.edges.unwrap_or(usual_edges) };
         let rule = named_rule(self.rule.as_deref(), &gpu.rules())?.unwrap_or_else(Rule::life);
@@ -54,6 +58,21 @@ impl WorldArgs {
         };
         shape.on(grid, soup).map_err(usage)?;
         Ok((Change::Soup { grid, rule, soup, shape }, Reading { inputs: self.inputs(), notes: Vec::new() }))
+    }
+
+    /// As a pattern does, it lies on an open plane unless a size or edges are given.
+    fn catagolue_soup(&self, seed: &str, gpu: &GpuArgs) -> Result<(Change, Reading)> {
+        if self.seed.is_some() || self.density.is_some() {
+            return Err(usage("one of Catagolue's soups has its own seed and density; leave out --seed and --density"));
+        }
+        let rule = named_rule(self.rule.as_deref(), &gpu.rules())?.unwrap_or_else(Rule::life);
+        let mut start = Soups::start(rule, self.symmetry.unwrap_or_default(), seed);
+        let edges =
+            self.edges.unwrap_or(if self.size.is_some() && !gpu.names_hashlife() { Edges::Wrap } else { Edges::Open });
+        start.grid = Grid { size: self.size.unwrap_or(GridSize::DEFAULT), edges };
+        gpu.check(start.grid, rule)?;
+        start.check().map_err(usage)?;
+        Ok((Change::Load(start), Reading { inputs: self.inputs(), notes: Vec::new() }))
     }
 
     pub fn rule_file(&self) -> Option<&Path> {
@@ -142,7 +161,7 @@ fn rule_file(text: &str) -> Option<&Path> {
 }
 
 /// The value of `--rule`, which may be the path of a rule file.
-fn named_rule(text: Option<&str>, rules: &RuleFinder) -> Result<Option<Rule>> {
+pub(super) fn named_rule(text: Option<&str>, rules: &RuleFinder) -> Result<Option<Rule>> {
     let rule = |text: &str| rule_file(text).map_or_else(|| rules.find(text).map_err(usage), |path| rules.open(path));
     text.map(rule).transpose()
 }

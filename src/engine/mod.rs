@@ -26,5 +26,5 @@ pub(crate) use shape::{GateForm, Kernel, Shape, ShapeTiming};
 pub(crate) use sifted::{SIFTING_MARGIN, SIFTING_REACH, SiftedTile, SmallCluster};
 pub(crate) use texture::{
     CellTextures, ChangeBindings, ShapeRecords, TextureEngine, Tuning, WakeLog, Workload, cells_linker,
-    dense_shader_text, largest_side_granted, largest_side_within, memory_needed,
+    dense_shader_text, largest_side_granted, largest_side_within, memory_needed, rule_linker,
 };

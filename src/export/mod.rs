@@ -8,7 +8,9 @@ pub(crate) use labels::Labels;
 mod patterns;
 mod pictures;
 mod recipe;
+mod search_report;
 mod tables;
+pub(crate) use search_report::{ObjectRow, SearchReport, search_output};
 #[cfg(test)]
 mod tests;
 mod video;

@@ -27,7 +27,7 @@ pub(crate) use memory::MemoryBudget;
 pub(crate) use memory::Reservation;
 pub(crate) use pacer::{Pacer, Submission};
 pub(crate) use program::{
-    Bound, GROUP, GROUPS_PER_ROW, Program, Resource, ShaderSource, Slot, bind, folded, shader_struct,
+    Bound, GROUP, GROUPS_PER_ROW, Program, Resource, ShaderSource, Slot, bind, compute_pass, folded, shader_struct,
 };
 pub(crate) use readback::{Readback, Readbacks};
 pub(crate) use receipts::Receipts;

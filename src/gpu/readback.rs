@@ -84,6 +84,12 @@ impl Readback {
         self.mapped.try_recv().ok().map(|outcome| self.take(outcome)).transpose()
     }
 
+    /// Waits for its own submission alone, and lends the bytes without copying them.
+    pub fn inspect<T>(self, submission: wgpu::SubmissionIndex, look: impl FnOnce(&[u8]) -> T) -> Result<T> {
+        self.gpu.wait(Some(submission))?;
+        self.lend(self.mapped.recv()?, look)
+    }
+
     pub fn wait<T: bytemuck::Pod>(mut self) -> Result<Vec<T>> {
         if let Some(contents) = self.poll()? {
             return Ok(contents);
@@ -94,8 +100,12 @@ impl Readback {
     }
 
     fn take<T: bytemuck::Pod>(&self, outcome: Result<(), wgpu::BufferAsyncError>) -> Result<Vec<T>> {
+        self.lend(outcome, bytemuck::pod_collect_to_vec)
+    }
+
+    fn lend<T>(&self, outcome: Result<(), wgpu::BufferAsyncError>, look: impl FnOnce(&[u8]) -> T) -> Result<T> {
         outcome.context("reading from the GPU failed")?;
-        let contents = bytemuck::pod_collect_to_vec(&self.staging.get_mapped_range(..self.bytes)?[..]);
+        let contents = look(&self.staging.get_mapped_range(..self.bytes)?[..]);
         self.staging.unmap();
         let mut spare = self.spare.lock();
         spare.push(self.staging.clone());

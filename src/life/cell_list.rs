@@ -137,6 +137,12 @@ impl std::ops::Deref for CellList {
     }
 }
 
+impl std::borrow::Borrow<[Cell]> for CellList {
+    fn borrow(&self) -> &[Cell] {
+        &self.0
+    }
+}
+
 /// In any order, and with any repeats.
 impl FromIterator<Cell> for CellList {
     fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {

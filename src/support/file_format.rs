@@ -24,6 +24,8 @@ pub(crate) enum FileFormat {
     Gif,
     Csv,
     Json,
+    /// apgsearch's file of what a search has found.
+    Haul,
     Journal,
 }
 
@@ -92,6 +94,7 @@ impl fmt::Display for FileFormat {
             Self::Gif => "GIF",
             Self::Csv => "CSV",
             Self::Json => "JSON",
+            Self::Haul => "a haul",
             Self::Journal => "a journal",
         })
     }

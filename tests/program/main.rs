@@ -17,6 +17,7 @@ mod plane;
 #[cfg(unix)]
 mod safety;
 mod scripts;
+mod search;
 mod sharing;
 #[cfg(target_os = "linux")]
 mod wayland;

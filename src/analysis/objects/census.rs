@@ -19,9 +19,10 @@ use super::sift::sift;
 use super::tally::{Counted, Findings, MOST_PLACES, Place, Tally};
 use crate::engine::{Inspect, SIFTING_MARGIN, SiftedTile, WorldInfo};
 use crate::life::{
-    Conversion, Edges, Generation, Grid, GridSize, Merge, Pattern, Point, Quadtree, Rect, Rule, TreeBuilder,
+    CellList, Conversion, Edges, Generation, Grid, GridSize, MAX_SIDE, Merge, Pattern, Point, Quadtree, Rect, Rule,
+    TreeBuilder,
 };
-use crate::support::{Cancelled, Watch, grouped, working_cores};
+use crate::support::{Cancelled, Watch, grouped, interruptibly, working_cores};
 
 /// How often a wait for the threads looks whether it has been cancelled.
 const POLL: Duration = Duration::from_millis(20);
@@ -30,7 +31,8 @@ const POLL: Duration = Duration::from_millis(20);
 const RARE: u64 = 500;
 /// No texture holds so many, but HashLife can.
 const MOST_CELLS: u64 = 1 << 40;
-/// No object reaches further than this from its present cells.
+const MOST_CELLS_TAKEN_WHOLE: u64 = 100_000;
+/// No object of a tile reaches further than this from its present cells.
 const REACH: u32 = 64;
 
 /// All the objects that have one apgcode.
@@ -137,12 +139,40 @@ pub(crate) fn take_census(cells: &mut dyn Inspect, within: Option<Rect>, watch: 
         grouped(MOST_CELLS)
     );
     let population = count.population as u64;
-    let found = count.bounds.map_or(Ok(Vec::new()), |bounds| find_objects(cells, within, bounds, watch))?;
+    let mut found = count.bounds.map_or(Ok(Vec::new()), |bounds| find_objects(cells, within, bounds, watch))?;
+    let is_complete = found.iter().map(|found| found.cells).sum::<u64>() >= population;
+    if let Some(bounds) = count.bounds.filter(|_| !is_complete && population <= MOST_CELLS_TAKEN_WHOLE) {
+        let whole = find_large_objects(cells, within, bounds, watch)?;
+        found = whole.filter(|whole| whole.cells == population).map_or(found, |whole| vec![whole]);
+    }
     let unsettled_cells = population.saturating_sub(found.iter().map(|found| found.cells).sum());
     let courses = found.iter().flat_map(|found| found.courses.all()).collect();
     let kinds = merged(found.into_iter().flat_map(|found| found.kinds), rule.unmarked());
     let objects = kinds.iter().map(|kind| kind.count).sum();
     Ok(Census { generation, population, objects, unsettled_cells, kinds, courses })
+}
+
+/// The tiles have no room for these, so all the cells are taken together.
+fn find_large_objects(
+    cells: &mut dyn Inspect,
+    within: Option<Rect>,
+    bounds: Rect,
+    watch: Watch,
+) -> Result<Option<Findings>> {
+    let WorldInfo { grid, rule, .. } = cells.info();
+    if !grid.room().contains(bounds.padded(REACH)) || bounds.longer_side() > MAX_SIDE.into() {
+        return Ok(None);
+    }
+    let marked = rule.has_marks().then(|| cells.tree(within, watch)).transpose()?;
+    let list = CellList::of(&cells.pattern(bounds, watch)?).without_marks(rule).filtered(|cell| cell.state == 1);
+    let middle = within.and_then(|rect| grid.source(rect.middle())).unwrap_or_default();
+    interruptibly(watch, move || {
+        let scope = Scope::new(grid, rule, Share::All, marked.as_ref());
+        let mut tally = Tally::new(rule.unmarked(), &scope, middle);
+        tally.add_whole(&list, bounds.corner());
+        Some(tally.found)
+    })
+    .map_err(Into::into)
 }
 
 fn find_objects(cells: &mut dyn Inspect, within: Option<Rect>, bounds: Rect, watch: Watch) -> Result<Vec<Findings>> {

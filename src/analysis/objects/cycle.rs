@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use super::future::future;
 use crate::life::{Cell, CellList, Generation, Orientation, Rule, apgcode};
 
+/// In all the phases of something that may not be periodic, which bounds their memory.
+const MOST_CELLS: usize = 20_000_000;
+
 pub(super) struct Cycle {
     /// One for each generation of the period.
     pub phases: Vec<CellList>,
@@ -15,14 +18,35 @@ pub(super) struct Cycle {
 impl Cycle {
     /// `None` unless the cells, which are at `generation`, come back within `longest` steps.
     pub fn of(rule: Rule, cells: &CellList, generation: Generation, longest: usize) -> Option<Self> {
+        Self::among(rule, cells, future(cells, rule, generation).take(longest))
+    }
+
+    /// It gives up on cells that become far more, or spread far wider, since nearly all such never come back.
+    pub fn unless_it_spreads(rule: Rule, cells: &CellList, longest: usize) -> Option<Self> {
+        let side = |cells: &CellList| cells.bounds().map_or(0, |bounds| bounds.longer_side());
+        let (most_cells, longest_side, mut cells_left) = (4 * cells.len() + 600, 2 * side(cells) + 200, MOST_CELLS);
+        let is_modest = |next: &CellList| {
+            cells_left = cells_left.saturating_sub(next.len());
+            next.len() <= most_cells && side(next) <= longest_side && cells_left > 0
+        };
+        Self::among(rule, cells, future(cells, rule, 0).take(longest).take_while(is_modest))
+    }
+
+    fn among(rule: Rule, cells: &CellList, future: impl Iterator<Item = CellList>) -> Option<Self> {
         let mut phases = vec![cells.clone()];
-        for (steps, next) in (1..=longest).zip(future(cells, rule, generation)) {
+        for (steps, next) in (1usize..).zip(future) {
             match next.shift_since(cells) {
                 Some(shift) if steps.is_multiple_of(rule.time_period() as usize) => {
                     return Some(Self { phases, shift });
                 }
-                _ => phases.push(next),
+                _ => {}
             }
+            // It has become something else that is periodic.
+            let landmark = (steps - 1).checked_ilog2().map(|power| 1 << power).filter(|_| rule.time_period() == 1);
+            if landmark.is_some_and(|landmark: usize| next.shift_since(&phases[landmark]).is_some()) {
+                return None;
+            }
+            phases.push(next);
         }
         None
     }
@@ -58,6 +82,21 @@ impl Cycle {
             differing.map(|cell| Cell::live(cell.x, cell.y)).collect::<CellList>().len()
         });
         changes.sum::<usize>() as f64 / self.period() as f64
+    }
+
+    /// LifeViewer's mod: the steps until it has its shape again, though that be flipped or turned.
+    pub fn modulus(&self, orientations: &[Orientation]) -> usize {
+        let images = Vec::from_iter(orientations.iter().map(|&way| self.phases[0].oriented(way)));
+        let is_an_image = |steps: &usize| images.iter().any(|image| self.phases[*steps].shift_since(image).is_some());
+        (1..self.period())
+            .filter(|&steps| self.period().is_multiple_of(steps))
+            .find(is_an_image)
+            .unwrap_or(self.period())
+    }
+
+    /// The number of cells that never change.
+    pub fn stator(&self) -> usize {
+        self.phases[0].iter().filter(|&&cell| self.phases.iter().all(|phase| phase.holds(cell))).count()
     }
 
     /// Each cell of the envelope, with the period of that cell alone.

@@ -2,25 +2,16 @@
 
 use std::collections::BTreeSet;
 use std::fmt;
-use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::cycle::{Cycle, speed_text};
-use super::future::future;
-use super::growth::{Grown, Trend};
+use super::fate::{Ending, MOST_WORK, ending_of};
 use super::names::{gun_name, known, methuselah_name};
-use crate::engine::SmallWorld;
 use crate::life::{Cell, CellList, Generation, Pattern, Rect, Rule};
 use crate::support::{Watch, counted, grouped};
 
-/// A pattern is run for the first of these many generations, and on to the second while it is large and growing.
-const MOST_GENERATIONS: [usize; 2] = [4096, 32_768];
-const LARGE: i64 = 1500;
-/// The sum of the populations of the generations that are run, which takes some seconds.
-const MOST_WORK: usize = 400_000_000;
 const MOST_CELLS: u64 = 1_000_000;
 /// Beyond this many cells in all its phases, an oscillator gets no map.
 const LARGEST_MAP: usize = 1 << 22;
@@ -33,8 +24,11 @@ pub(crate) enum Nature {
     Spaceship,
     Gun,
     Puffer,
-    /// Steadily, but as neither of those.
-    Grows,
+    /// Steadily, but as neither of those that could be shown. Only its population is known to have a period.
+    Grows {
+        cells: i64,
+        every: usize,
+    },
     Dies {
         after: usize,
     },
@@ -69,8 +63,22 @@ pub(crate) struct Identity {
     /// The cells that it gains in a period.
     pub growth: Option<i64>,
     pub heat: Option<f64>,
+    /// The generations until it is a flipped or turned copy of itself.
+    pub modulus: Option<usize>,
+    pub activity: Option<Activity>,
     /// For an oscillator, each cell that is ever alive, from the corner of its bounds, and the period of that cell.
     pub cell_periods: Vec<(Cell, usize)>,
+}
+
+/// Of an oscillator. Its rotor is the cells that change, and its stator the other live ones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Activity {
+    /// The rotor's share of the two, and the share that has the full period.
+    pub volatility: f64,
+    pub strict_volatility: Option<f64>,
+    /// The heat for each cell of the two, and for each of the rotor.
+    pub temperature: f64,
+    pub rotor_temperature: f64,
 }
 
 pub(crate) fn check_identifiable(population: impl Into<u128>) -> Result<()> {
@@ -111,59 +119,33 @@ pub(super) fn identify_briefly(
 
 fn run(start: &CellList, rule: Rule, generation: Generation, most_work: usize, watch: Watch) -> Result<Identity> {
     let mut identity = Identity::of_nothing(start);
-    let Some(bounds) = start.bounds() else { return Ok(identity) };
+    if start.is_empty() {
+        return Ok(identity);
+    }
     identity.name = (rule == Rule::life()).then(|| methuselah_name(start)).flatten();
-    let (mut populations, mut seen, mut work) = (Vec::new(), FxHashMap::default(), 0);
-    for (steps, cells) in std::iter::once(start.clone()).chain(future(start, rule, generation)).enumerate() {
-        let now = generation + steps as u64;
-        if !cells.iter().any(|cell| rule.is_counted(cell.state)) {
-            return Ok(Identity { nature: Nature::Dies { after: steps }, ..identity });
-        }
-        if let Some(after) = seen.insert(shape_hash(&cells, rule.shown_inverted(now)), steps)
-            && let Some(cycle) = Cycle::of(rule, if after == 0 { start } else { &cells }, now, steps - after)
-        {
+    let nature = match ending_of(start, rule, generation, most_work, watch)? {
+        Ending::Repeats { after: 0, cycle } => return Ok(Identity::of_cycle(&cycle, rule)),
+        Ending::Repeats { after, cycle } => {
             let periodic = Identity::of_cycle(&cycle, rule);
             let what = periodic.name.clone().or(periodic.apgcode.clone()).unwrap_or_else(|| periodic.to_string());
-            return Ok(if after == 0 {
-                periodic
-            } else {
-                Identity { nature: Nature::Becomes { after, what }, ..identity }
-            });
+            Nature::Becomes { after, what }
         }
-        populations.push(cells.iter().filter(|cell| rule.is_counted(cell.state)).count() as i64);
-        work += cells.len() * SmallWorld::effort_of_a_cell(rule);
-        let is_growing = populations[steps] > LARGE.max(populations[steps / 2] * 51 / 50);
-        let is_last =
-            work > most_work || (steps.is_power_of_two() && steps >= MOST_GENERATIONS[usize::from(is_growing)]);
-        // A gun may be filling a lane that ends within the pattern, so growth counts only long after that.
-        let is_checked =
-            is_last || (steps.is_power_of_two() && steps >= 1024.max(8 * bounds.width.max(bounds.height) as usize));
-        match is_checked.then(|| Trend::of(&populations)).flatten() {
-            Some(trend) if trend.growth > 0 => {
-                return Ok(identity.grown(&Grown { rule, cells: &cells, generation: now, start: bounds, trend }));
-            }
-            Some(Trend { growth: 0, onset, .. }) if is_last && onset > 0 => {
-                return Ok(Identity {
-                    nature: Nature::Settles { after: onset, population: populations[onset] as usize },
-                    ..identity
-                });
-            }
-            _ if is_last => return Ok(Identity { nature: Nature::Unknown { after: steps }, ..identity }),
-            _ => {}
+        Ending::Grows { trend, source: Some(source) } => {
+            let is_a_gun = source.shift == [0; 2];
+            identity.name =
+                (is_a_gun && rule == Rule::life()).then(|| gun_name(&source.cells, source.period)).flatten();
+            (identity.period, identity.shift) = (Some(source.period), Some(source.shift));
+            identity.growth = Some((trend.growth * source.period as f64 / trend.period as f64).round() as i64);
+            if is_a_gun { Nature::Gun } else { Nature::Puffer }
         }
-        watch((steps as f64 / MOST_GENERATIONS[1] as f64).max(work as f64 / most_work as f64))?;
-    }
-    unreachable!("the loop ends at the last generation")
-}
-
-/// The same wherever the cells are.
-fn shape_hash(cells: &CellList, is_inverted: bool) -> u64 {
-    let mut hasher = FxBuildHasher.build_hasher();
-    is_inverted.hash(&mut hasher);
-    for cell in cells.iter() {
-        cell.shifted([-cells[0].x, -cells[0].y]).hash(&mut hasher);
-    }
-    hasher.finish()
+        Ending::Grows { trend, source: None } => {
+            Nature::Grows { cells: trend.growth.round() as i64, every: trend.period }
+        }
+        Ending::Dies { after } => Nature::Dies { after },
+        Ending::Settles { after, population } => Nature::Settles { after, population },
+        Ending::Unknown { after } => Nature::Unknown { after },
+    };
+    Ok(Identity { nature, ..identity })
 }
 
 impl Identity {
@@ -179,6 +161,8 @@ impl Identity {
             shift: None,
             growth: None,
             heat: None,
+            modulus: None,
+            activity: None,
             cell_periods: Vec::new(),
         }
     }
@@ -192,6 +176,7 @@ impl Identity {
             period: Some(cycle.period()),
             shift: Some(cycle.shift),
             heat: Some(cycle.heat()),
+            modulus: (cycle.period() > 1).then(|| cycle.modulus(&rule.orientations())),
             ..Self::of_nothing(&cycle.phases[0])
         };
         let envelope = cycle.envelope();
@@ -203,21 +188,17 @@ impl Identity {
                     |(cell, period): (Cell, usize)| (cell.shifted([-bounds.x as i32, -bounds.y as i32]), period);
                 identity.cell_periods = cycle.cell_periods().into_iter().map(placed).collect();
             }
+            let (all, heat) = (envelope.len() as f64, identity.heat.unwrap_or_default());
+            let rotor = all - cycle.stator() as f64;
+            let full = identity.cell_periods.iter().filter(|(_, period)| *period == cycle.period()).count();
+            identity.activity = Some(Activity {
+                volatility: rotor / all,
+                strict_volatility: (!identity.cell_periods.is_empty()).then_some(full as f64 / all),
+                temperature: heat / all,
+                rotor_temperature: heat / rotor.max(1.0),
+            });
         }
         identity
-    }
-
-    fn grown(self, grown: &Grown) -> Self {
-        let (nature, period, shift, name) = if let Some(phases) = grown.gun() {
-            let name = (grown.rule == Rule::life()).then(|| gun_name(&phases)).flatten();
-            (Nature::Gun, phases.len(), Some([0; 2]), name)
-        } else if let Some((period, shift)) = grown.puffer() {
-            (Nature::Puffer, period, Some(shift), None)
-        } else {
-            (Nature::Grows, grown.trend.period, None, None)
-        };
-        let growth = Some(grown.trend.growth * period as i64 / grown.trend.period as i64);
-        Self { nature, name, period: Some(period), shift, growth, ..self }
     }
 
     pub fn speed(&self) -> Option<String> {
@@ -235,10 +216,24 @@ impl Identity {
             ("apgcode", self.apgcode.clone()),
             ("Population", Some(grouped(self.population))),
             ("Period", self.period.map(|period| grouped(period as u64))),
+            ("Mod", self.modulus.map(|modulus| grouped(modulus as u64))),
             ("Speed", self.speed()),
             ("Growth", self.growth.map(|growth| format!("{} a period", counted(growth as u64, "cell")))),
             ("Bounding box", Some(format!("{}x{}", self.size[0], self.size[1]))),
             ("Heat", self.heat.map(|heat| format!("{:.1}", heat))),
+            (
+                "Volatility",
+                self.activity.map(|Activity { volatility, strict_volatility: strict, .. }| {
+                    format!(
+                        "{volatility:.2}{}",
+                        strict.map(|strict| format!("; strict {strict:.2}")).unwrap_or_default()
+                    )
+                }),
+            ),
+            (
+                "Temperature",
+                self.activity.map(|of| format!("{:.2}; rotor {:.2}", of.temperature, of.rotor_temperature)),
+            ),
         ];
         facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
     }
@@ -254,7 +249,7 @@ impl Nature {
             Self::Spaceship => "spaceship",
             Self::Gun => "gun",
             Self::Puffer => "puffer",
-            Self::Grows => "grows",
+            Self::Grows { .. } => "grows",
             Self::Dies { .. } => "dies",
             Self::Becomes { .. } | Self::Settles { .. } => "settles",
             Self::Unknown { .. } => "unknown",
@@ -273,7 +268,9 @@ impl fmt::Display for Identity {
             Nature::Spaceship => f.write_str("a spaceship"),
             Nature::Gun => f.write_str("a gun"),
             Nature::Puffer => f.write_str("a puffer or a rake"),
-            Nature::Grows => f.write_str("grows steadily"),
+            Nature::Grows { cells, every } => {
+                write!(f, "grows steadily, by {} in {}", counted(*cells as u64, "cell"), generations(every))
+            }
             Nature::Dies { after } => write!(f, "dies out after {}", generations(after)),
             Nature::Becomes { after, what } => write!(f, "settles after {} into: {what}", generations(after)),
             Nature::Settles { after, population } => {

@@ -4,8 +4,15 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::cycle::Cycle;
+use super::future::future;
 use crate::formats::library::{ENTRIES, Entry};
-use crate::life::{CellList, Orientation, Rule, shape_code};
+use crate::life::{Cell, CellList, Orientation, Rule, shape_code};
+
+/// The only growing patterns that soups often leave.
+const SWITCH_ENGINES: [(&str, &str, Option<f64>); 2] = [
+    ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "block-laying switch engine", Some(0.396)),
+    ("yl384_1_59_7aeb1999980c43b4945fb7fcdb023326", "glider-producing switch engine", None),
+];
 
 pub(crate) struct Known {
     pub name: String,
@@ -21,13 +28,14 @@ pub(super) fn catalogue() -> impl Iterator<Item = (&'static str, Known)> {
     })
 }
 
-pub(super) fn known(apgcode: &str) -> Option<&'static Known> {
+pub(crate) fn known(apgcode: &str) -> Option<&'static Known> {
     static BY_CODE: LazyLock<HashMap<String, Known>> = LazyLock::new(|| {
         let orientations = Rule::life().orientations();
         let periodic = library(&["Spaceships", "Oscillators", "Still lifes", "Eaters"]).filter_map(|(name, cells)| {
             Some((Cycle::of(Rule::life(), &cells, 0, 64)?.apgcode(&orientations), Known { name, occurrences: None }))
         });
-        periodic.chain(catalogue().map(|(code, known)| (code.to_owned(), known))).collect()
+        let growing = SWITCH_ENGINES.map(|(code, name, occurrences)| (code, Known { name: name.to_owned(), occurrences }));
+        periodic.chain(catalogue().chain(growing).map(|(code, known)| (code.to_owned(), known))).collect()
     });
     BY_CODE.get(apgcode)
 }
@@ -39,13 +47,20 @@ pub(super) fn methuselah_name(cells: &CellList) -> Option<String> {
         .map(|(name, _)| name)
 }
 
-/// The name of the library's gun that is at work in one of these phases.
-pub(super) fn gun_name(phases: &[CellList]) -> Option<String> {
-    let shows = |phase: &CellList, gun: &CellList| {
-        phase.iter().any(|at| gun.iter().all(|cell| phase.holds(cell.shifted([at.x - gun[0].x, at.y - gun[0].y]))))
+/// The name of the library's gun that some cells are, with nothing else but its gliders.
+pub(super) fn gun_name(cells: &CellList, period: usize) -> Option<String> {
+    let is_just = |phase: &CellList, gun: &CellList| {
+        let placed = |at: &Cell| gun.shifted([at.x - gun[0].x, at.y - gun[0].y]);
+        let shows = |at: &&Cell| gun.iter().all(|cell| phase.holds(cell.shifted([at.x - gun[0].x, at.y - gun[0].y])));
+        phase.iter().find(shows).map(placed).is_some_and(|gun| {
+            let rest = phase.filtered(|cell| !gun.holds(cell));
+            rest.is_empty() || Cycle::of(Rule::life(), &rest, 0, 4).is_some_and(|gliders| gliders.moves())
+        })
     };
+    let phases =
+        Vec::from_iter(future(cells, Rule::life(), 0).take(if cells.len() < 1000 { period.min(1000) } else { 0 }));
     let is_there = |gun: &CellList| {
-        Orientation::all().map(|way| gun.oriented(way)).any(|gun| phases.iter().any(|phase| shows(phase, &gun)))
+        Orientation::all().map(|way| gun.oriented(way)).any(|gun| phases.iter().any(|phase| is_just(phase, &gun)))
     };
     library(&["Guns"]).find(|(_, gun)| is_there(gun)).map(|(name, _)| name)
 }

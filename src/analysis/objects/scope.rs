@@ -1,14 +1,7 @@
 //! Decides which of the objects that are found on a flat, empty background are really there.
 
+use super::classifier::Outline;
 use crate::life::{BOUNDARY, CellList, Grid, Point, Quadtree, Rect, Rule};
-
-/// A still life, oscillator or spaceship, placed from some origin.
-pub(super) struct Outline {
-    pub cells: CellList,
-    /// Every cell that lives within one period.
-    pub envelope: CellList,
-    pub bounds: Rect,
-}
 
 /// The objects that one round of sifting answers for, by their first cell.
 #[derive(Clone, Copy)]

@@ -89,14 +89,14 @@ fn the_library_is_told_apart() {
     }
     let facts =
         |cells: &CellList| in_life(cells).facts().into_iter().map(|(_, value)| value).collect::<Vec<_>>().join("; ");
-    assert_eq!(facts(&named("Copperhead")), "xq10_o5995ozes88sezw33; 28; 10; c/10 orthogonal; 8x12; 26.8");
+    assert_eq!(facts(&named("Copperhead")), "xq10_o5995ozes88sezw33; 28; 10; 10; c/10 orthogonal; 8x12; 26.8");
     assert_eq!(
         facts(&stepped(&named("Gosper glider gun"), 7)).split("; ").skip(1).take(2).collect::<Vec<_>>(),
         ["30", "5 cells a period"]
     );
     assert_eq!(in_life(&named("Diehard")).nature, Nature::Dies { after: 130 });
     assert_eq!(in_life(&named("R-pentomino")).nature, Nature::Settles { after: 1103, population: 116 });
-    assert_eq!(in_life(&named("Acorn")).nature, Nature::Unknown { after: 4096 });
+    assert_eq!(in_life(&named("Acorn")).nature, Nature::Settles { after: 5206, population: 633 });
     assert_eq!(in_life(&cells_of("2o$o!")).to_string(), "settles after 1 generation into: block");
 
     let pulsar = in_life(&named("Pulsar"));
@@ -109,6 +109,54 @@ fn the_library_is_told_apart() {
     let speeds = [([1, -1], 4), ([0, 2], 4), ([2, 0], 5), ([-1, 2], 6), ([1, 0], 1)]
         .map(|(shift, period)| speed_text(shift, period));
     assert_eq!(speeds, ["c/4 diagonal", "c/2 orthogonal", "2c/5 orthogonal", "(2,1)c/6 oblique", "c orthogonal"]);
+}
+
+#[test]
+fn an_oscillator_has_lifeviewers_figures() {
+    let pulsar = in_life(&cells_of("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401"));
+    let figures = BTreeMap::from_iter(pulsar.facts());
+    assert_eq!(
+        [&figures["Mod"], &figures["Volatility"], &figures["Temperature"]],
+        ["3", "0.73; strict 0.73", "0.48; rotor 0.67"]
+    );
+    assert_eq!(["xp2_7", "xq4_153", "xs4_33"].map(|code| in_life(&cells_of(code)).modulus), [Some(1), Some(2), None]);
+}
+
+#[test]
+fn two_sources_that_part_have_no_period_and_a_glider_on_its_way_to_a_block_has_not_settled() {
+    let rake = cells_of(SPACE_RAKE);
+    let both =
+        rake.iter().chain(rake.oriented(Orientation::numbered(1)).shifted([-300, 3000]).iter()).copied().collect();
+    let identity = super::identify::identify_briefly(&both, Rule::life(), 0, 8_000_000, UNWATCHED).unwrap();
+    assert_eq!((identity.nature, identity.period), (Nature::Grows { cells: 10, every: 20 }, None));
+    let crash = in_life(&cells_of("bo$2bo$3o2000$2002b2o$2002b2o3$3o!"));
+    assert_eq!(crash.to_string(), "settles after 7,998 generations into: blinker");
+}
+
+#[test]
+fn a_large_oscillator_is_counted_whole() {
+    // A gun, and the eater that takes its gliders far away.
+    let eater = cells_of("2o$obo$2bo$2b2o!");
+    let gun_and_eater = (0..12)
+        .map(|x| {
+            stepped(
+                &named("Gosper glider gun").iter().chain(eater.shifted([160 + x, 150]).iter()).copied().collect(),
+                900,
+            )
+        })
+        .find(|cells| stepped(cells, 30) == *cells)
+        .unwrap();
+    let mut engine = world_of(
+        cpu_engine(),
+        "1000",
+        Edges::Wrap,
+        &[(gun_and_eater.trimmed(), -100, -100), (named("Block"), 300, -300)],
+    );
+    let census = take_census(&mut *engine, None, UNWATCHED).unwrap();
+    assert_eq!(
+        (census.unsettled_cells, Vec::from_iter(census.kinds.iter().map(|kind| (kind.period, kind.count)))),
+        (0, vec![(1, 1), (30, 1)])
+    );
 }
 
 #[test]

@@ -28,7 +28,7 @@ pub(super) fn main_menu(ui: &mut Ui, view: &ViewSettings, is_side_by_side: bool,
     });
     actions.menu_toggle(ui, is_side_by_side, Action::Tabs(Tabbing::ToggleSideBySide));
     actions.menu_items(ui, [Action::Show(Section::Scripts), Action::File(Filing::Choose(Purpose::Script))]);
-    actions.menu_items(ui, [Action::Tabs(Tabbing::RunBenchmark)]);
+    actions.menu_items(ui, [Tabbing::NewSearch, Tabbing::RunBenchmark].map(Action::Tabs));
     ui.separator();
     actions.menu_items(ui, [Action::OpenDialog(DialogKind::Keys), Action::Quit]);
 }

@@ -6,6 +6,7 @@ use super::purpose::Purpose;
 use crate::engine::EngineChoice;
 use crate::life::{Cells, Density, Grid, Point, Transform};
 use crate::runner::{Beginning, Request};
+use crate::search::Appearance;
 use crate::view::Theme;
 use crate::world::Speed;
 
@@ -155,6 +156,9 @@ pub(crate) enum Seeding {
 pub(crate) enum Tabbing {
     New,
     Open(Box<Beginning>),
+    /// Opens a soup, and goes to where something appears in it, if that is known.
+    OpenAt(Box<Beginning>, Option<Appearance>),
+    NewSearch,
     /// The active tab, if none is named.
     Close(Option<TabId>),
     /// Closes it with no question.

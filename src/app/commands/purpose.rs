@@ -20,6 +20,7 @@ pub(crate) enum Purpose {
     Census,
     SoupPicture,
     BenchmarkCard,
+    SearchResult,
     Script,
     /// A script has asked for these two.
     ScriptInput,
@@ -40,6 +41,7 @@ impl Purpose {
             Self::Populations => "Save the populations",
             Self::FrameTimes => "Save the frame times",
             Self::Census => "Save the census",
+            Self::SearchResult => "Save the tally: as CSV, as JSON, or with .txt as a haul",
             Self::Script => "Run a script",
             Self::ScriptInput => "Choose a file for the script to read",
             Self::ScriptOutput => "Choose a file for the script to write",
@@ -57,6 +59,7 @@ impl Purpose {
                 ("Patterns", &["rle", "mc", "cells", "lif", "gz"])
             }
             Self::Picture | Self::SoupPicture | Self::BenchmarkCard => ("PNG", &["png"]),
+            Self::SearchResult => ("CSV, JSON or a haul", &["csv", "json", "txt"]),
             Self::Script => ("Scripts", Language::EXTENSIONS),
             Self::ScriptInput | Self::ScriptOutput => ("Any file", &[]),
             Self::Video => ("MP4 or WebM", &["mp4", "webm"]),
@@ -70,6 +73,7 @@ impl Purpose {
         match self {
             Self::Open | Self::SoupPicture | Self::Script | Self::ScriptInput => None,
             Self::ScriptOutput => Some("output.txt"),
+            Self::SearchResult => Some("search.csv"),
             Self::Census => Some("census.csv"),
             Self::SaveWorld => Some("world.rle"),
             Self::SaveSelection => Some("selection.rle"),

@@ -96,6 +96,7 @@ pub(crate) const GROUPS: [(&str, &[Binding]); 11] = [
         bind(A::Explore(Exploring::Previous), "Previous of this kind", "", &[Plain(Key::PageUp)]),
         bind(A::Explore(Exploring::ToggleTour), "Tour the rarest", "", &[Plain(Key::U)]),
         bind(A::Explore(Exploring::ToggleLabels), "Label the rarest", "", &[]),
+        bind(A::Tabs(T::NewSearch), "Search soups for rare objects", "apgsearch catagolue hunt haul", &[]),
         bind(A::Show(Section::Population), "Population plot", "measure graph chart statistics settled period", &[Shift(Key::M)]),
         bind(A::Tabs(T::RunBenchmark), "Run the benchmark", "fps performance speed test", &[]),
         bind(A::Tabs(T::ShowBenchmark), "Earlier benchmarks", "results flights", &[]),

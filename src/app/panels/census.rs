@@ -2,12 +2,12 @@
 
 use egui::Ui;
 
-use crate::analysis::{Census, Kind, LONGEST_CENSUS_PERIOD, check_census_rule};
+use crate::analysis::{Census, Kind, check_census_rule};
 use crate::app::commands::{Action, Actions, Exploring, Filing, Purpose};
 use crate::app::tab::{Explorer, WorldTab};
-use crate::app::widgets::{Icon, aside, choices, field, list_row, long_list, picture_row, problem, thumbnail};
+use crate::app::widgets::{Icon, aside, choices, field, list_row, long_list, picture_row, problem, rarity, thumbnail};
 use crate::life::{Cells, Rule};
-use crate::support::{counted, grouped, short};
+use crate::support::{counted, grouped};
 
 const ROW_HEIGHT: f32 = 46.0;
 
@@ -34,12 +34,7 @@ impl CensusPanel {
             }
         });
         let Some(census) = &explorer.census else {
-            return aside(
-                ui,
-                format!(
-                    "Names and counts the still lifes, oscillators and spaceships, up to period {LONGEST_CENSUS_PERIOD}."
-                ),
-            );
+            return aside(ui, "Names and counts the still lifes, oscillators and spaceships.");
         };
         ui.label(format!("{} of {}", counted(census.objects, "object"), counted(census.kinds.len() as u64, "kind")));
         let unsettled = match census.unsettled_cells {
@@ -94,17 +89,10 @@ impl CensusPanel {
 }
 
 fn row(ui: &mut Ui, slot: usize, kind: &Kind, rule: Rule, objects: u64) {
-    let elsewhere = kind.occurrences.map(|rate| format!("; Catagolue {}", one_in(1e6 / rate))).unwrap_or_default();
-    let rarity = format!("{}{elsewhere}", one_in(objects as f64 / kind.count as f64));
+    let rarity = rarity(objects, kind.count, kind.occurrences);
     let picture =
         |ui: &Ui, frame| thumbnail(ui, &format!("kind {slot}"), &Cells::Spans(kind.pattern.clone()), rule, frame);
     picture_row(ui, [kind.title(), &rarity], picture, |ui| drop(ui.label(grouped(kind.count))));
-}
-
-/// To two figures.
-fn one_in(objects: f64) -> String {
-    let unit = 10f64.powf(objects.log10().floor() - 1.0);
-    format!("1 in {}", short((objects / unit).round() * unit))
 }
 
 fn visit_controls(ui: &mut Ui, explorer: &Explorer, actions: &mut Actions) {

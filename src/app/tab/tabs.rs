@@ -10,11 +10,13 @@ use super::link::Link;
 use super::resources::Resources;
 use super::world_tab::{Conditions, WorldTab};
 use crate::app::commands::TabId;
+use crate::app::search::SearchTab;
 use crate::app::widgets::POLLING_INTERVAL;
 use crate::engine::{Sharing, memory_needed};
 use crate::journal::Session;
 use crate::life::Point;
 use crate::runner::{Beginning, Charge, Event};
+use crate::search::Appearance;
 use crate::world::Change;
 
 /// Of the budget for keyframes, the hidden tabs together have one part in so many.
@@ -34,6 +36,7 @@ pub(crate) struct Tab {
 pub(crate) enum Content {
     Waiting(Box<Waiting>),
     World(Box<WorldTab>),
+    Search(Box<SearchTab>),
     Benchmark,
 }
 
@@ -45,11 +48,13 @@ pub(crate) struct Waiting {
     pub may_start_itself: bool,
     /// The view starts on the whole grid, and closes in on this place.
     pub glides_to: Option<Point>,
+    /// The world goes there once it is open.
+    pub visits: Option<Appearance>,
 }
 
 impl Waiting {
     pub fn paused(beginning: Beginning) -> Self {
-        Self { beginning, is_running: false, may_start_itself: true, glides_to: None }
+        Self { beginning, is_running: false, may_start_itself: true, glides_to: None, visits: None }
     }
 
     /// On the GPU, as far as that is known.
@@ -67,7 +72,7 @@ impl Waiting {
         let charge =
             Charge::new(session, Some(self.beginning.clone()), resources.reading.clone(), resources.journals.clone());
         let mut tab = WorldTab::start(resources, charge, self.is_running);
-        tab.may_start_itself = self.may_start_itself;
+        (tab.may_start_itself, tab.visits) = (self.may_start_itself, self.visits);
         self.glides_to.into_iter().for_each(|place| tab.navigator.glide_to(place));
         tab
     }
@@ -82,7 +87,11 @@ impl Tab {
         if let Content::World(world) = &mut self.content { Some(world) } else { None }
     }
 
-    /// Whether it has one, or will have once it is shown.
+    pub fn search_mut(&mut self) -> Option<&mut SearchTab> {
+        if let Content::Search(search) = &mut self.content { Some(search) } else { None }
+    }
+
+    /// Whether it has a world, or will have once it is shown.
     pub fn is_for_a_world(&self) -> bool {
         matches!(self.content, Content::World(_) | Content::Waiting(_))
     }
@@ -148,11 +157,15 @@ impl Tabs {
         self.get_mut(self.active_id())?.world_mut()
     }
 
+    pub fn search_mut(&mut self) -> Option<&mut SearchTab> {
+        self.get_mut(self.active_id())?.search_mut()
+    }
+
     pub fn worlds(&self) -> impl Iterator<Item = &WorldTab> {
         self.list.iter().filter_map(Tab::world)
     }
 
-    /// From the left. The benchmark has the window to itself.
+    /// From the left. A search or the benchmark has the window to itself.
     pub fn in_view(&self) -> Vec<TabId> {
         let is_world = |id: &TabId| self.get(*id).is_some_and(Tab::is_for_a_world);
         match self.beside.filter(|beside| is_world(beside) && is_world(&self.active_id())) {

@@ -24,6 +24,7 @@ use crate::life::{Density, Point, Rect, rule_like};
 use crate::runner::{
     Charge, EditRequest, Event, FileRequest, Options, Query, Request, RunId, Runner, Stage, Status, TimeRequest,
 };
+use crate::search::Appearance;
 use crate::view::{Camera, Look, Resolution, SLANT, Samples, Scene};
 use crate::world::{Change, Command, Rate, Speed};
 
@@ -65,6 +66,7 @@ pub(crate) struct WorldTab {
     pub engine: EngineChoice,
     pub pauses_when_settled: bool,
     pub(super) may_start_itself: bool,
+    pub(super) visits: Option<Appearance>,
     /// The cell under the keyboard's cursor, or else under the pointer.
     pub hovered: Option<Point>,
     /// The size of the minimap that this frame shows.
@@ -105,6 +107,7 @@ impl WorldTab {
             engine,
             pauses_when_settled: false,
             may_start_itself: true,
+            visits: None,
             hovered: None,
             minimap: None,
             cameras: Cameras::default(),
@@ -212,6 +215,11 @@ impl WorldTab {
             self.set_running(true);
         }
         self.navigator.present(presentation, bounds);
+        if let Some(Appearance { generation, bounds }) = self.visits.take() {
+            self.send(Command::Seek(generation));
+            self.navigator.cut_to(Framing::Object(bounds.middle()));
+            self.editor.selection = Some(bounds);
+        }
     }
 
     fn float(&mut self, stencil: Stencil) {

@@ -8,7 +8,7 @@ use super::layout::{caption, floating, problem};
 use super::theme::{CONTROL, GAP, TIGHT, colours};
 
 /// A line of text to edit, as high as a button.
-pub(super) fn text_edit(text: &mut String) -> TextEdit<'_> {
+pub(crate) fn text_edit(text: &mut String) -> TextEdit<'_> {
     TextEdit::singleline(text).min_size(vec2(0.0, CONTROL)).margin(vec2(6.0, 5.0)).char_limit(1000)
 }
 

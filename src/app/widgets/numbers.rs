@@ -1,9 +1,20 @@
-//! Counts of generations, as people write them.
+//! Counts, as people write them.
 
 use anyhow::{Context, Result, ensure};
 
 use crate::life::{Generation, LAST_GENERATION};
-use crate::support::{grouped, quoted};
+use crate::support::{grouped, quoted, short};
+
+/// How often some kind came among so many objects, beside how often it does in a million of Catagolue's.
+pub(crate) fn rarity(objects: u64, count: u64, catagolue: Option<f64>) -> String {
+    // To two figures.
+    let one_in = |objects: f64| {
+        let unit = 10f64.powf(objects.log10().floor() - 1.0);
+        format!("1 in {}", short((objects / unit).round() * unit))
+    };
+    let elsewhere = catagolue.map(|rate| format!("; Catagolue {}", one_in(1e6 / rate))).unwrap_or_default();
+    format!("{}{elsewhere}", one_in(objects as f64 / count as f64))
+}
 
 /// As 1,000 or 2^40 or 1.5e9.
 pub(crate) fn parse_count(text: &str) -> Result<u64> {

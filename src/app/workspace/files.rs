@@ -89,7 +89,7 @@ impl Filer<'_> {
             Purpose::Picture | Purpose::Animation | Purpose::Video => {
                 return self.dialogs.export.request(&path).map(Action::Ask);
             }
-            Purpose::BenchmarkCard => unreachable!("that is no world's"),
+            Purpose::BenchmarkCard | Purpose::SearchResult => unreachable!("that is no world's"),
         };
         explorer().map(|_| Action::Ask(Request::File(request)))
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::earlier::{Earlier, Reopening};
 use super::opening::{blank_plane, open};
 use crate::app::commands::{Actions, TabId, Tabbing};
+use crate::app::search::SearchTab;
 use crate::app::tab::{Content, Resources, Tab, Tabs, Waiting};
 use crate::life::Rule;
 use crate::runner::Beginning;
@@ -27,6 +28,12 @@ impl TabKeeper<'_> {
             Tabbing::Open(beginning) => {
                 let name = if let Beginning::Journal(path) = &*beginning { self.earlier.name_of(path) } else { None };
                 open(tabs, Waiting::paused(*beginning), name)
+            }
+            Tabbing::OpenAt(beginning, visits) => open(tabs, Waiting { visits, ..Waiting::paused(*beginning) }, None),
+            Tabbing::NewSearch => {
+                let search = SearchTab::new(self.rule, self.resources.searches.clone());
+                let id = tabs.add("Soup search".to_owned(), Content::Search(Box::new(search))).id;
+                tabs.show(id);
             }
             Tabbing::Close(_) => unreachable!("that waits until the tab's work is safe"),
             Tabbing::PutAway(id) => self.put_away(id),

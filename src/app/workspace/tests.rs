@@ -8,6 +8,7 @@ mod exploring;
 mod files;
 mod panels;
 mod scripts;
+mod search;
 mod tabs;
 
 use std::path::PathBuf;
@@ -75,8 +76,9 @@ impl Rig {
     fn start(gpu: Arc<Gpu>, home: Rc<TempDir>, settings: Settings, first: Change, was_asked_for: bool) -> Self {
         let (journals, stamps) = (Some(Folder(home.path().join("journals"))), Some(home.path().join("stamps")));
         let earlier = Earlier::find(journals.as_ref(), &settings);
-        let [scripts, script_data] = ["scripts", "script-data"].map(|name| Some(home.path().join(name)));
-        let resources = Resources { journals, stamps, scripts, script_data, ..Resources::on(gpu) };
+        let [scripts, script_data, searches] =
+            ["scripts", "script-data", "searches"].map(|name| Some(home.path().join(name)));
+        let resources = Resources { journals, stamps, scripts, script_data, searches, ..Resources::on(gpu) };
         let mut workspace = Workspace::new(resources, settings, crate::app::measure_frames);
         workspace.open_first(Waiting::paused(first.into()), was_asked_for, earlier).unwrap();
         let harness = Harness::builder().with_size([800.0, 600.0]).with_step_dt(0.05).with_context_setup(install_style);

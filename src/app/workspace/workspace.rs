@@ -127,12 +127,14 @@ impl Workspace {
     }
 
     /// Unfinished work gets up to `timeout`. Work that had to be dropped is an error.
-    pub fn close(self, timeout: Duration) -> Result<()> {
+    pub fn close(mut self, timeout: Duration) -> Result<()> {
+        let searches = self.tabs.list.extract_if(.., |tab| tab.search_mut().is_some());
+        let searches = searches
+            .filter_map(|tab| if let Content::Search(search) = tab.content { search.close().err() } else { None });
+        let mut failures = Vec::from_iter(searches.map(|error| format!("{error:#}")));
         self.benchmark.close();
         drop(self.scripts);
-        let failures = Vec::from_iter(
-            self.tabs.close_all(timeout, &self.resources).into_iter().flat_map(|closed| closed.failures),
-        );
+        failures.extend(self.tabs.close_all(timeout, &self.resources).into_iter().flat_map(|closed| closed.failures));
         ensure!(failures.is_empty(), failures.join("; "));
         Ok(())
     }
@@ -307,6 +309,9 @@ impl Workspace {
             self.benchmark.stop();
         }
         self.benchmark.poll(context, &mut self.settings.benchmarks, &mut self.pending);
+        for search in self.tabs.list.iter_mut().filter_map(Tab::search_mut) {
+            search.poll(context, self.resources.for_a_search(), &mut self.pending);
+        }
         self.chrome.side.browse.take_steps(context, &mut self.pending);
         self.chrome.side.frames.keep_recording(context, &mut self.pending);
         self.act_on_pending(context);
@@ -354,10 +359,11 @@ impl Workspace {
     }
 
     fn lay_out(&mut self, ui: &mut Ui, inset: egui::TextureId) {
-        let shows_benchmark = self.shows_benchmark();
+        let (shows_benchmark, shows_a_world) =
+            (self.shows_benchmark(), self.tabs.active().is_none_or(Tab::is_for_a_world));
         let Self { tabs, chrome, view, settings, resources, stamps, scripts, earlier, pending: actions, .. } = self;
         let world = tabs.world().filter(|world| world.is_open());
-        if !view.hides_controls || shows_benchmark {
+        if !view.hides_controls || !shows_a_world {
             let is_recording = chrome.side.frames.is_recording;
             let is_moving = is_recording
                 || world.is_some_and(|world| {
@@ -372,12 +378,12 @@ impl Workspace {
             };
             chrome.top_bar(ui, &facts, actions);
         }
-        if let Some(status) = self.shown.as_ref().filter(|_| !view.hides_controls && !shows_benchmark) {
+        if let Some(status) = self.shown.as_ref().filter(|_| !view.hides_controls && shows_a_world) {
             let (density, hovered) = (chrome.side.soup.soup.density, world.and_then(|world| world.hovered));
             let facts = WorldFacts { gpu: &resources.gpu, spare_bytes: spare_bytes(tabs), density, hovered };
             chrome.bottom_bars(ui, status, world.map(|world| world.speed).unwrap_or_default(), &facts, actions);
         }
-        if !view.hides_controls && !shows_benchmark {
+        if !view.hides_controls && shows_a_world {
             let tab = world.map(|world| (tabs.active_id(), world));
             chrome.side_panel(
                 ui,
@@ -396,6 +402,9 @@ impl Workspace {
         let mut room = ui.available_rect_before_wrap().shrink(8.0);
         if shows_benchmark {
             self.benchmark.ui(ui, &settings.benchmarks, &settings.flights, inset, actions);
+        } else if let Some(search) = tabs.search_mut() {
+            self.notices.shows_hint = false;
+            search.ui(ui, resources.for_a_search(), actions);
         } else {
             room = show_panes(ui, tabs, view, inset, chrome.side.shows(Section::Object), actions);
         }
@@ -475,9 +484,9 @@ impl Workspace {
                 }
             }
             Action::Show(_) | Action::ToggleSide(_) | Action::Focus(_) => {
-                // The benchmark has no side panel and no bars.
+                // Only a world has a side panel and bars.
                 let world = self.tabs.previous_world();
-                let is_elsewhere = self.tabs.active().is_some_and(|tab| matches!(tab.content, Content::Benchmark));
+                let is_elsewhere = self.tabs.active().is_some_and(|tab| !tab.is_for_a_world());
                 world.filter(|_| is_elsewhere).into_iter().for_each(|id| self.tabs.show(id));
                 self.view.hides_controls = false;
                 match action {
@@ -515,6 +524,9 @@ impl Workspace {
                 self.tab_keeper().close(made);
                 self.tabs.show(source);
             }
+            Action::Play(Playing::PlayOrPause) if let Some(search) = self.tabs.search_mut() => {
+                search.start_or_pause(self.resources.for_a_search())
+            }
             for_a_world => {
                 let density = side.soup.soup.density;
                 self.tabs.world_mut().into_iter().for_each(|world| world.act(for_a_world.clone(), density, actions));
@@ -539,6 +551,13 @@ impl Workspace {
                 self.chooser.close_prompt();
                 let (results, theme) = (&self.settings.benchmarks, self.view.look.theme);
                 self.benchmark.save_picture(purpose.resolve(chosen)?, results, theme, &self.resources);
+            }
+            Filing::Save if self.tabs.search_mut().is_some() => {
+                self.act_on_files(Filing::Choose(Purpose::SearchResult))?
+            }
+            Filing::Use(purpose @ Purpose::SearchResult, chosen) => {
+                self.chooser.close_prompt();
+                self.tabs.search_mut().context("this tab has no search")?.save(purpose.resolve(chosen)?)?
             }
             Filing::TurnTo(path) => self.tab_keeper().turn_to(path),
             filing => {

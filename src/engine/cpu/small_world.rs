@@ -74,7 +74,11 @@ impl SmallWorld {
     }
 
     pub fn population(&mut self) -> u128 {
-        read::count(&mut self.0, None).population
+        self.count().population
+    }
+
+    pub fn count(&mut self) -> Count {
+        read::count(&mut self.0, None)
     }
 
     pub fn cells(&self) -> CellList {

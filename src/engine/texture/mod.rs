@@ -25,5 +25,5 @@ mod tree_upload;
 pub(crate) use cells::{CellTextures, largest_side_granted, largest_side_within, memory_needed};
 pub(crate) use changes::{ChangeBindings, WakeLog};
 pub(crate) use engine::TextureEngine;
-pub(crate) use shaders::cells_linker;
+pub(crate) use shaders::{cells_linker, rule_linker};
 pub(crate) use step::{ShapeRecords, Tuning, Workload, dense_shader_text};

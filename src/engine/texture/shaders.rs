@@ -3,7 +3,10 @@
 use anyhow::Result;
 
 use super::cells::TEXEL;
-use crate::gpu::{GROUP, GROUPS_PER_ROW, Linker, ShaderSource, Slot, shader_files};
+use super::step::with_rule_logic;
+use crate::engine::shape::GateForm;
+use crate::gpu::{GROUP, GROUPS_PER_ROW, Linker, Make, ShaderSource, Slot, shader_files};
+use crate::life::Rule;
 
 /// The rows that one invocation takes when counting or looking for activity.
 pub(super) const BLOCK_ROWS: u32 = 64;
@@ -40,6 +43,16 @@ pub(super) fn engine_linker() -> Linker {
     ];
     let linker = cells_linker().with_files(&files);
     linker.with_number("BLOCK_ROWS", BLOCK_ROWS).with_number("TALLIES", TALLIES).with_number("REGIONS", REGIONS)
+}
+
+/// For a shader that is no engine's: `host/rule`, on words of 32 cells.
+pub(crate) fn rule_linker(rule: Rule, make: Make) -> Linker {
+    let gate_form = if matches!(make, Make::Amd | Make::Software) { GateForm::TwoInput } else { GateForm::Plain };
+    with_rule_logic(engine_linker(), rule, gate_form)
+        .with_module("host/word", "#import step/single_word")
+        // Life's circuit reads this only when it is pinned.
+        .with_module("step/band", "struct Band { one: u32 }\nconst band = Band(1u);")
+        .with_flag("PINNED", false)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

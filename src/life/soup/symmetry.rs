@@ -45,7 +45,7 @@ impl Symmetry {
         Self { name, maps, offsets }
     }
 
-    fn orientations(self) -> impl Iterator<Item = Orientation> {
+    pub fn orientations(self) -> impl Iterator<Item = Orientation> {
         (0..8).filter(move |number| (self.maps >> number) & 1 == 1).map(Orientation::numbered)
     }
 

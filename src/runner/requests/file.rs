@@ -12,6 +12,7 @@ use crate::export::{Export, recipe, save_cells, save_census, save_csv, save_desc
 use crate::formats::{About, open_picture};
 use crate::life::Rect;
 use crate::runner::event::Event;
+use crate::search::SOUP_RECIPE;
 use crate::support::{Watch, grouped, interruptibly, sentence};
 use crate::view::Scene;
 use crate::world::History;
@@ -114,7 +115,7 @@ fn about_object(Sighting { identity, bounds, generation }: &Sighting, history: &
         Some(sentence(&identity.to_string())),
         identity.apgcode.as_ref().map(|code| format!("apgcode: {code}")),
         Some(format!("Found at {},{} in generation {}{world}.", bounds.x, bounds.y, grouped(*generation))),
-        recipe(history),
+        recipe(history).or_else(|| history.about().comments.iter().find(|line| line.contains(SOUP_RECIPE)).cloned()),
     ];
     let name = identity.name.as_ref().or(identity.apgcode.as_ref());
     About::typed(name.map_or("", String::as_str), &Vec::from_iter(lines.into_iter().flatten()).join("\n"))

@@ -1,0 +1,211 @@
+//! Examines soups, and runs those that no GPU has. What it finds for a soup is the result that every engine must give.
+
+use super::escapes::Escapes;
+use super::growth;
+use super::layout::SoupLayout;
+use super::quiet::{STRIDE, seems_settled};
+use super::records;
+use super::soups::Soups;
+use crate::analysis::{Classifier, Clusters, Patience, Placed, Unsettled, ash_of};
+use crate::engine::SmallWorld;
+use crate::life::{Cell, CellList, Generation, Rect};
+use crate::support::{Cancelled, Watch};
+
+/// A soup that has not settled by the first of these generations is tried as one that grows, and at the second it is
+/// given a name in any case.
+const GIVING_UP: [Generation; 2] = [32_768, 65_536];
+/// So it is after this much work, which takes about a second. Work is counted in passes of a tile of Life.
+const MOST_WORK: usize = 3_000_000;
+/// The ships that are leaving are taken out this often, and less often as a soup ages.
+const ESCAPES_INTERVAL: u64 = 768;
+/// It puts a small soup in the middle of one of the CPU engine's tiles.
+const CENTRING: i32 = 16;
+
+/// What is left to run of a soup that has been examined.
+pub(super) struct Remainder {
+    pub cells: CellList,
+    pub generation: Generation,
+    pub escapes: Escapes,
+    /// There is no use in trying it as ash before this.
+    pub next_try: Generation,
+}
+
+pub(super) enum Outcome {
+    Settled(Vec<Placed>, Generation),
+    Unsettled(Remainder),
+}
+
+/// Where and when an object is first there for good.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Appearance {
+    pub generation: Generation,
+    pub bounds: Rect,
+}
+
+/// How a run has gone so far.
+#[derive(Default)]
+pub(super) struct Record {
+    /// For each stride, with the ships that have left.
+    pub populations: Vec<u128>,
+    pub work: usize,
+}
+
+pub(crate) struct Settler {
+    pub(super) classifier: Classifier,
+    soups: Soups,
+    layout: SoupLayout,
+    clusters: Clusters,
+}
+
+impl Settler {
+    pub fn new(soups: &Soups) -> Self {
+        let (classifier, layout) = (Classifier::new(soups.rule), SoupLayout::of(soups.symmetry));
+        Self { classifier, soups: soups.clone(), layout, clusters: Clusters::default() }
+    }
+
+    fn soup(&self, number: u64) -> CellList {
+        self.layout.soup(&self.soups.seed(number))
+    }
+
+    fn beginning(&self, number: u64) -> Remainder {
+        Remainder {
+            cells: self.soup(number).shifted([CENTRING; 2]),
+            generation: 0,
+            escapes: Escapes::NONE,
+            next_try: 0,
+        }
+    }
+
+    /// The species of each object that a soup leaves.
+    pub(super) fn census(&mut self, number: u64, watch: Watch) -> Result<Vec<usize>, Cancelled> {
+        let (mut remainder, mut record) = (self.beginning(number), Record::default());
+        for limit in GIVING_UP {
+            remainder = match self.run(remainder, limit, MOST_WORK, &mut record, watch)? {
+                Outcome::Settled(ash, generation) => return self.species_in(number, &ash, generation, watch),
+                Outcome::Unsettled(remainder) => remainder,
+            };
+            let mut cells = remainder.cells.to_vec();
+            remainder.escapes.put_back(&mut cells, remainder.generation, self.soups.rule);
+            self.clusters.divide(&cells, self.classifier.joins_corners);
+            let is_last = limit == GIVING_UP[1] || record.work > MOST_WORK;
+            if let Some(species) =
+                growth::census(&self.clusters, &mut self.classifier, is_last.then_some(&record.populations), watch)?
+            {
+                return Ok(species);
+            }
+        }
+        unreachable!("the last try always names it")
+    }
+
+    /// `generation` is one at which the soup was that ash.
+    pub(super) fn species_in(
+        &mut self,
+        number: u64,
+        ash: &[Placed],
+        generation: Generation,
+        watch: Watch,
+    ) -> Result<Vec<usize>, Cancelled> {
+        let mut species = Vec::with_capacity(2 * ash.len());
+        species.extend(ash.iter().flat_map(|placed| &placed.shape.parts).map(|part| part.species));
+        let codes = records::codes(&self.classifier, &species, generation, || self.soup(number), watch)?;
+        species.extend(codes.iter().map(|code| self.classifier.species_of(code, 1, &CellList::default())));
+        Ok(species)
+    }
+
+    /// Whether a soup is still at work after a part of the most that it would get.
+    pub(super) fn explodes(&mut self, number: u64, watch: Watch) -> Result<bool, Cancelled> {
+        let (most_work, mut record) = (MOST_WORK / 4, Record::default());
+        self.run(self.beginning(number), GIVING_UP[0], most_work, &mut record, watch)?;
+        Ok(record.work > most_work)
+    }
+
+    /// Until it is ash, or has reached a limit.
+    fn run(
+        &mut self,
+        mut rest: Remainder,
+        limit: Generation,
+        most_work: usize,
+        record: &mut Record,
+        watch: Watch,
+    ) -> Result<Outcome, Cancelled> {
+        loop {
+            let mut world = SmallWorld::alone(&rest.cells, self.soups.rule, rest.generation);
+            let (first, due) =
+                (record.populations.len(), limit.min(rest.generation + ESCAPES_INTERVAL + rest.generation / 8));
+            let escaped: usize = rest.escapes.ships.iter().map(|ship| ship.outline().cells.len()).sum();
+            let is_quiet = loop {
+                let count = world.advance(STRIDE).count();
+                record.populations.push(count.population + escaped as u128);
+                record.work += 2 * world.effort_of_a_step();
+                if count.generation >= rest.next_try && seems_settled(&record.populations[first..]) {
+                    break true;
+                }
+                let is_fenced_in = count.bounds.is_none_or(|bounds| rest.escapes.fence.contains(bounds));
+                if !is_fenced_in || count.generation >= due || record.work > most_work {
+                    break false;
+                }
+            };
+            watch(0.0)?;
+            let (generation, is_over) = (world.generation(), world.generation() >= limit || record.work > most_work);
+            let patience = match () {
+                () if is_over && is_quiet => Some(Patience::GREAT),
+                () => is_quiet.then_some(Patience::USUAL),
+            };
+            match self.examine(&mut world.cells().to_vec(), generation, &rest.escapes, patience) {
+                Outcome::Unsettled(next) if !is_over => {
+                    rest = Remainder { next_try: next.next_try.max(rest.next_try), ..next }
+                }
+                outcome => return Ok(outcome),
+            }
+        }
+    }
+
+    /// With no `patience`, it only takes out the ships that are leaving. The cells are in reading order.
+    pub(super) fn examine(
+        &mut self,
+        cells: &mut Vec<Cell>,
+        generation: Generation,
+        escapes: &Escapes,
+        patience: Option<Patience>,
+    ) -> Outcome {
+        escapes.put_back(cells, generation, self.soups.rule);
+        let as_ash = |patience: Patience| {
+            self.clusters.divide(cells, self.classifier.joins_corners);
+            ash_of(&self.clusters, &mut self.classifier, patience)
+        };
+        let wait = match patience.map(as_ash) {
+            Some(Ok(ash)) => return Outcome::Settled(ash, generation),
+            Some(Err(Unsettled::Active)) => 2 * STRIDE + generation / 8,
+            Some(Err(Unsettled::MayCollide(soonest))) => soonest.saturating_add(2 * STRIDE),
+            None => 0,
+        };
+        let (escapes, cells) = Escapes::among(cells, generation, &mut self.clusters, &mut self.classifier);
+        Outcome::Unsettled(Remainder { cells, generation, escapes, next_try: generation.saturating_add(wait) })
+    }
+
+    /// Of the first object that has some code, unless the soup does not settle.
+    pub fn appearance(&mut self, number: u64, apgcode: &str, watch: Watch) -> Result<Option<Appearance>, Cancelled> {
+        let outcome = self.run(self.beginning(number), GIVING_UP[1], MOST_WORK, &mut Record::default(), watch)?;
+        let Outcome::Settled(ash, end) = outcome else { return Ok(None) };
+        let mut parts = ash.iter().flat_map(|placed| placed.shape.parts.iter().map(move |part| (placed.origin, part)));
+        let Some((origin, part)) = parts.find(|(_, part)| *self.classifier.species[part.species].apgcode == *apgcode)
+        else {
+            return Ok(None);
+        };
+        let (outline, origin) = (&part.outline, part.origin.offset(origin.x - CENTRING, origin.y - CENTRING));
+        let (period, mut world) = (outline.period as u64, SmallWorld::alone(&self.soup(number), self.soups.rule, 0));
+        let mut first = None;
+        for periods_left in (0..=end / period).rev() {
+            watch(0.0)?;
+            let generation = end - periods_left * period;
+            let by =
+                [(origin.x, 0), (origin.y, 1)].map(|(at, axis)| at as i32 - periods_left as i32 * outline.shift[axis]);
+            let expected = outline.cells.shifted(by);
+            let bounds = expected.bounds().expect("an object has cells");
+            let present = world.advance(generation - world.generation()).cells();
+            let is_there = present.filtered(|cell| bounds.holds(cell.point())).holds_all(&expected);
+            first = first.or(Some(Appearance { generation, bounds })).filter(|_| is_there);
+        }
+        Ok(first)
+    }
+}
