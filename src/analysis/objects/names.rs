@@ -34,7 +34,8 @@ pub(crate) fn known(apgcode: &str) -> Option<&'static Known> {
         let periodic = library(&["Spaceships", "Oscillators", "Still lifes", "Eaters"]).filter_map(|(name, cells)| {
             Some((Cycle::of(Rule::life(), &cells, 0, 64)?.apgcode(&orientations), Known { name, occurrences: None }))
         });
-        let growing = SWITCH_ENGINES.map(|(code, name, occurrences)| (code, Known { name: name.to_owned(), occurrences }));
+        let growing =
+            SWITCH_ENGINES.map(|(code, name, occurrences)| (code, Known { name: name.to_owned(), occurrences }));
         periodic.chain(catalogue().chain(growing).map(|(code, known)| (code.to_owned(), known))).collect()
     });
     BY_CODE.get(apgcode)
