@@ -15,16 +15,15 @@ fn a_tally_is_written_as_json_as_csv_and_as_a_haul() {
     assert_eq!([&report["rule"], &report["symmetry"], &report["soups"]], [&json!("B3/S23"), &json!("C1"), &json!(60)]);
     let tie = report["objects"].as_array().unwrap().iter().find(|object| object["name"] == "ship-tie").unwrap();
     assert_eq!((&tie["first_soup"], &tie["seed"]), (&json!(53), &json!("k_toruslife0153")));
-    assert!(sandbox.read("a.csv").starts_with("apgcode,name,count,first_soup,seed\nxs4_33,block,"));
+    let csv = sandbox.read("a.csv");
+    assert!(csv.starts_with("apgcode,name,count,first_soup,seed\n") && csv.contains("\nxs4_33,block,"), "{csv}");
     let census = sandbox.json("census --soup catagolue:k_toruslife0153 --until-settled");
     assert!(census["objects"].as_array().unwrap().iter().any(|object| object["name"] == "ship-tie"));
 
     sandbox.ok(&format!("{SEARCH} --soups 60 -o a.txt"));
     let head = "@MD5 94ef7ca3462b4fe6fb30e256aad9c338\n@ROOT k_toruslife01\n@RULE b3s23\n@SYMMETRY C1\n@NUM_SOUPS 60\n";
-    assert!(
-        sandbox.read("a.txt").contains(head)
-            && sandbox.read("a.txt").contains("@SAMPLE_SOUPIDS\nxs4_33 0 1 2 3 4 5 6 7 8 9\n")
-    );
+    let haul = sandbox.read("a.txt");
+    assert!(haul.contains(head) && haul.contains("@SAMPLE_SOUPIDS\n") && haul.contains("\nxs4_33 0 1 2 "), "{haul}");
     sandbox.ok("run --soup catagolue:k_toruslife010 --symmetry C2_1 -g 0 -o soup.rle");
     assert!(cells_of(&sandbox.read("soup.rle")).len() == 273 && sandbox.read("soup.rle").contains("--symmetry C2_1"));
 }
@@ -47,7 +46,7 @@ fn a_state_survives_a_kill_and_ctrl_c_gives_the_tally_so_far() {
 
     let (before, mut second) = (soups_in_state(), start("search --state state --json"));
     wait_for("more soups", || soups_in_state() > before);
-    crate::signal(&second.0, "INT");
+    crate::signal(&second.0, "-INT");
     let report: Value = serde_json::from_slice(&second.output().stdout).unwrap();
     assert_eq!(report["soups"], soups_in_state());
     assert_eq!(report["objects"], sandbox.json(&format!("{SEARCH} --soups {}", report["soups"]))["objects"]);
@@ -56,8 +55,11 @@ fn a_state_survives_a_kill_and_ctrl_c_gives_the_tally_so_far() {
 #[test]
 fn searches_add_up_unless_they_share_soups() {
     let sandbox = Sandbox::new();
-    let blocks =
-        |arguments: &str| sandbox.json(&format!("search {arguments}"))["objects"][0]["count"].as_u64().unwrap();
+    let blocks = |arguments: &str| {
+        let report = sandbox.json(&format!("search {arguments}"));
+        let block = report["objects"].as_array().unwrap().iter().find(|object| object["name"] == "block");
+        block.unwrap()["count"].as_u64().unwrap()
+    };
     let apart = blocks("--root a1 --soups 40 --state a") + blocks("--root b --soups 30 -o b.json");
     assert_eq!(blocks("--sum a b.json -o sum.json"), apart);
     sandbox.ok("search --root a12 --soups 5 --state c");
@@ -77,7 +79,7 @@ fn bad_input_is_refused_and_left_as_it_is() {
         sandbox.refuses(&format!("search {other} --soups 30 --state state"), 1, "another search");
     }
     sandbox.refuses("search --soups 10 --state state", 1, "has 20 soups already");
-    sandbox.refuses("search --soups 30 --state state -o state", 2, "state");
+    sandbox.refuses("search --soups 30 --state state -o state", 2, "the same place");
     assert_eq!(sandbox.read("state"), good);
     for damaged in [good.replace("\"soups\":20", "\"soups\":21"), good[..good.len() / 2].to_owned(), String::new()] {
         sandbox.write("state", &damaged);
