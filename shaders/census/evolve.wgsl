@@ -9,7 +9,7 @@ fn row_at(bitmap: u32, column: u32, y: u32) -> Row {
 }
 
 fn stepped(bitmap: u32, column: u32, y: u32) -> vec2u {
-    let pair = evolve(row_at(bitmap, column, y - 1u), row_at(bitmap, column, y), row_at(bitmap, column, y + 1u), row_at(bitmap, column, y + 2u), false);
+    let pair = evolve(row_at(bitmap, column, y - 1u), row_at(bitmap, column, y), row_at(bitmap, column, y + 1u), row_at(bitmap, column, y + 2u), 0u, false);
     return vec2u(pair.upper, pair.lower);
 }
 

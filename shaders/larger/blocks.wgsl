@@ -11,13 +11,15 @@
 const LANE_BITS = 32u / LANES;
 
 struct Blocks {
-    size: vec2u,       // its width is whole texels
+    size: vec2u,       // its width is whole texels, and its height is even
     padded: vec2u,     // with the margins
     direction: vec2i,  // of larger/sum
     margin: u32,
     across: u32,       // blocks in a row of the grid
     first_stack: u32,
     stacks: u32,
+    points_up: u32,    // whether the grid's first cell does, if cells are triangles
+    padding: u32,
 }
 
 @group(0) @binding(2) var<uniform> blocks: Blocks;

@@ -1,7 +1,23 @@
-// Gives each live cell of a block and its margin the number 1, and every other cell 0.
+// Gives each cell of a block and its margin the weight of its state, which under most rules is 1 if it is alive.
 
 #import larger/sums
 #import larger/load
+#import step/states
+#import host/state_weight
+#const PLANES
+#const WEIGHT_BITS
+
+// The bits of the weights of 128 cells.
+alias Weights = array<vec4u, WEIGHT_BITS>;
+
+fn weights_from(place: vec2i) -> Weights {
+    let span = span_from(place, TEXEL);
+    var state: State;
+    #repeat BIT PLANES
+    state[BIT] = load_span(span.first.x, span.count, span.first.y, BIT) & span.exist;
+    #end
+    return state_weight(state);
+}
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
@@ -10,14 +26,16 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
         return;
     }
     let left = share.y * TEXEL;
-    var live: array<vec4u, LANES>;
+    var weights: array<Weights, LANES>;
     #repeat NTH LANES
-    live[NTH] = live_from(vec2i(block_corner(share.z, NTH) + vec2u(left, share.x)) - i32(blocks.margin), TEXEL);
+    weights[NTH] = weights_from(vec2i(block_corner(share.z, NTH) + vec2u(left, share.x)) - i32(blocks.margin));
     #end
     for (var bit = 0u; bit < min(blocks.padded.x - left, TEXEL) / 4u; bit++) {
         var numbers = NONE;
         #repeat NTH LANES
-        numbers |= ((live[NTH] >> vec4u(bit)) & vec4u(1u)) << vec4u(NTH * LANE_BITS);
+        #repeat POWER WEIGHT_BITS
+        numbers |= ((weights[NTH][POWER] >> vec4u(bit)) & vec4u(1u)) << vec4u(NTH * LANE_BITS + POWER);
+        #end
         #end
         let at = sum_index(share.z, left + 4u * bit, share.x) + vec4u(0u, 1u, 2u, 3u) * blocks.padded.y;
         sums[at.x] = numbers.x;

@@ -43,7 +43,7 @@ fn step_square(north_west: Tile, north_east: Tile, south_west: Tile, south_east:
         if NTH + 2u * STAGE < PAIRS {
             let c = row_of(rows[2u * NTH + 2u]);
             let d = row_of(rows[2u * NTH + 3u]);
-            let next = evolve(a, b, c, d, false);
+            let next = evolve(a, b, c, d, 0u, false);
             rows[2u * NTH] = next.upper;
             rows[2u * NTH + 1u] = next.lower;
             a = c;

@@ -8,7 +8,7 @@
 #const PINNED
 
 // The next generation of rows b and c, which share the sum of those two rows.
-fn evolve(a: Row, b: Row, c: Row, d: Row, is_odd: bool) -> Pair {
+fn evolve(a: Row, b: Row, c: Row, d: Row, y: u32, is_odd: bool) -> Pair {
     let even = ~(b.ones ^ c.ones);
     // A compiler regroups plain logic into more gates than this. It cannot see through a multiplication,
     // which on NVIDIA's GPUs runs beside the logic for free.

@@ -7,7 +7,7 @@
 #import step/sums_two_input
 
 // The next generation of rows b and c. The compiler shares the gates that read only those two.
-fn evolve(a: Row, b: Row, c: Row, d: Row, is_odd: bool) -> Pair {
+fn evolve(a: Row, b: Row, c: Row, d: Row, y: u32, is_odd: bool) -> Pair {
     return Pair(decide(b, c, a, b.cells), decide(b, c, d, c.cells));
 }
 

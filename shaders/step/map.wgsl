@@ -9,7 +9,7 @@ fn make_row(west: Word, cells: Word, east: Word) -> Row {
     return Row(west, cells, east);
 }
 
-fn evolve(a: Row, b: Row, c: Row, d: Row, is_odd: bool) -> Pair {
+fn evolve(a: Row, b: Row, c: Row, d: Row, y: u32, is_odd: bool) -> Pair {
     return Pair(decide(a, b, c, is_odd), decide(b, c, d, is_odd));
 }
 

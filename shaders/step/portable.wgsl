@@ -7,6 +7,7 @@
 #import step/stage
 #import step/stage as rim with host/word = step/single_word
 #const BOUNDED
+#const FAR_COLUMNS
 #const PLANES
 
 struct Rows { own: StatePair, rim: rim::StatePair }
@@ -33,12 +34,29 @@ fn load_rows(lane: Lane, upper: u32, lower: u32) -> Rows {
     return rows;
 }
 
-fn own_with_neighbours(cells: vec4u, rim: u32) -> Row {
-    return make_row(vec4u((cells.w << 1u) | (rim >> 31u), cells.xyz), cells, vec4u(cells.yzw, (cells.x >> 1u) | (rim << 31u)));
+// The live cells of one row.
+struct Rimmed { own: vec4u, rim: u32 }
+
+// Each cell's neighbour to the west.
+fn western(cells: Rimmed) -> Rimmed {
+    return Rimmed(vec4u((cells.own.w << 1u) | (cells.rim >> 31u), cells.own.xyz), (cells.rim << 1u) | (cells.own.w >> 31u));
 }
 
-fn rim_with_neighbours(cells: vec4u, rim: u32) -> rim::Row {
-    return rim::make_row((rim << 1u) | (cells.w >> 31u), rim, (rim >> 1u) | (cells.x << 31u));
+fn eastern(cells: Rimmed) -> Rimmed {
+    return Rimmed(vec4u(cells.own.yzw, (cells.own.x >> 1u) | (cells.rim << 31u)), (cells.rim >> 1u) | (cells.own.x << 31u));
+}
+
+struct RimmedRow { own: Row, rim: rim::Row }
+
+fn with_neighbours(cells: Rimmed) -> RimmedRow {
+    let west = western(cells);
+    let east = eastern(cells);
+    var row = RimmedRow(make_row(west.own, cells.own, east.own), rim::make_row(west.rim, cells.rim, east.rim));
+    #repeat NTH FAR_COLUMNS
+    row.own = with_far_columns(row.own, western(west).own, eastern(east).own);
+    row.rim = rim::with_far_columns(row.rim, western(west).rim, eastern(east).rim);
+    #end
+    return row;
 }
 
 // Beyond a dead edge nothing may live in any generation, so each stage masks what enters it.
@@ -57,15 +75,12 @@ struct Flow { rows: Rows, memory: StageMemory }
 
 fn stage(lane: Lane, unmasked: Rows, memory: StageMemory, y: u32, is_odd: bool) -> Flow {
     let rows = within_edges(lane, unmasked, y);
-    let own = Pair(live_of(rows.own.upper), live_of(rows.own.lower));
-    let rim = rim::Pair(rim::live_of(rows.rim.upper), rim::live_of(rows.rim.lower));
-    let entered = StageMemory(
-        Above(own_with_neighbours(own.upper, rim.upper), own_with_neighbours(own.lower, rim.lower), rows.own.lower),
-        rim::Above(rim_with_neighbours(own.upper, rim.upper), rim_with_neighbours(own.lower, rim.lower), rows.rim.lower),
-    );
+    let upper = with_neighbours(Rimmed(live_of(rows.own.upper), rim::live_of(rows.rim.upper)));
+    let lower = with_neighbours(Rimmed(live_of(rows.own.lower), rim::live_of(rows.rim.lower)));
+    let entered = StageMemory(Above(upper.own, lower.own, rows.own.lower), rim::Above(upper.rim, lower.rim, rows.rim.lower));
     let leaving = Rows(
-        next_pair(memory.own, rows.own, entered.own.older, entered.own.newer, is_odd),
-        rim::next_pair(memory.rim, rows.rim, entered.rim.older, entered.rim.newer, is_odd),
+        next_pair(memory.own, rows.own, upper.own, lower.own, y, is_odd),
+        rim::next_pair(memory.rim, rows.rim, upper.rim, lower.rim, y, is_odd),
     );
     return Flow(leaving, entered);
 }

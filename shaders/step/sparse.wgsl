@@ -1,7 +1,7 @@
 // Steps only the tiles that are awake; a tile is one strip of one column.
 //
-// If a pass changed no cell within DEPTH of a tile, the next pass would give that tile the cells
-// that it has now, and both textures already hold them. So each tile wakes those within DEPTH of
+// If a pass changed no cell within reach of a tile, the next pass would give that tile the cells
+// that it has now, and both textures already hold them. So each tile wakes those within reach of
 // its own changes, itself included, and all others sleep.
 
 #import cells
@@ -9,6 +9,7 @@
 #import host/walk
 #import step/work_list
 #const DEPTH
+#const FAR_COLUMNS
 #const GROUP
 
 @group(0) @binding(5) var<storage, read_write> work: WorkList;
@@ -25,11 +26,11 @@ fn wake(tile: u32) {
     }
 }
 
-// The first tile on one axis within DEPTH of the cells from `first` to `last`, and how many follow it.
+// The first tile on one axis within `spread` of the cells from `first` to `last`, and how many follow it.
 // A thin last tile can make that four in all.
-fn reach(first: u32, last: u32, side: u32, tile_side: u32, tiles: u32) -> vec2u {
-    let start = (first + side - DEPTH) % side / tile_side;
-    let end = (last + DEPTH) % side / tile_side;
+fn reach(first: u32, last: u32, spread: u32, side: u32, tile_side: u32, tiles: u32) -> vec2u {
+    let start = (first + side - spread) % side / tile_side;
+    let end = (last + spread) % side / tile_side;
     return vec2u(start, (end + tiles - start) % tiles);
 }
 
@@ -50,8 +51,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if all(change.columns == NONE) { return; }
 
     let ends = column * TEXEL + first_and_last(change.columns);
-    let across = reach(ends.x, ends.y, grid.width, TEXEL, grid.columns);
-    let down = reach(change.top, change.bottom, grid.height, band.strip_rows, tile_rows());
+    let across = reach(ends.x, ends.y, DEPTH * (1u + FAR_COLUMNS), grid.width, TEXEL, grid.columns);
+    let down = reach(change.top, change.bottom, DEPTH, grid.height, band.strip_rows, tile_rows());
     for (var y = 0u; y <= down.y; y++) {
         for (var x = 0u; x <= across.y; x++) {
             wake(wrap_once(down.x + y, tile_rows()) * grid.columns + wrap_once(across.x + x, grid.columns));

@@ -10,6 +10,7 @@
 #import step/stage
 #import host/texel
 #const BOUNDED
+#const FAR_COLUMNS
 #const PLANES
 #const SPLICES
 
@@ -96,7 +97,11 @@ fn load_rows(lane: Lane, upper: u32, lower: u32) -> Rows {
 
 fn with_neighbours(lane: Lane, state: State) -> Row {
     let cells = live_of(state);
-    return make_row(west_of(cells, lane.left), cells, east_of(cells, lane.right));
+    var row = make_row(west_of(cells, lane.left), cells, east_of(cells, lane.right));
+    #repeat NTH FAR_COLUMNS
+    row = with_far_columns(row, west_of(row.west, lane.left), east_of(row.east, lane.right));
+    #end
+    return row;
 }
 
 // The rows that leave a stage, and what it remembers of those that entered.
@@ -112,7 +117,7 @@ fn stage(lane: Lane, unmasked: Rows, memory: StageMemory, y: u32, is_odd: bool) 
     let rows = within_edges(lane, unmasked, y);
     let upper = with_neighbours(lane, rows.upper);
     let lower = with_neighbours(lane, rows.lower);
-    return Flow(next_pair(memory, rows, upper, lower, is_odd), Above(upper, lower, rows.lower));
+    return Flow(next_pair(memory, rows, upper, lower, y, is_odd), Above(upper, lower, rows.lower));
 }
 
 fn own_rows(rows: Rows) -> StatePair {

@@ -4,7 +4,7 @@
 #import host/lives
 
 // The next generation of rows b and c, which share the sum of those two rows.
-fn evolve(a: Row, b: Row, c: Row, d: Row, is_odd: bool) -> Pair {
+fn evolve(a: Row, b: Row, c: Row, d: Row, y: u32, is_odd: bool) -> Pair {
     let carry = b.ones & c.ones;
     let ones = b.ones ^ c.ones;
     let twos = b.twos ^ c.twos ^ carry;

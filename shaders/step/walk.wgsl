@@ -4,7 +4,7 @@
 // The host chooses what these imports stand for:
 //   host/lanes:  step/subgroup or step/portable
 //   host/texel:  step/whole_texel or step/half_texel
-//   host/rule:   step/life, step/totalistic or step/map
+//   host/rule:   step/life, step/totalistic, step/map or step/placed
 
 #import cells
 #import step/ring

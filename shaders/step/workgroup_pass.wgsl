@@ -62,7 +62,7 @@ fn main(@builtin(local_invocation_index) index: u32) {
         let lower = shared_row(sides, starts.z, exist.z);
         let below = shared_row(sides, starts.w, exist.w);
         workgroupBarrier();
-        let next = next_pair(above, StatePair(own.lower, own.lower), lower, below, (generation % 2u == 1u) != STARTS_ODD);
+        let next = next_pair(above, StatePair(own.lower, own.lower), lower, below, y + 1u, (generation % 2u == 1u) != STARTS_ODD);
         own = StatePair(masked(next.upper, inside), masked(next.lower, inside));
     }
     #repeat BIT PLANES

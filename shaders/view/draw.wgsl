@@ -8,6 +8,7 @@
 #const LINEAR_OUTPUT
 #const LINES
 #const MAGNIFIES
+#const TRIANGLES
 
 struct Drawing {
     origin: vec2f,        // the pixel of the target that places in the picture are counted from
@@ -16,6 +17,8 @@ struct Drawing {
     line_opacity: f32,
     slant: f32,           // how far each row lies to the left of the one above, for hexagons
     bold_every: f32,      // in cells; with 0, no line is bold
+    row_squeeze: f32,     // what turns a height on the screen into one in the picture, for triangles
+    points_up: f32,       // 1 if the first sample's triangle does
 }
 
 struct Patch {
@@ -76,13 +79,30 @@ fn hexagonal(first_sample: vec2f, position: vec2f) -> vec3f {
     return mix(colour, palette.lines.rgb, saturate(1.1 - to_edge) * drawing.line_opacity);
 }
 
+fn triangular(first_sample: vec2f, position: vec2f) -> vec3f {
+    let zoom = drawing.pixels_per_sample;
+    let near = first_sample + position / zoom;
+    let sample = vec2i(floor(near));
+    let points_up = ((sample.x + sample.y + i32(drawing.points_up)) & 1) == 1;
+    // A triangle is two columns wide at its flat side, and shares the pixel's column with the one beside it.
+    let from_apex = select(1.0 - fract(near.y), fract(near.y), points_up);
+    let across = fract(near.x) - 0.5;
+    let inside = (from_apex - abs(across)) * zoom * ROW_HEIGHT;
+    let beside = textureLoad(picture, sample + vec2i(select(-1, 1, across > 0.0), 0), 0).rgb;
+    let colour = mix(beside, textureLoad(picture, sample, 0).rgb, saturate(0.5 + inside));
+    let to_edge = min(abs(inside), min(from_apex, 1.0 - from_apex) * zoom / drawing.row_squeeze);
+    return mix(colour, palette.lines.rgb, saturate(1.1 - to_edge) * drawing.line_opacity);
+}
+
 @fragment
 fn fragment(at: Patch) -> @location(0) vec4f {
     var position = at.pixel.xy - drawing.origin;
-    position.x += position.y * drawing.slant;
+    position = vec2f(position.x + position.y * drawing.slant, position.y * drawing.row_squeeze);
     var colour: vec3f;
     if HEXAGONS {
         colour = hexagonal(at.first_sample, position);
+    } else if TRIANGLES {
+        colour = triangular(at.first_sample, position);
     } else if MAGNIFIES {
         colour = magnified(at.first_sample, position);
     } else {

@@ -56,16 +56,21 @@ pub(crate) fn foresee(
     let sight = if whole.is_some() { WIDE_SIGHT } else { NARROW_SIGHT };
     let within = Rect::around(frame.middle(), sight, sight);
     let within = grid.possible_part(within).unwrap_or(within);
-    let cone = within.padded(reach).union(frame);
+    let cone = grid.with_even_corner(within.padded(reach).union(frame), rule);
+    let whole_periods = |side: i64| side + side % i64::from(rule.space_period());
+    let cone = Rect::new(cone.corner(), whole_periods(cone.width), whole_periods(cone.height));
     let stays_inside = |cells: &Cells| {
         grid.is_open() || grid.room().contains(cells.bounds().map_or(frame, |bounds| bounds.union(frame)).padded(reach))
     };
 
     let mut shift = Point::default();
-    if let Some(cells) = whole.as_ref().filter(|cells| rule.suits_endless_space() && stays_inside(cells)) {
+    if let Some(cells) = whole.as_ref().filter(|cells| !rule.fills_empty_space() && stays_inside(cells)) {
         let plane = Grid { edges: Edges::Open, ..grid };
+        let [x, y] = rule.realignment(plane.phase_at(shift, generation), grid.phase_at(shift, generation));
+        shift = Point::new(x, y);
         scratch.reset(WorldInfo { grid: plane, ..info }, Contents::Cells(cells, shift), watch)?;
-    } else if grid.possible_part(cone) == Some(cone) && cone.longer_side() <= WIDEST_CONE {
+    } else if grid.possible_part(cone) == Some(cone) && cone.longer_side() <= WIDEST_CONE && grid.keeps_period_of(rule)
+    {
         // Whatever goes wrong at the seams of this torus cannot get to the middle in time.
         let torus = Grid::torus(GridSize::new(cone.width as u64, cone.height as u64)?);
         shift = torus.rect().corner().offset(-cone.x, -cone.y);
@@ -82,7 +87,8 @@ pub(crate) fn foresee(
 
     let Change::Paste { pattern, at, cleared } = paste else { bail!("only a paste can be foreseen") };
     let cleared = cleared.into_iter().filter_map(|rect| {
-        if shift == Point::default() { Some(rect) } else { Some(rect.intersection(cone)?.shifted(shift)) }
+        if scratch.info().grid.wraps() && shift != Point::default() { rect.intersection(cone) } else { Some(rect) }
+            .map(|rect| rect.shifted(shift))
     });
     let paste = Change::Paste { pattern, at: at.offset(shift.x, shift.y), cleared: cleared.collect() };
     perform(scratch, &[paste], watch)?;
@@ -124,6 +130,9 @@ mod tests {
             ("700", "dead", "B36/S23", 0.4, [300, -345]),
             ("120", "klein", "345/2/4", 0.2, [10, 45]),
             ("300", "open", "B3/S23", 0.3, [140, 0]),
+            ("902", "wrap", "Critters", 0.0, [7, -9]),
+            ("902", "wrap", "Billiard Balls", 0.2, [7, -8]),
+            ("902x900", "dead", "B456/S34L", 0.3, [8, 8]),
         ] {
             let grid = Grid { size: size.parse().unwrap(), edges: edges.parse().unwrap() };
             let soup = Soup { seed: 4, density: Density::nearest(density) };

@@ -44,7 +44,8 @@ struct Fingerprint {
     hash: u64,
     population: u128,
     corner: (i64, i64),
-    is_inverted: bool,
+    /// Which generation of the rule's period in time it is.
+    phase: u64,
 }
 
 /// The generations at which a state that has been seen twice may first return, last first.
@@ -152,8 +153,13 @@ pub(crate) fn seek_onset(world: &mut World, fate: Fate, watch: Watch) -> Result<
 fn fingerprint(cells: &mut dyn Inspect, watch: Watch) -> Result<(Count, Fingerprint)> {
     let count = cells.count(None, watch)?;
     let Point { x, y } = count.bounds.map(|bounds| bounds.corner()).unwrap_or_default();
-    let is_inverted = count.population > 0 && cells.info().rule.shown_inverted(count.generation);
-    Ok((count, Fingerprint { hash: count.hash, population: count.population, corner: (x, y), is_inverted }))
+    let rule = cells.info().rule;
+    let phase = if count.population > 0 || rule.fills_empty_space() {
+        count.generation % u64::from(rule.time_period())
+    } else {
+        0
+    };
+    Ok((count, Fingerprint { hash: count.hash, population: count.population, corner: (x, y), phase }))
 }
 
 /// In order. Of a number that only HashLife's steps can reach, just the small ones, since finding all takes too long.

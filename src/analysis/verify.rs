@@ -13,8 +13,8 @@ const RANDOM_PATCHES: usize = 24;
 /// Advances by two full passes, and compares patches with what the reference makes of their
 /// light cones. Returns the number of cells compared.
 pub(crate) fn verify(world: &mut World, watch: Watch) -> Result<u64> {
-    let steps =
-        if world.info().rule.larger().is_some() { 1 } else { 2 * world.details().shape.map_or(8, |shape| shape.depth) };
+    let is_wide = world.info().rule.reach()[1] > 1 || !world.details().extent.keeps_period_of(world.info().rule);
+    let steps = if is_wide { 1 } else { 2 * world.details().shape.map_or(8, |shape| shape.depth) };
     let (grid, rule, change) = (world.details().extent, world.info().rule, world.history().moment().change);
     let cones = cones(world, grid, steps, watch)?;
     world.apply(Command::Advance(steps.into()), watch)?;
@@ -69,10 +69,21 @@ pub(super) fn compare(
     for (cone, before) in cones {
         let after = board(world, cone, watch)?;
         let edges = if cone == rect { grid.edges } else { grid.edges.plain() };
-        let expected: Box<dyn Fn(u32, u32) -> u8> = match rule.larger() {
-            Some(larger) => Box::new(before.stepped_cell_by_cell(larger, edges)),
+        let first = now - u64::from(steps);
+        let corner = grid.phase_at(cone.corner(), first);
+        let expected: Box<dyn Fn(u32, u32) -> u8> = match rule.stepping_from(first).larger().filter(|_| steps == 1) {
+            Some(larger) => {
+                let phases =
+                    [corner, corner.moved(1, 0)].map(|corner| before.stepped_cell_by_cell(larger, edges, corner));
+                // Across the seam of an odd side, a triangle has the other phase than its place in the cone suggests.
+                Box::new(move |x, y| {
+                    let own = grid
+                        .phase_at(grid.locate(cone.corner().offset(x, y)).unwrap_or(cone.corner().offset(x, y)), first);
+                    phases[usize::from(own.points_up() != corner.moved(x, y).points_up())](x, y)
+                })
+            }
             None => {
-                let stepped = before.advance(rule, edges, now - u64::from(steps), steps.into());
+                let stepped = before.advance(rule, edges, corner, steps.into());
                 Box::new(move |x, y| stepped.get(x, y))
             }
         };

@@ -3,7 +3,6 @@
 use super::error::{Classify, Error};
 use super::pattern::Pattern;
 use crate::analysis;
-use crate::life::{CellList, Point};
 use crate::support::UNWATCHED;
 
 /// What a pattern does when it is left alone on an endless plane.
@@ -27,7 +26,7 @@ impl Identity {
     pub fn of(pattern: &Pattern) -> Result<Self, Error> {
         let identify = || {
             analysis::check_identifiable(pattern.population())?;
-            let cells = CellList::of(&pattern.0.pattern.spans_at(Point::default())?.0);
+            let cells = pattern.0.cell_list(pattern.0.rule)?;
             analysis::identify(&cells, pattern.0.rule, pattern.0.generation, UNWATCHED)
         };
         let found = identify().classify(Error::Invalid)?;

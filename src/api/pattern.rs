@@ -120,17 +120,24 @@ impl Pattern {
         let grid = &grid.or(is_plane.then_some(life::Grid { size: GridSize::DEFAULT, edges: Edges::Open }));
         let save = || {
             let output = Output::new(path.as_ref(), formats::pattern_format(path.as_ref())?)?;
-            let frame = pattern
-                .bounds()
-                .map_or(life::Rect::new(Point::default(), 0, 0), |bounds| bounds.shifted(self.origin()));
+            let (bounds, phase) =
+                (pattern.bounds().unwrap_or(life::Rect::new(Point::default(), 0, 0)), self.0.phase(*rule));
+            // Blocks and triangles are counted from the file's corner, so that must stay an even cell.
+            let corner = rule.relevant_part(phase.moved(bounds.x, bounds.y));
+            let [left, top] = [corner.column, corner.row].map(u32::from);
+            let first = bounds.shifted(self.origin()).corner().offset(-i64::from(left), -i64::from(top));
+            let frame = life::Rect::new(first, bounds.width + i64::from(left), bounds.height + i64::from(top));
             let (population, about) = (pattern.population(), &remarks.about);
             let heading = Heading { frame, population, grid: *grid, rule: *rule, generation: *generation, about };
             if output.format() == FileFormat::Macrocell {
                 return formats::write_tree(&output, &heading, &pattern.tree_at(self.origin())?, UNWATCHED);
             }
-            formats::write_pattern(&output, &heading, UNWATCHED, |sink| match pattern {
-                Cells::Spans(spans) => spans.trimmed().spans().try_for_each(sink),
-                Cells::Tree { tree } => tree.bounds().map_or(Ok(()), |bounds| tree.read(bounds, sink)),
+            formats::write_pattern(&output, &heading, UNWATCHED, |sink| {
+                let sink = &mut |span: life::Span| sink(life::Span { x: span.x + left, y: span.y + top, ..span });
+                match pattern {
+                    Cells::Spans(spans) => spans.trimmed().spans().try_for_each(sink),
+                    Cells::Tree { tree } => tree.bounds().map_or(Ok(()), |bounds| tree.read(bounds, sink)),
+                }
             })
         };
         save().classify(Error::Invalid)

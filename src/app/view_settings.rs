@@ -45,7 +45,7 @@ impl ViewSettings {
             Viewing::UseTheme(theme) => self.look.theme = theme,
             Viewing::ToggleActivity => self.look.activity ^= true,
             Viewing::ToggleGridLines => self.look.grid_lines ^= true,
-            Viewing::ToggleHexagons => self.look.keeps_squares ^= true,
+            Viewing::ToggleShapes => self.look.keeps_squares ^= true,
             Viewing::ToggleMinimap => self.minimap ^= true,
             Viewing::ToggleSoftening => self.soften_flashing ^= true,
             Viewing::ToggleVsync => self.vsync ^= true,

@@ -11,7 +11,7 @@ use super::progress::with_progress;
 use super::world_source::reading_under;
 use crate::analysis::{Identity, check_identifiable, identify};
 use crate::formats::open_with;
-use crate::life::{CellList, Point, Rule};
+use crate::life::Rule;
 use crate::support::sentence;
 
 /// A wider map would wrap in a terminal.
@@ -38,7 +38,7 @@ pub(super) fn run(args: &Args, gpu: &GpuArgs) -> Result<()> {
     document.convert_for(rule)?;
     rule.check_state(document.pattern.highest_state())?;
     check_identifiable(document.pattern.population())?;
-    let cells = CellList::of(&document.pattern.spans_at(Point::default())?.0);
+    let cells = document.cell_list(rule)?;
     let identity = with_progress("Identifying", |watch| identify(&cells, rule, document.generation, watch))?;
     if args.json {
         return print(&to_json(&identity, rule).to_string());

@@ -17,7 +17,7 @@ use crate::export::{
 use crate::formats::Presentation;
 use crate::gpu::Gpu;
 use crate::journal::{Opening, Session};
-use crate::life::Rect;
+use crate::life::{Edges, Grid, Rect, Tiling};
 use crate::support::{Watch, is_stream, printable, quoted};
 use crate::view::{Camera, Canvas, Coordinate, Course, Look, Resolution, Scene, Theme};
 use crate::world::{Change, Command, World};
@@ -64,7 +64,7 @@ pub(super) struct Args {
     /// Leave out the grid lines of a close zoom
     #[arg(long)]
     no_grid_lines: bool,
-    /// Draw squares even under a hexagonal rule
+    /// Draw squares even under a rule of hexagons or triangles
     #[arg(long)]
     squares: bool,
     /// Draw the window's controls too
@@ -212,9 +212,13 @@ fn camera(args: &Args, world: &mut World, frames: Frames, watch: Watch) -> Resul
     // The window's bars take about 110 pixels.
     let room = [0, 1]
         .map(|axis| (args.resolution.pixels()[axis] - if args.overlay && axis == 1 { 110.0 } else { 0.0 }).max(1.0));
-    let whole = whole.map(|whole| {
-        if world.info().rule.is_hexagonal() && !args.squares { Camera::slanted_bounds(whole) } else { whole }
-    });
+    let lattice = Look { keeps_squares: args.squares, ..Look::default() }.lattice(world.info().rule, extent);
+    // Triangles make a grid taller than it is as squares, so it has to be framed as a pattern is.
+    let (whole, extent) = match lattice.tiling {
+        Tiling::Triangles => (whole.or(Some(extent.rect())), Grid { edges: Edges::Open, ..extent }),
+        _ => (whole, extent),
+    };
+    let whole = whole.map(|whole| lattice.room_for(whole));
     let fitted = Camera::framing(whole, extent, room);
     Ok(Camera { center: args.center.unwrap_or(fitted.center), zoom: args.zoom.unwrap_or(fitted.zoom) })
 }

@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::recipe::recipe;
 use crate::engine::{Count, WorldInfo};
-use crate::formats::{About, Heading, pattern_format, shortcoming, write_pattern, write_tree};
-use crate::life::{Pattern, Point, Rect, Rule};
+use crate::formats::{About, Heading, Sink, pattern_format, shortcoming, write_pattern, write_tree};
+use crate::life::{Generation, Pattern, Point, Rect, Rule, Span};
 use crate::support::{FileFormat, Output, Watch};
 use crate::world::World;
 
@@ -32,23 +32,39 @@ pub(crate) fn save_described(
 ) -> Result<Option<&'static str>> {
     let WorldInfo { grid, rule, generation } = world.info();
     let Count { population, bounds, .. } = world.cells().count(selection, &|_| watch(0.0))?;
-    let frame = bounds.unwrap_or(Rect::new(Point::default(), 0, 0));
+    let frame = bounds.map_or(Rect::new(Point::default(), 0, 0), |bounds| grid.with_even_corner(bounds, rule));
+    let shift = if selection.is_some() { Heading::shift_to_the_plane(frame, rule) } else { Point::default() };
     let grid = selection.is_none().then_some(grid);
     about.comments.extend(recipe(world.history()).filter(|_| selection.is_none()));
-    let heading = Heading { frame, population, grid, rule, generation, about: &about };
+    let heading = Heading { frame: frame.shifted(shift), population, grid, rule, generation, about: &about };
     if output.format() == FileFormat::Macrocell {
-        write_tree(output, &heading, &world.cells().tree(selection, watch)?, watch)?;
+        write_tree(output, &heading, &world.cells().tree(selection, watch)?.shifted(shift)?, watch)?;
+    } else if let Some(bounds) = bounds {
+        // A selection's frame may have grown over cells that are not its own.
+        let [left, top] = [bounds.x - frame.x, bounds.y - frame.y].map(|margin| margin as u32);
+        let read = |sink: Sink| {
+            world.cells().read(bounds, watch, &mut |span| sink(Span { x: span.x + left, y: span.y + top, ..span }))
+        };
+        write_pattern(output, &heading, watch, read)?;
     } else {
-        write_pattern(output, &heading, watch, |sink| world.cells().read(frame, watch, sink))?;
+        write_pattern(output, &heading, watch, |_| Ok(()))?;
     }
     Ok(shortcoming(output.format(), rule))
 }
 
-/// Saves cells that are on no grid.
-pub(crate) fn save_cells(output: &Output, cells: &Pattern, rule: Rule, about: &About, watch: Watch) -> Result<()> {
-    let cells = cells.trimmed();
-    let frame = cells.bounds().unwrap_or(Rect::new(Point::default(), 0, 0));
-    let heading = Heading { frame, population: cells.population().into(), grid: None, rule, generation: 0, about };
+/// Saves cells that are on no grid. Their origin is in an even column and row.
+pub(crate) fn save_cells(
+    output: &Output,
+    cells: &Pattern,
+    rule: Rule,
+    generation: Generation,
+    about: &About,
+    watch: Watch,
+) -> Result<()> {
+    let cells = cells.trimmed_by_multiples_of(rule.space_period());
+    let end = cells.bounds().map(Rect::end).unwrap_or_default();
+    let (frame, generation) = (Rect::new(Point::default(), end.x, end.y), generation % u64::from(rule.time_period()));
+    let heading = Heading { frame, population: cells.population().into(), grid: None, rule, generation, about };
     if output.format() == FileFormat::Macrocell {
         return write_tree(output, &heading, &crate::life::Quadtree::of(&cells, Point::default())?, watch);
     }

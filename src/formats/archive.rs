@@ -119,10 +119,11 @@ impl<'a> Archive<'a> {
     /// A finder that knows the archive's rules too. Of those with one name, it has the nearest to the pattern.
     pub fn rules_for(&mut self, pattern: &str, mut finder: RuleFinder) -> Result<RuleFinder> {
         let folder = Path::new(pattern).parent().unwrap_or(Path::new(""));
-        // The folders to go up from the pattern, and then down to the rule.
+        // After its kind, the folders to go up from the pattern, and then down to the rule.
         let distance = |rule: &Path| {
             let shared = rule.iter().zip(folder).take_while(|(a, b)| a == b).count();
-            (folder.iter().count() - shared, rule.iter().count() - shared)
+            let is_an_older_kind = !rule.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rule"));
+            (is_an_older_kind, folder.iter().count() - shared, rule.iter().count() - shared)
         };
         let mut by_name: BTreeMap<String, Vec<_>> = BTreeMap::new();
         for path in self.members.keys().filter(|path| FileFormat::named_by(Path::new(path)) == Some(FileFormat::Rule)) {

@@ -23,6 +23,8 @@ pub(super) fn reader(text: &[u8]) -> Result<Reader> {
         bail!("it is a web page, not a pattern; download the raw file")
     } else if starts("@RULE") || starts("@TABLE") || starts("@TREE") {
         bail!("it is a rule, not a pattern; name it with --rule")
+    } else if starts("3D version") {
+        bail!("it is a pattern in three dimensions, which is not supported")
     } else if looks_like_apgcode(&String::from_utf8_lossy(&first[..first.len().min(32)])) {
         Ok(apgcode::read)
     } else if starts("#MCell") {

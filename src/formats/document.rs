@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::remarks::Remarks;
-use crate::life::{BOUNDARY, Cells, Conversion, Generation, Grid, Point, Rule};
+use crate::life::{BOUNDARY, CellList, Cells, Conversion, Edges, Generation, Grid, GridSize, Phase, Point, Rule};
 use crate::support::FileFormat;
 
 #[derive(Clone, Debug)]
@@ -13,6 +13,8 @@ pub(crate) struct Document {
     pub pattern: Cells,
     /// Where the pattern's origin goes, if the file says.
     pub position: Option<Point>,
+    /// Whether that origin is the top-left corner of an RLE.
+    pub is_from_rle: bool,
     pub rule: Rule,
     pub grid: Option<Grid>,
     /// Whether it says that it was saved from an open plane.
@@ -27,6 +29,7 @@ impl Default for Document {
             format: FileFormat::Rle,
             pattern: Cells::default(),
             position: None,
+            is_from_rle: false,
             rule: Rule::life(),
             grid: None,
             is_plane: false,
@@ -42,6 +45,19 @@ impl Document {
         grid.check_rule(rule)?;
         self.pattern.bounds().filter(|_| !grid.is_open()).map_or(Ok(()), |bounds| grid.check_room_for(bounds))?;
         rule.check_state(self.pattern.highest_state())
+    }
+
+    /// Of the pattern's origin, as the file means it.
+    pub fn phase(&self, rule: Rule) -> Phase {
+        let grid = self.grid.unwrap_or(Grid { size: GridSize::ONE, edges: Edges::Open });
+        let position = self.position.filter(|_| !(self.is_from_rle && rule.counts_from_the_rle()));
+        position.map_or(self.generation.into(), |origin| grid.phase_at(origin, self.generation))
+    }
+
+    /// Its cells near the origin of a plane, where they have that phase.
+    pub fn cell_list(&self, rule: Rule) -> Result<CellList> {
+        let (pattern, at) = self.pattern.spans_at(Point::default())?;
+        Ok(CellList::in_phase(&pattern, rule.relevant_part(self.phase(rule).moved(at.x, at.y))))
     }
 
     /// Drops the marks of History and Super, if the pattern is to run under a rule that has none.

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use super::remarks::About;
 use super::rule_line::spell;
-use crate::life::{Generation, Grid, Rect, Rule, Span};
+use crate::life::{Generation, Grid, Point, Rect, Rule, Span};
 
 /// All that a file says besides its cells.
 pub(crate) struct Heading<'a> {
@@ -19,6 +19,12 @@ pub(crate) struct Heading<'a> {
 }
 
 impl Heading<'_> {
+    /// How far a frame with an even corner must move to have one on a plane, if its grid is left out of the file.
+    pub fn shift_to_the_plane(frame: Rect, rule: Rule) -> Point {
+        let [x, y] = [frame.x, frame.y].map(|along| -along.rem_euclid(rule.space_period().into()));
+        Point::new(x, y)
+    }
+
     pub(super) fn is_of_a_plane(&self) -> bool {
         self.grid.is_some_and(Grid::is_open)
     }

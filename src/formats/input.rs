@@ -115,17 +115,19 @@ fn read_text(bytes: &[u8], ReadOptions { rules, memory }: &ReadOptions) -> Resul
         text = text.replace('\u{a0}', " ").into();
     }
     let (text, rules) = carried_rule::split(text.trim_end_matches('\x1a').as_bytes(), rules);
+    let first_line =
+        String::from_utf8_lossy(text[..text.len().min(200)].split(|&byte| byte == b'\n').next().unwrap_or_default());
+    let may_be_ours =
+        first_line.starts_with("[M2]") || (first_line.starts_with("#CXRLE") && first_line.contains(" Gen="));
+    let rules = if may_be_ours { rules.with_retired_rules() } else { rules };
     let mut document = detect::reader(text)?(text, &rules)?;
     if let Some(grid) = document.grid.filter(|_| rules.substitute().is_none()) {
         document.check_on(grid, document.rule)?;
     }
     if Presentation::of(&document.remarks.about).pastes {
         // A world that was saved from here keeps the comments that it was opened with, and must open again.
-        let first_line = String::from_utf8_lossy(text.split(|&byte| byte == b'\n').next().unwrap_or_default());
-        let may_be_ours =
-            document.format != FileFormat::Rle || (first_line.starts_with("#CXRLE") && first_line.contains(" Gen="));
         ensure!(
-            may_be_ours,
+            may_be_ours || document.format != FileFormat::Rle,
             "its comments add cells with LifeViewer's PASTE, which is not supported; remove that to run the rest"
         );
         document.remarks.note("Its comments have LifeViewer's PASTE, but only the cells that were saved are run.");

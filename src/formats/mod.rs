@@ -15,6 +15,7 @@ mod limits;
 mod macrocell;
 mod macrocell_writer;
 mod mcell;
+mod mcell_games;
 mod opening;
 mod output;
 #[cfg(feature = "app")]
@@ -41,7 +42,9 @@ pub(crate) use input::{open, read};
 #[cfg(test)]
 pub(crate) use opening::start_of;
 pub(crate) use opening::{OpenOptions, OpenedWorld, Source, Start, open_world, read_clipboard};
-pub(crate) use output::{check_holds_states, clipboard_text, pattern_format, shortcoming, write_pattern, write_tree};
+pub(crate) use output::{
+    Sink, check_holds_states, clipboard_text, pattern_format, shortcoming, write_pattern, write_tree,
+};
 #[cfg(feature = "app")]
 pub(crate) use picture::open_picture;
 pub(crate) use presentation::{Label, Presentation};

@@ -85,6 +85,7 @@ pub(crate) fn open_world(source: Source, options: &OpenOptions) -> Result<Opened
     let grid = grid_for(&document, rule, options)?;
     document.check_on(grid, rule)?;
     let at = place_on(&mut document, grid)?;
+    let at = in_phase(&document, at, grid, rule)?;
     let Document { format, pattern, generation, remarks, .. } = document;
     Ok(OpenedWorld {
         start: Start { has_another_copy, grid, rule, generation, at, pattern, about: Arc::new(remarks.about) },
@@ -112,7 +113,7 @@ pub(crate) fn read_clipboard(text: &str, options: &ReadOptions) -> Result<Docume
 
 fn grid_for(document: &Document, rule: Rule, options: &OpenOptions) -> Result<Grid> {
     let is_plane = document.is_plane || options.prefers_plane || options.size.is_none();
-    let unnamed = if is_plane && rule.suits_endless_space() { Edges::Open } else { Edges::Wrap };
+    let unnamed = if is_plane && !rule.fills_empty_space() { Edges::Open } else { Edges::Wrap };
     let edges = options.edges.or(document.grid.map(|grid| grid.edges)).unwrap_or(unnamed);
     if let Some(size) = options.size {
         return Ok(Grid { size, edges });
@@ -123,12 +124,26 @@ fn grid_for(document: &Document, rule: Rule, options: &OpenOptions) -> Result<Gr
         // The suffix of a tube gives only one side.
         Some(named) if named.edges.endings()[axis] != Ending::Endless => named.size.sides()[axis].into(),
         _ if edges.endings()[axis] == Ending::Endless => usual as u64,
-        _ => extent[axis].saturating_add(DEFAULT_MARGIN).clamp(usual, MAX_SIDE.into()) as u64,
+        _ => (extent[axis].saturating_add(DEFAULT_MARGIN).clamp(usual, MAX_SIDE.into()) as u64)
+            .next_multiple_of(rule.space_period().into()),
     });
     let is_square = edges == Edges::Sphere && document.grid.is_none();
     let size =
         if is_square { GridSize::new(width.max(height), width.max(height)) } else { GridSize::new(width, height) };
     Ok(Grid { size: size?, edges })
+}
+
+/// The place next to `at`, or that itself, where a pattern's blocks or triangles lie as its file means them to.
+fn in_phase(document: &Document, at: Point, grid: Grid, rule: Rule) -> Result<Point> {
+    let near = [0, -1, 1].into_iter().flat_map(|down| [0, -1, 1].map(|across| at.offset(across, down)));
+    let suits = |place: &Point| {
+        rule.realignment(grid.phase_at(*place, document.generation), document.phase(rule)) == [0; 2]
+            && (*place == at
+                || document.pattern.bounds().is_none_or(|bounds| grid.room().contains(bounds.shifted(*place))))
+    };
+    { near }
+        .find(suits)
+        .with_context(|| format!("under the rule {rule} the pattern needs one more column or row than the {grid} has"))
 }
 
 /// Where the pattern's origin goes.

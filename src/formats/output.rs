@@ -14,7 +14,7 @@ use super::macrocell_writer::write_macrocell;
 use super::plaintext::CellsEncoder;
 use super::remarks::About;
 use super::rle::RleEncoder;
-use crate::life::{Cells, Grid, Quadtree, Rect, Rule, Span};
+use crate::life::{Cells, Generation, Grid, Quadtree, Rect, Rule, Span};
 use crate::support::{FileFormat, Output, Watch, grouped, is_stream, names_gzip};
 
 /// Takes spans in reading order.
@@ -49,7 +49,7 @@ pub(crate) fn check_holds_states(format: FileFormat, rule: Rule) -> Result<()> {
 pub(crate) fn shortcoming(format: FileFormat, rule: Rule) -> Option<&'static str> {
     match format {
         FileFormat::Macrocell if rule.shortest_side() > 0 || rule.time_period() > 1 => {
-            Some("Golly cannot open macrocell under this rule; it can open RLE.")
+            Some("Golly cannot open macrocell under this rule; RLE is the format that other programs read.")
         }
         FileFormat::Plaintext => {
             Some("Plaintext drops the rule, the grid, the position and the generation; RLE keeps them.")
@@ -135,10 +135,11 @@ fn encode(
     Ok(encoder.finish(out)?)
 }
 
-/// For the clipboard: RLE, or macrocell for a tree.
-pub(crate) fn clipboard_text(cells: &Cells, frame: Rect, rule: Rule) -> Result<String> {
-    let heading =
-        &Heading { frame, population: cells.population(), grid: None, rule, generation: 0, about: &About::default() };
+/// For the clipboard: RLE, or macrocell for a tree. It keeps no more of the generation than the rule can tell.
+pub(crate) fn clipboard_text(cells: &Cells, frame: Rect, rule: Rule, generation: Generation) -> Result<String> {
+    let (population, generation) = (cells.population(), generation % u64::from(rule.time_period()));
+    let frame = frame.shifted(Heading::shift_to_the_plane(frame, rule));
+    let heading = &Heading { frame, population, grid: None, rule, generation, about: &About::default() };
     let mut text = Vec::new();
     match cells {
         Cells::Spans(pattern) => {

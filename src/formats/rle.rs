@@ -80,7 +80,7 @@ pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
         let along = |axis: usize, at: i64| if !fits && grid.edges.endings()[axis] == Ending::Endless { 0 } else { at };
         document.position = Some(Point::new(along(0, corner.x), along(1, corner.y)));
     }
-    Ok(Document { pattern: body.finish()?, rule: rule.rule, grid: rule.grid, ..document })
+    Ok(Document { pattern: body.finish()?, rule: rule.rule, grid: rule.grid, is_from_rle: true, ..document })
 }
 
 fn read_comment(line: &[u8], document: &mut Document) -> Result<()> {

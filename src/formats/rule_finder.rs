@@ -10,7 +10,7 @@ use etcetera::BaseStrategy;
 
 use super::golly::{golly_folder, own_golly_rules};
 use crate::life::{Rule, Table, UnknownName};
-use crate::support::{byte_size, decode, open_to_read, quoted};
+use crate::support::{FileFormat, byte_size, decode, open_to_read, quoted};
 
 const LONGEST_FILE_NAME: usize = 240;
 /// A window remembers the folders of the files that it has opened, up to so many.
@@ -27,6 +27,8 @@ pub(crate) struct RuleFinder {
     folders: Vec<PathBuf>,
     /// The one that the user has named.
     named: Option<PathBuf>,
+    /// Whether it reads a notation that is refused now as the rule that it once was.
+    has_retired_rules: bool,
 }
 
 /// A rule file's text, and where it was found.
@@ -69,6 +71,11 @@ impl RuleFinder {
         Self { substitute: Some(rule), ..self.knowing(rule) }
     }
 
+    /// For a file that an earlier version may have saved.
+    pub(super) fn with_retired_rules(self) -> Self {
+        Self { has_retired_rules: true, ..self }
+    }
+
     pub fn substitute(&self) -> Option<Rule> {
         self.substitute
     }
@@ -84,6 +91,12 @@ impl RuleFinder {
     pub fn find(&self, text: &str) -> Result<Rule> {
         let cause = match Rule::from_notation(text) {
             Ok(rule) => return Ok(rule),
+            Err(_)
+                if self.has_retired_rules
+                    && let Some(retired) = Rule::as_once_meant(text) =>
+            {
+                return retired;
+            }
             Err(cause) => cause,
         };
         let (name, mut folders) = (text.trim(), self.own_folders());
@@ -109,7 +122,7 @@ impl RuleFinder {
         }
         let places: String = folders.iter().map(|folder| format!(", in {}", folder.display())).collect();
         let golly = if folders == self.own_folders() { ", and no installed Golly was found" } else { "" };
-        bail!("{cause}: it is not built in, and {} is not in the pattern{places}{golly}", quoted(&file_name(name)))
+        bail!("{cause}: it is not built in, and {} is not in the pattern{places}{golly}", quoted(&file_names(name)[0]))
     }
 
     /// Reads a rule file. Its name is the rule's.
@@ -122,11 +135,7 @@ impl RuleFinder {
     /// The file that a table of this name is read from, unless it is built in.
     pub fn file_of(&self, name: &str) -> Option<PathBuf> {
         let golly = Rule::built_in(name).is_none().then(|| golly_folder("Rules")).flatten();
-        self.own_folders()
-            .into_iter()
-            .chain(golly)
-            .map(|folder| folder.join(file_name(name)))
-            .find(|path| path.is_file())
+        files_named(name, &Vec::from_iter(self.own_folders().into_iter().chain(golly))).next()
     }
 
     /// Those that come before the built-in rules.
@@ -146,9 +155,7 @@ impl RuleFinder {
             }
             _ => {}
         }
-        let paths =
-            folders.iter().filter(|_| name.len() <= LONGEST_FILE_NAME).map(|folder| folder.join(file_name(name)));
-        for path in paths.filter(|path| path.is_file()) {
+        for path in files_named(name, folders) {
             let text = read_text(&path)?;
             if is_wanted(&text) {
                 return Ok(Some((text, path.display().to_string())));
@@ -167,9 +174,16 @@ impl RuleFinder {
     }
 }
 
-/// It has no part that could lead into another folder.
-fn file_name(rule: &str) -> String {
-    format!("{}.rule", rule.replace(|c: char| c.is_control() || "/\\:".contains(c), "_"))
+/// They have no part that could lead into another folder.
+fn file_names(rule: &str) -> [String; 3] {
+    let stem = rule.replace(|c: char| c.is_control() || "/\\:".contains(c), "_");
+    FileFormat::RULE_EXTENSIONS.map(|extension| format!("{stem}.{extension}"))
+}
+
+/// Those that exist. As in Golly, the older kinds come after a `.rule` file in any folder.
+fn files_named(rule: &str, folders: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
+    let names = file_names(rule).into_iter().filter(|_| rule.len() <= LONGEST_FILE_NAME);
+    names.flat_map(|name| folders.iter().map(move |folder| folder.join(&name))).filter(|path| path.is_file())
 }
 
 fn read_text(path: &Path) -> Result<String> {

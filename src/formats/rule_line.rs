@@ -24,7 +24,7 @@ impl RuleLine {
     }
 
     pub fn parse(bytes: &[u8], rules: &RuleFinder) -> Result<Self> {
-        ensure!(bytes.len() < 1100, "the rule {} is too long", text::excerpt(bytes));
+        ensure!(bytes.len() < Rule::LONGEST_NOTATION + 100, "the rule {} is too long", text::excerpt(bytes));
         let text = String::from_utf8_lossy(bytes);
         let (name, suffix) = text.split_once(':').unwrap_or((&text, ""));
         let rule = rules.find(name).or_else(|error| rules.substitute().ok_or(error))?;

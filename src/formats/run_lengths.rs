@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::rule_line::RuleLine;
 use super::text::excerpt;
-use crate::life::{Cells, MAX_SIDE, PatternBuilder, Point, Span, TreeBuilder};
+use crate::life::{Cells, MAX_SIDE, PatternBuilder, Point, Rule, Span, TreeBuilder};
 
 /// Adds a digit to a count. It saturates, and whatever is then placed is refused as too far out.
 pub(super) fn with_digit(count: i64, digit: u8) -> i64 {
@@ -54,8 +54,9 @@ pub(super) struct Body {
     is_in_capitals: bool,
     /// Whether a space has cancelled a count, which is what Golly does.
     pub dropped_a_count: bool,
-    /// MCell has other prefixes for the higher states, and takes a state that the rule lacks as alive.
-    is_mcell: bool,
+    /// Of an MCell file, which has other prefixes for the higher states: how many states its rule has, and what any other
+    /// is read as.
+    mcell_states: Option<(u16, u8)>,
     pub is_closed: bool,
 }
 
@@ -71,17 +72,20 @@ impl Body {
             count: 0,
             is_in_capitals,
             dropped_a_count: false,
-            is_mcell: false,
+            mcell_states: None,
             is_closed: false,
         }
     }
 
-    pub fn of_mcell(rule: RuleLine) -> Self {
-        Self { is_mcell: true, ..Self::new(rule, b"") }
+    pub fn of_mcell(states: u16, substitute: u8) -> Self {
+        Self { mcell_states: Some((states, substitute)), ..Self::new(RuleLine { rule: Rule::life(), grid: None }, b"") }
     }
 
     fn state(&self, state: u32) -> Result<u8> {
-        if self.is_mcell && state >= self.rule.rule.states().into() { Ok(1) } else { self.rule.state(state) }
+        match self.mcell_states {
+            Some((states, substitute)) => Ok(if state < states.into() { state as u8 } else { substitute }),
+            None => self.rule.state(state),
+        }
     }
 
     /// Returns what follows the final `!`, if this line has that.
@@ -95,7 +99,7 @@ impl Body {
             let length = std::mem::take(&mut self.count).max(1);
             let state = match byte {
                 b'a'..=b'j'
-                    if self.is_mcell
+                    if self.mcell_states.is_some()
                         && let Some(letter) = bytes.next_if(|letter| matches!(letter, b'A'..=b'X')) =>
                 {
                     self.state(u32::from(byte - b'a' + 1) * 24 + u32::from(letter - b'A') + 1)?
@@ -105,7 +109,7 @@ impl Body {
                 b'B' | b'O' if self.is_in_capitals => u8::from(byte == b'O'),
                 b'A'..=b'X' => self.state(u32::from(byte - b'A') + 1)?,
                 b'p'..=b'y' => match bytes.next_if(|letter| matches!(letter, b'A'..=b'X')) {
-                    Some(letter) => self.rule.state(u32::from(byte - b'o') * 24 + u32::from(letter - b'A') + 1)?,
+                    Some(letter) => self.state(u32::from(byte - b'o') * 24 + u32::from(letter - b'A') + 1)?,
                     None => 1,
                 },
                 b'$' => {

@@ -119,7 +119,9 @@ fn patterns_are_placed_as_golly_places_them() {
     assert!(outside.notes[0].contains("centred"));
     assert!(opened("#CXRLE Pos=9223372036854775807,0\n3o!").is_err_and(|error| error.to_string().contains("2^61")));
     assert_eq!(start("o4998bo!").grid.edges, Edges::Open);
-    assert_eq!(start("x = 5000, y = 1, rule = B03/S23\no4998bo!").grid, Grid::torus("7048x4096".parse().unwrap()));
+    assert_eq!(start("x = 1, y = 1, rule = B03/S23\no!").grid.edges, Edges::Open);
+    let filling = "x = 5001, y = 1, rule = M1,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0\no4999bo!";
+    assert_eq!(start(filling).grid, Grid::torus("7050x4096".parse().unwrap()));
     assert_eq!(start("#MCell\n#BOARD 9x8\n#WRAP 0\n#L A").grid.edges, Edges::Dead);
 }
 
@@ -139,7 +141,14 @@ fn a_refusal_names_the_line_and_the_cause() {
         ("x = 3, y = 3, rule = Bosco:K30,20\no!", "not on a Klein bottle"),
         ("x = 1, y = 1, rule = Nowhere\no!", "\"Nowhere.rule\" is not in the pattern, in "),
         ("#I :a 0 0\n#B a\n#P\n*", "#I"),
-        ("x = 3, y = 3, rule = B03/S23:P30\no!", "wrapped edges"),
+        ("x = 3, y = 3, rule = Critters:P31\no!", "even sides"),
+        ("3D version=1 size=40\nx=3 y=3 z=3 rule=3D5..7/6\no!", "three dimensions"),
+        ("x = 3, y = 3, rule = R2,C3,S3,B0\no!", "cannot have B0"),
+        ("#MCell 4.20\n#GAME Cyclic CA\n#RULE R1/T3/C3/NM\n#L A", "cyclic automaton"),
+        ("#MCell 4.20\n#GAME 1-D binary\n#RULE R1,W6E\n#L A", "one dimension"),
+        ("#MCell 4.20\n#GAME Weighted Generations\n#RULE WeightedGen,C3,SW0;1;0,PW1;1,RB2\n#L A", "8 weights, not 2"),
+        ("#MCell 4.20\n#GAME Neumann binary\n#RULE 20101\n#L A", "32 more digits, not 4"),
+        ("#MCell 4.20\n#GAME Margolus\n#RULE MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15\n#L C", "walls"),
         ("x = 3, y = 3, rule = B3/S23:T8\n12o!", "12x1, too large for the 8x8 torus"),
         ("x = 3, y = 3, rle = B36/S23\no!", "not understood"),
         ("x = 3, y = 3\n", "cut short"),

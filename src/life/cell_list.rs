@@ -3,6 +3,7 @@
 use super::grid::{Point, Rect};
 use super::orientation::Orientation;
 use super::pattern::{Pattern, Span};
+use super::phase::Phase;
 use super::rule::{BOUNDARY, Rule};
 
 /// Cells sort in reading order.
@@ -47,6 +48,17 @@ impl CellList {
         let cells =
             |span: Span| (span.x..span.end()).map(move |x| Cell { y: span.y as i32, x: x as i32, state: span.state });
         Self(pattern.spans().flat_map(cells).collect())
+    }
+
+    /// With the pattern's origin at the nearest cell that has the column and the row of a phase.
+    pub fn in_phase(pattern: &Pattern, origin: Phase) -> Self {
+        Self::of(pattern).shifted([origin.column.into(), origin.row.into()])
+    }
+
+    /// As near to the origin as it can be moved without changing what it does.
+    pub fn pattern_in_phase(&self, rule: Rule) -> Pattern {
+        let (first, period) = (self.bounds().map(Rect::corner).unwrap_or_default(), i64::from(rule.space_period()));
+        self.shifted([first.x, first.y].map(|along| (along.rem_euclid(period) - along) as i32)).pattern_from_origin()
     }
 
     /// With the corner of its bounds at the origin.

@@ -122,6 +122,20 @@ impl Cells {
         })
     }
 
+    /// The same cells, with a few more empty columns to their left and rows above them.
+    pub fn indented(self, [left, top]: [i64; 2]) -> Result<Self> {
+        Ok(match self {
+            _ if [left, top] == [0; 2] => self,
+            Self::Spans(pattern) => Pattern::from_iter(pattern.spans().map(|span| Span {
+                x: span.x + left as u32,
+                y: span.y + top as u32,
+                ..span
+            }))
+            .into(),
+            Self::Tree { tree } => tree.shifted(Point::new(left, top))?.into(),
+        })
+    }
+
     pub fn converted(&self, conversion: Conversion) -> Self {
         match self {
             Self::Spans(pattern) => {

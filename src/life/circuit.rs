@@ -19,6 +19,10 @@ impl Wire {
     pub fn input(number: usize) -> Self {
         Self { value: 1 + number, is_negated: false }
     }
+
+    pub fn negated_if(self, negates: bool) -> Self {
+        if negates { !self } else { self }
+    }
 }
 
 impl Not for Wire {
@@ -95,6 +99,22 @@ impl Circuit {
             wires.push(self.choose(here(&wires, gate.chooser), here(&wires, gate.if_clear), here(&wires, gate.if_set)));
         }
         other.outputs.iter().map(|&output| here(&wires, output)).collect()
+    }
+
+    /// The same, with only the gates that an output needs.
+    pub fn pruned(mut self) -> Self {
+        let first_gate = 1 + self.inputs;
+        let mut is_needed = vec![false; first_gate + self.gates.len()];
+        self.outputs.iter().for_each(|output| is_needed[output.value] = true);
+        for (index, gate) in self.gates.iter_mut().enumerate().rev() {
+            if !is_needed[first_gate + index] {
+                *gate = Gate { chooser: Wire::FALSE, if_clear: Wire::FALSE, if_set: Wire::FALSE };
+            }
+            [gate.chooser, gate.if_clear, gate.if_set].into_iter().for_each(|wire| is_needed[wire.value] = true);
+        }
+        let mut pruned = Self::new(self.inputs);
+        pruned.outputs = pruned.embed(&self, &Vec::from_iter((0..self.inputs).map(Wire::input)));
+        pruned
     }
 
     pub fn any(&mut self, wires: impl IntoIterator<Item = Wire>) -> Wire {

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Rule;
 use super::edges::{Edges, Ending};
+use super::generation::Generation;
+use super::phase::Phase;
 use super::serde_text::serde_as_text;
 use crate::support::quoted;
 
@@ -267,6 +269,28 @@ impl Grid {
         [wrap(cell.x, self.size.width), wrap(cell.y, self.size.height)]
     }
 
+    /// As in Golly, columns and rows count from a bounded grid's top-left cell, and from the origin of an endless one.
+    pub fn phase_at(self, cell: Point, generation: Generation) -> Phase {
+        let first = self.room_along(Rect::new(Point::default(), 1, 1));
+        Phase::from(generation).moved(cell.x, cell.y).moved(first.x, first.y)
+    }
+
+    /// A rectangle with the column and the row added, if any, that give its corner an even column and row. Under a rule
+    /// that can tell, its cells then keep their phase in a file or on the clipboard.
+    pub fn with_even_corner(self, rect: Rect, rule: Rule) -> Rect {
+        let Phase { column, row, .. } = rule.relevant_part(self.phase_at(rect.corner(), 0));
+        Rect::new(
+            rect.corner().offset(-i64::from(column), -i64::from(row)),
+            rect.width + i64::from(column),
+            rect.height + i64::from(row),
+        )
+    }
+
+    /// Whether a rule's pattern in space goes on unbroken across the seams. On a torus with an odd side it does not.
+    pub fn keeps_period_of(self, rule: Rule) -> bool {
+        !self.wraps() || self.size.sides().iter().all(|side| side.is_multiple_of(rule.space_period()))
+    }
+
     /// The grid's own name for a cell, or `None` beyond an edge that does not wrap.
     pub fn locate(self, cell: Point) -> Option<Point> {
         let [column, row] = self.index(cell);
@@ -325,14 +349,6 @@ impl Grid {
         let GridSize { width, height } = self.size;
         ensure!(self.edges != Edges::Sphere || width == height, "a sphere must be square, not {}", self.size);
 
-        // A rule with B0 fills the space beyond any edge. Endless space can hide that, unless it flashes.
-        let is_closed = self.edges.plain() == Edges::Wrap && !self.can_grow();
-        let can_hide = self.edges.plain() != Edges::Dead;
-        let why = if can_hide { " without S8" } else { "" };
-        ensure!(
-            is_closed || !rule.has_b0() || (can_hide && !rule.strobes()),
-            "the rule {rule} has B0{why}, which runs only with wrapped edges"
-        );
         ensure!(
             !self.can_grow() || !rule.fills_empty_space(),
             "under the rule {rule} empty space comes alive, so it needs a bounded grid"
@@ -341,7 +357,7 @@ impl Grid {
         if let least @ 1.. = rule.shortest_side() {
             ensure!(
                 self.edges == self.edges.plain(),
-                "Larger than Life runs on a torus or a plane, not on a {}",
+                "the rule {rule} runs on a torus or a plane, not on a {}",
                 self.edges.surface()
             );
             ensure!(
@@ -350,6 +366,11 @@ impl Grid {
                 rule.range()
             );
         }
+        ensure!(
+            self.is_open() || !rule.has_blocks() || (width | height).is_multiple_of(2),
+            "a Margolus rule needs a grid with even sides, not {}",
+            self.size
+        );
         Ok(())
     }
 }

@@ -12,6 +12,7 @@ mod grid;
 mod miniature;
 mod orientation;
 mod pattern;
+mod phase;
 mod presets;
 mod quadtree;
 pub(crate) mod reference;
@@ -21,6 +22,7 @@ mod soup;
 mod stroke;
 #[cfg(test)]
 pub(crate) mod testing;
+mod tiling;
 mod transform;
 
 pub(crate) use apgcode::{apgcode, decode_apgcode, looks_like_apgcode, shape_code};
@@ -33,12 +35,14 @@ pub(crate) use generation::{Generation, LAST_GENERATION};
 pub(crate) use grid::{Grid, GridSize, MAX_SIDE, Piece, Point, Rect};
 pub(crate) use orientation::Orientation;
 pub(crate) use pattern::{Pattern, PatternBuilder, Span};
+pub(crate) use phase::Phase;
 pub(crate) use quadtree::{LEAF_LEVEL, LeafRows, Merge, Node, Quadtree, Square, TreeBuilder, address};
 pub(crate) use rule::{
-    BOUNDARY, Conversion, Counts, DecisionTree, Larger, Logic, Marks, Neighbourhood, PRESETS, Preset, RowMasks, Rule,
-    SmallNeighbourhood, Table, Transitions, UnknownName, aged, count_circuit, marked_circuit, row_counts_circuit,
-    rule_circuit, rule_like, small_square_circuit, square_circuit, table_circuit,
+    BOUNDARY, Conversion, Counts, DecisionTree, Larger, Listed, Logic, Marks, Neighbourhood, PRESETS, Preset, RowMasks,
+    Rule, SmallNeighbourhood, Table, Transitions, UnknownName, Weights, aged, count_circuit, limits_of, live_circuit,
+    marked_circuit, row_counts_circuit, rule_circuit, rule_like, small_square_circuit, square_circuit, table_circuit,
 };
 pub(crate) use soup::{Density, GreyPicture, ShapedSoup, Soup, SoupShape, Symmetry, Terrain};
 pub(crate) use stroke::Stroke;
+pub(crate) use tiling::Tiling;
 pub(crate) use transform::Transform;

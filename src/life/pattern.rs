@@ -69,8 +69,14 @@ impl Pattern {
 
     /// The same cells, with the corner of their bounds at the origin.
     pub fn trimmed(&self) -> Self {
+        self.trimmed_by_multiples_of(1)
+    }
+
+    /// The same, but it loses only a multiple of so many empty columns, and of empty rows.
+    pub fn trimmed_by_multiples_of(&self, period: u32) -> Self {
         let corner = self.bounds.map(Rect::corner).unwrap_or_default();
-        self.spans().map(|span| Span { x: span.x - corner.x as u32, y: span.y - corner.y as u32, ..span }).collect()
+        let [left, top] = [corner.x, corner.y].map(|margin| margin as u32 / period * period);
+        self.spans().map(|span| Span { x: span.x - left, y: span.y - top, ..span }).collect()
     }
 
     fn unpack(bytes: &[u8]) -> Result<Self> {

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::edges::Edges;
-use super::generation::Generation;
 use super::grid::Rect;
+use super::phase::Phase;
 use super::rule::{Larger, aged};
 use super::{Pattern, Rule, Span};
 
@@ -35,11 +35,12 @@ impl Board {
         self.cells[(y * self.width + x) as usize]
     }
 
-    /// The board that follows this one, which is at `generation`.
-    pub fn step(&self, rule: Rule, edges: Edges, generation: Generation) -> Self {
-        let (width, height) = (self.width as usize, self.height as usize);
-        if let Some(larger) = rule.larger() {
-            let next = self.stepped_cell_by_cell(larger, edges);
+    /// The board that follows this one, whose top-left cell has the phase `corner`.
+    pub fn step(&self, rule: Rule, edges: Edges, corner: impl Into<Phase>) -> Self {
+        let (width, height, corner) = (self.width as usize, self.height as usize, corner.into());
+        let generation = u64::from(corner.generation);
+        if let Some(larger) = rule.stepping_from(generation).larger() {
+            let next = self.stepped_cell_by_cell(larger, edges, corner);
             return Self {
                 cells: (0..self.width * self.height).map(|at| next(at % self.width, at / self.width)).collect(),
                 ..*self
@@ -48,31 +49,46 @@ impl Board {
         // With a frame of one cell, so that each is looked up only once.
         let framed: Vec<Vec<u8>> =
             (-1..=height as i64).map(|y| (-1..=width as i64).map(|x| self.read(edges, x, y)).collect()).collect();
-        let (flip, next_flip) =
-            (u8::from(rule.shown_inverted(generation)), u8::from(rule.shown_inverted(generation + 1)));
+        // A Life-like rule with B0 is run as it is written, on the true cells.
+        let (rule, [flip, next_flip]) = match rule {
+            Rule::LifeLike { transitions, .. } => (
+                rule,
+                [generation, generation + 1].map(|generation| u8::from(transitions.is_shown_inverted(generation))),
+            ),
+            _ => (rule.stepping_from(generation), [0; 2]),
+        };
         let next = |at: usize| {
-            rule.next_state(std::array::from_fn(|cell| framed[at / width + cell / 3][at % width + cell % 3] ^ flip))
-                ^ next_flip
+            let (x, y) = (at % width, at / width);
+            let square = std::array::from_fn(|cell| framed[y + cell / 3][x + cell % 3] ^ flip);
+            rule.next_state(square, corner.moved(x as i64, y as i64)) ^ next_flip
         };
         Self { cells: (0..width * height).map(next).collect(), ..*self }
     }
 
-    /// A function that gives the next state of any cell.
-    pub fn stepped_cell_by_cell(&self, larger: &Larger, edges: Edges) -> impl Fn(u32, u32) -> u8 {
-        // On a small grid, many neighbours are one cell or none.
-        let (mut neighbours, width, height) = (BTreeMap::new(), self.width as i32, self.height as i32);
-        for (x, y, weight) in
-            larger.neighbours().filter(|&(x, y, _)| edges == Edges::Wrap || (x.abs() < width && y.abs() < height))
-        {
-            *neighbours.entry((y % height, x % width)).or_insert(0) += weight;
-        }
-        let neighbours = Vec::from_iter(neighbours);
+    /// A function that gives the next state of any cell, under a rule with no hidden background.
+    pub fn stepped_cell_by_cell(&self, larger: &Larger, edges: Edges, corner: Phase) -> impl Fn(u32, u32) -> u8 {
+        let (width, height) = (self.width as i32, self.height as i32);
+        let neighbours_of = |phase: Phase| {
+            // On a small grid, many neighbours are one cell, or lie beyond the edges.
+            let mut neighbours = BTreeMap::new();
+            for (x, y, weight) in larger.weights.seen_from(phase) {
+                let place = match edges {
+                    Edges::Wrap => (y % height, x % width),
+                    _ => (y.clamp(-height, height), x.clamp(-width, width)),
+                };
+                *neighbours.entry(place).or_insert(0) += i64::from(weight);
+            }
+            Vec::from_iter(neighbours)
+        };
+        let neighbours = [Phase::EVEN, Phase::EVEN.moved(1, 0)].map(neighbours_of);
         move |x, y| {
-            let live = neighbours.iter().filter(|((down, across), _)| {
-                self.read(edges, (x as i32 + across).into(), (y as i32 + down).into()) == 1
-            });
+            let weighed =
+                neighbours[usize::from(corner.moved(x, y).points_up())].iter().map(|((down, across), weight)| {
+                    let state = self.read(edges, (x as i32 + across).into(), (y as i32 + down).into());
+                    weight * i64::from(larger.state_weight(state))
+                });
             let state = self.get(x, y);
-            aged(state, larger.lives(state == 1, live.map(|(_, weight)| weight).sum()), larger.states)
+            aged(state, larger.lives(state == 1, weighed.sum()), larger.states)
         }
     }
 
@@ -86,7 +102,8 @@ impl Board {
         edges.source(size, [x, y]).map_or(0, |[x, y]| self.get(x as u32, y as u32))
     }
 
-    pub fn advance(&self, rule: Rule, edges: Edges, from: Generation, steps: u64) -> Self {
-        (from..from + steps).fold(self.clone(), |board, generation| board.step(rule, edges, generation))
+    pub fn advance(&self, rule: Rule, edges: Edges, corner: impl Into<Phase>, steps: u64) -> Self {
+        let corner = corner.into();
+        (0..steps).fold(self.clone(), |board, done| board.step(rule, edges, corner.later(done)))
     }
 }

@@ -7,7 +7,8 @@ use super::cells::Cells;
 use super::edges::{Axis, Edges};
 use super::grid::Point;
 use super::reference::Board;
-use super::rule::{Larger, Neighbourhood};
+use super::rule::{Larger, Listed, Neighbourhood, Weights, limits_of};
+use super::tiling::Tiling;
 use super::{Pattern, Rule, Span, Transitions};
 
 /// The same few cases on every run.
@@ -83,10 +84,32 @@ pub(crate) const LIFE_LIKE_FAMILIES: [&str; 11] = [
     "Hensel Generations",
 ];
 
+/// Those that see only which of the cells in three rows are alive, and are not Life-like.
+pub(crate) const NARROW_FAMILIES: [&str; 7] = [
+    "Margolus",
+    "strobing Margolus",
+    "triangular",
+    "strobing triangular",
+    "alternating",
+    "alternating triangular",
+    "small weighted",
+];
+
+pub(crate) const WEIGHTED_FAMILIES: [&str; 8] = [
+    "Investigator",
+    "small weighted states",
+    "weighted",
+    "weighted states",
+    "custom",
+    "far cells",
+    "Larger than Life with B0",
+    "alternating Larger than Life",
+];
+
 pub(crate) const OTHER_FAMILIES: [&str; 4] = ["History", "Super", "table", "Larger than Life"];
 
 pub(crate) fn every_family() -> Vec<&'static str> {
-    [&LIFE_LIKE_FAMILIES[..], &OTHER_FAMILIES].concat()
+    [&LIFE_LIKE_FAMILIES[..], &NARROW_FAMILIES, &WEIGHTED_FAMILIES, &OTHER_FAMILIES].concat()
 }
 
 pub(crate) fn random_rule(family: &str, seed: u64) -> Rule {
@@ -104,11 +127,36 @@ pub(crate) fn random_rule(family: &str, seed: u64) -> Rule {
         "Hensel" => format!("B2e{}/S{}", some(shapes), some(shapes)),
         "hexagonal with letters" => format!("B2o{}/S{}H", some("1 3m 4-p 5"), some("0 2mp 3o 4 6")),
         "von Neumann MAP" => format!("MAPA{}", &format!("{}hijkl", some("a 7 Q + z / M"))[..5]),
-        "History" | "Super" => {
+        "Margolus" | "strobing Margolus" => {
+            let (empty, full) = if family == "Margolus" { (0, seed % 16) } else { (15, 0) };
+            format!("M{empty},{}{full}", String::from_iter((1..15).map(|_| format!("{},", random.u8(..16)))))
+        }
+        "triangular" if seed.is_multiple_of(2) => format!("{}/4{}/{states}L", some("1 2 3 4 5 6 y"), some("3 5 6 7 x")),
+        "triangular" => {
+            format!("B2{}/S{}L{}", some("1 3"), some("0 1 2 3"), ["E", "R", "O", "I", "B", "V"][seed as usize / 2 % 6])
+        }
+        "strobing triangular" => format!("B0{}/S{}L", some("1 2 3 4 5 9"), some("1 3 4 5 7 8 z")),
+        "alternating" => format!("B3{}/S{}|B2e{}/S{}", some(births), some(survivals), some(shapes), some(shapes)),
+        "alternating triangular" => {
+            format!("B4{}/S{}L|B3{}/S1{}L", some(births), some(survivals), some(births), some(survivals))
+        }
+        "small weighted" | "small weighted states" | "weighted" | "weighted states" | "custom" => {
+            return random_listed(family, seed);
+        }
+        "far cells" => format!("R3,C{},S2-3,B3,NFC{}E{}", 2 + seed % 3, random.u8(1..4), random.u8(1..4)),
+        "Larger than Life with B0" => {
+            let (letter, most) = [("M", 24), ("N", 12), ("+", 8), ("L", 36), ("G", 81)][seed as usize % 5];
+            format!("R2,C2,S2-{},{},B0-{},N{letter}", most / 3, most - random.u8(..2), most / 4)
+        }
+        "alternating Larger than Life" => {
+            format!("R2,C3,M1,S4..8,B4..5,N{0}|R2,C3,S2,5-6,B3,N{0}", ["M", "C", "L"][seed as usize % 3])
+        }
+        "Investigator" if seed % 4 == 3 => format!("B0{}/S{}8{family}", some("1 2 3 4"), some("0 1 2 3 4")),
+        "History" | "Super" | "Investigator" => {
             format!("B{}/S{}{}{family}", some("1 2 3 4"), some("0 1 2 3 4"), ["", "H", "V"][seed as usize % 3])
         }
         "table" => return Rule::of_table("Random", &random_table([2, 3, 5, 30][seed as usize / 4 % 4], seed)).unwrap(),
-        "Larger than Life" => return random_larger(2, Neighbourhood::ALL[seed as usize % 14].0, seed),
+        "Larger than Life" => return random_larger(2, Neighbourhood::PLAIN[seed as usize % 15].0, seed),
         "Generations" => format!("{}/2{}/{states}", some(survivals), some("3 4 5 6 7 8")),
         "Hensel Generations" => format!("{}/2e{}/{states}", some(shapes), some(shapes)),
         _ => {
@@ -117,6 +165,26 @@ pub(crate) fn random_rule(family: &str, seed: u64) -> Rule {
         }
     };
     text.parse().unwrap_or_else(|error| panic!("{text}: {error}"))
+}
+
+/// A rule whose weights are listed. Half of all counts give life, so that any miscount changes cells.
+fn random_listed(family: &str, seed: u64) -> Rule {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let (range, states) = (if family.starts_with("small") { 1 } else { random.u16(2..4) }, random.u16(2..7));
+    let weights = if family == "custom" { 0..=1 } else { [-3..=7, -20..=20][usize::from(range == 1)].clone() };
+    let mut listed = Vec::from_iter((0..(2 * range + 1).pow(2)).map(|_| random.i8(weights.clone())));
+    let tiling = [Tiling::Squares, Tiling::Triangles, Tiling::Hexagons][seed as usize % 3];
+    let neighbourhood = if family == "custom" {
+        listed[usize::from(2 * range * (range + 1))] = 1;
+        Neighbourhood::Custom(Listed::of(listed, tiling))
+    } else {
+        Neighbourhood::Weighted(Listed::of(listed, tiling))
+    };
+    let weighed_states = if family.ends_with("states") { states } else { 0 };
+    let state_weights = (0..weighed_states).map(|state| random.u8(..if state == 0 { 2 } else { 6 })).collect();
+    let rule = Larger { states, state_weights, ..Larger::over(Weights::new(neighbourhood, range).unwrap()) };
+    let [birth, survival] = [1, 0].map(|least| limits_of((least..=rule.size().min(120)).filter(|_| random.bool())));
+    Rule::Larger(Larger { birth, survival, ..rule }.checked().unwrap())
 }
 
 /// The text of a rule file with a random table, in which empty space stays empty.
@@ -157,7 +225,7 @@ pub(crate) fn random_table(states: u16, seed: u64) -> String {
 pub(crate) fn random_larger(range: u16, neighbourhood: Neighbourhood, seed: u64) -> Rule {
     let mut random = fastrand::Rng::with_seed(seed);
     let (states, counts_itself) = (random.choice([2, 2, 3, 19]).unwrap(), random.bool());
-    let rule = Larger { range, states, neighbourhood, counts_itself, birth: Vec::new(), survival: Vec::new() };
+    let rule = Larger { states, counts_itself, ..Larger::over(Weights::new(neighbourhood, range).unwrap()) };
     let (usual, most) = (rule.size() / 3 + 1, rule.size());
     // Every other rule that counts the cell itself has single limits, or it would be turned into one that does not.
     let skipped = usize::from(counts_itself && random.bool());

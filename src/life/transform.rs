@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, Pattern, PatternBuilder, Rect, Span};
+use super::{Cell, Pattern, PatternBuilder, Rect, Rule, Span, Tiling};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -22,15 +22,30 @@ impl Transform {
         }
     }
 
-    /// Where a cell goes about the origin if the cells are hexagons, so that a turn is a sixth of the way round.
-    pub fn on_hexagons(self, cell: Cell) -> Cell {
-        let Cell { x, y, state } = cell;
-        // Each row lies half a cell to the left of the one above.
-        let [x, y] = match self {
-            Self::FlipLeftRight => [y - x, y],
-            Self::FlipTopBottom => [x - y, -y],
-            Self::Clockwise => [x - y, x],
-            Self::Anticlockwise => [y, y - x],
+    /// Whether the rows and columns of a pattern can simply be flipped and turned, under some rule.
+    pub fn suits(rule: Rule) -> bool {
+        rule.tiling() == Tiling::Squares && !rule.has_blocks()
+    }
+
+    /// Where a cell goes under any other rule. On hexagons and triangles a turn is a sixth of the way round. It is about
+    /// the origin, which is the corner of a block or a triangle that points down, so whole blocks stay whole.
+    pub fn on_lattice(self, Cell { x, y, state }: Cell, tiling: Tiling) -> Cell {
+        // The middle of a triangle from a corner of the origin's, across and in thirds of a row down.
+        let (across, down) = (x - 1, 3 * y + 1 + (x + y).rem_euclid(2));
+        let triangle_at = |across: i32, down: i32| [across / 2 + 1, (down / 2).div_euclid(3)];
+        let [x, y] = match (tiling, self) {
+            (Tiling::Squares, Self::FlipLeftRight) => [1 - x, y],
+            (Tiling::Squares | Tiling::Triangles, Self::FlipTopBottom) => [x, 1 - y],
+            (Tiling::Squares, Self::Clockwise) => [1 - y, x],
+            (Tiling::Squares, Self::Anticlockwise) => [y, 1 - x],
+            // Each row lies half a cell to the left of the one above.
+            (Tiling::Hexagons, Self::FlipLeftRight) => [y - x, y],
+            (Tiling::Hexagons, Self::FlipTopBottom) => [x - y, -y],
+            (Tiling::Hexagons, Self::Clockwise) => [x - y, x],
+            (Tiling::Hexagons, Self::Anticlockwise) => [y, y - x],
+            (Tiling::Triangles, Self::FlipLeftRight) => [-x, y],
+            (Tiling::Triangles, Self::Clockwise) => triangle_at(across - down, down + 3 * across),
+            (Tiling::Triangles, Self::Anticlockwise) => triangle_at(across + down, down - 3 * across),
         };
         Cell { x, y, state }
     }
@@ -81,22 +96,26 @@ mod tests {
     use crate::life::testing::picture;
 
     #[test]
-    fn on_hexagons_each_transform_keeps_to_the_rule_and_six_turns_go_round() {
+    fn on_a_lattice_each_transform_keeps_to_the_rule_and_its_turns_go_round() {
         use crate::life::CellList;
-        let next = |cells: &CellList| {
-            crate::engine::SmallWorld::alone(cells, "B2/S34H".parse().unwrap(), 0).advance(1).cells()
-        };
         let cells = CellList::of(&crate::life::testing::random_board(9, 9, 2, 5).pattern());
-        let moved = |cells: &CellList, by: Transform| CellList::from_iter(cells.iter().map(|&at| by.on_hexagons(at)));
-        for (transform, order) in [
-            (Transform::FlipLeftRight, 2),
-            (Transform::FlipTopBottom, 2),
-            (Transform::Clockwise, 6),
-            (Transform::Anticlockwise, 6),
-        ] {
-            assert_eq!(next(&moved(&cells, transform)), moved(&next(&cells), transform));
-            let mut images = std::iter::successors(Some(moved(&cells, transform)), |last| Some(moved(last, transform)));
-            assert_eq!(images.position(|image| image == cells), Some(order - 1), "{transform:?}");
+        for (rule, turns) in [("B2/S34H", 6), ("B4/S345L", 6), ("B2/S12LE", 6), ("Critters", 4)] {
+            let rule: Rule = rule.parse().unwrap();
+            let next = |cells: &CellList| crate::engine::SmallWorld::alone(cells, rule, 0).advance(3).cells();
+            let moved = |cells: &CellList, by: Transform| {
+                CellList::from_iter(cells.iter().map(|&at| by.on_lattice(at, rule.tiling())))
+            };
+            for (transform, order) in [
+                (Transform::FlipLeftRight, 2),
+                (Transform::FlipTopBottom, 2),
+                (Transform::Clockwise, turns),
+                (Transform::Anticlockwise, turns),
+            ] {
+                assert_eq!(next(&moved(&cells, transform)), moved(&next(&cells), transform), "{rule}");
+                let mut images =
+                    std::iter::successors(Some(moved(&cells, transform)), |last| Some(moved(last, transform)));
+                assert_eq!(images.position(|image| image == cells), Some(order - 1), "{rule}: {transform:?}");
+            }
         }
     }
 

@@ -4,10 +4,11 @@ use anyhow::{Result, ensure};
 
 use super::event::Event;
 use super::probe::state_at;
+use crate::engine::WorldInfo;
 use crate::formats::{Document, clipboard_text};
-use crate::life::{Conversion, Point, Rect, Rule, Stroke};
-use crate::support::{Watch, counted};
-use crate::world::{Change, ChangeId, World, selection};
+use crate::life::{Conversion, Grid, Point, Rect, Rule, Stroke};
+use crate::support::{UNWATCHED, Watch, counted};
+use crate::world::{Change, ChangeId, Command, World, selection};
 
 /// Some strokes of one drag. Each part says all about its ink, so none depends on another being drawn.
 #[derive(Clone, Debug, PartialEq)]
@@ -82,7 +83,10 @@ pub(super) fn apply_change(world: &mut World, change: Change, events: &mut Vec<E
         let kept = grid.rect().intersection(world.details().area);
         dropped = world.cells().count(None, watch)?.population - world.cells().count(kept, watch)?.population;
     }
-    world.apply(change.into(), watch)?;
+    match change {
+        Change::SetGrid(grid) => set_grid(world, grid, watch)?,
+        _ => world.apply(change.into(), watch)?,
+    }
     if dropped > 0 {
         events.push(Event::Note(format!(
             "{} lay outside the new grid. Undo brings them back.",
@@ -92,9 +96,36 @@ pub(super) fn apply_change(world: &mut World, change: Change, events: &mut Vec<E
     Ok(())
 }
 
+/// Blocks and triangles are counted from a grid's corner, so where that moves by an odd number the cells move with it.
+fn set_grid(world: &mut World, grid: Grid, watch: Watch) -> Result<()> {
+    let (WorldInfo { grid: old, rule, generation }, origin) = (world.info(), Point::default());
+    grid.check_rule(rule)?;
+    let [x, y] = rule.realignment(grid.phase_at(origin, generation), old.phase_at(origin, generation));
+    let bounds = if [x, y] == [0; 2] { None } else { world.cells().count(None, watch)?.bounds };
+    let Some(kept) = bounds.and_then(|bounds| bounds.intersection(grid.rect())) else {
+        return world.apply(Change::SetGrid(grid).into(), watch);
+    };
+    // Either way will do, so they go the way that has room.
+    let inward =
+        |by: i64, axis: usize| if kept.along(axis)[0] > grid.room().along(axis)[0] { -by.abs() } else { by.abs() };
+    let moved = kept.shifted(Point::new(inward(x, 0), inward(y, 1)));
+    ensure!(
+        grid.possible_part(moved) == Some(moved),
+        "under the rule {rule} the cells must move by one on the {grid}, and it has no room for that"
+    );
+    let paste =
+        Change::Paste { pattern: selection(world.cells(), kept, watch)?, at: moved.corner(), cleared: vec![kept] };
+    world.apply(Command::BeginGroup, UNWATCHED)?;
+    let changed =
+        [Change::SetGrid(grid), paste].into_iter().try_for_each(|change| world.apply(change.into(), UNWATCHED));
+    world.apply(Command::EndGroup, UNWATCHED).and(changed)
+}
+
 pub(super) fn copy_cells(world: &mut World, rect: Rect, watch: Watch) -> Result<Event> {
-    let pattern = selection(world.cells(), rect, watch)?;
-    Ok(Event::Copied(clipboard_text(&pattern, rect, world.info().rule)?))
+    let WorldInfo { grid, rule, generation } = world.info();
+    let frame = grid.with_even_corner(rect, rule);
+    let cells = selection(world.cells(), rect, watch)?.indented([rect.x - frame.x, rect.y - frame.y])?;
+    Ok(Event::Copied(clipboard_text(&cells, frame, rule, generation)?))
 }
 
 /// Hands a pattern to the user, to be placed in a world that runs `rule`.
@@ -108,7 +139,8 @@ pub(super) fn float(mut document: Document, rule: Rule, events: &mut Vec<Event>)
             document.rule
         )));
     }
+    let (first, phase) = (document.pattern.bounds().map(Rect::corner).unwrap_or_default(), document.phase(rule));
     events.extend(document.remarks.notes.into_iter().map(Event::Note));
-    events.push(Event::Floating(document.pattern.trimmed()?));
+    events.push(Event::Floating(document.pattern.trimmed()?, phase.moved(first.x, first.y)));
     Ok(())
 }

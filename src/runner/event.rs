@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::analysis::{Census, Sighting};
-use crate::life::{Cells, GreyPicture, Point, Rect};
+use crate::life::{Cells, GreyPicture, Phase, Point, Rect};
 use crate::view::{Camera, Image};
 use crate::world::Speed;
 
@@ -20,7 +20,8 @@ pub(crate) enum Event {
         loses_work: bool,
     },
     Copied(String),
-    Floating(Cells),
+    /// With the phase of their origin.
+    Floating(Cells, Phase),
     /// The cells of a rectangle, counted from its corner.
     Lifted(Rect, Cells),
     /// What should be selected now.

@@ -30,7 +30,7 @@ pub(crate) use event::Event;
 pub(crate) use forecaster::Question;
 pub(crate) use handle::Runner;
 pub(crate) use options::Options;
-pub(crate) use placing::{PasteMode, Placing, advanced, turned_as_hexagons};
+pub(crate) use placing::{PasteMode, Placing, advanced, turned_on_lattice};
 pub(crate) use requests::{EditRequest, FileRequest, Loan, Query, Request, Target, TimeRequest};
 pub(crate) use status::{Busy, RunId, Stage, Status};
 pub(crate) use worker::Charge;

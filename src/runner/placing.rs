@@ -5,14 +5,14 @@ use anyhow::{Result, ensure};
 use crate::engine::SmallWorld;
 use crate::engine::{Inspect, WorldInfo};
 use crate::formats::Start;
-use crate::life::{CellList, Cells, MAX_SIDE, Merge, Point, Quadtree, Rect, Rule, Transform};
+use crate::life::{CellList, Cells, MAX_SIDE, Merge, Phase, Point, Quadtree, Rect, Rule, Transform};
 use crate::support::{Watch, grouped};
 use crate::world::{Change, World, selection};
 
 /// One generation of so many takes about a second.
 const MOST_ADVANCED_WORK: u128 = 20_000_000;
 
-const MOST_TURNED_HEXAGONS: u128 = 2_000_000;
+const MOST_TURNED_CELLS: u128 = 2_000_000;
 
 /// What a paste does with the cells under it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,11 +44,17 @@ pub(crate) struct Placing {
     pub mode: PasteMode,
     /// Where the cells were, if they are a selection that is being moved.
     pub lifted_from: Option<Rect>,
+    /// What the corner of the frame must be like for the cells to do as they are meant to.
+    pub phase: Phase,
 }
 
 impl Placing {
     pub(super) fn change(self, world: &mut dyn Inspect, watch: Watch) -> Result<Change> {
-        let Self { cells, frame, mode, lifted_from } = self;
+        let (Self { cells, frame, mode, lifted_from, phase }, WorldInfo { grid, rule, generation }) =
+            (self, world.info());
+        // The blocks of a running world may have moved since the user saw them.
+        let [x, y] = rule.realignment(grid.phase_at(frame.corner(), generation), phase);
+        let frame = frame.shifted(Point::new(x, y));
         if mode == PasteMode::Or {
             return Ok(Change::Paste { pattern: cells, at: frame.corner(), cleared: Vec::from_iter(lifted_from) });
         }
@@ -74,10 +80,10 @@ impl Placing {
 }
 
 /// The next generation of some cells by themselves, counted from the corner of its frame, and that frame. It holds the
-/// `frame` that they are counted from now.
-pub(crate) fn advanced(cells: &Cells, frame: Rect, rule: Rule) -> Result<(Cells, Rect)> {
+/// `frame` that they are counted from now, whose corner has the `phase`.
+pub(crate) fn advanced(cells: &Cells, frame: Rect, rule: Rule, phase: Phase) -> Result<(Cells, Rect)> {
     ensure!(
-        rule.suits_endless_space(),
+        !rule.fills_empty_space(),
         "under the rule {rule} empty space changes, so no part can be advanced by itself"
     );
     let most = MOST_ADVANCED_WORK / u128::from(2 * rule.range() + 1).pow(2);
@@ -87,38 +93,54 @@ pub(crate) fn advanced(cells: &Cells, frame: Rect, rule: Rule) -> Result<(Cells,
         grouped(most)
     );
     let (pattern, at) = cells.spans_at(Point::default())?;
-    let next =
-        SmallWorld::alone(&CellList::of(&pattern).shifted([at.x as i32, at.y as i32]), rule, 0).advance(1).cells();
+    let [x, y] = [phase.column, phase.row].map(i32::from);
+    let start = CellList::of(&pattern).shifted([at.x as i32 + x, at.y as i32 + y]);
+    let next = SmallWorld::alone(&start, rule, phase.generation.into()).advance(1).cells().shifted([-x, -y]);
     let grown = next.bounds().map_or(frame, |bounds| frame.union(bounds.shifted(frame.corner())));
     Ok((next.shifted([(frame.x - grown.x) as i32, (frame.y - grown.y) as i32]).pattern_from_origin().into(), grown))
 }
 
-/// Hexagonal cells after a flip or a sixth of a turn about the middle of their `frame`: trimmed, and with their bounds.
-pub(crate) fn turned_as_hexagons(cells: &Cells, frame: Rect, transform: Transform) -> Result<(Cells, Rect)> {
+/// Hexagons, triangles or blocks after a flip or a turn about the middle of their `frame`, whose corner has the `phase`:
+/// trimmed, and with their bounds.
+pub(crate) fn turned_on_lattice(
+    cells: &Cells,
+    frame: Rect,
+    transform: Transform,
+    rule: Rule,
+    phase: Phase,
+) -> Result<(Cells, Rect)> {
     ensure!(
-        cells.population() <= MOST_TURNED_HEXAGONS && frame.longer_side() < (MAX_SIDE / 2).into(),
-        "at most {} hexagonal cells can be flipped or turned",
-        grouped(MOST_TURNED_HEXAGONS)
+        cells.population() <= MOST_TURNED_CELLS && frame.longer_side() < (MAX_SIDE / 2).into(),
+        "under the rule {rule} at most {} cells can be flipped or turned",
+        grouped(MOST_TURNED_CELLS)
     );
-    let ((pattern, at), middle) = (cells.spans_at(frame.corner())?, frame.middle());
-    let about_the_middle = CellList::of(&pattern).shifted([(at.x - middle.x) as i32, (at.y - middle.y) as i32]);
-    let turned = CellList::from_iter(about_the_middle.iter().map(|&cell| transform.on_hexagons(cell)));
-    // Turning about the middle of the bounds each time would make the pattern wander.
-    let bounds = turned.bounds().map_or(frame, |bounds| Rect::around(middle, bounds.width, bounds.height));
-    Ok((turned.pattern().into(), bounds))
+    let ((pattern, at), [x, y]) = (cells.spans_at(Point::default())?, rule.misalignment(phase));
+    let aligned = CellList::of(&pattern).shifted([(at.x + x) as i32, (at.y + y) as i32]);
+    let turned = CellList::from_iter(aligned.iter().map(|&cell| transform.on_lattice(cell, rule.tiling())));
+    let Some(bounds) = turned.bounds() else { return Ok((Cells::default(), frame)) };
+    let centred = Rect::around(frame.middle(), bounds.width, bounds.height);
+    let found = phase.moved(centred.x - frame.x, centred.y - frame.y);
+    let [x, y] = rule.realignment(found, Phase::EVEN.moved(bounds.x, bounds.y));
+    Ok((turned.pattern().into(), centred.shifted(Point::new(x, y))))
 }
 
 /// Returns the rectangle that holds the result.
-pub(super) fn turn_hexagons(world: &mut World, rect: Rect, transform: Transform, watch: Watch) -> Result<Rect> {
-    let (pattern, frame) = turned_as_hexagons(&selection(world.cells(), rect, watch)?, rect, transform)?;
+pub(super) fn turn_on_lattice(world: &mut World, rect: Rect, transform: Transform, watch: Watch) -> Result<Rect> {
+    let (WorldInfo { grid, rule, generation }, cells) = (world.info(), selection(world.cells(), rect, watch)?);
+    let (pattern, frame) = turned_on_lattice(&cells, rect, transform, rule, grid.phase_at(rect.corner(), generation))?;
     world.apply(Change::Paste { pattern, at: frame.corner(), cleared: vec![rect] }.into(), watch)?;
     Ok(frame)
 }
 
 /// Returns the rectangle that holds the result.
 pub(super) fn advance_selection(world: &mut World, rect: Rect, watch: Watch) -> Result<Rect> {
-    let WorldInfo { grid, rule, .. } = world.info();
-    let (cells, frame) = advanced(&selection(world.cells(), rect, watch)?, rect, rule)?;
+    let WorldInfo { grid, rule, generation } = world.info();
+    ensure!(
+        rule.time_period() == 1,
+        "the rule {rule} steps odd generations differently, so a part cannot be one generation ahead of the rest"
+    );
+    let (cells, frame) =
+        advanced(&selection(world.cells(), rect, watch)?, rect, rule, grid.phase_at(rect.corner(), generation))?;
     // What is born beyond an edge is lost, as it is when the whole world steps.
     let kept = grid.possible_part(frame).unwrap_or(rect);
     let pattern = if kept == frame {

@@ -38,8 +38,9 @@ impl Algorithm {
             (Self::QuickLife | Self::HashLife, Rule::LifeLike { states, .. }) => states == 2,
             (Self::Generations, Rule::LifeLike { states, .. }) => states > 2,
             (Self::Larger, Rule::Larger(_))
-            | (Self::Super, Rule::Marked { .. })
-            | (Self::RuleLoader, Rule::Table(_)) => true,
+            | (Self::Super, Rule::Marked { .. } | Rule::Investigator(_))
+            | (Self::RuleLoader, Rule::Table(_) | Rule::Margolus(_)) => true,
+            (_, Rule::Alternating([even, _])) => self.runs(*even),
             (Self::VonNeumann, Rule::Table(table)) => ["JvN29", "Nobili32", "Hutton32"].contains(&table.name()),
             (Self::RuleLoader, _) => rule == Rule::life() || (rule.has_marks() && rule.unmarked() == Rule::life()),
             _ => false,

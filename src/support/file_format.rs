@@ -30,6 +30,9 @@ pub(crate) enum FileFormat {
 }
 
 impl FileFormat {
+    /// The last two are older kinds, which hold only a table or a tree.
+    pub const RULE_EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
+
     /// What a name's extension promises, under any `.gz`.
     pub fn named_by(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_string_lossy().to_lowercase();
@@ -40,7 +43,7 @@ impl FileFormat {
             "mc" => Self::Macrocell,
             "mcl" => Self::MCell,
             "zip" => Self::Zip,
-            "rule" => Self::Rule,
+            extension if Self::RULE_EXTENSIONS.contains(&extension) => Self::Rule,
             "png" => Self::Png,
             "mp4" => Self::Mp4,
             "webm" => Self::WebM,

@@ -116,11 +116,6 @@ impl Camera {
         Self { center: [0, 1].map(|axis| self.center[axis] + offset(axis) * (1.0 / self.zoom - 1.0 / zoom)), zoom }
     }
 
-    /// What must be in view for a rectangle of hexagons to be, since its rows slant.
-    pub fn slanted_bounds(rect: Rect) -> Rect {
-        Rect::around(rect.middle(), rect.width.saturating_add(rect.height / 2), rect.height)
-    }
-
     pub fn panned(self, pixels: [f64; 2]) -> Self {
         Self { center: [0, 1].map(|axis| self.center[axis] + pixels[axis] / self.zoom), ..self }
     }

@@ -6,7 +6,7 @@ use super::pipelines::Stage;
 use super::sampler::Samples;
 use super::scene::Scene;
 use crate::gpu::shader_struct;
-use crate::life::Ending;
+use crate::life::{Ending, Point};
 
 /// Grid lines fade in between these zooms.
 const LINES_FROM: [f64; 2] = [7.0, 14.0];
@@ -23,16 +23,22 @@ shader_struct! {
         line_opacity: f32,
         slant: f32,
         bold_every: f32,
+        row_squeeze: f32,
+        points_up: f32,
     }
 }
 
 impl Drawing {
-    /// For square cells, at the corner of the target.
+    /// With its origin at the corner of the target.
     pub fn new(scene: &Scene, samples: &Samples) -> Self {
         let lines = ((scene.camera.zoom - LINES_FROM[0]) / (LINES_FROM[1] - LINES_FROM[0])).clamp(0.0, 1.0);
         let bold_every = scene.look.style.bold_every.unwrap_or(BOLD_EVERY);
+        let [x, y] = first_corner(samples).map(Coordinate::cell);
         Self {
             bold_every: bold_every.into(),
+            slant: samples.lattice.slant() as f32,
+            row_squeeze: samples.lattice.row_height().recip() as f32,
+            points_up: u8::from(samples.lattice.points_up(Point::new(x, y))).into(),
             pixels_per_sample: (scene.camera.zoom / samples_per_cell(samples)) as f32,
             line_opacity: if scene.look.grid_lines { 0.7 * lines as f32 } else { 0.0 },
             past_bold: first_corner(samples).map(|at| at.cell().rem_euclid(bold_every.max(1).into()) as f32),

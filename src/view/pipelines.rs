@@ -47,10 +47,11 @@ pub(super) enum Magnified {
     /// The same, with grid lines.
     Lined,
     Hexagon,
+    Triangle,
 }
 
 impl Magnified {
-    pub const ALL: [Self; 4] = [Self::Nearest, Self::Smooth, Self::Lined, Self::Hexagon];
+    pub const ALL: [Self; 5] = [Self::Nearest, Self::Smooth, Self::Lined, Self::Hexagon, Self::Triangle];
 }
 
 impl Stage {
@@ -160,6 +161,7 @@ impl Shaders {
             .with_flag("MAGNIFIES", stage != Stage::Draw(Magnified::Nearest))
             .with_flag("LINES", stage == Stage::Draw(Magnified::Lined))
             .with_flag("HEXAGONS", stage == Stage::Draw(Magnified::Hexagon))
+            .with_flag("TRIANGLES", stage == Stage::Draw(Magnified::Triangle))
             .with_flag("COLOURED", features.coloured.is_some())
             .with_number("COLOURED_PLANES", features.coloured.unwrap_or(1))
             .with_number("RULE_BINDING", if stage == Stage::Overview { 7 } else { 11 })

@@ -9,11 +9,13 @@ use super::patches::{Patch, patches};
 use super::pipelines::{Magnified, Shaders, Stage};
 use super::sampler::Samples;
 use super::scene::Scene;
-use super::slant::{SLANT, Unslanted};
+use super::square_picture::SquarePicture;
 use crate::gpu::{Gpu, ShaderSource, bind};
+use crate::life::Tiling;
 
-/// In pixels. A smaller cell is drawn as a slanted square, which is smoother.
+/// In pixels. A narrower column is drawn as squares that are slanted or stretched, which is smoother.
 const SMALLEST_HEXAGON: f64 = 4.0;
+const SMALLEST_TRIANGLE: f64 = 2.0;
 
 /// A rectangle of a target, in pixels.
 #[derive(Clone, Copy)]
@@ -54,26 +56,27 @@ impl Presenter {
     /// What the samples do not cover is drawn as empty.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, samples: &Samples, scene: &Scene, viewport: Viewport) {
         let scene = Scene { camera: scene.camera.on(samples.extent), origin: samples.scene.origin, ..*scene };
-        let square = Unslanted { scene, pixels: viewport.size, offset: [0.0; 2] };
-        let (Unslanted { scene, pixels, offset }, slant) =
-            if samples.are_hexagons { (Unslanted::of(&scene, viewport.size), SLANT as f32) } else { (square, 0.0) };
+        let (lattice, tiling) = (samples.lattice, samples.lattice.tiling);
+        let SquarePicture { scene, pixels, offset } = SquarePicture::of(lattice, &scene, viewport.size);
+        let on_screen = |step: [f32; 2]| lattice.screen_step(step.map(f64::from)).map(|along| along as f32);
         // Within the viewport.
-        let origin = [offset[1] * slant - offset[0], -offset[1]];
+        let origin = on_screen(offset).map(|along| -along);
         let in_target = [0, 1].map(|axis| viewport.corner[axis] as f32 + origin[axis]);
-        let drawing = Drawing { origin: in_target, slant, ..Drawing::new(&scene, samples) };
-        let vertices = triangles(&patches(&axes(&scene, samples, pixels), &samples.palette), |[x, y]| {
-            let [width, height] = viewport.size.map(|side| side as f32 / 2.0);
-            [(origin[0] + x - y * slant) / width - 1.0, 1.0 - (origin[1] + y) / height]
+        let drawing = Drawing { origin: in_target, ..Drawing::new(&scene, samples) };
+        let vertices = triangles(&patches(&axes(&scene, samples, pixels), &samples.palette), |place| {
+            let ([x, y], [width, height]) = (on_screen(place), viewport.size.map(|side| side as f32 / 2.0));
+            [(origin[0] + x) / width - 1.0, 1.0 - (origin[1] + y) / height]
         });
 
         let zoom = scene.camera.zoom;
         // Filtering is slow in software, and is not missed in the middle of a zoom.
         let is_hurried = self.gpu.is_software() && zoom != samples.scene.camera.zoom;
         let magnified = match samples.placement.stage {
-            Stage::Cells if samples.are_hexagons && zoom >= SMALLEST_HEXAGON => Magnified::Hexagon,
+            Stage::Cells if tiling == Tiling::Hexagons && zoom >= SMALLEST_HEXAGON => Magnified::Hexagon,
+            Stage::Cells if tiling == Tiling::Triangles && zoom >= SMALLEST_TRIANGLE => Magnified::Triangle,
             Stage::Cells if drawing.line_opacity > 0.0 => Magnified::Lined,
             Stage::Cells if is_hurried => Magnified::Nearest,
-            Stage::Cells if zoom > 1.0 && (zoom.fract() != 0.0 || samples.are_hexagons) => Magnified::Smooth,
+            Stage::Cells if zoom > 1.0 && (zoom.fract() != 0.0 || tiling != Tiling::Squares) => Magnified::Smooth,
             _ => Magnified::Nearest,
         };
         let (gpu, pipeline) = (&self.gpu, &self.pipelines[magnified as usize]);

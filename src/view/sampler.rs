@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::camera::{Camera, Resolution};
+use super::lattice::Lattice;
 use super::overview::Overview;
 use super::picture::{Context, Picture};
 use super::pipelines::{Features, Pipelines, Shaders, Stage};
 use super::placement::Placement;
 use super::rule_look::{palette_for, rule_look};
 use super::scene::Scene;
-use super::slant::Unslanted;
+use super::square_picture::SquarePicture;
 use super::theme::Palette;
 use crate::engine::{Frame, FrameCells};
 use crate::gpu::Gpu;
@@ -78,12 +79,12 @@ struct Sweep {
 #[derive(Clone)]
 pub(crate) struct Samples {
     pub(super) view: wgpu::TextureView,
-    /// With square cells, even if they are to be drawn as hexagons.
+    /// With square cells, even if they are to be drawn in another shape.
     pub(super) scene: Scene,
     pub(super) placement: Placement,
     pub(super) extent: Grid,
     pub(super) palette: Palette,
-    pub(super) are_hexagons: bool,
+    pub(super) lattice: Lattice,
     /// The whole grid, in the top-left of a texture that is one texel larger each way.
     pub minimap: Option<wgpu::TextureView>,
     /// Whether anything differs from the samples before.
@@ -154,8 +155,8 @@ impl Sampler {
         let frame = &self.uploaded.as_ref().unwrap_or(frame).clone();
         let scene = Scene { camera: scene.camera.on(frame.extent), ..*scene };
         let features = Features::of(frame, &scene);
-        let unslanted = scene.look.shows_hexagons(frame.rule).then(|| Unslanted::of(&scene, pixels));
-        let (square, capacity) = unslanted.as_ref().map_or((scene, pixels), |wider| (wider.scene, wider.pixels));
+        let lattice = scene.look.lattice(frame.rule, frame.extent);
+        let SquarePicture { scene: square, pixels: capacity, .. } = SquarePicture::of(lattice, &scene, pixels);
         let (main, capacity) = if scene.is_draft { draft(square, capacity) } else { ((square, capacity), capacity) };
         let main = Shot::new(gpu, frame, &main.0, main.1, features);
         let minimap = minimap.map(|size| {
@@ -217,7 +218,7 @@ impl Sampler {
             placement: main.placement,
             extent: frame.extent,
             palette,
-            are_hexagons: unslanted.is_some(),
+            lattice,
             minimap,
             is_new,
         })

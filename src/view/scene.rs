@@ -2,9 +2,10 @@
 
 use super::camera::{Camera, Resolution};
 use super::coordinate::Coordinate;
+use super::lattice::Lattice;
 use super::theme::Theme;
 use crate::formats::Style;
-use crate::life::{Grid, Point, Rule};
+use crate::life::{Grid, Point, Rule, Tiling};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Look {
@@ -12,7 +13,7 @@ pub(crate) struct Look {
     /// Dim the ash and light up what changes, at any zoom.
     pub activity: bool,
     pub grid_lines: bool,
-    /// Draw squares even under a hexagonal rule.
+    /// Draw squares even under a rule of hexagons or triangles.
     pub keeps_squares: bool,
     pub style: Style,
 }
@@ -29,8 +30,8 @@ impl Look {
         Self { theme, grid_lines: style.grid_lines.unwrap_or(self.grid_lines), style, ..self }
     }
 
-    pub fn shows_hexagons(self, rule: Rule) -> bool {
-        !self.keeps_squares && rule.is_hexagonal()
+    pub fn lattice(self, rule: Rule, grid: Grid) -> Lattice {
+        Lattice::new(if self.keeps_squares { Tiling::Squares } else { rule.tiling() }, grid)
     }
 
     /// Whether a far view tells ash from activity by itself.

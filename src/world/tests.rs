@@ -92,7 +92,7 @@ fn a_refused_change_changes_nothing() {
     let before = world.count_at(10);
     let wide = Arc::new(random_board(100, 3, 2, 1).pattern());
     for (change, cause) in [
-        (Change::SetRule("B03/S23".parse().unwrap()), "wrapped edges"),
+        (Change::SetRule("R40,C0,S1,B1".parse().unwrap()), "at least 80x80"),
         (Change::SetGrid(Grid::torus("2000000".parse().unwrap())), "the largest square that fits"),
         (soup("2000000", 1), "the largest square that fits"),
         (Change::paste(Cells::Spans(wide), Point::default()), "too large for the 64x64"),

@@ -36,14 +36,16 @@ impl Cycle {
         let mut phases = vec![cells.clone()];
         for (steps, next) in (1usize..).zip(future) {
             match next.shift_since(cells) {
-                Some(shift) if steps.is_multiple_of(rule.time_period() as usize) => {
+                Some(shift) if steps.is_multiple_of(rule.time_period() as usize) && rule.allows_shift(shift) => {
                     return Some(Self { phases, shift });
                 }
                 _ => {}
             }
             // It has become something else that is periodic.
             let landmark = (steps - 1).checked_ilog2().map(|power| 1 << power).filter(|_| rule.time_period() == 1);
-            if landmark.is_some_and(|landmark: usize| next.shift_since(&phases[landmark]).is_some()) {
+            if landmark.is_some_and(|landmark: usize| {
+                next.shift_since(&phases[landmark]).is_some_and(|shift| rule.allows_shift(shift))
+            }) {
                 return None;
             }
             phases.push(next);

@@ -12,7 +12,7 @@ use super::future::future;
 use super::source::{Grown, Source};
 use super::trend::Trend;
 use crate::engine::SmallWorld;
-use crate::life::{CellList, Generation, Rule};
+use crate::life::{CellList, Generation, Phase, Rule};
 use crate::support::{Cancelled, Watch};
 
 /// The cells are compared for at least this many generations. Once they have grown, only the population is followed.
@@ -61,7 +61,7 @@ pub(super) fn ending_of(
             (generation + steps as u64, cells.iter().filter(|cell| rule.is_counted(cell.state)).count());
         if population == 0 {
             return Ok(Ending::Dies { after: steps });
-        } else if let Some(after) = seen.insert(shape_hash(&cells, rule.shown_inverted(now)), steps)
+        } else if let Some(after) = seen.insert(shape_hash(&cells, rule, now), steps)
             && let Some(cycle) = Cycle::of(rule, if after == 0 { start } else { &cells }, now, steps - after)
         {
             return Ok(Ending::Repeats { after, cycle });
@@ -143,10 +143,11 @@ impl Run<'_> {
     }
 }
 
-/// The same wherever the cells are.
-fn shape_hash(cells: &CellList, is_inverted: bool) -> u64 {
+/// The same wherever and whenever the cells are, as long as the rule steps them alike.
+fn shape_hash(cells: &CellList, rule: Rule, generation: Generation) -> u64 {
     let mut hasher = FxBuildHasher.build_hasher();
-    is_inverted.hash(&mut hasher);
+    let phase = Phase::from(generation).moved(cells[0].x, cells[0].y);
+    (rule.misalignment(phase), rule.relevant_part(phase).generation).hash(&mut hasher);
     for cell in cells.iter() {
         cell.shifted([-cells[0].x, -cells[0].y]).hash(&mut hasher);
     }

@@ -92,7 +92,7 @@ pub(crate) fn check_identifiable(population: impl Into<u128>) -> Result<()> {
     Ok(())
 }
 
-/// The cells are at `generation`, which matters under a rule that strobes.
+/// The cells are at `generation` on a plane. Under some rules it matters whether that is odd, and where they are.
 pub(crate) fn identify(start: &CellList, rule: Rule, generation: Generation, watch: Watch) -> Result<Identity> {
     identify_briefly(start, rule, generation, MOST_WORK, watch)
 }
@@ -118,7 +118,7 @@ pub(super) fn identify_briefly(
 }
 
 fn run(start: &CellList, rule: Rule, generation: Generation, most_work: usize, watch: Watch) -> Result<Identity> {
-    let mut identity = Identity::of_nothing(start);
+    let mut identity = Identity::of_nothing(start, rule);
     if start.is_empty() {
         return Ok(identity);
     }
@@ -149,12 +149,12 @@ fn run(start: &CellList, rule: Rule, generation: Generation, most_work: usize, w
 }
 
 impl Identity {
-    fn of_nothing(cells: &CellList) -> Self {
+    fn of_nothing(cells: &CellList, rule: Rule) -> Self {
         Self {
             nature: Nature::Empty,
             name: None,
             apgcode: cells.is_empty().then(|| "xs0_0".to_owned()),
-            pattern: Arc::new(cells.pattern()),
+            pattern: Arc::new(cells.pattern_in_phase(rule)),
             population: cells.len() as u64,
             size: cells.bounds().map_or([0; 2], Rect::small_sides),
             period: None,
@@ -168,7 +168,7 @@ impl Identity {
     }
 
     fn of_cycle(cycle: &Cycle, rule: Rule) -> Self {
-        let apgcode = (rule.states() == 2).then(|| cycle.apgcode(&rule.orientations()));
+        let apgcode = (rule.states() == 2 && rule.space_period() == 1).then(|| cycle.apgcode(&rule.orientations()));
         let mut identity = Self {
             nature: if cycle.moves() { Nature::Spaceship } else { Nature::StillLife },
             name: apgcode.as_deref().and_then(known).map(|known| known.name.clone()),
@@ -177,7 +177,7 @@ impl Identity {
             shift: Some(cycle.shift),
             heat: Some(cycle.heat()),
             modulus: (cycle.period() > 1).then(|| cycle.modulus(&rule.orientations())),
-            ..Self::of_nothing(&cycle.phases[0])
+            ..Self::of_nothing(&cycle.phases[0], rule)
         };
         let envelope = cycle.envelope();
         if let Some(bounds) = envelope.bounds().filter(|_| cycle.period() > 1 && !cycle.moves()) {

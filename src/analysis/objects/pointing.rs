@@ -10,7 +10,7 @@ use super::seams::unfold;
 use super::split::split;
 use super::surroundings::{CensusRule, LONGEST_CENSUS_PERIOD, RADIUS, RIM, SoloRun, Surroundings};
 use crate::engine::{BITMAP_SIDE as SIDE, Bitmap, Inspect, WorldInfo};
-use crate::life::{Cell, CellList, Generation, Point, Rect, Rule, TreeBuilder};
+use crate::life::{Cell, CellList, Generation, Phase, Point, Rect, Rule, TreeBuilder};
 use crate::support::Watch;
 
 /// A gun is many clusters, and so is its stream.
@@ -51,11 +51,12 @@ impl Sighting {
 
 /// The cells of a rectangle, taken as one thing. `None` if it has none.
 pub(crate) fn identify_within(cells: &mut dyn Inspect, rect: Rect, watch: Watch) -> Result<Option<Sighting>> {
-    let (WorldInfo { rule, generation, .. }, count) = (cells.info(), cells.count(Some(rect), watch)?);
+    let (WorldInfo { grid, rule, generation }, count) = (cells.info(), cells.count(Some(rect), watch)?);
     let Some(bounds) = count.bounds else { return Ok(None) };
     check_identifiable(count.population)?;
+    let phase = rule.relevant_part(grid.phase_at(bounds.corner(), generation));
     Ok(Some(Sighting {
-        identity: identify(&CellList::of(&cells.pattern(bounds, watch)?), rule, generation, watch)?,
+        identity: identify(&CellList::in_phase(&cells.pattern(bounds, watch)?, phase), rule, generation, watch)?,
         generation,
         bounds,
     }))
@@ -63,7 +64,7 @@ pub(crate) fn identify_within(cells: &mut dyn Inspect, rect: Rect, watch: Watch)
 
 /// The object that has the nearest live cell to `at`, if one is within `reach`.
 pub(crate) fn identify_at(cells: &mut dyn Inspect, at: Point, reach: u32, watch: Watch) -> Result<Option<Sighting>> {
-    let WorldInfo { rule, generation, .. } = cells.info();
+    let WorldInfo { grid, rule, generation } = cells.info();
     let live = |cells: &CellList| cells.filtered(|cell| rule.is_counted(cell.state));
     let Some(nearest) = nearest(&live(&cells_round(cells, at, watch)?)).filter(|cell| cell.distance(MIDDLE) <= reach)
     else {
@@ -76,7 +77,9 @@ pub(crate) fn identify_at(cells: &mut dyn Inspect, at: Point, reach: u32, watch:
         let Some(bounds) = candidate.cells.bounds() else { continue };
         let is_its_boundary = |cell: Cell| !rule.is_counted(cell.state) && bounds.padded(2).holds(cell.point());
         let object = near.filtered(|cell| candidate.cells.holds(cell) || is_its_boundary(cell));
-        let identity = identify_briefly(&object, rule, generation, MOST_WORK, watch)?;
+        let Phase { column, row, .. } = rule.relevant_part(grid.phase_at(middle.offset(-RADIUS, -RADIUS), generation));
+        let identity =
+            identify_briefly(&object.shifted([column.into(), row.into()]), rule, generation, MOST_WORK, watch)?;
         let is_found = candidate.is_periodic || matches!(identity.nature, Nature::Gun | Nature::Puffer);
         best = Some(Sighting { identity, bounds: bounds.shifted(middle.offset(-RADIUS, -RADIUS)), generation });
         if is_found {

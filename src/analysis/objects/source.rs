@@ -55,7 +55,11 @@ impl Grown<'_> {
             if work > MOST_WORK {
                 break;
             }
-            for shift in [[0; 2]].into_iter().chain(likely_shifts(&landmarks, &later, period)) {
+            for shift in [[0; 2]]
+                .into_iter()
+                .chain(likely_shifts(&landmarks, &later, period))
+                .filter(|&shift| self.rule.allows_shift(shift))
+            {
                 let is_alike = |&(other, by): &(usize, [i32; 2])| {
                     (0..2).all(|axis| i64::from(by[axis]) * period as i64 == i64::from(shift[axis]) * other as i64)
                 };

@@ -41,7 +41,7 @@ pub(super) fn view_menu(ui: &mut Ui, view: &ViewSettings, actions: &mut Actions)
     for (is_on, viewing) in [
         (view.look.activity, Viewing::ToggleActivity),
         (view.look.grid_lines, Viewing::ToggleGridLines),
-        (!view.look.keeps_squares, Viewing::ToggleHexagons),
+        (!view.look.keeps_squares, Viewing::ToggleShapes),
         (view.minimap, Viewing::ToggleMinimap),
         (view.soften_flashing, Viewing::ToggleSoftening),
     ] {

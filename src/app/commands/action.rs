@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::purpose::Purpose;
 use crate::engine::EngineChoice;
-use crate::life::{Cells, Density, Grid, Point, Transform};
+use crate::formats::Document;
+use crate::life::{Cells, Density, Grid, Phase, Point, Transform};
 use crate::runner::{Beginning, Request};
 use crate::search::Appearance;
 use crate::view::Theme;
@@ -133,6 +134,14 @@ pub(crate) struct Stencil {
     pub cells: Cells,
     /// Of a part, the same cells with the glider or the Herschel that it takes. That is shown, and not placed.
     pub with_input: Option<Cells>,
+    /// Of the cells' origin, as their file means it.
+    pub corner: Phase,
+}
+
+impl Stencil {
+    pub fn of(document: &Document) -> Self {
+        Self { cells: document.pattern.clone(), with_input: None, corner: document.phase(document.rule) }
+    }
 }
 
 /// The actions that start a soup. It takes the place of a world that is only a soup, and otherwise gets a tab.
@@ -186,7 +195,7 @@ pub(crate) enum Viewing {
     UseTheme(Theme),
     ToggleActivity,
     ToggleGridLines,
-    ToggleHexagons,
+    ToggleShapes,
     ToggleMinimap,
     ToggleSoftening,
     ToggleVsync,

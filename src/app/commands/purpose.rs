@@ -52,9 +52,13 @@ impl Purpose {
     /// The kind of file, and its extensions with the usual one first. With none, any file will do.
     pub fn filter(self) -> (&'static str, &'static [&'static str]) {
         match self {
-            Self::Open => {
-                ("Patterns", &["rle", "cells", "lif", "life", "mc", "mcl", "l", "txt", "gz", "zip", "rule", "journal"])
-            }
+            Self::Open => (
+                "Patterns",
+                &[
+                    "rle", "cells", "lif", "life", "mc", "mcl", "l", "txt", "gz", "zip", "rule", "table", "tree",
+                    "journal",
+                ],
+            ),
             Self::SaveWorld | Self::SaveSelection | Self::SaveObject => {
                 ("Patterns", &["rle", "mc", "cells", "lif", "gz"])
             }

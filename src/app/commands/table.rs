@@ -81,7 +81,7 @@ pub(crate) const GROUPS: [(&str, &[Binding]); 11] = [
         bind(A::View(V::UseTheme(Theme::Light)), "Light theme", "colours colors mode white day", &[]),
         bind(A::View(V::ToggleActivity), "Light up activity", "heat dim ash", &[Plain(Key::A)]),
         bind(A::View(V::ToggleGridLines), "Grid lines", "gridlines", &[Plain(Key::L)]),
-        bind(A::View(V::ToggleHexagons), "Hexagons under hexagonal rules", "squares", &[]),
+        bind(A::View(V::ToggleShapes), "Hexagons and triangles, where the rule has them", "squares", &[]),
         bind(A::View(V::ToggleMinimap), "Minimap", "overview", &[]),
         bind(A::View(V::ToggleSoftening), "Soften flashing", "flicker strobe blur", &[]),
         bind(A::View(V::ToggleControls), "Hide the controls", "overlay interface show", &[Plain(Key::H)]),

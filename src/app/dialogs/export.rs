@@ -137,7 +137,7 @@ impl ExportDialog {
                     (i64::from(found.size[0]) - rect.width).max(i64::from(found.size[1]) - rect.height)
                 });
                 let rect = if is_exact { rect } else { rect.padded(2 + beyond.max(0)) };
-                let rect = if look.shows_hexagons(tab.status.rule) { Camera::slanted_bounds(rect) } else { rect };
+                let rect = look.lattice(tab.status.rule, tab.status.grid).room_for(rect);
                 let zoom = (USUAL_SIDE / rect.longer_side() as f64).min(LARGEST_CELL);
                 let zoom = if zoom >= 1.0 { zoom.floor() } else { zoom };
                 let suiting = Resolution([rect.width, rect.height].map(|cells| (cells as f64 * zoom).ceil() as u32));

@@ -154,7 +154,7 @@ impl SearchDialog {
             });
         }
         for (stamp, document) in places.stamps.iter().filter_map(|stamp| Some((stamp, stamp.document.as_ref().ok()?))) {
-            let stencil = || Stencil { cells: document.pattern.clone(), with_input: None };
+            let stencil = || Stencil::of(document);
             offer(&stamp.name, "stamps", "Stamp", &|| Choice::Do(Action::Float(stencil())));
         }
         for (index, entry) in ENTRIES.iter().enumerate() {

@@ -45,7 +45,8 @@ fn middle_of(cell: Point, navigator: &Navigator, ui: &Ui) -> Pos2 {
 
 fn draw_lane(ui: &Ui, navigator: &Navigator, Lane { from, direction: [x, y], is_incoming }: Lane, colour: Color32) {
     let (start, pane) = (middle_of(from, navigator, ui), ui.clip_rect());
-    let along = vec2(x as f32 - y as f32 * navigator.slant as f32, y as f32).normalized();
+    let along =
+        egui::Vec2::from(navigator.lattice.screen_step([x as f64, y as f64]).map(|along| along as f32)).normalized();
     // Only the stretch that can be in view.
     let (nearest, reach) = ((pane.center() - start).dot(along), pane.size().length() / 2.0);
     let [first, last] = [nearest - reach, nearest + reach].map(|distance| start + along * distance.max(0.0));

@@ -9,13 +9,16 @@ use super::pattern_labels::draw_pattern_labels;
 use crate::app::commands::Tool;
 use crate::app::tab::{Drag, Floating, Navigator, Tracking, WorldTab};
 use crate::app::widgets::{colours, paint_thumbnail};
-use crate::life::{Grid, Point, Rect};
+use crate::life::{Cells, Grid, Pattern, Point, Rect, Tiling};
+
+/// A larger paste is drawn as squares, which is quicker.
+const MOST_TRIANGLES: u64 = 20_000;
 
 /// `ui` is clipped to the pane.
 pub(crate) fn mark_the_cells(ui: &Ui, tab: &WorldTab) {
     let WorldTab { editor, explorer, pointer, navigator, status, .. } = tab;
     let (context, colours) = (ui.ctx(), colours(ui.ctx()));
-    let accent = colours.accent;
+    let (accent, are_triangles) = (colours.accent, navigator.lattice.tiling == Tiling::Triangles);
     let marker = Marker { ui, navigator, grid: status.storage.extent };
     mark_joins(ui, navigator, status.storage.extent);
     if let Some(selection) = editor.selection {
@@ -54,8 +57,13 @@ pub(crate) fn mark_the_cells(ui: &Ui, tab: &WorldTab) {
         marker.fill(*frame, colours.sunken.gamma_multiply(0.45));
         for (slot, cells, strength) in [("input", with_input, 0.4), ("floating", cells, 1.0)] {
             if let Some((cells, bounds)) = cells.as_ref().and_then(|cells| Some((cells, cells.bounds()?))) {
-                let corners = marker.corners(bounds.shifted(frame.corner()));
-                paint_thumbnail(ui, slot, cells, corners, colours.paste.gamma_multiply(strength));
+                let colour = colours.paste.gamma_multiply(strength);
+                match cells {
+                    Cells::Spans(pattern) if are_triangles && pattern.population() <= MOST_TRIANGLES => {
+                        marker.fill_triangles(pattern, frame.corner(), colour)
+                    }
+                    _ => paint_thumbnail(ui, slot, cells, marker.corners(bounds.shifted(frame.corner())), colour),
+                }
             }
         }
         marker.outline(*frame, colours.paste);
@@ -66,7 +74,11 @@ pub(crate) fn mark_the_cells(ui: &Ui, tab: &WorldTab) {
         .or(hovered.filter(|_| matches!(editor.tool, Tool::Draw | Tool::Pick)))
     {
         let side = if editor.tool == Tool::Draw { editor.brush } else { 1 };
-        marker.outline(Rect::around(cell, side, side), accent);
+        if are_triangles && side == 1 {
+            ui.painter().add(egui::Shape::closed_line(navigator.triangle_of(cell, context).to_vec(), (1.5, accent)));
+        } else {
+            marker.outline(Rect::around(cell, side, side), accent);
+        }
     }
     let Some(cell) = hovered else { return };
     context.set_cursor_icon(match (pointer.drag, editor.tool) {
@@ -104,6 +116,19 @@ impl Marker<'_> {
         for corners in self.shapes(rect) {
             self.ui.painter().add(egui::Shape::convex_polygon(corners, colour, Stroke::NONE));
         }
+    }
+
+    fn fill_triangles(&self, pattern: &Pattern, origin: Point, colour: egui::Color32) {
+        let mut mesh = egui::Mesh::default();
+        for cell in pattern.spans().flat_map(|span| (span.x..span.end()).map(move |x| origin.offset(x, span.y))) {
+            let first = mesh.vertices.len() as u32;
+            self.navigator
+                .triangle_of(cell, self.ui.ctx())
+                .into_iter()
+                .for_each(|corner| mesh.colored_vertex(corner, colour));
+            mesh.add_triangle(first, first + 1, first + 2);
+        }
+        self.ui.painter().add(mesh);
     }
 
     fn outline(&self, rect: Rect, colour: egui::Color32) {

@@ -191,7 +191,7 @@ fn preview(path: &Path, rules: &RuleFinder) -> Preview<ColorImage> {
                 counted(cells.population(), "cell")
             ));
             Preview {
-                picture: Some(image(cells, PREVIEW_CELLS, rule.is_hexagonal(), |state| state_colour(rule, state))),
+                picture: Some(image(cells, PREVIEW_CELLS, rule.tiling(), |state| state_colour(rule, state))),
                 ground: state_colour(rule, 0),
                 caption,
             }

@@ -12,7 +12,7 @@ use crate::app::widgets::{
 };
 use crate::formats::library::{ENTRIES, Entry};
 use crate::formats::{Document, OpenOptions, Source, open_world};
-use crate::life::{Rule, Table};
+use crate::life::{Phase, Rule, Table};
 use crate::support::counted;
 use crate::world::Change;
 
@@ -22,10 +22,11 @@ const ROW_HEIGHT: f32 = 52.0;
 static STENCILS: LazyLock<Vec<Stencil>> = LazyLock::new(|| {
     let stencil = |entry: &Entry| match entry.input {
         Some(_) => Stencil {
+            corner: Phase::EVEN,
             cells: entry.part_and_input()[0].clone().into(),
             with_input: Some(entry.document.pattern.clone()),
         },
-        None => Stencil { cells: entry.pattern().trimmed().into(), with_input: None },
+        None => Stencil { cells: entry.pattern().trimmed().into(), with_input: None, corner: Phase::EVEN },
     };
     ENTRIES.iter().map(stencil).collect()
 });
@@ -87,11 +88,7 @@ impl LibraryPanel {
                 .document
                 .as_ref()
                 .map_or_else(String::clone, |read| counted(read.pattern.population(), "cell")),
-            pattern: stamp
-                .document
-                .as_ref()
-                .ok()
-                .map(|read| (read, Stencil { cells: read.pattern.clone(), with_input: None })),
+            pattern: stamp.document.as_ref().ok().map(|read| (read, Stencil::of(read))),
             file: Some(&stamp.path),
         });
         let built_in = ENTRIES.iter().enumerate().map(|(index, entry)| Item {

@@ -22,7 +22,7 @@ pub(super) fn object_card(ui: &mut Ui, tab: &WorldTab, actions: &mut Actions) {
         if identity.cell_periods.is_empty() {
             thumbnail(ui, "identity", &Cells::Spans(identity.pattern.clone()), tab.status.rule, frame);
         } else {
-            period_map(ui, identity, frame, tab.navigator.slant as f32);
+            period_map(ui, identity, frame, tab.navigator.lattice.slant() as f32);
         }
         ui.vertical(|ui| {
             let (description, name) = (sentence(&identity.to_string()), identity.name.as_deref().map(sentence));

@@ -19,7 +19,17 @@ pub(super) fn rule_controls(ui: &mut Ui, rule: Rule) -> Option<Result<Rule>> {
         );
         return None;
     }
-    let before = Form::of(rule)?;
+    let Some(before) = Form::of(rule) else {
+        let what = match rule {
+            Rule::Alternating(_) => "Two rules take turns: the first steps the even generations.",
+            Rule::Margolus(_) => {
+                "Each block of 2x2 cells is replaced by another, and the blocks move diagonally in every generation."
+            }
+            _ => "Beside dead and alive, it has fixed states that kill, give birth or count as alive.",
+        };
+        aside(ui, what);
+        return None;
+    };
     let mut form = before;
     form.ui(ui);
     (form != before).then(|| form.rule(rule))
@@ -75,7 +85,7 @@ impl Form {
         if self.range > 1 {
             // Life's own counts, scaled up, would die at once.
             let bosco = Rule::built_in("Bosco").and_then(Rule::larger).expect("it is built in");
-            return Larger { states: self.states, ..bosco.rescaled(self.range, Neighbourhood::Square) }
+            return Larger { states: self.states, ..bosco.rescaled(self.range, Neighbourhood::Square)? }
                 .checked()
                 .map(Rule::Larger);
         }
@@ -86,14 +96,19 @@ impl Form {
 }
 
 fn larger_controls(ui: &mut Ui, before: &Larger) -> Option<Result<Rule>> {
-    let (mut rule, mut range, mut neighbourhood) = (before.clone(), before.range, before.neighbourhood);
+    let (mut rule, mut range, mut neighbourhood) =
+        (before.clone(), before.weights.range(), before.weights.neighbourhood());
     limits(ui, "Birth", &mut rule.birth);
     limits(ui, "Survival", &mut rule.survival);
+    let Some((_, shape)) = neighbourhood.plain().filter(|_| rule.state_weights.is_empty()) else {
+        aside(ui, "Its neighbourhood is set in the notation above.");
+        return (rule != *before).then(|| rule.checked().map(Rule::Larger));
+    };
     ui.horizontal(|ui| {
         caption(ui, "Shape");
-        let button = dropdown(ui, "Shape", Neighbourhood::ALL[neighbourhood as usize].2, ui.available_width());
+        let button = dropdown(ui, "Shape", shape, ui.available_width());
         menu(egui::Popup::menu(&button), 180.0, |ui| {
-            for (choice, _, name) in Neighbourhood::ALL {
+            for (choice, _, name) in Neighbourhood::PLAIN {
                 if menu_item(ui, name, "", choice == neighbourhood).clicked() {
                     neighbourhood = choice;
                 }
@@ -101,10 +116,10 @@ fn larger_controls(ui: &mut Ui, before: &Larger) -> Option<Result<Rule>> {
         });
     });
     states_and_range(ui, &mut rule.states, &mut range, neighbourhood.longest_range());
-    if range == 1 && before.range > 1 {
+    if range == 1 && before.weights.range() > 1 {
         return Some(Rule::new(Counts::LIFE.transitions(), rule.states));
-    } else if (range, neighbourhood) != (before.range, before.neighbourhood) {
-        rule = rule.rescaled(range, neighbourhood);
+    } else if (range, neighbourhood) != (before.weights.range(), before.weights.neighbourhood()) {
+        return Some(rule.rescaled(range, neighbourhood).and_then(Larger::checked).map(Rule::Larger));
     }
     (rule != *before).then(|| rule.checked().map(Rule::Larger))
 }

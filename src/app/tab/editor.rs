@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::floating::Floating;
-use crate::app::commands::{Action, Actions, Editing, Tool};
-use crate::life::{Cells, Density, Grid, Point, Rect, Soup, Stroke, Transform};
+use crate::app::commands::{Action, Actions, Editing, Stencil, Tool};
+use crate::engine::WorldInfo;
+use crate::life::{Cells, Density, Grid, GridSize, Point, Rect, Rule, Soup, Stroke, Transform};
 use crate::runner::{EditRequest, Ink, Line, PasteMode, Query, Question, Request, Status};
 use crate::world::Change;
 
@@ -26,6 +27,8 @@ pub(crate) struct Editor {
     /// How many generations ahead the ghost is.
     pub foresight: u64,
     question: Option<Arc<Question>>,
+    /// As it last was.
+    world: WorldInfo,
     /// How many lines have been begun.
     lines: u64,
 }
@@ -43,6 +46,7 @@ impl Default for Editor {
             shows_ghost: true,
             foresight: USUAL_FORESIGHT,
             question: None,
+            world: WorldInfo { grid: Grid::torus(GridSize::ONE), rule: Rule::life(), generation: 0 },
             lines: 0,
         }
     }
@@ -76,13 +80,13 @@ impl Editor {
                 self.selection = living.or(Some(status.storage.area));
             }
             (Editing::Transform(transform), _) if let Some(floating) = &mut self.floating => {
-                floating.transform(transform, status.rule).unwrap_or_else(|error| actions.show_error(&error))
+                floating.transform(transform).unwrap_or_else(|error| actions.show_error(&error))
             }
             (Editing::Advance, _) if let Some(floating) = &mut self.floating => {
-                floating.advance(status.rule).unwrap_or_else(|error| actions.show_error(&error))
+                floating.advance().unwrap_or_else(|error| actions.show_error(&error))
             }
             (Editing::Rewind, _) if let Some(floating) = &mut self.floating => {
-                floating.rewind(status.rule).unwrap_or_else(|error| actions.show_error(&error))
+                floating.rewind().unwrap_or_else(|error| actions.show_error(&error))
             }
             (_, None) => actions.note("Select some cells first, with the select tool (F4)."),
             (Editing::Lift, Some(rect)) => self.lift(rect, actions),
@@ -90,8 +94,8 @@ impl Editor {
                 self.lift(rect, actions);
                 actions.note("The selection is floating now, so its phase can go both ways.");
             }
-            (Editing::Transform(transform), Some(rect)) if status.rule.is_hexagonal() => {
-                actions.ask(Request::Edit(EditRequest::TurnHexagons(rect, transform)))
+            (Editing::Transform(transform), Some(rect)) if !Transform::suits(status.rule) => {
+                actions.ask(Request::Edit(EditRequest::TurnOnLattice(rect, transform)))
             }
             (Editing::Copy, Some(rect)) => actions.ask(Request::Query(Query::Copy(rect))),
             (Editing::Cut, Some(rect)) => actions.ask(Request::Edit(EditRequest::Cut(rect))),
@@ -109,8 +113,12 @@ impl Editor {
     }
 
     pub fn lift(&mut self, rect: Rect, actions: &mut Actions) {
-        self.floating = Some(Floating::lifted(rect));
+        self.floating = Some(Floating::lifted(rect, self.world));
         actions.ask(Request::Query(Query::Lift(rect)));
+    }
+
+    pub fn paste(&mut self, stencil: Stencil, middle: Point) {
+        self.floating = Floating::paste(stencil, middle, self.world);
     }
 
     /// What the runner should look ahead of. It is the same one for as long as nothing about it changes.
@@ -154,6 +162,10 @@ impl Editor {
 
     /// Keeps within what the world allows.
     pub fn follow(&mut self, status: &Status) {
+        self.world = WorldInfo { grid: status.grid, rule: status.rule, generation: status.time.timeline.now };
+        if let Some(floating) = &mut self.floating {
+            floating.follow(self.world);
+        }
         self.selection = self.selection.and_then(|rect| selectable(rect, status.grid));
         if u16::from(self.state) >= status.rule.states() {
             self.state = 1;
@@ -232,7 +244,7 @@ impl Editor {
         }
         match &mut self.floating {
             Some(floating) => {
-                floating.frame = floating.frame.shifted(by);
+                floating.nudge(by);
                 floating.frame.middle()
             }
             None => *self.cursor.insert(cursor.offset(by.x, by.y)),
@@ -242,7 +254,7 @@ impl Editor {
     /// Takes the top-left corner of what floats to a cell, or else the cursor.
     pub fn go_to(&mut self, cell: Point) {
         match &mut self.floating {
-            Some(floating) => floating.frame = Rect::new(cell, floating.frame.width, floating.frame.height),
+            Some(floating) => floating.move_to(cell),
             None => self.cursor = (self.tool != Tool::Pan).then_some(cell),
         }
     }

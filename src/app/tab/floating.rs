@@ -4,8 +4,9 @@ use anyhow::{Context, Result, ensure};
 
 use crate::analysis::previous_phase;
 use crate::app::commands::Stencil;
-use crate::life::{CellList, Cells, MAX_SIDE, Point, Rect, Rule, Transform};
-use crate::runner::{EditRequest, PasteMode, Placing, Request, advanced, turned_as_hexagons};
+use crate::engine::WorldInfo;
+use crate::life::{CellList, Cells, MAX_SIDE, Phase, Point, Rect, Rule, Transform};
+use crate::runner::{EditRequest, PasteMode, Placing, Request, advanced, turned_on_lattice};
 use crate::world::Change;
 
 /// Of the phases that are remembered, to go back to.
@@ -23,31 +24,77 @@ pub(crate) struct Floating {
     /// The generations by which it has been taken on, or back.
     pub phase: i64,
     is_altered: bool,
+    /// That of the world, which decides where it can go.
+    rule: Rule,
+    /// What the corner of the frame must be like for the cells to do as they are meant to.
+    corner: Phase,
     /// The latest last, each with its frame as seen from the corner of the next.
     earlier: Vec<(Cells, Rect)>,
 }
 
 impl Floating {
     /// `None` if it has no cells.
-    pub fn paste(Stencil { cells, with_input }: Stencil, middle: Point) -> Option<Self> {
+    pub fn paste(Stencil { cells, with_input, corner }: Stencil, middle: Point, world: WorldInfo) -> Option<Self> {
         let bounds = with_input.as_ref().unwrap_or(&cells).bounds()?;
         let frame = Rect::around(middle, bounds.width, bounds.height);
-        Some(Self { cells: Some(cells), with_input, lifted_from: None, ..Self::lifted(frame) })
+        let mut paste =
+            Self { cells: Some(cells), with_input, lifted_from: None, corner, ..Self::lifted(frame, world) };
+        paste.follow(world);
+        Some(paste)
     }
 
-    pub fn lifted(frame: Rect) -> Self {
-        let earlier = Vec::new();
-        Self { cells: None, with_input: None, frame, lifted_from: Some(frame), phase: 0, is_altered: false, earlier }
+    pub fn lifted(frame: Rect, WorldInfo { grid, rule, generation }: WorldInfo) -> Self {
+        let (earlier, corner) = (Vec::new(), grid.phase_at(frame.corner(), generation));
+        Self {
+            cells: None,
+            with_input: None,
+            frame,
+            lifted_from: Some(frame),
+            phase: 0,
+            is_altered: false,
+            rule,
+            corner,
+            earlier,
+        }
+    }
+
+    /// Stays in step with the world's blocks or triangles. A selection that is only moved is read again when it lands.
+    pub fn follow(&mut self, WorldInfo { grid, rule, generation }: WorldInfo) {
+        self.rule = rule;
+        if self.lifted_from.is_none() || self.is_altered {
+            let [x, y] = rule.realignment(grid.phase_at(self.frame.corner(), generation), self.corner);
+            self.frame = self.frame.shifted(Point::new(x, y));
+        }
+    }
+
+    /// Takes the frame's corner to a cell, or to the next one where the cells do the same as here.
+    pub fn move_to(&mut self, cell: Point) {
+        let [x, y] = self.rule.misalignment(Phase::EVEN.moved(cell.x, cell.y).moved(self.frame.x, self.frame.y));
+        self.frame = Rect::new(cell.offset(-x, -y), self.frame.width, self.frame.height);
     }
 
     pub fn centre_on(&mut self, cell: Point) {
-        self.frame = Rect::around(cell, self.frame.width, self.frame.height);
+        self.move_to(Rect::around(cell, self.frame.width, self.frame.height).corner());
     }
 
-    pub fn transform(&mut self, transform: Transform, rule: Rule) -> Result<()> {
+    /// Twice as far, where one step would change what the cells do.
+    pub fn nudge(&mut self, by: Point) {
+        let steps = if self.rule.allows_shift([by.x, by.y]) { 1 } else { 2 };
+        self.frame = self.frame.shifted(Point::new(steps * by.x, steps * by.y));
+    }
+
+    /// For cells that stay where they are while their frame changes.
+    fn reframe(&mut self, frame: Rect) {
+        self.corner = self.corner.moved(frame.x, frame.y).moved(self.frame.x, self.frame.y);
+        self.frame = frame;
+    }
+
+    pub fn transform(&mut self, transform: Transform) -> Result<()> {
         let Some(cells) = &mut self.cells else { return Ok(()) };
-        if rule.is_hexagonal() {
-            (*cells, self.frame) = turned_as_hexagons(cells, self.frame, transform)?;
+        if !Transform::suits(self.rule) {
+            let frame;
+            (*cells, frame) = turned_on_lattice(cells, self.frame, transform, self.rule, self.corner)?;
+            self.reframe(frame);
             self.with_input = None;
         } else {
             *cells = cells.transformed(transform, self.frame)?;
@@ -60,9 +107,9 @@ impl Floating {
     }
 
     /// By one generation.
-    pub fn advance(&mut self, rule: Rule) -> Result<()> {
+    pub fn advance(&mut self) -> Result<()> {
         let (Some(cells), before) = (self.cells.clone(), self.frame) else { return Ok(()) };
-        let (next, frame) = advanced(&cells, before, rule)?;
+        let (next, frame) = advanced(&cells, before, self.rule, self.corner)?;
         self.turn_into(next, frame, 1)?;
         self.earlier.push((cells, before.shifted(Point::new(-self.frame.x, -self.frame.y))));
         if self.earlier.iter().map(|(cells, _)| cells.bytes()).sum::<usize>() > MOST_REMEMBERED_BYTES {
@@ -72,14 +119,17 @@ impl Floating {
     }
 
     /// By one generation: to a phase that it has had, or to the one before if it repeats.
-    pub fn rewind(&mut self, rule: Rule) -> Result<()> {
+    pub fn rewind(&mut self) -> Result<()> {
         if let Some((cells, frame)) = self.earlier.pop() {
-            (self.cells, self.frame, self.phase) = (Some(cells), frame.shifted(self.frame.corner()), self.phase - 1);
+            self.reframe(frame.shifted(self.frame.corner()));
+            (self.cells, self.phase, self.corner) = (Some(cells), self.phase - 1, self.corner.later(1));
             return Ok(());
         }
+        let rule = self.rule;
+        let is_uniform = !rule.fills_empty_space() && rule.time_period() == 1 && rule.space_period() == 1;
         let Some(cells) = &self.cells else { return Ok(()) };
         let is_small = cells.population() <= MOST_REWOUND_CELLS && self.frame.longer_side() < (MAX_SIDE / 2).into();
-        ensure!(is_small && rule.suits_endless_space(), "no earlier phase of this can be found");
+        ensure!(is_small && is_uniform, "no earlier phase of this can be found");
         let (pattern, at) = cells.spans_at(Point::default())?;
         let earlier = previous_phase(&CellList::of(&pattern).shifted([at.x as i32, at.y as i32]), rule)
             .context("it has no earlier phase, since it is not made of still lifes, oscillators, ships and guns")?;
@@ -90,24 +140,29 @@ impl Floating {
 
     fn turn_into(&mut self, cells: Cells, frame: Rect, generations: i64) -> Result<()> {
         // A paste has no frame but its bounds.
-        (self.cells, self.frame) = match cells.bounds().filter(|_| self.lifted_from.is_none()) {
-            Some(bounds) => (Some(cells.trimmed()?), bounds.shifted(frame.corner())),
-            None => (Some(cells), frame),
+        let (cells, frame) = match cells.bounds().filter(|_| self.lifted_from.is_none()) {
+            Some(bounds) => (cells.trimmed()?, bounds.shifted(frame.corner())),
+            None => (cells, frame),
         };
+        self.reframe(frame);
+        (self.cells, self.corner) = (Some(cells), self.corner.later(1));
         (self.with_input, self.phase, self.is_altered) = (None, self.phase + generations, true);
         Ok(())
     }
 
     pub fn placing(&self, mode: PasteMode) -> Option<Placing> {
-        Some(Placing { cells: self.cells.clone()?, frame: self.frame, mode, lifted_from: self.lifted_from })
+        let Self { frame, lifted_from, corner: phase, .. } = *self;
+        Some(Placing { cells: self.cells.clone()?, frame, mode, lifted_from, phase })
     }
 
     /// What puts it into the world.
     pub fn request(&self, mode: PasteMode) -> Request {
         let to = self.frame.corner();
         match (self.placing(mode), self.lifted_from) {
-            (Some(placing), None) if mode == PasteMode::Or => Change::paste(placing.cells, to).into(),
-            (Some(placing), _) if mode != PasteMode::Or || self.is_altered => {
+            (Some(placing), None) if mode == PasteMode::Or && !self.rule.has_blocks() => {
+                Change::paste(placing.cells, to).into()
+            }
+            (Some(placing), source) if mode != PasteMode::Or || self.is_altered || source.is_none() => {
                 Request::Edit(EditRequest::Place(placing))
             }
             (_, source) => Change::Move { rect: source.unwrap_or(self.frame), transform: None, to }.into(),

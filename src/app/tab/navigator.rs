@@ -5,9 +5,9 @@ use std::sync::Arc;
 use egui::{Context, Key};
 
 use crate::formats::Presentation;
-use crate::life::{Edges, Generation, Grid, GridSize, Point, Rect};
+use crate::life::{Edges, Generation, Grid, GridSize, Point, Rect, Tiling};
 use crate::runner::Status;
-use crate::view::{Camera, Coordinate, Course, Resolution, ZoomPath, hexagon_at, unslanted};
+use crate::view::{Camera, Coordinate, Course, Lattice, Resolution, ZoomPath};
 
 /// The camera covers two thirds of the way to its goal in this many seconds.
 const EASING: f64 = 0.07;
@@ -75,8 +75,7 @@ pub(crate) struct Navigator {
     presented: Option<(Arc<Presentation>, Rect)>,
     /// The generation on show, and for how many seconds the world has been playing at it.
     played: (Generation, f64),
-    /// How far each row lies to the left of the one above, which is 0 unless the cells are hexagons.
-    pub slant: f64,
+    pub lattice: Lattice,
     pub pans_with_arrows: bool,
     motion: Option<Motion>,
     /// As much of an open plane as has been needed.
@@ -92,7 +91,7 @@ impl Default for Navigator {
             tracking: Tracking::Off,
             presented: None,
             played: (0, 0.0),
-            slant: 0.0,
+            lattice: Lattice::default(),
             pans_with_arrows: true,
             motion: Some(Motion::Cut(Framing::Opening)),
             corner: [0, 0],
@@ -181,7 +180,7 @@ impl Navigator {
         let pixel = if self.tracking == Tracking::Ship {
             middle
         } else {
-            unslanted(pixel.unwrap_or(middle), self.view, self.slant)
+            self.lattice.square_pixel(pixel.unwrap_or(middle), self.view)
         };
         self.motion = Some(Motion::Zoom { zoom, pixel });
         if matches!(self.tracking, Tracking::KeepFitted | Tracking::Course) {
@@ -191,7 +190,7 @@ impl Navigator {
 
     pub fn pan(&mut self, pixels: [f64; 2]) {
         if pixels != [0.0; 2] {
-            self.camera = self.camera.panned([pixels[0] + pixels[1] * self.slant, pixels[1]]);
+            self.camera = self.camera.panned(self.lattice.square_step(pixels));
             self.tracking = Tracking::Off;
             self.motion.take_if(|motion| matches!(motion, Motion::Flight { .. } | Motion::Drift(_)));
         }
@@ -237,16 +236,21 @@ impl Navigator {
     }
 
     pub fn cell_at(&self, pixel: [f64; 2]) -> Point {
-        if self.slant == 0.0 {
-            self.camera.cell_at(pixel, self.view)
-        } else {
-            hexagon_at(self.camera, pixel, self.view)
-        }
+        self.lattice.cell_at(self.camera, pixel, self.view)
+    }
+
+    /// The corners of a cell on the screen, in points, if cells are triangles.
+    pub fn triangle_of(&self, cell: Point, context: &Context) -> [egui::Pos2; 3] {
+        let (top_left, bottom_right) = (self.corner_of(cell, context), self.corner_of(cell.offset(1, 1), context));
+        let (middle, width) = (top_left.x.midpoint(bottom_right.x), bottom_right.x - top_left.x);
+        let (apex, base) =
+            if self.lattice.points_up(cell) { (top_left.y, bottom_right.y) } else { (bottom_right.y, top_left.y) };
+        [egui::pos2(middle, apex), egui::pos2(middle - width, base), egui::pos2(middle + width, base)]
     }
 
     /// Where the top-left corner of a cell is on the screen, in points.
     pub fn corner_of(&self, cell: Point, context: &Context) -> egui::Pos2 {
-        self.point_at(unslanted(self.camera.pixel_of(cell, self.view), self.view, -self.slant), context)
+        self.point_at(self.lattice.screen_pixel(self.camera.pixel_of(cell, self.view), self.view), context)
     }
 
     /// It holds every cell that is on the screen.
@@ -265,7 +269,7 @@ impl Navigator {
     pub fn position_of(&self, cell: Point, grid: Grid, context: &Context) -> egui::Pos2 {
         let way = way_between(self.camera.center, [cell.x, cell.y].map(|along| Coordinate::of_cell(along) + 0.5), grid);
         let pixel = [0, 1].map(|axis| self.view.pixels()[axis] / 2.0 + way[axis] * self.camera.zoom);
-        self.point_at(unslanted(pixel, self.view, -self.slant), context)
+        self.point_at(self.lattice.screen_pixel(pixel, self.view), context)
     }
 
     pub fn middle(&self) -> Point {
@@ -353,9 +357,14 @@ impl Navigator {
     /// The view that has a pattern, or the grid, in its middle.
     fn fitting(&self, pattern: Option<Rect>, grid: Grid) -> Camera {
         let room = self.view.pixels();
-        if self.slant != 0.0 && !(grid.wraps() && pattern.is_none()) {
-            let slanted = Camera::slanted_bounds(pattern.unwrap_or(self.area));
-            Camera::framing(Some(slanted), Grid { edges: Edges::Open, ..grid }, room)
+        // A slanted torus fills the view with its repeats.
+        let fits_as_squares = self.lattice.slant() != 0.0 && grid.wraps() && pattern.is_none();
+        if self.lattice.tiling != Tiling::Squares && !fits_as_squares {
+            Camera::framing(
+                Some(self.lattice.room_for(pattern.unwrap_or(self.area))),
+                Grid { edges: Edges::Open, ..grid },
+                room,
+            )
         } else if pattern.is_none() && grid.is_open() {
             Camera::fitting(self.area, room)
         } else {

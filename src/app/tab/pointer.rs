@@ -3,7 +3,6 @@
 use egui::{Context, Event, MouseWheelUnit, PointerButton, Pos2};
 
 use super::editor::{Editor, selectable};
-use super::floating::Floating;
 use super::navigator::Navigator;
 use crate::app::commands::{Action, Actions, Exploring, Tool};
 use crate::life::{Grid, Point, Rect};
@@ -169,12 +168,11 @@ impl Pointer {
                     reach.editor.lift(rect, reach.actions);
                 }
                 if let Some(floating) = &mut reach.editor.floating {
-                    let corner = rect.corner().offset(cell.x - grabbed.x, cell.y - grabbed.y);
-                    floating.frame = Rect::new(corner, floating.frame.width, floating.frame.height);
+                    floating.move_to(rect.corner().offset(cell.x - grabbed.x, cell.y - grabbed.y));
                 }
             }
-            Some(Drag::Carry { from_corner }) if let Some(Floating { frame, .. }) = &mut reach.editor.floating => {
-                *frame = Rect::new(cell.offset(-from_corner.x, -from_corner.y), frame.width, frame.height)
+            Some(Drag::Carry { from_corner }) if let Some(floating) = &mut reach.editor.floating => {
+                floating.move_to(cell.offset(-from_corner.x, -from_corner.y))
             }
             _ => {}
         }

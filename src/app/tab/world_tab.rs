@@ -9,7 +9,6 @@ use parking_lot::MutexGuard;
 use super::cameras::{Cameras, lively_place};
 use super::editor::Editor;
 use super::explorer::{Explorer, Field};
-use super::floating::Floating;
 use super::navigator::{Framing, Navigator, Tracking};
 use super::painter::{Painter, Patience, Wish};
 use super::pointer::{Pointer, Reach, on_the_cells};
@@ -25,7 +24,7 @@ use crate::runner::{
     Charge, EditRequest, Event, FileRequest, Options, Query, Request, RunId, Runner, Stage, Status, TimeRequest,
 };
 use crate::search::Appearance;
-use crate::view::{Camera, Look, Resolution, SLANT, Samples, Scene};
+use crate::view::{Camera, Look, Resolution, Samples, Scene};
 use crate::world::{Change, Command, Rate, Speed};
 
 /// How often the progress of long work is drawn.
@@ -180,7 +179,7 @@ impl WorldTab {
 
     fn hear(&mut self, event: Event) -> Option<Event> {
         match event {
-            Event::Floating(cells) => self.float(Stencil { cells, with_input: None }),
+            Event::Floating(cells, corner) => self.float(Stencil { cells, with_input: None, corner }),
             Event::Lifted(rect, cells) => self.editor.take_lifted(rect, cells),
             Event::Picked(state) => {
                 self.editor.tool = Tool::Draw;
@@ -223,7 +222,7 @@ impl WorldTab {
     }
 
     fn float(&mut self, stencil: Stencil) {
-        self.editor.floating = Floating::paste(stencil, self.hovered.unwrap_or(self.navigator.middle()));
+        self.editor.paste(stencil, self.hovered.unwrap_or(self.navigator.middle()));
     }
 
     /// Carries out an action that is for a world. A fill takes `density`.
@@ -303,7 +302,7 @@ impl WorldTab {
         if !self.is_open() {
             return;
         }
-        self.navigator.slant = if look.shows_hexagons(self.status.rule) { SLANT } else { 0.0 };
+        self.navigator.lattice = look.lattice(self.status.rule, self.status.grid);
         self.navigator.pans_with_arrows = is_active && !self.editor.takes_arrows() && !self.leaves_arrows_alone;
         if is_active {
             self.explorer.advance(context, &mut self.navigator, &self.status, actions);

@@ -3,17 +3,17 @@
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions, Ui, pos2, vec2};
 
 use super::theme::{RADIUS, colours};
-use crate::life::{Cells, Pattern, Rect, Rule};
+use crate::life::{Cells, Pattern, Rect, Rule, Tiling};
 
 /// A larger pattern is drawn with several cells to a texel.
 const LONGEST_SIDE: u32 = 1024;
 
-/// A pattern in the middle of a frame, with its rows slanted if its cells are hexagons.
+/// A pattern in the middle of a frame, with the shape of cells that its rule has.
 pub(crate) fn thumbnail(ui: &Ui, slot: &str, cells: &Cells, rule: Rule, frame: egui::Rect) {
     let colours = colours(ui.ctx());
     ui.painter().rect_filled(frame, RADIUS, colours.sunken);
     let side = ((frame.size().min_elem() - 6.0) * ui.pixels_per_point()) as u32;
-    let texture = texture_of(ui, slot, cells, || image(cells, side, rule.is_hexagonal(), opacity));
+    let texture = texture_of(ui, slot, cells, || image(cells, side, rule.tiling(), opacity));
     let size = texture.resolution_vec2() * fitting_zoom(ui, texture.resolution_vec2(), frame.size());
     let rect = egui::Rect::from_min_size((frame.center() - size / 2.0).round(), size);
     ui.painter().image(texture.id(), rect, egui::Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), colours.accent);
@@ -27,7 +27,7 @@ pub(crate) fn fitting_zoom(ui: &Ui, cells: egui::Vec2, frame: egui::Vec2) -> f32
 
 /// Paints a pattern's bounds between four corners, clockwise from the top left.
 pub(crate) fn paint_thumbnail(ui: &Ui, slot: &str, cells: &Cells, corners: [egui::Pos2; 4], color: Color32) {
-    let texture = texture_of(ui, slot, cells, || image(cells, LONGEST_SIDE, false, opacity));
+    let texture = texture_of(ui, slot, cells, || image(cells, LONGEST_SIDE, Tiling::Squares, opacity));
     let mut mesh = egui::Mesh::with_texture(texture.id());
     let places = [pos2(0.0, 0.0), pos2(1.0, 0.0), pos2(1.0, 1.0), pos2(0.0, 1.0)];
     mesh.vertices.extend(corners.into_iter().zip(places).map(|(pos, uv)| egui::epaint::Vertex { pos, uv, color }));
@@ -52,7 +52,13 @@ fn texture_of(ui: &Ui, slot: &str, cells: &Cells, make: impl FnOnce() -> ColorIm
 }
 
 /// At most `side` cells wide and high. A hexagon takes two texels each way, so that a row can lie half a cell aside.
-pub(crate) fn image(cells: &Cells, side: u32, is_hexagonal: bool, colour: impl Fn(u8) -> Color32) -> ColorImage {
+pub(crate) fn image(cells: &Cells, side: u32, tiling: Tiling, colour: impl Fn(u8) -> Color32) -> ColorImage {
+    if let (Tiling::Triangles, Cells::Spans(pattern)) = (tiling, cells)
+        && let Some(image) = triangles(pattern, side, &colour)
+    {
+        return image;
+    }
+    let is_hexagonal = tiling == Tiling::Hexagons;
     let pattern: Pattern = cells.miniature(if is_hexagonal { side.div_ceil(2) } else { side });
     let [width, height] = pattern.bounds().map_or([1, 1], Rect::small_sides);
     let (scale, slant) = if is_hexagonal { (2, 1) } else { (1, 0) };
@@ -70,13 +76,34 @@ pub(crate) fn image(cells: &Cells, side: u32, is_hexagonal: bool, colour: impl F
     image
 }
 
+/// The pattern's origin points down. `None` if there is no room to show the shapes.
+fn triangles(pattern: &Pattern, side: u32, colour: impl Fn(u8) -> Color32) -> Option<ColorImage> {
+    let bounds = pattern.bounds()?;
+    let [width, height] = bounds.small_sides();
+    // In texels, of a column and of a row.
+    let across = (side / (width + 1)).min(side * 4 / 7 / height).min(8);
+    let down = (across * 7 + 2) / 4;
+    let mut image = (across >= 2).then(|| {
+        ColorImage::filled([across * (width + 1), down * height].map(|side| side as usize), Color32::TRANSPARENT)
+    })?;
+    for (span, x) in pattern.spans().flat_map(|span| (span.x..span.end()).map(move |x| (span, x))) {
+        let (middle, top) = (across * (x - bounds.x as u32 + 1), down * (span.y - bounds.y as u32));
+        for y in 0..down {
+            let from_apex = if (x + span.y) % 2 == 1 { y } else { down - 1 - y };
+            let half = ((2 * from_apex + 1) * across + down) / (2 * down);
+            (middle - half..middle + half).for_each(|x| image[(x as usize, (top + y) as usize)] = colour(span.state));
+        }
+    }
+    Some(image)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn three_hexagons_that_touch_make_a_triangle() {
-        let image = image(&crate::life::testing::picture("o. oo").into(), 40, true, opacity);
+        let image = image(&crate::life::testing::picture("o. oo").into(), 40, Tiling::Hexagons, opacity);
         let texels = String::from_iter(image.pixels().iter().map(|texel| if texel.a() > 0 { 'o' } else { '.' }));
         assert_eq!(texels, [".oo.", ".oo.", "oooo", "oooo"].concat());
     }

@@ -39,7 +39,7 @@ fn name_of(beginning: &Beginning) -> String {
 
 /// An empty plane, under a rule if that can have one.
 pub(super) fn blank_plane(rule: Rule) -> Waiting {
-    let rule = Some(rule).filter(|rule| rule.suits_endless_space()).unwrap_or(Rule::life());
+    let rule = Some(rule).filter(|rule| !rule.fills_empty_space()).unwrap_or(Rule::life());
     Waiting::paused(
         Change::uniform_soup(Grid { size: GridSize::DEFAULT, edges: Edges::Open }, rule, Soup::EMPTY).into(),
     )

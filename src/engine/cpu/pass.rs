@@ -11,7 +11,8 @@ use super::kernel::{Abreast, Kernel, SQUARE_SIDE, Scratch, Square, any_lane};
 use super::seams::visit_seen;
 use super::store::{Atlas, Layer, Tile, TileId};
 use super::tile::{MARGIN, OWN_COLUMNS, Overlap, Place, Plane, SIDE, Sides};
-use crate::life::{Edges, Generation, Grid, Piece, Point, Rect, Rule};
+use crate::engine::messages::WorldInfo;
+use crate::life::{Edges, Generation, Grid, Piece, Point, Rect};
 
 /// How the tiles of a rule are stepped.
 #[derive(Clone)]
@@ -21,13 +22,17 @@ pub(super) enum Method {
 }
 
 impl Method {
-    pub fn of(rule: Rule) -> Self {
-        Kernel::of(rule).map_or_else(|| Self::CellByCell(Arc::new(CellByCell::new(rule))), Self::Sliced)
+    pub fn of(WorldInfo { grid, rule, .. }: WorldInfo) -> Self {
+        // The side of a tile and its margin are even, so all tiles and their squares start in the same phase.
+        let corner = grid.phase_at(Place::default().rect().corner(), 0);
+        let cell_by_cell = || Self::CellByCell(Arc::new(CellByCell::new(rule, corner)));
+        Kernel::placed(rule, corner).map_or_else(cell_by_cell, Self::Sliced)
     }
 
-    /// The most generations that a pass can take.
-    pub fn greatest_depth(&self, grid: Grid) -> u64 {
-        if matches!(self, Self::Sliced(_)) && !grid.edges.is_twisted() { MARGIN as u64 } else { 1 }
+    /// The most generations that a pass can take. In a pass of several, a margin is stepped as the cells that it shows are.
+    pub fn greatest_depth(&self, WorldInfo { grid, rule, .. }: WorldInfo) -> u64 {
+        let steps_margins = matches!(self, Self::Sliced(_)) && !grid.edges.is_twisted() && grid.keeps_period_of(rule);
+        if steps_margins { MARGIN as u64 / u64::from(rule.range()) } else { 1 }
     }
 
     /// About how long a tile's pass takes, where 1 is Life's.
@@ -194,7 +199,8 @@ impl Pass<'_> {
         for (&id, change) in batch.tiles.iter().zip(batch.changes) {
             let (tile, mut window) = (&self.atlas.tiles[id as usize], Window::new(stepper.range()));
             self.visit_cells(tile, stepper.range(), |planes, part, first| window.add(planes, part, first));
-            let (next, mut differences) = (stepper.step(&window, tile.place.overlap(self.grid.room())), Plane::EMPTY);
+            let next = stepper.step(&window, tile.place.overlap(self.grid.room()), self.generations.start);
+            let mut differences = Plane::EMPTY;
             for (plane, next) in batch.planes[(id - batch.first) as usize * bits..].iter_mut().zip(next) {
                 (0..SIDE).for_each(|row| differences.0[row] |= plane.0[row] ^ next.0[row]);
                 *plane = next;

@@ -44,8 +44,8 @@ impl SmallWorld {
         }
         let mut world = TiledWorld::empty(info);
         if let Some(bounds) = count.bounds {
-            // On a plane it is moved to the middle, since there its place makes no difference.
-            let at = if info.grid.is_open() { Point::default() } else { bounds.corner() };
+            // On a plane it is moved to the middle, since there only the parity of its place can make a difference.
+            let at = if info.grid.is_open() { Point::new(bounds.x & 1, bounds.y & 1) } else { bounds.corner() };
             write::stamp(&mut world, &cells.pattern(bounds, watch)?, at, |state| state, watch)?;
         }
         Ok(Some(Self(world)))
@@ -53,7 +53,11 @@ impl SmallWorld {
 
     /// What a step costs for each live cell, where 1 is its cost under Life.
     pub fn effort_of_a_cell(rule: Rule) -> usize {
-        if rule.sees_only_live_neighbours() { 1 } else { (2 * rule.range() as usize + 1).pow(2) }
+        if rule.sees_only_live_neighbours() && rule.reach()[1] == 1 {
+            1
+        } else {
+            (2 * rule.range() as usize + 1).pow(2)
+        }
     }
 
     /// About how long the next step takes, in tenths of a microsecond.

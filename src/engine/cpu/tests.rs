@@ -6,7 +6,9 @@ use crate::engine::{Contents, Edit, Engine, Inspect, Preferences, Skipping, TooL
 use crate::formats::library::pattern;
 use crate::life::reference::Board;
 use crate::life::testing::{every_family, exploding_table, picture, random_board, random_rule, seeded, twisted_edges};
-use crate::life::{Axis, CellList, Cells, Density, Edges, Grid, GridSize, Point, Rect, Rule, Soup, SoupShape, Span};
+use crate::life::{
+    Axis, CellList, Cells, Density, Edges, Grid, GridSize, Phase, Point, Rect, Rule, Soup, SoupShape, Span,
+};
 use crate::support::{Cancelled, UNWATCHED};
 
 fn engine_with(cells: impl Into<Cells>, at: Point, grid: Grid, rule: Rule) -> CpuEngine {
@@ -64,7 +66,7 @@ fn every_family_of_rules_agrees_with_the_reference_on_every_bounded_surface() {
             let longest = if rule.range() == 1 { 130 } else { 60 };
             let [width, height] = [(); 2].map(|()| {
                 let most = *random.choice(&[9, longest, longest]).unwrap();
-                random.u32(1..most).max(rule.shortest_side())
+                random.u32(1..most).max(rule.shortest_side()).next_multiple_of(1 + u32::from(rule.has_blocks()))
             });
             let size = GridSize::new(width.into(), if edges == Edges::Sphere { width } else { height }.into()).unwrap();
             // Some rules need joined edges, and some plain ones.
@@ -82,7 +84,7 @@ fn rules_with_no_circuit_and_rules_that_fill_empty_space_agree_with_the_referenc
     let large_table = Rule::of_table("Exploding", &exploding_table()).unwrap();
     assert!(CpuKernel::of(large_table).is_none());
     let filling = "@RULE Filling\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n0,0,0,0,0,1\n1,1,1,1,1,2\n2,0,2,2,2,0";
-    let wide = ["R12,C0,M1,S100..300,B40..200,NM", "R2,C3,M0,S3..9,B0..2,NN"].map(|rule| rule.parse().unwrap());
+    let wide = ["R12,C0,M1,S100..300,B40..200,NM", "R2,C3,S15-21,B12-14,NN,121"].map(|rule| rule.parse().unwrap());
     for rule in [large_table, Rule::of_table("Filling", filling).unwrap()].into_iter().chain(wide) {
         for edges in [Edges::Wrap, Edges::Dead] {
             let size = if rule.range() > 8 { "53x24" } else { "100x51" }.parse().unwrap();
@@ -92,7 +94,7 @@ fn rules_with_no_circuit_and_rules_that_fill_empty_space_agree_with_the_referenc
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(120))]
     #[test]
     fn a_small_world_and_endless_grids_agree_with_the_reference(family in prop::sample::select(every_family()), seed: u64, x in -60..60i32, y in -60..60i32) {
         let rule = random_rule(family, seed);
@@ -100,7 +102,7 @@ proptest! {
         let (generations, soup) = (if rule.range() == 1 { 20 } else { 2 }, random_board(14, 11, rule.states(), seed).pattern());
         let margin = generations * rule.range();
         let inset = |across: u32, down: u32| soup.spans().map(|span| Span { x: span.x + across, y: span.y + down, ..span }).collect();
-        let expected = Board::new(14 + 2 * margin, 11 + 2 * margin, &inset(margin, margin)).advance(rule, Edges::Wrap, 0, generations.into());
+        let expected = Board::new(14 + 2 * margin, 11 + 2 * margin, &inset(margin, margin)).advance(rule, Edges::Wrap, Phase::EVEN.moved(x, y).moved(margin, margin), generations.into());
         let found = SmallWorld::alone(&CellList::of(&soup).shifted([x, y]), rule, 0).advance(generations.into()).cells();
         prop_assert_eq!(found, CellList::of(&expected.pattern()).shifted([x - margin as i32, y - margin as i32]));
 

@@ -34,7 +34,7 @@ impl TiledWorld {
         Self {
             info,
             store: TileStore::new(info.rule.bit_planes() as usize, waking.interior()),
-            method: Method::of(info.rule),
+            method: Method::of(info),
             never_rests: info.rule.fills_empty_space(),
             waking,
             depth: 0,
@@ -94,7 +94,7 @@ impl TiledWorld {
     }
 
     fn depth_for(&self, limit: u64) -> u64 {
-        let greatest = self.method.greatest_depth(self.info.grid).min(limit);
+        let greatest = self.method.greatest_depth(self.info).min(limit);
         let efficient = 4..=greatest;
         let depths =
             Some(self.depth).filter(|depth| efficient.contains(depth)).into_iter().chain(efficient.clone().rev());

@@ -6,7 +6,7 @@ use super::entry::{Leaf, Leaves, Quad};
 use super::leaf_stepper::middle_after;
 use super::table::{Full, Id};
 use crate::engine::cpu::{CpuKernel, Scratch};
-use crate::life::{LEAF_LEVEL, Rule};
+use crate::life::{LEAF_LEVEL, Phase, Rule};
 
 pub(super) enum Base {
     /// With two states, they are the 16 by 16 leaves of a table.
@@ -17,7 +17,10 @@ pub(super) enum Base {
 
 impl Base {
     pub fn new(rule: Rule) -> Self {
-        (rule.states() == 2).then(|| CpuKernel::of(rule)).flatten().map_or(Self::States(rule), Self::Bits)
+        (rule.states() == 2)
+            .then(|| CpuKernel::of(rule))
+            .flatten()
+            .map_or(Self::States(rule.stepping_from(0)), Self::Bits)
     }
 
     pub fn level(&self) -> u8 {
@@ -91,6 +94,6 @@ fn middle_states(rule: Rule, quad: Quad, generations: u32) -> Id {
     let state = |x: usize, y: usize| quad[y / 2 * 2 + x / 2].to_le_bytes()[y % 2 * 2 + x % 2];
     Id::from_le_bytes(std::array::from_fn(|at| {
         let square: [u8; 9] = std::array::from_fn(|cell| state(at % 2 + cell % 3, at / 2 + cell / 3));
-        if generations == 0 { square[4] } else { rule.next_state(square) }
+        if generations == 0 { square[4] } else { rule.next_state(square, Phase::EVEN) }
     }))
 }

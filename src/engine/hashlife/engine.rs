@@ -100,7 +100,11 @@ impl HashLife {
 
     fn check(grid: Grid, rule: Rule) -> Result<()> {
         ensure!(rule.range() == 1, "HashLife cannot run the rule {rule}, whose range is more than 1");
-        ensure!(rule.time_period() == 1, "HashLife cannot run the rule {rule}, which has B0 without S8");
+        ensure!(
+            rule.time_period() == 1,
+            "HashLife cannot run the rule {rule}, which steps odd generations differently"
+        );
+        ensure!(rule.space_period() == 1, "HashLife cannot run the rule {rule}, whose cells are triangles");
         ensure!(grid.is_open(), "HashLife runs only the open plane, not the {grid}");
         grid.check_rule(rule)
     }

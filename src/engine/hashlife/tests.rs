@@ -30,7 +30,7 @@ proptest! {
     #[test]
     fn any_rule_and_count_of_steps_gives_the_cells_of_the_reference(family in 0..LIFE_LIKE_FAMILIES.len(), seed: u64, steps in 0..70u32) {
         let rule = random_rule(LIFE_LIKE_FAMILIES[family], seed);
-        prop_assume!(rule.suits_endless_space());
+        prop_assume!(rule.time_period() == 1);
         let (seeded, room) = (random_board(23, 19, rule.states(), seed).pattern(), Rect::new(Point::default(), 23, 19).padded(steps));
         let start = Board::filling(room, &Quadtree::of(&seeded, Point::default()).unwrap().pattern(room));
         let mut engine: Box<dyn Engine> = Box::new(HashLife::new(PLENTY));

@@ -6,7 +6,7 @@ use super::cells::TEXEL;
 use super::step::with_rule_logic;
 use crate::engine::shape::GateForm;
 use crate::gpu::{GROUP, GROUPS_PER_ROW, Linker, Make, ShaderSource, Slot, shader_files};
-use crate::life::Rule;
+use crate::life::{Phase, Rule};
 
 /// The rows that one invocation takes when counting or looking for activity.
 pub(super) const BLOCK_ROWS: u32 = 64;
@@ -36,7 +36,7 @@ pub(super) fn engine_linker() -> Linker {
         "step/cell_by_cell", "step/marks", "step/masks_look_up", "step/square", "step/square_walk",
         "step/store_row", "step/tree_look_up",
         "inspect/activity", "inspect/area", "inspect/count", "inspect/read",
-        "step/band", "step/edges", "step/half_texel", "step/life", "step/life_two_input", "step/map", "step/portable",
+        "step/band", "step/edges", "step/half_texel", "step/life", "step/life_two_input", "step/map", "step/placed", "step/portable",
         "step/portable_pass", "step/ring", "step/seam", "step/sparse", "step/stage", "step/states", "step/store",
         "step/subgroup", "step/subgroup_pass", "step/sums", "step/swap_lists", "step/totalistic", "step/walk",
         "step/sums_two_input", "step/totalistic_two_input", "step/whole_texel", "step/word", "step/work_list", "step/workgroup_pass",
@@ -48,7 +48,7 @@ pub(super) fn engine_linker() -> Linker {
 /// For a shader that is no engine's: `host/rule`, on words of 32 cells.
 pub(crate) fn rule_linker(rule: Rule, make: Make) -> Linker {
     let gate_form = if matches!(make, Make::Amd | Make::Software) { GateForm::TwoInput } else { GateForm::Plain };
-    with_rule_logic(engine_linker(), rule, gate_form)
+    with_rule_logic(engine_linker(), rule, Phase::EVEN, gate_form)
         .with_module("host/word", "#import step/single_word")
         // Life's circuit reads this only when it is pinned.
         .with_module("step/band", "struct Band { one: u32 }\nconst band = Band(1u);")

@@ -9,7 +9,7 @@ use super::step::with_rule_logic;
 use crate::engine::shape::GateForm;
 use crate::engine::sifted::{SIFTING_MARGIN, SIFTING_REACH, SiftedTile, SmallCluster, cell_at};
 use crate::gpu::{GROUP, Gpu, Program, Readback, Resource, ShaderSource, Slot, Submission, folded, shader_struct};
-use crate::life::{Rect, Rule};
+use crate::life::{Phase, Rect, Rule};
 use crate::support::Watch;
 
 /// The invocations that share out the candidates of a tile.
@@ -47,7 +47,7 @@ impl Tile {
 pub(super) fn sieve_sources(rule: Rule) -> Result<Vec<ShaderSource>> {
     use Slot::{Buffer, BufferOut, Uniform, WordArray};
     const SLOTS: &[Slot] = &[Uniform, WordArray, Buffer, BufferOut, BufferOut, BufferOut, BufferOut, BufferOut];
-    let linker = with_rule_logic(engine_linker(), rule, GateForm::TwoInput)
+    let linker = with_rule_logic(engine_linker(), rule, Phase::EVEN, GateForm::TwoInput)
         .with_number("MARGIN", SIFTING_MARGIN)
         .with_number("INVOCATIONS", INVOCATIONS)
         .with_number("ROWS", 12)

@@ -46,10 +46,11 @@ fn worlds_of(family: &str, random: &mut fastrand::Rng) -> Vec<Start> {
 fn algorithm(rule: Rule, is_tree: bool) -> Option<&'static str> {
     match rule {
         Rule::Table(_) => Some("RuleLoader"),
-        Rule::Marked { .. } => None,
+        Rule::Marked { .. } | Rule::Investigator(_) | Rule::Margolus(_) | Rule::Alternating(_) => None,
         Rule::Larger(larger) => {
             let known = [Neighbourhood::Square, Neighbourhood::Diamond, Neighbourhood::Circle];
-            let is_known = known.contains(&larger.neighbourhood) && rule.to_string().contains("..");
+            let is_known =
+                known.contains(&larger.weights.neighbourhood()) && !rule.has_b0() && rule.to_string().contains("..");
             (is_known && !is_tree).then_some("Larger than Life")
         }
         Rule::LifeLike { states: 3.., .. } => Some("Generations"),
@@ -110,7 +111,7 @@ fn every_family_surface_and_format_comes_back_whole() {
             if !is_lossless {
                 continue;
             }
-            let essence = |of: &Start| (of.rule, of.rule.is_hexagonal(), of.grid.edges, of.grid.room(), of.generation);
+            let essence = |of: &Start| (of.rule, of.rule.tiling(), of.grid.edges, of.grid.room(), of.generation);
             assert_eq!(essence(&opened), essence(&start), "{context}");
             if let Some(algorithm) = algorithm(start.rule, name.contains("mc")).filter(|_| !name.contains("gz")) {
                 assert_eq!(stepped_by_golly(algorithm, &path, &start), stepped_by_the_reference(&start), "{context}");

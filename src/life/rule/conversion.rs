@@ -16,10 +16,10 @@ pub(crate) enum Conversion {
 
 impl Conversion {
     pub fn between(old: Rule, new: Rule) -> Self {
-        let decays = |rule: Rule| matches!(rule, Rule::LifeLike { .. } | Rule::Larger(_));
-        if old.has_marks() && decays(new) {
+        let has_other_meanings = new.table().is_none() && !(new.only_decays() && old.states() == new.states());
+        if old.has_marks() && !new.has_marks() && new.table().is_none() {
             Self::Odd
-        } else if decays(old) && old.states() > 2 && (new.has_marks() || (decays(new) && old.states() != new.states()))
+        } else if old.states() > 2 && ((old.only_decays() && has_other_meanings) || is_no_longer_investigated(old, new))
         {
             Self::Live
         } else if old.states() == new.states() {
@@ -37,4 +37,9 @@ impl Conversion {
             Self::All | Self::Below(_) => state,
         }
     }
+}
+
+/// Investigator's fixed states mean nothing under another family. A table may have been written to share them.
+fn is_no_longer_investigated(old: Rule, new: Rule) -> bool {
+    matches!(old, Rule::Investigator(_)) && !matches!(new, Rule::Investigator(_) | Rule::Table(_))
 }

@@ -14,7 +14,7 @@ pub(crate) const BOUNDARY: u8 = 6;
 
 /// The names and the usual colours.
 #[rustfmt::skip]
-const STATES: [(&str, u32); 26] = [
+pub(super) const STATES: [(&str, u32); 26] = [
     ("dead", 0), ("alive", 0x00ff00), ("was alive", 0x0000a0), ("marked, alive", 0xd8ffd8), ("marked, dead", 0xff0000),
     ("start, alive", 0xffff00), ("boundary", 0x606060), ("second mark, alive", 0xff69b4), ("second mark, dead", 0x800080),
     ("first colour, alive", 0x00bfff), ("first colour, dead", 0x004080), ("second colour, alive", 0x40e0d0),
@@ -25,24 +25,12 @@ const STATES: [(&str, u32); 26] = [
 ];
 
 impl Marks {
-    pub const ALL: [Self; 2] = [Self::History, Self::Super];
-
     pub fn name(self) -> &'static str {
         if self == Self::History { "History" } else { "Super" }
     }
 
     pub(super) fn states(self) -> u16 {
         if self == Self::History { 7 } else { 26 }
-    }
-
-    /// State 0 has none.
-    pub(super) fn colour(self, state: u8) -> Option<[u8; 3]> {
-        let [_, rgb @ ..] = STATES.get(usize::from(state))?.1.to_be_bytes();
-        (state > 0).then_some(rgb)
-    }
-
-    pub(super) fn state_name(self, state: u8) -> &'static str {
-        STATES.get(usize::from(state)).map_or("", |(name, _)| name)
     }
 
     pub(super) fn next_state(transitions: Transitions, square: [u8; 9]) -> u8 {

@@ -2,30 +2,39 @@
 
 mod circuits;
 mod conversion;
+mod halves;
 mod hensel;
 mod interning;
+mod investigator;
 mod larger;
 mod larger_notation;
+mod margolus;
 mod marks;
 mod names;
+mod neighbourhood;
+mod neighbourhood_notation;
 mod parse;
 mod print;
 mod random;
 #[expect(clippy::module_inception, reason = "the folder is named after its main type")]
 mod rule;
+mod stored;
 mod table;
 #[cfg(test)]
 mod tests;
 mod transitions;
+mod triangular_notation;
+mod wolfram;
 
 pub(crate) use circuits::{
-    count_circuit, marked_circuit, row_counts_circuit, rule_circuit, small_square_circuit, square_circuit,
-    table_circuit,
+    count_circuit, live_circuit, marked_circuit, row_counts_circuit, rule_circuit, small_square_circuit,
+    square_circuit, table_circuit,
 };
 pub(crate) use conversion::Conversion;
-pub(crate) use larger::{Larger, Neighbourhood};
+pub(crate) use larger::{Larger, limits_of};
 pub(crate) use marks::{BOUNDARY, Marks};
 pub(crate) use names::{PRESETS, Preset};
+pub(crate) use neighbourhood::{Listed, Neighbourhood, Weights};
 pub(crate) use parse::UnknownName;
 pub(crate) use random::rule_like;
 pub(crate) use rule::{Rule, SmallNeighbourhood, aged};

@@ -5,14 +5,18 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::engine::{DecodePaddingMode, Engine as _, GeneralPurpose, GeneralPurposeConfig};
 
-use super::hensel;
+use super::halves::{Halves, state_count};
+use super::larger::Larger;
 use super::larger_notation::parse_larger;
+use super::margolus::Margolus;
 use super::marks::Marks;
 use super::names::{built_in_table, meaning_of};
 use super::rule::Rule;
 use super::table::Table;
-use super::transitions::{CENTRE, HEXAGONAL, MOORE, Transitions, VON_NEUMANN};
-use crate::support::quoted;
+use super::transitions::{CENTRE, HEXAGONAL, MOORE, TRIPOD, Transitions, VON_NEUMANN};
+use super::triangular_notation::parse_triangular;
+use super::{hensel, investigator, wolfram};
+use crate::support::{grouped, quoted};
 
 /// The text is no notation, and names no rule that is built in.
 #[derive(Debug, thiserror::Error)]
@@ -29,10 +33,15 @@ impl FromStr for Rule {
 }
 
 impl Rule {
+    /// Enough for two of the widest weighted neighbourhoods, and their counts.
+    pub const LONGEST_NOTATION: usize = 30_000;
+
     /// What means the same whatever rule files there are.
     pub fn from_notation(text: &str) -> Result<Self> {
         let (text, compact) = (text.trim(), text.split_whitespace().collect::<String>());
         ensure!(!compact.is_empty(), "the rule is empty; write one such as B3/S23");
+        let longest = Self::LONGEST_NOTATION;
+        ensure!(compact.len() <= longest, "the rule is too long; the limit is {} characters", grouped(longest as u64));
         let rule = notation(&compact).ok_or_else(|| UnknownName(text.to_owned()))?;
         rule.map_err(|cause| anyhow!("the rule {} is not valid: {cause}", quoted(text)))
     }
@@ -40,12 +49,14 @@ impl Rule {
     /// A table or a name that a rule file can take the place of.
     pub fn built_in(name: &str) -> Option<Self> {
         let table = |name| built_in_table(name).map(Self::Table);
-        let named = |name: &str| notation(meaning_of(name)?)?.ok();
-        let marked = |marks: Marks| named(without_suffix(name.trim(), marks)?)?.marked(marks).ok();
+        // LifeViewer takes a suffix that stands alone to follow Life.
+        let base = |name: &str| if name.is_empty() { Some(Self::life()) } else { named(name) };
+        let suffixed = || without_suffix(name.trim()).and_then(|(name, suffix)| suffix(base(name)?).ok());
         table(name)
             .or_else(|| table(meaning_of(name)?))
+            .or_else(|| wolfram::flashing_table(name).map(Self::Table))
             .or_else(|| named(name))
-            .or_else(|| Marks::ALL.into_iter().find_map(marked))
+            .or_else(suffixed)
     }
 
     /// A table under a name that no reader could take for anything else.
@@ -56,33 +67,68 @@ impl Rule {
     }
 }
 
+fn named(name: &str) -> Option<Rule> {
+    notation(meaning_of(name)?)?.ok()
+}
+
 /// `None` if it does not look like any notation.
 fn notation(compact: &str) -> Option<Result<Rule>> {
-    for marks in Marks::ALL {
-        if let Some(base) = without_suffix(compact, marks) {
-            let base = if base.eq_ignore_ascii_case("life") { Ok(Rule::life()) } else { unmarked(base)? };
-            return Some(base.and_then(|base| base.marked(marks)));
-        }
+    match without_suffix(compact) {
+        Some((base, suffix)) if base.eq_ignore_ascii_case("life") => Some(suffix(Rule::life())),
+        Some((base, suffix)) => Some(alternation(base)?.and_then(suffix)),
+        None => alternation(compact),
     }
-    unmarked(compact)
 }
 
-/// What comes before `History` or `Super`.
-fn without_suffix(text: &str, marks: Marks) -> Option<&str> {
-    let (base, suffix) = text.split_at_checked(text.len().checked_sub(marks.name().len())?)?;
-    suffix.eq_ignore_ascii_case(marks.name()).then_some(base)
+/// What a suffix makes of the rule before it.
+type Suffix = fn(Rule) -> Result<Rule>;
+
+/// What comes before `History`, `Super` or `Investigator`, if the text ends so.
+fn without_suffix(text: &str) -> Option<(&str, Suffix)> {
+    let suffixes: [(&str, Suffix); 3] = [
+        (Marks::History.name(), |base| base.marked(Marks::History)),
+        (Marks::Super.name(), |base| base.marked(Marks::Super)),
+        (investigator::NAME, Rule::investigated),
+    ];
+    suffixes.into_iter().find_map(|(name, suffix)| {
+        let (base, end) = text.split_at_checked(text.len().checked_sub(name.len())?)?;
+        end.eq_ignore_ascii_case(name).then_some((base, suffix))
+    })
 }
 
-fn unmarked(compact: &str) -> Option<Result<Rule>> {
+/// One rule, or two with a bar between them.
+fn alternation(compact: &str) -> Option<Result<Rule>> {
+    let Some((even, odd)) = compact.split_once('|') else { return single(compact) };
+    let half = |text: &str| single(text).or_else(|| named(text).map(Ok));
+    if odd.contains('|') {
+        return half(even).map(|_| bail!("only two rules can alternate"));
+    }
+    let (even, odd) = (half(even)?, half(odd).unwrap_or_else(|| bail!("{} is no notation", quoted(odd))));
+    Some(even.and_then(|even| Rule::alternating(even, odd?)))
+}
+
+fn single(compact: &str) -> Option<Result<Rule>> {
     let lower = compact.to_ascii_lowercase();
     if lower.starts_with("map") && lower.len() > 8 {
         Some(map_rule(&compact[3..]))
     } else if let Some(number) = lower.strip_prefix('w').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
         Some(wolfram_rule(number))
-    } else if let Some(larger) = parse_larger(&lower) {
-        Some(larger.map(Rule::Larger))
+    } else if let Some(family) = unsupported_family(&lower) {
+        Some(Err(anyhow!("{family} are not supported")))
+    } else if let Some(larger) = parse_larger(&lower).or_else(|| parse_triangular(&lower)) {
+        Some(larger.and_then(Larger::checked).map(Rule::Larger))
+    } else if let Some(margolus) = Margolus::parse(&lower) {
+        Some(margolus.map(Rule::Margolus))
     } else {
         looks_like_births_and_survivals(&lower).then(|| birth_survival_rule(&lower))
+    }
+}
+
+fn unsupported_family(rule: &str) -> Option<&'static str> {
+    match rule {
+        _ if rule.starts_with("3d") => Some("rules in three dimensions"),
+        _ if rule.starts_with("2pca4,") => Some("partitioned cellular automata"),
+        _ => None,
     }
 }
 
@@ -124,43 +170,18 @@ pub(super) fn map_index(square: usize, neighbours: usize) -> usize {
 }
 
 fn wolfram_rule(number: &str) -> Result<Rule> {
-    let number = number.parse::<u8>().ok().filter(|number| number % 2 == 0);
-    Rule::new(Transitions::wolfram(number.context("a Wolfram rule has an even number from 0 to 254")?), 2)
-}
-
-fn state_count(text: &str) -> Result<u16> {
-    text.trim_start_matches(['c', 'g']).parse().ok().context("the number of states must be from 2 to 256")
+    let number = number.parse().ok().context("a Wolfram rule has a number from 0 to 255")?;
+    let even = wolfram::even_twin(number).context("an odd Wolfram rule below 128 has three states of its own")?;
+    Rule::new(Transitions::wolfram(even), 2)
 }
 
 fn birth_survival_rule(text: &str) -> Result<Rule> {
     ensure!(!text.contains(':'), "the grid is set by the size and the edges, not by a suffix here");
-    let (text, neighbours) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
-        (Some(rest), _) => (rest, HEXAGONAL),
-        (_, Some(rest)) => (rest, VON_NEUMANN),
-        _ => (text, MOORE),
-    };
-
-    let mut parts: Vec<&str> = text.split(['/', '_']).collect();
-    let mut states = 2;
-    if parts.len() == 3 {
-        states = state_count(parts.remove(2))?;
-    } else if let Some(rest) = parts[0].strip_prefix('g') {
-        let (count, rest) = rest.split_at(rest.find(['b', 's']).unwrap_or(rest.len()));
-        (states, parts[0]) = (state_count(count)?, rest);
-    }
-
-    let (first, second) = match parts[..] {
-        [first, second] => (first, second),
-        [both] if both.starts_with(['b', 's']) => {
-            both.split_at(both[1..].find(['b', 's']).map_or(both.len(), |at| at + 1))
-        }
-        _ => bail!("write the births and the survivals, as in B3/S23"),
-    };
-    // With no letters, survival comes first.
-    let (birth, survival) =
-        if first.starts_with('b') || second.starts_with('s') { (first, second) } else { (second, first) };
-    let birth = conditions(birth.strip_prefix('b').unwrap_or(birth), neighbours)?;
-    let survival = conditions(survival.strip_prefix('s').unwrap_or(survival), neighbours)?;
+    let ending = |(letters, neighbours): (&str, usize)| Some((text.strip_suffix(letters)?, neighbours));
+    let endings = [("h", HEXAGONAL), ("ht", TRIPOD), ("v", VON_NEUMANN)];
+    let (text, neighbours) = endings.into_iter().find_map(ending).unwrap_or((text, MOORE));
+    let Halves { birth, survival, states } = Halves::of(text)?;
+    let (birth, survival) = (conditions(birth, neighbours)?, conditions(survival, neighbours)?);
 
     let table = Transitions::from_fn(|square| {
         let conditions = if square & CENTRE == 0 { &birth } else { &survival };

@@ -1,17 +1,15 @@
 //! The canonical form of a rule: the simplest notation that can express its transitions.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt;
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::hensel;
 use super::names::{PRESETS, Preset};
 use super::parse::map_index;
 use super::rule::Rule;
-use super::transitions::{CENTRE, HEXAGONAL, MOORE, SQUARES, Transitions, VON_NEUMANN};
+use super::transitions::{CENTRE, HEXAGONAL, MOORE, SQUARES, TRIPOD, Transitions, VON_NEUMANN};
+use super::{hensel, investigator};
 use crate::life::soup::Density;
 
 impl fmt::Display for Rule {
@@ -33,15 +31,22 @@ impl Rule {
     }
 
     fn spelled(self, conditions_of: fn(Transitions) -> Option<Conditions>) -> String {
+        let with_suffix = |transitions: Transitions, suffix: &str| match (Self::LifeLike { transitions, states: 2 }) {
+            base if base == Self::life() => format!("Life{suffix}"),
+            base => base.spelled(conditions_of) + suffix,
+        };
         let (transitions, states) = match self {
             Self::LifeLike { transitions, states } => (transitions, states),
-            Self::Marked { marks, .. } if self.unmarked() == Self::life() => return format!("Life{}", marks.name()),
-            Self::Marked { marks, .. } => return self.unmarked().spelled(conditions_of) + marks.name(),
+            Self::Marked { transitions, marks } => return with_suffix(transitions, marks.name()),
+            Self::Investigator(transitions) => return with_suffix(transitions, investigator::NAME),
+            Self::Alternating(halves) => return halves.map(|half| half.spelled(conditions_of)).join("|"),
+            Self::Margolus(margolus) => return margolus.to_string(),
             Self::Larger(larger) => return larger.to_string(),
             Self::Table(table) => return table.name().to_owned(),
         };
         let letter = match transitions.neighbours() {
             HEXAGONAL => "H",
+            TRIPOD => "HT",
             VON_NEUMANN => "V",
             _ => "",
         };
@@ -73,34 +78,6 @@ impl Rule {
     /// it, so it never changes.
     pub fn default_density(self) -> Option<Density> {
         self.lively_density().filter(|_| self.transitions().is_none())
-    }
-}
-
-/// A table is stored whole, so that it needs no file when it is read again.
-#[derive(Serialize, Deserialize)]
-#[serde(untagged)]
-enum Stored<'a> {
-    Notation(String),
-    Table { name: Cow<'a, str>, text: Cow<'a, str> },
-}
-
-impl Serialize for Rule {
-    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Table(table) => Stored::Table { name: table.name().into(), text: table.text().into() },
-            _ => Stored::Notation(self.to_string()),
-        }
-        .serialize(out)
-    }
-}
-
-impl<'de> Deserialize<'de> for Rule {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        match Stored::deserialize(input)? {
-            Stored::Notation(text) => text.parse(),
-            Stored::Table { name, text } => Self::of_table(&name, &text),
-        }
-        .map_err(serde::de::Error::custom)
     }
 }
 

@@ -1,12 +1,29 @@
 //! Random rules, drawn so that most of them neither die at once nor fill the grid with noise.
 
 use super::larger::Larger;
+use super::margolus::Margolus;
 use super::rule::{Rule, SmallNeighbourhood};
 use super::transitions::Counts;
 
 /// Another rule with the same neighbourhood and states. A table gives way to a Life-like rule.
 pub(crate) fn rule_like(rule: Rule, random: &mut fastrand::Rng) -> Rule {
-    if let Some(larger) = rule.larger() {
+    if let Rule::Alternating(halves) = rule {
+        let [even, odd] = halves.map(|half| rule_like(half, random));
+        return Rule::alternating(even, odd).unwrap_or(even);
+    } else if let Rule::Margolus(_) = rule {
+        // Each block becomes one with as many cells, so the population never changes.
+        let mut blocks: [u8; 16] = std::array::from_fn(|block| block as u8);
+        let mut shuffled = blocks;
+        random.shuffle(&mut shuffled);
+        for order in [&mut blocks, &mut shuffled] {
+            order.sort_by_key(|block| block.count_ones());
+        }
+        let mut table = [0; 16];
+        blocks.into_iter().zip(shuffled).for_each(|(from, to)| table[usize::from(from)] = to);
+        return Rule::Margolus(Margolus(table));
+    } else if let Rule::Investigator(transitions) = rule {
+        return rule_like(Rule::LifeLike { transitions, states: 2 }, random).investigated().unwrap_or(rule);
+    } else if let Some(larger) = rule.larger() {
         let size = f64::from(larger.size());
         let mut share = |from: f64, to: f64| (size * (from + (to - from) * random.f64())).round() as u32;
         let (survival, birth) =
@@ -17,7 +34,7 @@ pub(crate) fn rule_like(rule: Rule, random: &mut fastrand::Rng) -> Rule {
         rule.transitions().is_some_and(|transitions| neighbourhood.counts(transitions).is_some())
     };
     let neighbourhood = SmallNeighbourhood::ALL.into_iter().find(is_counted).unwrap_or(SmallNeighbourhood::Moore);
-    let states = if rule.sees_only_live_neighbours() { rule.states() } else { 2 };
+    let states = if rule.only_decays() { rule.states() } else { 2 };
     // With fewer neighbours to a birth everything explodes, and with more nothing spreads.
     let first_birth = if states == 2 && neighbourhood == SmallNeighbourhood::Moore { 3 } else { 2 };
     let birth = (1 | (random.u16(..) & random.u16(..))) << first_birth;

@@ -1,5 +1,7 @@
 //! A rule of two states, as a table over the 3x3 square.
 
+use crate::life::generation::Generation;
+
 // The bits of a square, as MAP rules number them.
 pub(super) const NW: usize = 256;
 pub(super) const N: usize = 128;
@@ -16,6 +18,8 @@ pub(super) const FULL: usize = SQUARES - 1;
 pub(super) const MOORE: usize = FULL - CENTRE;
 pub(super) const HEXAGONAL: usize = MOORE - NE - SW;
 pub(super) const VON_NEUMANN: usize = N + E + S + W;
+/// Every other side of a hexagon.
+pub(super) const TRIPOD: usize = N + W + SE;
 
 /// Whether the centre lives next, for each 3x3 square read as nine bits with north-west highest.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -47,8 +51,7 @@ impl Transitions {
         (self.words[square / 64] >> (square % 64)) & 1 == 1
     }
 
-    /// A one-dimensional rule, which draws each generation as a row below the last: no cell dies, and the three
-    /// above decide a birth.
+    /// One of Wolfram's even rules: no cell dies, and the three above decide a birth.
     pub(super) fn wolfram(number: u8) -> Self {
         Self::from_fn(|square| square & CENTRE != 0 || (number >> (square / NE)) & 1 == 1)
     }
@@ -63,9 +66,38 @@ impl Transitions {
         self.words
     }
 
-    /// The neighbours that it is written for: those of von Neumann, those of a hexagon, or all eight.
+    /// The neighbours that it is written for: those of von Neumann, of a hexagon or of a tripod, or all eight.
     pub fn neighbours(self) -> usize {
         self.neighbours.into()
+    }
+
+    /// The same, as places of the square in reading order.
+    pub(super) fn neighbour_places(self) -> impl Iterator<Item = usize> {
+        (0..9).filter(move |place| (self.neighbours >> (8 - place)) & 1 == 1)
+    }
+
+    /// Whether a cell is born with no neighbours.
+    pub(super) fn has_b0(self) -> bool {
+        self.get(0)
+    }
+
+    /// Whether empty space fills, and then empties again.
+    pub(super) fn strobes(self) -> bool {
+        self.has_b0() && !self.get(FULL)
+    }
+
+    /// Golly hides a live background by showing the complement, and so do we.
+    pub(in crate::life) fn is_shown_inverted(self, generation: Generation) -> bool {
+        self.has_b0() && (!self.strobes() || generation % 2 == 1)
+    }
+
+    /// The table without B0 that takes the cells shown at `generation` to those shown next.
+    pub(super) fn shown_from(self, generation: Generation) -> Self {
+        if !self.has_b0() {
+            return self;
+        }
+        let flip = if self.is_shown_inverted(generation) { FULL } else { 0 };
+        Self::from_fn(|square| self.get(square ^ flip) != self.get(flip)).written_for(self.neighbours())
     }
 
     /// What becomes of the middle one of nine cells in reading order.

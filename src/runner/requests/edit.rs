@@ -10,7 +10,7 @@ use crate::formats::About;
 use crate::life::{Rect, Soup, Transform};
 use crate::runner::edits::{Line, apply_change, copy_cells};
 use crate::runner::event::Event;
-use crate::runner::placing::{Placing, advance_selection, restart, turn_hexagons};
+use crate::runner::placing::{Placing, advance_selection, restart, turn_on_lattice};
 use crate::support::{Watch, interruptibly};
 use crate::world::{Change, Command};
 
@@ -28,7 +28,7 @@ pub(crate) enum EditRequest {
     Place(Placing),
     /// Takes the cells of a rectangle one generation on, by themselves.
     AdvanceSelection(Rect),
-    TurnHexagons(Rect, Transform),
+    TurnOnLattice(Rect, Transform),
     /// Starts a new run from the present cells, at generation 0.
     Restart,
     /// A notation, or the name of a rule file.
@@ -42,7 +42,7 @@ impl EditRequest {
             Self::Apply(Change::Soup { grid, .. }) => Asked::new(format!("seeding the {grid}"), Effect::Other),
             Self::Reseed { .. } => Asked::new("seeding", Effect::Other),
             Self::Describe(_) => Asked::new("changing the name or the comments", Effect::KeepsFigures),
-            Self::TurnHexagons(..) => work("turning the selection"),
+            Self::TurnOnLattice(..) => work("turning the selection"),
             Self::Apply(Change::Load(_)) => Asked::new("opening a pattern", Effect::Other),
             Self::UseRule(_) => Asked::new("changing the rule", Effect::Other),
             Self::Apply(Change::SetRule(_)) => work("changing the rule"),
@@ -66,8 +66,8 @@ impl EditRequest {
             Self::AdvanceSelection(rect) => {
                 return advance_selection(world, rect, watch).map(|rect| events.push(Event::Selected(rect)));
             }
-            Self::TurnHexagons(rect, transform) => {
-                return turn_hexagons(world, rect, transform, watch).map(|rect| events.push(Event::Selected(rect)));
+            Self::TurnOnLattice(rect, transform) => {
+                return turn_on_lattice(world, rect, transform, watch).map(|rect| events.push(Event::Selected(rect)));
             }
             Self::Reseed { soup, drag } => return desk.seeder.seed(world, soup, drag, watch),
             Self::Describe(about) => return world.apply(Command::Describe(about), watch),

@@ -76,7 +76,14 @@ impl FileRequest {
             }
             Self::SaveObject(path, sighting) => {
                 let (about, rule) = (about_object(&sighting, world.history()), world.info().rule);
-                save_cells(&files.pattern_output(&path)?, &sighting.identity.pattern, rule, &about, watch)?;
+                save_cells(
+                    &files.pattern_output(&path)?,
+                    &sighting.identity.pattern,
+                    rule,
+                    sighting.generation,
+                    &about,
+                    watch,
+                )?;
                 events.extend([saved(&path), Event::UsedFile(path)]);
             }
             Self::KeepStamp { folder, name, rect } => {

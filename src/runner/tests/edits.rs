@@ -51,7 +51,13 @@ fn each_paste_mode_gives_its_cells_and_is_undone_at_once() {
         [(PasteMode::Or, "3obo!"), (PasteMode::Xor, "b2obo!"), (PasteMode::Copy, "obobo!"), (PasteMode::And, "o3bo!")]
     {
         let cells = crate::formats::read(b"obo!").unwrap().pattern;
-        runner.send(Request::Edit(EditRequest::Place(Placing { cells, frame, mode, lifted_from: None })));
+        runner.send(Request::Edit(EditRequest::Place(Placing {
+            cells,
+            frame,
+            mode,
+            lifted_from: None,
+            phase: Default::default(),
+        })));
         runner.events_when_idle();
         assert_eq!(runner.copied(Rect::new(Point::default(), 5, 1)), expected, "{mode:?}");
         runner.send(Request::from(Command::Undo));

@@ -93,7 +93,7 @@ fn advance(host: &mut Host, given: &Arguments) -> Reply {
 fn copy(host: &mut Host) -> Result<()> {
     let (rect, rule) = (selected(host)?, host.layer().info().rule);
     let cells = host.with_world(|world| selection(world.cells(), rect, &*host.watch))?;
-    host.clipboard.set(clipboard_text(&cells, Rect::new(Point::default(), rect.width, rect.height), rule)?);
+    host.clipboard.set(clipboard_text(&cells, Rect::new(Point::default(), rect.width, rect.height), rule, 0)?);
     Ok(())
 }
 

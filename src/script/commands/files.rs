@@ -94,7 +94,7 @@ fn store(host: &mut Host, given: &Arguments) -> Reply {
     let (rule, output) =
         (host.layer().info().rule, Output::new(&std::path::absolute(given.text(1)?)?, FileFormat::Rle)?);
     let (pattern, _) = Cells::from(CellArray::of(given.integers(0)?).tree(rule)?).spans_at(Point::default())?;
-    save_cells(&output, &pattern, rule, &About::default(), &*host.watch).map(nothing)
+    save_cells(&output, &pattern, rule, 0, &About::default(), &*host.watch).map(nothing)
 }
 
 fn comments(host: &mut Host, _: &Arguments) -> Reply {

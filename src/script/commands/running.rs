@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::Table;
 use crate::engine::WorldInfo;
 use crate::formats::{RuleLine, spell};
-use crate::life::{Edges, Ending, Grid, GridSize, LAST_GENERATION, Rule, SmallNeighbourhood};
+use crate::life::{Edges, Ending, Grid, GridSize, LAST_GENERATION, Rule, SmallNeighbourhood, Tiling};
 use crate::script::algorithm::Algorithm;
 use crate::script::host::Host;
 use crate::script::mirror;
@@ -102,7 +102,8 @@ fn grid_type(host: &mut Host, _: &Arguments) -> Reply {
     let rule = host.layer().info().rule;
     let neighbours = rule.transitions().map(|transitions| transitions.neighbours().count_ones());
     one(match neighbours == Some(SmallNeighbourhood::VonNeumann.size()) {
-        _ if rule.is_hexagonal() => "Hexagonal",
+        _ if rule.tiling() == Tiling::Hexagons => "Hexagonal",
+        _ if rule.tiling() == Tiling::Triangles => "Triangular",
         true => "von Neumann",
         false => "Square",
     })

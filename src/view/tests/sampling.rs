@@ -155,15 +155,19 @@ fn textures_that_lie_far_from_the_origin_are_drawn_where_they_lie() {
 }
 
 #[test]
-fn a_pixel_shows_the_hexagon_that_a_click_there_would_hit() {
-    let board = random_board(64, 64, 2, 5);
-    let engine = with_board(&board, "B2/S34H".parse().unwrap());
-    let scene = Scene::new(Camera::new([3.3, -2.1], 16.0), Resolution([120, 90]), PLAIN);
-    let image = shoot(&mut renderer(), &*engine, &scene);
-    let is_wrong = |&(x, y, level): &(u32, u32, f64)| {
-        let [column, row] = engine.grid().index(hexagon_at(scene.camera, [x.into(), y.into()], scene.resolution));
-        (level - f64::from(board.get(column, row))).abs() > 0.9
-    };
-    assert_eq!(image.levels().filter(is_wrong).count(), 0);
-    assert!(image.levels().filter(|&(.., level)| level > 0.9).count() > 2000);
+fn a_pixel_shows_the_hexagon_or_the_triangle_that_a_click_there_would_hit() {
+    // The corner of the second grid is in an odd column.
+    for (rule, width) in [("B2/S34H", 64), ("B4/S345L", 64), ("B4/S345L", 62)] {
+        let (board, rule) = (random_board(width, 64, 2, 5), rule.parse().unwrap());
+        let engine = with_board(&board, rule);
+        let scene = Scene::new(Camera::new([3.3, -2.1], 16.0), Resolution([120, 91]), PLAIN);
+        let (image, lattice) = (shoot(&mut renderer(), &*engine, &scene), PLAIN.lattice(rule, engine.grid()));
+        let is_wrong = |&(x, y, level): &(u32, u32, f64)| {
+            let [column, row] =
+                engine.grid().index(lattice.cell_at(scene.camera, [x.into(), y.into()], scene.resolution));
+            (level - f64::from(board.get(column, row))).abs() > 0.9
+        };
+        assert_eq!(image.levels().filter(is_wrong).count(), 0, "{rule}");
+        assert!(image.levels().filter(|&(.., level)| level > 0.9).count() > 2000);
+    }
 }

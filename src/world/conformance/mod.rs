@@ -52,6 +52,18 @@ fn tables_and_surfaces() {
 }
 
 #[test]
+fn blocks_triangles_and_weights() {
+    for scenario in [scenario::blocks_and_triangles(), scenario::weights_on_any_plane()] {
+        scenario.assert_followed_by(texture(Tuning {
+            skipping: Skipping::Always,
+            depth: Some(2),
+            ..Tuning::default()
+        }));
+        scenario.assert_followed_by(cpu_engine());
+    }
+}
+
+#[test]
 fn hashlife() {
     scenario::only_planes().assert_followed_by(Box::new(HashLife::new(64 << 20)));
 }

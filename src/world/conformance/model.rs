@@ -42,7 +42,7 @@ impl State {
         for (&(y, x), &state) in self.cells.iter() {
             board.cells[((y - area.y) * area.width + x - area.x) as usize] = state;
         }
-        let next = board.step(self.rule, self.grid.edges, generation);
+        let next = board.step(self.rule, self.grid.edges, self.grid.phase_at(area.corner(), generation));
         Self { cells: Arc::new(cells_of(&next.pattern(), area.corner())), ..*self }
     }
 

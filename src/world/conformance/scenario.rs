@@ -23,7 +23,7 @@ const ROUNDS: u32 = 40;
 pub(super) struct Scenario {
     cases: u32,
     sizes: [&'static str; 2],
-    /// The first of each is how the world starts.
+    /// A world starts with the first edges, and each case with the next rule.
     edges: &'static [Edges],
     rules: &'static [&'static str],
     /// Of new soups.
@@ -80,7 +80,32 @@ pub(super) fn planes_of_every_family() -> Scenario {
 pub(super) fn rules_with_b0() -> Scenario {
     // The first leaves lone cells alone in even generations, and kills them in odd ones.
     let rules = &["B01234567/S", "B01245/S0125", "AntiLife"];
-    Scenario { edges: &[Edges::Wrap], rules, ..mostly_empty_grids() }
+    Scenario { edges: &[Edges::Wrap, Edges::Dead], rules, ..mostly_empty_grids() }
+}
+
+/// Rules that can tell odd cells or odd generations. One size has its corner at an odd cell, and the other at an even one.
+pub(super) fn blocks_and_triangles() -> Scenario {
+    let rules = &["Billiard Balls", "Critters", "B456/S34L", "B3/S23|B/S12345678"];
+    Scenario { cases: 4, sizes: ["386x98", "516x100"], edges: &[Edges::Wrap, Edges::Dead], rules, density: "0.03" }
+}
+
+pub(super) fn weights_on_any_plane() -> Scenario {
+    let rules = &[
+        "R2,C0,S9-16,B10-12,NL",
+        "R1,C4,S5-7,B4,NW111101111,0210",
+        "Marine",
+        "R2,C0,S3-9,B0-20,NM",
+        "R2,C0,S2-3,B3,NF|R2,C0,S3,B3,NF",
+        "LifeInvestigator",
+        "Critters",
+    ];
+    Scenario {
+        cases: 7,
+        sizes: ["62x40", "32x20"],
+        edges: &[Edges::Open, Edges::Open, Edges::Dead],
+        rules,
+        density: "0.03",
+    }
 }
 
 impl Scenario {
@@ -118,7 +143,7 @@ impl<'a> Trial<'a> {
     fn begin(scenario: &'a Scenario, world: &'a RefCell<World>, seed: u64, case: usize) -> Self {
         let mut world = world.borrow_mut();
         let grid = Grid { size: scenario.sizes[0].parse().unwrap(), edges: scenario.edges[0] };
-        let rule = scenario.rules[0].parse().unwrap();
+        let rule = scenario.rules[case % scenario.rules.len()].parse().unwrap();
         world.begin(Change::uniform_soup(grid, rule, Soup::EMPTY), UNWATCHED).unwrap();
         world.playhead.keyframes.spacing = Spacing { effort: 5.0, time: Duration::ZERO };
         let budget = [0, 3, 1000][case % 3] * world.details().keyframe_bytes;

@@ -3,7 +3,7 @@
 use super::program::{Program, Scratch};
 use super::rows::Rows;
 use super::word::Word;
-use crate::life::{Counts, Generation, Rule, rule_circuit};
+use crate::life::{Counts, Generation, Phase, Rule, rule_circuit};
 
 /// A table with a costlier circuit is quicker to look up cell by cell.
 const MOST_TABLE_COST: usize = 3000;
@@ -15,14 +15,14 @@ pub(crate) enum Logic {
 }
 
 impl Logic {
-    /// `None` for a wide rule or a large table.
-    pub fn of(rule: Rule) -> Option<Self> {
+    /// `corner` is the phase of a square's first cell at generation 0. `None` for a wide rule or a large table.
+    pub fn of(rule: Rule, corner: Phase) -> Option<Self> {
         if rule.time_period() == 1 && rule.two_state_transitions().and_then(|rule| rule.counts()) == Some(Counts::LIFE)
         {
             return Some(Self::Life);
         }
         let program = |generation: u32| {
-            rule_circuit(rule, generation.into(), MOST_TABLE_COST)
+            rule_circuit(rule, corner.later(generation.into()), MOST_TABLE_COST)
                 .map(|circuit| Program::new(&circuit, rule.has_marks()))
         };
         (0..rule.time_period()).map(program).collect::<Option<_>>().map(Self::Programs)

@@ -36,6 +36,14 @@ impl<'a, W: Word, const N: usize> Registers<'a, W, N> {
     fn set(&mut self, register: usize, rows: Rows<W, N>) {
         rows.write_to(&mut self.numbers[register * N * W::NUMBERS..]);
     }
+
+    /// With one number in even rows, and another in odd ones.
+    #[inline(always)]
+    fn fill(&mut self, register: usize, numbers: [u64; 2]) {
+        for n in 0..N {
+            self.numbers[(register * N + n) * W::NUMBERS..][..W::NUMBERS].fill(numbers[n % 2]);
+        }
+    }
 }
 
 /// With the registers that it reads.
@@ -49,8 +57,10 @@ enum Operation {
 }
 
 pub(crate) struct Program {
-    /// The inputs that are used: a plane, a place of the 3x3 square and a register; and the registers of the count.
+    /// The inputs that are used: a plane, one of the places of a rule's circuit and a register; the registers that
+    /// mark odd columns and odd rows; and those of the count.
     cells: Vec<(usize, usize, usize)>,
+    parity: Option<[usize; 2]>,
     count: Option<[usize; 4]>,
     /// Whether every odd state counts as alive, and not only state 1.
     odd_states_live: bool,
@@ -71,10 +81,6 @@ impl Program {
         // Registers are used again, so that those of even a large circuit stay in the nearest cache.
         let (mut free, mut registers, mut instructions) = (Vec::new(), first_gate, Vec::new());
         for (gate, value) in circuit.gates.iter().zip(first_gate..) {
-            if last_uses[value].is_none() {
-                held.push(Wire::FALSE);
-                continue;
-            }
             let wires = [gate.chooser, gate.if_clear, gate.if_set];
             let (operation, is_negated) = Operation::of(wires.map(|wire| locate(&held, wire)));
             for wire in wires.into_iter().filter(|wire| wire.value != 0 && last_uses[wire.value] == Some(value)) {
@@ -86,11 +92,12 @@ impl Program {
             instructions.push((operation, register));
             held.push(Wire { value: register, is_negated });
         }
-        let (is_used, cell_bits) = (|input: &usize| last_uses[1 + input].is_some(), circuit.inputs - 4);
+        let (is_used, cell_bits) = (|input: &usize| last_uses[1 + input].is_some(), circuit.inputs - 6);
         let planes = circuit.outputs.len();
         Self {
             cells: (0..cell_bits).filter(is_used).map(|input| (input % planes, input / planes, 1 + input)).collect(),
-            count: (cell_bits..circuit.inputs).find(is_used).map(|_| [1, 2, 3, 4].map(|bit| cell_bits + bit)),
+            parity: (cell_bits..cell_bits + 2).find(is_used).map(|_| [1, 2].map(|axis| cell_bits + axis)),
+            count: (cell_bits + 2..circuit.inputs).find(is_used).map(|_| [3, 4, 5, 6].map(|bit| cell_bits + bit)),
             odd_states_live,
             instructions,
             outputs: circuit.outputs.iter().map(|&output| locate(&held, output)).collect(),
@@ -117,6 +124,10 @@ impl Program {
                 registers.set(count[bit], bits[bit]);
             }
         }
+        if let Some([columns, rows]) = self.parity {
+            registers.fill(columns, [0xaaaa_aaaa_aaaa_aaaa; 2]);
+            registers.fill(rows, [0, u64::MAX]);
+        }
         for &(plane, place, register) in &self.cells {
             registers.set(register, planes[plane].neighbours(place));
         }
@@ -136,10 +147,8 @@ fn last_uses(circuit: &Circuit) -> Vec<Option<usize>> {
     let mut last_uses = vec![None; first_gate + circuit.gates.len()];
     circuit.outputs.iter().for_each(|output| last_uses[output.value] = Some(usize::MAX));
     for (index, &Gate { chooser, if_clear, if_set }) in circuit.gates.iter().enumerate().rev() {
-        if last_uses[first_gate + index].is_some() {
-            for wire in [chooser, if_clear, if_set] {
-                last_uses[wire.value].get_or_insert(first_gate + index);
-            }
+        for wire in [chooser, if_clear, if_set] {
+            last_uses[wire.value].get_or_insert(first_gate + index);
         }
     }
     last_uses

@@ -37,7 +37,7 @@ impl<W: Word, const N: usize> Rows<W, N> {
         }
     }
 
-    /// For each cell, the one at a place of its 3x3 square, in reading order.
+    /// For each cell, the one at one of the places of a rule's circuit.
     #[inline(always)]
     pub(super) fn neighbours(&self, place: usize) -> Self {
         match place {
@@ -49,7 +49,13 @@ impl<W: Word, const N: usize> Rows<W, N> {
             5 => self.moved::<1, 0>(),
             6 => self.moved::<-1, 1>(),
             7 => self.moved::<0, 1>(),
-            _ => self.moved::<1, 1>(),
+            8 => self.moved::<1, 1>(),
+            9 => self.moved::<-2, -1>(),
+            10 => self.moved::<-2, 0>(),
+            11 => self.moved::<-2, 1>(),
+            12 => self.moved::<2, -1>(),
+            13 => self.moved::<2, 0>(),
+            _ => self.moved::<2, 1>(),
         }
     }
 
@@ -58,7 +64,8 @@ impl<W: Word, const N: usize> Rows<W, N> {
         let mut moved = *self;
         for n in 0..N {
             let word = self.below(n, DOWN);
-            moved.0[n] = [word.west(), word, word.east()][(ACROSS + 1) as usize];
+            moved.0[n] =
+                [word.west().west(), word.west(), word, word.east(), word.east().east()][(ACROSS + 2) as usize];
         }
         moved
     }

@@ -12,7 +12,7 @@ use super::logic::Logic;
 use super::program::Scratch;
 use super::rows::Rows;
 use super::word::Several;
-use crate::life::{Generation, Rule};
+use crate::life::{Generation, Phase, Rule};
 
 pub(crate) const SQUARE_SIDE: usize = 64;
 const MOST_REMEMBERED: usize = 32;
@@ -36,12 +36,19 @@ pub(crate) struct Kernel {
 impl Kernel {
     /// `None` for a wide rule or a large table.
     pub fn of(rule: Rule) -> Option<Self> {
+        Self::placed(rule, Phase::EVEN)
+    }
+
+    /// For squares whose first cell has some phase at generation 0.
+    pub fn placed(rule: Rule, corner: Phase) -> Option<Self> {
+        type Known = ((Rule, Phase), Option<Arc<Logic>>);
         // A circuit takes milliseconds to make, and a small world less than a microsecond.
-        static LATEST: Mutex<Vec<(Rule, Option<Arc<Logic>>)>> = Mutex::new(Vec::new());
-        let known = LATEST.lock().iter().find(|(known, _)| *known == rule).map(|(_, logic)| logic.clone());
+        static LATEST: Mutex<Vec<Known>> = Mutex::new(Vec::new());
+        let wanted = (rule, rule.relevant_part(corner));
+        let known = LATEST.lock().iter().find(|(known, _)| *known == wanted).map(|(_, logic)| logic.clone());
         let logic = known.unwrap_or_else(|| {
-            let (logic, mut latest) = (Logic::of(rule).map(Arc::new), LATEST.lock());
-            latest.insert(0, (rule, logic.clone()));
+            let (logic, mut latest) = (Logic::of(rule, corner).map(Arc::new), LATEST.lock());
+            latest.insert(0, (wanted, logic.clone()));
             latest.truncate(MOST_REMEMBERED);
             logic
         });

@@ -6,16 +6,16 @@ use anyhow::{Context, Result};
 
 use super::batch::Begun;
 use super::kernels::Kernels;
-use super::larger_shaders::Counting;
+use super::larger_shaders::{Counting, Method};
 use super::site::Site;
 use super::taps::{Tap, Taps};
 use crate::engine::messages::Stepped;
-use crate::engine::texture::cells::{CellTextures, Layout, TEXEL};
+use crate::engine::texture::cells::{CellTextures, TEXEL};
 use crate::engine::texture::dispatcher::{Dispatcher, Work};
 use crate::engine::texture::edit::{Target, Writer};
 use crate::engine::texture::read::board_on;
 use crate::gpu::{Bound, GROUP, Gpu, Program, Resource, Submission, folded, shader_struct};
-use crate::life::{Density, Grid, GridSize, Larger, Rule, Soup};
+use crate::life::{Density, Generation, Grid, GridSize, Rule, Soup};
 use crate::support::{UNWATCHED, Watch};
 
 const MOST_PASSES: u64 = 64;
@@ -37,11 +37,13 @@ shader_struct! {
         across: u32,
         first_stack: u32,
         stacks: u32,
+        points_up: u32,
+        padding: u32,
     }
 }
 
 pub(crate) struct LargerStepper {
-    pub rule: &'static Larger,
+    pub rule: Rule,
     counting: Counting,
     /// Those of [`Counting::sources`], once they have passed their check.
     programs: Vec<Program>,
@@ -61,7 +63,7 @@ struct SumBuffers {
 type Dispatches = Vec<(Bound, u32)>;
 
 impl LargerStepper {
-    pub fn new(rule: &'static Larger) -> Self {
+    pub fn new(rule: Rule) -> Self {
         Self { rule, counting: Counting::of(rule), programs: Vec::new(), buffers: None }
     }
 
@@ -70,7 +72,7 @@ impl LargerStepper {
         if !self.programs.is_empty() {
             return Ok(());
         }
-        kernels.prepare(site.dispatcher, &self.counting.sources(self.rule)?, site.watch, |dispatcher, programs| {
+        kernels.prepare(site.dispatcher, &self.counting.sources()?, site.watch, |dispatcher, programs| {
             self.programs = programs;
             self.check(dispatcher).inspect_err(|_| self.programs.clear())
         })
@@ -78,43 +80,47 @@ impl LargerStepper {
 
     pub fn begin_step(&mut self, site: &mut Site, kernels: &mut Kernels, limit: u64) -> Result<Begun> {
         self.prepare(site, kernels)?;
-        let (last, passes) = self.submit_all_but_last(site.dispatcher, site.cells, limit, site.watch)?;
+        let generations = site.info.generation..site.info.generation + limit.min(MOST_PASSES);
+        let (last, passes) = self.submit_all_but_last(site.dispatcher, site.cells, generations, site.watch)?;
         let stepped = Stepped { generations: passes, effort: EFFORT * passes as f64 };
         Ok(Begun { last, passes, stepped, leaves_other_comparable: true })
     }
 
     fn check(&mut self, dispatcher: &mut Dispatcher) -> Result<()> {
-        let (grid, rule) = (Grid::torus(GridSize::new(133, 5)?), Rule::Larger(self.rule));
+        let (grid, rule, first) = (Grid::torus(GridSize::new(133, 5)?), self.rule, self.counting.rules[0]);
         let mut cells = CellTextures::new(&dispatcher.gpu, grid, rule)?;
         // About as dense as a birth needs, so that some cells are born and some are not.
         let density =
-            self.rule.birth.first().map_or(0.5, |counts| f64::from(*counts.start()) / f64::from(self.rule.size()));
+            first.birth.first().map_or(0.5, |counts| f64::from(*counts.start()) / f64::from(first.size().max(1)));
         let soup = Soup { seed: 1, density: Density::nearest(density.clamp(0.01, 0.99)) };
         Writer { dispatcher, cells: &cells, target: Target::Other, watch: UNWATCHED }.fill(grid.rect(), soup)?;
         cells.swap();
-        let expected = board_on(dispatcher, &cells)?.step(rule, grid.edges, 0);
-        let (last, _) = self.submit_all_but_last(dispatcher, &cells, 1, UNWATCHED)?;
-        dispatcher.pacer.submit(last)?;
-        if board_on(dispatcher, &cells.swapped())? != expected {
-            return Err(dispatcher.gpu.fail("the GPU gives wrong cells under Larger than Life"));
+        for generation in 0..rule.time_period().into() {
+            let expected = board_on(dispatcher, &cells)?.step(rule, grid.edges, generation);
+            let (last, _) = self.submit_all_but_last(dispatcher, &cells, generation..generation + 1, UNWATCHED)?;
+            dispatcher.pacer.submit(last)?;
+            cells.swap();
+            if board_on(dispatcher, &cells)? != expected {
+                return Err(dispatcher.gpu.fail("the GPU gives wrong cells under Larger than Life"));
+            }
         }
         Ok(())
     }
 
-    /// Takes up to `limit` generations, and returns how many. Until the last submission, which the caller makes, the
+    /// Takes the first of some generations or more, and returns how many. Until the last submission, which the caller makes, the
     /// current texture is untouched.
     fn submit_all_but_last(
         &mut self,
         dispatcher: &mut Dispatcher,
         cells: &CellTextures,
-        limit: u64,
+        generations: Range<Generation>,
         watch: Watch,
     ) -> Result<(Submission<Work>, u64)> {
-        let (gpu, blocks) = (dispatcher.gpu.clone(), self.blocks(&dispatcher.gpu, cells.layout()));
+        let (gpu, blocks) = (dispatcher.gpu.clone(), self.blocks(&dispatcher.gpu, cells));
         let [width, height] = blocks.size.map(u64::from);
-        let (stack_cost, stack_invocations) = match &self.counting {
-            Counting::Sliced => (SLICED_COST * width * height, 1),
-            Counting::Summed { taps, .. } => {
+        let (stack_cost, stack_invocations) = match &self.counting.method {
+            Method::Sliced => (SLICED_COST * width * height, 1),
+            Method::Summed { taps, .. } => {
                 if self.buffers.as_ref().is_none_or(|(made_for, _)| *made_for != blocks) {
                     self.buffers = Some((blocks, SumBuffers::new(&gpu, blocks, taps)?));
                 }
@@ -123,7 +129,11 @@ impl LargerStepper {
         };
         let pass_cost = stack_cost * u64::from(blocks.stacks);
         let budget = dispatcher.budget_within(Work::Larger, pass_cost, stack_invocations * u64::from(blocks.stacks));
-        let bind = |cells: &CellTextures, stacks: Range<u32>| self.dispatches(&gpu, cells, blocks, stacks);
+        // The textures change places as often as the rule changes, if it does.
+        let bind = |pass: u64, stacks: Range<u32>| {
+            let cells = if pass == 0 { cells } else { &cells.swapped() };
+            self.dispatches(&gpu, cells, generations.start + pass, blocks, stacks)
+        };
         let encode = |dispatcher: &Dispatcher, directions: &[Dispatches], passes: u64, stacks: usize| {
             let mut encoder = gpu.encoder("step");
             dispatcher.receipts.pass(&mut encoder, "step", |pass| {
@@ -134,10 +144,10 @@ impl LargerStepper {
             Submission { encoder, work: Work::Larger, units: passes * stacks as u64 * stack_cost, progress: 0.0 }
         };
 
-        let passes = (budget / pass_cost).min(limit).min(MOST_PASSES);
+        let passes = (budget / pass_cost).min(generations.end - generations.start);
         if passes > 1 {
             watch(0.0)?;
-            let directions = [bind(cells, 0..blocks.stacks), bind(&cells.swapped(), 0..blocks.stacks)];
+            let directions = [0, 1].map(|pass| bind(pass, 0..blocks.stacks));
             return Ok((encode(dispatcher, &directions, passes, blocks.stacks as usize), passes));
         }
         let (mut done, band) = (0, (budget / stack_cost).clamp(1, blocks.stacks.into()) as u32);
@@ -145,7 +155,7 @@ impl LargerStepper {
             watch(f64::from(done) / f64::from(blocks.stacks))?;
             let stacks = done..blocks.stacks.min(done + band);
             done = stacks.end;
-            let submission = encode(dispatcher, &[bind(cells, stacks.clone())], 1, stacks.len());
+            let submission = encode(dispatcher, &[bind(0, stacks.clone())], 1, stacks.len());
             if done == blocks.stacks {
                 return Ok((submission, 1));
             }
@@ -154,36 +164,50 @@ impl LargerStepper {
     }
 
     /// All those of a grid. Large blocks waste less on their margins, and small ones give a GPU more to do at once.
-    fn blocks(&self, gpu: &Gpu, layout: Layout) -> Blocks {
-        let range = u32::from(self.rule.range);
-        let (size, margin, lanes) = match &self.counting {
-            Counting::Sliced => {
+    fn blocks(&self, gpu: &Gpu, cells: &CellTextures) -> Blocks {
+        let (range, layout, grid) = (self.rule.range(), cells.layout(), cells.grid());
+        let (size, margin, lanes) = match &self.counting.method {
+            Method::Sliced => {
                 let rows = if gpu.is_software() { (layout.height / 8).min(8 * range) } else { 0 };
                 ([TEXEL, rows.max(2 * range).max(32).min(layout.height)], range, 1)
             }
-            Counting::Summed { taps, lanes } => {
+            Method::Summed { taps, lanes } => {
                 let margin = range + taps.directions.len() as u32;
                 let side = (10 * margin).next_power_of_two().clamp(TEXEL, if taps.cost() > 100 { 512 } else { 2048 });
                 let even_share = |length: u32| length.div_ceil(length.div_ceil(side));
-                ([even_share(layout.width).next_multiple_of(TEXEL), even_share(layout.height)], margin, *lanes)
+                (
+                    [even_share(layout.width).next_multiple_of(TEXEL), even_share(layout.height).next_multiple_of(2)],
+                    margin,
+                    *lanes,
+                )
             }
         };
         let across = layout.width.div_ceil(size[0]);
         let stacks = (across * layout.height.div_ceil(size[1])).div_ceil(lanes);
         let padded = size.map(|side| (side + 2 * margin).next_multiple_of(4));
-        Blocks { size, padded, direction: [0; 2], margin, across, first_stack: 0, stacks }
+        let points_up = grid.phase_at(grid.rect().corner(), 0).points_up().into();
+        Blocks { size, padded, margin, across, stacks, points_up, ..Blocks::default() }
     }
 
-    fn dispatches(&self, gpu: &Gpu, cells: &CellTextures, all: Blocks, stacks: Range<u32>) -> Dispatches {
+    fn dispatches(
+        &self,
+        gpu: &Gpu,
+        cells: &CellTextures,
+        generation: Generation,
+        all: Blocks,
+        stacks: Range<u32>,
+    ) -> Dispatches {
+        let (summing, deciding) = self.programs.split_at(self.programs.len() - self.counting.rules.len());
+        let decide = &deciding[(generation % deciding.len() as u64) as usize];
         let bind = |program: &Program, blocks: Blocks, more: &[&dyn Resource]| {
             let shared: &[&dyn Resource] = &[cells.uniform(), cells.current(), &gpu.uniform(&blocks)];
             program.bind(gpu, &[shared, more].concat())
         };
-        let (Counting::Summed { taps, .. }, [spread, sum, decide], Some((_, buffers))) =
-            (&self.counting, &self.programs[..], &self.buffers)
+        let (Method::Summed { taps, .. }, [spread, sum], Some((_, buffers))) =
+            (&self.counting.method, summing, &self.buffers)
         else {
             let blocks = Blocks { first_stack: stacks.start, stacks: stacks.len() as u32, ..all };
-            return vec![(bind(&self.programs[0], blocks, &[cells.other()]), blocks.stacks)];
+            return vec![(bind(decide, blocks, &[cells.other()]), blocks.stacks)];
         };
         let mut dispatches = Vec::new();
         for first_stack in stacks.clone().step_by(buffers.room as usize) {
@@ -207,10 +231,13 @@ impl SumBuffers {
         let room = (words / stack_words(blocks)).clamp(1, blocks.stacks.into());
         let sums = gpu.attempt(|| gpu.storage_buffer("sums", 4 * stack_words(blocks) * room));
         let sums = sums.with_context(|| format!("{} has no room to count neighbours in", gpu.info.name))?;
-        let entry = |&Tap { offset: [x, y], weight }: &Tap| [x * blocks.padded[1] as i32 + y, weight];
-        let entries: Vec<[i32; 2]> = taps.taps.iter().map(entry).collect();
-        let taps =
-            gpu.buffer("taps", (size_of_val(&entries[..]) as u64).next_multiple_of(16), wgpu::BufferUsages::UNIFORM);
+        let entry = |Tap { offset: [x, y], weight }: Tap| [x * blocks.padded[1] as i32 + y, weight];
+        let pair = |list: &Vec<Tap>, first: usize| {
+            [first, first + 1].map(|at| entry(list.get(at).copied().unwrap_or_default()))
+        };
+        let firsts = (0..taps.len()).step_by(2);
+        let entries = Vec::from_iter(firsts.flat_map(|first| taps.lists.iter().map(move |list| pair(list, first))));
+        let taps = gpu.buffer("taps", size_of_val(&entries[..]) as u64, wgpu::BufferUsages::UNIFORM);
         gpu.queue.write_buffer(&taps, 0, bytemuck::cast_slice(&entries));
         Ok(Self { sums, taps, room: room as u32 })
     }

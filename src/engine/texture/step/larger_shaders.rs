@@ -4,16 +4,23 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
+use super::rule_logic::function_body;
 use super::taps::Taps;
 use crate::engine::texture::shaders::engine_linker;
-use crate::gpu::ShaderSource;
 use crate::gpu::Slot::{BufferOut, Uniform, WordArray, WordArrayOut};
-use crate::life::{Larger, Neighbourhood};
+use crate::gpu::{Linker, ShaderSource, Slot};
+use crate::life::{Circuit, Larger, Neighbourhood, Rule, Wire};
 
 /// Beyond this, the cells that a texel's counts depend on would not fit two texels.
 const LONGEST_SLICED_RANGE: u16 = 63;
 
-pub(crate) enum Counting {
+pub(crate) struct Counting {
+    /// The one that steps each generation of the rule's period. They differ only in their limits.
+    pub rules: Vec<&'static Larger>,
+    pub method: Method,
+}
+
+pub(crate) enum Method {
     /// One shader does all the work, with bit-sliced counts in its registers.
     Sliced,
     /// From sums in a buffer, in which `lanes` blocks share each word.
@@ -21,91 +28,93 @@ pub(crate) enum Counting {
 }
 
 impl Counting {
-    pub fn of(rule: &Larger) -> Self {
-        if matches!(rule.neighbourhood, Neighbourhood::Square | Neighbourhood::Diamond)
-            && rule.range <= LONGEST_SLICED_RANGE
-        {
-            return Self::Sliced;
-        }
-        let most = greatest_count(rule);
-        Self::Summed {
-            taps: Taps::of(rule),
-            lanes: [4, 2].into_iter().find(|lanes| most < 1 << (32 / lanes)).unwrap_or(1),
-        }
+    /// For a rule of Larger than Life, or two that alternate.
+    pub fn of(rule: Rule) -> Self {
+        let phases = (0..rule.time_period()).filter_map(|generation| rule.stepping_from(generation.into()).larger());
+        let rules = Vec::from_iter(phases);
+        let (Larger { weights, state_weights, .. }, counts) = (rules[0], rules[0].possible_counts());
+        let is_simple = matches!(weights.neighbourhood(), Neighbourhood::Square | Neighbourhood::Diamond);
+        let method = if is_simple && state_weights.is_empty() && weights.range() <= LONGEST_SLICED_RANGE {
+            Method::Sliced
+        } else {
+            let fits = |lanes: &u32| counts.end() - counts.start() < 1 << (32 / lanes);
+            Method::Summed { taps: Taps::of(*weights), lanes: [4, 2].into_iter().find(fits).unwrap_or(1) }
+        };
+        Self { rules, method }
     }
 
-    /// In the order that they run.
-    pub fn sources(&self, rule: &Larger) -> Result<Vec<ShaderSource>> {
-        let own_weight = i64::from(rule.neighbourhood.weight(rule.range, 0, 0)) - i64::from(rule.counts_itself);
+    /// Those that make the sums, if there are any, and then one that decides for each of the rules.
+    pub fn sources(&self) -> Result<Vec<ShaderSource>> {
+        let (rule, counts) = (self.rules[0], self.rules[0].possible_counts());
         let linker = engine_linker()
-            .with_number("PLANES", (rule.states - 1).ilog2() + 1)
+            .with_number("PLANES", Rule::Larger(rule).bit_planes())
             .with_number("STATES", rule.states.into())
-            .with_module("host/word", "alias Word = vec4u;")
-            .with_module(
-                "host/limits",
-                test("is_born", &rule.birth, 0) + &test("survives", &rule.survival, own_weight),
-            );
-        let (linker, shaders): (_, &[(_, &[_])]) = match self {
-            Self::Sliced => {
+            .with_module("host/word", "alias Word = vec4u;");
+        let (linker, summing, (deciding, slots)): (_, &[_], (_, &[_])) = match &self.method {
+            Method::Sliced => {
                 // Of a column of a square, or with a sign, of two sides of a diamond.
-                let part_bits = rule.range.ilog2() + 2;
-                let is_square = rule.neighbourhood == Neighbourhood::Square;
+                let part_bits = rule.weights.range().ilog2() + 2;
+                let is_square = rule.weights.neighbourhood() == Neighbourhood::Square;
                 let linker = linker
                     .with_number("LANES", 1)
                     .with_number("OUTPUT_BINDING", 3)
-                    .with_number("RANGE", rule.range.into())
+                    .with_number("RANGE", rule.weights.range().into())
                     .with_number("PART_BITS", part_bits)
-                    .with_number("COUNT_BITS", greatest_count(rule).ilog2() + 1)
+                    .with_number("COUNT_BITS", counts.end().ilog2() + 1)
                     .with_number("DOUBLINGS", part_bits - 1);
-                (
-                    linker,
-                    if is_square {
-                        &[("larger/square", &[WordArrayOut])]
-                    } else {
-                        &[("larger/diamond", &[WordArrayOut])]
-                    },
-                )
+                (linker, &[], (if is_square { "larger/square" } else { "larger/diamond" }, &[WordArrayOut]))
             }
-            Self::Summed { taps, lanes } => {
-                let pairs = taps.taps.len().div_ceil(2) as u32;
-                let linker = linker
+            Method::Summed { taps, lanes } => {
+                let (pairs, bias) = (taps.len().div_ceil(2) as u32, -counts.start() as u32);
+                let linker = with_state_weights(linker, rule)
                     .with_number("LANES", *lanes)
                     .with_number("OUTPUT_BINDING", 4)
                     .with_number("NUMBERS_A_TURN", 4)
+                    .with_number("BIAS", (0..*lanes).map(|lane| bias << (lane * 32 / lanes)).sum())
+                    .with_number("TAP_LISTS", taps.lists.len() as u32)
                     .with_number("TAP_PAIRS", pairs)
                     .with_number("WRITTEN_OUT_PAIRS", if pairs <= 8 { pairs } else { 0 });
-                (
-                    linker,
-                    &[
-                        ("larger/spread", &[BufferOut]),
-                        ("larger/sum", &[BufferOut]),
-                        ("larger/decide", &[BufferOut, WordArrayOut, Uniform]),
-                    ],
-                )
+                (linker, &["larger/spread", "larger/sum"], ("larger/decide", &[BufferOut, WordArrayOut, Uniform]))
             }
         };
-        let source = |&(label, own_slots): &(&'static str, &[_])| {
-            let slots = [&[Uniform, WordArray, Uniform], own_slots].concat();
-            // SAFETY: their loops count up to the side of a block or to the taps, and the margins hold every tap.
-            Ok(unsafe { ShaderSource::new(label, linker.link(label)?.text, &slots).unchecked() })
-        };
-        shaders.iter().map(source).collect()
+        let sums = summing.iter().map(|label| source(&linker, label, &[BufferOut]));
+        let limits = |rule: &Larger| test("is_born", rule, false) + &test("survives", rule, true);
+        let decisions = self
+            .rules
+            .iter()
+            .map(|rule| source(&linker.clone().with_module("host/limits", limits(rule)), deciding, slots));
+        sums.chain(decisions).collect()
     }
 }
 
-/// No count is higher, even with the cell itself.
-fn greatest_count(rule: &Larger) -> u32 {
-    rule.size() + rule.neighbourhood.weight(rule.range, 0, 0)
+fn source(linker: &Linker, label: &'static str, own_slots: &[Slot]) -> Result<ShaderSource> {
+    let slots = [&[Uniform, WordArray, Uniform], own_slots].concat();
+    // SAFETY: their loops count up to the side of a block or to the taps, and the margins hold every tap.
+    Ok(unsafe { ShaderSource::new(label, linker.link(label)?.text, &slots).unchecked() })
 }
 
-/// A function that finds the counts within any of the limits, once those are raised by `added`.
-fn test(name: &str, limits: &[RangeInclusive<u32>], added: i64) -> String {
+/// Adds `host/state_weight`, which turns the bits of states into those of their weights.
+fn with_state_weights(linker: Linker, rule: &Larger) -> Linker {
+    let (planes, bits) = ((rule.states - 1).ilog2() as usize + 1, rule.heaviest_state_weight().max(1).ilog2() + 1);
+    let (mut circuit, state) = (Circuit::new(planes), Vec::from_iter((0..planes).map(Wire::input)));
+    let has_bit =
+        |bit: u32| Vec::from_iter((0..rule.states).map(|state| (rule.state_weight(state as u8) >> bit) & 1 == 1));
+    circuit.outputs = (0..bits).map(|bit| circuit.is_among(&state, &has_bit(bit))).collect();
+    let inputs = Vec::from_iter((0..planes).map(|plane| format!("state[{plane}]")));
+    let function =
+        format!("fn state_weight(state: State) -> Weights {{\n{}}}\n", function_body(&circuit, &inputs, "Weights"));
+    linker.with_number("WEIGHT_BITS", bits).with_module("host/state_weight", function)
+}
+
+/// A function that finds the counts at which a dead cell, or a live one, lives next. A shader's count differs from the
+/// rule's: it is never negative, and weighs the middle cell as the matrix does.
+fn test(name: &str, rule: &Larger, is_alive: bool) -> String {
+    let middle = i64::from(rule.weights.at(0, 0)) * i64::from(rule.state_weight(is_alive.into()));
+    let added = middle - rule.own_share(is_alive) - rule.possible_counts().start();
     let within = |limits: &RangeInclusive<u32>| {
         let [least, most] = [limits.start(), limits.end()].map(|&limit| i64::from(limit) + added);
-        (most >= 0).then(|| format!(" | between(counts, {}u, {most}u)", least.max(0)))
+        (most >= 0).then(|| format!("    cells |= between(counts, {}u, {most}u);\n", least.max(0)))
     };
-    format!(
-        "fn {name}(counts: Counts) -> vec4u {{\n    return NONE{};\n}}\n",
-        limits.iter().filter_map(within).collect::<String>()
-    )
+    let lines = String::from_iter((if is_alive { &rule.survival } else { &rule.birth }).iter().filter_map(within));
+    format!("fn {name}(counts: Counts) -> vec4u {{\n    var cells = NONE;\n{lines}    return cells;\n}}\n")
 }

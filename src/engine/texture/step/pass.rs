@@ -10,7 +10,7 @@ use crate::engine::shape::{GateForm, Kernel, Shape};
 use crate::engine::texture::cells::{OUTER_ROWS, TEXEL};
 use crate::engine::texture::shaders::SPARSE_GROUP;
 use crate::gpu::{Linker, ShaderSource, Slot, shader_struct};
-use crate::life::{Edges, Generation, Grid, Rule};
+use crate::life::{Edges, Generation, Grid, Phase, Rule};
 
 const _: () = assert!(OUTER_ROWS == 2 * Tuning::DEEPEST);
 
@@ -63,7 +63,8 @@ pub(crate) struct Pass {
     pub ends: Ends,
     /// Whether the rows above and below the grid come from the seam's buffer, since those edges are twisted.
     pub has_outer_rows: bool,
-    pub starts_odd: bool,
+    /// Of the textures' first cell when the pass starts, as far as the rule can tell.
+    pub corner: Phase,
 }
 
 impl Ends {
@@ -104,7 +105,7 @@ impl Pass {
             gate_form: GateForm::Plain,
             ends: Ends::of(extent),
             has_outer_rows: extent.edges.twists()[0],
-            starts_odd: generation % u64::from(rule.time_period()) == 1,
+            corner: rule.relevant_part(extent.phase_at(extent.rect().corner(), generation)),
         }
     }
 
@@ -126,6 +127,7 @@ impl Pass {
             .with_number("DEPTH", self.depth)
             .with_number("GROUP", self.group)
             .with_number("OUTER_ROWS", if self.has_outer_rows { OUTER_ROWS } else { 0 })
+            .with_number("FAR_COLUMNS", self.rule.range() - 1)
             .with_flag("HAS_SEAM", self.ends == Ends::Seam)
             .with_flag("SPLICES", self.ends == Ends::Spliced)
             .with_flag("BOUNDED", self.ends == Ends::Masked)
@@ -144,17 +146,22 @@ impl Pass {
         Ok(unsafe { ShaderSource::new(label, linker.link(label)?.text, &slots).unchecked() })
     }
 
-    /// For a Life-like rule, which goes through a chain of stages.
+    /// For a rule that goes through a chain of stages.
     fn with_stages(self, linker: Linker) -> Linker {
+        // Neighbouring cells lie in neighbouring words.
+        let odd_columns = "0u, 0xffffffffu, ".repeat(self.words as usize / 2);
         let lanes = if self.lanes == Lanes::Subgroup { "step/subgroup" } else { "step/portable" };
         let texel = if self.words == 2 { "step/half_texel" } else { "step/whole_texel" };
-        with_rule_logic(linker, self.rule, self.gate_form)
+        with_rule_logic(linker, self.rule, self.corner, self.gate_form)
             .with_number("PAIRS", self.rows_a_turn / 2)
             .with_number("PLANES", self.rule.bit_planes())
             .with_number("STATES", self.rule.states().into())
             .with_flag("PINNED", self.gate_form == GateForm::Pinned)
-            .with_flag("STARTS_ODD", self.starts_odd)
-            .with_module("host/word", format!("alias Word = vec{}u;", self.words))
+            .with_flag("STARTS_ODD", self.corner.generation)
+            .with_module(
+                "host/word",
+                format!("alias Word = vec{}u;\nconst ODD_COLUMNS = Word({odd_columns});", self.words),
+            )
             .with_module("host/lanes", format!("#import {lanes}"))
             .with_module("host/texel", format!("#import {texel}"))
             .with_module("host/walk", "#import step/portable\n#import step/walk")

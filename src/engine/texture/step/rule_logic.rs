@@ -5,7 +5,7 @@ use parking_lot::Mutex;
 use crate::engine::shape::GateForm;
 use crate::gpu::Linker;
 use crate::life::{
-    Circuit, Counts, Gate, Rule, Transitions, Wire, count_circuit, row_counts_circuit, small_square_circuit,
+    Circuit, Counts, Gate, Phase, Rule, Wire, count_circuit, live_circuit, row_counts_circuit, small_square_circuit,
     square_circuit,
 };
 
@@ -13,18 +13,17 @@ const MOST_REMEMBERED: usize = 32;
 
 /// The module that sums the rows, and the text of `lives`.
 type Logic = (&'static str, String);
-/// What a rule does in even generations, and in odd ones if that differs; and whether gates have only two inputs.
-type Wanted = (Vec<Transitions>, bool);
+/// A rule, the phase of the first cell at generation 0, and whether gates have only two inputs.
+type Wanted = (Rule, Phase, bool);
 
-/// Adds `host/rule`, and all that it needs, for a rule that has transitions.
-pub(crate) fn with_rule_logic(linker: Linker, rule: Rule, gate_form: GateForm) -> Linker {
+/// Adds `host/rule`, and all that it needs, for a rule that sees only the live neighbours in three rows.
+pub(crate) fn with_rule_logic(linker: Linker, rule: Rule, corner: Phase, gate_form: GateForm) -> Linker {
     // Searching for a circuit takes a while, and a world has several shaders of one rule.
     static LATEST: Mutex<Vec<(Wanted, Logic)>> = Mutex::new(Vec::new());
-    let shown = |generation: u32| rule.shown_transitions(generation.into()).expect("the rule has transitions");
-    let wanted = (Vec::from_iter((0..rule.time_period()).map(shown)), gate_form == GateForm::TwoInput);
+    let wanted = (rule, Phase { generation: false, ..corner }, gate_form == GateForm::TwoInput);
     let known = LATEST.lock().iter().find(|(known, _)| *known == wanted).map(|(_, logic)| logic.clone());
     let (module, lives) = known.unwrap_or_else(|| {
-        let (logic, mut latest) = (logic_for(&wanted), LATEST.lock());
+        let (logic, mut latest) = (logic_for(wanted), LATEST.lock());
         latest.insert(0, (wanted, logic.clone()));
         latest.truncate(MOST_REMEMBERED);
         logic
@@ -32,7 +31,14 @@ pub(crate) fn with_rule_logic(linker: Linker, rule: Rule, gate_form: GateForm) -
     linker.with_module("host/rule", format!("#import {module}")).with_module("host/lives", lives)
 }
 
-fn logic_for((phases, has_two_inputs): &Wanted) -> Logic {
+fn logic_for((rule, corner, has_two_inputs): Wanted) -> Logic {
+    let generations = 0..u64::from(rule.time_period());
+    let Some(phases) =
+        generations.clone().map(|generation| rule.shown_transitions(generation)).collect::<Option<Vec<_>>>()
+    else {
+        let circuits = generations.map(|generation| live_circuit(rule, corner.later(generation)));
+        return ("step/placed", lives_function(&Vec::from_iter(circuits)));
+    };
     let counts: Option<Vec<Counts>> = phases.iter().map(|phase| phase.counts()).collect();
     let (module, circuits) = match (counts.as_deref(), has_two_inputs) {
         (Some([Counts::LIFE]), true) => ("step/life_two_input", Vec::new()),

@@ -47,7 +47,7 @@ impl Seam {
             drift: [0, 1].map(|axis| drift[axis].rem_euclid(size[axis]) as i32),
             turns: (cell([1, 0], [0, 0])[0] == cell([1, 0], [1, 0])[0]).into(),
             outer_rows,
-            reach: pass.depth,
+            reach: pass.depth * pass.rule.range(),
             first: 0,
             count: outer_rows * columns + at_sides,
             padding: 0,

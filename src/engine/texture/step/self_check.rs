@@ -20,7 +20,7 @@ const PASSES: u64 = 2;
 
 pub(super) fn check_pass(dispatcher: &mut Dispatcher, pass: Pass, programs: &Programs) -> Result<()> {
     for grid in scratch_grids(dispatcher.gpu.hardware, pass)? {
-        let Pass { rule, lanes, starts_odd, .. } = pass;
+        let Pass { rule, lanes, corner, .. } = pass;
         let mut cells = CellTextures::new(&dispatcher.gpu, grid, rule)?;
         // Across a corner, with room for most tiles to sleep.
         let seeded = if lanes == Lanes::Sparse && !grid.edges.is_twisted() {
@@ -46,7 +46,7 @@ pub(super) fn check_pass(dispatcher: &mut Dispatcher, pass: Pass, programs: &Pro
         if batch.passes % 2 == 1 {
             cells.swap();
         }
-        let expected = before.advance(rule, grid.edges, starts_odd.into(), batch.generations());
+        let expected = before.advance(rule, grid.edges, corner, batch.generations());
         ensure!(board_on(dispatcher, &cells)? == expected, "{:?} differs from the reference stepper on a {grid}", pass);
     }
     Ok(())
@@ -58,7 +58,8 @@ fn scratch_grids(hardware: Hardware, pass: Pass) -> Result<Vec<Grid>> {
         let is_ragged = ends != Ends::Wrap || lanes == Lanes::Workgroup;
         let in_the_last_texel = if ends == Ends::Spliced { 21 } else { 5 };
         let width = columns * TEXEL - if is_ragged { TEXEL - in_the_last_texel } else { 0 };
-        Ok(Grid { size: GridSize::new(width.into(), height.into())?, edges })
+        let [width, height] = [width, height].map(|side| side.next_multiple_of(pass.rule.space_period()).into());
+        Ok(Grid { size: GridSize::new(width, height)?, edges })
     };
     let edges = match ends {
         Ends::Masked => Edges::Dead,
@@ -69,11 +70,7 @@ fn scratch_grids(hardware: Hardware, pass: Pass) -> Result<Vec<Grid>> {
     };
     let height = 7;
     match (lanes, hardware.subgroup_sizes) {
-        (Lanes::Workgroup, _) => {
-            // A rule with B0 runs only on a torus.
-            let bounded = (!pass.rule.has_b0()).then_some(Edges::Dead);
-            [Edges::Wrap].into_iter().chain(bounded).map(|edges| grid(3, 7, edges)).collect()
-        }
+        (Lanes::Workgroup, _) => [Edges::Wrap, Edges::Dead].into_iter().map(|edges| grid(3, 7, edges)).collect(),
         (Lanes::Sparse, _) => Ok(vec![grid(4, 128, edges)?]),
         (Lanes::Subgroup, Some([fewest, most])) => {
             // One reaches into a second workgroup. Each of the others is just a subgroup round, and has no halo.

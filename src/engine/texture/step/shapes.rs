@@ -32,20 +32,19 @@ impl Workload {
 
     /// Whether a pass takes the cells through a chain of stages. Otherwise it takes one generation.
     pub fn has_stages(self) -> bool {
-        self.rule.sees_only_live_neighbours()
+        self.rule.sees_only_live_neighbours() && self.rule.reach()[1] == 1
     }
 
     /// Whether only the number of live neighbours matters, and not which they are.
     fn only_counts(self) -> bool {
-        self.rule.transitions().and_then(Transitions::counts).is_some()
+        (0..2).all(|generation| self.rule.shown_transitions(generation).and_then(Transitions::counts).is_some())
     }
 
     /// Whether that is so of all but a few squares, which keeps the rule's circuit small.
     fn nearly_counts(self) -> bool {
         let exceptions = |transitions: Transitions| transitions.nearest_counts().1.words().map(u64::count_ones);
-        self.rule
-            .transitions()
-            .is_some_and(|transitions| exceptions(transitions).iter().sum::<u32>() <= MOST_EXCEPTIONS)
+        let has_few = |transitions: Transitions| exceptions(transitions).iter().sum::<u32>() <= MOST_EXCEPTIONS;
+        (0..2).all(|generation| self.rule.shown_transitions(generation).is_some_and(has_few))
     }
 
     pub fn is_life(self) -> bool {
@@ -55,9 +54,14 @@ impl Workload {
     }
 
     /// A pass steps the cells that it sees beyond a join. If they are mirrored, and the rule tells left from right, they go
-    /// wrong at once.
+    /// wrong at once. So do triangles across the seam of an odd side.
     fn greatest_depth(self) -> u32 {
-        if self.extent.edges.reorients() && !self.rule.is_isotropic() { 1 } else { Tuning::DEEPEST }
+        let is_mirrored = self.extent.edges.reorients() && !self.rule.is_isotropic();
+        if is_mirrored || !self.extent.keeps_period_of(self.rule) {
+            1
+        } else {
+            (Tuning::DEEPEST / self.rule.range()).max(1)
+        }
     }
 
     pub fn starting_shape(self, tuning: Tuning) -> Shape {
@@ -196,6 +200,7 @@ impl Workload {
             (false, ..) => "single generations",
             (_, true, _) => "life",
             (.., true) => "totalistic",
+            _ if self.rule.range() > 1 => "triangles",
             _ => "map",
         };
         let (columns, rows) = (self.columns().next_power_of_two(), self.height().next_power_of_two());
@@ -292,7 +297,12 @@ impl Workload {
     fn whole_grid_workgroup(self) -> Option<u32> {
         let size = (u64::from(self.columns()) * u64::from(self.height().div_ceil(2))).next_power_of_two().max(32);
         let fits = size <= self.hardware.largest_workgroup.into() && size * 32 <= self.hardware.workgroup_bytes.into();
-        (fits && self.has_stages() && !self.extent.edges.is_twisted()).then_some(size as u32)
+        (fits
+            && self.has_stages()
+            && self.rule.range() == 1
+            && self.greatest_depth() > 1
+            && !self.extent.edges.is_twisted())
+        .then_some(size as u32)
     }
 
     fn can_run(self, kernel: Kernel) -> bool {

@@ -3,7 +3,7 @@
 use super::rule_logic::{function_body, with_rule_logic};
 use crate::engine::shape::GateForm;
 use crate::gpu::{Gpu, Linker};
-use crate::life::{Circuit, DecisionTree, Logic, RowMasks, Rule, marked_circuit, table_circuit};
+use crate::life::{Circuit, DecisionTree, Logic, Phase, RowMasks, Rule, marked_circuit, rule_circuit, table_circuit};
 
 /// A costlier circuit takes long to compile, and is no faster than looking cells up.
 const MOST_COST: usize = 700;
@@ -23,12 +23,13 @@ impl SquareLogic {
     /// `None` for a rule that is not stepped so.
     pub fn of(rule: Rule) -> Option<Self> {
         match rule {
+            _ if rule.sees_only_live_neighbours() => None,
             Rule::Marked { transitions, marks } => Some(Self::Marked(marked_circuit(transitions, marks))),
             Rule::Table(table) => Some(match table.logic() {
                 Logic::Masks(masks) => Self::Masks(masks),
                 Logic::Tree(tree) => table_circuit(tree, MOST_COST).map_or(Self::Tree(tree), Self::Circuit),
             }),
-            Rule::LifeLike { .. } | Rule::Larger(_) => None,
+            _ => rule_circuit(rule, Phase::EVEN, usize::MAX).map(Self::Circuit),
         }
     }
 
@@ -63,7 +64,7 @@ impl SquareLogic {
                 .with_flag("FILLS_EMPTY_SPACE", rule.fills_empty_space())
         };
         match self {
-            Self::Marked(circuit) => with_rule_logic(linker, rule, GateForm::TwoInput)
+            Self::Marked(circuit) => with_rule_logic(linker, rule, Phase::EVEN, GateForm::TwoInput)
                 .with_module("host/square", "#import step/marks")
                 .with_module("host/marks", function("marked_state(square: Square, by_rule: Word)", circuit)),
             Self::Circuit(circuit) => linker.with_module("host/square", function("next_word(square: Square)", circuit)),

@@ -16,9 +16,15 @@ use crate::engine::texture::shaders::engine_linker;
 use crate::life::Rule;
 
 enum Family {
-    /// Any rule of range 1.
     Passes(PassStepper),
-    Larger(LargerStepper),
+    Larger(Box<LargerStepper>),
+}
+
+/// Whether a rule is one of Larger than Life that no pass can step. A pass sees three rows, and it can tell a cell's
+/// place and generation only if it needs no more of a neighbour than whether that is alive.
+fn is_for_the_larger_stepper(rule: Rule) -> bool {
+    let has_a_period = rule.time_period() > 1 || rule.space_period() > 1;
+    rule.reach()[1] > 1 || (has_a_period && !rule.sees_only_live_neighbours())
 }
 
 pub(crate) struct Stepper {
@@ -37,11 +43,11 @@ impl Stepper {
     }
 
     pub fn set_rule(&mut self, rule: Rule) {
-        match (&self.family, rule.larger()) {
-            (Family::Larger(stepper), Some(larger)) if stepper.rule == larger => {}
-            (Family::Passes(_), None) => {}
-            (_, Some(larger)) => self.family = Family::Larger(LargerStepper::new(larger)),
-            (_, None) => self.family = Family::Passes(PassStepper::default()),
+        match (&self.family, is_for_the_larger_stepper(rule)) {
+            (Family::Larger(stepper), true) if stepper.rule == rule => {}
+            (Family::Passes(_), false) => {}
+            (_, true) => self.family = Family::Larger(Box::new(LargerStepper::new(rule))),
+            (_, false) => self.family = Family::Passes(PassStepper::default()),
         }
     }
 
@@ -104,8 +110,8 @@ impl Stepper {
 /// The whole WGSL of the dense kernel that some hardware starts with, under a line that says how
 /// many words of 32 cells one turn of its loop advances by a generation.
 pub(crate) fn dense_shader_text(workload: Workload, tuning: Tuning) -> Result<String> {
-    if let Some(larger) = workload.rule.larger() {
-        let last = Counting::of(larger).sources(larger)?.pop().expect("there is one at least");
+    if is_for_the_larger_stepper(workload.rule) {
+        let last = Counting::of(workload.rule).sources()?.pop().expect("there is one at least");
         return Ok(format!("// words: 1\n{}", last.text));
     }
     let pass = Pass::dense(workload, workload.starting_shape(tuning), 0);

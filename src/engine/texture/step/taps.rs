@@ -2,7 +2,7 @@
 //! the sums weighted by the neighbourhood's differences along the same directions. Those are 0 but at the corners
 //! of a square or a diamond, however large it is.
 
-use crate::life::Larger;
+use crate::life::{Tiling, Weights};
 
 /// As steps in x and y.
 type Direction = [i32; 2];
@@ -22,20 +22,24 @@ pub(crate) struct Tap {
 
 pub(crate) struct Taps {
     pub directions: Vec<Direction>,
-    /// They count the cell itself with the weight that the neighbourhood has there.
-    pub taps: Vec<Tap>,
+    /// They count the cell itself with the weight that the matrix has there. On triangles there is a second list, of
+    /// the same length, for those that point up.
+    pub lists: Vec<Vec<Tap>>,
 }
 
 impl Taps {
     /// The cheapest way.
-    pub fn of(rule: &Larger) -> Self {
-        let reach = i32::from(rule.range) + DIRECTIONS.len() as i32;
+    pub fn of(weights: Weights) -> Self {
+        let reach = weights.reach()[0] as i32 + DIRECTIONS.len() as i32;
         let side = 2 * reach + 1;
         let offset = |at: usize| [at as i32 % side - reach, at as i32 / side - reach];
-        let weight = |at: usize| rule.neighbourhood.weight(rule.range, offset(at)[0], offset(at)[1]) as i32;
-        let weights: Vec<i32> = (0..(side * side) as usize).map(weight).collect();
-        let differences = |directions: &[Direction]| {
-            let mut weights = weights.clone();
+        let matrix = |sign: &i32| -> Vec<i32> {
+            (0..(side * side) as usize).map(offset).map(|[x, y]| weights.at(x, sign * y)).collect()
+        };
+        let signs: &[i32] = if weights.neighbourhood().tiling() == Tiling::Triangles { &[1, -1] } else { &[1] };
+        let matrices = Vec::from_iter(signs.iter().map(matrix));
+        let differences = |matrix: &Vec<i32>, directions: &[Direction]| {
+            let mut weights = matrix.clone();
             for [x, y] in directions {
                 // The rim is empty, so a step may run from the end of a row into the next.
                 let (step, before) = ((y * side + x) as isize, weights.clone());
@@ -50,17 +54,27 @@ impl Taps {
         let subsets = (0..1 << DIRECTIONS.len()).map(|chosen: usize| {
             (0..DIRECTIONS.len()).filter(|at| (chosen >> at) & 1 == 1).map(|at| DIRECTIONS[at]).collect()
         });
-        let cost = |directions: &Vec<Direction>| {
-            differences(directions).iter().filter(|&&weight| weight != 0).count() + SUM_COST * directions.len()
+        let along = |directions: Vec<Direction>| {
+            let taps = |matrix: &Vec<i32>| {
+                let taps = differences(matrix, &directions).into_iter().enumerate().filter(|&(_, weight)| weight != 0);
+                Vec::from_iter(taps.map(|(at, weight)| Tap { offset: offset(at), weight }))
+            };
+            let mut lists = Vec::from_iter(matrices.iter().map(taps));
+            let longest = lists.iter().map(Vec::len).fold(1, usize::max);
+            lists.iter_mut().for_each(|list| list.resize(longest, Tap::default()));
+            Self { directions, lists }
         };
-        let directions = subsets.chain([TWICE_EACH_AXIS.to_vec()]).min_by_key(cost).expect("there are subsets");
-        let taps = differences(&directions).into_iter().enumerate().filter(|&(_, weight)| weight != 0);
-        Self { taps: taps.map(|(at, weight)| Tap { offset: offset(at), weight }).collect(), directions }
+        subsets.chain([TWICE_EACH_AXIS.to_vec()]).map(along).min_by_key(Self::cost).expect("there are subsets")
+    }
+
+    /// In each list.
+    pub fn len(&self) -> usize {
+        self.lists[0].len()
     }
 
     /// For one number, in loads and stores.
     pub fn cost(&self) -> usize {
-        self.taps.len() + SUM_COST * self.directions.len() + 2
+        self.len() + SUM_COST * self.directions.len() + 2
     }
 }
 
@@ -69,15 +83,17 @@ mod tests {
     use super::*;
 
     use crate::life::Neighbourhood;
-    use crate::life::testing::random_larger;
 
     #[test]
     fn a_square_or_a_diamond_costs_the_same_at_any_range() {
-        for neighbourhood in
-            [Neighbourhood::Square, Neighbourhood::Diamond, Neighbourhood::Hexagon, Neighbourhood::Gaussian]
-        {
-            let [near, far] =
-                [20, 200].map(|range| Taps::of(random_larger(range, neighbourhood, 1).larger().unwrap()).cost());
+        for neighbourhood in [
+            Neighbourhood::Square,
+            Neighbourhood::Diamond,
+            Neighbourhood::Hexagon,
+            Neighbourhood::Gaussian,
+            Neighbourhood::Triangular,
+        ] {
+            let [near, far] = [20, 200].map(|range| Taps::of(Weights::new(neighbourhood, range).unwrap()).cost());
             assert!(near == far && far < 30, "{neighbourhood:?}: {near}, {far}");
         }
     }

@@ -2,11 +2,14 @@
 
 use super::helpers::{assert_steps, available, sparse_engine};
 use crate::engine::testing::{test_engine, tuned_engine};
-use crate::engine::{Contents, Kernel, Skipping, Tuning, WorldInfo};
+use crate::engine::{Contents, Kernel, Skipping, SmallWorld, Tuning, WorldInfo};
 use crate::gpu::testing::gpu;
 use crate::life::reference::Board;
-use crate::life::testing::{exploding_table, random_board, random_larger, random_rule, random_table, twisted_edges};
-use crate::life::{Axis, Density, Edges, Grid, Neighbourhood, Point, Rule, Soup, SoupShape, Terrain};
+use crate::life::testing::{
+    NARROW_FAMILIES, WEIGHTED_FAMILIES, exploding_table, random_board, random_larger, random_rule, random_table,
+    twisted_edges,
+};
+use crate::life::{Axis, CellList, Density, Edges, Grid, Neighbourhood, Point, Rule, Soup, SoupShape, Terrain};
 use crate::support::UNWATCHED;
 
 fn rule(text: &str) -> Rule {
@@ -55,7 +58,7 @@ fn history_and_super_agree() {
 fn larger_than_life_agrees_with_every_neighbourhood() {
     let (mut engine, mut random) =
         (tuned_engine(gpu(), Tuning { band_cells: Some(2_000_000), ..Tuning::default() }), fastrand::Rng::with_seed(3));
-    let small = Neighbourhood::ALL
+    let small = Neighbourhood::PLAIN
         .map(|(neighbourhood, ..)| (random.u16(1..10), neighbourhood, [random.u32(1..300), random.u32(1..150)]));
     let large = [
         (500, Neighbourhood::Square, [70, 9]),
@@ -74,6 +77,76 @@ fn larger_than_life_agrees_with_every_neighbourhood() {
         let (rule, edges) =
             (random_larger(range, neighbourhood, seed), if seed % 3 == 1 { Edges::Dead } else { Edges::Wrap });
         assert_steps(&mut engine, &random_board(width, height, rule.states(), seed), rule, edges, 0, 2);
+    }
+}
+
+/// Rows of whole texels, spliced ones and bridged ones; odd sides, which break the pattern of triangles; and each kernel.
+#[test]
+fn rules_with_a_period_in_space_or_in_time_agree() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let kernels = [(Kernel::Subgroup, 4), (Kernel::Subgroup, 2), (Kernel::Portable, 4), (Kernel::Workgroup, 4)];
+    for (family, (kernel, words)) in NARROW_FAMILIES.into_iter().cycle().zip(kernels.into_iter().cycle()).take(14) {
+        let (kernel, rule) = (available(kernel), random_rule(family, random.u64(..)));
+        let walks = kernel != Kernel::Workgroup;
+        let (depth, words) = (walks.then_some(2), (kernel == Kernel::Subgroup).then_some(words));
+        let mut engine = tuned_engine(
+            gpu(),
+            Tuning { kernel: Some(kernel), depth, words, skipping: Skipping::Never, ..Tuning::default() },
+        );
+        let odd = u32::from(!rule.has_blocks());
+        for (width, height, edges) in
+            [(256, 10, Edges::Wrap), (294, 8, Edges::Wrap), (6 + odd, 6, Edges::Wrap), (130 + odd, 12, Edges::Dead)]
+        {
+            let board = random_board(width, height, rule.states(), random.u64(..));
+            assert_steps(&mut engine, &board, rule, edges, random.u64(..2), 4);
+        }
+    }
+}
+
+/// Wrong cells come in from a halo twice as fast as under Life.
+#[test]
+fn triangles_last_through_the_deepest_pass() {
+    for kernel in [Kernel::Subgroup, Kernel::Portable].map(available) {
+        let tuning = Tuning { kernel: Some(kernel), depth: Some(16), skipping: Skipping::Never, ..Tuning::default() };
+        let mut engine = tuned_engine(gpu(), tuning);
+        assert_steps(&mut engine, &random_board(1040, 22, 2, 1), rule("B135/S1357L"), Edges::Wrap, 0, 16);
+        assert_eq!(engine.details().shape.unwrap().depth, 8);
+    }
+}
+
+#[test]
+fn weights_and_investigator_agree() {
+    let (mut engine, mut random) = (test_engine(), fastrand::Rng::with_seed(7));
+    for (family, seed) in WEIGHTED_FAMILIES.into_iter().flat_map(|family| [(family, 3), (family, 4)]) {
+        let rule = random_rule(family, seed);
+        for edges in [Edges::Wrap, Edges::Dead] {
+            let board = random_board(random.u32(130..300), random.u32(12..40), rule.states(), seed);
+            assert_steps(&mut engine, &board, rule, edges, random.u64(..2), 3);
+        }
+    }
+}
+
+/// Every one of its cells is a tap, in both lists.
+#[test]
+fn the_widest_listed_neighbourhood_agrees() {
+    let mut random = fastrand::Rng::with_seed(8);
+    let weights = String::from_iter((0..61 * 61).map(|_| random.digit(16)));
+    let rule = rule(&format!("R30,C2,S0-90,B1-70,NW{weights}L"));
+    assert_steps(&mut test_engine(), &random_board(64, 62, 2, 1), rule, Edges::Wrap, 0, 1);
+}
+
+/// The textures' corner is odd here, and even once they have grown.
+#[test]
+fn blocks_and_triangles_keep_their_places_on_a_growing_plane() {
+    for text in ["Critters", "B456/S34L", "R2,C0,S9-16,B10-12,NL", "B01245/S0125"] {
+        let (mut engine, board, rule) = (test_engine(), random_board(22, 20, 2, 3), rule(text));
+        engine.set_board(&board, rule, Edges::Open, 1);
+        engine.advance(12);
+        let expected =
+            SmallWorld::alone(&CellList::of(&board.pattern()).shifted([-11, -10]), rule, 1).advance(12).cells();
+        let area = engine.details().area;
+        let found = CellList::of(&engine.board().pattern()).shifted([area.x as i32, area.y as i32]);
+        assert!(found == expected && found.len() > 20, "{rule}");
     }
 }
 

@@ -71,7 +71,7 @@ fn assert_every_family(kernel: Kernel) {
     let mut random = fastrand::Rng::with_seed(kernel as u64);
     for family in LIFE_LIKE_FAMILIES {
         let rule = random_rule(family, random.u64(..));
-        let edges = if rule.has_b0() || random.bool() { Edges::Wrap } else { Edges::Dead };
+        let edges = if random.bool() { Edges::Wrap } else { Edges::Dead };
         for from in [0, 1] {
             let board = random_board(
                 random.u32(1..8) * 128 + random.u32(1..128),
@@ -161,7 +161,7 @@ fn the_workgroup_kernel_runs_every_family_on_small_grids() {
     let (mut engine, mut random) = (engine(Kernel::Workgroup), fastrand::Rng::with_seed(4));
     for rule in LIFE_LIKE_FAMILIES.map(|family| random_rule(family, 2)).into_iter().chain([Rule::life()]) {
         for (width, height) in [(1, 1), (128, 2), (256, 31), (random.u32(1..300), random.u32(1..20))] {
-            let edges = if rule.has_b0() || random.bool() { Edges::Wrap } else { Edges::Dead };
+            let edges = if random.bool() { Edges::Wrap } else { Edges::Dead };
             assert_steps(
                 &mut engine,
                 &random_board(width, height, rule.states(), 1),

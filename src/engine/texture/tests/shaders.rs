@@ -6,8 +6,8 @@ use crate::engine::texture::sieve::{Tile, sieve_sources};
 use crate::engine::texture::step::{Band, Ends, Lanes, ListHeader, Pass};
 use crate::engine::texture::{cells, changes, count, edit, step};
 use crate::gpu::testing::{ShaderStruct, assert_translates};
-use crate::life::testing::{LIFE_LIKE_FAMILIES, exploding_table, random_larger, random_rule};
-use crate::life::{Neighbourhood, Rule};
+use crate::life::testing::{LIFE_LIKE_FAMILIES, NARROW_FAMILIES, exploding_table, random_larger, random_rule};
+use crate::life::{Neighbourhood, Phase, Rule};
 
 #[test]
 fn every_shader_translates_for_every_backend() {
@@ -18,8 +18,12 @@ fn every_shader_translates_for_every_backend() {
     for rule in [Rule::life(), random_rule("totalistic", 1), random_rule("Hensel", 1)] {
         sieve_sources(rule).unwrap().iter().for_each(assert_translates);
     }
-    for (rule, number) in
-        LIFE_LIKE_FAMILIES.map(|family| random_rule(family, 1)).into_iter().chain([Rule::life()]).zip(0..)
+    for (rule, number) in LIFE_LIKE_FAMILIES
+        .iter()
+        .chain(&NARROW_FAMILIES)
+        .map(|family| random_rule(family, 1))
+        .chain([Rule::life()])
+        .zip(0..)
     {
         for (lanes, words) in [
             (Lanes::Subgroup, 4),
@@ -44,7 +48,7 @@ fn every_shader_translates_for_every_backend() {
                 gate_form,
                 ends,
                 has_outer_rows: ends != Ends::Masked && number % 3 == 1,
-                starts_odd: number % 2 == 1,
+                corner: Phase::from(number as u64),
             };
             assert_translates(&pass.source(&engine_linker()).unwrap());
         }
@@ -67,8 +71,7 @@ fn shared_structs_have_the_same_layout_on_both_sides() {
     count::Tally::assert_matches(&source(Shader::Count));
     count::Sighting::assert_matches(&source(Shader::Activity));
     Band::assert_matches(&source(Shader::SwapLists));
-    let larger = Rule::built_in("Bosco").unwrap().larger().unwrap();
-    step::Blocks::assert_matches(&step::Counting::of(larger).sources(larger).unwrap()[0]);
+    step::Blocks::assert_matches(&step::Counting::of(Rule::built_in("Bosco").unwrap()).sources().unwrap()[0]);
     step::Seam::assert_matches(&source(Shader::Seam));
     ListHeader::assert_matches(&source(Shader::SwapLists));
 }
@@ -76,7 +79,7 @@ fn shared_structs_have_the_same_layout_on_both_sides() {
 #[test]
 fn the_shaders_of_single_generations_translate() {
     let masks = Rule::of_table("Masks", &exploding_table()).unwrap();
-    for rule in ["WireWorld", "Hutton32", "LifeHistory", "B2-a/S12Super"]
+    for rule in ["WireWorld", "Hutton32", "LifeHistory", "B2-a/S12Super", "LifeInvestigator"]
         .map(|text| text.parse().unwrap())
         .into_iter()
         .chain([masks])
@@ -92,7 +95,7 @@ fn the_shaders_of_single_generations_translate() {
                 gate_form: GateForm::Plain,
                 ends,
                 has_outer_rows: ends == Ends::Seam,
-                starts_odd: false,
+                corner: Phase::EVEN,
             };
             assert_translates(&pass.source(&engine_linker()).unwrap());
         }
@@ -100,7 +103,11 @@ fn the_shaders_of_single_generations_translate() {
     for (range, neighbourhood) in
         [(2, Neighbourhood::Square), (5, Neighbourhood::Diamond), (300, Neighbourhood::Circle)]
     {
-        let rule = random_larger(range, neighbourhood, 1).larger().unwrap();
-        step::Counting::of(rule).sources(rule).unwrap().iter().for_each(assert_translates);
+        step::Counting::of(random_larger(range, neighbourhood, 1))
+            .sources()
+            .unwrap()
+            .iter()
+            .for_each(assert_translates);
     }
+    step::Counting::of(random_rule("weighted states", 1)).sources().unwrap().iter().for_each(assert_translates);
 }

@@ -8,12 +8,11 @@ use crate::life::rule::transitions::Transitions;
 /// From the bits of nine states, and last whether the middle cell would live with no marks, to the bits of its next state.
 pub(crate) fn marked_circuit(transitions: Transitions, marks: Marks) -> Circuit {
     let bit_planes = (marks.states() - 1).ilog2() as usize + 1;
-    let places = (0..9).filter(|place| (transitions.neighbours() >> (8 - place)) & 1 == 1);
     let mut builder = Builder {
         circuit: Circuit::new(9 * bit_planes + 1),
         states: marks.states() as u8,
         own: state_at(4, bit_planes),
-        neighbours: places.map(|place| state_at(place, bit_planes)).collect(),
+        neighbours: transitions.neighbour_places().map(|place| state_at(place, bit_planes)).collect(),
     };
     builder.circuit.outputs = builder.next_state(Wire::input(9 * bit_planes));
     builder.circuit

@@ -1,22 +1,33 @@
 //! Each family of rules as a [`Circuit`](crate::life::Circuit).
 
+mod investigated;
+mod margolus;
 mod marked;
 mod searched;
 mod table;
 #[cfg(test)]
 mod tests;
 mod two_state;
+mod weighted;
 mod whole;
 
 pub(crate) use marked::marked_circuit;
 pub(crate) use searched::{row_counts_circuit, small_square_circuit};
 pub(crate) use table::table_circuit;
 pub(crate) use two_state::{count_circuit, square_circuit};
-pub(crate) use whole::rule_circuit;
+pub(crate) use whole::{live_circuit, rule_circuit};
 
 use crate::life::circuit::Wire;
 
-/// The bits of the state at one place of the 3x3 square, where the inputs are those of all nine in reading order.
+/// The cells that a circuit can read, as steps across and down: the 3x3 square in reading order, and then the columns to
+/// its left and its right, which only triangles reach.
+#[rustfmt::skip]
+const PLACES: [[i32; 2]; 15] = [
+    [-1, -1], [0, -1], [1, -1], [-1, 0], [0, 0], [1, 0], [-1, 1], [0, 1], [1, 1],
+    [-2, -1], [-2, 0], [-2, 1], [2, -1], [2, 0], [2, 1],
+];
+
+/// The bits of the state at one of the [`PLACES`], where the inputs start with those of all of them in order.
 fn state_at(place: usize, bit_planes: usize) -> Vec<Wire> {
     (0..bit_planes).map(|bit| Wire::input(place * bit_planes + bit)).collect()
 }

@@ -1,6 +1,6 @@
 use super::*;
 use crate::life::testing::{LIFE_LIKE_FAMILIES, random_rule, random_table};
-use crate::life::{Logic, Marks, Rule};
+use crate::life::{Logic, Marks, Phase, Rule};
 
 /// Squares in which a few states are common, so that the rarer meetings of them come up.
 fn random_squares(states: u16) -> impl Iterator<Item = [u8; 9]> {
@@ -71,8 +71,24 @@ fn the_circuits_of_history_and_super_agree_with_their_rules_and_stay_small() {
             for square in random_squares(rule.states()) {
                 let lives = u128::from(transitions.lives(square.map(|state| state % 2 == 1)));
                 let next = circuit.evaluate(packed(square, bit_planes) | lives << (9 * bit_planes));
-                assert_eq!(next, u32::from(rule.next_state(square)), "{rule}: {square:?}");
+                assert_eq!(next, u32::from(rule.next_state(square, Phase::EVEN)), "{rule}: {square:?}");
             }
+        }
+    }
+}
+
+#[test]
+fn the_circuit_of_investigator_agrees_with_its_rule() {
+    for rule in
+        ["LifeInvestigator", "B12/S34HInvestigator", "B2-a/S12Investigator"].map(|text| text.parse::<Rule>().unwrap())
+    {
+        let circuit = rule_circuit(rule, Phase::EVEN, usize::MAX).unwrap();
+        for square in random_squares(rule.states()) {
+            assert_eq!(
+                circuit.evaluate(packed(square, 5)),
+                u32::from(rule.next_state(square, Phase::EVEN)),
+                "{rule}: {square:?}"
+            );
         }
     }
 }
@@ -85,7 +101,10 @@ fn the_circuit_of_a_table_agrees_with_its_tree() {
         let circuit = table_circuit(tree, usize::MAX).unwrap();
         assert!(table_circuit(tree, circuit.cost() - 1).is_none());
         for square in random_squares(rule.states()).take(2000) {
-            assert_eq!(circuit.evaluate(packed(square, rule.bit_planes())), u32::from(rule.next_state(square)));
+            assert_eq!(
+                circuit.evaluate(packed(square, rule.bit_planes())),
+                u32::from(rule.next_state(square, Phase::EVEN))
+            );
         }
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::lines::read_table;
 use super::masks::RowMasks;
-use super::text::{Neighbours, section};
+use super::text::{Neighbours, logic_section, section};
 use super::tree::DecisionTree;
 use crate::life::rule::interning::Interner;
 use crate::support::{byte_size, grouped, printable};
@@ -44,7 +44,7 @@ impl Table {
         if let Some(known) = KNOWN.find(|known| known.name == name && known.text == text) {
             return Ok(known);
         }
-        let (kind, lines) = section(&text, &["TABLE", "TREE"]).context("it has neither a @TABLE nor a @TREE")?;
+        let (kind, lines) = logic_section(&text).context("it has neither a @TABLE nor a @TREE")?;
         let (logic, is_hexagonal) = if kind == "TREE" {
             (Logic::Tree(DecisionTree::read(&lines)?), false)
         } else {
@@ -58,7 +58,7 @@ impl Table {
 
     /// Whether a rule file has more than colours and names.
     pub fn has_logic(text: &str) -> bool {
-        section(&plain_lines(text), &["TABLE", "TREE"]).is_some()
+        logic_section(&plain_lines(text)).is_some()
     }
 
     /// A rule file with the colours and the names that it lacks, from another.
@@ -83,8 +83,10 @@ impl Table {
     /// The text with this name at its head, as a pattern carries it.
     pub fn embedded_text(&self) -> String {
         let is_heading = |line: &&str| line.trim().get(..5).is_some_and(|start| start.eq_ignore_ascii_case("@RULE"));
-        let lines = self.text.lines().filter(|line| !is_heading(line)).flat_map(|line| [line, "\n"]);
-        ["@RULE ", &self.name, "\n"].into_iter().chain(lines).collect()
+        let lines = String::from_iter(self.text.lines().filter(|line| !is_heading(line)).flat_map(|line| [line, "\n"]));
+        let missing = logic_section(&self.text).filter(|_| section(&self.text, &["TABLE", "TREE"]).is_none());
+        let heading = missing.map(|(kind, _)| format!("@{kind}\n")).unwrap_or_default();
+        format!("@RULE {}\n{heading}{lines}", self.name)
     }
 
     pub fn logic(&self) -> &Logic {

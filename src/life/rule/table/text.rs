@@ -14,9 +14,24 @@ pub(super) fn section<'a>(text: &'a str, names: &[&'static str]) -> Option<(&'st
         let heading = line.strip_prefix('@')?.split_whitespace().next()?;
         names.iter().find(|name| name.eq_ignore_ascii_case(heading))
     })?;
+    Some((name, body(lines)))
+}
+
+/// The same for the `TABLE` or the `TREE`. The older `.table` and `.tree` files are all body, with no heading.
+pub(super) fn logic_section(text: &str) -> Option<(&'static str, Vec<Line<'_>>)> {
+    section(text, &["TABLE", "TREE"]).or_else(|| {
+        let lines = body((1..).zip(text.lines().map(str::trim)));
+        let has = |key: &str| lines.iter().any(|(_, line)| line.to_ascii_lowercase().starts_with(key));
+        let kind = [("TABLE", "n_states"), ("TREE", "num_states")].into_iter().find(|(_, key)| has(key))?.0;
+        Some((kind, lines))
+    })
+}
+
+/// Up to the next heading.
+fn body<'a>(lines: impl Iterator<Item = Line<'a>>) -> Vec<Line<'a>> {
     let body = lines.take_while(|(_, line)| !line.starts_with('@'));
     let bare = body.map(|(number, line)| (number, line.split('#').next().unwrap_or_default().trim_end()));
-    Some((name, bare.filter(|(_, line)| !line.is_empty()).collect()))
+    bare.filter(|(_, line)| !line.is_empty()).collect()
 }
 
 /// Hands each line to `read`, and puts the line's number before any error.

@@ -1,0 +1,43 @@
+//! Splits a rule such as `B3/S23`, `23/3` or `g4b2s345` into its parts.
+
+use anyhow::{Context, Result, bail};
+
+pub(super) struct Halves<'a> {
+    /// Without the letter before it.
+    pub birth: &'a str,
+    pub survival: &'a str,
+    pub states: u16,
+}
+
+impl<'a> Halves<'a> {
+    /// `text` is in lower case, and has lost the letters of its neighbourhood.
+    pub fn of(text: &'a str) -> Result<Self> {
+        let mut parts: Vec<&str> = text.split(['/', '_']).collect();
+        let mut states = 2;
+        if parts.len() == 3 {
+            states = state_count(parts.remove(2))?;
+        } else if let Some(rest) = parts[0].strip_prefix('g') {
+            let (count, rest) = rest.split_at(rest.find(['b', 's']).unwrap_or(rest.len()));
+            (states, parts[0]) = (state_count(count)?, rest);
+        }
+
+        let (first, second) = match parts[..] {
+            [first, second] => (first, second),
+            [both] if both.starts_with(['b', 's']) => {
+                both.split_at(both[1..].find(['b', 's']).map_or(both.len(), |at| at + 1))
+            }
+            _ => bail!("write the births and the survivals, as in B3/S23"),
+        };
+        // With no letters, survival comes first.
+        let (birth, survival) =
+            if first.starts_with('b') || second.starts_with('s') { (first, second) } else { (second, first) };
+        let (birth, survival) =
+            (birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival));
+        Ok(Self { birth, survival, states })
+    }
+}
+
+pub(super) fn state_count(text: &str) -> Result<u16> {
+    let states = text.trim_start_matches(['c', 'g']).parse().ok().filter(|states| (2..=256).contains(states));
+    states.context("a Generations rule has from 2 to 256 states")
+}
