@@ -1,23 +1,8 @@
-// Gives each cell of a block and its margin the weight of its state, which under most rules is 1 if it is alive.
+// Gives each cell of a block and its margin the weight of its state.
 
 #import larger/sums
-#import larger/load
-#import step/states
-#import host/state_weight
-#const PLANES
+#import larger/weights
 #const WEIGHT_BITS
-
-// The bits of the weights of 128 cells.
-alias Weights = array<vec4u, WEIGHT_BITS>;
-
-fn weights_from(place: vec2i) -> Weights {
-    let span = span_from(place, TEXEL);
-    var state: State;
-    #repeat BIT PLANES
-    state[BIT] = load_span(span.first.x, span.count, span.first.y, BIT) & span.exist;
-    #end
-    return state_weight(state);
-}
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
@@ -28,7 +13,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     let left = share.y * TEXEL;
     var weights: array<Weights, LANES>;
     #repeat NTH LANES
-    weights[NTH] = weights_from(vec2i(block_corner(share.z, NTH) + vec2u(left, share.x)) - i32(blocks.margin));
+    weights[NTH] = weights_from(vec2i(block_corner(share.z, NTH) + vec2u(left, share.x)) - i32(blocks.margin), TEXEL);
     #end
     for (var bit = 0u; bit < min(blocks.padded.x - left, TEXEL) / 4u; bit++) {
         var numbers = NONE;

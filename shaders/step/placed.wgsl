@@ -24,6 +24,6 @@ fn decide(north: Row, row: Row, south: Row, odd_row: Word, is_odd: bool) -> Word
     return lives(
         north.west, north.cells, north.east, row.west, row.cells, row.east, south.west, south.cells, south.east,
         north.far_west, row.far_west, south.far_west, north.far_east, row.far_east, south.far_east,
-        ODD_COLUMNS, odd_row, is_odd,
+        odd_columns(), odd_row, is_odd,
     );
 }

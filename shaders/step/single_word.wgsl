@@ -3,4 +3,6 @@
 alias Word = u32;
 
 // Where the cells of a word lie in plain order.
-const ODD_COLUMNS = 0xaaaaaaaau;
+fn odd_columns() -> Word {
+    return 0xaaaaaaaau;
+}

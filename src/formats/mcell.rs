@@ -42,6 +42,9 @@ pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
             edges = if super::text::number::<u8>(wrap)? == 0 { Edges::Dead } else { Edges::Wrap };
         } else if let [b'#', b'D' | b'd', comment @ ..] = line {
             document.remarks.add_comment(comment);
+        } else if !has_cells && !document.remarks.about.comments.is_empty() && !matches!(line, [] | [b'#', ..]) {
+            // An editor has wrapped a long line of the description.
+            document.remarks.add_comment(line);
         } else {
             ensure!(matches!(line, [] | [b'#', ..]), "{} does not start with #, as MCell's lines do", excerpt(line));
             has_cells |= after(line, "#L").is_some();

@@ -121,7 +121,7 @@ impl Linker {
         Ok(())
     }
 
-    /// The two copies share the host's constants, and the modules that do not depend on `old`.
+    /// The two copies share their constants, and the modules that do not depend on `old`.
     fn include_copy(
         &self,
         module: &'static str,
@@ -137,11 +137,11 @@ impl Linker {
 
         let ends_a_name = |c: char| !c.is_alphanumeric() && c != '_';
         let declarations = copy.text.lines().filter_map(|line| {
-            ["fn ", "struct ", "alias ", "const "]
+            ["fn ", "struct ", "alias "]
                 .iter()
                 .find_map(|keyword| line.strip_prefix(keyword)?.split(ends_a_name).next())
         });
-        let declared: HashSet<&str> = declarations.filter(|name| !self.constants.contains_key(name)).collect();
+        let declared: HashSet<&str> = declarations.collect();
         let qualified = |word: &str| match declared.contains(word.trim_end_matches(ends_a_name)) {
             true => format!("{alias}{ALIAS_JOINT}{word}"),
             false => word.to_owned(),

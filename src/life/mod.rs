@@ -40,7 +40,8 @@ pub(crate) use quadtree::{LEAF_LEVEL, LeafRows, Merge, Node, Quadtree, Square, T
 pub(crate) use rule::{
     BOUNDARY, Conversion, Counts, DecisionTree, Larger, Listed, Logic, Marks, Neighbourhood, PRESETS, Preset, RowMasks,
     Rule, SmallNeighbourhood, Table, Transitions, UnknownName, Weights, aged, count_circuit, limits_of, live_circuit,
-    marked_circuit, row_counts_circuit, rule_circuit, rule_like, small_square_circuit, square_circuit, table_circuit,
+    marked_circuit, places_of, row_counts_circuit, rule_circuit, rule_like, small_square_circuit, square_circuit,
+    state_weight_circuit, table_circuit, weighted_circuit,
 };
 pub(crate) use soup::{Density, GreyPicture, ShapedSoup, Soup, SoupShape, Symmetry, Terrain};
 pub(crate) use stroke::Stroke;

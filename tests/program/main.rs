@@ -15,6 +15,7 @@ mod opening;
 mod outputs;
 mod plane;
 #[cfg(unix)]
+mod rules;
 mod safety;
 mod scripts;
 mod search;

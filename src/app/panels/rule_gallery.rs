@@ -3,13 +3,15 @@
 use egui::{ColorImage, Ui, vec2};
 
 use crate::app::commands::{Action, Actions, Seeding};
-use crate::app::widgets::{Preview, Previews, RADIUS, colours, heading, line_of, state_colour};
+use crate::app::widgets::{Preview, Previews, RADIUS, colours, heading, image, line_of, state_colour};
 use crate::life::reference::Board;
-use crate::life::{Edges, PRESETS, Point, Preset, Rule, Soup};
+use crate::life::{Edges, Grid, GridSize, PRESETS, Pattern, Preset, Rule, Soup, Span, Tiling};
 
 /// Of a preview, in cells and in points.
 const SIDE: u32 = 80;
 const GENERATIONS: u64 = 24;
+/// The columns and the rows of triangles that fill one.
+const TRIANGLES: [u32; 2] = [25, 15];
 
 #[derive(Default)]
 pub(super) struct RuleGallery {
@@ -50,12 +52,20 @@ impl RuleGallery {
 }
 
 fn preview(preset: &Preset) -> Preview<ColorImage> {
-    let (rule, soup) = (preset.rule(), Soup { seed: 3, density: preset.density() });
-    let cells = (0..SIDE * SIDE)
-        .map(|at| soup.state(Point::default().offset(at % SIDE, at / SIDE), rule.soup_states()))
-        .collect();
-    let board = Board { width: SIDE, height: SIDE, cells }.advance(rule, Edges::Wrap, 0, GENERATIONS);
-    let picture =
-        ColorImage::new([SIDE as usize; 2], board.cells.iter().map(|&state| state_colour(rule, state)).collect());
+    let (rule, grid) = (preset.rule(), Grid::torus(GridSize::new(SIDE.into(), SIDE.into()).expect("it is a size")));
+    let soup = preset.shape(grid.size).on(grid, Soup { seed: 3, density: preset.density() }).expect("it fits");
+    let cells =
+        (0..SIDE * SIDE).map(|at| soup.state(grid.rect().corner().offset(at % SIDE, at / SIDE), rule.soup_states()));
+    let board = Board { width: SIDE, height: SIDE, cells: cells.collect() }.advance(rule, Edges::Wrap, 0, GENERATIONS);
+    let colour = |state: u8| state_colour(rule, state);
+    let picture = if rule.tiling() == Tiling::Triangles {
+        // Only a corner of it, so that the shapes can be seen.
+        let corner = (0..TRIANGLES[1]).flat_map(|y| (0..TRIANGLES[0]).map(move |x| (x, y)));
+        let spans =
+            corner.map(|(x, y)| Span { x, y, length: 1, state: board.get(x, y) }).filter(|span| span.state != 0);
+        image(&Pattern::from_iter(spans).into(), SIDE, Tiling::Triangles, colour)
+    } else {
+        ColorImage::new([SIDE as usize; 2], board.cells.iter().copied().map(colour).collect())
+    };
     Preview { picture: Some(picture), ground: state_colour(rule, 0), caption: String::new() }
 }

@@ -98,7 +98,8 @@ pub(super) fn seed(
         Seeding::WithDensity { density, drag: number } => (form.soup.density, drag) = (density, Some(number)),
         Seeding::Preset(index) => {
             let (preset, seed) = (PRESETS[index], Soup::random_seed());
-            (rule, form.shape, form.soup) = (preset.rule(), SoupShape::PLAIN, Soup { seed, density: preset.density() });
+            (rule, form.shape, form.soup) =
+                (preset.rule(), preset.shape(grid.size), Soup { seed, density: preset.density() });
             if !(is_a_soup && tabs.active().is_some_and(Tab::is_only_soups)) {
                 tabs.world().into_iter().for_each(|world| world.send(Change::SetRule(rule)));
                 return Ok(());

@@ -76,7 +76,10 @@ impl CpuEngine {
     /// Whether it steps a dense world faster than the texture engine does with no real GPU.
     pub fn outruns_a_software_adapter(info: WorldInfo) -> bool {
         // Across twisted joins it takes one generation a pass, where a shader of a Life-like rule takes several.
-        Kernel::of(info.rule).is_some() && !(info.grid.edges.is_twisted() && info.rule.sees_only_live_neighbours())
+        // Its adders cost more with every neighbour, and a shader's hardly do.
+        Kernel::of(info.rule).is_some()
+            && info.rule.reach()[1] <= 3
+            && !(info.grid.edges.is_twisted() && info.rule.sees_only_live_neighbours())
     }
 
     fn empty_world(&self, info: WorldInfo) -> Result<TiledWorld> {

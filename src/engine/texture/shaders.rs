@@ -31,8 +31,8 @@ pub(super) fn engine_linker() -> Linker {
     let files = shader_files![
         "census/evolve", "census/gather", "census/leaders", "census/sift", "census/tile",
         "edit/copy", "edit/duplicate", "edit/fill", "edit/islands", "edit/random", "edit/region", "edit/shaped", "edit/stamp",
-        "larger/blocks", "larger/decide", "larger/diamond", "larger/load", "larger/sliced", "larger/spread", "larger/square",
-        "larger/store", "larger/sum", "larger/sums", "step/single_word",
+        "larger/adders", "larger/blocks", "larger/decide", "larger/diamond", "larger/load", "larger/sliced", "larger/spread", "larger/square",
+        "larger/store", "larger/sum", "larger/sums", "larger/weights", "step/single_word",
         "step/cell_by_cell", "step/marks", "step/masks_look_up", "step/square", "step/square_walk",
         "step/store_row", "step/tree_look_up",
         "inspect/activity", "inspect/area", "inspect/count", "inspect/read",

@@ -78,6 +78,11 @@ impl Larger {
         self.state_weights.iter().copied().max().unwrap_or(1)
     }
 
+    /// The bits that the weight of a state needs.
+    pub fn weight_bits(&self) -> u32 {
+        self.heaviest_state_weight().max(1).ilog2() + 1
+    }
+
     /// Golly's n: the highest count that there can be, unless the cell counts itself.
     fn greatest_count(&self) -> i64 {
         let places = self.weights.positive_total() + i64::from(self.weights.own_weight().max(0));

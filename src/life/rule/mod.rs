@@ -27,8 +27,8 @@ mod triangular_notation;
 mod wolfram;
 
 pub(crate) use circuits::{
-    count_circuit, live_circuit, marked_circuit, row_counts_circuit, rule_circuit, small_square_circuit,
-    square_circuit, table_circuit,
+    count_circuit, live_circuit, marked_circuit, places_of, row_counts_circuit, rule_circuit, small_square_circuit,
+    square_circuit, state_weight_circuit, table_circuit, weighted_circuit,
 };
 pub(crate) use conversion::Conversion;
 pub(crate) use larger::{Larger, limits_of};

@@ -17,7 +17,7 @@ const fn preset(name: &'static str, notation: &'static str, percent: f64) -> Pre
     Preset { name, notation, percent }
 }
 
-pub(crate) const PRESETS: [Preset; 40] = [
+pub(crate) const PRESETS: [Preset; 41] = [
     preset("Life", "B3/S23", 20.0),
     preset("HighLife", "B36/S23", 30.0),
     preset("Day & Night", "B3678/S34678", 50.0),
@@ -50,10 +50,11 @@ pub(crate) const PRESETS: [Preset; 40] = [
     preset("Waffle", "R7,C0,M1,S100..200,B75..170,NM", 33.0),
     preset("Globe", "R8,C0,M0,S163..223,B74..252,NM", 26.0),
     preset("Modern Art", "R10,C255,M1,S2..3,B3..3,NM", 0.3),
-    preset("Billiard Balls", "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", 12.0),
-    preset("Critters", "M15,14,13,3,11,5,6,1,7,9,10,2,12,4,8,0", 10.0),
-    preset("Triangular Life", "B456/S34L", 25.0),
+    preset("Billiard Balls", "M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", 30.0),
+    preset("Critters", "M15,14,13,3,11,5,6,1,7,9,10,2,12,4,8,0", 40.0),
+    preset("Triangles", "B4/S345L", 30.0),
     preset("Fleas", "R1,C0,S2-3,6-7,10-11,15,20,B2,11,NW515101515", 20.0),
+    preset("Wavefronts", "R1,C4,S5-7,B4,NW111101111,0210", 20.0),
     preset("Marine", "R2,C0,S4,6-9,B6-8,N@03ddef", 35.0),
     preset("Jelly", "B3/S135|B2/S5", 20.0),
     preset("WireWorld", "WireWorld", 50.0),

@@ -112,7 +112,7 @@ fn single(compact: &str) -> Option<Result<Rule>> {
     if lower.starts_with("map") && lower.len() > 8 {
         Some(map_rule(&compact[3..]))
     } else if let Some(number) = lower.strip_prefix('w').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) {
-        Some(wolfram_rule(number))
+        wolfram_rule(number)
     } else if let Some(family) = unsupported_family(&lower) {
         Some(Err(anyhow!("{family} are not supported")))
     } else if let Some(larger) = parse_larger(&lower).or_else(|| parse_triangular(&lower)) {
@@ -169,10 +169,10 @@ pub(super) fn map_index(square: usize, neighbours: usize) -> usize {
     counted.fold(0, |index, bit| 2 * index + ((square >> bit) & 1))
 }
 
-fn wolfram_rule(number: &str) -> Result<Rule> {
-    let number = number.parse().ok().context("a Wolfram rule has a number from 0 to 255")?;
-    let even = wolfram::even_twin(number).context("an odd Wolfram rule below 128 has three states of its own")?;
-    Rule::new(Transitions::wolfram(even), 2)
+/// `None` for one that flashes, which is a table that is built in.
+fn wolfram_rule(number: &str) -> Option<Result<Rule>> {
+    let Ok(number) = number.parse() else { return Some(Err(anyhow!("a Wolfram rule has a number from 0 to 255"))) };
+    Some(Rule::new(Transitions::wolfram(wolfram::even_twin(number)?), 2))
 }
 
 fn birth_survival_rule(text: &str) -> Result<Rule> {

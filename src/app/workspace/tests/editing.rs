@@ -103,6 +103,54 @@ fn hexagons_turn_by_a_sixth_and_stay_the_same_object() {
     }
 }
 
+/// Under the billiard-ball machine a lone cell at the top left of its block flies down and to the right.
+#[test]
+fn a_ball_keeps_its_way_when_it_is_nudged_pasted_or_put_on_another_grid() {
+    let rig = &mut Rig::new(pattern("BBM:T40,40", "o!"));
+    let step = |rig: &mut Rig| {
+        rig.world().send(crate::world::Command::Advance(1));
+        rig.settle();
+    };
+    let heading = |rig: &mut Rig| {
+        let before = rig.cells();
+        step(rig);
+        Vec::from_iter(rig.cells().into_iter().zip(before).map(|(now, before)| (now.0 - before.0, now.1 - before.1)))
+    };
+    assert_eq!(heading(rig), [(1, 1)]);
+    rig.press(CTRL, &[Key::A]);
+    rig.press(Modifiers::NONE, &[Key::ArrowRight, Key::ArrowDown, Key::Enter]);
+    assert_eq!((rig.cells(), heading(rig)), (vec![(3, 3)], vec![(1, 1)]));
+
+    // It is copied at an even generation, and pasted at an odd one.
+    rig.press(CTRL, &[Key::A]);
+    rig.click("Copy");
+    step(rig);
+    let text = rig.clipboard.clone();
+    rig.workspace_mut().paste(text);
+    rig.settle();
+    rig.go_to_cell("-8,-7");
+    rig.key(Key::Enter);
+    assert_eq!(heading(rig), [(1, 1); 2]);
+
+    rig.world().send(Change::SetGrid(crate::life::Grid::torus("42x40".parse().unwrap())));
+    rig.settle();
+    assert_eq!(heading(rig), [(1, 1); 2]);
+    rig.press(CTRL, &[Key::A]);
+    rig.click("Flip left to right");
+    assert_eq!(heading(rig), [(-1, 1); 2]);
+}
+
+#[test]
+fn a_click_draws_the_triangle_that_is_under_it() {
+    let rig = &mut Rig::new(pattern("B4/S345L", "o!"));
+    rig.key(Key::F2);
+    // Near the end of its flat side, which lies over the next column.
+    let [apex, left, _] = rig.world().navigator.triangle_of(Point::new(3, 2), &rig.harness.ctx);
+    let place = left.lerp(apex + egui::vec2(0.0, 0.6 * (left.y - apex.y)), 0.3);
+    rig.drag(place, place);
+    assert_eq!(rig.cells(), [(0, 0), (3, 2)]);
+}
+
 #[test]
 fn the_wheel_zooms_about_the_pointer_and_the_minimap_moves_the_view() {
     let rig = &mut Rig::new(soup("1000"));

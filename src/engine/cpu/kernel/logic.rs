@@ -1,12 +1,13 @@
 //! How the kernel works out a rule: Life in machine code, and any other by a program.
 
+use super::life::MARGIN;
 use super::program::{Program, Scratch};
 use super::rows::Rows;
 use super::word::Word;
 use crate::life::{Counts, Generation, Phase, Rule, rule_circuit};
 
-/// A table with a costlier circuit is quicker to look up cell by cell.
-const MOST_TABLE_COST: usize = 3000;
+/// A rule with a costlier circuit is quicker to work out cell by cell.
+const MOST_COST: usize = 3000;
 
 pub(crate) enum Logic {
     Life,
@@ -21,9 +22,12 @@ impl Logic {
         {
             return Some(Self::Life);
         }
+        if rule.range() as usize > MARGIN {
+            return None;
+        }
         let program = |generation: u32| {
-            rule_circuit(rule, corner.later(generation.into()), MOST_TABLE_COST)
-                .map(|circuit| Program::new(&circuit, rule.has_marks()))
+            let circuit = rule_circuit(rule, corner.later(generation.into()), MOST_COST)?;
+            (circuit.cost() <= MOST_COST || rule.reach()[1] == 1).then(|| Program::new(&circuit, rule))
         };
         (0..rule.time_period()).map(program).collect::<Option<_>>().map(Self::Programs)
     }

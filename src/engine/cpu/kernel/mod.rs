@@ -1,4 +1,4 @@
-//! The bit-sliced kernel: a rule of range 1 applied to a square of cells in vector registers, one bit a cell.
+//! The bit-sliced kernel: a rule of a short range applied to a square of cells in vector registers, one bit a cell.
 //!
 //! Everything that touches a vector is inlined, and is no closure: code that is not inlined into its caller is
 //! compiled without the wider instructions.

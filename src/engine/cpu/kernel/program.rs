@@ -2,7 +2,7 @@
 
 use super::rows::Rows;
 use super::word::Word;
-use crate::life::{Circuit, Gate, Wire};
+use crate::life::{Circuit, Gate, Rule, Wire, places_of};
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
@@ -57,9 +57,9 @@ enum Operation {
 }
 
 pub(crate) struct Program {
-    /// The inputs that are used: a plane, one of the places of a rule's circuit and a register; the registers that
+    /// The inputs that are used: a plane, a step across and down, and a register; the registers that
     /// mark odd columns and odd rows; and those of the count.
-    cells: Vec<(usize, usize, usize)>,
+    cells: Vec<(usize, [i32; 2], usize)>,
     parity: Option<[usize; 2]>,
     count: Option<[usize; 4]>,
     /// Whether every odd state counts as alive, and not only state 1.
@@ -73,7 +73,7 @@ pub(crate) struct Program {
 
 impl Program {
     /// The circuit is one from [`rule_circuit`](crate::life::rule_circuit).
-    pub fn new(circuit: &Circuit, odd_states_live: bool) -> Self {
+    pub fn new(circuit: &Circuit, rule: Rule) -> Self {
         let (last_uses, first_gate) = (last_uses(circuit), 1 + circuit.inputs);
         // Where each value is held, and whether what is held there is its opposite.
         let mut held = Vec::from_iter((0..first_gate).map(|value| Wire { value, is_negated: false }));
@@ -93,12 +93,15 @@ impl Program {
             held.push(Wire { value: register, is_negated });
         }
         let (is_used, cell_bits) = (|input: &usize| last_uses[1 + input].is_some(), circuit.inputs - 6);
-        let planes = circuit.outputs.len();
+        let (planes, places) = (circuit.outputs.len(), places_of(rule));
         Self {
-            cells: (0..cell_bits).filter(is_used).map(|input| (input % planes, input / planes, 1 + input)).collect(),
+            cells: (0..cell_bits)
+                .filter(is_used)
+                .map(|input| (input % planes, places[input / planes], 1 + input))
+                .collect(),
             parity: (cell_bits..cell_bits + 2).find(is_used).map(|_| [1, 2].map(|axis| cell_bits + axis)),
             count: (cell_bits + 2..circuit.inputs).find(is_used).map(|_| [3, 4, 5, 6].map(|bit| cell_bits + bit)),
-            odd_states_live,
+            odd_states_live: rule.has_marks(),
             instructions,
             outputs: circuit.outputs.iter().map(|&output| locate(&held, output)).collect(),
             registers,

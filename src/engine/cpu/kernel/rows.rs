@@ -37,35 +37,34 @@ impl<W: Word, const N: usize> Rows<W, N> {
         }
     }
 
-    /// For each cell, the one at one of the places of a rule's circuit.
+    /// For each cell, the one that lies so far across and down.
     #[inline(always)]
-    pub(super) fn neighbours(&self, place: usize) -> Self {
+    pub(super) fn neighbours(&self, place: [i32; 2]) -> Self {
         match place {
-            0 => self.moved::<-1, -1>(),
-            1 => self.moved::<0, -1>(),
-            2 => self.moved::<1, -1>(),
-            3 => self.moved::<-1, 0>(),
-            4 => *self,
-            5 => self.moved::<1, 0>(),
-            6 => self.moved::<-1, 1>(),
-            7 => self.moved::<0, 1>(),
-            8 => self.moved::<1, 1>(),
-            9 => self.moved::<-2, -1>(),
-            10 => self.moved::<-2, 0>(),
-            11 => self.moved::<-2, 1>(),
-            12 => self.moved::<2, -1>(),
-            13 => self.moved::<2, 0>(),
-            _ => self.moved::<2, 1>(),
+            [-1, -1] => self.moved(-1, -1),
+            [0, -1] => self.moved(0, -1),
+            [1, -1] => self.moved(1, -1),
+            [-1, 0] => self.moved(-1, 0),
+            [0, 0] => *self,
+            [1, 0] => self.moved(1, 0),
+            [-1, 1] => self.moved(-1, 1),
+            [0, 1] => self.moved(0, 1),
+            [1, 1] => self.moved(1, 1),
+            // It does what the others do, but they are compiled for their constants.
+            [across, down] => self.moved(across, down),
         }
     }
 
     #[inline(always)]
-    fn moved<const ACROSS: isize, const DOWN: isize>(&self) -> Self {
+    fn moved(&self, across: i32, down: i32) -> Self {
         let mut moved = *self;
         for n in 0..N {
-            let word = self.below(n, DOWN);
-            moved.0[n] =
-                [word.west().west(), word.west(), word, word.east(), word.east().east()][(ACROSS + 2) as usize];
+            moved.0[n] = self.below(n, down as isize);
+        }
+        for _ in 0..across.abs() {
+            for word in &mut moved.0 {
+                *word = if across < 0 { word.west() } else { word.east() };
+            }
         }
         moved
     }

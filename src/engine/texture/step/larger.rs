@@ -119,7 +119,7 @@ impl LargerStepper {
         let (gpu, blocks) = (dispatcher.gpu.clone(), self.blocks(&dispatcher.gpu, cells));
         let [width, height] = blocks.size.map(u64::from);
         let (stack_cost, stack_invocations) = match &self.counting.method {
-            Method::Sliced => (SLICED_COST * width * height, 1),
+            Method::Sliced | Method::Adders(_) => (SLICED_COST * width * height, 1),
             Method::Summed { taps, .. } => {
                 if self.buffers.as_ref().is_none_or(|(made_for, _)| *made_for != blocks) {
                     self.buffers = Some((blocks, SumBuffers::new(&gpu, blocks, taps)?));
@@ -167,7 +167,7 @@ impl LargerStepper {
     fn blocks(&self, gpu: &Gpu, cells: &CellTextures) -> Blocks {
         let (range, layout, grid) = (self.rule.range(), cells.layout(), cells.grid());
         let (size, margin, lanes) = match &self.counting.method {
-            Method::Sliced => {
+            Method::Sliced | Method::Adders(_) => {
                 let rows = if gpu.is_software() { (layout.height / 8).min(8 * range) } else { 0 };
                 ([TEXEL, rows.max(2 * range).max(32).min(layout.height)], range, 1)
             }

@@ -1,4 +1,4 @@
-//! The two ways to count the neighbours of Larger than Life, and their shaders.
+//! The three ways to count the neighbours of Larger than Life, and their shaders.
 
 use std::ops::RangeInclusive;
 
@@ -9,10 +9,13 @@ use super::taps::Taps;
 use crate::engine::texture::shaders::engine_linker;
 use crate::gpu::Slot::{BufferOut, Uniform, WordArray, WordArrayOut};
 use crate::gpu::{Linker, ShaderSource, Slot};
-use crate::life::{Circuit, Larger, Neighbourhood, Rule, Wire};
+use crate::life::{Circuit, Larger, Neighbourhood, Rule, places_of, state_weight_circuit, weighted_circuit};
 
 /// Beyond this, the cells that a texel's counts depend on would not fit two texels.
 const LONGEST_SLICED_RANGE: u16 = 63;
+/// Of a circuit of adders: the rows that it reads, with one for each bit of a state's weight, which all stay in registers.
+const MOST_KEPT_ROWS: u32 = 11;
+const MOST_ADDERS_COST: usize = 800;
 
 pub(crate) struct Counting {
     /// The one that steps each generation of the rule's period. They differ only in their limits.
@@ -21,8 +24,10 @@ pub(crate) struct Counting {
 }
 
 pub(crate) enum Method {
-    /// One shader does all the work, with bit-sliced counts in its registers.
+    /// For a square or a diamond. One shader does all the work, and slides bit-sliced counts along in its registers.
     Sliced,
+    /// For any small neighbourhood. One shader adds every neighbour up anew, with a circuit for each of the rules.
+    Adders(Vec<Circuit>),
     /// From sums in a buffer, in which `lanes` blocks share each word.
     Summed { taps: Taps, lanes: u32 },
 }
@@ -34,8 +39,13 @@ impl Counting {
         let rules = Vec::from_iter(phases);
         let (Larger { weights, state_weights, .. }, counts) = (rules[0], rules[0].possible_counts());
         let is_simple = matches!(weights.neighbourhood(), Neighbourhood::Square | Neighbourhood::Diamond);
+        let is_small = (2 * weights.reach()[1] + 1) * rules[0].weight_bits() <= MOST_KEPT_ROWS;
+        let cheap_circuit =
+            |rule: &&'static Larger| Some(weighted_circuit(rule)).filter(|circuit| circuit.cost() <= MOST_ADDERS_COST);
         let method = if is_simple && state_weights.is_empty() && weights.range() <= LONGEST_SLICED_RANGE {
             Method::Sliced
+        } else if is_small && let Some(circuits) = rules.iter().map(cheap_circuit).collect() {
+            Method::Adders(circuits)
         } else {
             let fits = |lanes: &u32| counts.end() - counts.start() < 1 << (32 / lanes);
             Method::Summed { taps: Taps::of(*weights), lanes: [4, 2].into_iter().find(fits).unwrap_or(1) }
@@ -63,6 +73,22 @@ impl Counting {
                     .with_number("COUNT_BITS", counts.end().ilog2() + 1)
                     .with_number("DOUBLINGS", part_bits - 1);
                 (linker, &[], (if is_square { "larger/square" } else { "larger/diamond" }, &[WordArrayOut]))
+            }
+            Method::Adders(circuits) => {
+                let [across, down] = rule.weights.reach();
+                let linker = with_state_weights(linker, rule)
+                    .with_number("LANES", 1)
+                    .with_number("OUTPUT_BINDING", 3)
+                    .with_number("RANGE", across)
+                    .with_number("REACH_DOWN", down)
+                    .with_number("ROWS", 2 * down + 1)
+                    .with_number("WORDS_A_TURN", 4);
+                let with_circuit =
+                    |circuit: &Circuit| linker.clone().with_module("host/outcomes", outcomes(rule, circuit));
+                return circuits
+                    .iter()
+                    .map(|circuit| source(&with_circuit(circuit), "larger/adders", &[WordArrayOut]))
+                    .collect();
             }
             Method::Summed { taps, lanes } => {
                 let (pairs, bias) = (taps.len().div_ceil(2) as u32, -counts.start() as u32);
@@ -95,15 +121,28 @@ fn source(linker: &Linker, label: &'static str, own_slots: &[Slot]) -> Result<Sh
 
 /// Adds `host/state_weight`, which turns the bits of states into those of their weights.
 fn with_state_weights(linker: Linker, rule: &Larger) -> Linker {
-    let (planes, bits) = ((rule.states - 1).ilog2() as usize + 1, rule.heaviest_state_weight().max(1).ilog2() + 1);
-    let (mut circuit, state) = (Circuit::new(planes), Vec::from_iter((0..planes).map(Wire::input)));
-    let has_bit =
-        |bit: u32| Vec::from_iter((0..rule.states).map(|state| (rule.state_weight(state as u8) >> bit) & 1 == 1));
-    circuit.outputs = (0..bits).map(|bit| circuit.is_among(&state, &has_bit(bit))).collect();
-    let inputs = Vec::from_iter((0..planes).map(|plane| format!("state[{plane}]")));
-    let function =
-        format!("fn state_weight(state: State) -> Weights {{\n{}}}\n", function_body(&circuit, &inputs, "Weights"));
-    linker.with_number("WEIGHT_BITS", bits).with_module("host/state_weight", function)
+    let circuit = state_weight_circuit(rule);
+    let inputs = Vec::from_iter((0..circuit.inputs).map(|plane| format!("state[{plane}]")));
+    let function = format!(
+        "fn state_weight(state: State) -> Weights {{\n{}}}\n",
+        function_body(&circuit, &inputs, "Word", "Weights")
+    );
+    linker.with_number("WEIGHT_BITS", rule.weight_bits()).with_module("host/state_weight", function)
+}
+
+/// A function that gives the cells that would be born, and those that would survive, of one of a texel's four words.
+fn outcomes(rule: &'static Larger, circuit: &Circuit) -> String {
+    let [across, down] = rule.weights.reach().map(|reach| reach as i32);
+    let bits = |[x, y]: [i32; 2]| {
+        let read = move |bit: u32| format!("every_fourth(rows[{}], {bit}u, word + {}u)", y + down, x + across);
+        (0..rule.weight_bits()).map(move |bit| (x.abs() <= across).then(|| read(bit)))
+    };
+    let values = places_of(Rule::Larger(rule)).into_iter().flat_map(bits).chain([Some("points_up".to_owned())]);
+    let inputs = Vec::from_iter((0..circuit.inputs).map(|input| format!("in{input}")));
+    let reads = inputs.iter().zip(values).filter_map(|(name, value)| Some(format!("    let {name} = {};\n", value?)));
+    let reads = String::from_iter(reads);
+    let body = function_body(circuit, &inputs, "u32", "vec2u");
+    format!("fn outcomes(rows: Rows, word: u32, points_up: u32) -> vec2u {{\n{reads}{body}}}\n")
 }
 
 /// A function that finds the counts at which a dead cell, or a live one, lives next. A shader's count differs from the

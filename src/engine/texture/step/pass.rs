@@ -160,7 +160,7 @@ impl Pass {
             .with_flag("STARTS_ODD", self.corner.generation)
             .with_module(
                 "host/word",
-                format!("alias Word = vec{}u;\nconst ODD_COLUMNS = Word({odd_columns});", self.words),
+                format!("alias Word = vec{}u;\nfn odd_columns() -> Word {{ return Word({odd_columns}); }}", self.words),
             )
             .with_module("host/lanes", format!("#import {lanes}"))
             .with_module("host/texel", format!("#import {texel}"))

@@ -56,17 +56,17 @@ fn lives_function(circuits: &[Circuit]) -> String {
     let Some((even, odd)) = circuits.split_first() else { return String::new() };
     let inputs: Vec<String> = (0..even.inputs).map(|input| format!("in{input}")).collect();
     let parameters: String = inputs.iter().map(|name| format!("{name}: Word, ")).collect();
-    let body = |circuit: &Circuit| function_body(circuit, &inputs, "Word");
+    let body = |circuit: &Circuit| function_body(circuit, &inputs, "Word", "Word");
     let branch = odd.first().map(|odd| format!("    if is_odd {{\n{}    }}\n", body(odd))).unwrap_or_default();
     format!("#import host/word\nfn lives({parameters}is_odd: bool) -> Word {{\n{branch}{}}}\n", body(even))
 }
 
-/// Straight-line code that returns a circuit's outputs as one value of the type `result`.
-pub(super) fn function_body(circuit: &Circuit, inputs: &[String], result: &str) -> String {
+/// Straight-line code over values of the type `word`, which returns a circuit's outputs as one value of the type `result`.
+pub(super) fn function_body(circuit: &Circuit, inputs: &[String], word: &str, result: &str) -> String {
     let name = |wire: Wire| {
         let sign = if wire.is_negated { "~" } else { "" };
         match wire.value.checked_sub(1) {
-            None => format!("{sign}Word(0u)"),
+            None => format!("{sign}{word}(0u)"),
             Some(input) if input < circuit.inputs => format!("{sign}{}", inputs[input]),
             Some(later) => format!("{sign}gate{}", later - circuit.inputs),
         }

@@ -97,7 +97,8 @@ impl Workload {
         let is_subgroup_life = self.is_life() && self.rule.states() == 2 && kernel == Kernel::Subgroup;
         // On a CPU loads and stores cost the most, but the deepest pass takes seconds to compile.
         let is_large = self.extent.size.cells() >= 4000 * 4000;
-        let goes_deepest = make == Make::Software && is_large && kernel == Kernel::Subgroup && self.nearly_counts();
+        let has_a_small_circuit = self.nearly_counts() || self.rule.space_period() > 1;
+        let goes_deepest = make == Make::Software && is_large && kernel == Kernel::Subgroup && has_a_small_circuit;
         // The masks of dead edges leave no registers for a long turn.
         let has_registers = make == Make::Nvidia && self.extent.edges.plain() != Edges::Dead;
         let has_long_turns = is_subgroup_life && (goes_deepest || has_registers);
@@ -270,8 +271,12 @@ impl Workload {
             planes => 4 * planes - 6,
         };
         let stage = (5 + states) * (words + u32::from(kernel == Kernel::Portable));
-        // The logic of a rule that does not only count needs as much again.
-        let stages = registers / stage / if self.only_counts() { 1 } else { 2 };
+        // The logic of a rule that does not only count needs as much again, or a third if it sees just four cells.
+        let stages = match registers / stage {
+            stages if self.only_counts() => stages,
+            stages if self.rule.has_blocks() => stages * 3 / 4,
+            stages => stages / 2,
+        };
         [8, 6, 4, 3, 2].into_iter().find(|&depth| depth <= stages).unwrap_or(1)
     }
 

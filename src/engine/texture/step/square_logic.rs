@@ -46,7 +46,7 @@ impl SquareLogic {
         let cells = (0..9 * planes).map(|input| format!("square[{}][{}]", input / planes, input % planes));
         let inputs: Vec<String> = cells.chain(["by_rule".to_owned()]).collect();
         let function = |signature: &str, circuit: &Circuit| {
-            format!("fn {signature} -> State {{\n{}}}\n", function_body(circuit, &inputs, "State"))
+            format!("fn {signature} -> State {{\n{}}}\n", function_body(circuit, &inputs, "Word", "State"))
         };
         let linker = linker
             .with_module("host/word", "#import step/single_word")
