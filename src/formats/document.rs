@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::remarks::Remarks;
-use crate::life::{BOUNDARY, CellList, Cells, Conversion, Edges, Generation, Grid, GridSize, Phase, Point, Rule};
+use crate::life::{BOUNDARY, CellList, Cells, Conversion, Edges, Generation, Grid, GridSize, Phase, Point, Rect, Rule};
 use crate::support::FileFormat;
 
 #[derive(Clone, Debug)]
@@ -52,6 +52,12 @@ impl Document {
         let grid = self.grid.unwrap_or(Grid { size: GridSize::ONE, edges: Edges::Open });
         let position = self.position.filter(|_| !(self.is_from_rle && rule.counts_from_the_rle()));
         position.map_or(self.generation.into(), |origin| grid.phase_at(origin, self.generation))
+    }
+
+    /// Its cells with the corner of their bounds at the origin, and the phase of that corner.
+    pub fn trimmed(&self, rule: Rule) -> Result<(Cells, Phase)> {
+        let corner = self.pattern.bounds().map(Rect::corner).unwrap_or_default();
+        Ok((self.pattern.trimmed()?, self.phase(rule).moved(corner.x, corner.y)))
     }
 
     /// Its cells near the origin of a plane, where they have that phase.

@@ -139,8 +139,8 @@ pub(super) fn float(mut document: Document, rule: Rule, events: &mut Vec<Event>)
             document.rule
         )));
     }
-    let (first, phase) = (document.pattern.bounds().map(Rect::corner).unwrap_or_default(), document.phase(rule));
+    let (cells, corner) = document.trimmed(rule)?;
     events.extend(document.remarks.notes.into_iter().map(Event::Note));
-    events.push(Event::Floating(document.pattern.trimmed()?, phase.moved(first.x, first.y)));
+    events.push(Event::Floating(cells, corner));
     Ok(())
 }

@@ -139,8 +139,10 @@ pub(crate) struct Stencil {
 }
 
 impl Stencil {
+    /// It is empty if the cells lie too far out to be moved.
     pub fn of(document: &Document) -> Self {
-        Self { cells: document.pattern.clone(), with_input: None, corner: document.phase(document.rule) }
+        let (cells, corner) = document.trimmed(document.rule).unwrap_or_default();
+        Self { cells, with_input: None, corner }
     }
 }
 

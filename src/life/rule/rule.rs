@@ -327,7 +327,9 @@ impl Rule {
 
     /// Whether a nearly empty region can fill in one step, and so can flash.
     pub fn can_flash(self) -> bool {
-        let Some(transitions) = self.transitions() else { return self.fills_empty_space() || self.has_b0() };
+        let Some(transitions) = self.transitions() else {
+            return self.fills_empty_space() || (self.has_b0() && !self.has_blocks());
+        };
         let most = if self.unmarked().states() == 2 { 2 } else { 1 };
         (0..SQUARES).any(|square| square & CENTRE == 0 && square.count_ones() <= most && transitions.get(square))
     }
