@@ -71,7 +71,7 @@ fn bad_input_gets_one_sentence_and_the_right_status() {
         ("run -g 1 --size 0", 2, "each side"),
         ("run -g 1 --density 35", 2, "35%"),
         ("run -g 1 --rule B9/S23", 2, "only 8 neighbours"),
-        ("run -g 1 --rule B03/S23 --edges open", 2, "wrapped edges"),
+        ("run -g 1 --rule M1,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0 --edges open", 2, "needs a bounded grid"),
         ("run gun.rle -g 1 --seed 1", 2, "cannot be used with"),
         ("--size 64 run -g 1", 2, "after the command"),
         ("run -g 1 -o out.txt", 2, ".rle"),

@@ -104,7 +104,7 @@ fn what_hashlife_cannot_do_is_refused_by_name() {
     let sandbox = Sandbox::new();
     sandbox.write("beyond.rle", "#CXRLE Pos=4000000000000000000,0\nx = 1, y = 1\no!");
     for (arguments, status, cause) in [
-        ("--rule B0/S -g 1", 2, "B0 without S8"),
+        ("--rule B0/S -g 1", 2, "steps odd generations differently"),
         ("gun.rle --edges wrap -g 1", 2, "only the open plane"),
         ("gun.rle -g 9223372036854775808", 1, "no generation comes after"),
         ("beyond.rle -g 0", 1, "2^61"),

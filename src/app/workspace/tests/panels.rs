@@ -108,7 +108,7 @@ fn the_rule_has_presets_toggles_and_a_field() {
     rig.click("Seeds");
     assert_eq!((&*rule(rig), rig.cells()), ("B2/S", cells));
     rig.enter("Notation", "b2-as12");
-    rig.enter("Notation", "W31");
+    rig.enter("Notation", "W256");
     assert!(rig.shows("Wolfram") && rule(rig) == "B2-a/S12");
 }
 
