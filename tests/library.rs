@@ -19,6 +19,24 @@ fn a_pattern_is_made_saved_and_read_again() {
     }
 }
 
+/// An RLE counts its blocks from its own corner, and a macrocell file from the grid's.
+#[test]
+fn a_ball_at_an_odd_place_keeps_its_way_in_every_format() {
+    let ball = Pattern::from_bytes(b"#CXRLE Pos=3,5\nx = 1, y = 1, rule = BBM\no!").unwrap();
+    let way = |pattern: &Pattern| {
+        let mut world = World::from_pattern(pattern, Engine::Cpu).unwrap();
+        let before = world.bounds().unwrap().unwrap();
+        world.advance(4).unwrap();
+        world.bounds().unwrap().map(|after| [after.x - before.x, after.y - before.y])
+    };
+    assert_eq!(way(&ball), Some([4, 4]));
+    let folder = tempfile::tempdir().unwrap();
+    for path in ["a.rle", "a.mc"].map(|name| folder.path().join(name)) {
+        ball.save(&path).unwrap();
+        assert_eq!(way(&Pattern::open(&path).unwrap()), Some([4, 4]), "{path:?}");
+    }
+}
+
 #[test]
 fn each_engine_sets_steps_reads_and_counts() {
     for engine in [Engine::HashLife, Engine::Cpu, Engine::Gpu(Device::new().unwrap())] {

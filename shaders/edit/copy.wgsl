@@ -3,20 +3,20 @@
 #import cells
 #import edit/region
 
-struct Copying {
+struct CopyParameters {
     source: vec2u,   // the rectangle's corner in the grid that is read
     planes: u32,     // how many of its bit planes are read; the others count as empty
     states: u32,     // cells in this state or a higher one are dropped; 0 drops none
 }
 
-@group(0) @binding(5) var<uniform> copying: Copying;
+@group(0) @binding(5) var<uniform> copying: CopyParameters;
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-    let site = site_of(group, local);
-    if !site.exists { return; }
-    let source = copying.source + vec2u(site.column * TEXEL + site.start, site.y) - region.corner;
-    let count = site.end - site.start;
+    let destination = destination_of(group, local);
+    if !destination.exists { return; }
+    let source = copying.source + vec2u(destination.column * TEXEL + destination.start, destination.y) - region.corner;
+    let count = destination.end - destination.start;
     // The cells whose state is below the limit, found from the lowest bit up.
     var is_kept = select(NONE, ALL, copying.states == 0u);
     for (var plane = 0u; plane < select(copying.planes, 0u, copying.states == 0u); plane++) {
@@ -25,6 +25,6 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
     }
     for (var plane = 0u; plane < next_grid.planes; plane++) {
         let cells = load_span(source.x, select(0u, count, plane < copying.planes), source.y, plane);
-        store(site, plane, shift_right(cells & is_kept, site.start), ALL);
+        store(destination, plane, shift_right(cells & is_kept, destination.start), ALL);
     }
 }

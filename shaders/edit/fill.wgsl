@@ -4,14 +4,14 @@
 #import edit/random
 #import edit/region
 
-struct Filling {
+struct FillParameters {
     origin: vec2u,  // the world's coordinates of the rectangle's corner
     keys: vec2u,
     threshold: u32,
     padding: u32,
 }
 
-@group(0) @binding(5) var<uniform> filling: Filling;
+@group(0) @binding(5) var<uniform> filling: FillParameters;
 
 fn soup(corner: vec2u, plane: u32) -> vec4u {
     var cells = NONE;
@@ -30,10 +30,10 @@ fn soup(corner: vec2u, plane: u32) -> vec4u {
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-    let site = site_of(group, local);
-    if !site.exists { return; }
-    let corner = filling.origin + vec2u(site.column * TEXEL, site.y) - region.corner;
+    let destination = destination_of(group, local);
+    if !destination.exists { return; }
+    let corner = filling.origin + vec2u(destination.column * TEXEL, destination.y) - region.corner;
     for (var plane = 0u; plane < next_grid.planes; plane++) {
-        store(site, plane, soup(corner, plane), cells_between(site.start, site.end));
+        store(destination, plane, soup(corner, plane), cells_between(destination.start, destination.end));
     }
 }

@@ -17,9 +17,9 @@ struct Region {
 @group(0) @binding(4) var next: texture_storage_2d_array<rgba32uint, write>;
 
 // An invocation's texel, its number within the rectangle, and the cells of it that are inside.
-struct Site { column: u32, y: u32, number: u32, start: u32, end: u32, exists: bool }
+struct Destination { column: u32, y: u32, number: u32, start: u32, end: u32, exists: bool }
 
-fn site_of(group: vec3u, local: u32) -> Site {
+fn destination_of(group: vec3u, local: u32) -> Destination {
     let index = invocation(group, local, GROUP);
     let end = region.corner.x + region.size.x;
     let first_column = region.corner.x / TEXEL;
@@ -29,14 +29,14 @@ fn site_of(group: vec3u, local: u32) -> Site {
     let row = index / columns;
     let y = region.corner.y + region.first_row + row;
     let number = region.first_row * columns + index;
-    return Site(column, y, number, max(region.corner.x, left) - left, min(end - left, TEXEL), row < region.rows);
+    return Destination(column, y, number, max(region.corner.x, left) - left, min(end - left, TEXEL), row < region.rows);
 }
 
-fn store(site: Site, plane: u32, cells: vec4u, mask: vec4u) {
+fn store(destination: Destination, plane: u32, cells: vec4u, mask: vec4u) {
     var kept = NONE;
     if region.keeps_rest != 0u {
-        kept = load_texel(site.column, site.y, plane) & ~mask;
+        kept = load_texel(destination.column, destination.y, plane) & ~mask;
     }
-    let at = address(next_grid, site.column, site.y, plane);
+    let at = address(next_grid, destination.column, destination.y, plane);
     textureStore(next, at.xy, at.z, kept | (cells & mask));
 }

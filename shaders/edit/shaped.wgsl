@@ -10,7 +10,7 @@ const ISLANDS = 1u;
 const RAMP = 2u;
 const PICTURE = 3u;
 
-struct Shaping {
+struct ShapeParameters {
     keys: vec2u,
     offsets: vec2i,
     frame_corner: vec2i,
@@ -27,7 +27,7 @@ struct Shaping {
     padding: u32,
 }
 
-@group(0) @binding(5) var<uniform> shaping: Shaping;
+@group(0) @binding(5) var<uniform> shaping: ShapeParameters;
 @group(0) @binding(6) var<storage, read> picture: array<u32>;
 
 fn grid_corner() -> vec2i {
@@ -90,10 +90,10 @@ fn soup(first: vec2i, plane: u32) -> vec4u {
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-    let site = site_of(group, local);
-    if !site.exists { return; }
-    let first = grid_corner() + vec2i(vec2u(site.column * TEXEL, site.y));
+    let destination = destination_of(group, local);
+    if !destination.exists { return; }
+    let first = grid_corner() + vec2i(vec2u(destination.column * TEXEL, destination.y));
     for (var plane = 0u; plane < next_grid.planes; plane++) {
-        store(site, plane, soup(first, plane), cells_between(site.start, site.end));
+        store(destination, plane, soup(first, plane), cells_between(destination.start, destination.end));
     }
 }

@@ -3,9 +3,9 @@
 #import cells
 #import edit/region
 
-struct Stamping { erases: u32 }
+struct StampParameters { erases: u32 }
 
-@group(0) @binding(5) var<uniform> stamping: Stamping;
+@group(0) @binding(5) var<uniform> stamping: StampParameters;
 // For each texel of the rectangle and each bit plane, 128 cells in plain order.
 @group(0) @binding(6) var<storage, read> marks: array<vec4u>;
 
@@ -17,13 +17,13 @@ fn load_marks(index: u32, plane: u32) -> vec4u {
 
 @compute @workgroup_size(GROUP)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
-    let site = site_of(group, local);
-    if !site.exists { return; }
+    let destination = destination_of(group, local);
+    if !destination.exists { return; }
     var marked = NONE;
     for (var plane = 0u; plane < next_grid.planes; plane++) {
-        marked |= load_marks(site.number, plane);
+        marked |= load_marks(destination.number, plane);
     }
     for (var plane = 0u; plane < next_grid.planes; plane++) {
-        store(site, plane, select(load_marks(site.number, plane), NONE, stamping.erases != 0u), marked);
+        store(destination, plane, select(load_marks(destination.number, plane), NONE, stamping.erases != 0u), marked);
     }
 }

@@ -6,7 +6,7 @@
 #import larger/weights
 #import host/outcomes
 #const RANGE
-// The cells' reach up and down, and the rows that this makes.
+// How far the neighbourhood reaches up and down, and how many rows that makes.
 #const REACH_DOWN
 #const ROWS
 #const WEIGHT_BITS

@@ -26,7 +26,7 @@ fn tapped(at: vec4u, pair: u32, points_up: vec4<bool>) -> vec4u {
     return tap(at, usual.xy, upside_down.xy, points_up) + tap(at, usual.zw, upside_down.zw, points_up);
 }
 
-// 1 where it holds, and else 0.
+// 1 for each count that is in the range, and 0 for the others.
 fn between(counts: Counts, least: u32, most: u32) -> vec4u {
     return vec4u(counts - least <= vec4u(most - least));
 }

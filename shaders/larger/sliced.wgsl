@@ -2,7 +2,7 @@
 
 #import cells
 #const COUNT_BITS
-// Of the numbers that a count is made from.
+// The bits of the partial sums that a count is made from.
 #const PART_BITS
 
 alias Counts = array<vec4u, COUNT_BITS>;
@@ -29,7 +29,7 @@ fn moved_right(cells: Wide, by: u32) -> Wide {
     return Wide(shift_right(cells.left, by), shift_left(cells.left, TEXEL - by) | shift_right(cells.right, by));
 }
 
-// Each goes up by one where a cell enters, and down by one where one leaves.
+// Each sum goes up by one where a cell enters, and down by one where one leaves.
 fn exchanged(parts: Parts, entering: Wide, leaving: Wide) -> Parts {
     var next: Parts;
     var flips = xor(entering, leaving);

@@ -15,10 +15,10 @@
 
 const SIDE = 2u * RANGE + 1u;
 
-// Of some columns side by side. The digits that must be 0 are compiled away.
+// The counts of some columns side by side. The digits that must be 0 are compiled away.
 alias Sums = array<Wide, COUNT_BITS>;
 
-// From RANGE to the left of the block.
+// The live cells of a row, from RANGE to the left of the block.
 fn load_row(corner: vec2u, below: i32) -> Wide {
     let place = vec2i(corner) + vec2i(-i32(RANGE), below);
     return Wide(live_from(place, TEXEL), live_from(place + vec2i(i32(TEXEL), 0), 2u * RANGE));

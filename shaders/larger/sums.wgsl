@@ -2,7 +2,7 @@
 
 #import larger/blocks
 
-// Column by column, so that invocations for neighbouring rows touch neighbouring words.
+// The numbers lie column by column, so that invocations for neighbouring rows touch neighbouring words.
 @group(0) @binding(3) var<storage, read_write> sums: array<u32>;
 
 fn sum_index(stack: u32, x: u32, y: u32) -> u32 {

@@ -9,7 +9,7 @@
 // The bits of the weights of 128 cells, the lowest first.
 alias Weights = array<vec4u, WEIGHT_BITS>;
 
-// Of up to 128 cells from any place on.
+// The weights of up to 128 cells, from any place on.
 fn weights_from(place: vec2i, count: u32) -> Weights {
     let span = span_from(place, count);
     var state: State;

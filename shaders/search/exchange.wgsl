@@ -11,7 +11,7 @@ const TASK_HEAD = 6u;
 // The outermost tiles are for growing into.
 const INNER = 0x7ffffffeu;
 
-// Returns whether the outbox had room.
+// Reserves room in the outbox for a soup that has stopped, and writes its head. Returns whether there was room.
 fn hand_over(slot: u32) -> bool {
     var count = 0u;
     for (var y = 0u; y < SIDE; y++) {
@@ -43,7 +43,7 @@ fn begin(slot: u32, task: u32, flags: u32, head: array<u32, TASK_HEAD>) {
     slots[slot].allowed_rows = head[5];
 }
 
-// An invocation is a slot.
+// Hands over the soups that have stopped, and gives each free slot its next one. An invocation is a slot.
 @compute @workgroup_size(GROUP)
 fn claim(@builtin(global_invocation_id) id: vec3u) {
     let slot = id.x;
@@ -73,7 +73,7 @@ fn claim(@builtin(global_invocation_id) id: vec3u) {
     slots[slot].digest = digest_of(number);
 }
 
-// An invocation is a row of a slot, here and below.
+// Copies the tiles of the soups that were handed over. An invocation is a row of a slot, here and in `move_in`.
 @compute @workgroup_size(GROUP)
 fn move_out(@builtin(global_invocation_id) id: vec3u) {
     let slot = id.x / SIDE;
@@ -96,7 +96,7 @@ fn move_out(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// Returns which tiles of the row are occupied.
+// Copies one row of a task's tiles into a slot. Returns which tiles of the row are occupied.
 fn read_task(slot: u32, y: u32, task: u32) -> u32 {
     var next = task + SIDE;
     for (var above = 0u; above < y; above++) {
@@ -113,7 +113,7 @@ fn read_task(slot: u32, y: u32, task: u32) -> u32 {
 }
 
 // A new soup lies in the middle four tiles. Eight of the invocations write half a tile each.
-fn sow(slot: u32, y: u32) -> u32 {
+fn seed_soup(slot: u32, y: u32) -> u32 {
     if y < 8u {
         let tile = vec2u(y / 2u % 2u, y / 4u);
         var words = vec4u();
@@ -141,7 +141,7 @@ fn move_in(@builtin(global_invocation_id) id: vec3u) {
     let task = slots[slot].task;
     if task == NOWHERE { return; }
     var occupied: u32;
-    if task == 0u { occupied = sow(slot, y); } else { occupied = read_task(slot, y, task); }
+    if task == 0u { occupied = seed_soup(slot, y); } else { occupied = read_task(slot, y, task); }
     slots[slot].occupied[y] = occupied;
     slots[slot].occupied[SIDE + y] = 0u;
     slots[slot].changed[y] = occupied;

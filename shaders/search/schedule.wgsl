@@ -7,7 +7,7 @@
 
 alias Counter = u32;
 
-// As in `src/search/quiet.rs`.
+// Whether the population has been repeating. It is the twin of the test in `src/search/quiet.rs`.
 fn seems_settled(slot: u32, age: u32) -> bool {
     for (var lag = 1u; lag <= select(1u, LONGEST_LAG, age % LAG_INTERVAL == 0u); lag++) {
         let window = min(max(SHORTEST_WINDOW + age / 32u, lag), LONGEST_LAG);

@@ -12,7 +12,7 @@ fn share_of_texel(texel: vec4u, lane: u32) -> Word {
     return (halves.xy & vec2u(0xffffu)) | (halves.zw << vec2u(16u));
 }
 
-// Right in an even lane, which is the one that stores it.
+// Joins the halves of two lanes. The result is right only in the even lane, which is the one that stores it.
 fn whole_texel(cells: Word, lane: u32) -> vec4u {
     let high = vec2u(subgroupShuffle(cells.x, lane | 1u), subgroupShuffle(cells.y, lane | 1u));
     return vec4u((cells & vec2u(0xffffu)) | (high << vec2u(16u)), (cells >> vec2u(16u)) | (high & vec2u(0xffff0000u)));

@@ -28,7 +28,7 @@ struct Seam {
 // Cells that lie side by side in one texel of the grid.
 struct Stretch { first: vec2u, length: u32, is_mirrored: bool }
 
-// The longest that is seen from a place on.
+// The longest stretch that is seen from a place on.
 fn stretch_at(place: vec2i) -> Stretch {
     let size = vec2u(grid.width, grid.height);
     // Adding whole grids keeps every division to numbers that are not negative.

@@ -3,5 +3,5 @@
 
 #import step/states
 
-// In reading order.
+// A cell and its eight neighbours, row by row from the top left.
 alias Square = array<State, 9>;

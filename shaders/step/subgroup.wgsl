@@ -36,7 +36,7 @@ struct Lane {
     inside: Word,
 }
 
-// `before` is the column to the left of the subgroup.
+// Works out which columns a lane loads. `before` is the column to the left of the subgroup.
 fn with_sources(plain: Lane, is_halo: bool, before: u32) -> Lane {
     var lane = plain;
     lane.first_source = lane.column;
@@ -64,7 +64,7 @@ fn with_sources(plain: Lane, is_halo: bool, before: u32) -> Lane {
     return lane;
 }
 
-// `column` is not wrapped, and `first` is the subgroup's first.
+// The cells of a lane that lie within dead edges. `column` is not wrapped, and `first` is the subgroup's first.
 fn cells_inside(lane: Lane, column: u32, first: u32) -> Word {
     let own = inside_columns(column);
     return share_of_texel(select(own, (own & LOW_HALF) | (inside_columns(first - 1u) & ~LOW_HALF), lane.mixes), lane.index);

@@ -35,7 +35,7 @@ struct Patch {
 @group(0) @binding(3) var bilinear: sampler;
 
 const BOLDNESS = 0.35;
-// Of regular hexagons that are 1 wide. They are drawn stretched, with rows 1 apart.
+// The distance between rows of regular hexagons that are 1 wide. They are drawn stretched, with rows 1 apart.
 const ROW_HEIGHT = 0.8660254;
 
 @vertex

@@ -1,9 +1,11 @@
-// Guesses the age of a live cell that has no history, from what is about to happen round it.
+// Guesses the age of a live cell that has only just come into view, so that panning shows no band of wrong colours. A
+// cell counts as young if it or a neighbour is about to change, and as old if not.
 
 #import cells
 #import view/rule
 
-// `rows` holds five rows of five cells, with north-west highest.
+// Whether the cell in the middle of a 3x3 square changes in the next generation. `rows` holds five rows of five cells,
+// with north-west highest, and `shift` picks the square.
 fn changes_at(rows: u32, shift: u32) -> bool {
     let near = rows >> shift;
     let square = (near & 7u) | ((near >> 2u) & 0x38u) | ((near >> 4u) & 0x1c0u);

@@ -183,7 +183,7 @@ fn sample_cells(@builtin(global_invocation_id) id: vec3u) {
     paint(sample, box, select(cell_colour(state, memory, is_changing), state_colour(state), COLOURED));
 }
 
-// `counts` are the occupied and the changed cells in the box.
+// Paints a pixel that covers many cells. `counts` are the occupied and the changed cells in its box.
 fn finish_density(sample: vec2u, box: Box, counts: vec2f) {
     if sample.x >= sampling.size.x { return; }
     let under = area(box);
@@ -194,7 +194,7 @@ fn finish_density(sample: vec2u, box: Box, counts: vec2f) {
     paint(sample, box, select(density_colour(levels.x, counts.y, under), landscape_colour(levels), LANDSCAPE));
 }
 
-// `sums` are as `summable` gives them.
+// Paints a pixel from `sums` such as `summable` gives.
 fn finish_sums(sample: vec2u, box: Box, sums: vec4f) {
     if COLOURED {
         paint(sample, box, mix(palette.ground.rgb, sums.yzw / max(sums.x, 1e-6), brightness(sums.x, area(box))));

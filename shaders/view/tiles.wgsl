@@ -5,14 +5,14 @@
 #import view/tints
 #const COMPARES
 
-struct Tiling {
+struct TileLayout {
     start: vec2f,           // the corner of the first pixel, in blocks
     tiles: vec2u,
     blocks_per_pixel: f32,
     padding: u32,
 }
 
-@group(0) @binding(12) var<uniform> tiling: Tiling;
+@group(0) @binding(12) var<uniform> tile_layout: TileLayout;
 
 fn word_in_tile(entry: u32, within: u32) -> u32 {
     let first = overview[entry];
@@ -24,8 +24,8 @@ fn word_in_tile(entry: u32, within: u32) -> u32 {
 // its changing ones or their colours. 0 stands for none.
 fn counts_at(block: vec2i) -> vec4f {
     let tile = vec2u(block) / 16u;
-    if any(tile >= tiling.tiles) { return vec4f(0.0); }
-    let index = 2u * (tile.y * tiling.tiles.x + tile.x);
+    if any(tile >= tile_layout.tiles) { return vec4f(0.0); }
+    let index = 2u * (tile.y * tile_layout.tiles.x + tile.x);
     let within = u32(block.y % 16 * 16 + block.x % 16);
     var words = vec2u(word_in_tile(index, within), 0u);
     if COMPARES || COLOURED {
@@ -38,8 +38,8 @@ fn counts_at(block: vec2i) -> vec4f {
 @compute @workgroup_size(8, 8)
 fn sample_tiles(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= sampling.size) { return; }
-    let near = tiling.start + vec2f(id.xy) * tiling.blocks_per_pixel;
-    let far = near + tiling.blocks_per_pixel;
+    let near = tile_layout.start + vec2f(id.xy) * tile_layout.blocks_per_pixel;
+    let far = near + tile_layout.blocks_per_pixel;
     var counts = vec4f(0.0);
     for (var y = floor(near.y); y < far.y; y += 1.0) {
         for (var x = floor(near.x); x < far.x; x += 1.0) {

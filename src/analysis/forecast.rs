@@ -10,13 +10,13 @@ use crate::world::{Change, perform};
 /// A world on the GPU with more cells, or with wider bounds, is not copied whole.
 const MOST_COPIED_CELLS: u128 = 100_000;
 const LARGEST_COPIED_AREA: u128 = 1 << 26;
-/// The side of the part that is foreseen of a world that is copied whole, and of any other.
-const WIDE_SIGHT: i64 = 1536;
-const NARROW_SIGHT: i64 = 256;
+/// The side of the part that is forecast: wide for a world that is copied whole, and narrow for any other.
+const WIDE_FORECAST: i64 = 1536;
+const NARROW_FORECAST: i64 = 256;
 /// The longest side of the part of a world that can affect what is foreseen.
 const WIDEST_CONE: i64 = 8192;
 
-/// Cells that are yet to be.
+/// The cells that a world would have some generations after a paste.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Ghost {
     /// The part of the world that was foreseen. The cells are counted from its corner.
@@ -25,14 +25,14 @@ pub(crate) struct Ghost {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Outlook {
+pub(crate) struct ForecastRange {
     /// Where the paste lies.
     pub frame: Rect,
     pub generations: u64,
 }
 
 /// The whole world, if that is quick to copy.
-pub(crate) fn light_copy(world: &mut dyn Inspect, watch: Watch) -> Result<Option<Cells>> {
+pub(crate) fn quick_copy(world: &mut dyn Inspect, watch: Watch) -> Result<Option<Cells>> {
     let count = world.count(None, watch)?;
     let is_light = count.population <= MOST_COPIED_CELLS && count.bounds.map_or(0, Rect::area) <= LARGEST_COPIED_AREA;
     Ok(if is_light || world.details().engine == EngineKind::HashLife {
@@ -42,19 +42,19 @@ pub(crate) fn light_copy(world: &mut dyn Inspect, watch: Watch) -> Result<Option
     })
 }
 
-/// `paste` is a [`Change::Paste`]. What `scratch` held is lost.
-pub(crate) fn foresee(
+/// Works out the ghost of `paste`, which must be a [`Change::Paste`]. What `scratch` held is lost.
+pub(crate) fn forecast_paste(
     world: &mut dyn Inspect,
     scratch: &mut dyn Engine,
     paste: Change,
-    Outlook { frame, generations }: Outlook,
+    ForecastRange { frame, generations }: ForecastRange,
     watch: Watch,
 ) -> Result<Ghost> {
     let info @ WorldInfo { grid, rule, generation } = world.info();
     let reach = generations.saturating_mul(rule.range().into()).min(1 << 40) as i64;
-    let whole = light_copy(world, watch)?;
-    let sight = if whole.is_some() { WIDE_SIGHT } else { NARROW_SIGHT };
-    let within = Rect::around(frame.middle(), sight, sight);
+    let whole = quick_copy(world, watch)?;
+    let side = if whole.is_some() { WIDE_FORECAST } else { NARROW_FORECAST };
+    let within = Rect::around(frame.middle(), side, side);
     let within = grid.possible_part(within).unwrap_or(within);
     let cone = grid.with_even_corner(within.padded(reach).union(frame), rule);
     let whole_periods = |side: i64| side + side % i64::from(rule.space_period());
@@ -86,10 +86,9 @@ pub(crate) fn foresee(
     }
 
     let Change::Paste { pattern, at, cleared } = paste else { bail!("only a paste can be foreseen") };
-    let cleared = cleared.into_iter().filter_map(|rect| {
-        if scratch.info().grid.wraps() && shift != Point::default() { rect.intersection(cone) } else { Some(rect) }
-            .map(|rect| rect.shifted(shift))
-    });
+    let is_cut_out = scratch.info().grid.wraps() && shift != Point::default();
+    let cleared = cleared.into_iter().filter_map(|rect| if is_cut_out { rect.intersection(cone) } else { Some(rect) });
+    let cleared = cleared.map(|rect| rect.shifted(shift));
     let paste = Change::Paste { pattern, at: at.offset(shift.x, shift.y), cleared: cleared.collect() };
     perform(scratch, &[paste], watch)?;
     advance(scratch, generation.saturating_add(generations), watch)?;
@@ -141,8 +140,8 @@ mod tests {
             let frame = Rect::new(Point::new(at[0], at[1]), 36, 9);
             let gun = pattern("Gosper glider gun").clone().into();
             let paste = Change::Paste { pattern: gun, at: frame.corner(), cleared: vec![frame] };
-            let outlook = Outlook { frame, generations: 45 };
-            let ghost = foresee(world.cells(), &mut scratch, paste.clone(), outlook, UNWATCHED).unwrap();
+            let range = ForecastRange { frame, generations: 45 };
+            let ghost = forecast_paste(world.cells(), &mut scratch, paste.clone(), range, UNWATCHED).unwrap();
 
             world.apply(paste.into(), UNWATCHED).unwrap();
             world.apply(Command::Advance(45), UNWATCHED).unwrap();

@@ -8,9 +8,9 @@ use serde::Serialize;
 use crate::life::Generation;
 use crate::support::figure;
 
-/// With fewer, the slowest hundredth of the frames is less than one frame.
+/// With fewer frames than this, the slowest hundredth of them is less than one frame.
 pub(crate) const FEWEST_FRAMES: usize = 100;
-/// The footnote of such a figure.
+/// The footnote for a 1% low that rests on too few frames.
 pub(crate) const FEW_FRAMES: &str = "† The slowest frame, since there were fewer than 100.";
 const RECENT_FRAMES: usize = 240;
 /// Over four hours at 60 frames a second; a recording stops there.
@@ -37,7 +37,7 @@ pub(crate) struct Summary {
     pub generations_per_second: f64,
 }
 
-/// As people are shown it, with a mark if it rests on few frames.
+/// The 1% low as text, with a dagger if it rests on too few frames.
 pub(crate) fn one_percent_low(fps: f64, frames: usize) -> String {
     format!("{}{}", figure(fps), if frames < FEWEST_FRAMES { "†" } else { "" })
 }

@@ -5,14 +5,15 @@ use std::collections::VecDeque;
 use anyhow::Result;
 
 use super::objects::apgcode_at;
-use crate::engine::{FrameCells, HotSpot, Inspect, Patience};
+use crate::engine::{ActivityWait, FrameCells, HotSpot, Inspect};
 use crate::life::{LEAF_LEVEL, Point, Quadtree};
 use crate::support::Watch;
 
 /// An active spot this near the middle of the view is the one that is being looked at.
 const NEARBY: u64 = 150;
-/// The kinds of object that are remembered as shown, and the spots that are looked through for another.
+/// How many kinds of object are remembered as shown.
 const MOST_REMEMBERED: usize = 16;
+/// How many spots are looked through for a new kind.
 const MOST_SKIPPED: usize = 300;
 /// A tree's spots are looked for in 2 to this power regions a side.
 const REGION_LEVELS: u8 = 6;
@@ -20,13 +21,13 @@ const REGION_LEVELS: u8 = 6;
 #[derive(Default)]
 pub(crate) struct HotSpotTour {
     next_region: usize,
-    /// Their apgcodes, the latest first.
+    /// The apgcodes of the objects that were shown, the latest first.
     shown: VecDeque<String>,
 }
 
 impl HotSpotTour {
-    /// The next active spot that is not near `here` and is of no kind that was just shown, or failing that
-    /// the kind shown longest ago. With it, whether that is a periodic object.
+    /// The next active spot that is not near `here` and is of no kind that was just shown, or failing that the kind
+    /// shown longest ago. Also says whether it is a periodic object.
     pub fn next(&mut self, cells: &mut dyn Inspect, here: Point, watch: Watch) -> Result<Option<(Point, bool)>> {
         let spots = hot_spots(cells, watch)?;
         let (passed, ahead) = spots.split_at(spots.partition_point(|spot| spot.region < self.next_region));
@@ -61,7 +62,7 @@ pub(crate) fn hot_spots(cells: &mut dyn Inspect, watch: Watch) -> Result<Vec<Hot
     if let Some(gpu) = cells.gpu() {
         return gpu.hot_spots(watch);
     }
-    cells.mark_activity(Patience::HoweverLong, watch)?;
+    cells.mark_activity(ActivityWait::Unlimited, watch)?;
     let FrameCells::Tree { activity, .. } = cells.frame().cells else { return Ok(Vec::new()) };
     spots_of(&activity)
 }

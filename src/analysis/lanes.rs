@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::forecast::advance;
 use super::objects::{check_census_rule, take_census};
 use crate::engine::{Contents, Engine, WorldInfo};
-use crate::life::{Cells, Edges, Grid, GridSize, Point, Rule};
+use crate::life::{Cells, Grid, Point, Rule};
 use crate::support::Watch;
 
 /// The generations at which ships are looked for. A gun of period 120 has fired by the last.
@@ -15,11 +15,11 @@ const MOST_LANES: usize = 48;
 /// Ships whose middles pass nearer than this, in cells, share a lane.
 const WIDTH: f64 = 1.8;
 
-/// Half a line.
+/// The path of some ships: a line that starts at a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Lane {
     pub from: Point,
-    /// Away from `from`.
+    /// The way that the line runs from its start.
     pub direction: [i32; 2],
     /// Whether its ships come toward `from`, and go no further.
     pub is_incoming: bool,
@@ -41,13 +41,13 @@ impl Track {
     }
 }
 
-/// Of some cells alone on a plane. There are none under a rule that has no census, or if the cells are many.
-/// What `scratch` held is lost.
+/// The lanes of some cells that are alone on a plane. There are none under a rule that has no census, or if the cells
+/// are many. What `scratch` held is lost.
 pub(crate) fn lanes(cells: &Cells, rule: Rule, scratch: &mut dyn Engine, watch: Watch) -> Result<Vec<Lane>> {
     if check_census_rule(rule).is_err() || cells.population() > MOST_CELLS {
         return Ok(Vec::new());
     }
-    let grid = Grid { size: GridSize::ONE, edges: Edges::Open };
+    let grid = Grid::PLANE;
     scratch.reset(WorldInfo { grid, rule, generation: 0 }, Contents::Cells(cells, Point::default()), watch)?;
     let (mut tracks, mut last_look) = (Vec::<Track>::new(), 0);
     for look in LOOKS {

@@ -13,7 +13,7 @@ const EARLY_DETAIL: u64 = 24;
 pub(crate) struct Stretch {
     pub first: Generation,
     pub last: Generation,
-    /// At the first generation.
+    /// The population at the first generation.
     pub population: u128,
     pub least: u128,
     pub most: u128,
@@ -66,7 +66,7 @@ impl Populations {
         stretches.push(Stretch::of(generation, population));
     }
 
-    /// With stretches joined until there are about this many, as for the columns of a plot.
+    /// The stretches, joined until there are about `count`, as for the columns of a plot.
     pub fn summarised(&self, count: u64, is_logarithmic: bool) -> Vec<Stretch> {
         let span = self.stretches.first().zip(self.stretches.last()).map_or(0, |(first, last)| last.last - first.first);
         let even = span / count.max(1) + 1;

@@ -162,7 +162,8 @@ fn fingerprint(cells: &mut dyn Inspect, watch: Watch) -> Result<(Count, Fingerpr
     Ok((count, Fingerprint { hash: count.hash, population: count.population, corner: (x, y), phase }))
 }
 
-/// In order. Of a number that only HashLife's steps can reach, just the small ones, since finding all takes too long.
+/// The divisors of a number, in order. Of one that only HashLife's steps can reach, just the small ones, since finding
+/// all takes too long.
 fn divisors(number: u64) -> Vec<u64> {
     const LARGEST_TRIED: u64 = 1 << 18;
     let small = (1..=number.isqrt().min(LARGEST_TRIED)).filter(|&divisor| number.is_multiple_of(divisor));

@@ -1,3 +1,5 @@
+//! Settling, verification, and what the library's patterns are known for.
+
 use std::cell::Cell;
 
 use super::settling::{Fate, Settling, seek_onset};

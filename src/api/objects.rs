@@ -15,7 +15,7 @@ pub struct Identity {
     pub name: Option<String>,
     /// Catagolue's code, if it is periodic under a rule of two states.
     pub apgcode: Option<String>,
-    /// In generations.
+    /// The generations after which it repeats.
     pub period: Option<usize>,
     /// How far it moves in a period, in x and in y.
     pub shift: Option<[i32; 2]>,

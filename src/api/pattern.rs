@@ -5,7 +5,7 @@ use std::path::Path;
 use super::error::{Classify, Error};
 use super::rule::Rule;
 use crate::formats::{self, Document, Heading, ReadOptions};
-use crate::life::{self, Cells, Edges, GridSize, Point, TreeBuilder};
+use crate::life::{self, Cells, Point, TreeBuilder};
 use crate::support::{FileFormat, Output, UNWATCHED};
 
 /// A cell that is not dead. As in Golly, the origin is in the middle of a grid, and y grows downward.
@@ -26,9 +26,9 @@ pub struct Rect {
     pub x: i64,
     /// Its first row.
     pub y: i64,
-    /// In cells.
+    /// How many columns it has.
     pub width: u64,
-    /// In cells.
+    /// How many rows it has.
     pub height: u64,
 }
 
@@ -117,7 +117,7 @@ impl Pattern {
     /// Saves it atomically, as the extension says: `.rle`, `.mc`, `.cells` or `.lif`, each also with `.gz`.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let Document { pattern, rule, grid, is_plane, generation, remarks, .. } = &self.0;
-        let grid = &grid.or(is_plane.then_some(life::Grid { size: GridSize::DEFAULT, edges: Edges::Open }));
+        let grid = &grid.or(is_plane.then_some(life::Grid::PLANE));
         let save = || {
             let output = Output::new(path.as_ref(), formats::pattern_format(path.as_ref())?)?;
             let (bounds, phase) =
@@ -130,7 +130,15 @@ impl Pattern {
             let (population, about) = (pattern.population(), &remarks.about);
             let heading = Heading { frame, population, grid: *grid, rule: *rule, generation: *generation, about };
             if output.format() == FileFormat::Macrocell {
-                return formats::write_tree(&output, &heading, &pattern.tree_at(self.origin())?, UNWATCHED);
+                // A macrocell file has no corner, so its blocks and triangles are counted from the grid's.
+                let found = grid.unwrap_or(life::Grid::PLANE).phase_at(self.origin(), *generation);
+                let [x, y] = rule.realignment(found, phase);
+                return formats::write_tree(
+                    &output,
+                    &heading,
+                    &pattern.tree_at(self.origin().offset(x, y))?,
+                    UNWATCHED,
+                );
             }
             formats::write_pattern(&output, &heading, UNWATCHED, |sink| {
                 let sink = &mut |span: life::Span| sink(life::Span { x: span.x + left, y: span.y + top, ..span });

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::error::{Classify, Error};
 use super::world::{Device, World};
-use crate::engine::{FrameCells, Inspect, Patience};
+use crate::engine::{ActivityWait, FrameCells, Inspect};
 use crate::support::UNWATCHED;
 use crate::view::{self, Camera, Look, Resolution, Scene};
 
@@ -24,7 +24,7 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// For targets of one format.
+    /// Makes a renderer for targets of one format.
     pub fn new(device: &Device, format: wgpu::TextureFormat) -> Result<Self, Error> {
         Ok(Self {
             renderer: view::Renderer::new(device.0.clone(), format).classify(Error::Engine)?,
@@ -50,7 +50,7 @@ impl Renderer {
         let scene =
             Scene::new(Camera::new(view.center, view.zoom), resolution, Look { grid_lines: true, ..Look::default() });
         if scene.needs_activity() {
-            world.engine.mark_activity(Patience::IfQuick, UNWATCHED).classify(Error::Engine)?;
+            world.engine.mark_activity(ActivityWait::IfQuick, UNWATCHED).classify(Error::Engine)?;
         }
         let (frame, is_here) =
             (world.engine.frame(), world.device.as_ref().is_some_and(|device| Arc::ptr_eq(&device.0, &self.device.0)));

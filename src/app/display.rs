@@ -17,7 +17,7 @@ pub(super) struct Display {
 }
 
 impl Display {
-    /// On the best adapter that gives a device, a swapchain and the first pipelines.
+    /// Opens the best adapter that gives a device, a swapchain and the first pipelines.
     pub fn open(window: &Arc<Window>, choice: &GpuChoice) -> Result<Self> {
         choice.surviving_faults(|| {
             let surface = Surface::new(window.clone(), choice)?;

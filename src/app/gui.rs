@@ -13,16 +13,16 @@ pub(super) struct Gui {
     gpu: Arc<Gpu>,
     pub context: egui::Context,
     renderer: egui_wgpu::Renderer,
-    /// The one texture of ours that egui can show, and its name for that.
+    /// The one texture of ours that egui can show, such as the minimap, with egui's id for it.
     inset: (egui::TextureId, wgpu::TextureView),
-    /// The last pass still used these.
+    /// Textures to free before the next pass. The last one still used them.
     unwanted: Vec<egui::TextureId>,
 }
 
-pub(super) struct Pass {
+pub(super) struct GuiOutput {
     pub shapes: Vec<ClippedShape>,
     pub platform_output: egui::PlatformOutput,
-    /// How soon another is wanted, even if nothing happens.
+    /// How soon another pass is wanted, even if nothing happens.
     pub again_in: Duration,
 }
 
@@ -54,7 +54,7 @@ impl Gui {
         }
     }
 
-    pub fn run(&mut self, input: egui::RawInput, contents: impl FnMut(&mut egui::Ui)) -> Pass {
+    pub fn run(&mut self, input: egui::RawInput, contents: impl FnMut(&mut egui::Ui)) -> GuiOutput {
         self.unwanted.drain(..).for_each(|id| self.renderer.free_texture(&id));
         let mut output = self.context.run_ui(input, contents);
         for (id, deltas) in output.textures_delta.set.drain() {
@@ -62,14 +62,15 @@ impl Gui {
         }
         self.unwanted.extend(std::mem::take(&mut output.textures_delta.free));
         let again_in = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
-        Pass {
+        GuiOutput {
             shapes: output.shapes,
             platform_output: output.platform_output,
             again_in: again_in.unwrap_or(Duration::MAX),
         }
     }
 
-    /// The target starts in the colour of the panels, which so cost nothing to fill. `beneath` draws before egui does.
+    /// Draws a frame. The target is cleared to the colour of the panels, so they need no fill. `beneath` draws the
+    /// cells before egui draws.
     pub fn draw(
         &mut self,
         shapes: Vec<ClippedShape>,

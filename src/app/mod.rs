@@ -7,6 +7,7 @@ mod console;
 mod dialogs;
 mod display;
 mod gui;
+mod offscreen;
 mod pane;
 mod panels;
 mod places;
@@ -18,7 +19,6 @@ mod shader_reload;
 mod start;
 mod surface;
 mod tab;
-mod unattended;
 mod view_settings;
 mod widgets;
 mod window;
@@ -28,7 +28,7 @@ pub(crate) use benchmark::{
     FrameGoal, Row, STANDARD_DENSITY, STANDARD_SEED, Suite, median_and_spread, repeated_stepping, stepping,
 };
 pub(crate) use dialogs::show_failure;
+pub(crate) use offscreen::{measure_frames, picture_of_window};
 pub(crate) use places::{script_data_folder, shape_records};
 pub(crate) use start::{WindowOptions, open_window};
-pub(crate) use unattended::{measure_frames, picture_of_window};
 pub(crate) use widgets::TEXT_FONT;

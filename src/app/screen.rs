@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::commands::InputQueue;
-use super::gui::{Gui, Pass};
+use super::gui::{Gui, GuiOutput};
 use super::workspace::Workspace;
 use crate::gpu::Gpu;
 use crate::view::{Presenter, Shaders, Viewport};
@@ -39,7 +39,7 @@ impl Screen {
     ) -> Result<Drawn> {
         self.input_queue.pace(&mut input.events);
         let inset = self.gui.inset();
-        let Pass { shapes, platform_output, again_in } = self.gui.run(input, |ui| workspace.show(ui, inset));
+        let GuiOutput { shapes, platform_output, again_in } = self.gui.run(input, |ui| workspace.show(ui, inset));
         self.gpu.check()?;
 
         let (look, active) = (workspace.look(), workspace.tabs().world());

@@ -16,7 +16,7 @@ use crate::view::Theme;
 use crate::world::DEFAULT_KEYFRAME_BUDGET;
 
 pub(super) const MOST_RECENT_FILES: usize = 8;
-/// A resize comes in many steps.
+/// The file is written once the settings have stayed the same for this long, since a resize comes in many steps.
 const QUIET_PERIOD: Duration = Duration::from_millis(150);
 
 /// A key that is missing has its default, so older files keep opening.
@@ -31,12 +31,12 @@ pub(crate) struct Settings {
     pub minimap: bool,
     pub soften_flashing: bool,
     pub keyframe_mib: u32,
-    /// The latest first.
+    /// Paths, the latest first.
     pub recent_files: Vec<String>,
     /// The journals of the last window's tabs, from the left, and that of its active one.
     pub open_tabs: Vec<String>,
     pub last_journal: Option<String>,
-    /// The latest first.
+    /// Results, the latest first.
     pub benchmarks: Vec<BenchmarkResult>,
     pub flights: Vec<FlightResult>,
 }
@@ -60,8 +60,8 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Returns what was wrong with the file too. A value that cannot be used gets its default, and a
-    /// file that is no JSON object is moved aside.
+    /// Reads the settings, and returns them with a list of what was wrong. A value that cannot be used gets its
+    /// default, and a file that is no JSON object is moved aside.
     pub(super) fn load(path: &Path) -> (Self, Vec<String>) {
         let Ok(bytes) = std::fs::read(path) else { return (Self::default(), Vec::new()) };
         let mut values: Map<String, Value> = match serde_json::from_str(&decode(&bytes).0) {
@@ -77,7 +77,7 @@ impl Settings {
         (Self::deserialize(Value::Object(values)).unwrap_or_default(), problems)
     }
 
-    /// These, with whatever differs between `before` and `after`.
+    /// Applies to these settings whatever differs between `before` and `after`.
     fn with_changes(self, before: &Self, after: &Self) -> Result<Self> {
         let recent_files =
             with_new_entries(&self.recent_files, [before, after].map(|of| &of.recent_files[..]), MOST_RECENT_FILES);
@@ -95,6 +95,8 @@ impl Settings {
     }
 }
 
+/// Applies to a stored list what one window has added to its own copy or cleared from it. All lists have the latest
+/// first.
 fn with_new_entries<T: Clone + PartialEq>(stored: &[T], [before, after]: [&[T]; 2], most: usize) -> Vec<T> {
     // What is left of the earlier list is at the end, in its order.
     let is_old = |entries: &[T]| {

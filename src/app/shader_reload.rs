@@ -7,10 +7,11 @@ use anyhow::Result;
 
 use super::tab::{FileWatch, Resources};
 use super::widgets::POLLING_INTERVAL;
+use crate::runner::Wake;
 use crate::support::Background;
 use crate::view::{Presenter, Shaders};
 
-/// For sampling and for presenting, or why they cannot be used.
+/// The shaders for sampling and the pipeline for presenting, or the reason why they cannot be used.
 type Compiled = Result<(Arc<Shaders>, Presenter)>;
 
 pub(super) struct ShaderReload {
@@ -21,11 +22,11 @@ pub(super) struct ShaderReload {
 }
 
 impl ShaderReload {
-    pub fn new(folder: &Path, wake: Arc<dyn Fn() + Send + Sync>) -> Result<Self> {
+    pub fn new(folder: &Path, wake: Wake) -> Result<Self> {
         Ok(Self { folder: folder.to_owned(), watch: FileWatch::folder(folder, wake)?, is_due: true, compiling: None })
     }
 
-    /// Once a frame. Returns them when they are ready.
+    /// Returns new shaders when they are ready. Call it once a frame.
     pub fn poll(
         &mut self,
         context: &egui::Context,
@@ -47,7 +48,7 @@ impl ShaderReload {
         compiled
     }
 
-    /// What is under way is for a device that has been lost.
+    /// Compiles them again for a new device, and drops what was under way for the old one.
     pub fn start_again(&mut self) {
         (self.compiling, self.is_due) = (None, true);
     }

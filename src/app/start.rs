@@ -14,17 +14,17 @@ use winit::window::{Icon, Window, WindowId};
 
 use super::console::leave_own_console;
 use super::display::Display;
+use super::offscreen::measure_frames;
 use super::places::Places;
 use super::settings::{Settings, SettingsFile, SettingsWriter};
 use super::shader_reload::ShaderReload;
-use super::tab::{Resources, Waiting};
-use super::unattended::measure_frames;
+use super::tab::{PendingWorld, Resources};
 use super::window::{App, AppConfig, Signal, Waker};
-use super::workspace::{Earlier, Workspace, first_islands};
+use super::workspace::{EarlierWorlds, Workspace, first_islands};
 use crate::engine::EngineSettings;
 use crate::formats::ReadOptions;
 use crate::gpu::{Gpu, GpuChoice};
-use crate::runner::{Beginning, Event};
+use crate::runner::{Beginning, Event, Wake};
 use crate::support::set_a_core_aside;
 use crate::view::Shaders;
 use crate::world::Change;
@@ -36,9 +36,10 @@ const NO_DISPLAY: &str = "there is no display to open a window on; `torus-life r
 
 pub(crate) struct WindowOptions {
     pub beginning: Beginning,
-    /// What the reader of its file had to say.
+    /// Notes from reading the pattern file.
     pub notes: Vec<String>,
-    /// If not, a new world is islands of a size that suits the adapter.
+    /// Whether the command line describes a world. If not, the window opens on islands of a size that suits the
+    /// adapter.
     pub is_world_given: bool,
     pub is_paused: bool,
     pub shaders: Option<PathBuf>,
@@ -47,7 +48,7 @@ pub(crate) struct WindowOptions {
     pub reading: ReadOptions,
 }
 
-/// `on_start` is given a way to close the window from any thread.
+/// Opens the window and runs until it closes. `on_start` is given a way to close it from any thread.
 pub(crate) fn open_window(options: WindowOptions, on_start: impl FnOnce(Box<dyn Fn() + Send>)) -> Result<()> {
     let mut builder = EventLoop::with_user_event();
     // The menu's Quit would take Cmd+Q and end the process, with no question about unfinished work.
@@ -134,7 +135,7 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
     // Wayland rounds a monitor's scale up, which makes it seem smaller, and its compositors limit windows themselves.
     let monitor = event_loop.primary_monitor().or(event_loop.available_monitors().next()).filter(|_| !is_wayland);
     let waker = Waker::new(proxy.clone());
-    let wake: Arc<dyn Fn() + Send + Sync> = Arc::new({
+    let wake: Wake = Arc::new({
         let waker = waker.clone();
         move || waker.wake()
     });
@@ -157,7 +158,7 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
             wake: wake.clone(),
         };
         let (first, earlier) =
-            (first_tab(&options, &resources.gpu)?, Earlier::find(resources.journals.as_ref(), settings.values()));
+            (first_tab(&options, &resources.gpu)?, EarlierWorlds::find(resources.journals.as_ref(), settings.values()));
         let was_asked_for =
             options.is_world_given || !matches!(options.beginning, Beginning::Change { journal: None, .. });
         let mut workspace = Workspace::new(resources, settings.values().clone(), measure_frames);
@@ -185,20 +186,20 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
     Ok(app)
 }
 
-fn first_tab(options: &WindowOptions, gpu: &Gpu) -> Result<Waiting> {
-    let mut waiting = Waiting::paused(options.beginning.clone());
-    if let Beginning::Change { first, .. } = &mut waiting.beginning {
-        (waiting.is_running, waiting.may_start_itself) = (!options.is_paused, !options.is_paused);
+fn first_tab(options: &WindowOptions, gpu: &Gpu) -> Result<PendingWorld> {
+    let mut pending = PendingWorld::paused(options.beginning.clone());
+    if let Beginning::Change { first, .. } = &mut pending.beginning {
+        (pending.is_running, pending.may_start_itself) = (!options.is_paused, !options.is_paused);
         if !options.is_world_given {
             *first = first_islands(gpu);
         }
         if let Change::Soup { grid, soup, shape, .. } = first
             && !options.is_world_given
         {
-            waiting.glides_to = Some(shape.on(*grid, *soup)?.lively_place());
+            pending.glides_to = Some(shape.on(*grid, *soup)?.lively_place());
         }
     }
-    Ok(waiting)
+    Ok(pending)
 }
 
 fn attributes(settings: &Settings, monitor: Option<MonitorHandle>) -> winit::window::WindowAttributes {

@@ -19,7 +19,7 @@ pub(super) struct Surface {
     pub gpu: Arc<Gpu>,
     instance: wgpu::Instance,
     window: Arc<Window>,
-    /// `None` after it was lost.
+    /// `None` after it was lost, until it is made again.
     surface: Option<wgpu::Surface<'static>>,
     wanted: wgpu::SurfaceConfiguration,
     configured: Option<wgpu::SurfaceConfiguration>,

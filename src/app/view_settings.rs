@@ -1,6 +1,6 @@
 //! How the cells and the controls are shown, which is the same for every tab.
 
-use super::commands::Viewing;
+use super::commands::ViewAction;
 use super::settings::Settings;
 use crate::formats::Style;
 use crate::view::Look;
@@ -25,31 +25,32 @@ impl ViewSettings {
         }
     }
 
-    /// Those that outlast the window.
+    /// Stores the settings that outlast the window.
     pub fn store_in(&self, settings: &mut Settings) {
         (settings.theme, settings.grid_lines) = (self.look.theme, self.look.grid_lines);
         (settings.minimap, settings.soften_flashing) = (self.minimap, self.soften_flashing);
     }
 
-    /// The user's choice takes the place of what a pattern or a script has set for the active tab, in `style`.
-    pub fn act(&mut self, viewing: Viewing, style: Option<&mut Style>) {
-        match (viewing, style) {
-            (Viewing::NextTheme | Viewing::UseTheme(_), Some(style)) => *style = style.without_colours(),
-            (Viewing::ToggleGridLines, Some(style)) => {
+    /// Carries out an action. The user's choice replaces what a pattern or a script has set in the active tab's
+    /// `style`.
+    pub fn act(&mut self, view_action: ViewAction, style: Option<&mut Style>) {
+        match (view_action, style) {
+            (ViewAction::NextTheme | ViewAction::UseTheme(_), Some(style)) => *style = style.without_colours(),
+            (ViewAction::ToggleGridLines, Some(style)) => {
                 self.look.grid_lines = style.grid_lines.take().unwrap_or(self.look.grid_lines)
             }
             _ => {}
         }
-        match viewing {
-            Viewing::NextTheme => self.look.theme = self.look.theme.next(),
-            Viewing::UseTheme(theme) => self.look.theme = theme,
-            Viewing::ToggleActivity => self.look.activity ^= true,
-            Viewing::ToggleGridLines => self.look.grid_lines ^= true,
-            Viewing::ToggleShapes => self.look.keeps_squares ^= true,
-            Viewing::ToggleMinimap => self.minimap ^= true,
-            Viewing::ToggleSoftening => self.soften_flashing ^= true,
-            Viewing::ToggleVsync => self.vsync ^= true,
-            Viewing::ToggleControls => self.hides_controls ^= true,
+        match view_action {
+            ViewAction::NextTheme => self.look.theme = self.look.theme.next(),
+            ViewAction::UseTheme(theme) => self.look.theme = theme,
+            ViewAction::ToggleActivity => self.look.activity ^= true,
+            ViewAction::ToggleGridLines => self.look.grid_lines ^= true,
+            ViewAction::ToggleShapes => self.look.keeps_squares ^= true,
+            ViewAction::ToggleMinimap => self.minimap ^= true,
+            ViewAction::ToggleSoftening => self.soften_flashing ^= true,
+            ViewAction::ToggleVsync => self.vsync ^= true,
+            ViewAction::ToggleControls => self.hides_controls ^= true,
         }
     }
 }

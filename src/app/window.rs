@@ -1,4 +1,4 @@
-//! The open window: draws a frame when there is something new, and carries out the workspace's orders.
+//! The open window. It draws a frame when there is something new, and does what the workspace asks of it.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -11,11 +11,11 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Fullscreen, Window};
 
-use super::dialogs::{self, Answer};
+use super::dialogs::{self, DialogAnswer};
 use super::display::Display;
 use super::settings::SettingsWriter;
 use super::shader_reload::ShaderReload;
-use super::workspace::{Order, Workspace};
+use super::workspace::{WindowRequest, Workspace};
 use crate::gpu::GpuChoice;
 use crate::runner::Event;
 
@@ -32,7 +32,7 @@ pub(super) enum Signal {
     Redraw,
     /// From a screen reader.
     Accessibility(accesskit_winit::WindowEvent),
-    Dialog(Answer),
+    Dialog(DialogAnswer),
     SettingsNotSaved(String),
     /// Ctrl+C in the terminal, or a request to end from the system.
     Interrupted,
@@ -142,13 +142,14 @@ impl App {
         Ok(Self::new(config, display, workspace))
     }
 
-    /// The window stays in view until the journals are closed. Work that had to be dropped is an error.
+    /// Closes the journals while the window is still in view. Work that had to be dropped is an error.
     pub fn close(mut self) -> Result<()> {
         self.config.settings.keep(&self.workspace.settings);
         self.workspace.close(self.closing.unwrap_or(CLOSING_TIMEOUT))
     }
 
-    /// A question needs a frame, and a minimised window draws none.
+    /// Quits if that loses nothing. Otherwise it brings the window up, since a minimised one could not show the
+    /// question.
     fn ask_to_quit(&mut self) {
         if self.workspace.ask_to_quit() {
             self.closing = Some(CLOSING_TIMEOUT);
@@ -242,7 +243,7 @@ impl App {
         input.handle_platform_output(&window, drawn.platform_output);
         self.next_frame = Instant::now().checked_add(drawn.wants_frame_in);
 
-        self.workspace.take_orders().into_iter().for_each(|order| self.carry_out(order));
+        self.workspace.take_window_requests().into_iter().for_each(|request| self.carry_out(request));
         self.config.settings.keep(&self.workspace.settings);
         let title = self.workspace.title();
         if title != self.title {
@@ -252,16 +253,16 @@ impl App {
         Ok(())
     }
 
-    fn carry_out(&mut self, order: Order) {
+    fn carry_out(&mut self, request: WindowRequest) {
         let (window, input) = (&self.config.window, &mut self.display.input);
-        match order {
-            Order::OpenClipboard => self.workspace.open_text(input.clipboard_text().unwrap_or_default()),
-            Order::Paste => self.workspace.paste(input.clipboard_text().unwrap_or_default()),
-            Order::ToggleFullScreen => {
+        match request {
+            WindowRequest::OpenClipboard => self.workspace.open_text(input.clipboard_text().unwrap_or_default()),
+            WindowRequest::Paste => self.workspace.paste(input.clipboard_text().unwrap_or_default()),
+            WindowRequest::ToggleFullScreen => {
                 window.set_fullscreen(window.fullscreen().is_none().then_some(Fullscreen::Borderless(None)))
             }
-            Order::Quit => self.closing = Some(Duration::ZERO),
-            Order::Dialog(purpose, own_file) => {
+            WindowRequest::Quit => self.closing = Some(Duration::ZERO),
+            WindowRequest::Dialog(purpose, own_file) => {
                 let proxy = self.config.waker.proxy.clone();
                 dialogs::ask(window, purpose, own_file.as_deref(), move |answer| {
                     drop(proxy.send_event(Signal::Dialog(answer)))

@@ -72,7 +72,7 @@ impl GpuArgs {
         }
     }
 
-    /// Whether a GPU is asked for, though it be a software one.
+    /// Whether the user has asked for a GPU, even if it is a software one.
     pub fn names_a_gpu(&self) -> bool {
         self.settings().choice == EngineChoice::Gpu
             || (self.adapter.is_some() && self.engine != Some(EngineChoice::Cpu))
@@ -90,7 +90,7 @@ impl GpuArgs {
     }
 }
 
-/// A place for a table. A name that promises another format is wrong usage.
+/// The output for a CSV table. A name that promises another format is wrong usage.
 pub(super) fn csv_output(path: &Path) -> Result<Output> {
     FileFormat::Csv.check_name(path).map_err(usage)?;
     Output::new(path, FileFormat::Csv)

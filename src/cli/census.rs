@@ -70,7 +70,7 @@ pub(super) fn census(args: &Args, gpu: &GpuArgs) -> Result<()> {
     print_beside(output.as_ref(), &text)
 }
 
-/// With the seconds that it took.
+/// A census, and the seconds that it took.
 fn timed_census(run: &mut Headless, watch: Watch) -> Result<(Census, f64)> {
     run.surviving(watch, |session| {
         let started = Instant::now();
@@ -78,8 +78,9 @@ fn timed_census(run: &mut Headless, watch: Watch) -> Result<(Census, f64)> {
     })
 }
 
-/// Ships that fly on keep a world from ever repeating, so it also counts as settled once it is all objects, none of
-/// which is heading for another, and these have lasted for as long as a ship takes to come round.
+/// Steps until the world has settled, and takes its census. Ships keep a world from ever repeating. So it also counts
+/// as settled once it is all objects, none is heading for another, and they have lasted as long as a ship takes to come
+/// round.
 fn count_once_settled(run: &mut Headless, limit: u64, watch: Watch) -> Result<(Census, f64)> {
     let (mut done, mut first_seen) = (0, (Vec::new(), 0));
     loop {

@@ -23,7 +23,7 @@ impl Headless {
         Self::opening_gpu_early(args, false)
     }
 
-    /// For a caller that has something else to do meanwhile. It is no error if there is none.
+    /// Like `new`, but can open the GPU now, while another thread reads a file. It is no error if there is none.
     pub fn opening_gpu_early(args: &GpuArgs, is_wanted: bool) -> Result<Self> {
         let (settings, choice) = (args.settings(), args.choice());
         let mut engine = settings.engine(choice.clone());
@@ -41,7 +41,8 @@ impl Headless {
         &mut self.session.world
     }
 
-    /// If the device fails, the world is rebuilt on a new one, and `work` is called again to go on from its present.
+    /// Runs `work`. If the device fails, the world is rebuilt on a new one, and `work` is called again to go on from
+    /// its present.
     pub fn surviving<T>(&mut self, watch: Watch, mut work: impl FnMut(&mut Session) -> Result<T>) -> Result<T> {
         let mut has_failed = false;
         self.choice.surviving_faults(|| {
@@ -55,7 +56,7 @@ impl Headless {
     }
 }
 
-/// With no keyframes, which a command that only goes forward has no use for.
+/// A session with no keyframes, which a command that only goes forward has no use for.
 pub(super) fn forward_session(engine: AutoEngine) -> Session {
     let mut session = Session::new(Box::new(engine));
     session.world.set_keyframe_budget(0);

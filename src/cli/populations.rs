@@ -26,12 +26,12 @@ pub(super) struct PopulationTable {
     pub output: Output,
     /// Whether the world was continued from a journal, so that the file may have its earlier rows.
     pub goes_on: bool,
-    /// If so, the run ends once nobody reads the table.
+    /// Whether the run saves nothing else, and so may end once nobody reads the table.
     pub is_the_only_result: bool,
 }
 
 impl PopulationTable {
-    /// After an error or an interruption, the rows so far are kept.
+    /// Steps to `goal` and writes the rows. After an error or an interruption, the rows so far are kept.
     pub fn fill(&self, run: &mut Headless, goal: Generation, watch: Watch) -> Result<()> {
         let (first, mut records) = (run.world().generation(), self.output.in_records(UNWATCHED));
         let has_begun = self.goes_on && self.keep_earlier_rows(run, &mut records, watch)?;
@@ -88,7 +88,7 @@ fn stride(session: &mut Session, goal: Generation, text: &mut String, watch: Wat
     let world = &mut session.world;
     let count = world.cells().count(None, watch)?;
     add(PopulationRow { generation: count.generation, population: count.population })?;
-    let mut steps = (goal.min(world.history().next_mark().unwrap_or(goal)) - count.generation).min(STRIDE);
+    let mut steps = (goal.min(world.history().next_edit().unwrap_or(goal)) - count.generation).min(STRIDE);
     let mut passed = Vec::new();
     if steps > 1
         && let Some(mut copy) = SmallWorld::copy_of(world.cells(), count, watch)?

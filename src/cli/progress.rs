@@ -89,7 +89,7 @@ pub(super) fn with_progress<T>(label: &'static str, work: impl FnOnce(Watch) -> 
     })
 }
 
-/// For work that follows an interruption, and so heeds only a second one.
+/// Like `with_progress`, for work that follows an interruption. Only a second Ctrl+C stops it.
 pub(super) fn finishing_up<T>(label: &'static str, work: impl FnOnce(Watch) -> T) -> T {
     let progress = Progress::new(label);
     work(&|fraction| {
@@ -97,7 +97,8 @@ pub(super) fn finishing_up<T>(label: &'static str, work: impl FnOnce(Watch) -> T
         Ok(())
     })
 }
-/// A result is worth more than a quick stop, so one Ctrl+C gives up only on a stream, which could block for ever.
+/// Saves under a progress bar. A result is worth more than a quick stop, so one Ctrl+C stops only a save to a stream,
+/// which could block for ever.
 pub(super) fn saving<T>(output: &Output, save: impl FnOnce(Watch) -> T) -> T {
     if is_stream(output.path()) { with_progress("Saving", save) } else { finishing_up("Saving", save) }
 }

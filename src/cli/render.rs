@@ -12,14 +12,14 @@ use super::progress::with_progress;
 use super::world_source::WorldSource;
 use crate::app::{TEXT_FONT, picture_of_window};
 use crate::export::{
-    CameraWork, Export, FASTEST_GIF, Frames, LEAD_IN, Labels, MOST_FRAMES, Subject, lead_in, save_png,
+    CameraMotion, Export, FASTEST_GIF, Frames, LEAD_IN, Labels, MOST_FRAMES, Subject, lead_in, save_png,
 };
 use crate::formats::Presentation;
 use crate::gpu::Gpu;
 use crate::journal::{Opening, Session};
 use crate::life::{Edges, Grid, Rect, Tiling};
 use crate::support::{Watch, is_stream, printable, quoted};
-use crate::view::{Camera, Canvas, Coordinate, Course, Look, Resolution, Scene, Theme};
+use crate::view::{Camera, CameraCourse, Canvas, Coordinate, Look, Resolution, Scene, Theme};
 use crate::world::{Change, Command, World};
 
 #[derive(clap::Args)]
@@ -125,7 +125,7 @@ pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
     print_beside(outputs.first(), &format!("Wrote {}{seed}", printable(&export.description())))
 }
 
-/// A pattern's own commands decide what no option does.
+/// The frames to draw. Where no option decides, the pattern's own `[[ ]]` commands do.
 fn frames(args: &Args, start: u64, presentation: &Presentation) -> Frames {
     let every = args.every.or(presentation.step).unwrap_or(1);
     let ends = [presentation.stops_at, presentation.loops_at.map(|loops_at| loops_at - 1)];
@@ -151,14 +151,14 @@ fn prepare(
 ) -> Result<(Session, Scene, Export)> {
     let mut session = forward_session(gpu.settings().engine_on(device.clone()));
     if args.overlay {
-        // One that is too large is refused before the stepping.
+        // Making a canvas now refuses a picture that is too large before any stepping.
         Canvas::new(device.clone(), args.resolution)?;
     }
     let is_aimed = args.center.is_some() || args.zoom.is_some() || args.zoom_to.is_some() || args.follow;
     let course = match &first {
         Change::Load(start) if !is_aimed && !presentation.keeps_fitted => {
             let fitted = Camera::framing(start.bounds(), start.grid, args.resolution.pixels());
-            Course::new(presentation.clone().into(), fitted, start.generation)
+            CameraCourse::new(presentation.clone().into(), fitted, start.generation)
         }
         _ => None,
     };
@@ -170,7 +170,7 @@ fn prepare(
         Some(course) => course.camera_at(frames.first, f64::INFINITY),
         None => with_progress("Stepping", |watch| camera(args, world, frames, watch))?,
     };
-    export.camera_work = CameraWork {
+    export.camera_motion = CameraMotion {
         course,
         keeps_fitted_in: (presentation.keeps_fitted && !is_aimed).then(|| args.resolution.pixels()),
         zoom_factor: args.zoom_to.map(|last| last / camera.zoom),

@@ -54,7 +54,7 @@ pub(super) struct Delivery {
 }
 
 impl Args {
-    /// Refuses before any work an output that could not be saved after it.
+    /// Checks the output now, so that no work is done whose result could not be saved.
     pub fn delivery(&self) -> Result<Delivery> {
         let output = |path: &Path| Output::new(path, pattern_format(path).map_err(usage)?);
         Ok(Delivery { output: self.output.as_deref().map(output).transpose()?, json: self.json, beside: None })
@@ -62,7 +62,7 @@ impl Args {
 }
 
 impl Delivery {
-    /// Checks it against the other files of the command, which may write a table too.
+    /// Checks the output against the other files of the command, which may write a table too.
     pub fn among(self, inputs: &[Input], table: Option<&Output>) -> Result<Self> {
         check_paths(inputs, self.output.iter().chain(table))?;
         Ok(Self { beside: table.filter(|table| table.is_standard_output()).cloned(), ..self })
@@ -76,7 +76,7 @@ impl Delivery {
         self.output.as_ref().map_or(Ok(()), |output| check_holds_states(output.format(), rule))
     }
 
-    /// Keeps what a run had reached beside the output, and returns its error with a word on that.
+    /// Saves what a run has reached beside the output. Returns the error, with a note of where that is.
     pub fn stopped(&self, run: &mut Headless, error: anyhow::Error) -> anyhow::Error {
         if error.is::<ReaderLeft>() {
             return error;
@@ -153,8 +153,8 @@ impl Delivery {
     }
 }
 
-/// Saves a world beside an output, in the first of some formats that works, and returns an error with a word on that.
-/// Macrocell holds any world, also one too large for the others.
+/// Saves a world beside an output, in the first of `formats` that works. Returns `error` with a note of where it is.
+/// Callers put macrocell last, because it holds any world.
 pub(super) fn keep_beside(
     output: &Output,
     world: &mut World,

@@ -16,7 +16,7 @@ use crate::engine::{Engine, EngineSettings};
 use crate::export::save_pattern;
 use crate::formats::{OpenOptions, Source, open_world, pattern_format};
 use crate::gpu::GpuChoice;
-use crate::life::{Edges, Grid, GridSize, Rule, Soup};
+use crate::life::{Grid, Rule, Soup};
 use crate::script::{Frontend, Host, Language, Prompt, Wanted, Window};
 use crate::support::{FileFormat, Output, ReaderLeft};
 use crate::world::{Change, World};
@@ -90,7 +90,7 @@ pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
             print_notes(&opened.notes);
             Change::Load(opened.start)
         }
-        None => Change::uniform_soup(Grid { size: GridSize::DEFAULT, edges: Edges::Open }, Rule::life(), Soup::EMPTY),
+        None => Change::uniform_soup(Grid::PLANE, Rule::life(), Soup::EMPTY),
     };
 
     let console = Console { settings: gpu.settings(), choice: gpu.choice(), answers: args.answer.into() };

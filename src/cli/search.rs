@@ -65,7 +65,7 @@ pub(super) fn run(args: &Args, gpu: &GpuArgs) -> Result<()> {
     }
     let output = args.output.as_deref().map(search_output).transpose()?;
     let state = args.state.as_deref().map(|path| Output::new(path, FileFormat::Json)).transpose()?;
-    // No format can replace one of these, since it would be lost from the sum.
+    // The files of a sum are inputs, so no output may replace one.
     let inputs = Vec::from_iter(args.sum.iter().map(|path| Input { path: path.clone(), format: FileFormat::Json }));
     check_paths(&inputs, output.iter().chain(&state))?;
 
@@ -113,7 +113,7 @@ fn beginning(args: &Args, gpu: &GpuArgs) -> Result<(Soups, Tally, f64)> {
     Ok((soups, tally, report.seconds))
 }
 
-/// With how it ended, since a search that fails has a tally too.
+/// Runs the search. Returns its report and how it ended, since a search that fails has a tally too.
 fn searched(args: &Args, gpu: &GpuArgs, state: Option<&Output>) -> Result<(SearchReport, Result<()>)> {
     let ((soups, mut tally, earlier_seconds), watch) = (beginning(args, gpu)?, interruption());
     check_rule_settles(&soups, &watch)?;
@@ -134,10 +134,13 @@ fn searched(args: &Args, gpu: &GpuArgs, state: Option<&Output>) -> Result<(Searc
                 keep(&report_of(tally, &progress))?;
                 saved = Some(Instant::now());
             }
-            Ok(match () {
-                () if watch(0.0).is_err() => Next::Stop,
-                () if args.seconds.is_some_and(|seconds| progress.time() >= seconds) => Next::WindDown,
-                () => Next::GoOn,
+            let is_time_up = args.seconds.is_some_and(|seconds| progress.time() >= seconds);
+            Ok(if watch(0.0).is_err() {
+                Next::Stop
+            } else if is_time_up {
+                Next::WindDown
+            } else {
+                Next::GoOn
             })
         })
     });
@@ -150,7 +153,7 @@ struct Progress {
     bar: ProgressBar,
     first: u64,
     goal: Option<u64>,
-    /// From when the shaders have been compiled.
+    /// When the first soups came back, so that compiling the shaders does not count.
     started: Option<Instant>,
     lines_logged: u32,
 }

@@ -69,7 +69,7 @@ struct Row {
     seed: u64,
     generation: u64,
     population: u128,
-    /// An endless world has none.
+    /// `None` for an endless world.
     final_density: Option<f64>,
     period: Option<u64>,
 }

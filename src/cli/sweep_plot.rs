@@ -14,7 +14,7 @@ struct Summary {
     error: f64,
 }
 
-/// Each soup is its starting and its final density, and those of one starting density are together.
+/// Each soup is given as its starting and its final density. Soups of one starting density must be next to each other.
 fn summarise(soups: &[[f64; 2]]) -> Vec<Summary> {
     let summary = |alike: &[[f64; 2]]| {
         let count = alike.len() as f64;

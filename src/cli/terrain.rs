@@ -13,9 +13,9 @@ use crate::support::quoted;
 #[derive(Clone, PartialEq)]
 pub(super) enum TerrainArg {
     Ready(Terrain),
-    /// It is read later, since a file that cannot be is no wrong usage.
+    /// The file is read later, since one that cannot be read is a failure and not wrong usage.
     Picture(PathBuf),
-    /// With its seed. It is a pattern, and no terrain.
+    /// The seed of one of Catagolue's soups, which is loaded as a pattern.
     Catagolue(String),
 }
 

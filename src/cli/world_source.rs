@@ -60,7 +60,7 @@ impl WorldArgs {
         Ok((Change::Soup { grid, rule, soup, shape }, Reading { inputs: self.inputs(), notes: Vec::new() }))
     }
 
-    /// As a pattern does, it lies on an open plane unless a size or edges are given.
+    /// One of Catagolue's soups. Like a pattern, it lies on an open plane unless a size or edges are given.
     fn catagolue_soup(&self, seed: &str, gpu: &GpuArgs) -> Result<(Change, Reading)> {
         if self.seed.is_some() || self.density.is_some() {
             return Err(usage("one of Catagolue's soups has its own seed and density; leave out --seed and --density"));
@@ -100,7 +100,7 @@ pub(super) struct WorldSource {
 pub(super) struct Reading {
     /// Every file that was read. A pattern comes first.
     pub inputs: Vec<Input>,
-    /// These have been printed.
+    /// Notes for the user, which have already been printed.
     pub notes: Vec<String>,
 }
 
@@ -109,7 +109,7 @@ impl WorldSource {
         self.file.is_some() || self.world != WorldArgs::default()
     }
 
-    /// The soup or the load.
+    /// The change that starts the world: a soup, or the load of a file.
     pub fn first_change(&self, gpu: &GpuArgs) -> Result<(Change, Reading)> {
         let Some(path) = &self.file else { return self.world.soup(gpu) };
         let options = OpenOptions {

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::census_tile::CensusTile;
 use super::frame::{Frame, FrameSlot};
 use super::messages::{
     Contents, Count, Details, Edit, EngineChoice, EngineKind, HotSpot, Keyframe, Stepped, WorldInfo,
 };
 use super::shape::ShapeTiming;
-use super::sifted::SiftedTile;
 use crate::life::{Grid, Pattern, PatternBuilder, Quadtree, Rect, Rule, Span, TreeBuilder};
 use crate::support::Watch;
 
@@ -24,7 +24,7 @@ pub(crate) trait Inspect {
     fn frame(&self) -> Frame;
 
     /// Makes the frame show which cells do more than stand still or blink, until the cells next change.
-    fn mark_activity(&mut self, patience: Patience, watch: Watch) -> Result<()>;
+    fn mark_activity(&mut self, patience: ActivityWait, watch: Watch) -> Result<()>;
 
     /// Counts a rectangle, or the whole world.
     fn count(&mut self, within: Option<Rect>, watch: Watch) -> Result<Count>;
@@ -32,7 +32,7 @@ pub(crate) trait Inspect {
     /// Gives `sink` the spans of a rectangle in reading order, counted from its corner.
     fn read(&mut self, within: Rect, watch: Watch, sink: &mut dyn FnMut(Span) -> Result<()>) -> Result<()>;
 
-    /// What else it can do while the cells are on a GPU.
+    /// What else the engine can do, if its cells are on a GPU.
     fn gpu(&mut self) -> Option<&mut dyn GpuWork> {
         None
     }
@@ -92,11 +92,11 @@ pub(crate) trait GpuWork {
 
     /// Sorts the clusters of a rectangle, taken as alone, or of a whole torus, for a census. The rule has
     /// two states and no B0.
-    fn sift(
+    fn sort_clusters(
         &mut self,
         within: Option<Rect>,
         watch: Watch,
-        sink: &mut dyn FnMut(SiftedTile) -> Result<()>,
+        sink: &mut dyn FnMut(CensusTile) -> Result<()>,
     ) -> Result<()>;
 
     /// Compiles what an advance of this length starts with, so that a timing is of the stepping alone.
@@ -105,6 +105,7 @@ pub(crate) trait GpuWork {
     /// Times every way that the engine has of stepping the present world, and keeps the fastest.
     fn tune(&mut self, watch: Watch, report: &mut dyn FnMut(ShapeTiming)) -> Result<()>;
 
+    /// Waits until all the work that was submitted is done.
     fn finish(&mut self) -> Result<()>;
 }
 
@@ -120,11 +121,12 @@ pub(crate) struct Abilities {
     pub loading_time: fn(u128, Rect) -> Option<Duration>,
 }
 
+/// How long the search for active cells may take.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Patience {
+pub(crate) enum ActivityWait {
     /// The frame goes without its activity if finding that would hold up a viewer.
     IfQuick,
-    HoweverLong,
+    Unlimited,
 }
 
 /// How a world stands among the others of a window, which all have one budget of memory.
@@ -139,9 +141,9 @@ pub(crate) enum Sharing {
 /// How an engine should work. None of it changes a cell.
 #[derive(Clone, Default)]
 pub(crate) struct Preferences {
-    /// It gets the present frame, and every new one.
+    /// Where the engine puts its present frame, and every new one.
     pub slot: Option<Arc<FrameSlot>>,
-    /// In place of the choice that the engines were made with.
+    /// Replaces the choice that the engines were made with.
     pub engine: Option<EngineChoice>,
     /// Work in slices that are short enough for frames to be drawn between them.
     pub shares_with_frames: bool,

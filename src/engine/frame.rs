@@ -19,7 +19,7 @@ pub(crate) struct Frame {
     pub cells: FrameCells,
     /// The grid, with the size of the textures if there are any.
     pub extent: Grid,
-    /// It holds every live cell.
+    /// A rectangle that holds every live cell.
     pub area: Rect,
     pub rule: Rule,
     pub generation: Generation,
@@ -32,7 +32,8 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    /// With its whole area in textures. `earlier` is what this gave last, and is used again as far as it can be.
+    /// The same frame with its whole area in textures. `earlier` is the last result, whose textures are used again if
+    /// they can be.
     pub fn in_textures(&self, gpu: &Gpu, earlier: Option<Self>) -> Result<Self> {
         let FrameCells::Tree { tree, activity } = &self.cells else { return Ok(self.clone()) };
         let Rect { x, y, width, height } = self.area;
@@ -67,11 +68,11 @@ pub(crate) enum FrameCells {
 
 #[derive(Clone)]
 pub(crate) struct TextureFrame {
-    /// Activity is where the two differ.
+    /// The two textures. The active cells are those in which they differ.
     pub cells: CellTextures,
     /// About how many cells the GPU reads in the time of one submission.
     pub cells_per_slice: u64,
-    /// While settled tiles are being skipped.
+    /// Which tiles have changed, while settled ones are being skipped.
     pub wake_log: Option<WakeLog>,
 }
 

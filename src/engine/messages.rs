@@ -14,27 +14,34 @@ use crate::support::byte_size;
 /// All that describes a world but its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct WorldInfo {
-    /// As it was asked for. The cells of an open plane may lie beyond it.
+    /// The grid as it was asked for. The cells of an open plane may lie beyond it.
     pub grid: Grid,
     pub rule: Rule,
     pub generation: Generation,
 }
 
+impl WorldInfo {
+    /// What an engine holds until it is given a world.
+    pub(super) fn empty_plane() -> Self {
+        Self { grid: Grid::PLANE, rule: Rule::life(), generation: 0 }
+    }
+}
+
 /// What a new world starts with.
 pub(crate) enum Contents<'a> {
     Soup(Soup, &'a SoupShape),
-    /// With the place of their origin.
+    /// Cells, with the place of their origin.
     Cells(&'a Cells, Point),
     Patterns {
         /// A grid that holds them all, which only on an open plane differs from the world's.
         extent: GridSize,
-        /// Each with the place of its origin. No two share a row.
+        /// The patterns, each with the place of its origin. No two share a row.
         parts: &'a mut dyn Iterator<Item = Result<(Arc<Pattern>, Point)>>,
     },
 }
 
 impl Contents<'_> {
-    /// For one of several attempts.
+    /// Borrows the contents, so that they can be offered to another engine afterwards.
     pub(super) fn again(&mut self) -> Contents<'_> {
         match self {
             Self::Soup(soup, shape) => Contents::Soup(*soup, shape),
@@ -84,7 +91,7 @@ pub(crate) struct Count {
     pub generation: Generation,
     pub population: u128,
     pub bounds: Option<Rect>,
-    /// Of the cells and their places. Each kind of engine has its own.
+    /// A hash of the cells and their places. Each kind of engine has its own.
     pub hash: u64,
 }
 
@@ -106,7 +113,7 @@ pub(crate) struct Keyframe {
 /// Whether tiles that have settled are left out of a pass.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Skipping {
-    /// When it pays.
+    /// They are left out whenever that is faster.
     #[default]
     Automatic,
     Never,
@@ -174,7 +181,7 @@ pub(crate) struct Details {
     pub host_bytes: u64,
     /// The time so far that stepping has stood still for kernels to be compiled and checked.
     pub compiling: std::time::Duration,
-    /// Of the kernel, on the GPU.
+    /// The shape of the kernel, on the GPU.
     pub shape: Option<Shape>,
 }
 

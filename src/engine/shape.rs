@@ -49,9 +49,9 @@ pub(crate) struct Shape {
 pub(crate) struct ShapeTiming {
     #[serde(flatten)]
     pub shape: Shape,
-    /// `None` if it failed its check.
+    /// The candidate's rate, or `None` if it failed its check.
     pub generations_per_second: Option<f64>,
-    /// That of the best so far, timed beside it.
+    /// The rate of the best shape so far, timed beside it.
     pub best_generations_per_second: f64,
     pub wins: bool,
 }

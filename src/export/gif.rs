@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::view::{Image, Resolution};
 
-/// From 1, which is the best and the slowest, to 30.
+/// How fast colours are chosen: from 1, which is the best and the slowest, to 30.
 const QUANTISING_SPEED: i32 = 20;
 
 pub(super) fn encode_gif(

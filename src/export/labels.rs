@@ -11,12 +11,12 @@ use crate::view::{Image, Scene};
 pub(crate) struct Labels {
     pub labels: Vec<Label>,
     pub corner: Point,
-    /// The bytes of its file.
+    /// The bytes of the font's file.
     pub font: &'static [u8],
 }
 
 impl Labels {
-    /// The image may be one tile of the scene.
+    /// Draws the labels on an image, which may be one tile of the scene.
     pub(super) fn draw(&self, image: &mut Image, scene: &Scene) {
         let corner = scene.camera.pixel_of(self.corner, scene.resolution);
         for label in &self.labels {
@@ -29,7 +29,7 @@ impl Labels {
         }
     }
 
-    /// White on a dark plate, which can be read on any ground.
+    /// Writes in white on a dark plate, which can be read on any ground.
     fn write(&self, image: &mut Image, text: &str, middle: [f32; 2], size: f32) {
         let font = FontRef::try_from_slice(self.font).expect("it is built in").into_scaled(1.2 * size);
         let top = middle[1] - font.height() * text.lines().count() as f32 / 2.0;

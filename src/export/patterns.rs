@@ -22,7 +22,7 @@ pub(crate) fn save_pattern(
     save_described(world, output, selection, about, watch)
 }
 
-/// The same, with a name and comments that the world need not have.
+/// Like [`save_pattern`], with a name and comments that the world need not have.
 pub(crate) fn save_described(
     world: &mut World,
     output: &Output,

@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::camera_work::{CameraWork, Operator};
+use super::camera_motion::{CameraMotion, MovingCamera};
 use super::gif::encode_gif;
 use super::images::{encode_image, encode_png, save_png};
 use super::labels::Labels;
 use super::video::{check_ffmpeg, encode_video};
-use crate::engine::{Frame, Inspect, Patience};
+use crate::engine::{ActivityWait, Frame, Inspect};
 use crate::gpu::Gpu;
 use crate::life::{Generation, LAST_GENERATION};
 use crate::support::{FileFormat, Input, Output, Watch, check_apart, grouped, is_stream, names_gzip};
@@ -23,9 +23,9 @@ use crate::world::Excursion;
 const LARGEST_WHOLE: u32 = 4096;
 const TILE: [u32; 2] = [2048, 512];
 pub(crate) const MOST_FRAMES: u64 = 10_000;
-/// In frames a second.
+/// The most frames a second that players show of a GIF.
 pub(crate) const FASTEST_GIF: u32 = 50;
-/// In pixels.
+/// The longer side of a preview, in pixels.
 const PREVIEW_SIDE: f64 = 360.0;
 const MOST_PREVIEW_FRAMES: usize = 120;
 /// The generations that are drawn unseen before the first frame, to build up ages and trails.
@@ -43,7 +43,7 @@ pub(crate) struct Frames {
     pub first: Generation,
     pub last: Generation,
     pub every: u64,
-    /// For a GIF or a video.
+    /// The frames a second of a GIF or a video.
     pub per_second: u32,
 }
 
@@ -64,7 +64,7 @@ pub(crate) struct Export {
     frames: Frames,
     format: FileFormat,
     resolution: Resolution,
-    pub camera_work: CameraWork,
+    pub camera_motion: CameraMotion,
     pub labels: Labels,
 }
 
@@ -104,7 +104,7 @@ impl Export {
             frames,
             format,
             resolution,
-            camera_work: CameraWork::default(),
+            camera_motion: CameraMotion::default(),
             labels: Labels::default(),
         };
         ensure!(
@@ -186,7 +186,7 @@ impl Export {
     pub fn still_preview(&self, gpu: &Arc<Gpu>, cells: &mut dyn Inspect, scene: Scene, watch: Watch) -> Result<Image> {
         let scene = self.shrunk(scene);
         if scene.needs_activity() {
-            cells.mark_activity(Patience::IfQuick, watch)?;
+            cells.mark_activity(ActivityWait::IfQuick, watch)?;
         }
         let canvas = Canvas::new(gpu.clone(), scene.resolution)?;
         canvas.draw(&mut Renderer::new(gpu.clone(), Canvas::FORMAT)?, &cells.frame(), &scene, watch)?;
@@ -213,10 +213,10 @@ impl Export {
         Ok(Exporter { excursion, canvas, renderer, scene: Scene { resolution: self.resolution, blend: 1.0, ..scene } })
     }
 
-    /// Each is drawn when it is asked for.
+    /// The frames, each of which is drawn when it is asked for.
     fn images(&self, mut exporter: Exporter, watch: Watch) -> Result<impl Iterator<Item = Result<Image>>> {
         let Frames { first, last, every, .. } = self.frames;
-        let mut operator = Operator::new(self.camera_work.clone(), exporter.scene.camera);
+        let mut moving_camera = MovingCamera::new(self.camera_motion.clone(), exporter.scene.camera);
         for generation in lead_in(&exporter.scene, first, exporter.excursion.earliest_within_reach()) {
             exporter.draw(generation, &|fraction| watch(if first == last { fraction } else { 0.0 }))?;
         }
@@ -225,7 +225,7 @@ impl Export {
             let watch: Watch = &|fraction| watch((number as f64 + fraction) / self.frames.count() as f64);
             let cells = exporter.excursion.visit(exporter.excursion.history.moment_at(generation), watch)?;
             exporter.scene.camera =
-                operator.next(cells, number as f64 / (self.frames.count() - 1).max(1) as f64, every, watch)?;
+                moving_camera.next(cells, number as f64 / (self.frames.count() - 1).max(1) as f64, every, watch)?;
             exporter.draw(generation, watch)?;
             let mut image = exporter.canvas.image()?;
             self.labels.draw(&mut image, &exporter.scene);
@@ -265,7 +265,7 @@ impl Exporter<'_, '_> {
     fn frame_at(&mut self, generation: Generation, watch: Watch) -> Result<Frame> {
         let cells = self.excursion.visit(self.excursion.history.moment_at(generation), watch)?;
         if self.scene.needs_activity() {
-            cells.mark_activity(Patience::HoweverLong, watch)?;
+            cells.mark_activity(ActivityWait::Unlimited, watch)?;
         }
         Ok(cells.frame())
     }

@@ -3,7 +3,8 @@
 use crate::life::{Edges, Rule, Symmetry, Terrain};
 use crate::world::{Change, History};
 
-/// `None` unless the run began as a soup with cells in it. It names no generation, so it stays true when the file is run on.
+/// The comment, if the run began as a soup with cells in it. It names no generation, so it stays true when the file is
+/// run on.
 pub(crate) fn recipe(history: &History) -> Option<String> {
     let Change::Soup { grid, rule, soup, shape } = history.change(history.root()).ok()? else { return None };
     if soup.density.fraction() == 0.0 {

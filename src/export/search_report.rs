@@ -22,16 +22,16 @@ pub(crate) struct SearchReport {
     format: u32,
     pub rule: String,
     pub symmetry: Symmetry,
-    /// Of a sum, the first search's.
+    /// The root. A sum of searches has that of the first.
     pub root: String,
-    /// The soups of each root.
+    /// How many soups each root has.
     pub roots: BTreeMap<String, u64>,
     pub soups: u64,
     pub seconds: f64,
     pub soups_per_second: f64,
-    /// The commonest first.
+    /// The objects, the commonest first.
     pub objects: Vec<ObjectRow>,
-    /// Of all but the times and the names.
+    /// A checksum of all but the times and the names.
     crc32: u32,
 }
 
@@ -41,13 +41,13 @@ pub(crate) struct ObjectRow {
     pub name: Option<String>,
     pub count: u64,
     pub first_soup: u64,
-    /// Of that soup.
+    /// The seed of that soup.
     pub seed: String,
-    /// It and the next few, of the same root.
+    /// The numbers of that soup and the next few, of the same root.
     samples: Vec<u64>,
 }
 
-/// The format goes by the name.
+/// A place for a search's result, in the format that its name asks for.
 pub(crate) fn search_output(path: &Path) -> Result<Output> {
     let format = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
         Some(extension) if extension == "txt" => FileFormat::Haul,
@@ -93,9 +93,7 @@ impl SearchReport {
             self.objects.iter().map(|row| (&row.apgcode, row.count, row.first_soup, &row.seed, &row.samples)),
         );
         let essence = (&self.rule, self.symmetry, &self.root, &self.roots, self.soups, objects);
-        let mut crc = flate2::Crc::new();
-        crc.update(&serde_json::to_vec(&essence).expect("it is plain data"));
-        crc.sum()
+        crc32fast::hash(&serde_json::to_vec(&essence).expect("it is plain data"))
     }
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -121,7 +119,7 @@ impl SearchReport {
         Ok((soups, Tally { soups: self.soups, finds: self.objects.iter().map(find).collect() }))
     }
 
-    /// An object keeps the soups of the first search that found it.
+    /// The sum of two searches. An object keeps the soups of the first search that found it.
     pub fn plus(mut self, other: Self) -> Result<Self> {
         let kind = |report: &Self| format!("{} {}", report.rule, report.symmetry);
         ensure!(kind(&self) == kind(&other), "it is a search of {}, and not of {}", kind(&other), kind(&self));
@@ -200,7 +198,7 @@ impl SearchReport {
     }
 }
 
-/// Soup 10 of the root `a1` is soup 0 of the root `a11`.
+/// Whether two searches have a soup in common. For example, soup 10 of the root `a1` is soup 0 of the root `a11`.
 fn share_a_seed((shorter, its_soups): (&String, &u64), (longer, other_soups): (&String, &u64)) -> bool {
     let Some(digits) = longer.strip_prefix(shorter.as_str()) else { return false };
     let is_a_number = digits.bytes().all(|digit| digit.is_ascii_digit()) && !digits.starts_with('0');

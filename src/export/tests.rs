@@ -1,3 +1,5 @@
+//! Exported pictures hold the right cells.
+
 mod saving;
 
 use std::sync::Arc;

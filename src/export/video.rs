@@ -1,11 +1,11 @@
 //! Encodes MP4 and WebM, by piping images to `ffmpeg`.
 
 use std::io::{self, BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 
-use crate::support::{FileFormat, printable};
+use crate::support::{FileFormat, KillOnDrop, printable};
 use crate::view::{Image, Resolution};
 
 /// Refuses before any work if there is nothing to encode with.
@@ -28,16 +28,6 @@ fn ffmpeg() -> Command {
     #[cfg(windows)]
     std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
     command
-}
-
-/// Ends the encoder however the export ends.
-struct Running(Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
-    }
 }
 
 /// Gives ffmpeg a file to write, which it must be able to seek in. Returns a way to read that afterwards. The file has
@@ -79,7 +69,7 @@ pub(super) fn encode_video(
     let mut command = ffmpeg();
     command.args(arguments.split(' ')).stdin(Stdio::piped()).stderr(Stdio::piped());
     let mut video = add_temporary_output(&mut command).with_context(place)?;
-    let mut encoder = Running(command.spawn().context("cannot start ffmpeg")?);
+    let mut encoder = KillOnDrop(command.spawn().context("cannot start ffmpeg")?);
     let messages = BufReader::new(encoder.0.stderr.take().context("ffmpeg has no output")?);
     // All of them are read, or ffmpeg could wait for room in the pipe.
     let first_message = std::thread::spawn(|| messages.split(b'\n').map_while(Result::ok).reduce(|first, _| first));

@@ -57,13 +57,14 @@ impl<'a> Archive<'a> {
         Ok(Self { members: members.collect(), zip, unpacked_bytes: 0, memory })
     }
 
-    /// Those that are named as patterns are; or if there are none, those that look like one.
+    /// The members whose names say that they are patterns. If there are none, those whose contents look like one.
     pub fn patterns(&mut self) -> Result<Vec<String>> {
         let (mut named, mut others) = (Vec::new(), Vec::new());
+        let is_among = |part: Option<&std::ffi::OsStr>, list: &[&str]| {
+            part.is_some_and(|part| list.iter().any(|known| part.eq_ignore_ascii_case(known)))
+        };
         for name in self.members.keys().cloned() {
-            let (path, is_among) = (Path::new(&name), |part: Option<&std::ffi::OsStr>, list: &[&str]| {
-                part.is_some_and(|part| list.iter().any(|known| part.eq_ignore_ascii_case(known)))
-            });
+            let path = Path::new(&name);
             match FileFormat::named_by(path) {
                 Some(format) if format.is_pattern() => named.push(name),
                 None if is_among(path.file_stem(), &["readme", "license", "licence", "copying"]) => {}
@@ -74,8 +75,9 @@ impl<'a> Archive<'a> {
         }
         if named.is_empty() {
             for name in others {
-                let is_pattern = looks_like_a_pattern(decode(&self.unpack(&name)?).0.as_bytes());
-                named.extend(is_pattern.then_some(name));
+                if looks_like_a_pattern(decode(&self.unpack(&name)?).0.as_bytes()) {
+                    named.push(name);
+                }
             }
             self.unpacked_bytes = 0;
         }
@@ -116,10 +118,10 @@ impl<'a> Archive<'a> {
         Ok(bytes)
     }
 
-    /// A finder that knows the archive's rules too. Of those with one name, it has the nearest to the pattern.
+    /// Adds the archive's rule files to a finder. Of several with one name, the nearest to the pattern is used.
     pub fn rules_for(&mut self, pattern: &str, mut finder: RuleFinder) -> Result<RuleFinder> {
         let folder = Path::new(pattern).parent().unwrap_or(Path::new(""));
-        // After its kind, the folders to go up from the pattern, and then down to the rule.
+        // A `.rule` file beats the older kinds. Then count the folders up from the pattern, and down to the rule.
         let distance = |rule: &Path| {
             let shared = rule.iter().zip(folder).take_while(|(a, b)| a == b).count();
             let is_an_older_kind = !rule.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rule"));

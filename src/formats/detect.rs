@@ -11,13 +11,13 @@ use crate::life::looks_like_apgcode;
 type Reader = fn(&[u8], &RuleFinder) -> Result<Document>;
 
 /// How many lines that are not comments are searched for a sign of RLE.
-const SEARCHED: usize = 200;
+const SEARCHED_LINES: usize = 200;
 
 pub(super) fn reader(text: &[u8]) -> Result<Reader> {
     let lines = lines(text).map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
     let Some(first) = lines.clone().next() else { bail!("it is empty") };
     let starts = |keyword| after(first, keyword).is_some();
-    let content = || lines.clone().filter(|line| !matches!(line[0], b'#' | b'!')).take(SEARCHED);
+    let content = || lines.clone().filter(|line| !matches!(line[0], b'#' | b'!')).take(SEARCHED_LINES);
 
     if starts("<") {
         bail!("it is a web page, not a pattern; download the raw file")
@@ -31,7 +31,7 @@ pub(super) fn reader(text: &[u8]) -> Result<Reader> {
         Ok(mcell::read)
     } else if starts("[M2]") {
         Ok(macrocell::read)
-    } else if lines.clone().take(SEARCHED).any(is_include) {
+    } else if lines.clone().take(SEARCHED_LINES).any(is_include) {
         bail!("it is an Xlife file that includes other patterns with #I, which is not supported")
     } else if rle::has_header(text) {
         Ok(rle::read)
@@ -39,7 +39,7 @@ pub(super) fn reader(text: &[u8]) -> Result<Reader> {
         Ok(life_10x::read)
     } else if content().next().is_some_and(is_rle_tokens) && content().any(|line| is_only_rle(line, starts("!"))) {
         Ok(rle::read)
-    } else if starts("#P ") || lines.clone().take(SEARCHED).any(|line| line == b"#P") {
+    } else if starts("#P ") || lines.clone().take(SEARCHED_LINES).any(|line| line == b"#P") {
         Ok(life_10x::read)
     } else if starts("!") {
         Ok(plaintext::read_cells)
@@ -50,7 +50,8 @@ pub(super) fn reader(text: &[u8]) -> Result<Reader> {
     }
 }
 
-/// For a file whose name does not say. Any prose is a picture as far as [`reader`] can tell, and the rule may be unknown.
+/// Whether a file of an unknown kind holds a pattern. [`reader`] alone cannot tell, since it takes any prose for a
+/// picture. An RLE counts even if its rule is unknown.
 pub(super) fn looks_like_a_pattern(text: &[u8]) -> bool {
     let read = || reader(text)?(text, &RuleFinder::default());
     rle::has_header(text) || read().is_ok_and(|document| document.pattern.population() > 0)

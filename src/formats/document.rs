@@ -3,12 +3,13 @@
 use anyhow::{Result, ensure};
 
 use super::remarks::Remarks;
-use crate::life::{BOUNDARY, CellList, Cells, Conversion, Edges, Generation, Grid, GridSize, Phase, Point, Rect, Rule};
+use crate::life::{BOUNDARY, CellList, Cells, Conversion, Generation, Grid, Phase, Point, Rect, Rule};
 use crate::support::FileFormat;
 
+/// A pattern file, once it is read.
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
-    /// What it was read as.
+    /// The format that it was read as.
     pub format: FileFormat,
     pub pattern: Cells,
     /// Where the pattern's origin goes, if the file says.
@@ -47,9 +48,9 @@ impl Document {
         rule.check_state(self.pattern.highest_state())
     }
 
-    /// Of the pattern's origin, as the file means it.
+    /// The phase that the file means the pattern's origin to have.
     pub fn phase(&self, rule: Rule) -> Phase {
-        let grid = self.grid.unwrap_or(Grid { size: GridSize::ONE, edges: Edges::Open });
+        let grid = self.grid.unwrap_or(Grid::PLANE);
         let position = self.position.filter(|_| !(self.is_from_rle && rule.counts_from_the_rle()));
         position.map_or(self.generation.into(), |origin| grid.phase_at(origin, self.generation))
     }
@@ -60,7 +61,7 @@ impl Document {
         Ok((self.pattern.trimmed()?, self.phase(rule).moved(corner.x, corner.y)))
     }
 
-    /// Its cells near the origin of a plane, where they have that phase.
+    /// Its cells near the origin of a plane, placed so that they keep their phase.
     pub fn cell_list(&self, rule: Rule) -> Result<CellList> {
         let (pattern, at) = self.pattern.spans_at(Point::default())?;
         Ok(CellList::in_phase(&pattern, rule.relevant_part(self.phase(rule).moved(at.x, at.y))))

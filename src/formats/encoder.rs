@@ -9,7 +9,7 @@ use crate::life::{Generation, Grid, Point, Rect, Rule, Span};
 
 /// All that a file says besides its cells.
 pub(crate) struct Heading<'a> {
-    /// The spans are counted from its corner.
+    /// The rectangle that is saved. Spans are counted from its corner.
     pub frame: Rect,
     pub population: u128,
     pub grid: Option<Grid>,
@@ -41,6 +41,7 @@ impl Heading<'_> {
     }
 }
 
+/// Writes the body of a file, from spans in reading order.
 pub(super) trait Encoder {
     fn push(&mut self, span: Span, out: &mut dyn Write) -> io::Result<()>;
 

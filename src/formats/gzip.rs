@@ -15,7 +15,8 @@ pub(super) fn is_gzip(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn gunzip(packed: &[u8], memory: Option<u64>) -> Result<Vec<u8>> {
-    let (mut unpacker, mut chunk, mut measure) = (MultiGzDecoder::new(packed), vec![0; 1 << 20], Measure::default());
+    let (mut unpacker, mut chunk, mut measure) =
+        (MultiGzDecoder::new(packed), vec![0; 1 << 20], UnpackedSize::default());
     while let length @ 1.. = unpacker.read(&mut chunk).ok().context(DAMAGED)? {
         measure.add(&chunk[..length]);
         measure.check()?;
@@ -27,7 +28,7 @@ pub(super) fn gunzip(packed: &[u8], memory: Option<u64>) -> Result<Vec<u8>> {
 }
 
 #[derive(Default)]
-struct Measure {
+struct UnpackedSize {
     bytes: u64,
     comment_bytes: u64,
     other_lines: u64,
@@ -36,7 +37,7 @@ struct Measure {
     line_start: Vec<u8>,
 }
 
-impl Measure {
+impl UnpackedSize {
     fn add(&mut self, chunk: &[u8]) {
         self.bytes += chunk.len() as u64;
         let mut start = 0;

@@ -16,7 +16,7 @@ use crate::life::looks_like_apgcode;
 use crate::support::{FileFormat, byte_size, decode, open_to_read, quoted};
 
 /// How much of a file is enough to tell that it is not text.
-const SAMPLE: usize = 4096;
+const SNIFFED_BYTES: usize = 4096;
 
 #[derive(Clone, Default)]
 pub(crate) struct ReadOptions {
@@ -49,7 +49,7 @@ pub(crate) fn open_with(path: &Path, options: &ReadOptions) -> Result<Document> 
         return read_with(code.as_bytes(), options);
     }
     if path == Path::new("-") {
-        return slurp(io::stdin(), None)
+        return read_within_limit(io::stdin(), None)
             .and_then(|bytes| read_with(&bytes, options))
             .context("cannot read standard input");
     }
@@ -71,7 +71,7 @@ pub(crate) fn open_with(path: &Path, options: &ReadOptions) -> Result<Document> 
     attempt().with_context(|| format!("cannot open {}", path.display()))
 }
 
-/// Their names within it.
+/// The names of the patterns in a zip archive.
 pub(crate) fn patterns_in_zip(path: &Path) -> Result<Vec<String>> {
     Archive::new(&bytes_of(path)?, None)?.patterns()
 }
@@ -90,7 +90,7 @@ fn bytes_of(path: &Path) -> Result<Vec<u8>> {
     let file = open_to_read(path)?;
     let metadata = file.metadata()?;
     ensure!(!metadata.is_dir(), "it is a folder");
-    slurp(file, metadata.is_file().then_some(metadata.len()))
+    read_within_limit(file, metadata.is_file().then_some(metadata.len()))
 }
 
 fn read_zip(bytes: &[u8], member: Option<String>, options: &ReadOptions) -> Result<Document> {
@@ -138,14 +138,14 @@ fn read_text(bytes: &[u8], ReadOptions { rules, memory }: &ReadOptions) -> Resul
     Ok(document)
 }
 
-fn slurp(source: impl Read, length: Option<u64>) -> Result<Vec<u8>> {
+fn read_within_limit(source: impl Read, length: Option<u64>) -> Result<Vec<u8>> {
     let limit = if length.is_some() { LARGEST_FILE } else { LARGEST_STREAM };
     let too_large = || format!("it is larger than the limit of {}", byte_size(limit));
     ensure!(length.unwrap_or(0) <= limit, too_large());
 
     let mut source = source.take(limit + 1);
     let mut bytes = Vec::new();
-    source.by_ref().take(SAMPLE as u64).read_to_end(&mut bytes)?;
+    source.by_ref().take(SNIFFED_BYTES as u64).read_to_end(&mut bytes)?;
     if !is_gzip(&bytes) && !is_zip(&bytes) {
         check_is_text(&bytes)?;
     }
@@ -160,7 +160,7 @@ fn check_is_text(bytes: &[u8]) -> Result<()> {
         _ if is_zip(bytes) => "a zip archive within an archive",
         _ if bytes.starts_with(b"SQLite format 3") => bail!("it is a database; a journal opens with --journal"),
         [0x89, b'P', b'N', b'G', ..] | [b'G', b'I', b'F', b'8', ..] | [0xff, 0xd8, ..] => "an image",
-        _ if decode(&bytes[..bytes.len().min(SAMPLE)]).0.contains('\0') => "binary data",
+        _ if decode(&bytes[..bytes.len().min(SNIFFED_BYTES)]).0.contains('\0') => "binary data",
         _ => return Ok(()),
     };
     bail!("it is {kind}, not a pattern")

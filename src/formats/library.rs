@@ -10,7 +10,7 @@ use crate::life::{Pattern, Point, Rect, Rule};
 pub(crate) struct Entry {
     pub kind: &'static str,
     pub document: Document,
-    /// The file of a part has the glider or the Herschel that it takes, within this rectangle.
+    /// A part's file also holds the glider or the Herschel that it takes as input. That lies in this rectangle.
     pub input: Option<Rect>,
 }
 

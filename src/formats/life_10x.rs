@@ -15,7 +15,7 @@ use crate::support::FileFormat;
 pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
     let mut document = Document::default();
     let mut rule = RuleLine::unnamed(rules);
-    let mut cells = Scatter::default();
+    let mut cells = LooseCells::default();
     let mut row = Point::default();
     let mut origin = Point::default();
     let mut lists_cells = true;
@@ -63,17 +63,18 @@ fn coordinates(line: &[u8]) -> Result<Point> {
     }
 }
 
-/// Cells in any order, measured from a corner that is as far as can be from the first.
+/// Collects cells that come in any order. They are measured from a corner far to the north-west of the first, so that
+/// none is negative.
 #[derive(Default)]
-struct Scatter {
+struct LooseCells {
     corner: Option<Point>,
     spans: Vec<Span>,
     next_merge: usize,
-    /// Those that lie further from the first than any grid reaches.
+    /// The cells that lie further from the first than any grid reaches.
     far_cells: Option<TreeBuilder>,
 }
 
-impl Scatter {
+impl LooseCells {
     fn add(&mut self, cell: Point) -> Result<()> {
         let back = -i64::from(MAX_SIDE);
         let corner = *self.corner.get_or_insert(cell.offset(back, back));

@@ -127,7 +127,7 @@ impl Tree {
         last_quarter.shifted(Point::new(-1 << (root.level - 1), -1 << (root.level - 1)))
     }
 
-    /// A node that is at least as large as a tree's leaf. `made` has those that were asked for before.
+    /// The square for a node that is at least as large as a tree's leaf. `made` remembers those that were built before.
     fn square(&self, number: u32, made: &mut [Option<Square>]) -> Square {
         let node = self.node(number)?;
         if made[number as usize].is_none() {

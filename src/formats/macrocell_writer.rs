@@ -25,13 +25,13 @@ pub(super) fn write_macrocell(tree: &Quadtree, heading: &Heading, out: &mut dyn 
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Line {
-    /// Of 8 by 8 cells, with the leftmost lowest.
+    /// A leaf of 8 by 8 cells, with the leftmost in the lowest bit.
     Rows([u8; 8]),
     /// A level and four nodes, or at level 1 four states.
     Numbers(u8, [u32; 4]),
 }
 
-/// Its methods return the number of a node, which is 0 if that is empty.
+/// Each method writes a node unless it has before, and returns the node's number. An empty node is 0.
 struct Writer<'a> {
     out: &'a mut dyn Write,
     has_large_leaves: bool,

@@ -20,7 +20,7 @@ const KNOWN_TABLES: [(&str, &str); 2] = [
 ];
 
 /// What the file's rule was read as.
-enum Named {
+enum McellRule {
     /// A notation or a name. The pattern is placed as Golly places it.
     AsInGolly(RuleLine),
     /// A game of MCell's own. The pattern is placed as MCell places it.
@@ -54,14 +54,14 @@ pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
     ensure!(has_cells, "it has no #L lines, so it holds no pattern");
 
     let named = match rule_of(bytes, rules) {
-        Err(_) if rules.substitute().is_some() => Named::AsInGolly(RuleLine::unnamed(rules)),
+        Err(_) if rules.substitute().is_some() => McellRule::AsInGolly(RuleLine::unnamed(rules)),
         named => named?,
     };
-    let (Named::AsInGolly(RuleLine { rule, grid }) | Named::Game(RuleLine { rule, grid })) = named;
+    let (McellRule::AsInGolly(RuleLine { rule, grid }) | McellRule::Game(RuleLine { rule, grid })) = named;
     let (pattern, rounding) = match named {
-        Named::AsInGolly(_) => (cells(bytes, rule.states(), 1)?.trimmed()?, 1),
+        McellRule::AsInGolly(_) => (cells(bytes, rule.states(), 1)?.trimmed()?, 1),
         // A table takes a state that it lacks as its last.
-        Named::Game(_) => {
+        McellRule::Game(_) => {
             (cells(bytes, rule.states(), if rule.only_decays() { 1 } else { (rule.states() - 1) as u8 })?, 0)
         }
     };
@@ -80,7 +80,7 @@ fn values<'a>(bytes: &'a [u8], keyword: &str) -> impl Iterator<Item = &'a [u8]> 
     lines(bytes).filter_map(move |line| after(line.trim_ascii(), keyword))
 }
 
-/// A state that is not below `states` is read as `substitute`.
+/// The cells of the `#L` lines. A state that is not below `states` is read as `substitute`.
 fn cells(bytes: &[u8], states: u16, substitute: u8) -> Result<Cells> {
     let mut body = Body::of_mcell(states, substitute);
     each_line(bytes, |line| after(line.trim_ascii(), "#L").map_or(Ok(()), |items| body.read(items).map(drop)))?;
@@ -88,7 +88,7 @@ fn cells(bytes: &[u8], states: u16, substitute: u8) -> Result<Cells> {
 }
 
 /// The first line that names a rule decides.
-fn rule_of(bytes: &[u8], rules: &RuleFinder) -> Result<Named> {
+fn rule_of(bytes: &[u8], rules: &RuleFinder) -> Result<McellRule> {
     let first =
         lines(bytes).map(<[u8]>::trim_ascii).find(|line| after(line, "#RULE").or(after(line, "#GOLLY")).is_some());
     let game = values(bytes, "#GAME").next().unwrap_or(b"Life");
@@ -96,20 +96,18 @@ fn rule_of(bytes: &[u8], rules: &RuleFinder) -> Result<Named> {
     // A long rule goes on over several lines.
     let whole = String::from_utf8_lossy(&values(bytes, "#RULE").collect::<Vec<_>>().concat()).into_owned();
     let known = KNOWN_TABLES.iter().find(|(table, _)| *table == whole.trim_end_matches(",0"));
-    let name = (first.and_then(|line| after(line, "#GOLLY"))).or(known.map(|(_, name)| name.as_bytes())).or(values(
-        bytes, "#RULE",
-    )
-    .next()
-    .filter(|_| has_notation));
+    let for_golly = first.and_then(|line| after(line, "#GOLLY"));
+    let notation = values(bytes, "#RULE").next().filter(|_| has_notation);
+    let name = for_golly.or(known.map(|(_, name)| name.as_bytes())).or(notation);
     match name {
-        Some(name) => RuleLine::parse(name, rules).map(Named::AsInGolly),
-        None if has_notation => Ok(Named::AsInGolly(RuleLine::unnamed(rules))),
+        Some(name) => RuleLine::parse(name, rules).map(McellRule::AsInGolly),
+        None if has_notation => Ok(McellRule::AsInGolly(RuleLine::unnamed(rules))),
         None => {
             let (game, highest_state) = (Game::named(game)?, cells(bytes, 256, 1)?.highest_state());
             let rule = game.rule(&whole, highest_state);
             let rule =
                 rule.with_context(|| format!("the {} rule {} is not valid", game.name, excerpt(whole.as_bytes())))?;
-            Ok(Named::Game(RuleLine { rule, grid: None }))
+            Ok(McellRule::Game(RuleLine { rule, grid: None }))
         }
     }
 }

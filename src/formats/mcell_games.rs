@@ -7,12 +7,12 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::text::excerpt;
 use crate::life::{Counts, Larger, Listed, Neighbourhood, Rule, Tiling, Transitions, Weights, limits_of};
-use crate::support::{grouped, quoted};
+use crate::support::{grouped, quoted, whole_number};
 
 #[derive(Clone, Copy)]
 pub(super) struct Game {
     pub name: &'static str,
-    /// From the rule in capitals, and the highest state that the pattern has.
+    /// Reads the rule's text, in capitals. It is also given the highest state that the pattern has.
     read: fn(&str, u8) -> Result<Rule>,
 }
 
@@ -45,12 +45,8 @@ impl Game {
     }
 }
 
-fn number<T: FromStr>(text: &str) -> Result<T> {
-    text.parse().ok().with_context(|| format!("{} is not a whole number within range", quoted(text)))
-}
-
 fn numbers<T: FromStr>(list: &str, separator: char) -> Result<Vec<T>> {
-    list.split(separator).filter(|item| !item.is_empty()).map(number).collect()
+    list.split(separator).filter(|item| !item.is_empty()).map(whole_number).collect()
 }
 
 /// The fields between the commas, each as the key that it starts with and the rest.
@@ -64,10 +60,10 @@ fn fields<'a>(text: &'a str, keys: &[&'static str]) -> Result<Vec<(&'static str,
 
 /// Below 3, MCell's number of states means that cells die at once.
 fn state_count(text: &str) -> Result<u16> {
-    Ok(number::<u16>(text)?.max(2))
+    Ok(whole_number::<u16>(text)?.max(2))
 }
 
-/// Over the 3x3 square, with none of the counts that cannot occur.
+/// A weighted rule over the 3x3 square. Counts that cannot occur are left out.
 fn weighted(weights: Vec<i8>, states: u16, state_weights: Vec<u8>, counts: [&[u32]; 2]) -> Result<Rule> {
     let weights = Weights::new(Neighbourhood::Weighted(Listed::of(weights, Tiling::Squares)), 1)?;
     let rule = Larger { states, state_weights, ..Larger::over(weights) };
@@ -82,10 +78,10 @@ fn weighted_life(text: &str) -> Result<Rule> {
         ([1i16, 1, 1, 1, 0, 1, 1, 1, 1], 2, Vec::new(), Vec::new());
     for (key, value) in fields(text, &KEYS)? {
         match KEYS[..9].iter().position(|&place| place == key) {
-            Some(place) => weights[place] = number(value)?,
+            Some(place) => weights[place] = whole_number(value)?,
             None if key == "HI" => states = state_count(value)?,
-            None if key == "RS" => survival.push(number(value)?),
-            None => birth.extend(Some(number::<u32>(value)?).filter(|&count| count > 0)),
+            None if key == "RS" => survival.push(whole_number(value)?),
+            None => birth.extend(Some(whole_number::<u32>(value)?).filter(|&count| count > 0)),
         }
     }
     let transitions = Transitions::from_fn(|square| {
@@ -158,7 +154,7 @@ fn general_binary(text: &str) -> Result<Rule> {
             "S" | "B" => {
                 for run in value.split_inclusive(['A', 'B']) {
                     let length = run.strip_suffix(['A', 'B']).context("a run ends in a or b")?;
-                    let length = if length.is_empty() { 1 } else { number::<u16>(length)? };
+                    let length = if length.is_empty() { 1 } else { whole_number::<u16>(length)? };
                     lives[usize::from(key == "S")]
                         .extend(std::iter::repeat_n(run.ends_with('B'), length.min(256).into()));
                 }
@@ -175,7 +171,7 @@ fn general_binary(text: &str) -> Result<Rule> {
 
 /// The number of states, and then the next state for each state of the cell and of its north, east, south and west.
 fn neumann_binary(text: &str) -> Result<Rule> {
-    let digits = text.split("").filter(|digit| !digit.is_empty()).map(number).collect::<Result<Vec<usize>>>()?;
+    let digits = text.split("").filter(|digit| !digit.is_empty()).map(whole_number).collect::<Result<Vec<usize>>>()?;
     let [states @ 2..=4, ref next @ ..] = digits[..] else { bail!("it starts with the number of states, from 2 to 4") };
     ensure!(next.len() == states.pow(5), "{states} states take {} more digits, not {}", states.pow(5), next.len());
     ensure!(next.iter().all(|&state| state < states), "a digit is not among its {states} states");
@@ -200,8 +196,8 @@ fn rules_table(text: &str, highest_state: u8) -> Result<Rule> {
     tree(usize::from(highest) + 1, if neighbourhood == 1 { 8 } else { 4 }, |_, state| counts(state), next_state)
 }
 
-/// The rule in which each neighbour adds its `share` to a sum, from which and the cell's own state `next` gives the next.
-/// It is named after its checksum.
+/// Builds a `@TREE`. Each neighbour adds its `share` to a sum, and `next` gives the next state from the cell's own
+/// state and that sum. The rule is named after its checksum.
 fn tree(
     states: usize,
     neighbours: usize,
@@ -226,8 +222,6 @@ fn tree(
         }
     }
     let text = format!("@TREE\nnum_states={states}\nnum_neighbors={neighbours}\nnum_nodes={}\n{nodes}", numbers.len());
-    let mut checksum = flate2::Crc::new();
-    checksum.update(text.as_bytes());
-    let name = format!("MCell{:08x}", checksum.sum());
+    let name = format!("MCell{:08x}", crc32fast::hash(text.as_bytes()));
     Rule::of_table(&name, &format!("@RULE {name}\n{text}"))
 }

@@ -19,11 +19,11 @@ pub(crate) enum Source {
     /// A file, a pattern within a zip, `-` for standard input, or an apgcode.
     Path(PathBuf),
     Clipboard(String),
-    /// One that was read before, and can be again.
+    /// A pattern that was read earlier, from a file that still has it.
     Document(Box<Document>),
 }
 
-/// What the user has said. The size, the edges and the substitute rule each replace that one thing in a file.
+/// The user's options. The size, the edges and the substitute rule each replace that one thing in a file.
 #[derive(Clone, Default)]
 pub(crate) struct OpenOptions {
     pub size: Option<GridSize>,
@@ -36,7 +36,8 @@ pub(crate) struct OpenOptions {
 /// A pattern in its place on a grid: all that a world needs to start.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Start {
-    /// Whether a file or the library has the pattern too. It comes first, so that a journal is quick to tell by it.
+    /// Whether a file or the library has the pattern too. This field comes first, so that the start of a journal's row
+    /// shows it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub has_another_copy: bool,
     pub grid: Grid,
@@ -52,7 +53,7 @@ impl Start {
         self.pattern.bounds().map(|bounds| bounds.shifted(self.at))
     }
 
-    /// Refuses one that contradicts itself, as a damaged journal's may.
+    /// Refuses a start that contradicts itself, as a damaged journal's may.
     pub fn check(&self) -> Result<()> {
         self.grid.check_rule(self.rule)?;
         self.rule.check_state(self.pattern.highest_state())?;
@@ -70,7 +71,7 @@ pub(crate) struct OpenedWorld {
     pub input: Option<Input>,
 }
 
-/// A pattern that names no grid is on the open plane, where its file puts it, unless its rule cannot run there.
+/// Reads a pattern and places it. One that names no grid goes on the open plane, unless its rule cannot run there.
 pub(crate) fn open_world(source: Source, options: &OpenOptions) -> Result<OpenedWorld> {
     let (mut document, file, has_another_copy) = match source {
         Source::Path(path) if apgcode_named_by(&path).is_some() => (open_with(&path, &options.reading)?, None, false),
@@ -135,14 +136,13 @@ fn grid_for(document: &Document, rule: Rule, options: &OpenOptions) -> Result<Gr
 
 /// The place next to `at`, or that itself, where a pattern's blocks or triangles lie as its file means them to.
 fn in_phase(document: &Document, at: Point, grid: Grid, rule: Rule) -> Result<Point> {
-    let near = [0, -1, 1].into_iter().flat_map(|down| [0, -1, 1].map(|across| at.offset(across, down)));
+    let mut near = [0, -1, 1].into_iter().flat_map(|down| [0, -1, 1].map(|across| at.offset(across, down)));
     let suits = |place: &Point| {
         rule.realignment(grid.phase_at(*place, document.generation), document.phase(rule)) == [0; 2]
             && (*place == at
                 || document.pattern.bounds().is_none_or(|bounds| grid.room().contains(bounds.shifted(*place))))
     };
-    { near }
-        .find(suits)
+    near.find(suits)
         .with_context(|| format!("under the rule {rule} the pattern needs one more column or row than the {grid} has"))
 }
 

@@ -104,7 +104,7 @@ fn write_packed(
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
     let write_up_to = |room, out: &mut dyn Write| {
-        let mut out = BufWriter::with_capacity(1 << 16, Limited { out, room });
+        let mut out = BufWriter::with_capacity(1 << 16, SizeLimited { out, room });
         write(&mut out)?;
         carried_rule::append(rule, output.path(), output.format(), &mut out)?;
         Ok(out.flush()?)
@@ -135,7 +135,8 @@ fn encode(
     Ok(encoder.finish(out)?)
 }
 
-/// For the clipboard: RLE, or macrocell for a tree. It keeps no more of the generation than the rule can tell.
+/// The text for the clipboard: RLE, or macrocell for a tree. It keeps only as much of the generation as the rule can
+/// tell.
 pub(crate) fn clipboard_text(cells: &Cells, frame: Rect, rule: Rule, generation: Generation) -> Result<String> {
     let (population, generation) = (cells.population(), generation % u64::from(rule.time_period()));
     let frame = frame.shifted(Heading::shift_to_the_plane(frame, rule));
@@ -150,13 +151,13 @@ pub(crate) fn clipboard_text(cells: &Cells, frame: Rect, rule: Rule, generation:
     Ok(String::from_utf8(text)?)
 }
 
-/// Stops short of a file that could not be opened again.
-struct Limited<'a> {
+/// A writer that fails before the file grows too large to open again.
+struct SizeLimited<'a> {
     out: &'a mut dyn Write,
     room: u64,
 }
 
-impl Write for Limited<'_> {
+impl Write for SizeLimited<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if bytes.len() as u64 > self.room {
             return Err(io::Error::other("it would be too large to open again; save a selection, or keep a journal"));

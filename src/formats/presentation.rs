@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::remarks::About;
 use super::style::Style;
 
-/// Each is laid out in every frame.
+/// Labels are limited because each is laid out in every frame.
 const MOST_LABELS: usize = 2000;
-/// In seconds.
+/// The longest pause, in seconds.
 const LONGEST_PAUSE: f64 = 600.0;
 const LONGEST_LABEL: usize = 500;
 
@@ -17,7 +17,7 @@ pub(crate) struct Waypoint {
     pub generation: u64,
     /// The seconds that the run has then stood still at that generation.
     pub seconds: f64,
-    /// From the middle of the pattern as it starts.
+    /// The camera's distance from the middle of the pattern as it starts.
     pub offset: [f64; 2],
     /// Pixels a cell. Without it, the pattern is fitted.
     pub zoom: Option<f64>,
@@ -25,7 +25,7 @@ pub(crate) struct Waypoint {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Label {
-    /// From the pattern's top-left cell.
+    /// Its place, counted from the pattern's top-left cell.
     pub place: [f64; 2],
     /// The zoom at which it has its usual size.
     pub zoom: f64,
@@ -43,7 +43,7 @@ impl Label {
 /// What those commands say. Generations are counted from the pattern's first.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Presentation {
-    /// In order of time, from generation 0. There are none if nothing is said of the camera.
+    /// The camera's path, in order of time from generation 0. It is empty if nothing is said of the camera.
     pub waypoints: Vec<Waypoint>,
     /// How far the camera moves in each generation.
     pub tracks: [f64; 2],
@@ -66,7 +66,9 @@ impl Presentation {
         let words = Vec::from_iter(sections(&text).flat_map(|section| words(&text[section])));
         // What follows a point of interest is for that alone.
         let for_the_run = words.iter().position(|word| *word == "POI").unwrap_or(words.len());
-        (0..for_the_run).for_each(|at| _ = presentation.follow(&words[..at], words[at], &words[at + 1..]));
+        for at in 0..for_the_run {
+            presentation.obey(&words[..at], words[at], &words[at + 1..]);
+        }
         presentation.pastes = words.array_windows().any(|[before, word]| *word == "PASTE" && !is_colour(before));
         presentation
     }
@@ -77,7 +79,8 @@ impl Presentation {
         reached.last().filter(|last| last.generation == generation).map_or(0.0, |last| last.seconds)
     }
 
-    fn follow(&mut self, before: &[&str], command: &str, rest: &[&str]) -> Option<()> {
+    /// Obeys one word, given those before it and after it. `None` if its arguments are wrong.
+    fn obey(&mut self, before: &[&str], command: &str, rest: &[&str]) -> Option<()> {
         let number = |at: usize| {
             let (above, below) = rest.get(at)?.split_once('/').unwrap_or((rest[at], "1"));
             Some(above.parse::<f64>().ok()? / below.parse::<f64>().ok()?).filter(|number| number.abs() < 1e15)
@@ -112,11 +115,9 @@ impl Presentation {
             }
             "T" => {
                 let (generation, last) = (count()?, *self.waypoint());
-                self.waypoints.extend((generation > last.generation).then_some(Waypoint {
-                    generation,
-                    seconds: 0.0,
-                    ..last
-                }));
+                if generation > last.generation {
+                    self.waypoints.push(Waypoint { generation, seconds: 0.0, ..last });
+                }
             }
             "PAUSE" => {
                 let (seconds, last) = (number(0).filter(|&seconds| seconds > 0.0)?, *self.waypoint());
@@ -147,7 +148,7 @@ impl Presentation {
         self.tracks = speed;
     }
 
-    /// The one that is being described.
+    /// The waypoint that the commands are now describing.
     fn waypoint(&mut self) -> &mut Waypoint {
         if self.waypoints.is_empty() {
             self.waypoints.push(Waypoint::default());
@@ -160,7 +161,7 @@ fn is_colour(command: &str) -> bool {
     matches!(command, "COLOR" | "COLOUR")
 }
 
-/// Each with its brackets, which are words of their own. One that is never closed goes on to the end.
+/// Where each `[[ ]]` section lies, with its brackets. One that is never closed goes on to the end.
 fn sections(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut starts = text.match_indices("[[").map(|(at, _)| at).filter(|&at| {
         text[..at].chars().next_back().is_none_or(char::is_whitespace)
@@ -176,7 +177,7 @@ fn sections(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// A text in quotation marks is one word.
+/// Splits a text into words. Whatever stands in quotation marks is one word.
 fn words(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         text = Some(text.trim_start()).filter(|text| !text.is_empty())?;

@@ -13,7 +13,7 @@ pub(crate) struct About {
 }
 
 impl About {
-    /// From what a person has typed, with a comment on each line.
+    /// A name and comments as a person has typed them, with a comment on each line.
     pub fn typed(name: &str, comments: &str) -> Self {
         let mut remarks = Remarks::default();
         remarks.set_name(name.as_bytes());
@@ -22,7 +22,7 @@ impl About {
     }
 }
 
-/// Collects them within the limits, and says what it had to leave out.
+/// Collects a file's name and comments within the limits, and notes what it had to leave out.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Remarks {
     pub about: About,

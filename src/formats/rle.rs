@@ -15,7 +15,7 @@ use super::text::{self, after, each_line, excerpt, number, words};
 use crate::life::{Ending, Point, Rect, Span};
 
 const LINE_LENGTH: usize = 70;
-/// A position and a generation take under a hundred.
+/// The longest `#CXRLE` line, in bytes. A position and a generation take under a hundred.
 const LONGEST_EXTENSION: usize = 4096;
 
 fn is_header(line: &[u8]) -> bool {

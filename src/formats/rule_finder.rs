@@ -23,11 +23,11 @@ pub(crate) struct RuleFinder {
     carried: HashMap<String, Option<Arc<str>>>,
     /// The rule that a pattern is to run under, whatever its file says.
     substitute: Option<Rule>,
-    /// The latest first.
+    /// Folders to search, with the latest first.
     folders: Vec<PathBuf>,
-    /// The one that the user has named.
+    /// The folder that the user has named with `--rules`.
     named: Option<PathBuf>,
-    /// Whether it reads a notation that is refused now as the rule that it once was.
+    /// Whether a notation that is now refused is read with the meaning that it once had.
     has_retired_rules: bool,
 }
 
@@ -71,7 +71,7 @@ impl RuleFinder {
         Self { substitute: Some(rule), ..self.knowing(rule) }
     }
 
-    /// For a file that an earlier version may have saved.
+    /// Reads old notations too, for a file that an earlier version may have saved.
     pub(super) fn with_retired_rules(self) -> Self {
         Self { has_retired_rules: true, ..self }
     }
@@ -138,7 +138,7 @@ impl RuleFinder {
         files_named(name, &Vec::from_iter(self.own_folders().into_iter().chain(golly))).next()
     }
 
-    /// Those that come before the built-in rules.
+    /// The folders whose rule files take the place of built-in rules.
     fn own_folders(&self) -> Vec<PathBuf> {
         let data =
             etcetera::base_strategy::choose_native_strategy().ok().map(|base| base.data_dir().join("torus-life/rules"));
@@ -174,13 +174,13 @@ impl RuleFinder {
     }
 }
 
-/// They have no part that could lead into another folder.
+/// The names that a rule's file can have. None has a part that could lead into another folder.
 fn file_names(rule: &str) -> [String; 3] {
     let stem = rule.replace(|c: char| c.is_control() || "/\\:".contains(c), "_");
     FileFormat::RULE_EXTENSIONS.map(|extension| format!("{stem}.{extension}"))
 }
 
-/// Those that exist. As in Golly, the older kinds come after a `.rule` file in any folder.
+/// The files that a rule has in some folders. As in Golly, the older kinds come after a `.rule` file in any folder.
 fn files_named(rule: &str, folders: &[PathBuf]) -> impl Iterator<Item = PathBuf> {
     let names = file_names(rule).into_iter().filter(|_| rule.len() <= LONGEST_FILE_NAME);
     names.flat_map(|name| folders.iter().map(move |folder| folder.join(&name))).filter(|path| path.is_file())

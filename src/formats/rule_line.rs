@@ -13,12 +13,12 @@ const USUAL_LARGER_SIDE: u64 = 400;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RuleLine {
     pub rule: Rule,
-    /// An endless side is as long as any can be.
+    /// The grid that the suffix names. An endless side gets the greatest possible length.
     pub grid: Option<Grid>,
 }
 
 impl RuleLine {
-    /// For a file that names no rule.
+    /// The rule of a file that names none.
     pub fn unnamed(rules: &RuleFinder) -> Self {
         Self { rule: rules.substitute().filter(|rule| rule.states() > 2).unwrap_or_else(Rule::life), grid: None }
     }

@@ -11,10 +11,11 @@ pub(super) fn with_digit(count: i64, digit: u8) -> i64 {
     count.saturating_mul(10).saturating_add(i64::from(digit - b'0'))
 }
 
+/// Puts cells down from left to right, row by row.
 #[derive(Default)]
 pub(super) struct Cursor {
     cells: PatternBuilder,
-    /// Those that lie beyond the largest grid.
+    /// The cells that lie beyond the largest grid.
     far_cells: Option<TreeBuilder>,
     x: i64,
     y: i64,
@@ -45,17 +46,18 @@ impl Cursor {
     }
 }
 
+/// Reads a run-length body, line by line.
 pub(super) struct Body {
     rule: RuleLine,
     cursor: Cursor,
-    /// It carries over a line break.
+    /// The count that has been read for the next item. It carries over a line break.
     count: i64,
     /// Whether `B` and `O` stand for `b` and `o`.
     is_in_capitals: bool,
     /// Whether a space has cancelled a count, which is what Golly does.
     pub dropped_a_count: bool,
-    /// Of an MCell file, which has other prefixes for the higher states: how many states its rule has, and what any other
-    /// is read as.
+    /// For an MCell file, which has other prefixes for the higher states: the number of states of its rule, and the
+    /// state that stands in for any higher one.
     mcell_states: Option<(u16, u8)>,
     pub is_closed: bool,
 }

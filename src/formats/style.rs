@@ -4,17 +4,17 @@ pub(crate) type Rgb = [u8; 3];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Style {
-    /// These four are for rules whose states have no colours of their own.
+    /// The colour of dead cells. It and the next three are for rules whose states have no colours of their own.
     pub ground: Option<Rgb>,
     pub alive: Option<Rgb>,
     /// What a cell cools to as it ages.
     pub old: Option<Rgb>,
-    /// Of cells that have just died.
+    /// The colour of cells that have just died.
     pub trail: Option<Rgb>,
     pub states: [Option<Rgb>; 256],
     pub lines: Option<Rgb>,
     pub grid_lines: Option<bool>,
-    /// With 0, no line is bold.
+    /// How many grid lines apart the bold ones are. With 0, none is bold.
     pub bold_every: Option<u8>,
 }
 
@@ -64,7 +64,7 @@ impl Style {
         Self { grid_lines: self.grid_lines, bold_every: self.bold_every, ..Self::NONE }
     }
 
-    /// By its name or its number.
+    /// Takes the colours of one of LifeViewer's themes, by its name or its number.
     pub(super) fn use_theme(&mut self, theme: &str) -> Option<()> {
         let named = || THEMES.iter().find(|(name, ..)| name.eq_ignore_ascii_case(theme));
         let &(_, ground, alive, trail) =
@@ -81,14 +81,15 @@ impl Style {
             Some(red) => [red, level(1)?, level(2)?],
             None => *csscolorparser::parse(colour.first()?).ok()?.to_rgba8().first_chunk()?,
         };
-        *match what {
+        let slot = match what {
             "BACKGROUND" => &mut self.ground,
             "ALIVE" => &mut self.alive,
             "ALIVERAMP" => &mut self.old,
             "DEAD" => &mut self.trail,
             "GRID" => &mut self.lines,
             state => &mut self.states[usize::from(state.parse::<u8>().ok()?)],
-        } = Some(colour);
+        };
+        *slot = Some(colour);
         Some(())
     }
 }

@@ -1,3 +1,5 @@
+//! Every reader against sample files, whole and damaged.
+
 mod rule_files;
 
 use std::io::Write;

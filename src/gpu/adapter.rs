@@ -38,7 +38,7 @@ impl GpuChoice {
         }
     }
 
-    /// Lets an adapter fail as often again as a new one may, unless it has been given up.
+    /// Forgets an adapter's failures, after it has worked well for a while.
     pub fn forgive(&self, adapter: &AdapterInfo) {
         self.opened.lock().retain(|(info, _)| info != adapter);
     }
@@ -65,7 +65,7 @@ pub(crate) fn adapters(choice: &GpuChoice) -> Result<Vec<Adapter>> {
     matching(&instance(wgpu::InstanceDescriptor::new_without_display_handle()), choice)
 }
 
-/// There is at least one.
+/// The adapters that match the choice, best first. It is an error if there are none.
 pub(super) fn matching(instance: &wgpu::Instance, choice: &GpuChoice) -> Result<Vec<Adapter>> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(Backends::all()));
     adapters.sort_by_key(|adapter| {

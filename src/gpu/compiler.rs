@@ -18,7 +18,7 @@ pub(crate) fn is_compiling() -> bool {
     UNDER_WAY.load(SeqCst) > 0
 }
 
-/// What it has started goes on when a wait for it is cancelled, and is there for the next.
+/// Compiles shaders in the background. A compilation outlives a cancelled wait, and is there for the next.
 #[derive(Default)]
 pub(crate) struct Compiler(HashMap<ShaderSource, Background<Result<Program>>>);
 
@@ -46,7 +46,7 @@ impl Compiler {
         sources.iter().try_for_each(|source| self.0[source].wait(watch))
     }
 
-    /// One that was not started is compiled here and now.
+    /// The compiled program. A shader that was not started is compiled on this thread.
     pub fn take(&mut self, gpu: &Gpu, source: &ShaderSource) -> Result<Program> {
         self.0.remove(source).map_or_else(|| source.try_compute(gpu), Background::result)
     }

@@ -28,7 +28,7 @@ pub(crate) struct Gpu {
     pub frames_come_first: AtomicBool,
     pub(super) pipelines: PipelineCache,
     fault: Fault,
-    /// Held for each submission.
+    /// Locked during each submission, so that other work can keep the queue to itself.
     submitting: Mutex<()>,
 }
 
@@ -43,7 +43,7 @@ impl Gpu {
         on(Backends::PRIMARY).or_else(|_| on(Backends::all()))
     }
 
-    /// On the best adapter that works.
+    /// Opens the best adapter that works.
     pub fn open(instance: &wgpu::Instance, choice: &GpuChoice, surface: Option<&wgpu::Surface>) -> Result<Arc<Self>> {
         let mut first_refusal = None;
         for adapter in matching(instance, choice)? {
@@ -96,7 +96,7 @@ impl Gpu {
         Ok(gpu)
     }
 
-    /// On a device that is open already. Its faults are its owner's to handle.
+    /// Wraps a device that is open already. Its faults are its owner's to handle.
     pub fn on(adapter: Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
         let (info, limits) = (adapter.get_info(), device.limits());
         Self {
@@ -109,7 +109,7 @@ impl Gpu {
             info,
             limits,
             frames_come_first: AtomicBool::new(false),
-            pipelines: PipelineCache::default(),
+            pipelines: PipelineCache::new(),
             fault: Arc::default(),
             submitting: Mutex::new(()),
         }
@@ -124,7 +124,7 @@ impl Gpu {
         self.hardware.make == Make::Software
     }
 
-    /// From now on it is not trusted, and its owner moves to another device.
+    /// Marks the device as failed, so that its owner moves to another.
     pub fn fail(&self, fault: &str) -> anyhow::Error {
         anyhow!("{}", self.fault.get_or_init(|| fault.to_owned()))
     }
@@ -205,7 +205,7 @@ impl Gpu {
         self.buffer(label, size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC)
     }
 
-    /// Labelled with the name of its type.
+    /// A uniform buffer that holds a value, labelled with the name of its type.
     pub fn uniform<T: bytemuck::Pod>(&self, value: &T) -> wgpu::Buffer {
         let buffer = self.buffer(
             std::any::type_name::<T>(),

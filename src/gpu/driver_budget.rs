@@ -2,7 +2,7 @@
 
 use wgpu::hal::api;
 
-/// In bytes. The offer falls when other programs want memory.
+/// What a driver offers and what is used of that, in bytes. The offer falls when other programs want memory.
 #[derive(Clone, Copy)]
 pub(super) struct DriverBudget {
     pub offered: u64,

@@ -22,7 +22,7 @@ pub(crate) struct Hardware {
     pub largest_workgroup: u32,
     pub workgroup_bytes: u32,
     pub most_workgroups: u32,
-    /// If the driver says how many it has, as NVIDIA's does under Vulkan.
+    /// The number of multiprocessors, if the driver says, as NVIDIA's does under Vulkan.
     pub multiprocessors: Option<u32>,
 }
 

@@ -9,13 +9,13 @@ use anyhow::{Result, ensure};
 use super::driver_budget::{DriverBudget, driver_budget};
 use crate::support::{byte_size, host_memory};
 
-/// So little is had whatever the driver offers, since the kernels are checked on grids of their own.
+/// So many bytes are granted whatever the driver offers, since the kernels are checked on small grids of their own.
 const ALWAYS_GRANTED: u64 = 2 << 20;
 
 pub(crate) struct MemoryBudget {
-    /// For a GPU that shares the host's memory.
+    /// The limit for a GPU that shares the host's memory.
     host_limit: u64,
-    /// One whose driver's budget can be trusted.
+    /// The adapter, if its driver's budget can be trusted.
     adapter: Option<wgpu::Adapter>,
     reserved: Arc<AtomicU64>,
 }

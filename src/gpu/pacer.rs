@@ -34,7 +34,7 @@ struct Unfinished<Work> {
     progress: f64,
 }
 
-/// `Work` tells apart the kinds of work, each of which has a rate of its own.
+/// Sizes and submits work. `Work` tells apart the kinds of work, each of which has a rate of its own.
 pub(crate) struct Pacer<Work> {
     gpu: Arc<Gpu>,
     /// How long one submission should take.
@@ -88,7 +88,7 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
 
     /// Whether smaller submissions have turned out to be no quicker. One lasts at least as long as a single invocation,
     /// so a slow kernel overruns its slice at any size.
-    pub fn shrinks_in_vain(&self, work: Work) -> bool {
+    pub fn is_too_slow_to_slice(&self, work: Work) -> bool {
         self.overruns.get(&work).is_some_and(|overruns| overruns.are_incurable())
     }
 
@@ -149,13 +149,13 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
 /// The submissions in a row that took longer than a slice, while the budget fell with each.
 #[derive(Clone, Copy, Default)]
 struct Overruns {
-    /// In slices.
+    /// The length of the quickest of them, in slices.
     quickest: Option<f64>,
     since_the_quickest: u32,
 }
 
 impl Overruns {
-    /// By then the budget has fallen to less than half.
+    /// After so many, the budget has fallen to less than half.
     const MOST: u32 = 8;
 
     fn are_incurable(self) -> bool {

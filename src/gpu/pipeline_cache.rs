@@ -1,22 +1,22 @@
 //! The compute pipelines of a device, so that a second world compiles nothing that the first has.
 
+use std::num::NonZero;
+
 use anyhow::Result;
+use lru::LruCache;
 use parking_lot::Mutex;
 
 /// Going through many rules must not hoard pipelines.
-const MOST_KEPT: usize = 128;
+const MOST_KEPT: NonZero<usize> = NonZero::new(128).unwrap();
 
-struct Compiled {
-    text: String,
-    entry: &'static str,
-    pipeline: wgpu::ComputePipeline,
-}
-
-/// The latest to be used is last.
-#[derive(Default)]
-pub(super) struct PipelineCache(Mutex<Vec<Compiled>>);
+/// The pipelines that were used lately, by their shader's text and its entry point.
+pub(super) struct PipelineCache(Mutex<LruCache<(String, &'static str), wgpu::ComputePipeline>>);
 
 impl PipelineCache {
+    pub fn new() -> Self {
+        Self(Mutex::new(LruCache::new(MOST_KEPT)))
+    }
+
     /// `compile` runs with nothing locked, since it can take a minute.
     pub fn get_or_compile(
         &self,
@@ -24,15 +24,12 @@ impl PipelineCache {
         entry: &'static str,
         compile: impl FnOnce() -> Result<wgpu::ComputePipeline>,
     ) -> Result<wgpu::ComputePipeline> {
-        let is_it = |known: &Compiled| known.entry == entry && known.text == text;
-        let known = self.0.lock().iter().find(|known| is_it(known)).map(|known| known.pipeline.clone());
-        let pipeline = known.map_or_else(compile, Ok)?;
-        let mut kept = self.0.lock();
-        kept.retain(|known| !is_it(known));
-        kept.push(Compiled { text: text.to_owned(), entry, pipeline: pipeline.clone() });
-        if kept.len() > MOST_KEPT {
-            kept.remove(0);
+        let key = (text.to_owned(), entry);
+        if let Some(known) = self.0.lock().get(&key) {
+            return Ok(known.clone());
         }
+        let pipeline = compile()?;
+        self.0.lock().put(key, pipeline.clone());
         Ok(pipeline)
     }
 }

@@ -27,7 +27,8 @@ pub(crate) const GROUP: u32 = 64;
 /// Long dispatches are folded into rows of this many workgroups.
 pub(crate) const GROUPS_PER_ROW: u32 = 32768;
 
-/// What a binding holds.
+/// What a binding holds. `Words` is a texture of integers, `WordArray` an array of those, and `Out` means that the
+/// shader writes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Slot {
     Uniform,
@@ -93,7 +94,7 @@ impl ShaderSource {
         Self { is_checked: false, ..self }
     }
 
-    /// For a shader that nothing can take the place of, so a device that refuses it has failed.
+    /// Compiles a shader that nothing can stand in for. A device that refuses it is marked as failed.
     pub fn compute(&self, gpu: &Gpu) -> Result<Program> {
         self.try_compute(gpu).map_err(|error| gpu.fail(&format!("{error:#}")))
     }

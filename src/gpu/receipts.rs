@@ -11,7 +11,8 @@ use super::readback::{Readback, Readbacks};
 
 /// A counter on the GPU that every pass adds one to, and the host's own count of them.
 pub(crate) struct Receipts {
-    /// Each with the dispatch that adds one to it. The count is in one of them, and a copy moves it to the other.
+    /// Two counters, each with the dispatch that adds one to it. The count is in one of them, and a copy moves it to
+    /// the other.
     counters: [(wgpu::Buffer, Bound); 2],
     current: Cell<usize>,
     issued: Cell<u32>,
@@ -59,7 +60,7 @@ impl Receipts {
 }
 
 impl Audit {
-    /// A difference is a fault of the device, so the world is then rebuilt on another.
+    /// Compares the two counts. A difference is a fault of the device, so the world is then rebuilt on another.
     pub fn check(self, gpu: &Gpu) -> Result<()> {
         if self.readback.wait::<u32>()? != [self.expected] {
             return Err(gpu.fail("the GPU silently skipped some of its work, so its cells cannot be trusted"));

@@ -10,7 +10,7 @@ use crate::world::{ChangeId, Command, History, Moment, Speed};
 
 /// Something to be written.
 pub(crate) enum Entry {
-    /// With the generation that it led to.
+    /// A command, with the generation that it led to.
     Command(Command, Generation),
     Bookmark(Bookmark),
     /// Some whole rows of the snapshot that follows, or its tree. Part 0 starts a new one.
@@ -38,13 +38,13 @@ pub(crate) struct Bookmark {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PatternFile {
     pub path: PathBuf,
-    /// What it held when it was last read or written.
+    /// The world's version when the file was last read or written.
     pub version: Version,
     pub stamp: Option<FileStamp>,
     pub was_written: bool,
 }
 
-/// Differs once a world has been edited or described. Running it changes nothing.
+/// Identifies what a world holds. It changes when the world is edited or described, but not when it is run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Version {
     change: ChangeId,
@@ -57,7 +57,7 @@ impl Version {
     }
 }
 
-/// Differs once a file has been written to.
+/// A file's time and length, which show when another program has written to it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct FileStamp {
     modified: SystemTime,
@@ -73,6 +73,7 @@ impl FileStamp {
     }
 }
 
+/// The heading of a copy of the cells, which is stored in `parts` rows.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Snapshot {
     pub moment: Moment,

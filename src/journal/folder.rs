@@ -50,8 +50,8 @@ impl PastJournal {
 pub(crate) struct Folder(pub PathBuf);
 
 impl Folder {
-    /// The journals that no process is writing, newest first, but for some that are left alone. The oldest of those with
-    /// no edits are deleted.
+    /// Lists the journals that no process is writing, newest first, and deletes the oldest of those with no edits.
+    /// Those in `left_alone` are neither listed nor deleted.
     pub fn tidy(&self, left_alone: &[PathBuf]) -> Vec<PastJournal> {
         let entries = std::fs::read_dir(&self.0).into_iter().flatten().flatten();
         let ours = entries.filter(|entry| {

@@ -11,7 +11,7 @@ pub(crate) struct Health {
 }
 
 impl Health {
-    /// Why the journal is behind, while it is.
+    /// Why the journal cannot be written, for as long as it cannot.
     pub fn trouble(&self) -> Option<String> {
         self.trouble.lock().clone()
     }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 
 use super::entry::{Bookmark, Entry};
 use super::health::Health;
-use super::snapshots::{Restored, Schedule, restore, take_snapshot};
+use super::snapshots::{Restored, SnapshotSchedule, restore, take_snapshot};
 use super::store::{Store, Stored};
 use super::writer::Journal;
 use crate::engine::Engine;
@@ -17,7 +17,7 @@ use crate::world::{Change, History, World};
 /// How a session starts.
 #[expect(clippy::large_enum_variant, reason = "it is used up as soon as it is made")]
 pub(crate) enum Opening {
-    /// With a soup or a load, and an empty journal if one is to be kept.
+    /// A new world from a soup or a load, with an empty journal if one is to be kept.
     New(Change, Option<Store>),
     Resume(Box<Stored>),
 }
@@ -25,14 +25,14 @@ pub(crate) enum Opening {
 pub(crate) struct Session {
     pub world: World,
     journal: Option<Journal>,
-    schedule: Schedule,
+    schedule: SnapshotSchedule,
     health: Arc<Health>,
 }
 
 impl Session {
     pub fn new(engine: Box<dyn Engine>) -> Self {
         let world = World::new(engine);
-        Self { schedule: Schedule::after(None, &world), world, journal: None, health: Arc::default() }
+        Self { schedule: SnapshotSchedule::after(None, &world), world, journal: None, health: Arc::default() }
     }
 
     /// Replaces the world and its journal; after an error both are as they were. A resumed world is
@@ -64,7 +64,7 @@ impl Session {
     /// Opens a new world. The store is taken only once that has worked, so that the caller can try again.
     pub fn begin(&mut self, first: &Change, store: &mut Option<Store>, watch: Watch) -> Result<()> {
         self.world.begin(first.clone(), watch)?;
-        self.schedule = Schedule::after(None, &self.world);
+        self.schedule = SnapshotSchedule::after(None, &self.world);
         let journal = store.take().map(|store| Journal::start(store, None, self.health.clone()));
         journal.iter().for_each(|journal| journal.send(Entry::Command(first.clone().into(), self.world.generation())));
         self.keep_in(journal);
@@ -116,14 +116,14 @@ impl Session {
     pub(super) fn take_snapshot(&mut self, watch: Watch) -> Result<()> {
         if let Some(journal) = &self.journal {
             take_snapshot(&mut self.world, journal, watch)?;
-            self.schedule = Schedule::after(self.world.playhead().at(), &self.world);
+            self.schedule = SnapshotSchedule::after(self.world.playhead().at(), &self.world);
         }
         Ok(())
     }
 
     fn restore(&mut self, history: Option<History>, store: Option<&Store>, watch: Watch) -> Result<Restored> {
         let restored = self.world.reload(history, |playhead, history| restore(playhead, history, store, watch))?;
-        self.schedule = Schedule::after(restored.snapshot, &self.world);
+        self.schedule = SnapshotSchedule::after(restored.snapshot, &self.world);
         Ok(restored)
     }
 }

@@ -28,15 +28,15 @@ const MOST_SNAPSHOT_CELLS: u64 = 1 << 30;
 const SPANS_PER_PART: usize = 1 << 16;
 
 /// Decides when the next snapshot is due.
-pub(super) struct Schedule {
+pub(super) struct SnapshotSchedule {
     /// The latest snapshot, and the world's working time when it was taken.
     latest: Option<(Moment, Duration)>,
     /// The replay that must build up before a snapshot is considered again.
     next_review: Duration,
 }
 
-impl Schedule {
-    /// For a world whose cells are those of the snapshot, if there is one.
+impl SnapshotSchedule {
+    /// The schedule for a world whose cells are those of the snapshot, if there is one.
     pub fn after(snapshot: Option<Moment>, world: &World) -> Self {
         Self { latest: snapshot.map(|moment| (moment, world.playhead().working_time())), next_review: SHORTEST_REPLAY }
     }
@@ -75,7 +75,7 @@ fn is_kept_as_a_tree(world: &mut World) -> bool {
     world.info().grid.is_open() && world.cells().gpu().is_none()
 }
 
-/// An estimate, from packing a tree, or from reading back the grid and packing its cells.
+/// An estimate of how long a snapshot takes: packing a tree, or reading back the grid and packing its cells.
 fn snapshot_time(world: &mut World, watch: Watch) -> Result<Duration> {
     if is_kept_as_a_tree(world) {
         return Ok(Duration::from_nanos(8 * world.cells().tree(None, watch)?.bytes()));

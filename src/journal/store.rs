@@ -18,10 +18,10 @@ const FORMAT: i32 = 3;
 
 const KEPT_SNAPSHOTS: u32 = 2;
 
-const SCHEMA: &str = "
+const COMMAND_TABLE: &str = "
     CREATE TABLE commands (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc32 INTEGER NOT NULL);";
 /// The tables that only save time.
-const SHORTCUTS: &str = "
+const CACHE_TABLES: &str = "
     CREATE TABLE snapshots (id INTEGER PRIMARY KEY, json TEXT NOT NULL, crc32 INTEGER NOT NULL);
     CREATE TABLE snapshot_parts (
         snapshot INTEGER NOT NULL, part INTEGER NOT NULL, json TEXT NOT NULL, crc32 INTEGER NOT NULL,
@@ -43,14 +43,14 @@ pub(crate) struct Store {
     path: PathBuf,
     /// Whether SQLite found damage outside the commands. The first write repairs it.
     needs_repair: bool,
-    /// Declared after the connection, so that the file is closed before it is removed.
-    _unless_written: Option<Created>,
+    /// Removes a new file that stays empty. It is declared after the connection, so that the file is closed first.
+    _unless_written: Option<NewFile>,
 }
 
 /// A file that was made for a journal, and is removed again if no world ever reached it.
-struct Created(PathBuf);
+struct NewFile(PathBuf);
 
-impl Drop for Created {
+impl Drop for NewFile {
     fn drop(&mut self) {
         if self.0.metadata().is_ok_and(|metadata| metadata.len() == 0) {
             std::fs::remove_file(&self.0).ok();
@@ -141,7 +141,7 @@ impl Store {
             needs_repair: false,
             _open: OpenJournal::new(&path)?,
             connection,
-            _unless_written: is_new.then(|| Created(path.clone())),
+            _unless_written: is_new.then(|| NewFile(path.clone())),
             path,
         };
         let format = store.format()?;
@@ -152,7 +152,7 @@ impl Store {
         Ok(store)
     }
 
-    /// 0 until the first write.
+    /// The journal's format, which is 0 until the first write.
     fn format(&self) -> Result<i32> {
         Ok(self.connection.pragma_query_value(None, "user_version", |row| row.get(0))?)
     }
@@ -180,7 +180,7 @@ impl Store {
         Ok(self.connection.query_row(check, [], |row| row.get::<_, String>(0))? == "ok")
     }
 
-    /// As after a kill in the middle of a repair.
+    /// Whether a table is missing, as after a kill in the middle of a repair.
     fn lacks_a_table(&self) -> Result<bool> {
         Ok(!self.connection.table_exists(None, "bookmark")?)
     }
@@ -241,10 +241,10 @@ impl Store {
         }
         let transaction = self.connection.transaction()?;
         if is_new || self.needs_repair {
-            transaction.execute_batch(SHORTCUTS)?;
+            transaction.execute_batch(CACHE_TABLES)?;
         }
         if is_new {
-            transaction.execute_batch(SCHEMA)?;
+            transaction.execute_batch(COMMAND_TABLE)?;
             transaction.pragma_update(None, "application_id", i32::from_be_bytes(JOURNAL_APPLICATION_ID))?;
         }
         if format < FORMAT {
@@ -309,21 +309,15 @@ fn refusal(path: &Path, error: anyhow::Error) -> anyhow::Error {
     anyhow!("cannot use the journal {}: {}", path.display(), cause(&error))
 }
 
-fn checksum(bytes: &[u8]) -> u32 {
-    let mut crc = flate2::Crc::new();
-    crc.update(bytes);
-    crc.sum()
-}
-
 fn encode(value: &impl Serialize) -> Result<(String, u32)> {
     let json = serde_json::to_string(value)?;
-    let crc32 = checksum(json.as_bytes());
+    let crc32 = crc32fast::hash(json.as_bytes());
     Ok((json, crc32))
 }
 
-/// From a row that starts with its JSON and its checksum.
+/// Reads a row that starts with its JSON and its checksum.
 fn decode<T: DeserializeOwned>(row: &rusqlite::Row) -> Result<T> {
     let json = row.get_ref(0)?.as_bytes()?;
-    ensure!(checksum(json) == row.get::<_, u32>(1)?, "its checksum is wrong");
+    ensure!(crc32fast::hash(json) == row.get::<_, u32>(1)?, "its checksum is wrong");
     Ok(serde_json::from_slice(json)?)
 }

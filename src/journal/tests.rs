@@ -1,3 +1,5 @@
+//! Journals that are resumed, damaged, full, or written by earlier releases.
+
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::channel;

@@ -83,7 +83,9 @@ impl Drop for Journal {
 struct Writer {
     store: Store,
     waiting: Vec<Entry>,
+    /// The generation that the file has reached.
     written: Option<Generation>,
+    /// Whether a part of the snapshot under way was lost, so that the rest is not worth writing.
     snapshot_is_spoiled: bool,
     health: Arc<Health>,
 }

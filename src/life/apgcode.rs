@@ -3,15 +3,18 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::cell_list::{Cell, CellList};
-use super::grid::{MAX_SIDE, Rect};
+use super::grid_size::MAX_SIDE;
 use super::orientation::Orientation;
+use super::rect::Rect;
 use crate::support::{counted, quoted};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
-const STRIP: usize = 5;
-/// Catagolue's limits, beyond which an object gets a code that says only `ov`.
+/// A code cuts the pattern into strips of this many rows, and has one digit for each column of a strip.
+const STRIP_ROWS: usize = 5;
+/// Catagolue's limits on area and on the code's length. A larger object gets a code that starts with `ov`.
 const LARGEST_AREA: u128 = 40_000;
 const LONGEST_SHAPE: usize = 1280;
+/// The most cells that a code may decode to.
 const MOST_CELLS: usize = 10_000_000;
 
 /// The code of an object that goes through these phases. `orientations` are those that the rule does not tell apart.
@@ -36,16 +39,17 @@ pub(crate) fn shape_code(cells: &CellList, orientations: &[Orientation]) -> Opti
     spellings.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).filter(|shape| shape.len() <= LONGEST_SHAPE)
 }
 
+/// The cells in one orientation, in extended Wechsler form.
 fn spell(cells: &CellList, bounds: Rect, orientation: Orientation) -> String {
     let corners = [bounds.corner(), bounds.end().offset(-1, -1)];
     let [first, last] =
         corners.map(|corner| Cell::live(corner.x as i32, corner.y as i32).oriented(orientation).point());
     let bounds = Rect::spanning(first, last);
     let width = bounds.width as usize;
-    let mut columns = vec![0; width * (bounds.height as usize).div_ceil(STRIP)];
+    let mut columns = vec![0; width * (bounds.height as usize).div_ceil(STRIP_ROWS)];
     for cell in cells.iter().map(|cell| cell.oriented(orientation).point()) {
         let (x, y) = ((cell.x - bounds.x) as usize, (cell.y - bounds.y) as usize);
-        columns[y / STRIP * width + x] |= 1 << (y % STRIP);
+        columns[y / STRIP_ROWS * width + x] |= 1 << (y % STRIP_ROWS);
     }
     let mut text = String::new();
     for strip in columns.chunks(width) {
@@ -100,7 +104,7 @@ fn decode(code: &str) -> Result<CellList> {
         match (letter, letter.to_digit(32)) {
             (_, Some(column)) => {
                 cells.extend(
-                    (0..STRIP as i32).filter(|row| (column >> row) & 1 == 1).map(|row| Cell::live(x, top + row)),
+                    (0..STRIP_ROWS as i32).filter(|row| (column >> row) & 1 == 1).map(|row| Cell::live(x, top + row)),
                 );
                 x += 1;
             }
@@ -110,11 +114,11 @@ fn decode(code: &str) -> Result<CellList> {
                 x +=
                     4 + letters.next().and_then(|digit| digit.to_digit(36)).context("a y has no digit after it")? as i32
             }
-            ('z', _) => (x, top) = (0, top + STRIP as i32),
+            ('z', _) => (x, top) = (0, top + STRIP_ROWS as i32),
             ('_', _) => bail!("it has more than two states"),
             _ => bail!("it holds {}", quoted(&letter.to_string())),
         }
-        ensure!(x.max(top + STRIP as i32) <= MAX_SIDE as i32 && cells.len() <= MOST_CELLS, "it is too large");
+        ensure!(x.max(top + STRIP_ROWS as i32) <= MAX_SIDE as i32 && cells.len() <= MOST_CELLS, "it is too large");
     }
     let found = counted(cells.len() as u64, "cell");
     ensure!(kind != "xs" || cells.len() as u64 == number, "its shape has {found}, not {number}");

@@ -1,12 +1,12 @@
 //! Small patterns on an endless plane, as plain lists of cells.
 
-use super::grid::{Point, Rect};
 use super::orientation::Orientation;
 use super::pattern::{Pattern, Span};
 use super::phase::Phase;
+use super::rect::{Point, Rect};
 use super::rule::{BOUNDARY, Rule};
 
-/// Cells sort in reading order.
+/// A cell's place and state. Cells sort in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Cell {
     pub y: i32,
@@ -23,7 +23,7 @@ impl Cell {
         Point::new(self.x.into(), self.y.into())
     }
 
-    /// In king's moves.
+    /// The distance in a chess king's moves.
     pub fn distance(self, other: Self) -> u32 {
         self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
     }
@@ -50,23 +50,23 @@ impl CellList {
         Self(pattern.spans().flat_map(cells).collect())
     }
 
-    /// With the pattern's origin at the nearest cell that has the column and the row of a phase.
+    /// The cells of a pattern, with its origin moved by up to one cell to a column and a row that have this phase.
     pub fn in_phase(pattern: &Pattern, origin: Phase) -> Self {
         Self::of(pattern).shifted([origin.column.into(), origin.row.into()])
     }
 
-    /// As near to the origin as it can be moved without changing what it does.
+    /// The cells as a pattern, moved as near to the origin as the rule allows without changing what they do.
     pub fn pattern_in_phase(&self, rule: Rule) -> Pattern {
         let (first, period) = (self.bounds().map(Rect::corner).unwrap_or_default(), i64::from(rule.space_period()));
         self.shifted([first.x, first.y].map(|along| (along.rem_euclid(period) - along) as i32)).pattern_from_origin()
     }
 
-    /// With the corner of its bounds at the origin.
+    /// The cells as a pattern, with the corner of their bounds at the origin.
     pub fn pattern(&self) -> Pattern {
         self.trimmed().pattern_from_origin()
     }
 
-    /// No cell may be left of the origin or above it.
+    /// The cells as a pattern, where they are. None may be left of the origin or above it.
     pub fn pattern_from_origin(&self) -> Pattern {
         self.iter().map(|cell| Span { x: cell.x as u32, y: cell.y as u32, length: 1, state: cell.state }).collect()
     }
@@ -82,7 +82,7 @@ impl CellList {
         Self(self.iter().map(|cell| cell.shifted(by)).collect())
     }
 
-    /// With the corner of its bounds at the origin.
+    /// The same cells, with the corner of their bounds at the origin.
     pub fn trimmed(&self) -> Self {
         self.shifted(self.bounds().map_or([0; 2], |bounds| [-bounds.x as i32, -bounds.y as i32]))
     }
@@ -155,7 +155,7 @@ impl std::borrow::Borrow<[Cell]> for CellList {
     }
 }
 
-/// In any order, and with any repeats.
+/// The cells may come in any order, and more than once.
 impl FromIterator<Cell> for CellList {
     fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
         let mut cells = Vec::from_iter(cells);

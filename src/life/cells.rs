@@ -5,9 +5,10 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::grid::{MAX_SIDE, Point, Rect};
+use super::grid_size::MAX_SIDE;
 use super::pattern::{Pattern, Span};
 use super::quadtree::{Quadtree, address};
+use super::rect::{Point, Rect};
 use super::rule::Conversion;
 use super::transform::Transform;
 use crate::support::grouped;
@@ -15,7 +16,7 @@ use crate::support::grouped;
 /// A few nodes can describe more cells than any memory holds as spans.
 const MOST_EXPANDED_CELLS: u128 = 200_000_000;
 
-/// A copy shares the cells.
+/// A pattern, held as spans or as a quadtree. Cloning it is cheap, because the clones share the cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(crate) enum Cells {
@@ -94,7 +95,7 @@ impl Cells {
         Ok(())
     }
 
-    /// As spans, with the place of their origin if that of these cells is `at`.
+    /// The cells as spans, and where the spans' origin lies when the origin of these cells is at `at`.
     pub fn spans_at(&self, at: Point) -> Result<(Arc<Pattern>, Point)> {
         self.check_expandable()?;
         Ok(match self {
@@ -105,7 +106,7 @@ impl Cells {
         })
     }
 
-    /// As a tree, with the origin of these cells moved to `at`.
+    /// The cells as a tree, with their origin moved to `at`.
     pub fn tree_at(&self, at: Point) -> Result<Quadtree> {
         match self {
             Self::Spans(pattern) => Quadtree::of(pattern, at),

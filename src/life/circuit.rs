@@ -37,7 +37,7 @@ impl Not for Wire {
 /// and or an or, and with two that are opposite an exclusive or.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Gate {
-    /// It is never negated.
+    /// Never a negated wire: [`Circuit::choose`] swaps the other two instead.
     pub chooser: Wire,
     pub if_clear: Wire,
     pub if_set: Wire,
@@ -48,6 +48,7 @@ pub(crate) struct Circuit {
     /// Each reads only the inputs and earlier gates.
     pub gates: Vec<Gate>,
     pub outputs: Vec<Wire>,
+    /// The output of each gate so far, so that equal gates are shared.
     known: FxHashMap<Gate, Wire>,
 }
 
@@ -94,7 +95,7 @@ impl Circuit {
     /// Adds the gates of another circuit, which read these wires. Returns its outputs.
     pub fn embed(&mut self, other: &Self, inputs: &[Wire]) -> Vec<Wire> {
         let mut wires = [&[Wire::FALSE], inputs].concat();
-        let here = |wires: &[Wire], wire: Wire| if wire.is_negated { !wires[wire.value] } else { wires[wire.value] };
+        let here = |wires: &[Wire], wire: Wire| wires[wire.value].negated_if(wire.is_negated);
         for gate in &other.gates {
             wires.push(self.choose(here(&wires, gate.chooser), here(&wires, gate.if_clear), here(&wires, gate.if_set)));
         }

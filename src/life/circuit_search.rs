@@ -5,17 +5,17 @@
 
 use super::circuit::{Circuit, Gate, Wire};
 
-/// The most inputs.
-const INPUTS: usize = 9;
+/// The most inputs that a circuit may have.
+const MAX_INPUTS: usize = 9;
 /// A move that adds a gate is tried once in so many.
 const DETOUR_ODDS: u32 = 4;
 /// How far above the best cost the walk may stray, in halves of a gate.
 const SLACK: u32 = 10;
 
-/// A bit for each value of the inputs.
-type Table = [u64; (1 << INPUTS) / 64];
+/// A truth table, with a bit for each value of the inputs.
+type TruthTable = [u64; (1 << MAX_INPUTS) / 64];
 
-/// What a circuit is for.
+/// What is known about the circuit's use, which the search can exploit.
 pub(crate) struct Usage<'a> {
     /// Whether a value of the inputs can occur.
     pub occurs: &'a dyn Fn(usize) -> bool,
@@ -43,7 +43,7 @@ impl Node {
     }
 }
 
-/// Its values are numbered as a [`Circuit`]'s are.
+/// A circuit made of two-input gates. Its values are numbered as a [`Circuit`]'s are.
 #[derive(Clone)]
 struct Network {
     inputs: usize,
@@ -51,9 +51,9 @@ struct Network {
     output: Wire,
 }
 
-/// `effort` is roughly the number of gates that are looked at.
+/// The smallest equivalent circuit that the search finds. `effort` is roughly the number of gates that it looks at.
 pub(crate) fn with_fewer_gates(circuit: &Circuit, usage: &Usage, effort: usize) -> Circuit {
-    assert!(circuit.inputs <= INPUTS && circuit.outputs.len() == 1);
+    assert!(circuit.inputs <= MAX_INPUTS && circuit.outputs.len() == 1);
     let (mut random, occurring) = (fastrand::Rng::with_seed(1), table_of(circuit.inputs, usage.occurs));
     let inputs =
         Vec::from_iter((0..circuit.inputs).map(|input| table_of(circuit.inputs, &|at| (at >> input) & 1 == 1)));
@@ -74,37 +74,33 @@ pub(crate) fn with_fewer_gates(circuit: &Circuit, usage: &Usage, effort: usize) 
     best.circuit()
 }
 
-fn table_of(inputs: usize, holds: &dyn Fn(usize) -> bool) -> Table {
+fn table_of(inputs: usize, holds: &dyn Fn(usize) -> bool) -> TruthTable {
     let word = |word: usize| {
         (0..64).filter(|bit| 64 * word + bit < 1 << inputs && holds(64 * word + bit)).map(|bit| 1 << bit).sum()
     };
     std::array::from_fn(word)
 }
 
-fn combined(a: Table, b: Table, by: impl Fn(u64, u64) -> u64) -> Table {
+fn combined(a: TruthTable, b: TruthTable, by: impl Fn(u64, u64) -> u64) -> TruthTable {
     std::array::from_fn(|word| by(a[word], b[word]))
 }
 
-fn read(tables: &[Table], wire: Wire) -> Table {
+fn read(tables: &[TruthTable], wire: Wire) -> TruthTable {
     tables[wire.value].map(|word| if wire.is_negated { !word } else { word })
 }
 
-fn evaluated(tables: &[Table], node: Node) -> Table {
+fn evaluated(tables: &[TruthTable], node: Node) -> TruthTable {
     match node {
         Node::And(a, b) => combined(read(tables, a), read(tables, b), |a, b| a & b),
         Node::Xor(a, b) => combined(read(tables, a), read(tables, b), |a, b| a ^ b),
     }
 }
 
-fn negated_if(wire: Wire, negates: bool) -> Wire {
-    if negates { !wire } else { wire }
-}
-
 impl Network {
     fn of(circuit: &Circuit) -> Self {
         let mut network = Self { inputs: circuit.inputs, nodes: Vec::new(), output: Wire::FALSE };
         let mut wires = Vec::from_iter((0..=circuit.inputs).map(|value| Wire { value, is_negated: false }));
-        let new = |wires: &[Wire], wire: Wire| negated_if(wires[wire.value], wire.is_negated);
+        let new = |wires: &[Wire], wire: Wire| wires[wire.value].negated_if(wire.is_negated);
         for &Gate { chooser, if_clear, if_set } in &circuit.gates {
             let [chooser, clear, set] = [chooser, if_clear, if_set].map(|wire| new(&wires, wire));
             let mut add = |node| network.add(node);
@@ -128,7 +124,7 @@ impl Network {
     fn circuit(&self) -> Circuit {
         let mut circuit = Circuit::new(self.inputs);
         let mut wires = Vec::from_iter((0..=self.inputs).map(|value| Wire { value, is_negated: false }));
-        let new = |wires: &[Wire], wire: Wire| negated_if(wires[wire.value], wire.is_negated);
+        let new = |wires: &[Wire], wire: Wire| wires[wire.value].negated_if(wire.is_negated);
         for node in &self.nodes {
             wires.push(match node.map(|wire| new(&wires, wire)) {
                 Node::And(a, b) => circuit.and(a, b),
@@ -144,7 +140,7 @@ impl Network {
         Wire { value: self.inputs + self.nodes.len(), is_negated: false }
     }
 
-    /// In halves of a gate.
+    /// The cost in halves of a gate.
     fn cost(&self, usage: &Usage) -> u32 {
         let mut is_own = Vec::from_iter((0..=self.inputs).map(|value| (!usage.shared_inputs << 1 >> value) & 1 == 1));
         for node in &self.nodes {
@@ -172,21 +168,21 @@ impl Network {
                 }
             };
             known[wire.value] = Some(plain);
-            negated_if(plain, wire.is_negated)
+            plain.negated_if(wire.is_negated)
         }
         let mut new = Self { nodes: Vec::with_capacity(self.nodes.len() + 2), ..*self };
         new.output = copy(self, self.output, replaced, &mut new, &mut vec![None; 1 + self.inputs + self.nodes.len()]);
         new
     }
 
-    /// With one gate built in another way, if one is found.
-    fn moved(&self, inputs: &[Table], occurring: Table, random: &mut fastrand::Rng) -> Option<Self> {
+    /// One move of the walk: this network with a random gate built in another way, if one is found.
+    fn moved(&self, inputs: &[TruthTable], occurring: TruthTable, random: &mut fastrand::Rng) -> Option<Self> {
         let mut tables = Vec::with_capacity(1 + inputs.len() + self.nodes.len());
-        tables.push(Table::default());
+        tables.push(TruthTable::default());
         tables.extend(inputs);
         self.nodes.iter().for_each(|&node| tables.push(evaluated(&tables, node)));
 
-        // What the gate's opposite would change.
+        // Flip the gate's value, to see for which inputs the output depends on it.
         let chosen = random.usize(self.inputs + 1..tables.len());
         let (mut flipped, mut is_affected) = (tables.clone(), vec![false; tables.len()]);
         (flipped[chosen], is_affected[chosen]) = (tables[chosen].map(|word| !word), true);
@@ -200,7 +196,7 @@ impl Network {
 
         let mut usable = Vec::from_iter((0..tables.len()).filter(|&value| !is_affected[value]));
         random.shuffle(&mut usable);
-        let (mut next, parts) = (self.clone(), Parts { tables: &tables, usable: &usable });
+        let (mut next, parts) = (self.clone(), Candidates { tables: &tables, usable: &usable });
         let wire = match parts.wire_for(goal) {
             Some(wire) => wire,
             None if random.u32(..DETOUR_ODDS) == 0 => parts.two_gates_for(goal, &mut next, random)?,
@@ -213,8 +209,8 @@ impl Network {
 /// What a wire must be, where that matters.
 #[derive(Clone, Copy)]
 struct Goal {
-    wanted: Table,
-    matters: Table,
+    wanted: TruthTable,
+    matters: TruthTable,
 }
 
 impl Goal {
@@ -228,12 +224,12 @@ impl Goal {
 }
 
 /// The values that a gate can be rebuilt from, in a random order.
-struct Parts<'a> {
-    tables: &'a [Table],
+struct Candidates<'a> {
+    tables: &'a [TruthTable],
     usable: &'a [usize],
 }
 
-impl Parts<'_> {
+impl Candidates<'_> {
     fn wires(&self) -> impl Iterator<Item = Wire> {
         self.usable.iter().flat_map(|&value| [false, true].map(|is_negated| Wire { value, is_negated }))
     }
@@ -246,7 +242,7 @@ impl Parts<'_> {
         self.wires().find(|&wire| goal.is_met_by(|word| self.word(wire, word)))
     }
 
-    /// Those that are set wherever the goal is, and so can be one side of an and.
+    /// The wires that are set wherever the goal is, and so can be one input of an AND.
     fn covering(&self, goal: Goal) -> impl Iterator<Item = Wire> {
         self.wires().filter(move |&wire| goal.is_met_by(|word| self.word(wire, word) & goal.wanted[word]))
     }
@@ -270,7 +266,7 @@ impl Parts<'_> {
             let (is_xor, is_opposite) = (kind & 1 == 1, kind & 2 == 2);
             let goal = if is_opposite { goal.opposite() } else { goal };
             let node = if is_xor { xor(goal) } else { and(goal) }?;
-            Some(negated_if(network.add(node), is_opposite))
+            Some(network.add(node).negated_if(is_opposite))
         })
     }
 
@@ -287,6 +283,6 @@ impl Parts<'_> {
             let wanted = combined(goal.wanted, read(self.tables, side), |a, b| a ^ b);
             Node::Xor(side, self.gate_for(Goal { wanted, ..goal }, network, random)?)
         };
-        Some(negated_if(network.add(node), is_opposite))
+        Some(network.add(node).negated_if(is_opposite))
     }
 }

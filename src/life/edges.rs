@@ -46,7 +46,7 @@ pub(crate) enum Ending {
 }
 
 impl Edges {
-    /// Of a row, and of a column.
+    /// How a row ends, and how a column does.
     pub fn endings(self) -> [Ending; 2] {
         [Axis::X, Axis::Y].map(|axis| match self {
             Self::Tube(along) | Self::Strip(along) if along == axis => Ending::Endless,
@@ -85,9 +85,9 @@ impl Edges {
         Some([0, 1].map(|axis| cell[axis].rem_euclid(size[axis])))
     }
 
-    /// Seen from within, joined edges fill the plane with copies of the grid, some of them mirrored, turned or shifted.
-    /// This is the cell at a place of the copy that lies so many grids across and down, if there is one. After a shift
-    /// the cell is still to be wrapped into the grid.
+    /// Joined edges make the plane look tiled with copies of the grid, some of them mirrored, turned or shifted. This
+    /// finds the cell that is seen at `place` in the copy that lies `copy` grids across and down. It is `None` beyond a
+    /// dead edge. On a shifted grid, the caller must still wrap the result.
     pub fn cell_in_copy(self, size: [i64; 2], copy: [i64; 2], place: [i64; 2]) -> Option<[i64; 2]> {
         let is_odd = copy.map(|crossings| crossings % 2 != 0);
         let mirrored = [0, 1].map(|axis| size[axis] - 1 - place[axis]);
@@ -112,7 +112,7 @@ impl Edges {
         Some(cell)
     }
 
-    /// Where a cell is seen in such a copy, counted from the copy's corner.
+    /// The inverse of [`Self::cell_in_copy`]: where a cell is seen in a copy, counted from the copy's corner.
     pub fn place_in_copy(self, size: [i64; 2], [across, down]: [i64; 2], cell: [i64; 2]) -> Option<[i64; 2]> {
         let opposite = if self == Self::Sphere { [down, across] } else { [-across, -down] };
         self.cell_in_copy(size, opposite, cell).map(|place| [0, 1].map(|axis| place[axis].rem_euclid(size[axis])))

@@ -1,203 +1,16 @@
-//! Grids and their coordinates, which are Golly's: the origin in the middle, y growing downward.
+//! Grids, and how a place is found on one. Coordinates are Golly's: the origin is in the middle, and y grows downward.
 
 use std::fmt;
-use std::str::FromStr;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::Rule;
 use super::edges::{Edges, Ending};
 use super::generation::Generation;
+use super::grid_size::GridSize;
 use super::phase::Phase;
-use super::serde_text::serde_as_text;
-use crate::support::quoted;
-
-/// The longest side of a grid or a pattern, in cells.
-pub(crate) const MAX_SIDE: u32 = 1 << 22;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Point {
-    pub x: i64,
-    pub y: i64,
-}
-
-impl Point {
-    pub fn new(x: i64, y: i64) -> Self {
-        Self { x, y }
-    }
-
-    pub fn offset(self, x: impl Into<i64>, y: impl Into<i64>) -> Self {
-        Self::new(self.x.saturating_add(x.into()), self.y.saturating_add(y.into()))
-    }
-}
-
-/// A rectangle of cells, by its top-left one. On a torus it may lie across the seam.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Rect {
-    pub x: i64,
-    pub y: i64,
-    #[serde(deserialize_with = "side")]
-    pub width: i64,
-    #[serde(deserialize_with = "side")]
-    pub height: i64,
-}
-
-fn side<'de, D: serde::Deserializer<'de>>(input: D) -> Result<i64, D::Error> {
-    u64::deserialize(input)?.try_into().map_err(serde::de::Error::custom)
-}
-
-impl Rect {
-    /// Every cell that an open plane can hold. It is a macrocell square of level 62.
-    pub const PLANE: Self = Self { x: -(1 << 61), y: 1 - (1 << 61), width: 1 << 62, height: 1 << 62 };
-
-    pub fn new(corner: Point, width: impl Into<i64>, height: impl Into<i64>) -> Self {
-        Self { x: corner.x, y: corner.y, width: width.into(), height: height.into() }
-    }
-
-    /// Centred on `middle` in the way that Golly centres a grid on the origin.
-    pub fn around(middle: Point, width: impl Into<i64>, height: impl Into<i64>) -> Self {
-        let (width, height) = (width.into(), height.into());
-        Self::new(middle.offset(-(width / 2), -(height / 2)), width, height)
-    }
-
-    /// From where it starts and ends along x, and along y.
-    pub fn of_axes([[left, right], [top, bottom]]: [[i64; 2]; 2]) -> Self {
-        Self::new(Point::new(left, top), right - left, bottom - top)
-    }
-
-    /// The smallest rectangle that holds both cells.
-    pub fn spanning(a: Point, b: Point) -> Self {
-        let side = |a: i64, b: i64| a.abs_diff(b).min(i64::MAX as u64 - 1) as i64 + 1;
-        Self::new(Point::new(a.x.min(b.x), a.y.min(b.y)), side(a.x, b.x), side(a.y, b.y))
-    }
-
-    pub fn beyond_the_plane() -> &'static str {
-        "the cells would leave the open plane, which reaches 2^61 cells from the origin"
-    }
-
-    pub fn corner(self) -> Point {
-        Point::new(self.x, self.y)
-    }
-
-    /// The first column and row past the rectangle.
-    pub fn end(self) -> Point {
-        self.corner().offset(self.width, self.height)
-    }
-
-    pub fn middle(self) -> Point {
-        self.corner().offset(self.width / 2, self.height / 2)
-    }
-
-    /// Where it starts and ends, along x for 0 and along y for 1.
-    pub fn along(self, axis: usize) -> [i64; 2] {
-        [self.corner(), self.end()].map(|point| [point.x, point.y][axis])
-    }
-
-    pub fn area(self) -> u128 {
-        self.width as u128 * self.height as u128
-    }
-
-    pub fn longer_side(self) -> i64 {
-        self.width.max(self.height)
-    }
-
-    /// The width and the height of a rectangle that is known to fit a grid.
-    pub fn small_sides(self) -> [u32; 2] {
-        [self.width, self.height].map(|side| side.try_into().unwrap_or(u32::MAX))
-    }
-
-    pub fn shifted(self, by: Point) -> Self {
-        Self::new(self.corner().offset(by.x, by.y), self.width, self.height)
-    }
-
-    pub fn padded(self, margin: impl Into<i64>) -> Self {
-        let margin = margin.into();
-        let [width, height] = [self.width, self.height].map(|side| side.saturating_add(2 * margin));
-        Self::new(self.corner().offset(-margin, -margin), width, height)
-    }
-
-    pub fn union(self, other: Self) -> Self {
-        let last = Point::new(self.end().x.max(other.end().x) - 1, self.end().y.max(other.end().y) - 1);
-        Self::spanning(Point::new(self.x.min(other.x), self.y.min(other.y)), last)
-    }
-
-    pub fn holds(self, cell: Point) -> bool {
-        self.contains(Self::new(cell, 1, 1))
-    }
-
-    pub fn contains(self, other: Self) -> bool {
-        self.intersection(other) == Some(other)
-    }
-
-    pub fn intersection(self, other: Self) -> Option<Self> {
-        let corner = Point::new(self.x.max(other.x), self.y.max(other.y));
-        let end = Point::new(self.end().x.min(other.end().x), self.end().y.min(other.end().y));
-        (corner.x < end.x && corner.y < end.y).then(|| Self::new(corner, end.x - corner.x, end.y - corner.y))
-    }
-}
-
-/// Both sides lie between 1 and [`MAX_SIDE`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct GridSize {
-    width: u32,
-    height: u32,
-}
-
-impl GridSize {
-    pub const ONE: Self = Self { width: 1, height: 1 };
-    pub const DEFAULT: Self = Self { width: 4096, height: 4096 };
-
-    pub fn new(width: u64, height: u64) -> Result<Self> {
-        let allowed = 1..=u64::from(MAX_SIDE);
-        ensure!(
-            allowed.contains(&width) && allowed.contains(&height),
-            "a grid of {width}x{height} is not possible; each side must be from 1 to {MAX_SIDE} cells"
-        );
-        Ok(Self { width: width as u32, height: height as u32 })
-    }
-
-    pub fn width(self) -> u32 {
-        self.width
-    }
-
-    pub fn height(self) -> u32 {
-        self.height
-    }
-
-    pub fn sides(self) -> [u32; 2] {
-        [self.width, self.height]
-    }
-
-    pub fn cells(self) -> u64 {
-        u64::from(self.width) * u64::from(self.height)
-    }
-
-    pub fn rect(self) -> Rect {
-        Rect::around(Point::default(), self.width, self.height)
-    }
-}
-
-impl FromStr for GridSize {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-        let side = |side: &str| side.trim().parse::<u64>().ok();
-        let (width, height) = side(width).zip(side(height)).with_context(|| {
-            format!("{} is not a size; write it as 1920x1080, or as 4096 for a square", quoted(text))
-        })?;
-        Self::new(width, height)
-    }
-}
-
-impl fmt::Display for GridSize {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
-    }
-}
-
-serde_as_text!(GridSize);
+use super::rect::{Point, Rect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Grid {
@@ -215,6 +28,9 @@ pub(crate) struct Piece {
 }
 
 impl Grid {
+    /// An open plane, with as little as possible set aside for its cells.
+    pub const PLANE: Self = Self { size: GridSize::ONE, edges: Edges::Open };
+
     pub fn torus(size: GridSize) -> Self {
         Self { size, edges: Edges::Wrap }
     }
@@ -246,15 +62,16 @@ impl Grid {
         self.room_along(Rect::PLANE)
     }
 
-    /// The grid, but in an endless direction as long as `rect`, and where that is.
+    /// The grid's rectangle, except that along an endless axis it starts and ends where `rect` does.
     pub fn room_along(self, rect: Rect) -> Rect {
         self.limit(self.rect(), rect)
     }
 
-    /// Where the cells of `rect` can be. An endless direction takes its limit from `room`.
+    /// The limits for the cells of `rect`: one lap from its corner along an axis that wraps, the grid along one that
+    /// stops, and `room` along an endless one.
     fn limit(self, rect: Rect, room: Rect) -> Rect {
         Rect::of_axes([0, 1].map(|axis| match self.edges.endings()[axis] {
-            Ending::Wraps => Rect::new(rect.corner(), self.size.width, self.size.height).along(axis),
+            Ending::Wraps => Rect::new(rect.corner(), self.size.width(), self.size.height()).along(axis),
             Ending::Stops => self.rect().along(axis),
             Ending::Endless => room.along(axis),
         }))
@@ -266,7 +83,7 @@ impl Grid {
             let side = i64::from(side);
             ((value.rem_euclid(side) + side / 2) % side) as u32
         };
-        [wrap(cell.x, self.size.width), wrap(cell.y, self.size.height)]
+        [wrap(cell.x, self.size.width()), wrap(cell.y, self.size.height())]
     }
 
     /// As in Golly, columns and rows count from a bounded grid's top-left cell, and from the origin of an endless one.
@@ -324,8 +141,8 @@ impl Grid {
             [(start, 0, before_seam), (0, before_seam, length - before_seam)]
         };
         let mut pieces = Vec::new();
-        for (row, down, height) in cut(row, height, self.size.height) {
-            for (column, across, width) in cut(column, width, self.size.width) {
+        for (row, down, height) in cut(row, height, self.size.height()) {
+            for (column, across, width) in cut(column, width, self.size.width()) {
                 if width > 0 && height > 0 {
                     pieces.push(Piece {
                         rect: Rect::new(self.rect().corner().offset(column, row), width, height),
@@ -346,7 +163,7 @@ impl Grid {
 
     /// Refuses a grid that cannot be, or cannot run a rule.
     pub fn check_rule(self, rule: Rule) -> Result<()> {
-        let GridSize { width, height } = self.size;
+        let [width, height] = self.size.sides();
         ensure!(self.edges != Edges::Sphere || width == height, "a sphere must be square, not {}", self.size);
 
         ensure!(

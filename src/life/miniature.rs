@@ -1,12 +1,13 @@
 //! A pattern made small enough for a picture.
 
 use super::cells::Cells;
-use super::grid::Rect;
 use super::pattern::{Pattern, Span};
 use super::quadtree::LEAF_LEVEL;
+use super::rect::Rect;
 
 impl Cells {
-    /// Trimmed. Where a side would be longer than `side`, each cell stands for a square that has any.
+    /// The trimmed pattern, scaled down to at most `side` cells a side. A cell of the result lives if any cell under it
+    /// does.
     pub fn miniature(&self, side: u32) -> Pattern {
         let Some(bounds) = self.bounds() else { return Pattern::default() };
         let tree = match self {

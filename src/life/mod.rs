@@ -9,12 +9,14 @@ mod circuit_search;
 mod edges;
 mod generation;
 mod grid;
+mod grid_size;
 mod miniature;
 mod orientation;
 mod pattern;
 mod phase;
 mod presets;
 mod quadtree;
+mod rect;
 pub(crate) mod reference;
 mod rule;
 mod serde_text;
@@ -32,16 +34,18 @@ pub(crate) use cells::Cells;
 pub(crate) use circuit::{Circuit, Gate, Wire};
 pub(crate) use edges::{Axis, Edges, Ending};
 pub(crate) use generation::{Generation, LAST_GENERATION};
-pub(crate) use grid::{Grid, GridSize, MAX_SIDE, Piece, Point, Rect};
+pub(crate) use grid::{Grid, Piece};
+pub(crate) use grid_size::{GridSize, MAX_SIDE};
 pub(crate) use orientation::Orientation;
 pub(crate) use pattern::{Pattern, PatternBuilder, Span};
 pub(crate) use phase::Phase;
 pub(crate) use quadtree::{LEAF_LEVEL, LeafRows, Merge, Node, Quadtree, Square, TreeBuilder, address};
+pub(crate) use rect::{Point, Rect};
 pub(crate) use rule::{
     BOUNDARY, Conversion, Counts, DecisionTree, Larger, Listed, Logic, Marks, Neighbourhood, PRESETS, Preset, RowMasks,
     Rule, SmallNeighbourhood, Table, Transitions, UnknownName, Weights, aged, count_circuit, limits_of, live_circuit,
-    marked_circuit, places_of, row_counts_circuit, rule_circuit, rule_like, small_square_circuit, square_circuit,
-    state_weight_circuit, table_circuit, weighted_circuit,
+    marked_circuit, places_of, random_rule_like, row_counts_circuit, rule_circuit, small_square_circuit,
+    square_circuit, state_weight_circuit, table_circuit, weighted_circuit,
 };
 pub(crate) use soup::{Density, GreyPicture, ShapedSoup, Soup, SoupShape, Symmetry, Terrain};
 pub(crate) use stroke::Stroke;

@@ -26,6 +26,7 @@ impl Span {
     }
 }
 
+/// Flags in the first number of a packed span.
 const NEW_STATE: u32 = 1;
 const NEW_ROW: u32 = 2;
 
@@ -72,7 +73,7 @@ impl Pattern {
         self.trimmed_by_multiples_of(1)
     }
 
-    /// The same, but it loses only a multiple of so many empty columns, and of empty rows.
+    /// Like [`Self::trimmed`], but the cells move only by multiples of `period`.
     pub fn trimmed_by_multiples_of(&self, period: u32) -> Self {
         let corner = self.bounds.map(Rect::corner).unwrap_or_default();
         let [left, top] = [corner.x, corner.y].map(|margin| margin as u32 / period * period);
@@ -161,7 +162,9 @@ impl Iterator for Spans<'_> {
 /// Takes spans in reading order, and joins those that touch.
 pub(crate) struct PatternBuilder {
     pattern: Pattern,
+    /// The last span that was packed.
     written: Span,
+    /// The latest span, which the next may still lengthen.
     open: Option<Span>,
     top: u32,
     left: u32,

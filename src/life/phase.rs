@@ -13,7 +13,7 @@ pub(crate) struct Phase {
 impl Phase {
     pub const EVEN: Self = Self { column: false, row: false, generation: false };
 
-    /// Of the cell that lies so far across and down.
+    /// The phase of the cell that lies so far across and down.
     pub fn moved(self, across: impl Into<i64>, down: impl Into<i64>) -> Self {
         Self { column: self.column ^ (across.into() % 2 != 0), row: self.row ^ (down.into() % 2 != 0), ..self }
     }
@@ -28,7 +28,7 @@ impl Phase {
     }
 }
 
-/// Of a cell in an even column and an even row.
+/// The phase that a cell in an even column and row has at a generation.
 impl From<Generation> for Phase {
     fn from(generation: Generation) -> Self {
         Self::EVEN.later(generation)

@@ -1,6 +1,6 @@
-//! What a preset stands for.
+//! The rule and the soup that a preset stands for.
 
-use super::grid::GridSize;
+use super::grid_size::GridSize;
 use super::rule::{Preset, Rule};
 use super::soup::{Density, SoupShape, Terrain};
 
@@ -11,7 +11,7 @@ impl Preset {
         self.notation.parse().expect("a test reads each")
     }
 
-    /// Under a Margolus rule noise stays noise, but a patch of it has empty space to spread into.
+    /// The shape of soup that suits it. A Margolus rule gets a patch, since a grid full of noise would stay noise.
     pub fn shape(&self, grid: GridSize) -> SoupShape {
         let side = (grid.width().min(grid.height()) / 3).min(LARGEST_PATCH).into();
         let patch = GridSize::new(side, side).ok().filter(|_| self.rule().has_blocks());

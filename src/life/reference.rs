@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::edges::Edges;
-use super::grid::Rect;
 use super::phase::Phase;
+use super::rect::Rect;
 use super::rule::{Larger, aged};
 use super::{Pattern, Rule, Span};
 

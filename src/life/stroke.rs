@@ -21,7 +21,7 @@ impl Stroke {
         Rect::new(corner, line.width.saturating_add(extra), line.height.saturating_add(extra))
     }
 
-    /// Of at least one.
+    /// The bounds of one or more strokes.
     pub fn bounds_of(strokes: &[Self]) -> Rect {
         strokes.iter().map(|stroke| stroke.bounds()).reduce(Rect::union).expect("there is a stroke")
     }
@@ -63,6 +63,7 @@ impl Stroke {
         spans.map(|((left, right), y)| Rect::new(Point::new(left, y), right - left, 1)).collect()
     }
 
+    /// The cells under the brush at one place.
     fn dab(self, at: Point) -> Rect {
         Rect::around(at, self.brush, self.brush)
     }

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use super::cells::Cells;
 use super::edges::{Axis, Edges};
-use super::grid::Point;
+use super::rect::Point;
 use super::reference::Board;
 use super::rule::{Larger, Listed, Neighbourhood, Weights, limits_of};
 use super::tiling::Tiling;
@@ -69,7 +69,7 @@ impl Board {
     }
 }
 
-/// With [`OTHER_FAMILIES`], those that [`random_rule`] knows.
+/// Names of families for [`random_rule`]. [`every_family`] joins this list and the three below.
 pub(crate) const LIFE_LIKE_FAMILIES: [&str; 11] = [
     "hexagonal with letters",
     "von Neumann MAP",
@@ -84,7 +84,7 @@ pub(crate) const LIFE_LIKE_FAMILIES: [&str; 11] = [
     "Hensel Generations",
 ];
 
-/// Those that see only which of the cells in three rows are alive, and are not Life-like.
+/// The families that see only which of the cells in three rows are alive, and are not Life-like.
 pub(crate) const NARROW_FAMILIES: [&str; 7] = [
     "Margolus",
     "strobing Margolus",
@@ -221,7 +221,7 @@ pub(crate) fn random_table(states: u16, seed: u64) -> String {
     text
 }
 
-/// Its limits are near the counts that a [`random_board`] has, so that any miscount changes cells.
+/// A rule whose limits are near the counts that a [`random_board`] has, so that any miscount changes cells.
 pub(crate) fn random_larger(range: u16, neighbourhood: Neighbourhood, seed: u64) -> Rule {
     let mut random = fastrand::Rng::with_seed(seed);
     let (states, counts_itself) = (random.choice([2, 2, 3, 19]).unwrap(), random.bool());
@@ -245,7 +245,7 @@ pub(crate) fn twisted_edges(random: &mut fastrand::Rng) -> [Edges; 6] {
     ]
 }
 
-/// Each cell of the square has its own say in so many rows that no tree is small enough.
+/// A table with so many unrelated rows that its decision tree would be too large.
 pub(crate) fn exploding_table() -> String {
     let mut random = fastrand::Rng::with_seed(1);
     let mut text = "@TABLE\nn_states:12\nneighborhood:Moore\nsymmetries:none\n0,0,0,0,0,0,0,0,0,0\n".to_owned();

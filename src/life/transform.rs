@@ -27,8 +27,9 @@ impl Transform {
         rule.tiling() == Tiling::Squares && !rule.has_blocks()
     }
 
-    /// Where a cell goes under any other rule. On hexagons and triangles a turn is a sixth of the way round. It is about
-    /// the origin, which is the corner of a block or a triangle that points down, so whole blocks stay whole.
+    /// Where a cell goes under a rule that [`Self::suits`] refuses. On hexagons and triangles a turn is a sixth of the
+    /// way round. It is about the origin, which is the corner of a block or a triangle that points down, so whole
+    /// blocks stay whole.
     pub fn on_lattice(self, Cell { x, y, state }: Cell, tiling: Tiling) -> Cell {
         // The middle of a triangle from a corner of the origin's, across and in thirds of a row down.
         let (across, down) = (x - 1, 3 * y + 1 + (x + y).rem_euclid(2));

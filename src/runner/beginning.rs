@@ -12,7 +12,8 @@ use crate::support::{Input, Watch, interruptibly};
 use crate::view::Camera;
 use crate::world::Change;
 
-/// It can be tried again, if the device is lost meanwhile.
+/// What a world is opened from. It is kept until the world is open, so that the opening can be repeated if the device
+/// is lost.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Beginning {
     /// A soup, or a pattern that has been read.
@@ -20,7 +21,7 @@ pub(crate) enum Beginning {
         first: Change,
         /// The file that it was read from.
         input: Option<Input>,
-        /// A name for its journal.
+        /// Where to keep its journal, if the user has named a file.
         journal: Option<PathBuf>,
     },
     File(PathBuf),
@@ -35,7 +36,7 @@ impl From<Change> for Beginning {
 }
 
 impl Beginning {
-    /// What it is doing, for the progress bar.
+    /// The words on the progress bar while it is opened.
     pub(super) fn label(&self) -> String {
         match self {
             Self::Change { first: Change::Soup { grid, .. }, .. } => format!("seeding the {grid}"),
@@ -45,7 +46,7 @@ impl Beginning {
         }
     }
 
-    /// A world from a journal is left at its latest snapshot, to be caught up.
+    /// Opens the world. One from a journal is left at its latest snapshot, and the caller brings it up to date.
     pub(super) fn open(
         self,
         session: &mut Session,
@@ -77,7 +78,7 @@ impl Beginning {
         Ok(())
     }
 
-    /// Of its pattern file.
+    /// The path of the pattern file, if there is one.
     fn path(&self) -> Option<PathBuf> {
         match self {
             Self::Change { input, .. } => input.as_ref().map(|input| input.path.clone()),
@@ -87,7 +88,7 @@ impl Beginning {
     }
 }
 
-/// A world can do without an unnamed journal.
+/// Creates the journal of a new world. If one that the user has not named cannot be made, that is only a warning.
 fn new_journal(name: Option<PathBuf>, files: &Files, events: &mut Vec<Event>) -> Result<Option<Store>> {
     let Some(path) = name else {
         let created = files.journals.as_ref().map(|folder| folder.create()).transpose();

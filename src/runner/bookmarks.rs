@@ -13,13 +13,14 @@ use crate::life::{Cells, Point, Rect};
 use crate::support::Watch;
 use crate::world::{Moment, World};
 
-/// Of the picture, in cells.
+/// The side of the bookmark's picture, in cells.
 const SIDE: u32 = 64;
 /// A wider pattern on the GPU is not read whole; the picture is of the cells in the middle of the view.
 const WIDEST_READ: i64 = 1024;
 const MOST_READ_CELLS: u128 = 50_000;
-/// The least time between two pictures: after an edit, and otherwise.
+/// The least time between two pictures, if the world has been edited.
 const AFTER_AN_EDIT: Duration = Duration::from_millis(300);
+/// The least time between two pictures, if the world has only been stepped.
 const AFTER_STEPS: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
@@ -30,12 +31,13 @@ pub(super) struct Bookmarks {
 }
 
 impl Bookmarks {
-    /// The next picture is not put off, if there has been an edit since the last.
+    /// Lets the next picture be taken at once, if there has been an edit since the last.
     pub fn hurry(&mut self, world: &World) {
         self.taken.take_if(|(moment, _)| moment.change != world.history().moment().change);
     }
 
-    /// `count` is a recent one. Returns how soon to call again, though nothing changes.
+    /// Takes a new picture if one is due, with the help of a recent `count`. Returns how soon to call again if nothing
+    /// changes.
     pub fn renew_picture(
         &mut self,
         world: &mut World,
@@ -71,6 +73,7 @@ impl Bookmarks {
         Ok(Duration::MAX)
     }
 
+    /// Writes the bookmark to the journal, if it has changed.
     pub fn keep(&mut self, session: &Session, status: &Status, options: &Options, file: Option<&PatternFile>) {
         let Some(camera) = options.camera else { return };
         let (origin, center) = camera.split_center();

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use crate::world::Speed;
 
-/// A stall is forgiven beyond this, so that no burst of steps follows it.
+/// In seconds. Steps that were missed longer ago are forgotten, so that no burst follows a stall.
 const MOST_OWED: f64 = 0.25;
-/// Fast speeds step in batches about this far apart.
+/// Fast speeds step in batches about this many seconds apart.
 const SHORTEST_TICK: f64 = 1.0 / 120.0;
 
 /// What a clock asks for.
@@ -19,7 +19,7 @@ pub(super) enum Due {
 
 pub(super) struct StepClock {
     pub speed: Speed,
-    /// In steps.
+    /// The steps that are due and have not been taken.
     owed: f64,
     counted: Instant,
     /// When each recent batch of steps was taken, and its generations.

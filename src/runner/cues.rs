@@ -16,7 +16,7 @@ pub(super) enum Cue {
 
 #[derive(Default)]
 pub(super) struct Cues {
-    /// What they were read from.
+    /// The comments that the cues were read from.
     about: Arc<About>,
     presentation: Presentation,
     /// The generation that the run is standing still at, and since when.
@@ -32,7 +32,7 @@ impl Cues {
         Duration::from_secs_f64(seconds).checked_sub(self.paused.get_or_insert((now, Instant::now())).1.elapsed())
     }
 
-    /// The first after the present, with its generation.
+    /// The first cue after the present, with its generation.
     pub fn next(&mut self, history: &History) -> Option<(Generation, Cue)> {
         if !Arc::ptr_eq(&self.about, &history.about()) {
             *self = Self { about: history.about(), presentation: Presentation::of(&history.about()), paused: None };

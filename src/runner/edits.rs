@@ -13,10 +13,10 @@ use crate::world::{Change, ChangeId, Command, World, selection};
 /// Some strokes of one drag. Each part says all about its ink, so none depends on another being drawn.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Line {
-    /// Differs between drags.
+    /// Tells one drag from the next.
     pub drag: u64,
     pub ink: Ink,
-    /// What it draws.
+    /// The state that it draws.
     pub state: u8,
     pub strokes: Vec<Stroke>,
 }
@@ -29,14 +29,14 @@ pub(crate) enum Ink {
     Toggle(Point),
 }
 
-/// Remembers the drag that it drew last, so that the rest of it gets the same ink and is undone with it.
+/// Draws lines. It remembers the last drag, so that the rest of that drag gets the same ink and is undone with it.
 #[derive(Default)]
-pub(super) struct Brush {
+pub(super) struct LineDrawer {
     drag: Option<u64>,
     erases: bool,
 }
 
-impl Brush {
+impl LineDrawer {
     pub fn draw(&mut self, world: &mut World, line: &Line) -> Result<()> {
         let continues = self.drag == Some(line.drag);
         let erases = match line.ink {
@@ -50,7 +50,7 @@ impl Brush {
     }
 }
 
-/// Remembers the soup that it seeded last, so that all those of one drag are undone together.
+/// Seeds soups while a control is dragged. It remembers the last, so that all those of one drag are undone together.
 #[derive(Default)]
 pub(super) struct Seeder(Option<(u64, ChangeId)>);
 
@@ -96,7 +96,8 @@ pub(super) fn apply_change(world: &mut World, change: Change, events: &mut Vec<E
     Ok(())
 }
 
-/// Blocks and triangles are counted from a grid's corner, so where that moves by an odd number the cells move with it.
+/// Changes the grid. Blocks and triangles are counted from a grid's corner, so if that moves by an odd number of cells,
+/// the pattern moves by one too.
 fn set_grid(world: &mut World, grid: Grid, watch: Watch) -> Result<()> {
     let (WorldInfo { grid: old, rule, generation }, origin) = (world.info(), Point::default());
     grid.check_rule(rule)?;

@@ -1,4 +1,4 @@
-//! What the window hears from the runner, once each.
+//! What the runner tells the window. Each event is delivered once.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::world::Speed;
 pub(crate) enum Event {
     Note(String),
     Error(String),
-    /// An error that goes on mattering.
+    /// An error that stays on show, because it goes on mattering.
     Warning(String),
     /// Some requests were not done.
     Dropped {
@@ -20,7 +20,7 @@ pub(crate) enum Event {
         loses_work: bool,
     },
     Copied(String),
-    /// With the phase of their origin.
+    /// Cells to be placed by hand, with the phase of their origin.
     Floating(Cells, Phase),
     /// The cells of a rectangle, counted from its corner.
     Lifted(Rect, Cells),
@@ -41,7 +41,7 @@ pub(crate) enum Event {
     /// A move was not made, so the selected cells are still here.
     NotMoved(Rect),
     HotSpot(Point),
-    /// `None` if nothing was there.
+    /// The object that was asked about, or `None` if nothing was there.
     Identified(Option<Box<Sighting>>),
     Counted(Arc<Census>),
     Picture(Arc<GreyPicture>),

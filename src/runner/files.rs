@@ -20,11 +20,11 @@ pub(super) struct Files {
     pub journals: Option<Folder>,
     /// The file that the world was opened from, which no other format may replace.
     pub input: Option<Input>,
-    /// Of that file, or of the pattern within it.
+    /// The name of that file, or of the pattern within it if it is a zip.
     pub opened_name: Option<String>,
-    /// Where saving goes with no question.
+    /// The file that Save writes to without asking.
     pub own: Option<PatternFile>,
-    /// The world's table when it was last looked for, and the file that has its name.
+    /// A cache for `file_of`: a rule, and the file that has its name.
     rule_file: Option<(Rule, Option<PathBuf>)>,
 }
 
@@ -33,7 +33,7 @@ impl Files {
         Self { reading, journals, input: None, opened_name: None, own: None, rule_file: None }
     }
 
-    /// `path` is as it was asked for, and so may lead into a zip. `stamp` is from before it was read.
+    /// Records where the world came from. `path` may lead into a zip, and `stamp` was taken before the file was read.
     pub fn note_opened(&mut self, input: Input, path: &Path, stamp: Option<FileStamp>) {
         self.reading.rules = self.reading.rules.clone().beside(&input.path);
         self.opened_name = path.file_name().map(|name| name.to_string_lossy().into_owned());
@@ -51,7 +51,7 @@ impl Files {
         self.own = own;
     }
 
-    /// Whether the world has edits or words that no pattern file has.
+    /// Whether the world has edits, a name or comments that no pattern file has.
     pub fn has_changes(&self, history: &History) -> bool {
         match &self.own {
             Some(file) => file.version != Version::of(history),
@@ -59,7 +59,7 @@ impl Files {
         }
     }
 
-    /// The clipboard may name the world's own table, which need have no file.
+    /// How to read the clipboard, which may name the world's own table even if that has no file.
     pub fn reading_for(&self, world: &World) -> ReadOptions {
         ReadOptions { rules: self.reading.rules.clone().knowing(world.info().rule), ..self.reading }
     }
@@ -78,7 +78,7 @@ impl Files {
         apply_change(world, Change::SetRule(rule), events, watch)
     }
 
-    /// Takes a table up again, unless the world has another rule by now or nothing in the file has changed.
+    /// Reads a rule file again, unless the world has another rule by now or nothing in the file has changed.
     pub fn reload_rule(&self, world: &mut World, path: &Path, events: &mut Vec<Event>, watch: Watch) -> Result<()> {
         let old = world.info().rule;
         if self.rule_file != Some((old, Some(path.to_owned()))) || !path.exists() {
@@ -111,7 +111,7 @@ impl Files {
         self.save_as(world, path, events, watch)
     }
 
-    /// The file becomes the world's own.
+    /// Saves the world, and makes that file its own.
     pub fn save_as(&mut self, world: &mut World, path: PathBuf, events: &mut Vec<Event>, watch: Watch) -> Result<()> {
         let output = self.pattern_output(&path)?;
         let about = self.about_for(&path, world.history());
@@ -127,12 +127,13 @@ impl Files {
         Ok(())
     }
 
-    /// What has been built is named for its new file, and not for the pattern that it began with.
+    /// The name and comments to save. What the user has built is named for its new file, and credits the pattern that
+    /// it began with.
     fn about_for(&self, path: &Path, history: &History) -> About {
         let About { name, comments } = About::clone(&history.about());
         let own_path = self.own.as_ref().map(|file| file.path.as_path());
         let is_named_for_its_file = name.is_none() || name == own_path.map(stem);
-        let is_built_on = history.times_described() == 0 && history.marks().next().is_some();
+        let is_built_on = history.times_described() == 0 && history.edit_generations().next().is_some();
         if own_path == Some(path) || !(is_named_for_its_file || is_built_on) {
             return About { name, comments };
         }
@@ -157,7 +158,7 @@ impl Files {
     }
 }
 
-/// Without the extensions of `a.rle.gz`.
+/// A file's name without its extensions: `a` for `a.rle.gz`.
 fn stem(path: &Path) -> String {
     let is_packed = crate::support::names_gzip(path);
     let unpacked = if is_packed { path.with_extension("") } else { path.to_owned() };

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::placing::Placing;
-use crate::analysis::{Ghost, Lane, Outlook, foresee, lanes, light_copy};
+use crate::analysis::{ForecastRange, Ghost, Lane, forecast_paste, lanes, quick_copy};
 use crate::engine::{Engine, EngineChoice, EngineSettings, Preferences};
 use crate::gpu::Gpu;
 use crate::life::{Cells, Rule};
@@ -14,21 +14,22 @@ use crate::support::{Cancelled, Watch};
 use crate::world::{ChangeId, Moment, World};
 
 const SCRATCH_MEMORY: u64 = 256 << 20;
-/// Of a running world's time, about one part in so many goes to looking ahead.
+/// While the world runs, the pause after a forecast is this many times as long as the forecast took.
 const SHARE: u32 = 4;
 
-/// What the window wants to see ahead of.
+/// The floating paste whose future the window wants to show.
 #[derive(Debug)]
-pub(crate) struct Question {
+pub(crate) struct ForecastRequest {
     pub placing: Placing,
-    /// The cells whose lanes are wanted, counted as the placing's are. Those of a part have its input among them.
+    /// The cells whose lanes are wanted, counted from the same corner as the placing's. For a part of a circuit, they
+    /// include its input.
     pub travellers: Cells,
-    /// With 0 there is no ghost.
+    /// How far ahead the ghost is. With 0 there is none.
     pub generations: u64,
 }
 
-/// The window makes a new one for each change.
-impl PartialEq for Question {
+/// Compared by address, since the window makes a new request for each change.
+impl PartialEq for ForecastRequest {
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self, other)
     }
@@ -36,8 +37,8 @@ impl PartialEq for Question {
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Forecast {
-    pub question: Arc<Question>,
-    /// Or why there is none.
+    pub forecast_request: Arc<ForecastRequest>,
+    /// The ghost, or the reason why there is none.
     pub ghost: Result<Option<Ghost>, String>,
     /// Counted from the corner of the paste.
     pub paste_lanes: Arc<[Lane]>,
@@ -47,9 +48,9 @@ pub(crate) struct Forecast {
 #[derive(Default)]
 pub(super) struct Forecaster {
     pub latest: Option<Arc<Forecast>>,
-    /// It keeps its memo from one nudge to the next.
+    /// The engine that steps ahead. It is kept, so that its memo serves the next nudge too.
     scratch: Option<Box<dyn Engine>>,
-    /// The world that the latest is of, and when a running one is next due.
+    /// The moment of the latest forecast, and when the next is due if the world is running.
     made: Option<(Moment, Instant)>,
     paste_lanes: Option<(Cells, Rule, Arc<[Lane]>)>,
     world_lanes: Option<(ChangeId, Arc<[Lane]>)>,
@@ -60,16 +61,16 @@ impl Forecaster {
         &mut self,
         world: &mut World,
         gpu: &Arc<Gpu>,
-        question: Option<&Arc<Question>>,
+        forecast_request: Option<&Arc<ForecastRequest>>,
         is_running: bool,
         watch: Watch,
     ) -> Result<(), Cancelled> {
-        let Some(question) = question else {
+        let Some(forecast_request) = forecast_request else {
             *self = Self::default();
             return Ok(());
         };
         let (present, started) = (world.history().moment(), Instant::now());
-        let is_answered = self.latest.as_ref().is_some_and(|latest| latest.question == *question);
+        let is_answered = self.latest.as_ref().is_some_and(|latest| latest.forecast_request == *forecast_request);
         if is_answered && self.made.is_some_and(|(of, due)| of == present || (is_running && started < due)) {
             return Ok(());
         }
@@ -77,7 +78,7 @@ impl Forecaster {
             self.world_lanes = None;
         }
         let mut scratch = self.scratch.take().unwrap_or_else(|| scratch_engine(gpu));
-        let forecast = self.forecast(world, &mut *scratch, question, watch);
+        let forecast = self.forecast(world, &mut *scratch, forecast_request, watch);
         self.scratch = Some(scratch);
         self.latest = Some(Arc::new(forecast?));
         self.made = Some((present, Instant::now() + (started.elapsed() * SHARE).max(Duration::from_millis(30))));
@@ -88,11 +89,11 @@ impl Forecaster {
         &mut self,
         world: &mut World,
         scratch: &mut dyn Engine,
-        question: &Arc<Question>,
+        forecast_request: &Arc<ForecastRequest>,
         watch: Watch,
     ) -> Result<Forecast, Cancelled> {
         let (rule, change) = (world.info().rule, world.history().moment().change);
-        let Question { placing, travellers, generations } = &**question;
+        let ForecastRequest { placing, travellers, generations } = &**forecast_request;
         self.paste_lanes.take_if(|(cells, of, _)| !cells.is_copy_of(travellers) || *of != rule);
         let paste_lanes = match &self.paste_lanes {
             Some((.., known)) => known.clone(),
@@ -104,24 +105,24 @@ impl Forecaster {
         let world_lanes = match &self.world_lanes {
             Some((_, known)) => known.clone(),
             None => {
-                let found = light_copy(world.cells(), watch)
+                let found = quick_copy(world.cells(), watch)
                     .and_then(|cells| lanes(&cells.unwrap_or_default(), rule, scratch, watch));
                 unless_cancelled(found)?.unwrap_or_default().into()
             }
         };
         self.world_lanes = Some((change, world_lanes.clone()));
 
-        let outlook = Outlook { frame: placing.frame, generations: *generations };
+        let range = ForecastRange { frame: placing.frame, generations: *generations };
         let mut ghost = || {
             let paste = placing.clone().change(world.cells(), watch)?;
-            foresee(world.cells(), scratch, paste, outlook, watch)
+            forecast_paste(world.cells(), scratch, paste, range, watch)
         };
         let ghost = unless_cancelled((*generations > 0).then(&mut ghost).transpose())?;
-        Ok(Forecast { question: question.clone(), ghost, paste_lanes, world_lanes })
+        Ok(Forecast { forecast_request: forecast_request.clone(), ghost, paste_lanes, world_lanes })
     }
 }
 
-/// A failure is only shown, and must not stop the world.
+/// Turns an error into a message. A forecast that fails must not stop the world.
 fn unless_cancelled<T>(outcome: Result<T>) -> Result<Result<T, String>, Cancelled> {
     match outcome {
         Err(error) if error.is::<Cancelled>() => Err(Cancelled),

@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 
 use super::beginning::Beginning;
 use super::event::Event;
+use super::handover::Handover;
 use super::inbox::Inbox;
 use super::options::Options;
 use super::outbox::Outbox;
 use super::requests::Request;
 use super::status::{Backlog, Status};
-use super::worker::{Charge, Worker};
+use super::worker::Worker;
 use crate::gpu::Gpu;
 use crate::journal::Health;
 
@@ -19,24 +20,24 @@ pub(crate) struct Runner {
     inbox: Arc<Inbox>,
     outbox: Arc<Outbox>,
     health: Arc<Health>,
-    thread: JoinHandle<Charge>,
+    thread: JoinHandle<Handover>,
 }
 
 impl Runner {
     /// `wake` is called, on any thread, when there is something new to draw. A fault in `gpu` ends the runner.
     pub fn start(
-        charge: Charge,
+        handover: Handover,
         gpu: Arc<Gpu>,
         options: Options,
         is_running: bool,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Self {
-        let health = charge.session.health().clone();
-        let inbox = Arc::new(Inbox::new(is_running, options, charge.beginning.as_ref().map(Beginning::label)));
-        let outbox = Arc::new(Outbox::new(Status::of(&charge.session.world, charge.stage()), Arc::new(wake)));
+        let health = handover.session.health().clone();
+        let inbox = Arc::new(Inbox::new(is_running, options, handover.beginning.as_ref().map(Beginning::label)));
+        let outbox = Arc::new(Outbox::new(Status::of(&handover.session.world, handover.stage()), Arc::new(wake)));
         let wake = outbox.wake.clone();
         health.observe(move |_| wake());
-        let worker = Worker::new(charge, gpu, inbox.clone(), outbox.clone());
+        let worker = Worker::new(handover, gpu, inbox.clone(), outbox.clone());
         Self { inbox, outbox, health, thread: std::thread::spawn(|| worker.run()) }
     }
 
@@ -86,13 +87,13 @@ impl Runner {
     }
 
     /// Gives unfinished work up to `timeout`, drops the rest, and returns the world with the last events.
-    pub fn close(self, timeout: Duration) -> (Charge, Vec<Event>) {
+    pub fn close(self, timeout: Duration) -> (Handover, Vec<Event>) {
         let started = Instant::now();
         while !self.backlog().allows_quitting() && started.elapsed() < timeout && !self.thread.is_finished() {
             std::thread::sleep(Duration::from_millis(10));
         }
         self.inbox.close();
-        let charge = self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        (charge, self.outbox.take().1)
+        let handover = self.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        (handover, self.outbox.take().1)
     }
 }

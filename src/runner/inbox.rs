@@ -16,44 +16,44 @@ use super::status::{Backlog, Busy, RunId};
 use crate::life::Generation;
 use crate::support::{Cancelled, counted};
 
-/// Quicker work is not shown.
+/// Work that ends sooner gets no progress bar.
 const NOTICEABLE: Duration = Duration::from_millis(200);
 
 /// A generation of one run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Place {
+pub(super) struct RunPosition {
     pub run: RunId,
     pub generation: Generation,
 }
 
-/// The world that a request was meant for. A running world was seen at no one generation.
+/// What the user saw when making a request. A running world has no particular generation.
 #[derive(Clone, Copy)]
-pub(super) struct Seen {
+pub(super) struct SeenPosition {
     run: RunId,
     generation: Option<Generation>,
 }
 
-impl Seen {
-    pub fn matches(self, present: Place) -> bool {
+impl SeenPosition {
+    pub fn matches(self, present: RunPosition) -> bool {
         self.run == present.run && self.generation.is_none_or(|generation| generation == present.generation)
     }
 }
 
-pub(super) struct Waiting {
+pub(super) struct QueuedRequest {
     pub request: Request,
-    /// `None` unless it was asked for while long work was on show.
-    pub seen: Option<Seen>,
+    /// `None` unless the request was made while long work was on show.
+    pub seen: Option<SeenPosition>,
 }
 
 /// The work that is under way.
 struct Job {
     label: String,
     effect: Effect,
-    /// Whether a seek that follows makes it pointless.
+    /// Whether a seek that follows makes the job pointless.
     yields_to_seeks: bool,
     started: Instant,
     fraction: f64,
-    destination: Option<Place>,
+    destination: Option<RunPosition>,
     is_stopped: bool,
 }
 
@@ -80,7 +80,7 @@ impl Job {
 }
 
 struct State {
-    waiting: VecDeque<Waiting>,
+    waiting: VecDeque<QueuedRequest>,
     job: Option<Job>,
     /// What was waiting when the job was stopped.
     dropped: Vec<Request>,
@@ -115,7 +115,8 @@ pub(super) struct Inbox {
 
 /// The window's side.
 impl Inbox {
-    /// It starts with a job under way: the opening that has this label, or else the replay of the world to its present.
+    /// The inbox starts with a job under way. That is the opening with this label, or else the replay of the world to
+    /// its present.
     pub fn new(is_running: bool, options: Options, opening: Option<String>) -> Self {
         let job = Some(opening.map_or_else(Job::replay, |label| Job::new(label, Effect::Other, false)));
         let (waiting, dropped) = (VecDeque::new(), Vec::new());
@@ -127,10 +128,10 @@ impl Inbox {
         self.change(|state| {
             let is_stepping = state.is_running && !state.options.is_suspended;
             let shown = state.long_job().and_then(|job| job.destination);
-            let effect = request.asked().effect;
+            let effect = request.info().effect;
             let seen = match (effect, shown) {
-                (Effect::KeepsWork | Effect::Looks, Some(Place { run, generation })) => {
-                    Some(Seen { run, generation: (!is_stepping).then_some(generation) })
+                (Effect::KeepsWork | Effect::Looks, Some(RunPosition { run, generation })) => {
+                    Some(SeenPosition { run, generation: (!is_stepping).then_some(generation) })
                 }
                 _ => None,
             };
@@ -139,7 +140,7 @@ impl Inbox {
                 Some(last) => last.request.absorb(request),
                 None => Some(request),
             };
-            state.waiting.extend(unabsorbed.map(|request| Waiting { request, seen }));
+            state.waiting.extend(unabsorbed.map(|request| QueuedRequest { request, seen }));
         });
     }
 
@@ -147,7 +148,7 @@ impl Inbox {
         self.change(|state| state.options = options);
     }
 
-    /// Whatever is moving the world on, this pauses it. Other work is left to finish.
+    /// Plays or pauses. A long step or replay counts as playing, and is stopped. Other work is left to finish.
     pub fn play_or_pause(&self) {
         self.change(|state| {
             if !state.is_running && state.long_job().is_some_and(|job| job.effect == Effect::MovesTime) {
@@ -178,8 +179,8 @@ impl Inbox {
 
     pub fn backlog(&self) -> Backlog {
         let state = self.state.lock();
-        let waiting = || state.waiting.iter().map(|waiting| waiting.request.asked());
-        let mut effects = state.job.iter().map(|job| job.effect).chain(waiting().map(|asked| asked.effect));
+        let waiting = || state.waiting.iter().map(|waiting| waiting.request.info());
+        let mut effects = state.job.iter().map(|job| job.effect).chain(waiting().map(|info| info.effect));
         Backlog {
             is_empty: state.job.is_none() && state.waiting.is_empty(),
             holds_work: effects.any(Effect::keeps),
@@ -187,7 +188,7 @@ impl Inbox {
                 label: job.label.clone(),
                 fraction: job.fraction,
                 destination: job.destination.filter(|_| job.effect == Effect::MovesTime).map(|place| place.generation),
-                waiting: list_of(waiting().map(|asked| asked.label)),
+                waiting: list_of(waiting().map(|info| info.label)),
             }),
         }
     }
@@ -218,7 +219,7 @@ impl Inbox {
         self.state.lock().is_running = false;
     }
 
-    /// Returns early if there is anything to do.
+    /// Sleeps until the timeout, or until there is something to do.
     pub fn sleep(&self, timeout: Duration) {
         // Windows ends a timed wait only on a tick of 15.6 ms, which would make the slower speeds judder. A sleep is exact.
         if cfg!(windows) && timeout < Duration::from_millis(35) {
@@ -230,11 +231,11 @@ impl Inbox {
     }
 
     /// Starts a job for the next request.
-    pub fn take(&self) -> Option<Waiting> {
+    pub fn take(&self) -> Option<QueuedRequest> {
         let mut state = self.state.lock();
         let next = state.waiting.pop_front()?;
-        let asked = next.request.asked();
-        state.job = Some(Job::new(asked.label, asked.effect, next.request.is_seek()));
+        let info = next.request.info();
+        state.job = Some(Job::new(info.label, info.effect, next.request.is_seek()));
         Some(next)
     }
 
@@ -251,13 +252,13 @@ impl Inbox {
     }
 
     /// Says where the job will leave the world, as far as the user can tell.
-    pub fn head_for(&self, destination: Place) {
+    pub fn head_for(&self, destination: RunPosition) {
         if let Some(job) = &mut self.state.lock().job {
             job.destination = Some(destination);
         }
     }
 
-    /// The watch of the job.
+    /// Records how far the job has got. It fails if the job should stop.
     pub fn progress(&self, fraction: f64) -> Result<(), Cancelled> {
         let state = &mut *self.state.lock();
         let Some(job) = &mut state.job else { return Ok(()) };
@@ -272,7 +273,8 @@ impl Inbox {
         state.is_closed || state.waiting.iter().any(|next| !(lines_can_wait && is_live_line(next)))
     }
 
-    /// What was dropped by stopping the job, and all that waits if that rested on the job's success.
+    /// Takes the requests that stopping the job has dropped. If a long job or a move has failed, all that waits is
+    /// dropped too, since it counted on the result.
     pub fn take_dropped(&self, has_failed: bool, was_a_move: bool) -> Vec<Request> {
         let mut state = self.state.lock();
         if has_failed && (was_a_move || state.long_job().is_some()) {
@@ -286,8 +288,8 @@ impl Inbox {
     }
 }
 
-/// A line that is meant for whatever generation the world has reached.
-fn is_live_line(waiting: &Waiting) -> bool {
+/// Whether a request is a line that is meant for whatever generation the world has reached.
+fn is_live_line(waiting: &QueuedRequest) -> bool {
     waiting.request.is_line() && waiting.seen.is_none_or(|seen| seen.generation.is_none())
 }
 

@@ -17,10 +17,12 @@ const COUNTING_SHARE: u32 = 10;
 const COUNTING_SHARE_AT_FULL_SPEED: u32 = 40;
 const LEAST_INTERVAL_AT_FULL_SPEED: Duration = Duration::from_millis(100);
 
-/// The effort that may go into filling in the plot: for each second of running, and after one request.
+/// The effort that may go into plotting skipped generations, for each second of running. `SmallWorld::effort_of_a_step`
+/// has the unit.
 const FILLING_RATE: f64 = 1e6;
+/// The most such effort at one time.
 const MOST_FILLING: f64 = 2e6;
-/// In cells. A settled world has about so many for each unit of effort.
+/// A settled world has about this many cells for each unit of effort.
 const CELLS_OF_AN_EFFORT: f64 = 20.0;
 /// A world that has just been edited is counted before it moves on, if that takes no longer than this.
 const QUICK_COUNT: Duration = Duration::from_millis(50);
@@ -111,7 +113,8 @@ impl Monitor {
         Ok(())
     }
 
-    /// `speed` is `None` while the world stands still. Returns the fate if it has only now been found.
+    /// Counts the world if that is due. `speed` is `None` while it stands still. Returns its fate if that has only now
+    /// been found.
     pub fn update(&mut self, world: &mut World, speed: Option<Speed>, watch: Watch) -> Result<Option<Fate>> {
         let present = world.history().moment();
         if self.latest.is_some_and(|(counted, _)| counted == present) {

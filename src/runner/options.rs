@@ -1,14 +1,14 @@
-//! What the window sets, as against what it asks for.
+//! The settings that the window gives the runner.
 
 use std::sync::Arc;
 
-use super::forecaster::Question;
+use super::forecaster::ForecastRequest;
 use crate::engine::{EngineChoice, Sharing};
 use crate::life::{Point, Rect};
 use crate::view::Camera;
 use crate::world::{DEFAULT_KEYFRAME_BUDGET, Speed};
 
-/// How the world is run and looked at. It takes effect without waiting in turn.
+/// How the world is run and looked at. Unlike a request, a change of options does not wait its turn.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Options {
     pub speed: Speed,
@@ -22,8 +22,8 @@ pub(crate) struct Options {
     /// The cell whose state, and the rectangle whose population, are wanted in the status.
     pub pointed_at: Option<Point>,
     pub selection: Option<Rect>,
-    pub question: Option<Arc<Question>>,
-    /// For the journal's bookmark.
+    pub forecast_request: Option<Arc<ForecastRequest>>,
+    /// The view, for the journal's bookmark.
     pub camera: Option<Camera>,
 }
 
@@ -39,7 +39,7 @@ impl Default for Options {
             engine: EngineChoice::Auto,
             pointed_at: None,
             selection: None,
-            question: None,
+            forecast_request: None,
             camera: None,
         }
     }

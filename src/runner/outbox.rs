@@ -9,15 +9,18 @@ use super::status::{Measured, Status};
 use crate::life::Generation;
 use crate::world::{ChangeId, History};
 
+/// Asks the window for a frame, from any thread.
+pub(crate) type Wake = Arc<dyn Fn() + Send + Sync>;
+
 /// Shared by both threads. An event goes out with the status that it belongs to.
 pub(super) struct Outbox {
     contents: Mutex<(Status, Vec<Event>)>,
     /// Called when there is something new to draw.
-    pub wake: Arc<dyn Fn() + Send + Sync>,
+    pub wake: Wake,
 }
 
 impl Outbox {
-    pub fn new(status: Status, wake: Arc<dyn Fn() + Send + Sync>) -> Self {
+    pub fn new(status: Status, wake: Wake) -> Self {
         Self { contents: Mutex::new((status, Vec::new())), wake }
     }
 
@@ -30,7 +33,7 @@ impl Outbox {
         (status.clone(), std::mem::take(events))
     }
 
-    /// Returns whether the window would look any different.
+    /// Replaces the status and adds some events. Returns whether the window would look any different.
     pub fn publish(&self, status: Status, events: &mut Vec<Event>) -> bool {
         let essence = |of: &Status| {
             let Measured { count, fate, followed, pointed_at, selected, .. } = of.measured;
@@ -57,7 +60,7 @@ impl EditGenerations {
     pub fn of(&mut self, history: &History) -> Arc<[Generation]> {
         let timeline = Some(history.timeline().tip);
         if self.listed_for != timeline {
-            let mut generations: Vec<_> = history.marks().collect();
+            let mut generations: Vec<_> = history.edit_generations().collect();
             generations.dedup();
             *self = Self { listed_for: timeline, generations: generations.into() };
         }

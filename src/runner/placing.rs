@@ -9,7 +9,7 @@ use crate::life::{CellList, Cells, MAX_SIDE, Merge, Phase, Point, Quadtree, Rect
 use crate::support::{Watch, grouped};
 use crate::world::{Change, World, selection};
 
-/// One generation of so many takes about a second.
+/// Cells times the area of their neighbourhood. One generation of this much takes about a second.
 const MOST_ADVANCED_WORK: u128 = 20_000_000;
 
 const MOST_TURNED_CELLS: u128 = 2_000_000;
@@ -36,6 +36,7 @@ impl PasteMode {
     }
 }
 
+/// Cells that are about to be pasted, and where and how.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Placing {
     /// Counted from the corner of `frame`.
@@ -44,7 +45,7 @@ pub(crate) struct Placing {
     pub mode: PasteMode,
     /// Where the cells were, if they are a selection that is being moved.
     pub lifted_from: Option<Rect>,
-    /// What the corner of the frame must be like for the cells to do as they are meant to.
+    /// The phase that the frame's corner must have for blocks and triangles to keep their meaning.
     pub phase: Phase,
 }
 
@@ -79,8 +80,8 @@ impl Placing {
     }
 }
 
-/// The next generation of some cells by themselves, counted from the corner of its frame, and that frame. It holds the
-/// `frame` that they are counted from now, whose corner has the `phase`.
+/// Steps some cells once, by themselves. They are counted from the corner of `frame`, which has the `phase`. Returns
+/// the new cells, and the frame that they are counted from, which has grown to hold them.
 pub(crate) fn advanced(cells: &Cells, frame: Rect, rule: Rule, phase: Phase) -> Result<(Cells, Rect)> {
     ensure!(
         !rule.fills_empty_space(),
@@ -100,8 +101,8 @@ pub(crate) fn advanced(cells: &Cells, frame: Rect, rule: Rule, phase: Phase) -> 
     Ok((next.shifted([(frame.x - grown.x) as i32, (frame.y - grown.y) as i32]).pattern_from_origin().into(), grown))
 }
 
-/// Hexagons, triangles or blocks after a flip or a turn about the middle of their `frame`, whose corner has the `phase`:
-/// trimmed, and with their bounds.
+/// Flips or turns hexagons, triangles or blocks about the middle of their `frame`, whose corner has the `phase`.
+/// Returns the new cells, trimmed, and their bounds.
 pub(crate) fn turned_on_lattice(
     cells: &Cells,
     frame: Rect,
@@ -124,7 +125,7 @@ pub(crate) fn turned_on_lattice(
     Ok((turned.pattern().into(), centred.shifted(Point::new(x, y))))
 }
 
-/// Returns the rectangle that holds the result.
+/// Flips or turns a selection of hexagons, triangles or blocks. Returns the rectangle that holds the result.
 pub(super) fn turn_on_lattice(world: &mut World, rect: Rect, transform: Transform, watch: Watch) -> Result<Rect> {
     let (WorldInfo { grid, rule, generation }, cells) = (world.info(), selection(world.cells(), rect, watch)?);
     let (pattern, frame) = turned_on_lattice(&cells, rect, transform, rule, grid.phase_at(rect.corner(), generation))?;
@@ -132,7 +133,7 @@ pub(super) fn turn_on_lattice(world: &mut World, rect: Rect, transform: Transfor
     Ok(frame)
 }
 
-/// Returns the rectangle that holds the result.
+/// Steps a selection once, by itself. Returns the rectangle that holds the result.
 pub(super) fn advance_selection(world: &mut World, rect: Rect, watch: Watch) -> Result<Rect> {
     let WorldInfo { grid, rule, generation } = world.info();
     ensure!(

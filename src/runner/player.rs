@@ -32,7 +32,7 @@ struct UnfinishedStep {
 }
 
 impl Player {
-    /// `None` stops it.
+    /// Starts, changes or, with `None`, stops the run.
     pub fn set_speed(&mut self, speed: Option<Speed>) {
         if self.speed() != speed {
             self.clock = speed.map(|speed| StepClock::new(speed, Instant::now()));

@@ -8,7 +8,7 @@ use crate::life::{Point, Rect};
 use crate::support::UNWATCHED;
 use crate::world::{Moment, World};
 
-/// A reading waits for the GPU, so a running world is read no oftener than this.
+/// A reading waits for the GPU, so a running world is read at most this often.
 const INTERVAL: Duration = Duration::from_millis(200);
 
 #[derive(Default)]

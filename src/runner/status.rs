@@ -11,7 +11,7 @@ use crate::life::{Density, Generation, Grid, Point, Rect, Rule, Soup, SoupShape,
 use crate::support::{grouped, printable};
 use crate::world::{ChangeId, Timeline, World};
 
-/// Differs whenever another soup or pattern has taken over.
+/// Tells runs apart. It changes whenever another soup or pattern takes over.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct RunId(pub ChangeId);
 
@@ -34,7 +34,7 @@ pub(crate) struct Backlog {
 }
 
 impl Backlog {
-    /// Quick requests are let finish. Long ones hold up quitting only if work depends on them.
+    /// Quitting waits for quick requests, and for long ones only if an edit or a save depends on them.
     pub fn allows_quitting(&self) -> bool {
         self.is_empty || (self.busy.is_some() && !self.holds_work)
     }
@@ -47,7 +47,7 @@ pub(crate) struct Busy {
     pub fraction: f64,
     /// The generation that it is taking the world to.
     pub destination: Option<Generation>,
-    /// What waits for it, as a list. It may be empty.
+    /// The requests that wait for it, as a list in words. It may be empty.
     pub waiting: String,
 }
 
@@ -124,9 +124,9 @@ pub(crate) struct Storage {
 pub(crate) struct FilesInUse {
     /// The pattern file that saving goes to.
     pub own: Option<PathBuf>,
-    /// Of the file that the world was opened from.
+    /// The name of the file that the world was opened from.
     pub opened_name: Option<String>,
-    /// Whether there are edits or words that no pattern file has.
+    /// Whether there are edits, a name or comments that no pattern file has.
     pub has_changes: bool,
     /// The file of the table that is in use.
     pub rule_file: Option<PathBuf>,
@@ -135,7 +135,7 @@ pub(crate) struct FilesInUse {
 }
 
 impl Status {
-    /// All that a world says by itself, as if it stood still.
+    /// The parts of a status that a world knows by itself. The rest are as if it stood still.
     pub(super) fn of(world: &World, stage: Stage) -> Self {
         let (history, WorldInfo { grid, rule, .. }) = (world.history(), world.info());
         let Details { extent, area, engine, host_bytes, awake_share, .. } = world.details();

@@ -6,16 +6,25 @@ use std::time::{Duration, Instant};
 use super::clock::Due;
 use crate::world::{Rate, Speed};
 
-/// Strides come no oftener than frames.
+/// There is at most one stride a frame.
 const SHORTEST_INTERVAL: Duration = Duration::from_micros(16_667);
 /// At full speed on an open plane, which would otherwise be gone in a moment, a stride is at most 2 to this power.
 pub(super) const LONGEST_ON_A_PLANE: u8 = 10;
 const LONGEST: u8 = 56;
-/// At full speed, a stride grows if it took less than the first, and shrinks if it took more than the second.
-const SMOOTH: [Duration; 2] = [Duration::from_millis(15), Duration::from_millis(60)];
-/// The same for hyperspeed, which also lets each length be seen for a moment.
-const BEARABLE: [Duration; 2] = [Duration::from_millis(400), Duration::from_secs(2)];
-const SHORTEST_STAY: Duration = Duration::from_millis(250);
+/// How the length of a stride follows the time that it takes.
+struct Pacing {
+    /// A stride that is quicker than this is doubled.
+    quick: Duration,
+    /// One that is slower than this is halved.
+    slow: Duration,
+    /// The least time for which each length is seen before it is doubled.
+    stay: Duration,
+}
+
+const FULL_SPEED: Pacing =
+    Pacing { quick: Duration::from_millis(15), slow: Duration::from_millis(60), stay: Duration::ZERO };
+const HYPERSPEED: Pacing =
+    Pacing { quick: Duration::from_millis(400), slow: Duration::from_secs(2), stay: Duration::from_millis(250) };
 
 pub(super) struct Strides {
     speed: Speed,
@@ -23,7 +32,7 @@ pub(super) struct Strides {
     exponent: u8,
     longest: u8,
     since: Instant,
-    /// Of the stride that is under way.
+    /// The generations that are left of the stride that is under way.
     left: u64,
     began: Option<Instant>,
 }
@@ -35,7 +44,7 @@ impl Strides {
         Self { speed, exponent, longest, since: now, left: 0, began: None }
     }
 
-    /// In generations.
+    /// The generations in a stride.
     pub fn length(&self) -> u64 {
         (1u64 << self.exponent).next_multiple_of(self.speed.step)
     }
@@ -53,8 +62,7 @@ impl Strides {
     pub fn note(&mut self, generations: u64, now: Instant) {
         self.left = self.left.saturating_sub(generations);
         let Some(took) = self.began.filter(|_| self.left == 0).map(|began| now - began) else { return };
-        let ([quick, slow], stay) =
-            if self.speed.rate == Rate::Hyper { (BEARABLE, SHORTEST_STAY) } else { (SMOOTH, Duration::ZERO) };
+        let Pacing { quick, slow, stay } = if self.speed.rate == Rate::Hyper { HYPERSPEED } else { FULL_SPEED };
         if took > slow {
             (self.exponent, self.since) = (self.exponent.saturating_sub(1), now);
         } else if took < quick && now - self.since >= stay {
@@ -67,7 +75,7 @@ impl Strides {
 mod tests {
     use super::*;
 
-    /// After a minute on a plane, with an engine that takes a microsecond for so many generations.
+    /// The length of a stride after a minute on a plane, on an engine of the given speed.
     fn settled_length(rate: Rate, step: u64, generations_a_microsecond: u64) -> u64 {
         let start = Instant::now();
         let (mut strides, mut now) = (Strides::new(Speed { rate, step }, true, start), start);

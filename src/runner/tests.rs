@@ -1,3 +1,5 @@
+//! Tests of the runner, driven as the window drives it. This file has their helpers.
+
 mod edits;
 mod files;
 mod queue;
@@ -13,9 +15,9 @@ use std::time::{Duration, Instant};
 use super::beginning::Beginning;
 use super::event::Event;
 use super::handle::Runner;
+use super::handover::Handover;
 use super::placing::{PasteMode, Placing};
 use super::status::{Stage, Status};
-use super::worker::Charge;
 use super::{EditRequest, FileRequest, Ink, Line, Options, Query, Request};
 use crate::analysis::Fate;
 use crate::engine::Tuning;
@@ -31,7 +33,13 @@ use crate::view::{Camera, Resolution, Scene};
 use crate::world::{Change, Command, Speed};
 
 fn start(session: Session, beginning: Option<Beginning>, gpu: Arc<Gpu>) -> Runner {
-    Runner::start(Charge::new(session, beginning, ReadOptions::default(), None), gpu, Options::default(), false, || ())
+    Runner::start(
+        Handover::new(session, beginning, ReadOptions::default(), None),
+        gpu,
+        Options::default(),
+        false,
+        || (),
+    )
 }
 
 fn runner_on(gpu: Arc<Gpu>, rle: &str) -> Runner {

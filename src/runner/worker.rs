@@ -8,50 +8,30 @@ use anyhow::Result;
 use super::beginning::Beginning;
 use super::bookmarks::Bookmarks;
 use super::cues::{Cue, Cues};
-use super::edits::{Brush, Seeder};
+use super::edits::{LineDrawer, Seeder};
 use super::event::Event;
-use super::files::Files;
 use super::forecaster::Forecaster;
-use super::inbox::{Inbox, Place, Waiting, list_of};
+use super::handover::Handover;
+use super::inbox::{Inbox, QueuedRequest, RunPosition, list_of};
 use super::monitor::Monitor;
 use super::options::Options;
 use super::outbox::{EditGenerations, Outbox};
 use super::player::{LONGEST_UNSEEN, Player};
 use super::probe::Probe;
-use super::requests::{Asked, Desk, Request};
+use super::requests::{Request, RequestContext, RequestInfo};
 use super::status::{FilesInUse, Measured, Pace, RunId, Stage, Status};
 use crate::analysis::{Fate, HotSpotTour, seek_onset};
 use crate::engine::Sharing;
-use crate::formats::{ReadOptions, SeveralPatterns};
+use crate::formats::SeveralPatterns;
 use crate::gpu::Gpu;
-use crate::journal::{Folder, Session};
 use crate::support::{Cancelled, UNWATCHED, Watch, grouped};
 use crate::world::Command;
 
 /// A pass may go on for this long while a line waits, so that drawing does not stop a running world.
 const LONGEST_LINE_WAIT: Duration = Duration::from_millis(100);
 
-/// What a runner is put in charge of, and hands back. It can be given to another, on a new device.
-pub(crate) struct Charge {
-    pub session: Session,
-    /// Until the world has been opened.
-    pub(super) beginning: Option<Beginning>,
-    files: Files,
-}
-
-impl Charge {
-    /// With no `beginning`, the session has its world already. An unnamed journal is kept in `journals`.
-    pub fn new(session: Session, beginning: Option<Beginning>, reading: ReadOptions, journals: Option<Folder>) -> Self {
-        Self { session, beginning, files: Files::new(reading, journals) }
-    }
-
-    pub(super) fn stage(&self) -> Stage {
-        if self.beginning.is_some() { Stage::Opening } else { Stage::Open }
-    }
-}
-
 pub(super) struct Worker {
-    desk: Desk,
+    context: RequestContext,
     stage: Stage,
     beginning: Option<Beginning>,
     inbox: Arc<Inbox>,
@@ -66,21 +46,21 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub fn new(charge: Charge, gpu: Arc<Gpu>, inbox: Arc<Inbox>, outbox: Arc<Outbox>) -> Self {
-        let (stage, Charge { session, beginning, files }) = (charge.stage(), charge);
-        let desk = Desk {
+    pub fn new(handover: Handover, gpu: Arc<Gpu>, inbox: Arc<Inbox>, outbox: Arc<Outbox>) -> Self {
+        let (stage, Handover { session, beginning, files }) = (handover.stage(), handover);
+        let context = RequestContext {
             monitor: Monitor::new(RunId(session.world.history().root())),
             session,
             gpu,
             outbox,
             events: Vec::new(),
             files,
-            brush: Brush::default(),
+            brush: LineDrawer::default(),
             seeder: Seeder::default(),
             tour: HotSpotTour::default(),
         };
         Self {
-            desk,
+            context,
             stage,
             beginning,
             inbox,
@@ -94,11 +74,12 @@ impl Worker {
         }
     }
 
-    /// Until the inbox is closed. After a fault the window starts another runner on a new device.
-    pub fn run(mut self) -> Charge {
-        self.desk.session.world.prefer(|preferences| preferences.shares_with_frames = true);
+    /// Works until the inbox is closed or the device fails. After a failure the window starts another runner on a new
+    /// device.
+    pub fn run(mut self) -> Handover {
+        self.context.session.world.prefer(|preferences| preferences.shares_with_frames = true);
         self.job(None, Self::begin);
-        while self.stage == Stage::Open && !self.inbox.is_closed() && self.desk.gpu.check().is_ok() {
+        while self.stage == Stage::Open && !self.inbox.is_closed() && self.context.gpu.check().is_ok() {
             let mut was_a_line = false;
             if let Some(waiting) = self.inbox.take() {
                 was_a_line = waiting.request.is_line();
@@ -110,20 +91,20 @@ impl Worker {
             }
         }
         self.inbox.close();
-        if self.stage == Stage::Open && self.desk.gpu.check().is_ok() {
-            self.bookmarks.hurry(&self.desk.session.world);
-            // A world can be found again with no picture.
+        if self.stage == Stage::Open && self.context.gpu.check().is_ok() {
+            self.bookmarks.hurry(&self.context.session.world);
+            // If this fails, the bookmark only has an older picture.
             self.renew_picture(UNWATCHED).ok();
         }
         self.report_dropped(None, self.inbox.take_dropped(false, false), "the world was closed");
         self.publish();
-        (self.desk.outbox.wake)();
-        Charge { session: self.desk.session, beginning: self.beginning, files: self.desk.files }
+        (self.context.outbox.wake)();
+        Handover { session: self.context.session, beginning: self.beginning, files: self.context.files }
     }
 
     /// Opens the world or gives it its cells again, and brings it to its present.
     fn begin(&mut self, watch: Watch) -> Result<()> {
-        let Desk { session, files, events, gpu, .. } = &mut self.desk;
+        let RequestContext { session, files, events, gpu, .. } = &mut self.context;
         if let Some(beginning) = self.beginning.clone() {
             session.world.prefer(|preferences| preferences.engine = Some(self.inbox.options().engine));
             if let Err(error) = beginning.clone().open(session, files, events, watch) {
@@ -144,16 +125,16 @@ impl Worker {
         self.configure()?;
         self.inbox.head_for(self.place());
         self.publish();
-        self.desk.session.world.catch_up(watch)
+        self.context.session.world.catch_up(watch)
     }
 
-    fn place(&self) -> Place {
-        let history = self.desk.session.world.history();
-        Place { run: RunId(history.root()), generation: history.timeline().now }
+    fn place(&self) -> RunPosition {
+        let history = self.context.session.world.history();
+        RunPosition { run: RunId(history.root()), generation: history.timeline().now }
     }
 
     fn configure(&mut self) -> Result<()> {
-        let (options, world) = (self.inbox.options(), &mut self.desk.session.world);
+        let (options, world) = (self.inbox.options(), &mut self.context.session.world);
         let speed = options.speed.on(world.info().grid);
         self.player.set_speed((self.inbox.is_running() && !options.is_suspended).then_some(speed));
         let before = self.options.replace(options.clone());
@@ -169,15 +150,15 @@ impl Worker {
         Ok(())
     }
 
-    fn accept(&mut self, Waiting { request, seen }: Waiting) {
-        let asked = request.asked();
+    fn accept(&mut self, QueuedRequest { request, seen }: QueuedRequest) {
+        let info = request.info();
         if seen.is_some_and(|seen| !seen.matches(self.place())) {
-            let resting_on_it = self.inbox.take_dropped(asked.moved_from.is_some(), true);
-            self.report_dropped(Some(asked), resting_on_it, "the world is no longer the one that was on show");
+            let resting_on_it = self.inbox.take_dropped(info.moved_from.is_some(), true);
+            self.report_dropped(Some(info), resting_on_it, "the world is no longer the one that was on show");
             return self.job(None, |_, _| Ok(()));
         }
         self.inbox.head_for(self.destination(&request));
-        self.job(Some(asked), |worker, watch| {
+        self.job(Some(info), |worker, watch| {
             worker.configure()?;
             worker.carry_out(request, watch)
         });
@@ -189,72 +170,72 @@ impl Worker {
             self.player.set_speed(None);
             self.options = None;
         }
-        request.carry_out(&mut self.desk, watch)?;
+        request.carry_out(&mut self.context, watch)?;
         if self.inbox.options().sharing == Sharing::Hidden {
-            // Which frees the memo that the work has made.
-            self.desk.session.world.prefer(|_| ());
+            // Applying the preferences again frees the memo that the work has made.
+            self.context.session.world.prefer(|_| ());
         }
-        // Otherwise what a census found could be gone before anybody has looked at it.
+        // A world that ran on could destroy what the census found before anybody has looked at it.
         let is_unsettled =
-            matches!(self.desk.events.last(), Some(Event::Counted(census)) if census.unsettled_cells > 0);
+            matches!(self.context.events.last(), Some(Event::Counted(census)) if census.unsettled_cells > 0);
         if is_unsettled && self.inbox.is_running() {
             self.inbox.pause();
-            self.desk.events.push(Event::Note("Paused, because the world has not settled.".to_owned()));
+            self.context.events.push(Event::Note("Paused, because the world has not settled.".to_owned()));
         }
         Ok(())
     }
 
     /// Where a request will leave the world. One that opens another shows the old one until it is done.
-    fn destination(&self, request: &Request) -> Place {
-        let (present, history) = (self.place(), self.desk.session.world.history());
+    fn destination(&self, request: &Request) -> RunPosition {
+        let (present, history) = (self.place(), self.context.session.world.history());
         let command = if let Request::Time(request) = request { request.command(history).ok() } else { None };
         let after = command.and_then(|command| history.after(&command).ok());
-        after.map_or(present, |after| Place { run: RunId(history.root_of(after.tip)), generation: after.now })
+        after.map_or(present, |after| RunPosition { run: RunId(history.root_of(after.tip)), generation: after.now })
     }
 
     /// Runs the job that the inbox has under way, reports how it went, and ends it.
-    fn job(&mut self, asked: Option<Asked>, work: impl FnOnce(&mut Self, Watch) -> Result<()>) {
+    fn job(&mut self, info: Option<RequestInfo>, work: impl FnOnce(&mut Self, Watch) -> Result<()>) {
         let inbox = self.inbox.clone();
         let outcome = work(self, &|fraction| inbox.progress(fraction));
         let is_cancelled = outcome.as_ref().is_err_and(|error| error.is::<Cancelled>());
         let has_failed = outcome.is_err() && !is_cancelled;
         // A replay that is stopped stays where it has got to, but quitting must leave the journal as it is.
-        if outcome.is_err() && !inbox.is_closed() && self.desk.gpu.check().is_ok() {
-            let stayed = self.desk.session.world.stay();
+        if outcome.is_err() && !inbox.is_closed() && self.context.gpu.check().is_ok() {
+            let stayed = self.context.session.world.stay();
             self.report(stayed);
         }
 
-        let moved_from = asked.as_ref().and_then(|asked| asked.moved_from);
+        let moved_from = info.as_ref().and_then(|info| info.moved_from);
         let dropped = inbox.take_dropped(has_failed, moved_from.is_some());
-        let is_lost = is_cancelled || (has_failed && self.desk.gpu.check().is_err());
-        let lost = asked.filter(|asked| is_lost && asked.effect.keeps());
+        let is_lost = is_cancelled || (has_failed && self.context.gpu.check().is_err());
+        let lost = info.filter(|info| is_lost && info.effect.keeps());
         self.report(outcome);
         self.report_dropped(lost, dropped, if has_failed { "what came before failed" } else { "the work was stopped" });
         // This comes last, because the cells are still where the first of the moves found them.
-        self.desk.events.extend(moved_from.filter(|_| has_failed).map(Event::NotMoved));
+        self.context.events.extend(moved_from.filter(|_| has_failed).map(Event::NotMoved));
         self.publish();
         inbox.end_job();
-        (self.desk.outbox.wake)();
+        (self.context.outbox.wake)();
     }
 
     fn report(&mut self, outcome: Result<()>) {
         if let Err(error) = outcome
             && !error.is::<Cancelled>()
-            && self.desk.gpu.check().is_ok()
+            && self.context.gpu.check().is_ok()
         {
-            self.desk.events.push(Event::Error(format!("{error:#}")));
+            self.context.events.push(Event::Error(format!("{error:#}")));
         }
     }
 
-    fn report_dropped(&mut self, first: Option<Asked>, others: Vec<Request>, reason: &str) {
-        let dropped: Vec<_> = first.into_iter().chain(others.iter().map(Request::asked)).collect();
+    fn report_dropped(&mut self, first: Option<RequestInfo>, others: Vec<Request>, reason: &str) {
+        let dropped: Vec<_> = first.into_iter().chain(others.iter().map(Request::info)).collect();
         if !dropped.is_empty() {
-            let list = list_of(dropped.iter().map(|asked| asked.label.clone()));
-            self.desk.events.push(Event::Dropped {
+            let list = list_of(dropped.iter().map(|info| info.label.clone()));
+            self.context.events.push(Event::Dropped {
                 message: format!("not done, because {reason}: {list}"),
-                loses_work: dropped.iter().any(|asked| asked.effect.keeps()),
+                loses_work: dropped.iter().any(|info| info.effect.keeps()),
             });
-            self.desk.events.extend(dropped.iter().find_map(|asked| asked.moved_from).map(Event::NotMoved));
+            self.context.events.extend(dropped.iter().find_map(|info| info.moved_from).map(Event::NotMoved));
         }
     }
 
@@ -281,14 +262,16 @@ impl Worker {
         let (options, speed) = (inbox.options(), self.player.speed());
         let step = speed.map_or(1, |speed| speed.step);
         if let Some(rate) = speed.and_then(|speed| speed.steps_per_second()) {
-            self.desk.monitor.before_steps(&mut self.desk.session.world, rate * step as f64, &|_| give_way(false))?;
+            self.context
+                .monitor
+                .before_steps(&mut self.context.session.world, rate * step as f64, &|_| give_way(false))?;
         }
         // Finding a period takes samples at generations that a longer step is meant to hide.
         let looks_for_a_period = step == 1 || options.pauses_when_settled;
-        let limit = self.desk.monitor.step_limit(self.desk.session.world.generation(), looks_for_a_period);
-        let cue = self.cues.next(self.desk.session.world.history());
-        if let Some(left) = self.cues.pause_left(self.desk.session.world.history(), speed.is_some()) {
-            // Or the steps that were missed would be made up for.
+        let limit = self.context.monitor.step_limit(self.context.session.world.generation(), looks_for_a_period);
+        let cue = self.cues.next(self.context.session.world.history());
+        if let Some(left) = self.cues.pause_left(self.context.session.world.history(), speed.is_some()) {
+            // Stopping the clock keeps it from making up for the pause afterwards.
             self.player.set_speed(None);
             return Ok(left);
         }
@@ -299,19 +282,27 @@ impl Worker {
             let is_same = (now.speed, now.engine, now.is_suspended) == (options.speed, options.engine, false);
             (inbox.is_running() && is_same) || (step > 1 && started.elapsed() < LONGEST_UNSEEN)
         };
-        let wait = self.player.step(&mut self.desk.session, limit, &|_| {
+        let wait = self.player.step(&mut self.context.session, limit, &|_| {
             if is_wanted() { give_way(started.elapsed() < LONGEST_LINE_WAIT) } else { Err(Cancelled) }
         })?;
         if let Some((_, cue)) = cue.filter(|&(generation, _)| generation == self.place().generation) {
             self.follow(cue)?;
         }
-        let is_still_asked =
-            |_| if inbox.options().question == options.question { give_way(false) } else { Err(Cancelled) };
-        let Desk { session, gpu, .. } = &mut self.desk;
-        self.forecaster.update(&mut session.world, gpu, options.question.as_ref(), speed.is_some(), &is_still_asked)?;
-        let fate = self.desk.monitor.update(&mut self.desk.session.world, self.player.speed(), &|_| give_way(false))?;
+        let is_still_asked = |_| {
+            if inbox.options().forecast_request == options.forecast_request { give_way(false) } else { Err(Cancelled) }
+        };
+        let RequestContext { session, gpu, .. } = &mut self.context;
+        self.forecaster.update(
+            &mut session.world,
+            gpu,
+            options.forecast_request.as_ref(),
+            speed.is_some(),
+            &is_still_asked,
+        )?;
+        let fate =
+            self.context.monitor.update(&mut self.context.session.world, self.player.speed(), &|_| give_way(false))?;
         self.probe.update(
-            &mut self.desk.session.world,
+            &mut self.context.session.world,
             options.pointed_at,
             options.selection,
             self.player.speed().is_some(),
@@ -327,26 +318,26 @@ impl Worker {
     }
 
     fn follow(&mut self, cue: Cue) -> Result<()> {
-        let world = &mut self.desk.session.world;
+        let world = &mut self.context.session.world;
         match cue {
             Cue::Loop => world.apply(Command::Seek(world.history().start()), UNWATCHED)?,
             Cue::Stop => {
                 self.inbox.pause();
-                self.desk.events.push(Event::Note("Paused, as the pattern asks.".to_owned()));
+                self.context.events.push(Event::Note("Paused, as the pattern asks.".to_owned()));
             }
             Cue::Pause => {}
         }
         Ok(())
     }
 
-    /// Returns how soon to do so again.
+    /// Renews the bookmark's picture if that is due. Returns how soon to call again.
     fn renew_picture(&mut self, watch: Watch) -> Result<Duration> {
-        if self.desk.session.journal_path().is_none() {
+        if self.context.session.journal_path().is_none() {
             return Ok(Duration::MAX);
         }
         self.bookmarks.renew_picture(
-            &mut self.desk.session.world,
-            self.desk.monitor.count(),
+            &mut self.context.session.world,
+            self.context.monitor.count(),
             &self.inbox.options(),
             watch,
         )
@@ -356,13 +347,13 @@ impl Worker {
         self.inbox.pause();
         self.inbox.begin_search("finding where it settled");
         self.inbox.head_for(self.place());
-        (self.desk.outbox.wake)();
+        (self.context.outbox.wake)();
         self.job(None, |worker, watch| {
-            let world = &mut worker.desk.session.world;
+            let world = &mut worker.context.session.world;
             seek_onset(world, fate, watch)?;
-            worker.desk.monitor.settling.rewind(world);
+            worker.context.monitor.settling.rewind(world);
             worker
-                .desk
+                .context
                 .events
                 .push(Event::Note(format!("Settled at generation {}: {fate}.", grouped(world.generation()))));
             Ok(())
@@ -370,12 +361,12 @@ impl Worker {
     }
 
     fn publish(&mut self) {
-        let (run, world) = (self.place().run, &self.desk.session.world);
+        let (run, world) = (self.place().run, &self.context.session.world);
         // What was measured of one soup or file says nothing of the next.
-        if self.desk.monitor.run != run {
-            self.desk.monitor = Monitor::new(run);
+        if self.context.monitor.run != run {
+            self.context.monitor = Monitor::new(run);
         }
-        self.desk.monitor.settling.forget_if_outdated(world.history().moment());
+        self.context.monitor.settling.forget_if_outdated(world.history().moment());
         let mut status = Status {
             pace: Pace {
                 is_running: self.inbox.is_running(),
@@ -383,28 +374,28 @@ impl Worker {
                 hyper_stride: self.player.hyper_stride(),
             },
             measured: Measured {
-                count: self.desk.monitor.count(),
-                populations: self.desk.monitor.populations.clone(),
-                fate: self.desk.monitor.settling.fate(),
-                followed: self.desk.monitor.followed,
+                count: self.context.monitor.count(),
+                populations: self.context.monitor.populations.clone(),
+                fate: self.context.monitor.settling.fate(),
+                followed: self.context.monitor.followed,
                 pointed_at: self.probe.state,
                 selected: self.probe.population,
                 forecast: self.forecaster.latest.clone(),
             },
             files: FilesInUse {
-                own: self.desk.files.own.as_ref().map(|file| file.path.clone()),
-                opened_name: self.desk.files.opened_name.clone(),
-                has_changes: self.desk.files.has_changes(world.history()),
-                rule_file: self.desk.files.file_of(world.info().rule),
-                journal: self.desk.session.journal_path().map(Into::into),
+                own: self.context.files.own.as_ref().map(|file| file.path.clone()),
+                opened_name: self.context.files.opened_name.clone(),
+                has_changes: self.context.files.has_changes(world.history()),
+                rule_file: self.context.files.file_of(world.info().rule),
+                journal: self.context.session.journal_path().map(Into::into),
                 journal_trouble: None,
             },
             ..Status::of(world, self.stage)
         };
         status.time.edits = self.edits.of(world.history());
-        self.bookmarks.keep(&self.desk.session, &status, &self.inbox.options(), self.desk.files.own.as_ref());
-        if self.desk.outbox.publish(status, &mut self.desk.events) || world.slot().is_undrawn() {
-            (self.desk.outbox.wake)();
+        self.bookmarks.keep(&self.context.session, &status, &self.inbox.options(), self.context.files.own.as_ref());
+        if self.context.outbox.publish(status, &mut self.context.events) || world.slot().is_undrawn() {
+            (self.context.outbox.wake)();
         }
     }
 }

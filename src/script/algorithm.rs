@@ -24,7 +24,7 @@ impl Algorithm {
         ("RuleLoader", Self::RuleLoader),
     ];
 
-    /// The first that runs it.
+    /// The algorithm that Golly would choose for a rule: the first in its list that runs it.
     pub fn of(rule: Rule) -> Self {
         Self::NAMES
             .into_iter()
@@ -47,7 +47,7 @@ impl Algorithm {
         }
     }
 
-    /// What it changes to from a rule that it does not run.
+    /// The rule that Golly changes to when this algorithm is chosen and cannot run the present one.
     pub fn default_rule(self) -> &'static str {
         match self {
             Self::QuickLife | Self::HashLife | Self::RuleLoader => "B3/S23",

@@ -6,7 +6,7 @@ use super::value::{Arguments, Value};
 use crate::life::{Point, Quadtree, Rect, Rule, Span, TreeBuilder};
 use crate::support::grouped;
 
-/// Its numbers alone would take a script several gigabytes.
+/// A longer array would take several gigabytes of the script's memory.
 const MOST_CELLS: u64 = 100_000_000;
 
 #[derive(Clone, Default)]
@@ -30,7 +30,7 @@ impl CellArray {
         Self { cells: Vec::new(), has_states: rule.states() > 2 }
     }
 
-    /// In reading order.
+    /// The live cells of a tree, row by row from the top left.
     pub fn of_tree(tree: &Quadtree, rule: Rule) -> Result<Self> {
         Self::check_length(tree.population())?;
         let mut array = Self::empty_under(rule);
@@ -60,7 +60,7 @@ impl CellArray {
         Ok(())
     }
 
-    /// The body of an RLE, or if there is a `*` in it, a picture. Whatever means nothing is passed over.
+    /// Reads the body of an RLE, or a picture if the text has a `*`. Like Golly, it ignores other characters.
     pub fn parse(text: &str) -> Result<Self> {
         if text.contains('*') {
             let rows = text
@@ -103,7 +103,7 @@ impl CellArray {
         Ok(array)
     }
 
-    /// By the six arguments from `first` on: an offset in x and y, and then a matrix row by row.
+    /// Moves and turns the cells as six arguments say, from `first` on: an offset in x and y, then a 2×2 matrix.
     pub fn transformed(mut self, arguments: &Arguments, first: usize) -> Result<Self> {
         let mut numbers = [0, 0, 1, 0, 0, 1];
         for (at, number) in numbers.iter_mut().enumerate() {

@@ -6,9 +6,10 @@ use super::frontend::Frontend;
 
 #[derive(Default)]
 pub(super) struct Clipboard {
-    /// `None` until the window's has been read.
+    /// `None` until the window's clipboard has been read.
     text: Option<String>,
-    is_news: bool,
+    /// Whether the script has set the text, and the window has not been told yet.
+    is_unsent: bool,
 }
 
 impl Clipboard {
@@ -20,16 +21,16 @@ impl Clipboard {
     }
 
     pub fn set(&mut self, text: String) {
-        (self.text, self.is_news) = (Some(text), true);
+        (self.text, self.is_unsent) = (Some(text), true);
     }
 
     /// What the script has put there, if the window has not had it yet.
-    pub fn take_news(&mut self) -> Option<String> {
-        std::mem::take(&mut self.is_news).then(|| self.text.clone())?
+    pub fn take_unsent(&mut self) -> Option<String> {
+        std::mem::take(&mut self.is_unsent).then(|| self.text.clone())?
     }
 
-    /// The user has had the chance to copy something else.
+    /// Drops the copy, because the user may have copied something else meanwhile.
     pub fn forget(&mut self) {
-        self.text.take_if(|_| !self.is_news);
+        self.text.take_if(|_| !self.is_unsent);
     }
 }

@@ -11,7 +11,7 @@ use crate::formats::Start;
 use crate::life::{Point, Rect};
 
 pub(crate) trait Frontend {
-    /// For a new layer, or for cells that are stepped apart from any.
+    /// An engine for a new layer, or for cells that are stepped outside any layer.
     fn new_engine(&self) -> Box<dyn Engine>;
 
     /// What the script prints, with its own line ends.
@@ -20,7 +20,7 @@ pub(crate) trait Frontend {
     /// A message for the user, who need not answer.
     fn tell(&mut self, message: &str);
 
-    /// `None` if the user cancels.
+    /// Waits for the user's answer. Returns `None` if the user cancels.
     fn ask(&mut self, prompt: Prompt) -> Result<Option<String>>;
 
     fn window(&mut self) -> Option<&mut dyn Window>;
@@ -34,11 +34,11 @@ pub(crate) struct Prompt {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Wanted {
-    /// Only that the message has been read.
+    /// No answer: the user only confirms having read the message.
     Nothing,
-    /// With its default.
+    /// A line of text. This is its default.
     Text(String),
-    /// The first is the default.
+    /// One of these labels, of which the first is the default.
     OneOf(Vec<String>),
     File {
         default: String,
@@ -63,16 +63,16 @@ pub(crate) struct TabView {
     pub selection: Option<Rect>,
     /// The tool, by its name in Golly.
     pub cursor: &'static str,
-    /// In generations.
+    /// The generations in one step.
     pub step: u64,
-    /// Of each state, if the script has set any.
+    /// The colour of each state, if the script has set any.
     pub colours: Vec<[u8; 3]>,
     pub drawing_state: u8,
     pub shows_grid: bool,
     pub keeps_fitted: bool,
 }
 
-/// The calls that return a `Result` wait for the window.
+/// What a script can ask of the window. The calls that return a `Result` wait for the window's answer.
 pub(crate) trait Window {
     fn borrow(&mut self, tab: TabKey) -> Result<Lease>;
 
@@ -86,17 +86,17 @@ pub(crate) trait Window {
     /// `None` until the window has made the changes that it was asked for.
     fn view(&self, tab: TabKey) -> Option<TabView>;
 
-    /// Only what differs between the two is set.
+    /// Sets what differs between `from` and `to`, and leaves the rest as the user has it.
     fn change_view(&mut self, tab: TabKey, from: TabView, to: TabView);
 
     fn view_pixels(&self) -> [i64; 2];
 
     fn pointed_at(&self) -> Option<Point>;
 
-    /// In Golly's words. From the first call on, keys and clicks go to the script.
+    /// The next key or click, in Golly's notation. From the first call on, the window leaves them all to the script.
     fn next_event(&mut self) -> Option<String>;
 
-    /// Hands one back.
+    /// Lets the window handle an event as it usually would.
     fn do_event(&mut self, event: String);
 
     fn clipboard(&mut self) -> Result<String>;

@@ -18,7 +18,7 @@ use crate::life::{Cells, Point, Quadtree};
 use crate::support::Cancelled;
 use crate::world::{Change, World};
 
-/// Besides those of a window's other tabs.
+/// Golly's limit. The other tabs of a window do not count towards it.
 const MOST_LAYERS: usize = 10;
 pub(super) const UNTITLED: &str = "untitled";
 
@@ -35,9 +35,11 @@ pub(crate) enum Stop {
 }
 
 /// A place in the list of layers. Clones share their layer, and each has its own name for it and view of it.
-pub(super) struct Slot {
-    /// One of these two is there. A tab's world is borrowed when the script first goes to it.
+pub(super) struct LayerSlot {
+    /// `None` while the slot stands for a tab that the script has not been to. Its world is borrowed at the first
+    /// visit.
     pub layer: Option<SharedLayer>,
+    /// The tab, until that visit.
     pub unvisited: Option<KnownTab>,
     pub name: String,
     pub viewport: Viewport,
@@ -46,7 +48,7 @@ pub(super) struct Slot {
 
 pub(super) type SharedLayer = Rc<RefCell<Layer>>;
 
-impl Slot {
+impl LayerSlot {
     pub fn named(name: &str) -> Self {
         Self { layer: None, unvisited: None, name: name.to_owned(), viewport: Viewport::default(), cursor: "Draw" }
     }
@@ -58,9 +60,9 @@ impl Slot {
 
 /// When the user's wish to stop was first noticed.
 #[derive(Default)]
-pub(super) struct Stopped(Cell<Option<Instant>>);
+pub(super) struct StopTime(Cell<Option<Instant>>);
 
-impl Stopped {
+impl StopTime {
     pub fn has_been(&self) -> bool {
         self.0.get().is_some()
     }
@@ -70,9 +72,11 @@ impl Stopped {
     }
 }
 
-/// What the window was last told: the order of its tabs, and which to show.
-pub(super) struct Mirror {
-    pub order: (Vec<TabKey>, TabKey),
+/// What a script that runs in a window keeps in order to stay in step with it.
+pub(super) struct WindowLink {
+    /// The order of the tabs, and the one to show, as the window was last told.
+    pub order: Vec<TabKey>,
+    pub shown: TabKey,
     pub next_commit: Instant,
     /// Whether every command that changes the cells is followed by an `update`.
     pub updates_by_itself: bool,
@@ -80,32 +84,32 @@ pub(super) struct Mirror {
 
 pub(crate) struct Host {
     pub(super) frontend: Box<dyn Frontend>,
-    /// It fails once when the user stops the script, and from then on only after the time for tidying up.
+    /// Reports `Cancelled` once when the user stops the script, and again after the time for tidying up.
     pub(super) watch: SharedWatch,
-    pub(super) stopped: Rc<Stopped>,
+    pub(super) stopped: Rc<StopTime>,
     /// `None` with no window.
-    pub(super) mirror: Option<Mirror>,
+    pub(super) mirror: Option<WindowLink>,
     pub(super) most_layers: usize,
-    pub(super) slots: Vec<Slot>,
+    pub(super) slots: Vec<LayerSlot>,
     pub(super) current: usize,
     pub(super) reading: ReadOptions,
     pub(super) clipboard: Clipboard,
     pub(super) view_pixels: [i64; 2],
-    /// Those that the script has set, by their names in Golly.
+    /// The options that the script has set, by their names in Golly.
     pub(super) options: HashMap<&'static str, i64>,
     pub(super) colours: HashMap<String, [i64; 3]>,
     pub(super) folders: HashMap<&'static str, PathBuf>,
-    /// It is made when it is first asked for.
+    /// Made when the script first asks for it.
     pub(super) temporary_folder: Option<tempfile::TempDir>,
     pub(super) started: Instant,
-    /// For cells that are stepped apart from any layer.
+    /// The engine for `evolve` and `advance`, which step cells outside any layer.
     scratch: Option<Box<dyn Engine>>,
 }
 
 impl Host {
-    /// It has no layer yet. `data` is a folder in which scripts may keep files.
+    /// Makes a host with no layer. `data` is a folder in which scripts may keep files.
     pub fn new(frontend: Box<dyn Frontend>, reading: ReadOptions, data: &Path, watch: SharedWatch) -> Self {
-        let stopped = Rc::new(Stopped::default());
+        let stopped = Rc::new(StopTime::default());
         let noticed = stopped.clone();
         let watch = move |fraction: f64| match noticed.0.get() {
             None => watch(fraction).inspect_err(|_| noticed.0.set(Some(Instant::now()))),
@@ -134,14 +138,14 @@ impl Host {
         host
     }
 
-    /// Gives it one layer.
+    /// Gives the host its first layer.
     pub fn start_with(&mut self, first: Change) -> Result<()> {
         let layer = Layer::new(self.frontend.new_engine(), first, self.watch.clone())?;
-        self.slots = vec![Slot { layer: Some(Rc::new(layer.into())), ..Slot::named(UNTITLED) }];
+        self.slots = vec![LayerSlot { layer: Some(Rc::new(layer.into())), ..LayerSlot::named(UNTITLED) }];
         Ok(())
     }
 
-    /// Those that the script has been to. One with clones comes once for each.
+    /// The layers that the script has visited. One that has clones is listed once for each.
     pub(super) fn layers(&self) -> Vec<SharedLayer> {
         self.slots.iter().filter_map(|slot| slot.layer.clone()).collect()
     }
@@ -152,16 +156,16 @@ impl Host {
         self.folders.insert("rules", folder);
     }
 
-    /// The current one.
+    /// The current layer.
     pub(super) fn layer(&self) -> RefMut<'_, Layer> {
         self.slots[self.current].layer.as_ref().expect("the current one has been visited").borrow_mut()
     }
 
-    pub(super) fn slot(&mut self) -> &mut Slot {
+    pub(super) fn slot(&mut self) -> &mut LayerSlot {
         &mut self.slots[self.current]
     }
 
-    /// Lends the current layer's world, with every edit made.
+    /// Runs `work` on the current layer's world, once all waiting edits have been applied.
     pub fn with_world<T>(&self, work: impl FnOnce(&mut World) -> Result<T>) -> Result<T> {
         work(self.layer().world()?)
     }

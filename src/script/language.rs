@@ -8,6 +8,7 @@ use super::host::{Host, Stop};
 use super::{lua, python};
 use crate::formats::golly_folder;
 
+/// Held while a script runs, because a process has only one working folder.
 static WORKING_FOLDER: parking_lot::Mutex<()> = parking_lot::Mutex::new(());
 
 #[derive(Clone, Copy)]
@@ -27,8 +28,8 @@ impl Language {
         }
     }
 
-    /// Meanwhile the script's folder is the working one of the whole process, as scripts expect. However it ends, the
-    /// layers stay as they then are.
+    /// Runs a script. Meanwhile its folder is the working folder of the whole process, as scripts expect. However it
+    /// ends, the layers stay as they then are.
     pub fn run(self, host: &mut Host, script: &Path) -> Result<()> {
         let script = std::fs::File::open(script)
             .and_then(|_| std::path::absolute(script))
@@ -37,12 +38,12 @@ impl Language {
         let earlier_folder = std::env::current_dir();
         std::env::set_current_dir(script.parent().unwrap_or(&script))?;
         host.reading.rules = host.reading.rules.clone().beside(&script);
-        // Golly's own modules, gplus and glife, are there.
+        // Golly's own modules, gplus and glife, are in these folders.
         let outcome = match self {
             Self::Lua => lua::run(host, &script, golly_folder("Scripts/Lua")),
             Self::Python => python::run(host, &script, golly_folder("Scripts/Python")),
         };
-        // It may have been deleted.
+        // The earlier folder may have been deleted meanwhile.
         earlier_folder.and_then(std::env::set_current_dir).ok();
         match outcome {
             Err(error) if !error.is::<Stop>() => Err(error),

@@ -8,8 +8,8 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 
 use super::algorithm::Algorithm;
-use super::canvas::Canvas;
 use super::cell_array::{CellArray, checked_state};
+use super::cell_cache::CellCache;
 use super::frontend::{TabKey, TabView};
 use super::lease::Lease;
 use crate::engine::{Count, Engine, WorldInfo};
@@ -18,13 +18,13 @@ use crate::life::{Cells, Conversion, Generation, LAST_GENERATION, Point, Quadtre
 use crate::support::{Cancelled, UNWATCHED, Watch};
 use crate::world::{Change, Command, World};
 
-/// A `Watch` that can be kept.
+/// A `Watch` that can be stored and shared.
 pub(crate) type SharedWatch = Rc<dyn Fn(f64) -> Result<(), Cancelled>>;
 
 /// All that a layer shares with its clones but the cells.
 #[derive(Clone)]
-pub(super) struct Settings {
-    /// Of the file that it was opened from.
+pub(super) struct LayerSettings {
+    /// The file that the layer was opened from.
     pub path: Option<PathBuf>,
     pub selection: Option<Rect>,
     pub algorithm: Algorithm,
@@ -33,11 +33,11 @@ pub(super) struct Settings {
     pub exponent: i64,
     /// Whether B3/S23 was asked for as "Life", which Golly then goes on calling it.
     pub is_called_life: bool,
-    /// Of each state, if the script has set any.
+    /// The colour of each state, if the script has set any.
     pub colours: Vec<[i64; 3]>,
 }
 
-impl Settings {
+impl LayerSettings {
     pub fn new(algorithm: Algorithm) -> Self {
         Self {
             path: None,
@@ -50,12 +50,12 @@ impl Settings {
         }
     }
 
-    /// In generations.
+    /// The generations in one step.
     pub fn step(&self) -> u64 {
         self.base.saturating_pow(self.exponent.clamp(0, 64) as u32)
     }
 
-    /// It keeps the base if it can.
+    /// Sets the generations in one step. The base stays if `step` is a power of it.
     pub fn set_step(&mut self, step: u64) {
         if step != self.step() {
             self.exponent = step.ilog(self.base).into();
@@ -73,19 +73,20 @@ impl Settings {
 }
 
 pub(super) struct Layer {
-    pub settings: Settings,
-    /// The tab whose world it has, and how that was last known to be shown.
+    pub settings: LayerSettings,
+    /// The tab that has lent its world to this layer.
     pub tab: Option<TabKey>,
+    /// How that tab was last known to be shown.
     pub view: TabView,
-    /// What the script has named it, if its tab has yet to hear of that.
+    /// A name that the script has given, which is not in the journal yet.
     pub new_name: Option<String>,
     pub made: Instant,
-    /// All that the script does to it is one group of commands.
+    /// All that the script does to the world is one group of commands, and so one step of undo.
     world: Lease,
-    /// The world's, which is asked for with every cell.
+    /// A copy of the world's info, which is needed for every single cell.
     info: WorldInfo,
-    canvas: Canvas,
-    /// Of the whole world, if it has not changed since.
+    cache: CellCache,
+    /// The count of the whole world, if it has not changed since.
     count: Option<Count>,
     /// What `reset` goes back to, if the world's own run began later.
     earlier_start: Option<Start>,
@@ -108,21 +109,21 @@ impl Layer {
     pub fn of_lease(mut world: Lease, watch: SharedWatch) -> Result<Self> {
         world.begin_group()?;
         Ok(Self {
-            settings: Settings::new(Algorithm::of(world.info().rule)),
+            settings: LayerSettings::new(Algorithm::of(world.info().rule)),
             tab: None,
             view: TabView::default(),
             new_name: None,
             made: Instant::now(),
             info: world.info(),
             world,
-            canvas: Canvas::default(),
+            cache: CellCache::default(),
             count: None,
             earlier_start: None,
             watch,
         })
     }
 
-    /// Goes on in a tab that has been opened with its present cells.
+    /// Changes to the world of a tab, which has been opened with this layer's present cells.
     pub fn move_to(&mut self, mut world: Lease, tab: TabKey) -> Result<()> {
         if self.first_generation() < self.info.generation {
             self.earlier_start = Some(self.first_cells(UNWATCHED)?);
@@ -147,7 +148,7 @@ impl Layer {
         }
     }
 
-    /// Tells its tab how it now stands.
+    /// Has the layer's tab show its present cells and figures.
     pub fn show(&mut self) -> Result<()> {
         if self.tab.is_some() {
             let count = self.count(None)?;
@@ -160,12 +161,12 @@ impl Layer {
         self.info
     }
 
-    /// With every edit made.
+    /// The world, once all waiting edits have been applied.
     pub fn world(&mut self) -> Result<&mut World> {
-        if let Some(edits) = self.canvas.take_edits(self.info.grid)? {
+        if let Some(edits) = self.cache.take_edits(self.info.grid)? {
             self.count = None;
-            // Not even a script that has been stopped loses them.
-            self.world.apply(edits.into(), UNWATCHED).inspect_err(|_| self.canvas.forget())?;
+            // Unwatched, so that a script that has been stopped does not lose its edits.
+            self.world.apply(edits.into(), UNWATCHED).inspect_err(|_| self.cache.forget())?;
         }
         Ok(&mut self.world)
     }
@@ -176,7 +177,7 @@ impl Layer {
 
     fn change_with<T>(&mut self, change: impl FnOnce(&mut World, Watch) -> Result<T>) -> Result<T> {
         self.world()?;
-        self.canvas.forget();
+        self.cache.forget();
         let outcome = change(&mut self.world, &*self.watch);
         (self.info, self.count) = (self.world.info(), None);
         outcome
@@ -239,9 +240,9 @@ impl Layer {
     #[inline]
     fn make_room_for(&mut self, cell: Point) -> Result<()> {
         ensure!(self.info.grid.room().holds(cell), "the cell {},{} is outside the {}", cell.x, cell.y, self.info.grid);
-        if self.canvas.is_full() {
+        if self.cache.is_full() {
             self.world()?;
-            self.canvas.forget();
+            self.cache.forget();
         }
         Ok(())
     }
@@ -249,13 +250,13 @@ impl Layer {
     #[inline]
     pub fn get(&mut self, cell: Point) -> Result<u8> {
         self.make_room_for(cell)?;
-        self.canvas.get(self.world.cells(), cell)
+        self.cache.get(self.world.cells(), cell)
     }
 
     #[inline]
     pub fn set(&mut self, cell: Point, state: i64) -> Result<()> {
         self.make_room_for(cell)?;
-        self.canvas.set(self.world.cells(), cell, checked_state(state, self.info.rule)?)
+        self.cache.set(self.world.cells(), cell, checked_state(state, self.info.rule)?)
     }
 
     pub fn check_rect(&self, rect: Rect) -> Result<Rect> {
@@ -263,7 +264,7 @@ impl Layer {
         Ok(rect)
     }
 
-    /// Of a rectangle, or of the whole world.
+    /// Counts the cells in a rectangle, or in the whole world.
     pub fn count(&mut self, within: Option<Rect>) -> Result<Count> {
         self.world()?;
         match (within, self.count) {
@@ -273,7 +274,7 @@ impl Layer {
         }
     }
 
-    /// Golly counts the marks of History and Super too.
+    /// The population as Golly counts it, which includes the marks of History and Super.
     pub fn population(&mut self) -> Result<u128> {
         Ok(if self.info.rule.has_marks() { self.tree(None)?.population() } else { self.count(None)?.population })
     }
@@ -298,7 +299,7 @@ impl Layer {
         self.apply(Change::Paste { pattern: tree.into(), at: Point::default(), cleared })
     }
 
-    /// By as many of some generations as suit one slice of time. Returns how many that was.
+    /// Advances by up to `generations`, for one slice of time. Returns how many that was.
     pub fn advance_some(&mut self, generations: u64) -> Result<u64> {
         ensure!(generations <= LAST_GENERATION - self.info.generation, "no generation comes after {LAST_GENERATION}");
         self.change_with(|world, watch| world.advance_some(generations, watch))

@@ -6,27 +6,29 @@ use crate::engine::Count;
 use crate::world::World;
 
 /// Whoever has lent a world to a script.
-pub(crate) trait Owner: Send {
+pub(crate) trait Lender: Send {
     /// Tells the user how the world now stands.
     fn show(&self, world: &mut World, count: Count);
 
     fn take_back(&self, world: World);
 }
 
-/// The world goes back to its owner, if it has one, when this is dropped.
+/// The world goes back to its lender, if it has one, when this is dropped.
 pub(crate) struct Lease {
-    /// It is taken out only then.
+    /// `None` only while the lease is being dropped.
     world: Option<World>,
-    owner: Option<Box<dyn Owner>>,
+    lender: Option<Box<dyn Lender>>,
 }
 
 impl Lease {
-    pub fn new(world: World, owner: Option<Box<dyn Owner>>) -> Self {
-        Self { world: Some(world), owner }
+    pub fn new(world: World, lender: Option<Box<dyn Lender>>) -> Self {
+        Self { world: Some(world), lender }
     }
 
     pub(super) fn show(&mut self, count: Count) {
-        self.owner.iter().zip(&mut self.world).for_each(|(owner, world)| owner.show(world, count));
+        if let (Some(lender), Some(world)) = (&self.lender, &mut self.world) {
+            lender.show(world, count);
+        }
     }
 }
 
@@ -46,6 +48,8 @@ impl DerefMut for Lease {
 
 impl Drop for Lease {
     fn drop(&mut self) {
-        self.owner.iter().zip(self.world.take()).for_each(|(owner, world)| owner.take_back(world));
+        if let (Some(lender), Some(world)) = (&self.lender, self.world.take()) {
+            lender.take_back(world);
+        }
     }
 }

@@ -20,14 +20,14 @@ const INSTRUCTIONS_BETWEEN_WATCHES: u32 = 20_000;
 
 /// How the script is coming to its end.
 #[derive(Default)]
-struct Ending {
+struct ExitState {
     /// From a stop until the script calls `continue`, every command fails.
     is_stopping: Cell<bool>,
     /// An error that the script has caught, and has asked to be shown at the end.
     caught: RefCell<String>,
 }
 
-impl Ending {
+impl ExitState {
     fn stop(&self) -> mlua::Error {
         self.is_stopping.set(true);
         mlua::Error::runtime(STOP_MESSAGE)
@@ -47,32 +47,32 @@ impl Ending {
 }
 
 pub(super) fn run(host: &mut Host, script: &Path, modules: Option<PathBuf>) -> Result<()> {
-    let ending = Rc::new(Ending::default());
-    let outcome = interpret(host, script, modules, &ending);
-    let caught = Some(ending.caught.take()).filter(|caught| !caught.is_empty());
+    let exit = Rc::new(ExitState::default());
+    let outcome = interpret(host, script, modules, &exit);
+    let caught = Some(exit.caught.take()).filter(|caught| !caught.is_empty());
     let error = outcome.err().map(|error| message_of(&error)).or(caught).filter(|error| !error.contains(STOP_MESSAGE));
     error.map_or(Ok(()), |error| Err(anyhow!(error)))
 }
 
-fn interpret(host: &mut Host, script: &Path, modules: Option<PathBuf>, ending: &Rc<Ending>) -> mlua::Result<()> {
+fn interpret(host: &mut Host, script: &Path, modules: Option<PathBuf>, exit: &Rc<ExitState>) -> mlua::Result<()> {
     // SAFETY: only this gives scripts the `debug` library, which gplus needs. A script can run any program anyway.
     let lua = unsafe { Lua::unsafe_new_with(StdLib::ALL, LuaOptions::default()) };
-    let (watch, watched) = (host.watch.clone(), ending.clone());
+    let (watch, watched) = (host.watch.clone(), exit.clone());
     lua.set_global_hook(HookTriggers::new().every_nth_instruction(INSTRUCTIONS_BETWEEN_WATCHES), move |_, _| {
         watch(0.0).map(|()| VmState::Continue).map_err(|_| watched.stop())
     })?;
 
     let (stopped, watch, has_window) = (host.stopped.clone(), host.watch.clone(), host.mirror.is_some());
     let host = &RefCell::new(host);
-    // Whether single cells can skip all that goes with other commands.
+    // Whether `getcell` and `setcell` may skip what follows every other command.
     let is_plain =
-        || !ending.is_stopping.get() && host.borrow().mirror.as_ref().is_none_or(|mirror| !mirror.updates_by_itself);
+        || !exit.is_stopping.get() && host.borrow().mirror.as_ref().is_none_or(|mirror| !mirror.updates_by_itself);
     let call = |lua: &Lua, command: ScriptCommand, given: MultiValue| {
-        if ending.is_stopping.get() {
+        if exit.is_stopping.get() {
             return Err(mlua::Error::runtime(STOP_MESSAGE));
         }
         let arguments = Arguments(given.into_iter().map(|value| from_lua(lua, value)).collect::<mlua::Result<_>>()?);
-        let reply = command.call(&mut host.borrow_mut(), &arguments).map_err(|error| ending.error(lua, &error))?;
+        let reply = command.call(&mut host.borrow_mut(), &arguments).map_err(|error| exit.error(lua, &error))?;
         reply.into_iter().map(|value| value.into_lua(lua)).collect::<mlua::Result<MultiValue>>()
     };
     lua.scope(|scope| {
@@ -98,8 +98,8 @@ fn interpret(host: &mut Host, script: &Path, modules: Option<PathBuf>, ending: &
             commands.set(command.name, function?)?;
         }
         let go_on = |_: &Lua, caught: Option<String>| {
-            ending.is_stopping.set(stopped.is_overdue());
-            ending.caught.replace(caught.unwrap_or_default());
+            exit.is_stopping.set(stopped.is_overdue());
+            exit.caught.replace(caught.unwrap_or_default());
             Ok(())
         };
         commands.set("continue", scope.create_function(go_on)?)?;
@@ -112,12 +112,12 @@ fn interpret(host: &mut Host, script: &Path, modules: Option<PathBuf>, ending: &
         program.set("as_text", lua.create_function(as_text)?)?;
         program.set("is_overdue", scope.create_function(|_, ()| Ok(stopped.is_overdue()))?)?;
         let execute = |lua: &Lua, line: String| {
-            shell::execute(&line, has_window, &*watch).map_err(|error| ending.error(lua, &error))
+            shell::execute(&line, has_window, &*watch).map_err(|error| exit.error(lua, &error))
         };
         program.set("execute", scope.create_function(execute)?)?;
         if has_window {
             let print = |lua: &Lua, text: mlua::LuaString| {
-                host.borrow_mut().frontend.print(&text.to_string_lossy()).map_err(|error| ending.error(lua, &error))
+                host.borrow_mut().frontend.print(&text.to_string_lossy()).map_err(|error| exit.error(lua, &error))
             };
             program.set("print", scope.create_function(print)?)?;
         }
@@ -126,7 +126,7 @@ fn interpret(host: &mut Host, script: &Path, modules: Option<PathBuf>, ending: &
     })
 }
 
-/// Without the wrappers and the tracebacks that it has gathered on its way.
+/// An error's text, without the wrappers and the tracebacks that it has gathered on its way.
 fn message_of(error: &mlua::Error) -> String {
     match error {
         mlua::Error::CallbackError { cause, .. } => message_of(cause),

@@ -1,4 +1,4 @@
-//! Keeps a script's layers and the window's tabs alike. With no window, all of this does nothing.
+//! Keeps a script's layers and the window's tabs in step. With no window, all of this does nothing.
 
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::frontend::{KnownTab, TabView};
-use super::host::{Host, Mirror, Slot};
+use super::host::{Host, LayerSlot, WindowLink};
 use super::layer::{Layer, start_with};
 use crate::support::UNWATCHED;
 
@@ -15,13 +15,14 @@ const INTERVAL: Duration = Duration::from_millis(500);
 
 /// Gives a host the tabs of its window as its layers.
 pub(crate) fn start_in_tabs(host: &mut Host, tabs: Vec<KnownTab>, current: usize) -> Result<()> {
-    host.mirror = Some(Mirror {
-        order: (tabs.iter().map(|tab| tab.key).collect(), tabs[current].key),
+    host.mirror = Some(WindowLink {
+        order: tabs.iter().map(|tab| tab.key).collect(),
+        shown: tabs[current].key,
         next_commit: Instant::now() + INTERVAL,
         updates_by_itself: false,
     });
     (host.current, host.most_layers) = (current, tabs.len() - 1 + host.most_layers);
-    let slot = |tab: KnownTab| Slot { name: tab.name.clone(), unvisited: Some(tab), ..Slot::named("") };
+    let slot = |tab: KnownTab| LayerSlot { name: tab.name.clone(), unvisited: Some(tab), ..LayerSlot::named("") };
     host.slots = tabs.into_iter().map(slot).collect();
     borrow_current(host)
 }
@@ -32,7 +33,7 @@ pub(crate) fn finish(mut host: Host) -> Result<()> {
     host.layers().iter().map(|layer| layer.borrow_mut().commit()).fold(shown, Result::and)
 }
 
-/// After an error the current layer is as it was.
+/// Makes a layer the current one. After an error, the current one stays.
 pub(super) fn go_to_layer(host: &mut Host, index: usize) -> Result<()> {
     let before = std::mem::replace(&mut host.current, index);
     borrow_current(host).inspect_err(|_| host.current = before)
@@ -50,13 +51,14 @@ pub(super) fn update(host: &mut Host) -> Result<()> {
     keep_up(host)
 }
 
-/// The same before the script waits for the user, who may as well close the window.
+/// Does `update` and writes the journal. It comes before the script waits for the user, who may close the window
+/// instead.
 pub(super) fn update_and_commit(host: &mut Host) -> Result<()> {
     host.mirror.iter_mut().for_each(|mirror| mirror.next_commit = Instant::now());
     update(host)
 }
 
-/// Called between any two pieces of work.
+/// Shows the figures and writes the journal, if it is time to. It is called between any two pieces of work.
 pub(super) fn keep_up(host: &mut Host) -> Result<()> {
     let Some(mirror) = host.mirror.as_mut().filter(|mirror| mirror.next_commit <= Instant::now()) else {
         return Ok(());
@@ -69,7 +71,7 @@ pub(super) fn keep_up(host: &mut Host) -> Result<()> {
     host.layers().iter().try_for_each(|layer| layer.borrow_mut().show())
 }
 
-/// Moves each layer that the script has made, and has had for so long, into a tab.
+/// Opens a tab for each layer that the script has made at least `least_age` ago.
 pub(super) fn give_tabs(host: &mut Host, least_age: Duration) -> Result<()> {
     for layer in host.layers() {
         let (mut layer, Some(window)) = (layer.borrow_mut(), host.frontend.window()) else { break };
@@ -95,23 +97,27 @@ fn borrow_current(host: &mut Host) -> Result<()> {
     (layer.tab, layer.settings.path) = (Some(tab.key), tab.path.clone());
     (slot.layer, slot.unvisited) = (Some(Rc::new(layer.into())), None);
     // The window may have had to show the tab, in order to open it.
-    host.mirror.iter_mut().for_each(|mirror| mirror.order.0.clear());
+    host.mirror.iter_mut().for_each(|mirror| mirror.order.clear());
     let known = view_of(host, host.current);
     host.layer().view = known;
     exchange_views(host);
     Ok(())
 }
 
+/// Tells the window the order of the layers and which is current, if either has changed.
 fn arrange(host: &mut Host) {
     let mut order = Vec::new();
     for tab in host.slots.iter().filter_map(|slot| slot.tab()) {
-        order.extend((!order.contains(&tab)).then_some(tab));
+        if !order.contains(&tab) {
+            order.push(tab);
+        }
     }
     let (Some(mirror), Some(window)) = (&mut host.mirror, host.frontend.window()) else { return };
-    let wanted = (order, host.slots[host.current].tab().unwrap_or(mirror.order.1));
-    if mirror.order != wanted {
-        window.arrange(wanted.0.clone(), wanted.1);
-        mirror.order = wanted;
+    let shown = host.slots[host.current].tab().unwrap_or(mirror.shown);
+    if mirror.order != order || mirror.shown != shown {
+        window.arrange(order.clone(), shown);
+        mirror.order = order;
+        mirror.shown = shown;
     }
 }
 
@@ -136,7 +142,7 @@ pub(super) fn exchange_views(host: &mut Host) {
             layer.borrow_mut().view = taken;
         }
     }
-    if let (Some(window), Some(text)) = (host.frontend.window(), host.clipboard.take_news()) {
+    if let (Some(window), Some(text)) = (host.frontend.window(), host.clipboard.take_unsent()) {
         window.set_clipboard(text);
     }
 }

@@ -1,8 +1,8 @@
 //! Runs scripts that are written for Golly. One [`Host`] has all the commands, and Lua and Python bind to it.
 
 mod algorithm;
-mod canvas;
 mod cell_array;
+mod cell_cache;
 mod clipboard;
 mod commands;
 mod frontend;
@@ -20,6 +20,6 @@ mod viewport;
 pub(crate) use frontend::{Frontend, KnownTab, Prompt, TabKey, TabView, Wanted, Window};
 pub(crate) use host::{Host, Stop};
 pub(crate) use language::Language;
-pub(crate) use lease::{Lease, Owner};
+pub(crate) use lease::{Lease, Lender};
 pub(crate) use mirror::{finish, start_in_tabs};
 pub(crate) use viewport::Viewport;

@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -17,7 +17,7 @@ use super::host::{Host, Stop};
 use super::mirror;
 use super::value::{Arguments, Value};
 use crate::life::Point;
-use crate::support::Cancelled;
+use crate::support::{Cancelled, KillOnDrop};
 
 const PROGRAMS: [&str; 2] = if cfg!(windows) { ["py", "python"] } else { ["python3", "python"] };
 const POLL: Duration = Duration::from_millis(50);
@@ -25,12 +25,12 @@ const POLL: Duration = Duration::from_millis(50);
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Request {
-    /// The only one that gets a reply.
+    /// A command and its arguments. Only this request gets a reply.
     Call(String, Vec<Value>),
-    /// The x, y and state of each, which the child has checked.
+    /// The x, y and state of each of many cells, which the child has checked.
     SetCells(Vec<i64>),
     Print(String),
-    /// With the error, if there was one.
+    /// The script has ended, with this error if it failed.
     End(Option<String>),
 }
 
@@ -42,37 +42,27 @@ enum Response {
     Exit(bool),
 }
 
-/// It ends when this is dropped.
-struct Interpreter(Child);
-
-impl Drop for Interpreter {
-    fn drop(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
-    }
-}
-
-impl Interpreter {
-    fn start(script: &Path, modules: Option<PathBuf>) -> Result<Self> {
-        let names = Vec::from_iter(ScriptCommand::all().map(|command| command.name)).join(" ");
-        let named = std::env::var_os("TORUS_LIFE_PYTHON");
-        for program in named.clone().map_or(PROGRAMS.map(Into::into).to_vec(), |program| vec![program]) {
-            let mut command = Command::new(&program);
-            command.args(["-X", "utf8", "-c", include_str!("golly.py"), &names]).arg(script).args(&modules);
-            match command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn() {
-                Err(error) if error.kind() == ErrorKind::NotFound && named.is_none() => {}
-                child => {
-                    return child.map(Self).with_context(|| format!("cannot start {} as Python 3", program.display()));
-                }
+fn start_python(script: &Path, modules: Option<PathBuf>) -> Result<KillOnDrop> {
+    let names = Vec::from_iter(ScriptCommand::all().map(|command| command.name)).join(" ");
+    let named = std::env::var_os("TORUS_LIFE_PYTHON");
+    for program in named.clone().map_or(PROGRAMS.map(Into::into).to_vec(), |program| vec![program]) {
+        let mut command = Command::new(&program);
+        command.args(["-X", "utf8", "-c", include_str!("golly.py"), &names]).arg(script).args(&modules);
+        match command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn() {
+            Err(error) if error.kind() == ErrorKind::NotFound && named.is_none() => {}
+            child => {
+                return child
+                    .map(KillOnDrop)
+                    .with_context(|| format!("cannot start {} as Python 3", program.display()));
             }
         }
-        bail!("this script needs Python 3, which was not found; install it, or name it in TORUS_LIFE_PYTHON")
     }
+    bail!("this script needs Python 3, which was not found; install it, or name it in TORUS_LIFE_PYTHON")
 }
 
 pub(super) fn run(host: &mut Host, script: &Path, modules: Option<PathBuf>) -> Result<()> {
     let commands: HashMap<_, _> = ScriptCommand::all().map(|command| (command.name, command)).collect();
-    let mut python = Interpreter::start(script, modules)?;
+    let mut python = start_python(script, modules)?;
     let (mut input, output) = python.0.stdin.take().zip(python.0.stdout.take()).expect("both are piped");
     let (sender, lines) = bounded(1);
     std::thread::spawn(move || {
@@ -106,7 +96,7 @@ pub(super) fn run(host: &mut Host, script: &Path, modules: Option<PathBuf>) -> R
                     Err(error) if error.is::<Stop>() => Response::Exit(true),
                     Err(error) => Response::Error(format!("{error:#}")),
                 };
-                // If Python has gone, the next turn says so.
+                // If Python has gone, the next turn of the loop reports it.
                 input.write_all((serde_json::to_string(&response)? + "\n").as_bytes()).ok();
             }
             Request::SetCells(numbers) => {

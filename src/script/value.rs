@@ -53,7 +53,7 @@ value_from!(
     Option<Rect> => |rect: Option<Rect>| Value::Integers(rect.map_or(Vec::new(), |rect| vec![rect.x, rect.y, rect.width, rect.height]))
 );
 
-/// They are numbered from 0, and any that a command does not ask for are ignored.
+/// The arguments of a command, numbered from 0. Any that the command does not ask for are ignored.
 pub(super) struct Arguments(pub Vec<Value>);
 
 impl Arguments {
@@ -88,7 +88,7 @@ impl Arguments {
         Ok(number)
     }
 
-    /// One of so many things, or `default` if none is given.
+    /// An index below `count`, or `default` if none is given.
     pub fn index_or(&self, at: usize, count: usize, default: usize) -> Result<usize> {
         self.given(at).map_or(Ok(default), |_| self.index(at, count))
     }
@@ -118,7 +118,7 @@ impl Arguments {
         self.given(at).map_or_else(|| Ok(default.to_owned()), |_| self.text(at))
     }
 
-    /// What some name stands for, in any letter case.
+    /// Looks an argument up among named choices, in any letter case.
     pub fn choice<T: Copy>(&self, at: usize, choices: &[(&str, T)]) -> Result<T> {
         let text = self.text(at)?;
         let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&text));
@@ -136,7 +136,7 @@ impl Arguments {
         }
     }
 
-    /// An empty array is no rectangle.
+    /// A rectangle, or `None` for an empty array.
     pub fn rect_or_none(&self, at: usize) -> Result<Option<Rect>> {
         match *self.integers(at)? {
             [] => Ok(None),
@@ -164,7 +164,7 @@ impl Arguments {
         Ok(if text.trim_start().starts_with('-') { -number } else { number })
     }
 
-    /// The reverse, with the separator of thousands that an argument may give.
+    /// Writes a number as a string. The argument at `at`, if there is one, separates the thousands.
     pub fn write_number(&self, at: usize, number: i128) -> Result<String> {
         let Some(separator) = self.text_or(at, "")?.chars().next().filter(|&separator| separator != '\0') else {
             return Ok(number.to_string());

@@ -3,7 +3,7 @@
 use crate::life::{Point, Rect};
 
 pub(super) const GREATEST_MAGNIFICATION: i64 = 5;
-/// At this the whole plane is within a pixel.
+/// At this magnification the whole plane is within a pixel.
 pub(super) const LEAST_MAGNIFICATION: i64 = -62;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,12 +20,12 @@ impl Default for Viewport {
 }
 
 impl Viewport {
-    /// The nearest to a view that has so many pixels a cell.
+    /// The nearest viewport to a view with `zoom` pixels a cell.
     pub fn near(middle: Point, zoom: f64) -> Self {
         Self { middle, magnification: (zoom.log2().round() as i64).clamp(LEAST_MAGNIFICATION, GREATEST_MAGNIFICATION) }
     }
 
-    /// The closest that shows all of a rectangle in so many pixels.
+    /// The largest magnification that shows all of a rectangle in so many pixels.
     pub fn fitting(rect: Rect, pixels: [i64; 2]) -> Self {
         let closer = (LEAST_MAGNIFICATION..=GREATEST_MAGNIFICATION)
             .map(|magnification| Self { middle: rect.middle(), magnification });

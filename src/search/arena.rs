@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::layout::SoupLayout;
 use super::quiet::{LAG_INTERVAL, LONGEST_LAG, SHORTEST_WINDOW, STRIDE};
 use super::records::METHUSELAH;
-use super::settler::Remainder;
+use super::soup_runner::Remainder;
 use super::soups::{LONGEST_ROOT, Soups};
 use crate::engine::rule_linker;
 use crate::gpu::{
@@ -17,8 +17,9 @@ use crate::gpu::{
 };
 use crate::life::{Cell, Generation, Rule};
 
-/// In cells, and in tiles.
+/// The side of a tile, in cells.
 const TILE: i32 = 16;
+/// The side of a slot's arena, in tiles.
 const SIDE: usize = 32;
 const TILE_WORDS: usize = 8;
 /// For each slot: its two layers of tiles, its state, its jobs, and its shares of the inbox and the outbox.
@@ -42,13 +43,14 @@ const RECORD_HEAD: usize = 5;
 const TASK_HEAD: usize = 6;
 
 /// A soup that goes back to the GPU.
-pub(super) struct Task {
+pub(super) struct ResumedSoup {
     pub soup: u64,
     words: Vec<u32>,
 }
 
-impl Task {
-    /// With the place in the soup of the arena's first cell. `None` if the soup is too large or too old.
+impl ResumedSoup {
+    /// Packs a soup for the GPU, and says where the arena's first cell lies in it. `None` if the soup is too large or
+    /// too old.
     pub fn of(soup: u64, rest: &Remainder) -> Option<(Self, [i32; 2])> {
         let (bounds, fence) = (rest.cells.bounds()?, rest.escapes.fence);
         let strides_left = Some(LAST_GENERATION.saturating_sub(rest.generation) / STRIDE).filter(|&left| left > 0)?;
@@ -90,9 +92,9 @@ impl Task {
 
 /// The words of a soup that has come back.
 #[derive(Clone, Copy)]
-pub(super) struct Returned<'a>(pub &'a [u32]);
+pub(super) struct ReturnedSoup<'a>(pub &'a [u32]);
 
-impl<'a> Returned<'a> {
+impl<'a> ReturnedSoup<'a> {
     pub fn all_in(mut words: &'a [u32]) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
             words.split_off(..RECORD_HEAD + (1 + TILE_WORDS) * *words.get(4)? as usize).map(Self)
@@ -103,7 +105,7 @@ impl<'a> Returned<'a> {
         u64::from(self.0[0]) + BILLION * u64::from(self.0[1])
     }
 
-    /// Since it was put in its slot.
+    /// The generations since it was put in its slot.
     pub fn generations(self) -> Generation {
         STRIDE * u64::from(self.0[2])
     }
@@ -116,7 +118,7 @@ impl<'a> Returned<'a> {
         self.0[3] & 2 != 0
     }
 
-    /// In reading order.
+    /// Replaces `cells` by the soup's, in reading order.
     pub fn read_cells(self, corner: [i32; 2], cells: &mut Vec<Cell>) {
         cells.clear();
         let tiles = self.0[RECORD_HEAD..].as_chunks::<{ 1 + TILE_WORDS }>().0;
@@ -145,7 +147,7 @@ pub(super) struct Round {
     number: u32,
     /// The billions of the soups that it may begin.
     billions: u64,
-    tasks: Vec<Task>,
+    tasks: Vec<ResumedSoup>,
     submission: wgpu::SubmissionIndex,
     readback: Readback,
 }
@@ -163,13 +165,13 @@ pub(super) struct Arena {
     root: String,
     /// For each layer, the pass that lists its jobs and the one that does them.
     passes: [[Bound; 2]; 2],
-    /// They claim places in the outbox and new soups, and then move the old tiles out and the new ones in.
+    /// The passes that claim places in the outbox and new soups, move the old tiles out, and move the new ones in.
     exchange: [Bound; 3],
     inbox: wgpu::Buffer,
     outbox: wgpu::Buffer,
     readbacks: Readbacks,
     rounds: u32,
-    /// Those of the numbers that the GPU is counting through, once it has begun to.
+    /// The billions of the soup numbers that the GPU is counting through, once it has begun.
     billions: Option<u64>,
     _memory: Reservation,
 }
@@ -200,7 +202,7 @@ pub(super) fn shader_sources(rule: Rule, make: Make) -> Result<Vec<ShaderSource>
 }
 
 impl Arena {
-    /// It is no larger than so many soups need.
+    /// An arena that suits the GPU, and is no larger than `count` soups need.
     pub fn new(gpu: Arc<Gpu>, soups: &Soups, count: u64) -> Result<Self> {
         let useful = match gpu.info.device_type {
             wgpu::DeviceType::DiscreteGpu => gpu.hardware.multiprocessors.map_or(8192, |count| 192 * u64::from(count)),
@@ -247,14 +249,15 @@ impl Arena {
         self.slots() / 2
     }
 
-    /// It may begin any of some soups, from the first that no finished round has, and take some of the waiting tasks.
-    pub fn start_round(&mut self, allowed: Range<u64>, waiting: &mut VecDeque<Task>) -> Result<Round> {
+    /// Submits a round. It may begin any of the `allowed` soups that no earlier round has, and take some of the waiting
+    /// ones.
+    pub fn start_round(&mut self, allowed: Range<u64>, waiting: &mut VecDeque<ResumedSoup>) -> Result<Round> {
         let (gpu, billions) = (&self.gpu, allowed.start / BILLION);
         if self.billions.replace(billions) != Some(billions) {
             gpu.queue.write_buffer(&self.outbox, 0, &((allowed.start % BILLION) as u32).to_le_bytes());
         }
         let mut room = (self.inbox.size() / 4) as usize - SIDE * SIDE - PREFIX_WORDS - 6;
-        let has_room = |task: &&Task| room.checked_sub(1 + task.words.len()).map(|left| room = left).is_some();
+        let has_room = |task: &&ResumedSoup| room.checked_sub(1 + task.words.len()).map(|left| room = left).is_some();
         let count = waiting.iter().take(self.slots as usize / 4).take_while(has_room).count();
         let tasks = Vec::from_iter(waiting.drain(..count));
 
@@ -295,17 +298,17 @@ impl Arena {
         Ok(Round { number: self.rounds, billions, tasks, readback, submission: gpu.submit([encoder.finish()]) })
     }
 
-    /// Waits for it. The tasks that found no slot wait again.
+    /// Waits for a round, and hands over each soup that has come back. The waiting soups that found no slot wait again.
     pub fn finish_round(
         &self,
         mut round: Round,
-        waiting: &mut VecDeque<Task>,
-        mut hear: impl FnMut(Returned),
+        waiting: &mut VecDeque<ResumedSoup>,
+        mut on_return: impl FnMut(ReturnedSoup),
     ) -> Result<Taken> {
         let [begun, number, tasks] = round.readback.inspect(round.submission, |bytes| {
             let words: &[u32] = bytemuck::cast_slice(bytes);
             let records = words[1 + OUTBOX_HEAD..].get(..words[4] as usize).filter(|_| words[1] == round.number);
-            records.into_iter().flat_map(Returned::all_in).for_each(&mut hear);
+            records.into_iter().flat_map(ReturnedSoup::all_in).for_each(&mut on_return);
             [words[0], words[1], words[2]]
         })?;
         // Metal reports no failed submission.

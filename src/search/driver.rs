@@ -9,8 +9,8 @@ use crossbeam_channel::{RecvTimeoutError, bounded};
 
 use super::arena::Arena;
 use super::feeder::search_on_gpu;
-use super::ledger::{Ledger, Notes};
-use super::settler::Settler;
+use super::ledger::{Ledger, PendingCounts};
+use super::soup_runner::SoupRunner;
 use super::soups::Soups;
 use super::tally::Tally;
 use crate::gpu::Gpu;
@@ -18,8 +18,9 @@ use crate::support::{Cancelled, Watch, working_cores};
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 const CPU_LOT: u64 = 128;
-/// A rule is refused if the first of these many soups explode, out of the second.
-const EXPLOSIONS: [u64; 2] = [4, 16];
+/// So many soups are tried, and the rule is refused once so many of them have exploded.
+const TRIAL_SOUPS: u64 = 16;
+const REFUSING_EXPLOSIONS: u64 = 4;
 
 /// What steps the soups.
 #[derive(Clone)]
@@ -37,13 +38,13 @@ pub(crate) enum Next {
     Stop,
 }
 
-/// The soups that it tries are the same whatever the root, so a rule is always refused or never.
+/// Refuses a rule whose soups explode. It tries the same soups whatever the root, so a rule is always refused or never.
 pub(crate) fn check_rule_settles(soups: &Soups, watch: Watch) -> Result<()> {
-    let (mut settler, mut explosions) = (Settler::new(&Soups { root: "trial".to_owned(), ..soups.clone() }), 0);
-    for number in 0..EXPLOSIONS[1] {
-        explosions += u64::from(settler.explodes(number, watch)?);
+    let (mut runner, mut explosions) = (SoupRunner::new(&Soups { root: "trial".to_owned(), ..soups.clone() }), 0);
+    for number in 0..TRIAL_SOUPS {
+        explosions += u64::from(runner.explodes(number, watch)?);
         ensure!(
-            explosions < EXPLOSIONS[0],
+            explosions < REFUSING_EXPLOSIONS,
             "the rule {} cannot be searched, because its soups explode: {explosions} of the first {} did not settle",
             soups.rule,
             number + 1
@@ -89,18 +90,22 @@ pub(crate) fn search(
 
 fn search_on_cpu(soups: &Soups, ledger: &Ledger) -> Result<()> {
     let work = || -> Result<(), Cancelled> {
-        let (mut settler, mut notes) = (Settler::new(soups), Notes::default());
+        let (mut runner, mut pending) = (SoupRunner::new(soups), PendingCounts::default());
         while let Some(lot) = ledger.next_lot() {
             if lot.is_empty() {
                 std::thread::sleep(REPORT_INTERVAL);
             }
             for number in lot {
-                notes.add(number, &settler.census(number, &|_| ledger.watch())?, ledger);
+                pending.add(number, &runner.census(number, &|_| ledger.watch())?, ledger);
             }
-            notes.enter_in(ledger, &settler.classifier);
+            pending.enter_in(ledger, &runner.classifier);
         }
         Ok(())
     };
-    std::thread::scope(|scope| (0..working_cores()).for_each(|_| drop(scope.spawn(work))));
+    std::thread::scope(|scope| {
+        for _ in 0..working_cores() {
+            scope.spawn(work);
+        }
+    });
     Ok(())
 }

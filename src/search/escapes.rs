@@ -11,7 +11,7 @@ use crate::life::{Cell, CellList, Generation, Rect, Rule};
 /// Ships are taken only from beyond so many empty bins, each of so many columns or rows.
 const EMPTY_BINS: usize = 7;
 const BIN: i64 = 8;
-/// In cells. Larger fleets, and ships of a longer period, are left to be stepped.
+/// Fleets of more cells, and ships of a longer period, are left to be stepped.
 const LARGEST_BAND: usize = 200;
 const LONGEST_PERIOD: usize = 12;
 /// Between two looks, cells can get this near to affecting what is beyond the fence.
@@ -19,7 +19,7 @@ const FENCE_MARGIN: i64 = STRIDE as i64 + 3;
 
 #[derive(Clone)]
 pub(super) struct Escapes {
-    /// As they were at `generation`.
+    /// The ships, as they were at `generation`.
     pub ships: Vec<Placed>,
     pub generation: Generation,
     pub fence: Rect,
@@ -42,7 +42,7 @@ impl Escapes {
         }
     }
 
-    /// Returns the cells that stay too. The cells are in reading order.
+    /// Finds the ships that are leaving some cells in reading order. Also returns the cells that stay.
     pub fn among(
         cells: &[Cell],
         generation: Generation,
@@ -79,7 +79,7 @@ impl Escapes {
     }
 }
 
-/// A place in each wide stretch between some places that has none of them, from the greatest.
+/// A place in each wide gap between some places, from the greatest down.
 fn gaps(places: impl Iterator<Item = i64> + Clone) -> Vec<i64> {
     let (least, most) =
         places.clone().fold((i64::MAX, i64::MIN), |(least, most), place| (least.min(place), most.max(place)));

@@ -8,12 +8,12 @@ use anyhow::{Result, ensure};
 use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 use rustc_hash::FxHashMap;
 
-use super::arena::{Arena, Returned, Task};
+use super::arena::{Arena, ResumedSoup, ReturnedSoup};
 use super::escapes::Escapes;
-use super::ledger::{Ledger, Notes};
-use super::settler::{Outcome, Settler};
+use super::ledger::{Ledger, PendingCounts};
+use super::soup_runner::{Outcome, SoupRunner};
 use super::soups::Soups;
-use crate::analysis::Patience;
+use crate::analysis::AshLimits;
 use crate::life::Generation;
 use crate::support::working_cores;
 
@@ -25,7 +25,7 @@ const CHECK_INTERVAL: u64 = 8192;
 const IDLE_WAIT: Duration = Duration::from_millis(2);
 
 /// What the host keeps of a soup that it has sent back to the GPU.
-struct Kept {
+struct HostRecord {
     generation: Generation,
     escapes: Escapes,
     /// Where the arena's first cell lies in the soup.
@@ -35,7 +35,7 @@ struct Kept {
 #[derive(Default)]
 struct Batch {
     words: Vec<u32>,
-    kept: FxHashMap<u64, Kept>,
+    kept: FxHashMap<u64, HostRecord>,
 }
 
 pub(super) fn search_on_gpu(soups: &Soups, arena: Arena, ledger: &Ledger) -> Result<()> {
@@ -64,7 +64,7 @@ pub(super) fn search_on_gpu(soups: &Soups, arena: Arena, ledger: &Ledger) -> Res
 fn feed(
     mut arena: Arena,
     to_examine: Sender<Batch>,
-    resumed: &Receiver<Vec<(Task, Kept)>>,
+    resumed: &Receiver<Vec<(ResumedSoup, HostRecord)>>,
     ledger: &Ledger,
 ) -> Result<()> {
     let (mut waiting, mut kept, mut rounds) = (VecDeque::new(), FxHashMap::default(), VecDeque::new());
@@ -81,13 +81,8 @@ fn feed(
             }
         }
         let is_idle = running == 0 && allowed == begun && waiting.is_empty() && rounds.is_empty();
-        for (task, known) in is_idle
-            .then(|| resumed.recv_timeout(IDLE_WAIT).ok())
-            .flatten()
-            .into_iter()
-            .chain(resumed.try_iter())
-            .flatten()
-        {
+        let awaited = if is_idle { resumed.recv_timeout(IDLE_WAIT).ok() } else { None };
+        for (task, known) in awaited.into_iter().chain(resumed.try_iter()).flatten() {
             kept.insert(task.soup, known);
             waiting.push_back(task);
         }
@@ -121,41 +116,44 @@ fn feed(
 fn examine(
     soups: &Soups,
     batches: &Receiver<Batch>,
-    to_resume: &Sender<Vec<(Task, Kept)>>,
+    to_resume: &Sender<Vec<(ResumedSoup, HostRecord)>>,
     ledger: &Ledger,
 ) -> Result<()> {
-    let (mut settler, mut notes, mut cells) = (Settler::new(soups), Notes::default(), Vec::new());
+    let (mut runner, mut pending, mut cells) = (SoupRunner::new(soups), PendingCounts::default(), Vec::new());
     let watch = &|_| ledger.watch();
     for Batch { words, mut kept } in batches {
         let (mut resumed, mut too_much) = (Vec::new(), Vec::new());
-        for soup in Returned::all_in(&words) {
+        for soup in ReturnedSoup::all_in(&words) {
             let number = soup.number();
-            let known = kept.remove(&number).unwrap_or(Kept { generation: 0, escapes: Escapes::NONE, corner: [0; 2] });
+            let known =
+                kept.remove(&number).unwrap_or(HostRecord { generation: 0, escapes: Escapes::NONE, corner: [0; 2] });
             soup.read_cells(known.corner, &mut cells);
-            let (generation, patience) =
-                (known.generation + soup.generations(), soup.is_quiet().then_some(Patience::USUAL));
-            match settler.examine(&mut cells, generation, &known.escapes, patience) {
+            let (generation, limits) =
+                (known.generation + soup.generations(), soup.is_quiet().then_some(AshLimits::USUAL));
+            match runner.examine(&mut cells, generation, &known.escapes, limits) {
                 Outcome::Settled(ash, generation) => {
-                    let mut species = settler.species_in(number, &ash, generation, watch)?;
+                    let mut species = runner.species_in(number, &ash, generation, watch)?;
                     if number - ledger.wanted.start < FIRST_CHECKED || number.is_multiple_of(CHECK_INTERVAL) {
-                        let mut expected = settler.census(number, watch)?;
+                        let mut expected = runner.census(number, watch)?;
                         species.sort_unstable();
                         expected.sort_unstable();
                         ensure!(species == expected, "the GPU and the CPU disagree on soup {number}; use --engine cpu");
                     }
-                    notes.add(number, &species, ledger);
+                    pending.add(number, &species, ledger);
                 }
-                Outcome::Unsettled(rest) => match Task::of(number, &rest) {
-                    Some((task, corner)) => resumed.push((task, Kept { generation, escapes: rest.escapes, corner })),
+                Outcome::Unsettled(rest) => match ResumedSoup::of(number, &rest) {
+                    Some((task, corner)) => {
+                        resumed.push((task, HostRecord { generation, escapes: rest.escapes, corner }))
+                    }
                     None => too_much.push(number),
                 },
             }
         }
         to_resume.send(resumed).ok();
         for number in too_much {
-            notes.add(number, &settler.census(number, watch)?, ledger);
+            pending.add(number, &runner.census(number, watch)?, ledger);
         }
-        notes.enter_in(ledger, &settler.classifier);
+        pending.enter_in(ledger, &runner.classifier);
         ledger.watch()?;
     }
     Ok(())

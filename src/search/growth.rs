@@ -2,7 +2,7 @@
 
 use md5::{Digest, Md5};
 
-use crate::analysis::{Classifier, Clusters, Patience, Trend, gap_between, place};
+use crate::analysis::{AshLimits, Classifier, Clusters, Trend, gap_between, place};
 use crate::engine::SmallWorld;
 use crate::life::{CellList, Rect, Rule};
 use crate::support::{Cancelled, Watch};
@@ -14,9 +14,9 @@ const MOST_ACTIVE: usize = 256;
 const LARGEST_GROUP: usize = 3000;
 /// The search for names ends when so many groups have got none.
 const MOST_FAILURES: usize = 4;
-/// apgsearch's.
+/// The longest period of growth, as in apgsearch.
 const LONGEST_PERIOD: usize = 4800;
-/// For each group, in passes of a tile of Life.
+/// The most work for each group, in passes over a tile of Life.
 const MOST_WORK: usize = 1_500_000;
 
 /// The species of each object of a soup that has not settled, such as a puffer and its trail so far. That is `None` while
@@ -31,7 +31,7 @@ pub(super) fn census(
     for cluster in clusters.iter() {
         watch(0.0)?;
         let is_worth_trying = active.len() <= MOST_ACTIVE && cluster.shape.len() <= LARGEST_GROUP;
-        match is_worth_trying.then(|| classifier.classify(cluster.shape, Patience::USUAL.longest_period)).flatten() {
+        match is_worth_trying.then(|| classifier.classify(cluster.shape, AshLimits::USUAL.longest_period)).flatten() {
             Some(shape) => periodic.push((cluster, shape)),
             None => active.push(cluster),
         }
@@ -53,7 +53,7 @@ pub(super) fn census(
         } else if let Some(code) = linear_code(&cells, classifier.rule, watch)? {
             species.push(classifier.species_of(&code, 1, &cells));
             grows_linearly = true;
-        } else if let Some(whole) = place(&cells, classifier, Patience::GREAT.longest_period) {
+        } else if let Some(whole) = place(&cells, classifier, AshLimits::GENEROUS.longest_period) {
             species.extend(whole.shape.parts.iter().map(|part| part.species));
         } else {
             failures += 1;
@@ -99,7 +99,7 @@ fn spell(populations: &[i64], period: usize) -> String {
     format!("yl{period}_{least}_{}_{}", sum(1), String::from_iter(digest.iter().map(|byte| format!("{byte:02x}"))))
 }
 
-/// The summed population grows as some power of the time.
+/// apgsearch's name for unruly growth, by the power of the time that the summed population grows as.
 fn code_by_slope(populations: &[u128]) -> &'static str {
     let summed = |strides: usize| populations[..strides.max(1)].iter().sum::<u128>().max(1) as f64;
     match (summed(populations.len()) / summed(populations.len() / 8)).log(8.0) {

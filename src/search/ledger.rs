@@ -15,7 +15,7 @@ use crate::support::Cancelled;
 /// While one soup holds up its lot, no more than this many others are begun, which bounds the memory.
 const MOST_LOTS_AHEAD: u64 = 1024;
 
-/// All the threads of a search share it.
+/// Hands out the soups, and adds up what they leave. All the threads of a search share it.
 pub(super) struct Ledger {
     /// The numbers of the soups that are wanted.
     pub wanted: Range<u64>,
@@ -26,7 +26,7 @@ pub(super) struct Ledger {
     books: Mutex<(Tally, BTreeMap<u64, Tally>)>,
     /// No more soups are begun.
     pub is_winding_down: AtomicBool,
-    /// Those that have been are dropped too.
+    /// The soups that have been begun are dropped too.
     pub is_stopped: AtomicBool,
 }
 
@@ -42,7 +42,8 @@ impl Ledger {
         }
     }
 
-    /// `None` once there will be no more. It is empty while too many are under way.
+    /// The numbers of the next soups to run, or `None` once there will be no more. They are empty while too many are
+    /// under way.
     pub fn next_lot(&self) -> Option<Range<u64>> {
         let books = self.books.lock();
         let start = self.next.load(SeqCst);
@@ -85,9 +86,9 @@ impl Ledger {
 
 /// What one thread has counted and not yet entered: for each lot, its soups and the finds of each species.
 #[derive(Default)]
-pub(super) struct Notes(FxHashMap<u64, (u64, FxHashMap<usize, Find>)>);
+pub(super) struct PendingCounts(FxHashMap<u64, (u64, FxHashMap<usize, Find>)>);
 
-impl Notes {
+impl PendingCounts {
     pub fn add(&mut self, soup: u64, species: &[usize], ledger: &Ledger) {
         let (soups, finds) = self.0.entry(ledger.lot_of(soup)).or_default();
         *soups += 1;

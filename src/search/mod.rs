@@ -9,7 +9,7 @@ mod layout;
 mod ledger;
 mod quiet;
 mod records;
-mod settler;
+mod soup_runner;
 mod soups;
 mod tally;
 #[cfg(test)]
@@ -17,6 +17,6 @@ mod tests;
 
 pub(crate) use driver::{Next, Searcher, check_rule_settles, search};
 pub(crate) use layout::SoupLayout;
-pub(crate) use settler::{Appearance, Settler};
+pub(crate) use soup_runner::{Appearance, SoupRunner};
 pub(crate) use soups::{SOUP_RECIPE, Soups};
 pub(crate) use tally::{Find, Tally};

@@ -4,14 +4,14 @@
 
 /// The generations between two looks at a soup.
 pub(super) const STRIDE: u64 = 16;
-/// In strides.
+/// The longest period that is looked for, in strides.
 pub(super) const LONGEST_LAG: usize = 30;
 /// The populations must repeat for this many strides, and for longer as the soup ages.
 pub(super) const SHORTEST_WINDOW: usize = 4;
 /// Lags above 1 are tried only once in so many strides.
 pub(super) const LAG_INTERVAL: usize = 16;
 
-/// There is a population for each stride.
+/// Whether the populations, of which there is one for each stride, have begun to repeat.
 pub(super) fn seems_settled(populations: &[u128]) -> bool {
     let age = populations.len();
     let repeats_after = |lag: usize| {

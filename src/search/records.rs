@@ -9,7 +9,7 @@ pub(super) const METHUSELAH: Generation = 25_000;
 const MESSLESS: Generation = 500;
 const MEGASIZED: u64 = 3000;
 
-/// For a soup that had become some objects by a generation.
+/// The codes that a soup earns for itself, given the objects that it had become by a generation.
 pub(super) fn codes(
     classifier: &Classifier,
     species: &[usize],

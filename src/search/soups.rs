@@ -7,14 +7,14 @@ use anyhow::{Result, ensure};
 use super::layout::SoupLayout;
 use crate::analysis::check_census_rule;
 use crate::formats::{About, Start};
-use crate::life::{CellList, Edges, Grid, GridSize, Point, Rule, Symmetry};
+use crate::life::{CellList, Grid, Point, Rule, Symmetry};
 
 /// How the comment starts that says how to make a soup again.
 pub(crate) const SOUP_RECIPE: &str = "From the soup of: torus-life";
-/// In bytes.
+/// The longest root, in bytes.
 pub(super) const LONGEST_ROOT: usize = 200;
 
-/// The seed of each is the root and then its number.
+/// A series of soups. The seed of each is the root followed by its number.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Soups {
     pub rule: Rule,
@@ -30,7 +30,7 @@ impl Soups {
         Ok(Self { rule: rule.unmarked(), symmetry, root })
     }
 
-    /// As apgsearch's are. It ends in a letter, so that its seeds are no other root's.
+    /// A root in apgsearch's style. It ends in a letter, so that its seeds are no other root's.
     pub fn random_root() -> String {
         format!("k_{}{}", String::from_iter((0..11).map(|_| fastrand::alphanumeric())), fastrand::alphabetic())
     }
@@ -43,14 +43,16 @@ impl Soups {
     pub fn start(rule: Rule, symmetry: Symmetry, seed: &str) -> Start {
         let cells: CellList = SoupLayout::of(symmetry).soup(seed);
         let mut options = vec!["--soup".to_owned(), format!("catagolue:{seed}")];
-        options.extend(
-            (symmetry != Symmetry::NONE).then(|| ["--symmetry".to_owned(), symmetry.to_string()]).into_iter().flatten(),
-        );
-        options.extend((rule != Rule::life()).then(|| ["--rule".to_owned(), rule.to_string()]).into_iter().flatten());
+        if symmetry != Symmetry::NONE {
+            options.extend(["--symmetry".to_owned(), symmetry.to_string()]);
+        }
+        if rule != Rule::life() {
+            options.extend(["--rule".to_owned(), rule.to_string()]);
+        }
         let options = shlex::try_join(options.iter().map(String::as_str)).unwrap_or_default();
         Start {
             has_another_copy: true,
-            grid: Grid { size: GridSize::DEFAULT, edges: Edges::Open },
+            grid: Grid::PLANE,
             rule,
             generation: 0,
             at: cells.bounds().map_or(Point::default(), |bounds| bounds.corner()),

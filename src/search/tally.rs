@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// As many as a haul's file has.
+/// A find keeps as many sample soups as a haul's file has.
 const MOST_SAMPLES: usize = 10;
 
 /// All the objects that have one code.
@@ -38,7 +38,7 @@ impl Find {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Tally {
     pub soups: u64,
-    /// By their codes.
+    /// The finds, by their codes.
     pub finds: BTreeMap<Arc<str>, Find>,
 }
 

@@ -1,11 +1,13 @@
+//! The search against apgsearch's results, and the GPU against the CPU.
+
 use std::collections::{BTreeMap, VecDeque};
 
-use super::arena::{Arena, Task, shader_sources};
+use super::arena::{Arena, ResumedSoup, shader_sources};
 use super::escapes::Escapes;
 use super::growth::linear_code;
-use super::settler::{Outcome, Remainder};
+use super::soup_runner::{Outcome, Remainder};
 use super::*;
-use crate::analysis::{Classifier, Patience};
+use crate::analysis::{AshLimits, Classifier};
 use crate::engine::SmallWorld;
 use crate::formats::library;
 use crate::gpu::Make;
@@ -99,13 +101,14 @@ fn the_arena_steps_as_the_reference_does() {
             // It comes back when it is too old.
             let generation = records::METHUSELAH - 8 - steps;
             let (task, corner) =
-                Task::of(number, &Remainder { cells, generation, escapes: Escapes::NONE, next_try: u64::MAX }).unwrap();
+                ResumedSoup::of(number, &Remainder { cells, generation, escapes: Escapes::NONE, next_try: u64::MAX })
+                    .unwrap();
             waiting.push_back(task);
             expected.insert(number, (corner, steps, CellList::of(&board.pattern())));
         }
         for _ in 0..3 {
             let round = arena.start_round(0..0, &mut waiting).unwrap();
-            let check = |soup: arena::Returned| {
+            let check = |soup: arena::ReturnedSoup| {
                 let ((corner, steps, expected), mut cells) = (expected.remove(&soup.number()).unwrap(), Vec::new());
                 soup.read_cells(corner, &mut cells);
                 assert_eq!((soup.generations(), &cells[..]), (steps, &expected[..]), "{rule}");
@@ -127,7 +130,7 @@ fn the_shaders_translate_for_every_backend() {
 
 #[test]
 fn nothing_is_taken_for_ash_or_for_gone_while_it_can_still_collide() {
-    let (mut settler, mut random) = (Settler::new(&soups("B3/S23", "C1", ROOT)), fastrand::Rng::with_seed(3));
+    let (mut runner, mut random) = (SoupRunner::new(&soups("B3/S23", "C1", ROOT)), fastrand::Rng::with_seed(3));
     let things = ["bo$2bo$3o!", "bo$2bo$3o!", "bo2bo$o$o3bo$4o!", "2o$2o!", "3o!"].map(cells_of);
     let (mut settled, mut escaped) = (0, 0);
     for _ in 0..1500 {
@@ -142,7 +145,7 @@ fn nothing_is_taken_for_ash_or_for_gone_while_it_can_still_collide() {
             Escapes { ships, ..Escapes::NONE }.put_back(&mut cells, 1602, Rule::life());
             cells
         };
-        match settler.examine(&mut cells.to_vec(), 0, &Escapes::NONE, Some(Patience::USUAL)) {
+        match runner.examine(&mut cells.to_vec(), 0, &Escapes::NONE, Some(AshLimits::USUAL)) {
             Outcome::Settled(ash, _) => {
                 assert_eq!(flown(ash, Vec::new()), later(&cells).to_vec());
                 settled += 1;

@@ -5,7 +5,7 @@ use std::time::Duration;
 #[derive(Clone, Copy)]
 pub(crate) struct TimeAllowance {
     share: f64,
-    /// Negative after a trial that cost more than was thought.
+    /// The time saved up. It is negative after a trial that cost more than was expected.
     seconds: f64,
 }
 

@@ -30,7 +30,7 @@ pub(crate) enum FileFormat {
 }
 
 impl FileFormat {
-    /// The last two are older kinds, which hold only a table or a tree.
+    /// The extensions of rule files. The last two are older kinds, which hold only a table or a tree.
     pub const RULE_EXTENSIONS: [&str; 3] = ["rule", "table", "tree"];
 
     /// What a name's extension promises, under any `.gz`.

@@ -2,7 +2,7 @@
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-/// The machine's, unless a container or `ulimit` allows less.
+/// The machine's memory in bytes, unless a container or `ulimit` allows less.
 pub(crate) fn host_memory() -> u64 {
     let wanted = RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram());
     let machine = System::new_with_specifics(wanted)

@@ -41,7 +41,7 @@ pub(crate) fn open_to_read(path: &Path) -> Result<File> {
     Ok(File::open(path)?)
 }
 
-/// By its content: a SQLite header with our application's id.
+/// Whether a file starts with a SQLite header that has our application's id.
 pub(crate) fn is_journal(path: &Path) -> Result<bool> {
     let mut header = Vec::new();
     open_to_read(path)?.take(72).read_to_end(&mut header)?;

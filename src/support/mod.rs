@@ -3,6 +3,7 @@
 #[cfg(feature = "world")]
 mod allowance;
 #[cfg(feature = "world")]
+mod child;
 mod cores;
 mod file_format;
 #[cfg(feature = "world")]
@@ -17,6 +18,7 @@ mod watch;
 #[cfg(feature = "world")]
 pub(crate) use allowance::TimeAllowance;
 #[cfg(feature = "world")]
+pub(crate) use child::KillOnDrop;
 pub(crate) use cores::{set_a_core_aside, working_cores};
 pub(crate) use file_format::{FileFormat, names_gzip};
 #[cfg(feature = "world")]
@@ -25,5 +27,7 @@ pub(crate) use journal_files::{JOURNAL_APPLICATION_ID, JournalIsOpen, OpenJourna
 pub(crate) use output::{Output, Records};
 pub(crate) use paths::{Clash, Input, check_apart};
 pub(crate) use stream::{ReaderLeft, is_stream};
-pub(crate) use text::{byte_size, counted, decode, figure, grouped, printable, quoted, readable, sentence, short};
+pub(crate) use text::{
+    byte_size, counted, decode, figure, grouped, printable, quoted, readable, sentence, short, shown_name, whole_number,
+};
 pub(crate) use watch::{Background, Cancelled, UNWATCHED, Watch, interruptibly, within};

@@ -73,7 +73,7 @@ impl Output {
         })
     }
 
-    /// For an output that grows, and must be whole whenever the program ends.
+    /// Writes it piece by piece. It is whole after each piece, whenever the program ends.
     pub fn in_records<'a>(&'a self, watch: Watch<'a>) -> Records<'a> {
         Records { output: self, watch, stream: None, is_started: false, has_reader: true }
     }
@@ -105,7 +105,7 @@ fn buffered(out: &mut dyn Write, write: impl FnOnce(&mut dyn Write) -> Result<()
 /// A file that takes another's place when it is committed. On Linux it has no name until then.
 struct Replacement {
     file: AtomicWriteFile,
-    /// For a very long name: the short one that it gets first, and then its own.
+    /// For a very long name: a short one that the file gets first, and the name that it is then given.
     renaming: Option<(PathBuf, PathBuf)>,
 }
 
@@ -132,6 +132,7 @@ impl Replacement {
     }
 }
 
+/// An output that grows by whole records, such as the rows of a table.
 pub(crate) struct Records<'a> {
     output: &'a Output,
     watch: Watch<'a>,

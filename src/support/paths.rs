@@ -24,7 +24,8 @@ pub(crate) enum Clash {
     Output(FileFormat, FileFormat),
 }
 
-/// No two outputs may go to one place, and only a pattern may replace an input, in the format that this has.
+/// Refuses two outputs that go to one place, and an output that would replace an input. Only a pattern may be saved
+/// over itself, in the same format.
 pub(crate) fn check_apart<'a>(
     inputs: impl IntoIterator<Item = &'a Input>,
     outputs: impl IntoIterator<Item = &'a Output>,

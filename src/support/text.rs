@@ -15,7 +15,7 @@ pub(crate) fn grouped(number: impl Into<u128>) -> String {
     text
 }
 
-/// With commas while that is easy to read, and then as 1.5741e21.
+/// A whole number with commas while that is easy to read, and then as 1.5741e21.
 pub(crate) fn readable(number: impl Into<u128>) -> String {
     let number = number.into();
     if number < 10u128.pow(13) { grouped(number) } else { format!("{number:.4e}") }
@@ -27,6 +27,16 @@ pub(crate) fn quoted(text: &str) -> String {
     let excerpt = printable(&text.chars().take(LONGEST).collect::<String>());
     let ellipsis = if text.chars().nth(LONGEST).is_some() { "…" } else { "" };
     format!("\"{excerpt}{ellipsis}\"")
+}
+
+/// Reads a whole number, or says that the text is none.
+pub(crate) fn whole_number<T: std::str::FromStr>(text: &str) -> anyhow::Result<T> {
+    text.parse().map_err(|_| anyhow::anyhow!("{} is not a whole number within range", quoted(text)))
+}
+
+/// A file's name without its folder, as text that is safe to show.
+pub(crate) fn shown_name(path: &std::path::Path) -> String {
+    printable(&path.file_name().unwrap_or_default().to_string_lossy())
 }
 
 /// Bytes in the largest binary unit that suits.
@@ -65,7 +75,7 @@ pub(crate) fn sentence(text: &str) -> String {
     first.chain(letters).chain((!text.trim().ends_with('.')).then_some('.')).collect()
 }
 
-/// Three figures of a rate, or more of a large one.
+/// A rate to three significant figures, or to the nearest whole number if it is large.
 pub(crate) fn figure(rate: f64) -> String {
     if rate < 100.0 { format!("{rate:.*}", if rate < 10.0 { 2 } else { 1 }) } else { grouped(rate.round() as u64) }
 }

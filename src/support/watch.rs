@@ -47,7 +47,7 @@ impl<T: Send + 'static> Background<T> {
     }
 }
 
-/// Runs such work, as reading from a pipe is, and leaves it behind if it is cancelled.
+/// Runs work that cannot be cancelled, such as reading from a pipe. If the wait is cancelled, the work is left behind.
 pub(crate) fn interruptibly<T: Send + 'static>(
     watch: Watch,
     work: impl FnOnce() -> T + Send + 'static,

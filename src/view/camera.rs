@@ -54,12 +54,12 @@ impl Camera {
     pub const CLOSEST: f64 = 64.0;
     pub const FURTHEST: f64 = 1e-17;
 
-    /// With the zoom held within its limits.
+    /// A camera, with the zoom held within its limits.
     pub fn new(center: [f64; 2], zoom: f64) -> Self {
         Self::near(Point::default(), center, zoom)
     }
 
-    /// With its centre counted from a cell.
+    /// A camera whose centre is counted from a cell, which keeps it exact far from the origin.
     pub fn near(origin: Point, center: [f64; 2], zoom: f64) -> Self {
         let center = [Coordinate::of_cell(origin.x) + center[0], Coordinate::of_cell(origin.y) + center[1]];
         Self { center, zoom: zoom.clamp(Self::FURTHEST, Self::CLOSEST) }
@@ -123,12 +123,13 @@ impl Camera {
     /// The same view with its centre on the grid: wrapped on a torus, and stopped at any other edge.
     pub fn on(self, grid: Grid) -> Self {
         let rect = grid.room();
-        let place = |at: Coordinate, start: i64, side: i64| match (
-            Coordinate::of_cell(start),
-            Coordinate::of_cell(start + side),
-        ) {
-            (first, end) if grid.wraps() && !(first..end).contains(&at) => first + (at - first).rem_euclid(side as f64),
-            (first, end) => at.clamp(first, end),
+        let place = |at: Coordinate, start: i64, side: i64| {
+            let [first, end] = [start, start + side].map(Coordinate::of_cell);
+            if grid.wraps() && !(first..end).contains(&at) {
+                first + (at - first).rem_euclid(side as f64)
+            } else {
+                at.clamp(first, end)
+            }
         };
         Self { center: [place(self.center[0], rect.x, rect.width), place(self.center[1], rect.y, rect.height)], ..self }
     }

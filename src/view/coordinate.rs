@@ -5,7 +5,7 @@ use std::ops::{Add, Sub};
 const FRACTION_BITS: u32 = 48;
 const ONE: f64 = (1u64 << FRACTION_BITS) as f64;
 
-/// In cells, where cell 0 reaches from 0 to 1. The distance between two is an `f64`.
+/// A place in cells, where cell 0 reaches from 0 to 1. The distance between two is an `f64`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Coordinate(i128);
 
@@ -15,7 +15,7 @@ impl Coordinate {
         Self(i128::from(cell) << FRACTION_BITS)
     }
 
-    /// The cell that it lies in. Far beyond the plane, it is one that is less far.
+    /// The cell that it lies in. Far beyond the plane, that is clamped.
     pub fn cell(self) -> i64 {
         (self.0 >> FRACTION_BITS).clamp(-3 << 60, 3 << 60) as i64
     }
@@ -44,19 +44,15 @@ impl Sub for Coordinate {
     type Output = f64;
 
     fn sub(self, other: Self) -> f64 {
-        in_cells(self.0.saturating_sub(other.0))
+        self.0.saturating_sub(other.0) as f64 / ONE
     }
 }
 
 impl Sub<i64> for Coordinate {
     type Output = f64;
 
-    /// From where a cell begins.
+    /// The distance from where a cell begins.
     fn sub(self, cell: i64) -> f64 {
         self - Self::of_cell(cell)
     }
-}
-
-fn in_cells(fractions: i128) -> f64 {
-    fractions as f64 / ONE
 }

@@ -7,20 +7,20 @@ use crate::formats::Presentation;
 use crate::life::Generation;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Course {
+pub(crate) struct CameraCourse {
     presentation: Arc<Presentation>,
     /// The camera that fits the pattern as it starts, and the generation at which it does.
     fitted: Camera,
     start: Generation,
 }
 
-impl Course {
+impl CameraCourse {
     /// `None` if the commands say nothing of the camera.
     pub fn new(presentation: Arc<Presentation>, fitted: Camera, start: Generation) -> Option<Self> {
         (!presentation.waypoints.is_empty()).then_some(Self { presentation, fitted, start })
     }
 
-    /// After the run has stood still at a generation for so many seconds.
+    /// The camera once the run has stood still at a generation for so many seconds.
     pub fn camera_at(&self, generation: Generation, seconds: f64) -> Camera {
         let (Presentation { waypoints, tracks, .. }, time) =
             (&*self.presentation, generation.saturating_sub(self.start));

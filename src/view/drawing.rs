@@ -11,7 +11,7 @@ use crate::life::{Ending, Point};
 /// Grid lines fade in between these zooms.
 const LINES_FROM: [f64; 2] = [7.0, 14.0];
 const BOLD_EVERY: u8 = 10;
-/// In pixels. A smaller torus would be all seams.
+/// A torus of fewer pixels gets no seams, since it would be all seams.
 const SHORTEST_WITH_SEAMS: f64 = 8.0;
 
 shader_struct! {
@@ -29,7 +29,7 @@ shader_struct! {
 }
 
 impl Drawing {
-    /// With its origin at the corner of the target.
+    /// The uniform for a scene, with its origin at the corner of the target.
     pub fn new(scene: &Scene, samples: &Samples) -> Self {
         let lines = ((scene.camera.zoom - LINES_FROM[0]) / (LINES_FROM[1] - LINES_FROM[0])).clamp(0.0, 1.0);
         let bold_every = scene.look.style.bold_every.unwrap_or(BOLD_EVERY);
@@ -57,7 +57,7 @@ fn first_corner(samples: &Samples) -> [Coordinate; 2] {
     samples.scene.top_left().map(|at| if is_by_cell { Coordinate::of_cell(at.cell()) } else { at })
 }
 
-/// Of a target that is so many `pixels` across and down.
+/// What lies along each side of a target that is so many `pixels` across and down.
 pub(super) fn axes(scene: &Scene, samples: &Samples, pixels: [u32; 2]) -> [Axis; 2] {
     let (grid, sampled, per_cell) = (samples.extent, samples.placement.sampled, samples_per_cell(samples));
     let (zoom, start, bright) = (scene.camera.zoom, scene.start(grid), scene.extent(grid, 1.0));

@@ -32,7 +32,7 @@ impl Exposure {
         }
     }
 
-    /// Of the whole scene, so that the tiles of a large picture agree.
+    /// Measures the whole scene, so that the tiles of a large picture agree.
     pub fn measure(
         &self,
         gpu: &Gpu,

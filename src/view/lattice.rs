@@ -8,7 +8,7 @@ use crate::life::{Grid, Phase, Point, Rect, Tiling};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Lattice {
     pub tiling: Tiling,
-    /// Of the cell 0,0.
+    /// The phase of the cell 0,0.
     origin: Phase,
 }
 

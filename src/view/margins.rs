@@ -1,7 +1,7 @@
 //! Keeps ages and trails from showing an edge. They are remembered for a margin round the view as well. As
 //! a pan uses that up the trails fade, everywhere at once, and when it is gone all is forgotten.
 
-/// In cells.
+/// The width of the margin, in cells.
 pub(super) const MARGIN: u32 = 48;
 const FULL: f32 = MARGIN as f32;
 /// About how many generations a trail shows for.
@@ -12,10 +12,11 @@ const TRAIL_LENGTH: f32 = 24.0;
 pub(super) struct Margins([[f32; 2]; 2]);
 
 impl Margins {
-    /// For a picture that remembers nothing, and so is alike everywhere.
+    /// The margins of a picture that remembers nothing, and so is alike everywhere.
     pub const WHOLE: Self = Self([[FULL; 2]; 2]);
 
-    /// After the view's corner has moved by `shift` and its size has changed. `None` if cells with no history are in view.
+    /// The margins after the view's corner has moved by `shift` and its size has changed. `None` if cells with no
+    /// history are in view.
     pub fn moved(self, shift: [i32; 2], [before, after]: [[u32; 2]; 2]) -> Option<Self> {
         let along = |axis: usize| {
             let ([near, far], shift) = (self.0[axis], shift[axis] as f32);
@@ -30,7 +31,7 @@ impl Margins {
         Self(self.0.map(|sides| sides.map(|margin| margin + (FULL - margin) * share)))
     }
 
-    /// From 0 to 1.
+    /// How strongly trails are drawn, from 0 to 1.
     pub fn trail_strength(self) -> f32 {
         (2.0 * self.least() / FULL).min(1.0)
     }

@@ -29,7 +29,7 @@ mod zoom_path;
 pub(crate) use camera::{Camera, Resolution};
 pub(crate) use canvas::{Canvas, Image};
 pub(crate) use coordinate::Coordinate;
-pub(crate) use course::Course;
+pub(crate) use course::CameraCourse;
 pub(crate) use lattice::Lattice;
 pub(crate) use pipelines::Shaders;
 pub(crate) use presenter::{Presenter, Viewport, render_pass};

@@ -39,14 +39,14 @@ shader_struct! {
 pub(super) struct Level {
     /// The side of a block, in cells.
     pub block: u32,
-    /// In blocks.
+    /// Its width and height, in blocks.
     pub size: [u32; 2],
     /// Its first block in its buffer. The finest has one buffer, and the others share a second.
     pub start: u32,
 }
 
 impl Level {
-    /// From the finest; each has blocks of four times the side.
+    /// The levels of a grid, from the finest. Each has blocks of four times the side of the last.
     pub fn all(grid: GridSize) -> [Self; 4] {
         let block =
             [32, 64].into_iter().find(|&block| grid.cells() / u64::from(block * block) <= MOST_BLOCKS).unwrap_or(128);
@@ -77,7 +77,7 @@ pub(super) struct Overview {
     stale_rows: u32,
     /// Every block has been right at some time since this.
     all_right_since: Option<WakeLog>,
-    /// From when the sweep was last at the top row.
+    /// The wake log from when the sweep was last at the top row.
     round_began: Option<WakeLog>,
 }
 

@@ -23,7 +23,7 @@ pub(super) struct Axis {
 /// A stretch of an axis.
 struct Band {
     ends: [f64; 2],
-    /// As an axis has it, moved on to a copy of the torus that has been sampled. `None` if there is none.
+    /// The axis's `first_sample`, moved on to a copy of the torus that has been sampled. `None` if there is none.
     first_sample: Option<f64>,
     is_far_off: bool,
     is_bright: bool,
@@ -32,7 +32,7 @@ struct Band {
 
 /// See `shaders/view/draw.wgsl`.
 pub(super) struct Patch {
-    /// Across, and down.
+    /// Where it starts and ends, across and down.
     pub ends: [[f64; 2]; 2],
     pub first_sample: [f32; 2],
     pub veil: [f32; 4],

@@ -10,7 +10,7 @@ use super::overview::Overview;
 use super::pipelines::{Features, Pipelines, Stage};
 use super::placement::{Placement, Sampling};
 use super::scene::{Look, Scene};
-use super::tiles::{Tiles, typical_densities};
+use super::tiles::{TreeTiles, typical_densities};
 use super::tree_tints::TreeTints;
 use crate::engine::{CellTextures, Frame, FrameCells, TextureFrame};
 use crate::gpu::{Gpu, Resource};
@@ -94,12 +94,12 @@ impl Picture {
     /// Samples the cells again, unless nothing has changed. Returns whether it has.
     pub fn update(
         &mut self,
-        context: &mut Context,
+        context: &mut SamplingContext,
         encoder: &mut wgpu::CommandEncoder,
         scene: &Scene,
         placement: Placement,
     ) -> Result<bool> {
-        let &mut Context { gpu, ref mut pipelines, frame, overview, palette, rule_look, features } = context;
+        let &mut SamplingContext { gpu, ref mut pipelines, frame, overview, palette, rule_look, features } = context;
         let overview = overview.filter(|_| placement.stage == Stage::Blocks);
         let edition = overview.map_or(0, |overview| overview.edition);
         let source = SampledFrom {
@@ -160,7 +160,8 @@ impl Picture {
                         .coloured
                         .map(|_| self.tints.get_or_insert_with(|| TreeTints::new(frame.rule, &scene.look.style)));
                     tiles = Some(
-                        Tiles::of(std::mem::replace(&mut trees, [none; 2]), tints, scene, self.pixels).upload(gpu)?,
+                        TreeTiles::of(std::mem::replace(&mut trees, [none; 2]), tints, scene, self.pixels)
+                            .upload(gpu)?,
                     );
                 }
                 let window = CellTextures::of_tree(
@@ -193,7 +194,7 @@ impl Picture {
             &self.exposure.typical,
             rule_look,
         ]);
-        if let Some(last) = sampled.as_ref().or(tiles.as_ref().map(|(_, tiling)| tiling)) {
+        if let Some(last) = sampled.as_ref().or(tiles.as_ref().map(|(_, tile_layout)| tile_layout)) {
             resources.push(last);
         }
         let bound = program.bind(gpu, &resources);
@@ -203,7 +204,7 @@ impl Picture {
 }
 
 /// What sampling needs from the renderer.
-pub(super) struct Context<'a> {
+pub(super) struct SamplingContext<'a> {
     pub gpu: &'a Gpu,
     pub pipelines: &'a mut Pipelines,
     pub frame: &'a Frame,

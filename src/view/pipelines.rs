@@ -44,7 +44,7 @@ pub(super) enum Magnified {
     Nearest,
     /// A pixel on the edge between two cells is a mix of them.
     Smooth,
-    /// The same, with grid lines.
+    /// Like `Smooth`, with grid lines.
     Lined,
     Hexagon,
     Triangle,
@@ -109,12 +109,12 @@ impl Features {
         }
     }
 
-    /// Those that matter to the coarser levels of the overview.
+    /// The features that matter to the coarser levels of the overview.
     pub fn for_coarsening(self) -> Self {
         Self { coloured: self.coloured, ..Self::NONE }
     }
 
-    /// Those that a shader has a use for if it only counts.
+    /// The features that matter to a shader that only counts.
     pub fn for_counting(self) -> Self {
         Self { activity: self.compares, landscape: false, ..self }
     }
@@ -147,7 +147,7 @@ impl Shaders {
         Ok(Arc::new(shaders))
     }
 
-    /// `is_linear` is for a target that converts to sRGB by itself.
+    /// The shader of the render pass. `is_linear` is for a target that converts to sRGB by itself.
     pub(super) fn for_drawing(&self, magnified: Magnified, is_linear: bool) -> Result<ShaderSource> {
         Self(self.0.clone().with_flag("LINEAR_OUTPUT", is_linear)).source(Stage::Draw(magnified), Features::NONE)
     }
@@ -221,7 +221,7 @@ pub(super) struct Pipelines {
 }
 
 impl Pipelines {
-    /// Each is compiled when it is first used.
+    /// Each pipeline is compiled when it is first used.
     pub fn new(shaders: Arc<Shaders>) -> Self {
         Self { shaders, compute: HashMap::new(), compiles_ahead: false, compiler: Compiler::default() }
     }
@@ -239,7 +239,7 @@ impl Pipelines {
         if !self.compiles_ahead {
             return Ok(false);
         }
-        for (stage, features) in foreseeable(frame, scene) {
+        for (stage, features) in needed_ahead(frame, scene) {
             if !self.compute.contains_key(&(stage, features)) {
                 if !self.compiler.start(gpu, &self.shaders.source(stage, features)?) {
                     return Ok(true);
@@ -252,7 +252,7 @@ impl Pipelines {
 }
 
 /// What is needed at every zoom, under the present look and then under the others.
-fn foreseeable(frame: &Frame, scene: &Scene) -> impl Iterator<Item = (Stage, Features)> {
+fn needed_ahead(frame: &Frame, scene: &Scene) -> impl Iterator<Item = (Stage, Features)> {
     let Scene { camera, look, .. } = *scene;
     let frame = Frame { shows_activity: true, ..frame.clone() };
     let themes = [Theme::Aurora, Theme::Dark].map(|theme| Look { theme, ..look });

@@ -122,11 +122,11 @@ impl Placement {
         let fraction = [(start[0] - x) as f32, (start[1] - y) as f32];
         let sampling =
             Sampling { size: pixels, cells_per_sample: zoom.recip() as f32, fraction, ..Sampling::default() };
-        let grid = Grid { size: GridSize::ONE, edges: Edges::Open };
+        let grid = Grid::PLANE;
         Self { stage: Stage::Tiles, sampling, sampled: Sampled { start: [0; 2], end: pixels }, grid, origin }
     }
 
-    /// Of the textures.
+    /// The grid of the textures.
     pub fn grid(&self) -> Grid {
         self.grid
     }
@@ -136,7 +136,7 @@ impl Placement {
         self.grid.rect().shifted(self.origin)
     }
 
-    /// For a rule whose states have colours, under which the repeats of a torus are sampled too.
+    /// The placement for a rule whose states have colours. There the repeats of a torus are sampled too.
     pub fn coloured(self) -> Self {
         let sampled = Sampled { start: [0; 2], end: self.sampling.size };
         if self.stage == Stage::Areas { Self { stage: Stage::States, sampled, ..self } } else { self }

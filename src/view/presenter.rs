@@ -13,7 +13,8 @@ use super::square_picture::SquarePicture;
 use crate::gpu::{Gpu, ShaderSource, bind};
 use crate::life::Tiling;
 
-/// In pixels. A narrower column is drawn as squares that are slanted or stretched, which is smoother.
+/// The least zoom for true hexagons and triangles. Below it they are drawn as slanted or stretched squares, which is
+/// smoother.
 const SMALLEST_HEXAGON: f64 = 4.0;
 const SMALLEST_TRIANGLE: f64 = 2.0;
 
@@ -35,7 +36,7 @@ struct Vertex {
 
 pub(crate) struct Presenter {
     gpu: Arc<Gpu>,
-    /// In the order of [`Magnified::ALL`].
+    /// A pipeline for each of [`Magnified::ALL`].
     pipelines: Vec<wgpu::RenderPipeline>,
     bilinear: wgpu::Sampler,
 }
@@ -94,7 +95,7 @@ impl Presenter {
     }
 }
 
-/// Two for each patch. `place_of` gives a corner's place in clip space.
+/// The corners of two triangles for each patch. `place_of` gives a corner's place in clip space.
 fn triangles(patches: &[Patch], place_of: impl Fn([f32; 2]) -> [f32; 2]) -> Vec<Vertex> {
     let corners = |&Patch { ends: [across, down], first_sample, veil }: &Patch| {
         [(0, 0), (1, 0), (0, 1), (0, 1), (1, 0), (1, 1)].map(|(x, y)| Vertex {
@@ -138,7 +139,7 @@ fn draw_pipeline(gpu: &Gpu, format: wgpu::TextureFormat, source: &ShaderSource) 
     pipeline.context("draw.wgsl cannot be used")
 }
 
-/// It begins by filling the target with one colour.
+/// Begins a render pass that first fills the target with one colour.
 pub(crate) fn render_pass(
     encoder: &mut wgpu::CommandEncoder,
     label: &str,

@@ -6,8 +6,8 @@ use crate::engine::Frame;
 use crate::formats::{Rgb, Style};
 use crate::life::{Rule, Transitions};
 
-/// The theme's own, unless the style or the rule's states have colours. A rule's are chosen for a dark ground, or bring
-/// their own.
+/// The theme's palette, unless the style or the rule's states have colours. A rule's colours are chosen for a dark
+/// ground, or come with their own.
 pub(super) fn palette_for(Look { theme, style, .. }: &Look, rule: Rule, is_coloured: bool) -> Palette {
     let palette = if is_coloured {
         state_colour(style, rule, 0).map_or(Theme::Dark.palette(), on_ground)
@@ -29,7 +29,7 @@ pub(super) fn palette_for(Look { theme, style, .. }: &Look, rule: Rule, is_colou
     Palette { lines: style.lines.map_or(palette.lines, levels), ..palette }
 }
 
-/// The plain palette that suits it.
+/// The plain palette that suits a ground.
 fn on_ground(ground: Rgb) -> Palette {
     let is_light = ground.map(u32::from).iter().sum::<u32>() > 3 * 128;
     let lines = levels(ground).map(|level| if is_light { 0.82 * level } else { level + 0.12 });

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::camera::{Camera, Resolution};
 use super::lattice::Lattice;
 use super::overview::Overview;
-use super::picture::{Context, Picture};
+use super::picture::{Picture, SamplingContext};
 use super::pipelines::{Features, Pipelines, Shaders, Stage};
 use super::placement::Placement;
 use super::rule_look::{palette_for, rule_look};
@@ -79,7 +79,7 @@ struct Sweep {
 #[derive(Clone)]
 pub(crate) struct Samples {
     pub(super) view: wgpu::TextureView,
-    /// With square cells, even if they are to be drawn in another shape.
+    /// The scene that was sampled. It has square cells, even if they are to be drawn in another shape.
     pub(super) scene: Scene,
     pub(super) placement: Placement,
     pub(super) extent: Grid,
@@ -100,7 +100,7 @@ pub(crate) struct Sampler {
     picture: Option<Picture>,
     minimap: Option<Picture>,
     minimap_refreshed: Option<Instant>,
-    /// Those of the last style.
+    /// The colours that the last style gave to states.
     state_colours: [Option<crate::formats::Rgb>; 256],
     /// How soon sampling again would show more, even if nothing changes.
     wants_frame_in: Option<Duration>,
@@ -183,7 +183,7 @@ impl Sampler {
 
         // In an endless direction the world goes on beyond the grid that it has grown so far.
         let outside = if frame.extent.can_grow() { palette.ground } else { palette.outside };
-        let mut context = Context {
+        let mut context = SamplingContext {
             gpu,
             pipelines: &mut self.pipelines,
             frame,

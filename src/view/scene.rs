@@ -51,7 +51,8 @@ pub(crate) struct Scene {
     pub blend: f32,
     /// Off while a world stands still, where a trail could be taken for an object.
     pub shows_trails: bool,
-    /// For a view that is moving faster than it can be sampled. The samples reach beyond it, and from afar are coarser.
+    /// Set for a view that moves faster than it can be sampled. The samples then reach beyond it, and from afar are
+    /// coarser.
     pub is_draft: bool,
     /// Where the middle of the textures lies in the world, when they hold only a window on it.
     pub origin: Point,
@@ -82,7 +83,7 @@ impl Scene {
         [at[0] - corner.x, at[1] - corner.y]
     }
 
-    /// Of the target.
+    /// The top-left corner of the target, in the world.
     pub(super) fn top_left(&self) -> [Coordinate; 2] {
         self.camera.world_at(self.tile.map(f64::from), self.resolution)
     }

@@ -1,3 +1,5 @@
+//! Pixels against cells, and the worlds and pictures that those tests share.
+
 mod moving;
 mod sampling;
 mod shaders;
@@ -9,7 +11,7 @@ use std::sync::Arc;
 use super::pipelines::{Features, Magnified, Shaders, Stage};
 use super::*;
 use crate::engine::testing::{test_engine, tuned_engine};
-use crate::engine::{Contents, Edit, Engine, FrameCells, HashLife, Patience, TextureFrame, Tuning, WorldInfo};
+use crate::engine::{ActivityWait, Contents, Edit, Engine, FrameCells, HashLife, TextureFrame, Tuning, WorldInfo};
 use crate::formats::library;
 use crate::gpu::testing::{ShaderStruct, assert_translates, gpu};
 use crate::gpu::{Gpu, GpuChoice};

@@ -16,7 +16,7 @@ const MOST_WORDS: usize = 8 << 20;
 
 shader_struct! {
     /// See `shaders/view/tiles.wgsl`.
-    pub(super) struct Tiling {
+    pub(super) struct TileLayout {
         start: [f32; 2],
         tiles: [u32; 2],
         blocks_per_pixel: f32,
@@ -24,13 +24,14 @@ shader_struct! {
     }
 }
 
-pub(super) struct Tiles {
-    tiling: Tiling,
+pub(super) struct TreeTiles {
+    tile_layout: TileLayout,
     words: Vec<u32>,
 }
 
-impl Tiles {
-    /// `trees` are of the occupied cells and of the changing ones. With `tints`, colours take the place of the second.
+impl TreeTiles {
+    /// Counts the occupied cells and the changing ones, which are the two `trees`. With `tints`, colours take the place
+    /// of the second.
     pub fn of(trees: [&Quadtree; 2], mut tints: Option<&mut TreeTints>, scene: &Scene, pixels: [u32; 2]) -> Self {
         let finest = block_level(scene.camera.zoom);
         (finest..)
@@ -42,7 +43,7 @@ impl Tiles {
     pub fn upload(self, gpu: &Gpu) -> Result<(wgpu::Buffer, wgpu::Buffer)> {
         let counts = gpu.attempt(|| gpu.storage_buffer("tiles", size_of_val(&self.words[..]) as u64))?;
         gpu.queue.write_buffer(&counts, 0, bytemuck::cast_slice(&self.words));
-        Ok((counts, gpu.uniform(&self.tiling)))
+        Ok((counts, gpu.uniform(&self.tile_layout)))
     }
 
     fn with_blocks(
@@ -83,13 +84,16 @@ impl Tiles {
         }
         let start = [top_left[0] - corner.x, top_left[1] - corner.y].map(|cells| (cells / block) as f32);
         let blocks_per_pixel = (scene.camera.zoom * block).recip() as f32;
-        Ok(Self { tiling: Tiling { start, tiles: tiles.map(|side| side as u32), blocks_per_pixel, padding: 0 }, words })
+        Ok(Self {
+            tile_layout: TileLayout { start, tiles: tiles.map(|side| side as u32), blocks_per_pixel, padding: 0 },
+            words,
+        })
     }
 }
 
 struct TooMany;
 
-/// Of the largest blocks that are no wider than a pixel.
+/// The level of the largest blocks that are no wider than a pixel.
 fn block_level(zoom: f64) -> u8 {
     zoom.recip().log2() as u8
 }

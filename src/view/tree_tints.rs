@@ -11,11 +11,11 @@ const MOST_REMEMBERED: usize = 1 << 20;
 /// The sums of red, green and blue over some cells.
 pub(super) type ColourSum = [f32; 3];
 
-/// It remembers squares from frame to frame, since most of a tree stays as it is.
+/// Sums the colours of squares, and remembers them from frame to frame, since most of a tree stays as it is.
 pub(super) struct TreeTints {
     pub rule: Rule,
     colours: [ColourSum; 256],
-    /// By a node's hash.
+    /// The sum for each node, by its hash.
     sums: FxHashMap<u64, ColourSum>,
 }
 

@@ -8,7 +8,7 @@ use super::camera::Camera;
 pub(crate) struct ZoomPath {
     from: Camera,
     to: Camera,
-    /// In the width of the first view.
+    /// The distance between the two, in widths of the first view.
     distance: f64,
     /// Where the two ends lie on the curve, which is furthest out at 0.
     ends: [f64; 2],

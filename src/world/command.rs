@@ -21,7 +21,8 @@ pub(crate) enum Command {
     /// Gives the present run a name and comments. It changes no cell, and is not undone.
     Describe(Arc<About>),
     BeginGroup,
-    /// Makes all since the last `BeginGroup` one step of undo. It can come again, and then takes in what has followed.
+    /// Makes everything since the last `BeginGroup` one step of undo. If it comes again, it adds what has followed to
+    /// that step.
     EndGroup,
 }
 
@@ -76,7 +77,7 @@ impl Change {
         Self::Soup { grid, rule, soup, shape: SoupShape::PLAIN }
     }
 
-    /// State 0 erases.
+    /// A stroke in some state, of which 0 erases.
     pub fn paint(stroke: Stroke, state: u8, continues: bool) -> Self {
         Self::Paint { stroke, erases: state == 0, continues, state: state.max(1) }
     }

@@ -9,7 +9,7 @@ use crate::life::Generation;
 pub(super) struct Draft {
     /// The history as the journal has it.
     pub committed: Progress,
-    /// Each with the generation that it led to.
+    /// The commands, each with the generation that it led to.
     pub commands: Vec<(Command, Generation)>,
 }
 

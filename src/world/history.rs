@@ -22,10 +22,10 @@ pub(crate) struct Moment {
 }
 
 struct Node {
-    /// Without its pattern, once the overflow has that.
+    /// The change. Its pattern is left out once that has been moved to the overflow file.
     change: Change,
     generation: Generation,
-    /// `None` for a soup or a load, which depends on nothing before it.
+    /// The change that it follows. `None` for a soup or a load, which depends on nothing before it.
     parent: Option<ChangeId>,
     root: ChangeId,
 }
@@ -43,7 +43,7 @@ pub(crate) struct History {
     timeline: Timeline,
     stacks: UndoStacks,
     overflow: Box<Overflow>,
-    /// Of the present run.
+    /// The name and comments of the present run.
     about: Arc<About>,
     /// What runs have been described as, by their first change. Any other has what its file said.
     descriptions: HashMap<ChangeId, Arc<About>>,
@@ -177,7 +177,7 @@ impl History {
         self.moment_in(self.timeline)
     }
 
-    /// Any generation of the timeline, or beyond its end.
+    /// The moment for a generation of the timeline, or one beyond its end.
     pub fn moment_at(&self, generation: Generation) -> Moment {
         self.moment_in(Timeline { now: generation, ..self.timeline })
     }
@@ -188,14 +188,14 @@ impl History {
     }
 
     /// The generations of the timeline's edits, latest first.
-    pub fn marks(&self) -> impl Iterator<Item = Generation> + '_ {
+    pub fn edit_generations(&self) -> impl Iterator<Item = Generation> + '_ {
         let edits = self.lineage(self.timeline.tip).map(|id| &self.nodes[id]).filter(|node| node.parent.is_some());
         edits.map(|node| node.generation)
     }
 
     /// The first generation after the present that has an edit.
-    pub fn next_mark(&self) -> Option<Generation> {
-        self.marks().take_while(|&generation| generation > self.timeline.now).last()
+    pub fn next_edit(&self) -> Option<Generation> {
+        self.edit_generations().take_while(|&generation| generation > self.timeline.now).last()
     }
 
     /// Whether replaying from `from` can reach `to`.
@@ -314,7 +314,7 @@ mod tests {
         assert_eq!((history.moment_at(20), history.path(None, at(2, 4))), (at(2, 20), vec![0, 2]));
         assert_eq!([at(0, 4), at(0, 5), at(1, 9)].map(|from| history.leads_to(from, at(2, 20))), [true, false, false]);
         history.apply(&Command::Undo).unwrap();
-        assert_eq!((history.moment(), history.next_mark(), history.moment_at(9)), (at(0, 4), Some(9), at(1, 9)));
+        assert_eq!((history.moment(), history.next_edit(), history.moment_at(9)), (at(0, 4), Some(9), at(1, 9)));
     }
 
     #[test]

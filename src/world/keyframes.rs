@@ -16,9 +16,9 @@ const LONGEST_RECENT_GAP: u64 = 600;
 /// What must pass between two keyframes.
 #[derive(Clone, Copy)]
 pub(crate) struct Spacing {
-    /// In generations of dense stepping. A copy costs about four, so this keeps the loss under 2%.
+    /// The work, in generations of dense stepping. A copy costs about four, so this keeps the loss under 2%.
     pub effort: f64,
-    /// A small grid does that much in less time than a submission takes.
+    /// The time. A small grid does all that work in less than one submission.
     pub time: Duration,
 }
 
@@ -61,7 +61,7 @@ impl Keyframes {
         self.frames.clear();
     }
 
-    /// Drops those of a change and of all later ones.
+    /// Drops the keyframes of a change and of all later ones.
     pub fn forget_from(&mut self, first: ChangeId) {
         self.frames.retain(|(moment, _)| moment.change < first);
     }
@@ -83,7 +83,7 @@ impl Keyframes {
         self.set_budget(self.budget, history);
     }
 
-    /// The latest from which `target` can be reached.
+    /// The latest keyframe from which `target` can be reached.
     pub fn nearest(&self, history: &History, target: Moment) -> Option<&(Moment, Keyframe)> {
         self.frames
             .iter()
@@ -92,7 +92,7 @@ impl Keyframes {
             .max_by_key(|(moment, _)| *moment)
     }
 
-    /// The engine has just been set to a state that is quick to reach again.
+    /// Called when the engine has been set to a state that is quick to reach again.
     pub fn note_restart(&mut self) {
         self.effort_since_last = 0.0;
     }

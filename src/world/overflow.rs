@@ -20,7 +20,7 @@ pub(super) struct Overflow {
     /// The changes whose patterns are in memory, oldest first, with their bytes.
     in_memory: VecDeque<(ChangeId, usize)>,
     bytes: usize,
-    /// It has no name, so the system removes it however the program ends.
+    /// The file has no name, so the system removes it however the program ends.
     file: Option<File>,
     places: BTreeMap<ChangeId, Range<u64>>,
 }

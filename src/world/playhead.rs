@@ -27,9 +27,9 @@ pub(crate) struct Checkpoint<'a> {
 pub(crate) struct Playhead {
     pub(super) engine: Box<dyn Engine>,
     pub(super) keyframes: Keyframes,
-    /// What the engine's cells are, once it has any.
+    /// The moment that the engine's cells are at, once it has any.
     at: Option<Moment>,
-    /// Spent on steps and edits since the last soup, load or checkpoint.
+    /// The time spent on steps and edits since the last soup, load or checkpoint.
     working_time: Duration,
 }
 

@@ -22,7 +22,7 @@ pub(crate) enum Rate {
 }
 
 impl Rate {
-    /// From the slowest. Only an open plane can take long steps at once.
+    /// The rates on offer, from the slowest. Only an open plane can take long steps at once.
     pub fn all_on(grid: Grid) -> impl DoubleEndedIterator<Item = Self> {
         RATES.map(Self::PerSecond).into_iter().chain([Self::Max]).chain(grid.is_open().then_some(Self::Hyper))
     }
@@ -75,7 +75,7 @@ impl Speed {
         Self { rate: Rate::all_on(grid).rfind(|&rate| rate < self.rate).unwrap_or(self.rate), ..self }
     }
 
-    /// The nearest that can be had on a grid.
+    /// The nearest speed that a grid allows.
     pub fn on(self, grid: Grid) -> Self {
         let rate = Rate::all_on(grid).find(|&rate| rate >= self.rate).unwrap_or(Rate::Max);
         Self { rate, step: self.step.max(1) }

@@ -1,3 +1,5 @@
+//! Undo, seeking, refusals and growth, and the worlds that other tests start from.
+
 use std::cell::Cell;
 use std::sync::Arc;
 use std::time::Duration;

@@ -19,7 +19,7 @@ pub(super) struct UndoStep {
     pub group: Option<[Generation; 2]>,
 }
 
-/// The next step of each is its last.
+/// The two stacks. The next step of each is its last.
 #[derive(Default)]
 pub(super) struct UndoStacks {
     pub undo: Vec<UndoStep>,

@@ -10,7 +10,7 @@ use super::draft::Draft;
 use super::excursion::Excursion;
 use super::history::History;
 use super::playhead::{MOST_STROKES, Playhead};
-use crate::engine::{Details, Engine, FrameSlot, Inspect, Patience, Preferences, WorldInfo};
+use crate::engine::{ActivityWait, Details, Engine, FrameSlot, Inspect, Preferences, WorldInfo};
 use crate::life::{Generation, LAST_GENERATION, Soup, Stroke};
 use crate::support::{Cancelled, UNWATCHED, Watch};
 
@@ -30,13 +30,13 @@ pub(crate) struct World {
     pub(super) playhead: Playhead,
     slot: Arc<FrameSlot>,
     listener: Option<Listener>,
-    /// While a group of commands is open.
+    /// The commands that the listener has yet to hear, while a group is open.
     draft: Option<Draft>,
     preferences: Preferences,
 }
 
 impl World {
-    /// The engine's one dead cell, until [`World::begin`].
+    /// A world of one dead cell, until [`World::begin`].
     pub fn new(mut engine: Box<dyn Engine>) -> Self {
         let WorldInfo { grid, rule, .. } = engine.info();
         let history = History::new(Change::uniform_soup(grid, rule, Soup::EMPTY)).expect("a soup begins a world");
@@ -99,8 +99,8 @@ impl World {
         self.reload(Some(History::new(first)?), |playhead, history| playhead.load_start(history, watch))
     }
 
-    /// Has `load` set the cells to some moment of another history, or of this one. After an error the
-    /// world is as it was; otherwise [`World::catch_up`] brings it to the present.
+    /// Calls `load` to set the cells to some moment of another history, or of this one. After an error the world is as
+    /// it was; otherwise [`World::catch_up`] brings it to the present.
     pub fn reload<T>(
         &mut self,
         other: Option<History>,
@@ -249,7 +249,7 @@ impl World {
         }
         let outcome = work(self);
         let shows_activity = self.preferences.shows_activity;
-        let marked = if shows_activity { self.cells().mark_activity(Patience::IfQuick, UNWATCHED) } else { Ok(()) };
+        let marked = if shows_activity { self.cells().mark_activity(ActivityWait::IfQuick, UNWATCHED) } else { Ok(()) };
         self.slot.release();
         outcome.and_then(|result| marked.map(|()| result))
     }
@@ -297,7 +297,7 @@ impl World {
     /// Stops at the next edit of the timeline, and makes it.
     fn advance_piece(&mut self, limit: u64, watch: Watch) -> Result<u64> {
         self.go_to_present(watch)?;
-        let limit = self.history.next_mark().map_or(limit, |mark| limit.min(mark - self.generation()));
+        let limit = self.history.next_edit().map_or(limit, |edit| limit.min(edit - self.generation()));
         let steps = self.playhead.step(&self.history, limit, watch)?;
         self.record(Command::Advance(steps))?;
         self.go_to_present(UNWATCHED)?;

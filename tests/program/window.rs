@@ -163,10 +163,10 @@ fn a_scribble_of_thousands_of_events_is_all_drawn() {
 /// A window on an empty world that has so many generations to replay.
 fn replaying(desktop: &Desktop, generations: u64) -> Window<'_> {
     desktop.sandbox.ok("run --size 512 --density 0 -g 0 --journal a.journal");
-    let (advance, mut crc) = (format!(r#"{{"advance":{generations}}}"#), flate2::Crc::new());
-    crc.update(advance.as_bytes());
+    let advance = format!(r#"{{"advance":{generations}}}"#);
+    let crc = crc32fast::hash(advance.as_bytes());
     let journal = rusqlite::Connection::open(desktop.sandbox.path("a.journal")).unwrap();
-    journal.execute("INSERT INTO commands (json, crc32) VALUES (?, ?)", (advance, crc.sum())).unwrap();
+    journal.execute("INSERT INTO commands (json, crc32) VALUES (?, ?)", (advance, crc)).unwrap();
     drop(journal);
     desktop.open("--journal a.journal --no-skipping", 1.0)
 }

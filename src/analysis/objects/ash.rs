@@ -6,19 +6,19 @@ use super::classifier::{Classifier, Outline, Periodic};
 use super::clusters::{Clusters, are_near};
 use crate::life::{Cell, CellList, Rect};
 
-/// How hard to try.
+/// How much work may go into proving that cells are ash.
 #[derive(Clone, Copy)]
-pub(crate) struct Patience {
+pub(crate) struct AshLimits {
     pub longest_period: usize,
     /// A piece is a cluster that does not come back by itself. With more of them, the cells are taken for chaos.
     most_pieces: usize,
-    /// Between the pieces of one object.
+    /// The widest gap between the pieces of one object.
     widest_gap: i64,
 }
 
-impl Patience {
+impl AshLimits {
     pub const USUAL: Self = Self { longest_period: 256, most_pieces: 64, widest_gap: 16 };
-    pub const GREAT: Self = Self { longest_period: 4096, most_pieces: 1024, widest_gap: 64 };
+    pub const GENEROUS: Self = Self { longest_period: 4096, most_pieces: 1024, widest_gap: 64 };
 }
 
 /// One object, or several that lie close together and move alike.
@@ -37,7 +37,7 @@ impl Placed {
         self.outline().cells.iter().map(|cell| cell.shifted([self.origin.x, self.origin.y]))
     }
 
-    /// Of all that it covers in the next period.
+    /// The bounds of all that it covers in the next period.
     pub fn bounds(&self) -> Rect {
         self.outline().bounds.shifted(self.origin.point())
     }
@@ -57,7 +57,7 @@ impl Placed {
         self.track().may_meet(other.track())
     }
 
-    /// It moves by jerks, and so may lag its track by up to a period's travel.
+    /// A rectangle that always holds it. A ship moves by jerks, so this allows for a period's travel.
     fn track(&self) -> Track {
         let (Outline { shift, period, .. }, bounds) = (self.outline(), self.bounds());
         let along = |axis: usize| {
@@ -67,7 +67,7 @@ impl Placed {
         Track([along(0), along(1)])
     }
 
-    /// For two that stay where they are.
+    /// Whether two that stay where they are can affect each other.
     fn touches(&self, other: &Self, joins_corners: bool) -> bool {
         let (across, down) = (other.origin.x - self.origin.x, other.origin.y - self.origin.y);
         let is_near = |ours: &Cell| {
@@ -109,35 +109,35 @@ impl Track {
 /// Why cells are not yet ash.
 pub(crate) enum Unsettled {
     Active,
-    /// Not before so many generations have passed.
+    /// A ship may hit something, though not before so many generations have passed.
     MayCollide(u64),
 }
 
-/// Some cells, if they come back when they are run alone.
+/// The cells as a placed object, if they come back when they are run alone.
 pub(crate) fn place(cells: &CellList, classifier: &mut Classifier, longest: usize) -> Option<Placed> {
     let origin = *cells.first()?;
     Some(Placed { shape: classifier.classify(&cells.shifted([-origin.x, -origin.y]), longest)?, origin })
 }
 
-/// `None` if some cells are in no object.
-pub(crate) fn objects_of(clusters: &Clusters, classifier: &mut Classifier, patience: Patience) -> Option<Vec<Placed>> {
+/// Divides clusters into objects. `None` if some cells are in no object.
+pub(crate) fn objects_of(clusters: &Clusters, classifier: &mut Classifier, limits: AshLimits) -> Option<Vec<Placed>> {
     let (mut ash, mut pieces) = (Vec::with_capacity(64), Vec::new());
     for cluster in clusters.iter() {
-        match classifier.classify(cluster.shape, Patience::USUAL.longest_period) {
+        match classifier.classify(cluster.shape, AshLimits::USUAL.longest_period) {
             Some(shape) => ash.push(Placed { shape, origin: cluster.origin }),
-            None if pieces.len() > patience.most_pieces => return None,
+            None if pieces.len() > limits.most_pieces => return None,
             None => pieces.push(CellList::from_iter(cluster.cells())),
         }
     }
     loop {
         while let Some(piece) = pieces.pop() {
-            let whole = complete(piece, &mut pieces, &mut ash, classifier, patience)?;
+            let whole = complete(piece, &mut pieces, &mut ash, classifier, limits)?;
             ash.push(whole);
         }
         // Those that could affect each other are run together, and are split again if they do not.
         while let Some([first, second]) = neighbours(&ash, classifier.joins_corners) {
             let cells = CellList::from_iter(ash.swap_remove(second).cells().chain(ash.swap_remove(first).cells()));
-            match place(&cells, classifier, patience.longest_period) {
+            match place(&cells, classifier, limits.longest_period) {
                 Some(both) => ash.push(both),
                 None => pieces.push(cells),
             }
@@ -148,13 +148,13 @@ pub(crate) fn objects_of(clusters: &Clusters, classifier: &mut Classifier, patie
     }
 }
 
-/// The same, if those objects are there for good.
+/// The objects that some clusters are, if those are there for good.
 pub(crate) fn ash_of(
     clusters: &Clusters,
     classifier: &mut Classifier,
-    patience: Patience,
+    limits: AshLimits,
 ) -> Result<Vec<Placed>, Unsettled> {
-    let ash = objects_of(clusters, classifier, patience).ok_or(Unsettled::Active)?;
+    let ash = objects_of(clusters, classifier, limits).ok_or(Unsettled::Active)?;
     let all_that_stays = ash.iter().filter(|placed| !placed.moves()).map(Placed::bounds).reduce(Rect::union);
     let meetings = ash.iter().filter(|ship| ship.moves()).flat_map(|ship| {
         let may_hit_ash = all_that_stays.is_some_and(|bounds| ship.track().may_meet(Track::standing(bounds)).is_some());
@@ -173,10 +173,10 @@ fn complete(
     pieces: &mut Vec<CellList>,
     ash: &mut Vec<Placed>,
     classifier: &mut Classifier,
-    patience: Patience,
+    limits: AshLimits,
 ) -> Option<Placed> {
     let (mut active, mut cells, mut gap) = (vec![first.bounds()?], first.to_vec(), 2);
-    while gap <= patience.widest_gap {
+    while gap <= limits.widest_gap {
         let is_near = |active: &[Rect], other: Rect| active.iter().any(|&member| gap_between(member, other) <= gap);
         let mut known = 0;
         while std::mem::replace(&mut known, active.len()) < active.len() {
@@ -192,7 +192,7 @@ fn complete(
             }
             active.extend(more);
         }
-        if let Some(whole) = place(&cells.iter().copied().collect(), classifier, patience.longest_period) {
+        if let Some(whole) = place(&cells.iter().copied().collect(), classifier, limits.longest_period) {
             return Some(whole);
         }
         gap *= 2;
@@ -205,7 +205,7 @@ pub(crate) fn gap_between(a: Rect, b: Rect) -> i64 {
     (a.x - b.end().x).max(b.x - a.end().x).max(a.y - b.end().y).max(b.y - a.end().y)
 }
 
-/// The places, in order, of two that move alike and are near enough to affect each other.
+/// The indices, in order, of two objects that move alike and are near enough to affect each other.
 fn neighbours(ash: &[Placed], joins_corners: bool) -> Option<[usize; 2]> {
     let (mut ships, mut staying) = (Vec::new(), Vec::with_capacity(ash.len()));
     for (index, placed) in ash.iter().enumerate() {

@@ -33,10 +33,10 @@ pub(crate) struct Outline {
 /// One object of a shape.
 #[derive(Clone)]
 pub(crate) struct Part {
-    /// Its place among the classifier's.
+    /// Its index in [`Classifier::species`].
     pub species: usize,
     pub outline: Arc<Outline>,
-    /// From the shape's.
+    /// Its origin, counted from the shape's.
     pub origin: Point,
 }
 
@@ -53,7 +53,7 @@ enum Verdict {
 
 pub(crate) struct Classifier {
     pub rule: Rule,
-    /// The rule's, which is asked for with every soup.
+    /// [`Rule::joins_corners`], kept because every soup asks for it.
     pub joins_corners: bool,
     pub species: Vec<Species>,
     orientations: Vec<Orientation>,
@@ -76,7 +76,8 @@ impl Classifier {
         }
     }
 
-    /// The cells are in reading order, and near the origin. `None` unless they return within `longest` steps.
+    /// Takes apart some cells that are in reading order and near the origin. `None` unless they return within `longest`
+    /// steps.
     pub fn classify(&mut self, cells: &[Cell], longest: usize) -> Option<Arc<Periodic>> {
         match self.shapes.get(cells) {
             Some(Verdict::Returns(shape)) => return (shape.outline.period <= longest).then(|| shape.clone()),
@@ -121,7 +122,7 @@ impl Classifier {
         Some(Periodic { outline, parts })
     }
 
-    /// Its place among the species. `cells` stand for it if its code spells none.
+    /// The index of a code's species, which is added if it is new. `cells` stand for it if the code spells none.
     pub fn species_of(&mut self, apgcode: &str, period: usize, cells: &CellList) -> usize {
         *self.by_code.entry(apgcode.into()).or_insert_with_key(|apgcode| {
             let pattern = Arc::new(decode_apgcode(apgcode).as_ref().unwrap_or(cells).pattern());

@@ -2,10 +2,10 @@
 
 use crate::life::{Cell, Rect};
 
-/// It keeps its memory from one soup to the next.
+/// Some cells, divided into clusters. It keeps its memory from one soup to the next.
 #[derive(Default)]
 pub(crate) struct Clusters {
-    /// Cluster by cluster, each in reading order and placed from its first cell.
+    /// The cells, cluster by cluster. Each cluster is in reading order, and is placed from its first cell.
     cells: Vec<Cell>,
     /// Where each starts among those, and its first cell.
     starts: Vec<(usize, Cell)>,
@@ -18,7 +18,7 @@ struct Run {
     /// The places of its first and last cells, as numbers that sort in reading order.
     first: i64,
     last: i64,
-    /// Among all the cells.
+    /// The index of its first cell among all the cells.
     start: u32,
     length: u32,
     /// An earlier run of its cluster, or itself.
@@ -51,7 +51,7 @@ pub(crate) fn are_near(across: i32, down: i32, joins_corners: bool) -> bool {
 }
 
 impl Clusters {
-    /// The cells are in reading order.
+    /// Divides cells that are in reading order.
     pub fn divide(&mut self, cells: &[Cell], joins_corners: bool) {
         self.find_runs(cells);
         self.link_runs(joins_corners);
@@ -81,7 +81,7 @@ impl Clusters {
         }
     }
 
-    /// With no branch that depends on the cells, since those are too random to be predicted.
+    /// Finds the runs with no branch that depends on the cells, since those are too random to be predicted.
     fn find_runs(&mut self, cells: &[Cell]) {
         let (runs, mut count, mut last) = (&mut self.runs, 0, i64::MIN / 2);
         runs.resize(cells.len(), Run { first: 0, last: 0, start: 0, length: 0, link: 0, tally: 0 });

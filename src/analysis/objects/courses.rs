@@ -5,14 +5,14 @@ use num_integer::lcm;
 use crate::life::{Ending, Grid, Point, Rect};
 use crate::support::{Cancelled, Watch};
 
-/// Of more ships than this, nothing is foretold.
+/// With more ships than this, nothing is foretold.
 const MOST_SHIPS: usize = 100_000;
 /// Cells this near each other can affect the same cell.
 const TOUCHING: i64 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Course {
-    /// Of all its phases in the next period.
+    /// The bounds of all its phases in the next period.
     pub bounds: Rect,
     pub shift: [i32; 2],
     pub period: usize,
@@ -20,12 +20,12 @@ pub(super) struct Course {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Courses {
-    /// Of everything that stays where it is.
+    /// The bounds of everything that stays where it is.
     staying: Option<Rect>,
     ships: Vec<Course>,
 }
 
-/// The same whichever thread found which.
+/// Sorts the ships, so that the result does not depend on which thread found which.
 impl FromIterator<Course> for Courses {
     fn from_iter<I: IntoIterator<Item = Course>>(all: I) -> Self {
         let mut courses = Self::default();
@@ -91,7 +91,8 @@ impl Course {
         (0..2).any(|axis| endless[axis] && self.shift[axis] != 0)
     }
 
-    /// A cell and two of its neighbours are followed, so that coming back mirrored or turned does not count.
+    /// The generations until it is back where it is now. A cell and two of its neighbours are followed, so that coming
+    /// back mirrored or turned does not count.
     fn lap(&self, grid: Grid, longest: u64) -> Option<u64> {
         let cells = [[0, 0], [1, 0], [0, 1]].map(|[x, y]| Point::new(x, y));
         let is_back = |&periods: &u64| {

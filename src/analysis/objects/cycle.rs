@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use super::future::future;
 use crate::life::{Cell, CellList, Generation, Orientation, Rule, apgcode};
 
-/// In all the phases of something that may not be periodic, which bounds their memory.
+/// The most cells in all the phases of something that may not be periodic, which bounds their memory.
 const MOST_CELLS: usize = 20_000_000;
 
 pub(super) struct Cycle {
-    /// One for each generation of the period.
+    /// The cells at each generation of the period.
     pub phases: Vec<CellList>,
     /// How far it moves in a period.
     pub shift: [i32; 2],
@@ -21,7 +21,7 @@ impl Cycle {
         Self::among(rule, cells, future(cells, rule, generation).take(longest))
     }
 
-    /// It gives up on cells that become far more, or spread far wider, since nearly all such never come back.
+    /// Like [`Self::of`], but gives up on cells that multiply or spread far, since those nearly never come back.
     pub fn unless_it_spreads(rule: Rule, cells: &CellList, longest: usize) -> Option<Self> {
         let side = |cells: &CellList| cells.bounds().map_or(0, |bounds| bounds.longer_side());
         let (most_cells, longest_side, mut cells_left) = (4 * cells.len() + 600, 2 * side(cells) + 200, MOST_CELLS);

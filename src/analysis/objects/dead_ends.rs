@@ -9,7 +9,7 @@ use crate::engine::Bitmap;
 
 #[derive(Default)]
 pub(super) struct DeadEnds {
-    /// By the hash of a set, how many more clusters its run was allowed to reach.
+    /// For the hash of each set, how many more clusters its run was allowed to reach.
     failed: FxHashMap<u64, usize>,
     /// The sets that the present run has started from.
     path: Vec<(u64, usize)>,
@@ -29,7 +29,7 @@ impl DeadEnds {
         self.failed.get(&hasher.finish()).is_none_or(|&allowed| allowed < most_reached)
     }
 
-    /// `has_failed` only if the run would have failed in any window.
+    /// Ends a run. `has_failed` is set only if it would have failed in any window.
     pub fn end_run(&mut self, has_failed: bool) {
         for (set, most_reached) in self.path.drain(..).filter(|_| has_failed) {
             let allowed = self.failed.entry(set).or_default();

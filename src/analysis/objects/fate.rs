@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::ash::{Patience, ash_of};
+use super::ash::{AshLimits, ash_of};
 use super::classifier::Classifier;
 use super::clusters::Clusters;
 use super::cycle::Cycle;
@@ -17,14 +17,14 @@ use crate::support::{Cancelled, Watch};
 
 /// The cells are compared for at least this many generations. Once they have grown, only the population is followed.
 const COMPARED: usize = 4096;
-/// Enough for six periods of 20,000.
+/// The longest run, which is enough for six periods of 20,000.
 const MOST_GENERATIONS: usize = 1 << 17;
-/// In steps of one cell, which takes some seconds.
+/// The most work, in steps of one cell. It takes some seconds.
 pub(super) const MOST_WORK: usize = 400_000_000;
 /// Of that work, what a tile costs when no cells are listed.
 const WORK_OF_A_TILE: usize = 8;
 
-pub(super) enum Ending {
+pub(super) enum Destiny {
     Dies {
         after: usize,
     },
@@ -46,25 +46,25 @@ pub(super) enum Ending {
     },
 }
 
-/// There are some cells, which are at `generation`.
-pub(super) fn ending_of(
+/// Runs some cells, which are at `generation` and must not be empty, until their end is clear.
+pub(super) fn destiny_of(
     start: &CellList,
     rule: Rule,
     generation: Generation,
     most_work: usize,
     watch: Watch,
-) -> Result<Ending, Cancelled> {
+) -> Result<Destiny, Cancelled> {
     let mut run = Run { start, rule, generation, populations: Vec::new(), work: 0, most_work };
     let (mut seen, mut last) = (FxHashMap::default(), CellList::default());
     for (steps, cells) in std::iter::once(start.clone()).chain(future(start, rule, generation)).enumerate() {
         let (now, population) =
             (generation + steps as u64, cells.iter().filter(|cell| rule.is_counted(cell.state)).count());
         if population == 0 {
-            return Ok(Ending::Dies { after: steps });
+            return Ok(Destiny::Dies { after: steps });
         } else if let Some(after) = seen.insert(shape_hash(&cells, rule, now), steps)
             && let Some(cycle) = Cycle::of(rule, if after == 0 { start } else { &cells }, now, steps - after)
         {
-            return Ok(Ending::Repeats { after, cycle });
+            return Ok(Destiny::Repeats { after, cycle });
         }
         if let Some(ending) =
             run.note(population, cells.len() * SmallWorld::effort_of_a_cell(rule), || cells.clone(), watch)?
@@ -104,7 +104,7 @@ impl Run<'_> {
         work: usize,
         cells: impl FnOnce() -> CellList,
         watch: Watch,
-    ) -> Result<Option<Ending>, Cancelled> {
+    ) -> Result<Option<Destiny>, Cancelled> {
         let steps = self.populations.len();
         self.populations.push(population as i64);
         self.work += work;
@@ -119,31 +119,31 @@ impl Run<'_> {
                 let source = Grown { rule: *rule, start, first_generation: *first_generation, cells, steps, trend }
                     .source(watch)?;
                 self.work += self.most_work / 5;
-                (source.is_some() || is_last).then_some(Ending::Grows { trend, source })
+                (source.is_some() || is_last).then_some(Destiny::Grows { trend, source })
             }
             Some(Trend { growth: 0.0, onset, .. })
                 if onset > 0 && steps >= COMPARED && self.has_settled(&cells(), is_last) =>
             {
-                Some(Ending::Settles { after: onset, population: self.populations[onset] as usize })
+                Some(Destiny::Settles { after: onset, population: self.populations[onset] as usize })
             }
             _ => None,
         };
-        Ok(ending.or(is_last.then_some(Ending::Unknown { after: steps })))
+        Ok(ending.or(is_last.then_some(Destiny::Unknown { after: steps })))
     }
 
-    /// A slow puffer's population can stand still for thousands of generations. Under a rule with no census, only a long
-    /// wait tells.
+    /// Whether the cells are ash, since a slow puffer's population can stand still for thousands of generations. Under
+    /// a rule with no census, only a long wait tells.
     fn has_settled(&self, cells: &CellList, is_last: bool) -> bool {
         if self.rule.transitions().is_none() || self.rule.states() > 2 || self.rule.has_b0() {
             return is_last || self.populations.len() > 4 * COMPARED;
         }
         let mut clusters = Clusters::default();
         clusters.divide(cells, self.rule.joins_corners());
-        ash_of(&clusters, &mut Classifier::new(self.rule), Patience::GREAT).is_ok()
+        ash_of(&clusters, &mut Classifier::new(self.rule), AshLimits::GENEROUS).is_ok()
     }
 }
 
-/// The same wherever and whenever the cells are, as long as the rule steps them alike.
+/// A hash that is the same wherever and whenever the cells are, as long as the rule steps them alike.
 fn shape_hash(cells: &CellList, rule: Rule, generation: Generation) -> u64 {
     let mut hasher = FxBuildHasher.build_hasher();
     let phase = Phase::from(generation).moved(cells[0].x, cells[0].y);

@@ -1,13 +1,13 @@
 //! Finds what is periodic among the clusters that the engine could not settle by itself.
 //!
-//! The answer for a place depends only on the cells within `SIFTING_MARGIN` of it, so neighbouring tiles agree.
+//! The answer for a place depends only on the cells within `CENSUS_MARGIN` of it, so neighbouring tiles agree.
 
 use rustc_hash::FxHashSet;
 use union_find::{QuickUnionUf, UnionBySize, UnionFind};
 
 use super::dead_ends::DeadEnds;
 use super::surroundings::{CensusRule, SoloRun, Surroundings};
-use crate::engine::SiftedTile;
+use crate::engine::CensusTile;
 use crate::life::{Cell, CellList, Rect};
 use crate::support::{Cancelled, Watch};
 
@@ -42,8 +42,8 @@ impl Group {
     }
 }
 
-/// No two of them share a cluster.
-pub(super) fn groups_of(tile: &SiftedTile, rule: &CensusRule, watch: Watch) -> Result<Vec<Group>, Cancelled> {
+/// The groups of a tile. No two share a cluster.
+pub(super) fn groups_of(tile: &CensusTile, rule: &CensusRule, watch: Watch) -> Result<Vec<Group>, Cancelled> {
     let window_at = |middle: Cell| Surroundings::around(rule, middle, |x, y| tile.row(x, y));
     let (mut groups, mut seen, mut dead_ends) = (Vec::new(), FxHashSet::default(), DeadEnds::default());
     for &seed in &tile.leftovers {

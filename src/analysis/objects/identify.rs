@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::cycle::{Cycle, speed_text};
-use super::fate::{Ending, MOST_WORK, ending_of};
+use super::fate::{Destiny, MOST_WORK, destiny_of};
 use super::names::{gun_name, known, methuselah_name};
 use crate::life::{Cell, CellList, Generation, Pattern, Rect, Rule};
 use crate::support::{Watch, counted, grouped};
@@ -24,7 +24,8 @@ pub(crate) enum Nature {
     Spaceship,
     Gun,
     Puffer,
-    /// Steadily, but as neither of those that could be shown. Only its population is known to have a period.
+    /// It grows steadily, but could not be shown to be a gun or a puffer. Only its population is known to have a
+    /// period.
     Grows {
         cells: i64,
         every: usize,
@@ -53,9 +54,9 @@ pub(crate) struct Identity {
     pub name: Option<String>,
     pub apgcode: Option<String>,
     pub pattern: Arc<Pattern>,
-    /// Without any boundary cells that the pattern has.
+    /// The population, without any boundary cells.
     pub population: u64,
-    /// Of an oscillator, the bounds of all its phases.
+    /// Its width and height. Those of an oscillator hold all its phases.
     pub size: [u32; 2],
     pub period: Option<usize>,
     /// How far it moves in a period.
@@ -70,13 +71,13 @@ pub(crate) struct Identity {
     pub cell_periods: Vec<(Cell, usize)>,
 }
 
-/// Of an oscillator. Its rotor is the cells that change, and its stator the other live ones.
+/// How busy an oscillator is. Its rotor is the cells that change, and its stator the other live ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Activity {
-    /// The rotor's share of the two, and the share that has the full period.
+    /// The rotor's share of all its cells. The strict one counts only the cells that have the full period.
     pub volatility: f64,
     pub strict_volatility: Option<f64>,
-    /// The heat for each cell of the two, and for each of the rotor.
+    /// The heat divided by all its cells, and by those of the rotor.
     pub temperature: f64,
     pub rotor_temperature: f64,
 }
@@ -92,7 +93,8 @@ pub(crate) fn check_identifiable(population: impl Into<u128>) -> Result<()> {
     Ok(())
 }
 
-/// The cells are at `generation` on a plane. Under some rules it matters whether that is odd, and where they are.
+/// Identifies cells that are at `generation` on a plane. Under some rules it matters whether that is odd, and where
+/// they are.
 pub(crate) fn identify(start: &CellList, rule: Rule, generation: Generation, watch: Watch) -> Result<Identity> {
     identify_briefly(start, rule, generation, MOST_WORK, watch)
 }
@@ -123,14 +125,14 @@ fn run(start: &CellList, rule: Rule, generation: Generation, most_work: usize, w
         return Ok(identity);
     }
     identity.name = (rule == Rule::life()).then(|| methuselah_name(start)).flatten();
-    let nature = match ending_of(start, rule, generation, most_work, watch)? {
-        Ending::Repeats { after: 0, cycle } => return Ok(Identity::of_cycle(&cycle, rule)),
-        Ending::Repeats { after, cycle } => {
+    let nature = match destiny_of(start, rule, generation, most_work, watch)? {
+        Destiny::Repeats { after: 0, cycle } => return Ok(Identity::of_cycle(&cycle, rule)),
+        Destiny::Repeats { after, cycle } => {
             let periodic = Identity::of_cycle(&cycle, rule);
             let what = periodic.name.clone().or(periodic.apgcode.clone()).unwrap_or_else(|| periodic.to_string());
             Nature::Becomes { after, what }
         }
-        Ending::Grows { trend, source: Some(source) } => {
+        Destiny::Grows { trend, source: Some(source) } => {
             let is_a_gun = source.shift == [0; 2];
             identity.name =
                 (is_a_gun && rule == Rule::life()).then(|| gun_name(&source.cells, source.period)).flatten();
@@ -138,12 +140,12 @@ fn run(start: &CellList, rule: Rule, generation: Generation, most_work: usize, w
             identity.growth = Some((trend.growth * source.period as f64 / trend.period as f64).round() as i64);
             if is_a_gun { Nature::Gun } else { Nature::Puffer }
         }
-        Ending::Grows { trend, source: None } => {
+        Destiny::Grows { trend, source: None } => {
             Nature::Grows { cells: trend.growth.round() as i64, every: trend.period }
         }
-        Ending::Dies { after } => Nature::Dies { after },
-        Ending::Settles { after, population } => Nature::Settles { after, population },
-        Ending::Unknown { after } => Nature::Unknown { after },
+        Destiny::Dies { after } => Nature::Dies { after },
+        Destiny::Settles { after, population } => Nature::Settles { after, population },
+        Destiny::Unknown { after } => Nature::Unknown { after },
     };
     Ok(Identity { nature, ..identity })
 }
@@ -205,7 +207,7 @@ impl Identity {
         Some(speed_text(self.shift.filter(|&shift| shift != [0; 2])?, self.period?))
     }
 
-    /// Those of its cells, from the shortest.
+    /// The periods that its cells have, from the shortest.
     pub fn distinct_periods(&self) -> Vec<usize> {
         Vec::from_iter(self.cell_periods.iter().map(|(_, period)| *period).collect::<BTreeSet<_>>())
     }

@@ -2,18 +2,15 @@
 
 mod ash;
 mod census;
-mod clusters;
-mod source;
-pub(crate) use ash::{Patience, Placed, Unsettled, ash_of, gap_between, place};
-pub(crate) use clusters::Clusters;
-pub(crate) use trend::Trend;
 mod classifier;
+mod cluster_sorter;
+mod clusters;
+mod counter;
 mod courses;
-pub(crate) use classifier::Classifier;
-pub(crate) use names::known;
 mod cycle;
 mod dead_ends;
 mod fate;
+mod finding;
 mod future;
 mod groups;
 mod identify;
@@ -22,16 +19,20 @@ mod pointing;
 mod previous_phase;
 mod scope;
 mod seams;
-mod sieve;
-mod sift;
+mod source;
 mod split;
 mod surroundings;
-mod tally;
 #[cfg(test)]
 mod tests;
+mod tree_tiles;
 mod trend;
 
+pub(crate) use ash::{AshLimits, Placed, Unsettled, ash_of, gap_between, place};
 pub(crate) use census::{Census, Kind, check_census_rule, take_census};
+pub(crate) use classifier::Classifier;
+pub(crate) use clusters::Clusters;
 pub(crate) use identify::{Identity, check_identifiable, identify};
+pub(crate) use names::known;
 pub(crate) use pointing::{Sighting, apgcode_at, identify_at, identify_within};
 pub(crate) use previous_phase::previous_phase;
+pub(crate) use trend::Trend;

@@ -16,7 +16,7 @@ const SWITCH_ENGINES: [(&str, &str, Option<f64>); 2] = [
 
 pub(crate) struct Known {
     pub name: String,
-    /// In a million objects of Catagolue's census of Life.
+    /// How often it comes in a million objects of Catagolue's census of Life.
     pub occurrences: Option<f64>,
 }
 

@@ -13,7 +13,7 @@ use crate::engine::{BITMAP_SIDE as SIDE, Bitmap, Inspect, WorldInfo};
 use crate::life::{Cell, CellList, Generation, Phase, Point, Rect, Rule, TreeBuilder};
 use crate::support::Watch;
 
-/// A gun is many clusters, and so is its stream.
+/// The most clusters that a run may take in. A gun is many clusters, and so is its stream.
 const MOST_REACHED: usize = 24;
 /// How far from a cluster the activity may be that it is a part of, and how many such are tried.
 const NEIGHBOURHOOD: u32 = 24;
@@ -167,7 +167,7 @@ fn candidates(cells: &CellList, rule: Rule) -> Vec<Candidate> {
     candidates
 }
 
-/// With the restless clusters that are within `gap` of it, and those within `gap` of them.
+/// Adds the restless clusters that are within `gap` of some clusters, and those within `gap` of them.
 fn with_activity_near(window: &Surroundings, mut clusters: Bitmap, gap: u32) -> Bitmap {
     for _ in 0..2 {
         let near = (0..gap / 2).fold(clusters.clone(), |near, _| near.grown(true));

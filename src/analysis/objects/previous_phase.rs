@@ -3,7 +3,7 @@
 use crate::engine::SmallWorld;
 use crate::life::{CellList, Rect, Rule};
 
-/// In cells that are stepped, for each way of dividing a pattern. It takes a few hundredths of a second.
+/// The most cells that are stepped for each way of dividing a pattern. It takes a few hundredths of a second.
 const MOST_WORK: usize = 400_000;
 const LONGEST_PERIOD: usize = 4096;
 /// Parts that do not repeat together are tried apart: first those that lie far from each other, and then nearer ones.
@@ -21,7 +21,10 @@ pub(crate) fn previous_phase(cells: &CellList, rule: Rule) -> Option<CellList> {
         Some(together(&earlier)).filter(|whole| next(whole, rule) == together(&stepped_apart))
     };
     let is_small = cells.len() * SmallWorld::effort_of_a_cell(rule) <= MOST_WORK / 20;
-    is_small.then(|| of_one(cells, rule, MOST_WORK).or_else(|| GAPS.into_iter().find_map(apart)))?
+    if !is_small {
+        return None;
+    }
+    of_one(cells, rule, MOST_WORK).or_else(|| GAPS.into_iter().find_map(apart))
 }
 
 fn next(cells: &CellList, rule: Rule) -> CellList {

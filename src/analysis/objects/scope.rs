@@ -3,10 +3,10 @@
 use super::classifier::Outline;
 use crate::life::{BOUNDARY, CellList, Grid, Point, Quadtree, Rect, Rule};
 
-/// The objects that one round of sifting answers for, by their first cell.
+/// The objects that one round of counting answers for, by their first cell.
 #[derive(Clone, Copy)]
 pub(super) enum Share {
-    /// On a torus that is sifted round its seams, each object is found once, wherever that is.
+    /// All of them. On a torus whose tiles go round its seams, each object is found just once.
     All,
     Within(Rect),
     Outside(Option<Rect>),

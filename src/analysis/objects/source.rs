@@ -22,10 +22,10 @@ const MOST_SHIFTS: usize = 3;
 /// A pattern that has been growing for a long time.
 pub(super) struct Grown<'a> {
     pub rule: Rule,
-    /// As it began, and at which generation.
+    /// The cells as they began, at `first_generation`.
     pub start: &'a CellList,
     pub first_generation: Generation,
-    /// As it is after so many steps.
+    /// The cells after `steps` generations.
     pub cells: &'a CellList,
     pub steps: usize,
     pub trend: Trend,
@@ -33,9 +33,9 @@ pub(super) struct Grown<'a> {
 
 pub(super) struct Source {
     pub period: usize,
-    /// A gun has none.
+    /// How far it moves in a period. A gun does not.
     pub shift: [i32; 2],
-    /// With what it has made last.
+    /// Its cells, with those that it has made last.
     pub cells: CellList,
 }
 
@@ -88,7 +88,7 @@ impl Grown<'_> {
         world.advance(steps as u64).cells().without_marks(self.rule)
     }
 
-    /// Round where the pattern would be by now, if it had always moved so. It is wider the later that is.
+    /// A rectangle round where the pattern would be by now, if it had always moved so. It is wider the later that is.
     fn window(&self, period: usize, shift: [i32; 2]) -> Rect {
         let [x, y] = shift.map(|along| i64::from(along) * self.steps as i64 / period as i64);
         self.start.bounds().expect("it has cells").shifted(Point::new(x, y)).padded(16 + self.steps as i64 / 128)
@@ -144,7 +144,7 @@ fn patches(cells: &CellList) -> impl Iterator<Item = (u32, Cell)> {
     })
 }
 
-/// What a source makes comes many times, and so these are mostly its own.
+/// The patches that come only a few times. What a source makes comes many times, so these are mostly its own.
 fn rare_patches(cells: &CellList) -> FxHashMap<u32, Vec<Cell>> {
     let mut places = FxHashMap::<u32, Vec<Cell>>::default();
     patches(cells).for_each(|(patch, cell)| places.entry(patch).or_default().push(cell));
@@ -152,7 +152,7 @@ fn rare_patches(cells: &CellList) -> FxHashMap<u32, Vec<Cell>> {
     places
 }
 
-/// Those by which the most landmarks have moved, no faster than light.
+/// The shifts by which the most landmarks have moved, no faster than light.
 fn likely_shifts(landmarks: &FxHashMap<u32, Vec<Cell>>, later: &CellList, steps: usize) -> Vec<[i32; 2]> {
     let mut votes = FxHashMap::<[i32; 2], usize>::default();
     for (patch, cell) in patches(later) {

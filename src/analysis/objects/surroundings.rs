@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use super::dead_ends::DeadEnds;
-use crate::engine::{BITMAP_SIDE, Bitmap, CpuKernel, Outline, Scratch};
+use crate::engine::{BITMAP_SIDE, Bitmap, CpuKernel, Scratch, StepReport};
 use crate::life::{Cell, CellList, Rule};
 
 /// A census finds no longer period.
@@ -47,7 +47,7 @@ pub(super) struct Surroundings<'a> {
     rule: &'a CensusRule,
     /// Its top-left cell.
     pub corner: [i32; 2],
-    /// Now and one generation on.
+    /// The cells now, and one generation on.
     phases: [Bitmap; 2],
     pub envelope: Bitmap,
     /// The cells that differ two generations on.
@@ -72,7 +72,7 @@ enum Failure {
 /// A phase that a run is compared with.
 struct Landmark {
     cells: Bitmap,
-    /// Those that have cells, from the first. Few other phases have the same.
+    /// The columns that have cells, counted from the first. Few other phases have the same.
     columns: u128,
 }
 
@@ -145,7 +145,7 @@ impl<'a> Surroundings<'a> {
         })
     }
 
-    /// In the coordinates that `corner` is in.
+    /// The live cells of some clusters, in the coordinates that `corner` is in.
     pub fn live_cells(&self, clusters: &Bitmap) -> CellList {
         clusters.and(&self.phases[0]).cells().shifted(self.corner)
     }
@@ -167,7 +167,7 @@ impl<'a> Surroundings<'a> {
         SoloRun { members, period }
     }
 
-    /// The same, but it stops as soon as it has the members with which another run has failed.
+    /// Like [`Self::run`], but stops as soon as it has the members with which another run has failed.
     pub fn run_avoiding(&self, mut members: Bitmap, most_reached: usize, dead_ends: &mut DeadEnds) -> SoloRun {
         let is_open = |members: &Bitmap, most_reached: usize| dead_ends.enter(members, self.corner, most_reached);
         let period = self.find_period(&mut members, most_reached, is_open);
@@ -197,7 +197,8 @@ impl<'a> Surroundings<'a> {
             let (mut start, mut earlier) = (Landmark::new(members.and(&self.phases[0])), None::<Landmark>);
             let (mut cells, mut danger) = (start.cells.clone(), near_others_or_the_edge(members));
             for steps in 1..=LONGEST_CENSUS_PERIOD {
-                let Outline { mut columns, is_in_danger } = cells.step_near(kernel, &mut scratch.borrow_mut(), &danger);
+                let StepReport { mut columns, is_in_danger } =
+                    cells.step_near(kernel, &mut scratch.borrow_mut(), &danger);
                 if is_in_danger {
                     let reached = self.clusters_of(&cells.grown(*joins_corners).without(members));
                     let failure = if cells.meets(&RIM) { Failure::InThisWindow } else { Failure::Anywhere };

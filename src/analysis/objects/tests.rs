@@ -1,3 +1,5 @@
+//! Identifying and the census, against known objects and a plain census.
+
 mod edges;
 
 use std::collections::{BTreeMap, BTreeSet};

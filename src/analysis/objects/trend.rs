@@ -4,14 +4,14 @@
 #[derive(Clone, Copy)]
 pub(crate) struct Trend {
     pub period: usize,
-    /// The mean. What has been made may have more cells in some phases than in others.
+    /// The mean gain in a period. What has been made may have more cells in some phases than in others.
     pub growth: f64,
     /// The generation from which that holds.
     pub onset: usize,
 }
 
 impl Trend {
-    /// It must hold for the whole later half of the populations, and for three periods.
+    /// Finds a trend that holds for the whole later half of the populations, and for three periods.
     pub fn of(populations: &[i64]) -> Option<Self> {
         let length = populations.len();
         (1..=length / 6).find_map(|period| {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use crate::app::commands::{Action, Actions, Section, Seeding};
-use crate::app::widgets::{POLLING_INTERVAL, aside, menu_item};
+use crate::app::commands::{Action, Actions, Section, SoupAction};
+use crate::app::widgets::{POLLING_INTERVAL, menu_item, small_note};
 use crate::engine::{largest_side_granted, largest_side_within, memory_needed};
 use crate::gpu::Gpu;
 use crate::life::{Grid, GridSize, Rule};
@@ -14,7 +14,7 @@ use crate::support::{Background, byte_size, grouped};
 
 const SIDES: [u32; 7] = [256, 1024, 4096, 16_384, 65_536, 262_144, 1_048_576];
 
-/// It looks for the largest size on another thread, each time that it is opened.
+/// The menu. Each time that it is opened, another thread looks for the largest size that fits.
 #[derive(Default)]
 pub(super) struct SizeMenu {
     search: Option<Background<Option<u32>>>,
@@ -27,7 +27,7 @@ impl SizeMenu {
         self.is_open = false;
     }
 
-    /// `spare_bytes` are in use now, but would make way for a new soup.
+    /// `spare_bytes` of the GPU's memory are in use now, but would be freed for a new soup.
     pub fn ui(&mut self, ui: &mut Ui, status: &Status, gpu: &Arc<Gpu>, spare_bytes: u64, actions: &mut Actions) {
         let rule = status.rule;
         if !std::mem::replace(&mut self.is_open, true) && self.search.is_none() {
@@ -42,14 +42,17 @@ impl SizeMenu {
         }
         egui::Frame::new()
             .inner_margin(6)
-            .show(ui, |ui| aside(ui, format!("A new soup on a torus, on {}", gpu.info.name)));
-        let Some(largest) = self.largest else { return drop(ui.spinner()) };
+            .show(ui, |ui| small_note(ui, format!("A new soup on a torus, on {}", gpu.info.name)));
+        let Some(largest) = self.largest else {
+            ui.spinner();
+            return;
+        };
         for side in SIDES.into_iter().filter(|&side| side < largest).chain([largest]).rev() {
             let grid = Grid::torus(GridSize::new(side.into(), side.into()).expect("it fits a texture"));
             let name = format!("{}²{}", grouped(side), if side == largest { ", the largest" } else { "" });
             let note = format!("{} cells, {}", in_words(grid.size.cells()), byte_size(memory_needed(grid.size, rule)));
             if menu_item(ui, &name, &note, grid == status.grid).clicked() {
-                actions.push(Action::Seed(Seeding::OnGrid(grid)));
+                actions.push(Action::Soup(SoupAction::OnGrid(grid)));
             }
         }
         ui.separator();

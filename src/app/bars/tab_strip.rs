@@ -2,12 +2,12 @@
 
 use egui::{Rect, Sense, TextStyle, Ui, vec2};
 
-use crate::app::commands::{Action, Actions, Section, TabId, Tabbing};
+use crate::app::commands::{Action, Actions, Section, TabAction, TabId};
 use crate::app::tab::{Tab, Tabs};
 use crate::app::widgets::{CONTROL, GAP, Icon, RADIUS, TIGHT, colours, icon_button, line_of, menu, menu_item};
 
 const WIDEST: f32 = 176.0;
-/// Below this, the row scrolls.
+/// Tabs get no narrower than this; the row scrolls instead.
 const NARROWEST: f32 = 92.0;
 
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub(super) struct TabStrip {
 }
 
 impl TabStrip {
-    /// It takes at most the width that `ui` has left.
+    /// Shows the tabs, in at most the width that `ui` has left.
     pub fn ui(&mut self, ui: &mut Ui, tabs: &Tabs, actions: &mut Actions) {
         let room = (ui.available_width() - CONTROL - TIGHT).max(NARROWEST);
         let width = (room / tabs.list.len().max(1) as f32 - 2.0).clamp(NARROWEST, WIDEST).floor();
@@ -32,7 +32,7 @@ impl TabStrip {
                 }
             }
         });
-        actions.icon_button(ui, Icon::Plus, false, Action::Tabs(Tabbing::New));
+        actions.icon_button(ui, Icon::Plus, false, Action::Tabs(TabAction::New));
     }
 }
 
@@ -55,27 +55,27 @@ fn one_tab(ui: &mut Ui, tab: &Tab, tabs: &Tabs, width: f32, actions: &mut Action
     let ink = if is_in_view { colours.text } else { colours.weak };
     ui.painter().galley(egui::pos2(left, rect.center().y - text.size().y / 2.0), text, ink);
 
-    let close = Action::Tabs(Tabbing::Close(Some(tab.id)));
+    let close = Action::Tabs(TabAction::Close(Some(tab.id)));
     let mut corner = ui.new_child(egui::UiBuilder::new().max_rect(rect.with_min_x(rect.right() - CONTROL)));
     corner.set_opacity(if can_close { 0.7 } else { 0.0 });
     if icon_button(&mut corner, Icon::X, &format!("Close {title}"), false).clicked() || response.middle_clicked() {
         actions.push(close.clone());
     } else if response.clicked() || response.drag_started_by(egui::PointerButton::Primary) {
-        actions.push(Action::Tabs(Tabbing::Show(tab.id)));
+        actions.push(Action::Tabs(TabAction::Show(tab.id)));
     }
     if response.double_clicked() {
         actions.push(Action::Show(Section::About));
     }
     response.dnd_set_drag_payload(tab.id);
     if let Some(dragged) = response.dnd_hover_payload::<TabId>().filter(|dragged| **dragged != tab.id) {
-        actions.push(Action::Tabs(Tabbing::Move(*dragged, tab.id)));
+        actions.push(Action::Tabs(TabAction::Move(*dragged, tab.id)));
     }
     menu(egui::Popup::context_menu(&response), 220.0, |ui| {
         if !is_in_view && menu_item(ui, "Show beside the present tab", "", false).clicked() {
-            actions.push(Action::Tabs(Tabbing::ShowBeside(tab.id)));
+            actions.push(Action::Tabs(TabAction::ShowBeside(tab.id)));
         }
         if menu_item(ui, "Rename…", "", false).clicked() {
-            actions.push(Action::Tabs(Tabbing::Show(tab.id)));
+            actions.push(Action::Tabs(TabAction::Show(tab.id)));
             actions.push(Action::Show(Section::About));
         }
         if menu_item(ui, "Close", "", false).clicked() {

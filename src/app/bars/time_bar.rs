@@ -4,16 +4,18 @@ use anyhow::ensure;
 use egui::{Align, Layout, Ui};
 
 use super::timeline::Timeline;
-use crate::app::commands::{Action, Actions, Control, Playing};
-use crate::app::widgets::{Entry, Icon, count_text, dropdown, menu, menu_item, parse_count, parse_generation, readout};
+use crate::app::commands::{Action, Actions, Control, TimeAction};
+use crate::app::widgets::{
+    Icon, ValueField, count_text, dropdown, menu, menu_item, parse_count, parse_generation, readout,
+};
 use crate::runner::Status;
 use crate::support::{grouped, readable, short};
 use crate::world::{Command, Rate, Speed};
 
 #[derive(Default)]
 pub(crate) struct TimeBar {
-    step: Entry,
-    generation: Entry,
+    step: ValueField,
+    generation: ValueField,
     opens_speed_menu: bool,
     timeline: Timeline,
 }
@@ -29,11 +31,11 @@ impl TimeBar {
         let (is_wide, is_narrow) = (ui.available_width() > 1000.0, ui.available_width() < 700.0);
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            actions.icon_button(ui, Icon::SkipBack, false, Action::Play(Playing::BackToStart));
-            actions.icon_button(ui, Icon::StepBack, false, Action::Play(Playing::StepBack));
+            actions.icon_button(ui, Icon::SkipBack, false, Action::Time(TimeAction::BackToStart));
+            actions.icon_button(ui, Icon::StepBack, false, Action::Time(TimeAction::StepBack));
             let icon = if status.pace.is_running { Icon::Pause } else { Icon::Play };
-            actions.icon_button(ui, icon, true, Action::Play(Playing::PlayOrPause));
-            actions.icon_button(ui, Icon::StepForward, false, Action::Play(Playing::StepForward));
+            actions.icon_button(ui, icon, true, Action::Time(TimeAction::PlayOrPause));
+            actions.icon_button(ui, Icon::StepForward, false, Action::Time(TimeAction::StepForward));
         });
         self.speed_menu(ui, status, speed, actions);
         if !is_narrow {
@@ -63,7 +65,7 @@ impl TimeBar {
                     Rate::PerSecond(_) => "",
                 };
                 if menu_item(ui, &rate.to_string(), note, rate == speed.rate).clicked() {
-                    actions.push(Action::Play(Playing::SetSpeed(Speed { rate, ..speed })));
+                    actions.push(Action::Time(TimeAction::SetSpeed(Speed { rate, ..speed })));
                 }
             }
         });
@@ -78,7 +80,7 @@ impl TimeBar {
         });
         field.on_hover_text("The generations in one step, as in 30 or 8^3");
         if let Some(step) = step {
-            actions.push(Action::Play(Playing::SetSpeed(Speed { rate: speed.rate.min(Rate::Max), step })));
+            actions.push(Action::Time(TimeAction::SetSpeed(Speed { rate: speed.rate.min(Rate::Max), step })));
         }
     }
 

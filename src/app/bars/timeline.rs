@@ -14,7 +14,7 @@ const TICK_SPACING: f32 = 90.0;
 
 #[derive(Default)]
 pub(super) struct Timeline {
-    /// Where it is being held, which the world may not have reached.
+    /// The generation that the handle is being held at, which the world may not have reached yet.
     held: Option<Generation>,
 }
 
@@ -39,7 +39,7 @@ impl Scale {
 }
 
 impl Timeline {
-    /// It takes the width that `ui` has left.
+    /// Shows the timeline, in all the width that `ui` has left.
     pub fn ui(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
         let (colours, start, end) = (colours(ui.ctx()), status.time.start, status.time.timeline.end);
         let (rect, response) =
@@ -95,7 +95,7 @@ fn population(ui: &Ui, scale: Scale, status: &Status) {
     ui.painter().add(mesh);
 }
 
-/// At round generations.
+/// Draws numbered ticks at round generations.
 fn ticks(ui: &Ui, scale: Scale) {
     let (colours, most) = (colours(ui.ctx()), (scale.rail.width() / TICK_SPACING).max(1.0) as u64);
     let steps = (0..19).flat_map(|power| [1, 2, 5].map(|factor| factor * 10u64.pow(power)));

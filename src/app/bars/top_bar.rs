@@ -4,13 +4,15 @@ use egui::{Align, Layout, Ui};
 
 use super::main_menu::{MENU_WIDTH, main_menu, view_menu};
 use super::tab_strip::TabStrip;
-use crate::app::commands::{Action, Actions, DialogKind, SideTab, Tabbing, Viewing};
+use crate::app::commands::{Action, Actions, DialogKind, SideTab, TabAction, ViewAction};
 use crate::app::tab::Tabs;
 use crate::app::view_settings::ViewSettings;
 use crate::app::widgets::{CONTROL, Icon, colours, dropdown, icon_button, icon_text, menu, segments};
 
-/// A narrower window has icons in the place of the search's field, and then of the side panel's tabs too.
-const WIDTHS: [f32; 2] = [1000.0, 700.0];
+/// In a narrower window, an icon takes the place of the search field.
+const WIDTH_FOR_SEARCH: f32 = 1000.0;
+/// In a narrower window, icons take the place of the side panel's tabs.
+const WIDTH_FOR_TABS: f32 = 700.0;
 const SIDE_TABS: [(SideTab, &str); 3] =
     [(SideTab::Patterns, "Patterns"), (SideTab::World, "World"), (SideTab::Analyse, "Analyse")];
 
@@ -39,15 +41,15 @@ impl TopBar {
         menu(view, MENU_WIDTH, |ui| view_menu(ui, facts.view, actions));
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            side_tabs(ui, facts.side, width >= WIDTHS[1], actions);
+            side_tabs(ui, facts.side, width >= WIDTH_FOR_TABS, actions);
             frame_rate(ui, facts, actions);
-            if width >= WIDTHS[0] {
+            if width >= WIDTH_FOR_SEARCH {
                 search_button(ui, actions);
             } else {
                 actions.icon_button(ui, Icon::Search, false, Action::OpenDialog(DialogKind::Search));
             }
             if facts.tabs.list.len() > 1 {
-                actions.icon_button(ui, Icon::Columns2, is_side_by_side, Action::Tabs(Tabbing::ToggleSideBySide));
+                actions.icon_button(ui, Icon::Columns2, is_side_by_side, Action::Tabs(TabAction::ToggleSideBySide));
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.strip.ui(ui, facts.tabs, actions));
         });
@@ -56,7 +58,10 @@ impl TopBar {
 
 fn side_tabs(ui: &mut Ui, open: Option<SideTab>, has_room: bool, actions: &mut Actions) {
     if has_room {
-        return segments(ui, 210.0, open, &SIDE_TABS).into_iter().for_each(|tab| actions.push(Action::ToggleSide(tab)));
+        if let Some(tab) = segments(ui, 210.0, open, &SIDE_TABS) {
+            actions.push(Action::ToggleSide(tab));
+        }
+        return;
     }
     for ((tab, name), icon) in SIDE_TABS.into_iter().zip([Icon::Shapes, Icon::Globe, Icon::ChartLine]).rev() {
         actions.wire(icon_button(ui, icon, name, open == Some(tab)).on_hover_text(name), Action::ToggleSide(tab));
@@ -70,14 +75,14 @@ fn frame_rate(ui: &mut Ui, facts: &TopFacts, actions: &mut Actions) {
         ui.painter().circle_filled(button.rect.left_top(), 4.0, colours(ui.ctx()).warning);
     }
     menu(egui::Popup::menu(&button), 210.0, |ui| {
-        actions.menu_items(ui, [Tabbing::RunBenchmark, Tabbing::ShowBenchmark].map(Action::Tabs));
+        actions.menu_items(ui, [TabAction::RunBenchmark, TabAction::ShowBenchmark].map(Action::Tabs));
         ui.separator();
         actions.menu_toggle(ui, facts.is_recording, Action::ToggleRecording);
-        actions.menu_toggle(ui, facts.view.vsync, Action::View(Viewing::ToggleVsync));
+        actions.menu_toggle(ui, facts.view.vsync, Action::View(ViewAction::ToggleVsync));
     });
 }
 
-/// It looks like the field that it opens.
+/// A button that looks like the search field that it opens.
 fn search_button(ui: &mut Ui, actions: &mut Actions) {
     let (colours, keys) = (colours(ui.ctx()), egui::KeyboardShortcut::new(egui::Modifiers::COMMAND, egui::Key::K));
     let text = (icon_text(Icon::Search).weak(), egui::RichText::new("Search").weak());

@@ -6,30 +6,32 @@ use anyhow::{Context, ensure};
 use egui::{Align, Layout, Ui};
 
 use super::sizes::SizeMenu;
-use crate::app::commands::{Action, Actions, Control, Section, Seeding};
+use crate::app::commands::{Action, Actions, Control, Section, SoupAction};
 use crate::app::pane::state_label;
-use crate::app::widgets::{Entry, dropdown, menu, menu_item, primary_button, readout, slider};
+use crate::app::widgets::{ValueField, dropdown, menu, menu_item, primary_button, readout, slider};
 use crate::gpu::Gpu;
 use crate::life::{Density, Edges, Grid, PRESETS, Point, Rule};
 use crate::runner::Status;
 use crate::support::{grouped, printable, quoted, short};
 
-/// In cells. A larger soup is seeded only when the slider is let go of: in software, and on a GPU.
-const QUICKLY_SEEDED: [u64; 2] = [1 << 24, 1 << 32];
+/// A soup of more cells is seeded only when the slider is let go of.
+const QUICKLY_SEEDED: u64 = 1 << 32;
+const QUICKLY_SEEDED_IN_SOFTWARE: u64 = 1 << 24;
 
 #[derive(Default)]
 pub(crate) struct WorldBar {
     sizes: SizeMenu,
     opens_sizes: bool,
-    percent: Entry,
-    /// Counts the drags of the slider, and has its value during one.
+    percent: ValueField,
+    /// Counts the drags of the slider, so that each is one step of undo.
     drags: u64,
+    /// The slider's value while it is being dragged.
     dragged: Option<f64>,
     /// The world's rule with its name, which is slow to find.
     named_rule: Option<(Rule, String)>,
 }
 
-/// What it shows besides the status.
+/// What the bar shows besides the status.
 pub(crate) struct WorldFacts<'a> {
     pub gpu: &'a Arc<Gpu>,
     /// The GPU's memory that is in use, but would make way for a new soup.
@@ -61,7 +63,7 @@ impl WorldBar {
         }
         ui.spacing_mut().slider_width = if is_wide { 160.0 } else { 100.0 };
         self.density(ui, status, facts, actions);
-        actions.wire(primary_button(ui, "New soup"), Action::Seed(Seeding::NewSoup));
+        actions.wire(primary_button(ui, "New soup"), Action::Soup(SoupAction::NewSoup));
 
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let cell = facts.hovered.map(|cell| status.storage.extent.locate(cell).unwrap_or(cell));
@@ -91,7 +93,7 @@ impl WorldBar {
             ui.separator();
             for (index, preset) in PRESETS.iter().enumerate() {
                 if menu_item(ui, preset.name, preset.notation, preset.name == name).clicked() {
-                    actions.push(Action::Seed(Seeding::Preset(index)));
+                    actions.push(Action::Soup(SoupAction::Preset(index)));
                 }
             }
         });
@@ -107,7 +109,8 @@ impl WorldBar {
         }
         self.drags += u64::from(!was_held);
         self.dragged = is_held.then_some(percent);
-        let is_quick = status.grid.size.cells() <= QUICKLY_SEEDED[usize::from(!facts.gpu.is_software())];
+        let is_quick = status.grid.size.cells()
+            <= if facts.gpu.is_software() { QUICKLY_SEEDED_IN_SOFTWARE } else { QUICKLY_SEEDED };
         let is_settled = !is_held && (was_held || slider.changed());
 
         let shown = format!("{}%", (percent * 1000.0).round() / 1000.0);
@@ -121,7 +124,7 @@ impl WorldBar {
         if let Some(density) =
             wanted.map(|percent| Density::nearest(percent / 100.0)).filter(|&new| new != facts.density)
         {
-            actions.push(Action::Seed(Seeding::WithDensity { density, drag: self.drags }));
+            actions.push(Action::Soup(SoupAction::WithDensity { density, drag: self.drags }));
         }
     }
 }
@@ -135,7 +138,7 @@ fn grid_name(grid: Grid) -> String {
     }
 }
 
-/// A name and a figure.
+/// The readout of how the run is going, as a name and a value: its fate, or else its speed.
 fn pace(status: &Status) -> (&'static str, String) {
     let rate = status.pace.generations_per_second;
     // An empty tab has not died out.

@@ -8,7 +8,7 @@ use egui::{Align2, Color32, RichText, TextStyle, Ui, pos2, vec2};
 
 use super::result::{BenchmarkResult, H100, Row};
 use crate::app::gui::Gui;
-use crate::app::widgets::{GAP, RADIUS, aside, colours, follow_theme, strong};
+use crate::app::widgets::{GAP, RADIUS, colours, follow_theme, small_note, strong};
 use crate::export::save_png;
 use crate::gpu::Gpu;
 use crate::support::{FileFormat, Output, UNWATCHED, printable, short};
@@ -19,7 +19,7 @@ const PLOT_HEIGHT: f32 = 200.0;
 /// The pixels for each point of the picture.
 const PICTURE_SCALE: f32 = 2.0;
 
-/// It is as wide as `ui`.
+/// Shows the card, as wide as `ui`. Returns where it is.
 pub(super) fn card(ui: &mut Ui, result: &BenchmarkResult) -> egui::Rect {
     let colours = colours(ui.ctx());
     let frame = egui::Frame::new().fill(colours.raised).stroke((1.0, colours.border)).corner_radius(2 * RADIUS);
@@ -28,7 +28,7 @@ pub(super) fn card(ui: &mut Ui, result: &BenchmarkResult) -> egui::Rect {
         ui.heading(printable(&result.machine.adapter));
         let best = result.best();
         let size = best.map(|row| format!(", at its best on a grid of {}", row.size)).unwrap_or_default();
-        aside(ui, printable(&format!("torus-life {}{size}", result.machine.version)));
+        small_note(ui, printable(&format!("torus-life {}{size}", result.machine.version)));
         ui.columns(3, |columns| {
             let [_, fps, low, _, updates] = best.map(Row::cells).unwrap_or_default();
             for (ui, (value, name)) in
@@ -54,7 +54,7 @@ pub(super) fn card(ui: &mut Ui, result: &BenchmarkResult) -> egui::Rect {
         }
         ui.separator();
         ui.spacing_mut().item_spacing.y = 2.0;
-        result.notes().into_iter().for_each(|note| aside(ui, printable(&note)));
+        result.notes().into_iter().for_each(|note| small_note(ui, printable(&note)));
         ui.label(RichText::new(printable(&result.command)).monospace());
     });
     shown.response.rect

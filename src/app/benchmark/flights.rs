@@ -1,4 +1,5 @@
-//! The figures of a flight over any world, which settings files hold from before there was a standard benchmark.
+//! The results of an earlier kind of benchmark, a flight over any world. None is measured any more, but settings files
+//! hold them, so they can still be read and copied.
 
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +26,7 @@ impl FlightResult {
     pub const HEADINGS: [&str; 9] =
         ["Resolution", "Vsync", "FPS", "1% low", "Gen/s", "Frames", "World", "Adapter", "Version"];
 
-    /// One for each of the headings.
+    /// The values under [`Self::HEADINGS`].
     pub fn cells(&self) -> [String; 9] {
         [
             self.resolution.clone(),

@@ -1,6 +1,6 @@
 //! Tables in Markdown.
 
-/// The first row is the headings.
+/// A table whose first row is the headings.
 pub(super) fn table<const COLUMNS: usize>(rows: impl IntoIterator<Item = [String; COLUMNS]>) -> String {
     let mut lines = Vec::from_iter(rows.into_iter().map(|cells| cells.map(|cell| plain_text(&cell)).join(" | ")));
     lines.insert(1, ["--:"; COLUMNS].join(" | "));

@@ -8,7 +8,7 @@ use crate::gpu::Machine;
 use crate::life::GridSize;
 use crate::support::{figure, grouped};
 
-/// That are kept with the settings.
+/// How many results are kept with the settings.
 pub(crate) const MOST_RESULTS: usize = 20;
 /// The side of the grid, and the cell updates a second on an NVIDIA H100, from `docs/performance.md`.
 pub(super) const H100: [(u32, f64); 7] = [
@@ -50,7 +50,7 @@ impl Row {
         }
     }
 
-    /// One for each of the headings.
+    /// The values under [`Self::HEADINGS`].
     pub fn cells(&self) -> [String; 5] {
         [
             self.size.to_string(),
@@ -66,9 +66,9 @@ impl Row {
 pub(crate) struct BenchmarkResult {
     #[serde(flatten)]
     pub machine: Machine,
-    /// What measures the same.
+    /// The command line that repeats the measurement.
     pub command: String,
-    /// From the smallest grid.
+    /// The smallest grid is first.
     pub rows: Vec<Row>,
     /// Whether it was stopped before the largest grid that fits.
     pub was_stopped: bool,

@@ -11,13 +11,13 @@ use crate::world::World;
 pub(crate) const WARM_UP: Duration = Duration::from_millis(300);
 const REPEATS: u32 = 5;
 
-/// Generations a second.
+/// Warms up, steps for `duration`, and returns the generations a second.
 pub(crate) fn stepping(world: &mut World, duration: Duration, watch: Watch) -> Result<f64> {
     step_for(world, WARM_UP.min(duration), &|_| watch(0.0))?;
     step_for(world, duration, watch)
 }
 
-/// The rates of some equal parts of the time.
+/// Like [`stepping`], but splits the time into equal parts and returns the rate of each.
 pub(crate) fn repeated_stepping(world: &mut World, duration: Duration, watch: Watch) -> Result<Vec<f64>> {
     step_for(world, WARM_UP.min(duration), &|_| watch(0.0))?;
     let repeat = |number: u32| {

@@ -23,33 +23,35 @@ const SIZES: [&str; 8] = ["256", "1024", "4096", "16384", "65521x65519", "65536"
 #[derive(Clone, Copy)]
 pub(crate) struct FrameGoal<'a> {
     pub duration: Duration,
-    /// It goes on until it has so many, for up to ten times as long.
+    /// Recording goes on until it has this many frames, for up to ten times `duration`.
     pub fewest: usize,
-    /// Is shown the texture that the frames are drawn into.
+    /// Is given the texture that the frames are drawn into, so that it can show them.
     pub onlooker: &'a dyn Fn(&wgpu::TextureView),
 }
 
-/// Draws a running world as the window does. The window holds the benchmark in turn, so it is given this from above.
+/// Draws a running world as the window does, and times the frames. It is passed in because the window depends on the
+/// benchmark, which therefore cannot depend on the window.
 pub(crate) type MeasureFrames = fn(&Arc<Gpu>, Session, FrameGoal, Watch) -> Result<(Session, Recording)>;
 
 #[derive(Clone)]
 pub(crate) struct Suite {
     pub gpu: Arc<Gpu>,
     pub engines: EngineSettings,
-    /// Of each measurement.
+    /// How long each measurement lasts.
     pub duration: Duration,
     pub measure_frames: MeasureFrames,
 }
 
 impl Suite {
-    /// From the smallest.
+    /// The sizes of the ladder, the smallest first.
     pub fn sizes() -> [GridSize; SIZES.len()] {
         SIZES.map(|size| size.parse().expect("it is a size"))
     }
 
-    /// Every cell is stepped, and some are checked after each part. A grid that does not fit gives `TooLarge`.
+    /// Measures one soup. Every cell is stepped, and a sample is checked after each part. A grid that does not fit
+    /// gives `TooLarge`.
     pub fn measure(&self, soup: &Change, onlooker: &dyn Fn(&wgpu::TextureView), watch: Watch) -> Result<Row> {
-        // Which frees the last grid before this one is allocated.
+        // Waiting frees the last grid before this one is allocated.
         self.gpu.wait(None)?;
         let tuning = Tuning { skipping: Skipping::Never, ..self.engines.tuning };
         let mut session =

@@ -12,10 +12,10 @@ use super::card::{CARD_WIDTH, card, save_card};
 use super::flights::FlightResult;
 use super::result::{BenchmarkResult, MOST_RESULTS, Row};
 use super::suite::{MeasureFrames, STANDARD_DENSITY, STANDARD_SEED, Suite};
-use crate::app::commands::{Action, Actions, Filing, Purpose, Tabbing};
+use crate::app::commands::{Action, Actions, FileAction, FilePurpose, TabAction};
 use crate::app::tab::Resources;
 use crate::app::widgets::{
-    GAP, POLLING_INTERVAL, RADIUS, aside, colours, dropdown, heading, menu, menu_item, primary_button,
+    GAP, POLLING_INTERVAL, RADIUS, colours, dropdown, heading, menu, menu_item, primary_button, small_note,
 };
 use crate::engine::TooLarge;
 use crate::gpu::Machine;
@@ -24,13 +24,13 @@ use crate::support::{Background, Cancelled, printable};
 use crate::view::Theme;
 use crate::world::Change;
 
-/// Seldom, since the window's own frames take from what is measured.
+/// Progress is drawn seldom, since the window's own frames would slow what is measured.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
 
 #[derive(Default)]
 struct Progress {
     rows: Vec<Row>,
-    /// That is being measured, and how far that has got.
+    /// The size that is being measured, and how far that has got.
     size: Option<GridSize>,
     fraction: f64,
     canvas: Option<wgpu::TextureView>,
@@ -38,20 +38,21 @@ struct Progress {
 }
 
 struct Run {
-    /// With no rows yet.
+    /// The result, still without its rows.
     result: BenchmarkResult,
     progress: Arc<Mutex<Progress>>,
     thread: Background<Result<()>>,
 }
 
 pub(crate) struct BenchmarkTab {
-    /// Of each measurement, and the sizes to try.
+    /// How long each measurement lasts.
     pub duration: Duration,
+    /// The sizes to try, in order.
     pub sizes: Vec<GridSize>,
     measure_frames: MeasureFrames,
     run: Option<Run>,
     saving: Option<Background<Result<PathBuf>>>,
-    /// The place of the result on show, from the latest.
+    /// The index of the result on show. The latest is 0.
     shown: usize,
 }
 
@@ -82,15 +83,20 @@ impl BenchmarkTab {
         self.run = Some(Run { result, progress, thread });
     }
 
-    /// The sizes that are done are kept.
+    /// Stops the run. The sizes that are done are kept.
     pub fn stop(&self) {
         self.run.iter().for_each(|run| run.progress.lock().is_stopped = true);
     }
 
-    /// Waits for its threads.
+    /// Stops the run, and waits for the threads to end.
     pub fn close(self) {
         self.stop();
-        drop((self.run.map(|run| run.thread.result()), self.saving.map(Background::result)));
+        if let Some(run) = self.run {
+            run.thread.result().ok();
+        }
+        if let Some(saving) = self.saving {
+            saving.result().ok();
+        }
     }
 
     /// What is being drawn off screen.
@@ -98,7 +104,8 @@ impl BenchmarkTab {
         self.run.as_ref()?.progress.lock().canvas.clone()
     }
 
-    /// Once a frame, whether or not it is in view. The latest result is first.
+    /// Collects finished work, and puts a new result at the front of `results`. Call it once a frame, also while the
+    /// tab is hidden.
     pub fn poll(&mut self, context: &egui::Context, results: &mut Vec<BenchmarkResult>, actions: &mut Actions) {
         if let Some(Run { result, progress, thread }) = self.run.take_if(|run| run.thread.is_finished()) {
             let (outcome, rows) = (thread.result(), std::mem::take(&mut progress.lock().rows));
@@ -160,14 +167,14 @@ impl BenchmarkTab {
         let Some(result) = results.get(self.shown) else {
             ui.heading("The standard benchmark");
             ui.label("It steps and draws the same soup on ever larger grids, up to what this GPU holds, and checks the cells.");
-            return actions.wire(primary_button(ui, "Run it"), Action::Tabs(Tabbing::RunBenchmark));
+            return actions.wire(primary_button(ui, "Run it"), Action::Tabs(TabAction::RunBenchmark));
         };
         ui.horizontal_wrapped(|ui| {
             if primary_button(ui, "Copy as Markdown").clicked() {
                 actions.push(Action::CopyText(result.markdown()));
             }
-            actions.button(ui, "Save as a picture…", Action::File(Filing::Choose(Purpose::BenchmarkCard)));
-            actions.button(ui, "Run it again", Action::Tabs(Tabbing::RunBenchmark));
+            actions.button(ui, "Save as a picture…", Action::File(FileAction::Choose(FilePurpose::BenchmarkCard)));
+            actions.button(ui, "Run it again", Action::Tabs(TabAction::RunBenchmark));
             if results.len() > 1 {
                 let name =
                     |place: usize| if place == 0 { "The latest".to_owned() } else { format!("{place} before that") };
@@ -175,11 +182,9 @@ impl BenchmarkTab {
                 menu(egui::Popup::menu(&button), 260.0, |ui| {
                     for (place, result) in results.iter().enumerate() {
                         let [.., updates] = result.best().map(Row::cells).unwrap_or_default();
-                        self.shown = if menu_item(ui, &name(place), &updates, place == self.shown).clicked() {
-                            place
-                        } else {
-                            self.shown
-                        };
+                        if menu_item(ui, &name(place), &updates, place == self.shown).clicked() {
+                            self.shown = place;
+                        }
                     }
                 });
             }
@@ -189,6 +194,7 @@ impl BenchmarkTab {
     }
 }
 
+/// Measures each size in turn, until one does not fit.
 fn climb(suite: &Suite, sizes: &[GridSize], progress: &Mutex<Progress>) -> Result<()> {
     let watch = |fraction: f64| {
         let mut progress = progress.lock();
@@ -225,7 +231,7 @@ fn running(ui: &mut Ui, run: &Run, canvas: egui::TextureId) {
             ui.add(egui::ProgressBar::new(fraction as f32).desired_height(6.0).fill(colours(ui.ctx()).accent));
             ui.horizontal(|ui| {
                 run.progress.lock().is_stopped |= ui.button("Stop").clicked();
-                aside(ui, "Going to another tab stops it too. The sizes that are done are kept.");
+                small_note(ui, "Going to another tab stops it too. The sizes that are done are kept.");
             });
         });
     });
@@ -235,7 +241,7 @@ fn running(ui: &mut Ui, run: &Run, canvas: egui::TextureId) {
 fn earlier_flights(ui: &mut Ui, flights: &[FlightResult], actions: &mut Actions) {
     heading(ui, "Flights from an earlier version");
     for [resolution, _, fps, low, .., world, _, _] in flights.iter().map(FlightResult::cells) {
-        aside(ui, printable(&format!("{fps} FPS, 1% low {low}, at {resolution}: {world}")));
+        small_note(ui, printable(&format!("{fps} FPS, 1% low {low}, at {resolution}: {world}")));
     }
     actions.button(ui, "Copy the flights", Action::CopyText(FlightResult::markdown(flights)));
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::purpose::Purpose;
+use super::purpose::FilePurpose;
 use crate::engine::EngineChoice;
 use crate::formats::Document;
 use crate::life::{Cells, Density, Grid, Phase, Point, Transform};
@@ -11,28 +11,28 @@ use crate::search::Appearance;
 use crate::view::Theme;
 use crate::world::Speed;
 
-/// No two tabs of a window ever have the same.
+/// Names a tab. An id is never used again within a window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct TabId(pub u64);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Action {
     // These are for the world in the active tab.
-    Play(Playing),
-    Steer(Steering),
-    Edit(Editing),
-    Explore(Exploring),
+    Time(TimeAction),
+    Camera(CameraAction),
+    Edit(EditAction),
+    Explore(ExploreAction),
     Ask(Request),
     Float(Stencil),
     RandomRule,
     Restart,
     UseEngine(EngineChoice),
 
-    Seed(Seeding),
-    Tabs(Tabbing),
-    View(Viewing),
-    File(Filing),
-    Script(Scripting),
+    Soup(SoupAction),
+    Tabs(TabAction),
+    View(ViewAction),
+    File(FileAction),
+    Script(ScriptAction),
     /// Opens the side panel at a section, and gives that the keyboard.
     Show(Section),
     ToggleSide(SideTab),
@@ -51,7 +51,7 @@ pub(crate) enum Action {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Playing {
+pub(crate) enum TimeAction {
     PlayOrPause,
     StepForward,
     StepBack,
@@ -68,7 +68,7 @@ pub(crate) enum Playing {
 
 /// The actions that move the camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Steering {
+pub(crate) enum CameraAction {
     ZoomIn,
     ZoomOut,
     ActualSize,
@@ -83,24 +83,24 @@ pub(crate) enum Steering {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Exploring {
-    /// The selection, or else what is under the pointer.
+pub(crate) enum ExploreAction {
+    /// Identifies the selection, or else what is under the pointer.
     Identify,
     IdentifyAt(Point),
-    /// Of the selection, or else of the whole world.
+    /// Counts the objects of the selection, or else of the whole world.
     TakeCensus,
-    /// The first of the kind that has this place in the census.
+    /// Flies to the first object of the kind that has this index in the census.
     Visit(usize),
     Next,
     Previous,
     ToggleTour,
     ToggleLabels,
-    /// The object that was identified.
+    /// Selects the object that was identified.
     SelectSighting,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Editing {
+pub(crate) enum EditAction {
     UseTool(Tool),
     SelectAll,
     Copy,
@@ -116,7 +116,7 @@ pub(crate) enum Editing {
     Transform(Transform),
     NextMode,
     ToggleGhost,
-    /// The state to draw with, so many further on.
+    /// Changes the state to draw with, by this many places.
     NextState(i16),
 }
 
@@ -132,14 +132,15 @@ pub(crate) enum Tool {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Stencil {
     pub cells: Cells,
-    /// Of a part, the same cells with the glider or the Herschel that it takes. That is shown, and not placed.
+    /// For a part of a circuit, the same cells with the glider or the Herschel that it takes. The input is shown, but
+    /// not placed.
     pub with_input: Option<Cells>,
-    /// Of the cells' origin, as their file means it.
+    /// The phase of the cells' origin, as their file means it.
     pub corner: Phase,
 }
 
 impl Stencil {
-    /// It is empty if the cells lie too far out to be moved.
+    /// The cells of a file. The stencil is empty if they lie too far out to be moved.
     pub fn of(document: &Document) -> Self {
         let (cells, corner) = document.trimmed(document.rule).unwrap_or_default();
         Self { cells, with_input: None, corner }
@@ -148,40 +149,40 @@ impl Stencil {
 
 /// The actions that start a soup. It takes the place of a world that is only a soup, and otherwise gets a tab.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Seeding {
+pub(crate) enum SoupAction {
     NewSoup,
     Blank,
     OnGrid(Grid),
-    /// With the present seed. `drag` differs between two drags of the slider.
+    /// Changes the density and keeps the seed. `drag` tells one drag of the slider from the next.
     WithDensity {
         density: Density,
         drag: u64,
     },
-    /// By its place among the presets. It only changes the rule of a world that is more than a soup.
+    /// Uses the preset rule with this index. A world that is more than a soup only changes its rule.
     Preset(usize),
-    /// As its form now has it, seed and all.
+    /// Seeds exactly what the soup form says, with its seed.
     AsSet,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Tabbing {
+pub(crate) enum TabAction {
     New,
     Open(Box<Beginning>),
     /// Opens a soup, and goes to where something appears in it, if that is known.
     OpenAt(Box<Beginning>, Option<Appearance>),
     NewSearch,
-    /// The active tab, if none is named.
+    /// Closes a tab, or with `None` the active one.
     Close(Option<TabId>),
-    /// Closes it with no question.
+    /// Closes a tab without asking about unfinished work.
     PutAway(TabId),
     Show(TabId),
-    /// The tab so many places to the right.
+    /// Shows the tab that is this many places to the right.
     Step(isize),
     /// Puts the first tab where the second is.
     Move(TabId, TabId),
-    /// The tab that was closed last, or else all those of last time.
+    /// Brings back the tab that was closed last, or else all those of the last window.
     Reopen,
-    /// All those of last time.
+    /// Brings back all the tabs of the last window.
     Restore,
     ToggleSideBySide,
     ShowBeside(TabId),
@@ -192,7 +193,7 @@ pub(crate) enum Tabbing {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Viewing {
+pub(crate) enum ViewAction {
     NextTheme,
     UseTheme(Theme),
     ToggleActivity,
@@ -205,11 +206,11 @@ pub(crate) enum Viewing {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Filing {
-    /// In the world's own file, if it has one.
+pub(crate) enum FileAction {
+    /// Saves in the world's own file, or asks for one.
     Save,
-    Choose(Purpose),
-    Use(Purpose, PathBuf),
+    Choose(FilePurpose),
+    Use(FilePurpose, PathBuf),
     OpenClipboard,
     /// Opens the pattern so many places further on in the folder.
     Browse(isize),
@@ -219,13 +220,13 @@ pub(crate) enum Filing {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Scripting {
+pub(crate) enum ScriptAction {
     Run(PathBuf),
     /// Shows a script that was not chosen as one, and asks whether to run it.
     Offer(PathBuf),
     RunAgain,
     Stop,
-    /// To its prompt. `None` cancels that.
+    /// Answers the script's prompt. `None` cancels it.
     Answer(Option<String>),
     ReadClipboard,
 }
@@ -286,7 +287,7 @@ pub(crate) enum DialogKind {
 
 impl Action {
     pub fn open(beginning: impl Into<Beginning>) -> Self {
-        Self::Tabs(Tabbing::Open(Box::new(beginning.into())))
+        Self::Tabs(TabAction::Open(Box::new(beginning.into())))
     }
 
     /// Whether the keys that follow go somewhere else.
@@ -300,7 +301,7 @@ impl Action {
             self,
             Self::OpenDialog(DialogKind::Search)
                 | Self::File(_)
-                | Self::Tabs(Tabbing::New | Tabbing::Close(_) | Tabbing::Step(_) | Tabbing::Reopen)
+                | Self::Tabs(TabAction::New | TabAction::Close(_) | TabAction::Step(_) | TabAction::Reopen)
                 | Self::Quit
                 | Self::ToggleFullScreen
         )
@@ -309,9 +310,11 @@ impl Action {
     /// Whether it can be done while a script has the world.
     pub fn needs_no_cells(&self) -> bool {
         match self {
-            Self::Steer(steering) => !matches!(steering, Steering::NextHotSpot | Steering::FollowShip),
+            Self::Camera(camera_action) => {
+                !matches!(camera_action, CameraAction::NextHotSpot | CameraAction::FollowShip)
+            }
             Self::View(_)
-            | Self::Edit(Editing::UseTool(_) | Editing::SelectAll)
+            | Self::Edit(EditAction::UseTool(_) | EditAction::SelectAll)
             | Self::ToggleFullScreen
             | Self::Quit => true,
             _ => false,
@@ -320,13 +323,13 @@ impl Action {
 
     /// Whether holding its key down does it again.
     pub fn repeats(&self) -> bool {
-        use Playing::{Faster, Redo, Slower, StepBack, StepForward, Undo};
+        use TimeAction::{Faster, Redo, Slower, StepBack, StepForward, Undo};
         matches!(
             self,
-            Self::Play(StepForward | StepBack | Undo | Redo | Faster | Slower)
-                | Self::Edit(Editing::Advance | Editing::Rewind | Editing::NextState(_))
-                | Self::File(Filing::Browse(_))
-                | Self::Steer(Steering::ZoomIn | Steering::ZoomOut)
+            Self::Time(StepForward | StepBack | Undo | Redo | Faster | Slower)
+                | Self::Edit(EditAction::Advance | EditAction::Rewind | EditAction::NextState(_))
+                | Self::File(FileAction::Browse(_))
+                | Self::Camera(CameraAction::ZoomIn | CameraAction::ZoomOut)
         )
     }
 }

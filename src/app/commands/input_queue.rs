@@ -28,7 +28,7 @@ impl InputQueue {
             let is_last = moves_focus(&event);
             events.push(event);
             if is_last {
-                // The letter that the same key typed.
+                // The letter that the same key has typed goes with it.
                 events.extend(self.waiting.pop_front_if(|next| matches!(next, Event::Text(_))));
                 self.frames_to_wait = FRAMES_TO_FOCUS;
                 return;

@@ -19,7 +19,7 @@ pub(super) enum Trigger {
 }
 
 impl Trigger {
-    /// `None` for what is matched as typed.
+    /// The key and its modifiers, or `None` for a trigger that is matched as typed.
     pub fn shortcut(self) -> Option<KeyboardShortcut> {
         match self {
             Plain(key) => Some(KeyboardShortcut::new(Modifiers::NONE, key)),

@@ -8,11 +8,11 @@ mod table;
 mod wiring;
 
 pub(super) use action::{
-    Action, Control, DialogKind, Editing, Exploring, Filing, Playing, Scripting, Section, Seeding, SideTab, Steering,
-    Stencil, TabId, Tabbing, Tool, Viewing,
+    Action, CameraAction, Control, DialogKind, EditAction, ExploreAction, FileAction, ScriptAction, Section, SideTab,
+    SoupAction, Stencil, TabAction, TabId, TimeAction, Tool, ViewAction,
 };
 pub(super) use input_queue::InputQueue;
 pub(super) use keys::as_punctuation;
-pub(super) use purpose::Purpose;
+pub(super) use purpose::FilePurpose;
 pub(super) use table::{GESTURES, GROUPS, action_of};
 pub(super) use wiring::Actions;

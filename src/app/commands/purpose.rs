@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, ensure};
 use crate::script::Language;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Purpose {
+pub(crate) enum FilePurpose {
     Open,
     SaveWorld,
     SaveSelection,
@@ -22,12 +22,13 @@ pub(crate) enum Purpose {
     BenchmarkCard,
     SearchResult,
     Script,
-    /// A script has asked for these two.
+    /// A file that a script wants to read.
     ScriptInput,
+    /// A file that a script wants to write.
     ScriptOutput,
 }
 
-impl Purpose {
+impl FilePurpose {
     pub fn title(self) -> &'static str {
         match self {
             Self::Open => "Open a pattern",
@@ -72,7 +73,7 @@ impl Purpose {
         }
     }
 
-    /// `None` if the file is read and not written.
+    /// The name that a save dialog starts with, or `None` if the file is to be read.
     pub fn suggested_name(self) -> Option<&'static str> {
         match self {
             Self::Open | Self::SoupPicture | Self::Script | Self::ScriptInput => None,

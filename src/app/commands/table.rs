@@ -3,12 +3,12 @@
 use egui::{Context, Event, Key};
 
 use super::action::{
-    Action, Control, DialogKind, Editing, Exploring, Filing, Playing, Scripting, Section, Seeding, Steering, Tabbing,
-    Tool, Viewing,
+    Action, CameraAction, Control, DialogKind, EditAction, ExploreAction, FileAction, ScriptAction, Section,
+    SoupAction, TabAction, TimeAction, Tool, ViewAction,
 };
 use super::keys::Trigger;
 use super::keys::Trigger::{Command, CommandShift, ControlCommand, Ctrl, CtrlShift, Plain, Shift, Typed};
-use super::purpose::Purpose;
+use super::purpose::FilePurpose;
 use crate::life::Transform;
 use crate::view::Theme;
 
@@ -25,53 +25,53 @@ const fn bind(action: Action, label: &'static str, synonyms: &'static str, trigg
 }
 
 type A = Action;
-type E = Editing;
-type F = Filing;
-type P = Playing;
-type T = Tabbing;
-type V = Viewing;
+type E = EditAction;
+type F = FileAction;
+type P = TimeAction;
+type T = TabAction;
+type V = ViewAction;
 
 #[rustfmt::skip]
 pub(crate) const GROUPS: [(&str, &[Binding]); 11] = [
     ("Time", &[
-        bind(A::Play(P::PlayOrPause), "Play or pause", "start stop run go", &[Plain(Key::Space), Plain(Key::Enter)]),
-        bind(A::Play(P::StepForward), "One step forward", "next generation", &[Plain(Key::N), Typed(".")]),
-        bind(A::Play(P::StepBack), "One step back", "previous generation rewind", &[Plain(Key::B), Typed(",")]),
-        bind(A::Play(P::Faster), "Faster", "speed", &[Typed("+"), Typed("=")]),
-        bind(A::Play(P::Slower), "Slower", "speed", &[Typed("-")]),
+        bind(A::Time(P::PlayOrPause), "Play or pause", "start stop run go", &[Plain(Key::Space), Plain(Key::Enter)]),
+        bind(A::Time(P::StepForward), "One step forward", "next generation", &[Plain(Key::N), Typed(".")]),
+        bind(A::Time(P::StepBack), "One step back", "previous generation rewind", &[Plain(Key::B), Typed(",")]),
+        bind(A::Time(P::Faster), "Faster", "speed", &[Typed("+"), Typed("=")]),
+        bind(A::Time(P::Slower), "Slower", "speed", &[Typed("-")]),
         bind(A::Focus(Control::Speed), "Choose the speed", "rate max delay", &[]),
         bind(A::Focus(Control::Step), "Set the step", "size generations base exponent", &[]),
-        bind(A::Play(P::ToggleHyperspeed), "Hyperspeed", "warp", &[Typed("*")]),
+        bind(A::Time(P::ToggleHyperspeed), "Hyperspeed", "warp", &[Typed("*")]),
         bind(A::Focus(Control::Generation), "Go to a generation", "jump seek time", &[]),
-        bind(A::Play(P::BackToStart), "Back to the start", "reset restart rewind", &[Command(Key::R)]),
+        bind(A::Time(P::BackToStart), "Back to the start", "reset restart rewind", &[Command(Key::R)]),
         bind(A::Restart, "Make this generation 0", "reset counter", &[]),
-        bind(A::Play(P::TogglePausingWhenSettled), "Pause where it settles", "stop stable period", &[]),
-        bind(A::Play(P::Undo), "Undo", "", &[Command(Key::Z)]),
-        bind(A::Play(P::Redo), "Redo", "", &[Command(Key::Y), CommandShift(Key::Z)]),
+        bind(A::Time(P::TogglePausingWhenSettled), "Pause where it settles", "stop stable period", &[]),
+        bind(A::Time(P::Undo), "Undo", "", &[Command(Key::Z)]),
+        bind(A::Time(P::Redo), "Redo", "", &[Command(Key::Y), CommandShift(Key::Z)]),
     ]),
     ("World", &[
-        bind(A::Seed(Seeding::NewSoup), "New soup", "random seed reseed randomise randomize", &[Plain(Key::R)]),
+        bind(A::Soup(SoupAction::NewSoup), "New soup", "random seed reseed randomise randomize", &[Plain(Key::R)]),
         bind(A::Focus(Control::Density), "Set the density", "soup percent fill probability", &[]),
         bind(A::Show(Section::Soup), "Soup's shape, symmetry and seed", "world panel islands random", &[Shift(Key::W)]),
         bind(A::Focus(Control::Sizes), "Choose the grid's size", "huge large biggest resize torus memory", &[]),
         bind(A::Show(Section::Grid), "Grid's edges and exact size", "resize width height torus plane bounded klein sphere wrap topology", &[]),
-        bind(A::Seed(Seeding::Blank), "Clear the grid", "new blank empty", &[Command(Key::N)]),
+        bind(A::Soup(SoupAction::Blank), "Clear the grid", "new blank empty", &[Command(Key::N)]),
         bind(A::Show(Section::Rule), "Change the rule", "birth survival neighbourhood neighborhood states", &[Shift(Key::R)]),
         bind(A::RandomRule, "Random rule", "", &[]),
         bind(A::Show(Section::About), "Name and comments", "rename title description info author", &[Plain(Key::O)]),
         bind(A::Show(Section::Advanced), "Engine and memory", "algorithm hashlife gpu keyframes budget advanced", &[]),
     ]),
     ("Camera", &[
-        bind(A::Steer(Steering::ZoomIn), "Zoom in", "magnify scale closer", &[Typed("]")]),
-        bind(A::Steer(Steering::ZoomOut), "Zoom out", "scale", &[Typed("[")]),
-        bind(A::Steer(Steering::ActualSize), "One pixel a cell", "zoom 1:1 actual", &[Plain(Key::Num1)]),
-        bind(A::Steer(Steering::Fit), "Fit the pattern", "zoom", &[Plain(Key::F)]),
-        bind(A::Steer(Steering::FitGrid), "Fit the whole grid", "zoom", &[Plain(Key::W)]),
-        bind(A::Steer(Steering::ToggleKeepFitted), "Keep the pattern fitted", "auto autofit zoom", &[]),
-        bind(A::Steer(Steering::GoToOrigin), "Go to the origin", "middle centre center home", &[Plain(Key::M)]),
+        bind(A::Camera(CameraAction::ZoomIn), "Zoom in", "magnify scale closer", &[Typed("]")]),
+        bind(A::Camera(CameraAction::ZoomOut), "Zoom out", "scale", &[Typed("[")]),
+        bind(A::Camera(CameraAction::ActualSize), "One pixel a cell", "zoom 1:1 actual", &[Plain(Key::Num1)]),
+        bind(A::Camera(CameraAction::Fit), "Fit the pattern", "zoom", &[Plain(Key::F)]),
+        bind(A::Camera(CameraAction::FitGrid), "Fit the whole grid", "zoom", &[Plain(Key::W)]),
+        bind(A::Camera(CameraAction::ToggleKeepFitted), "Keep the pattern fitted", "auto autofit zoom", &[]),
+        bind(A::Camera(CameraAction::GoToOrigin), "Go to the origin", "middle centre center home", &[Plain(Key::M)]),
         bind(A::OpenDialog(DialogKind::GoToCell), "Go to a cell", "position coordinates", &[Plain(Key::G)]),
-        bind(A::Steer(Steering::NextHotSpot), "Next active spot", "find activity", &[Plain(Key::J)]),
-        bind(A::Steer(Steering::FollowShip), "Follow a ship", "track", &[Plain(Key::K)]),
+        bind(A::Camera(CameraAction::NextHotSpot), "Next active spot", "find activity", &[Plain(Key::J)]),
+        bind(A::Camera(CameraAction::FollowShip), "Follow a ship", "track", &[Plain(Key::K)]),
     ]),
     ("View", &[
         bind(A::Focus(Control::ViewMenu), "View settings", "preferences options appearance", &[Shift(Key::V)]),
@@ -88,14 +88,14 @@ pub(crate) const GROUPS: [(&str, &[Binding]); 11] = [
         bind(A::ToggleFullScreen, "Full screen", "fullscreen", &[Plain(Key::F11), ControlCommand(Key::F)]),
     ]),
     ("Analysis", &[
-        bind(A::Explore(Exploring::Identify), "Identify", "what object period apgcode", &[Plain(Key::I)]),
-        bind(A::Explore(Exploring::SelectSighting), "Select what was identified", "", &[Shift(Key::I)]),
-        bind(A::Explore(Exploring::TakeCensus), "Take a census", "count objects ash", &[Plain(Key::C)]),
+        bind(A::Explore(ExploreAction::Identify), "Identify", "what object period apgcode", &[Plain(Key::I)]),
+        bind(A::Explore(ExploreAction::SelectSighting), "Select what was identified", "", &[Shift(Key::I)]),
+        bind(A::Explore(ExploreAction::TakeCensus), "Take a census", "count objects ash", &[Plain(Key::C)]),
         bind(A::Show(Section::Census), "Show the census", "panel", &[Shift(Key::C)]),
-        bind(A::Explore(Exploring::Next), "Next of this kind", "", &[Plain(Key::PageDown)]),
-        bind(A::Explore(Exploring::Previous), "Previous of this kind", "", &[Plain(Key::PageUp)]),
-        bind(A::Explore(Exploring::ToggleTour), "Tour the rarest", "", &[Plain(Key::U)]),
-        bind(A::Explore(Exploring::ToggleLabels), "Label the rarest", "", &[]),
+        bind(A::Explore(ExploreAction::Next), "Next of this kind", "", &[Plain(Key::PageDown)]),
+        bind(A::Explore(ExploreAction::Previous), "Previous of this kind", "", &[Plain(Key::PageUp)]),
+        bind(A::Explore(ExploreAction::ToggleTour), "Tour the rarest", "", &[Plain(Key::U)]),
+        bind(A::Explore(ExploreAction::ToggleLabels), "Label the rarest", "", &[]),
         bind(A::Tabs(T::NewSearch), "Search soups for rare objects", "apgsearch catagolue hunt haul", &[]),
         bind(A::Show(Section::Population), "Population plot", "measure graph chart statistics settled period", &[Shift(Key::M)]),
         bind(A::Tabs(T::RunBenchmark), "Run the benchmark", "fps performance speed test", &[]),
@@ -134,7 +134,7 @@ pub(crate) const GROUPS: [(&str, &[Binding]); 11] = [
         bind(A::OpenDialog(DialogKind::Stamp), "Keep as a stamp…", "library save selection", &[]),
     ]),
     ("Files", &[
-        bind(A::File(F::Choose(Purpose::Open)), "Open…", "load import pattern", &[Command(Key::O)]),
+        bind(A::File(F::Choose(FilePurpose::Open)), "Open…", "load import pattern", &[Command(Key::O)]),
         bind(A::File(F::OpenClipboard), "Open the clipboard", "", &[CommandShift(Key::O)]),
         bind(A::Show(Section::Library), "Library", "patterns stamps parts examples", &[Shift(Key::L)]),
         bind(A::Show(Section::Folder), "Browse a folder", "golly collection patterns", &[Shift(Key::B)]),
@@ -142,14 +142,14 @@ pub(crate) const GROUPS: [(&str, &[Binding]); 11] = [
         bind(A::File(F::Browse(1)), "Next pattern in the folder", "", &[Command(Key::PageDown)]),
         bind(A::File(F::Browse(-1)), "Previous pattern in the folder", "", &[Command(Key::PageUp)]),
         bind(A::File(F::Save), "Save", "", &[Command(Key::S)]),
-        bind(A::File(F::Choose(Purpose::SaveWorld)), "Save as…", "rle macrocell", &[CommandShift(Key::S)]),
-        bind(A::File(F::Choose(Purpose::SaveSelection)), "Save the selection…", "", &[]),
+        bind(A::File(F::Choose(FilePurpose::SaveWorld)), "Save as…", "rle macrocell", &[CommandShift(Key::S)]),
+        bind(A::File(F::Choose(FilePurpose::SaveSelection)), "Save the selection…", "", &[]),
         bind(A::OpenDialog(DialogKind::Export), "Export a picture or a video…", "screenshot image png gif animation movie mp4 record share", &[Command(Key::E)]),
     ]),
     ("Scripts", &[
         bind(A::Show(Section::Scripts), "Scripts", "lua python golly output console", &[Shift(Key::S)]),
-        bind(A::File(F::Choose(Purpose::Script)), "Run a script…", "lua python golly", &[]),
-        bind(A::Script(Scripting::RunAgain), "Run the last script again", "repeat", &[CommandShift(Key::R)]),
+        bind(A::File(F::Choose(FilePurpose::Script)), "Run a script…", "lua python golly", &[]),
+        bind(A::Script(ScriptAction::RunAgain), "Run the last script again", "repeat", &[CommandShift(Key::R)]),
     ]),
     ("Tabs", &[
         bind(A::Tabs(T::New), "New tab", "blank empty plane layer", &[Command(Key::T)]),
@@ -190,12 +190,12 @@ impl Binding {
         bindings().find(|binding| binding.action == *action)
     }
 
-    /// One that has none is found by the search.
+    /// Whether it has a key. A command without one is found by the search.
     pub fn has_keys(&self) -> bool {
         !self.triggers.is_empty()
     }
 
-    /// Each way to type it.
+    /// The names of its keys, as this system writes them.
     pub fn keys(&self, context: &Context) -> Vec<String> {
         let name = |trigger: &Trigger| match trigger {
             Typed(text) => (*text).to_owned(),

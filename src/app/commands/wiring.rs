@@ -51,7 +51,7 @@ impl Actions {
         self.wire(ui.checkbox(&mut is_on, text), action);
     }
 
-    /// For a command of the table, which names it.
+    /// A button with an icon for a command of the table, which gives it its name.
     pub fn icon_button(&mut self, ui: &mut Ui, icon: Icon, is_lit: bool, action: Action) {
         let binding = Binding::of(&action).expect("an icon stands for a command");
         if icon_button(ui, icon, binding.label, is_lit).on_hover_ui(|ui| tooltip(ui, binding)).clicked() {

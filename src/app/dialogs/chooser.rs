@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use egui::Context;
 
 use super::prompt::PathPrompt;
-use crate::app::commands::{Actions, Purpose};
+use crate::app::commands::{Actions, FilePurpose};
 
 /// How the system's dialog ended.
 #[derive(Debug)]
-pub(crate) enum Answer {
+pub(crate) enum DialogAnswer {
     Chosen(PathBuf),
     Cancelled,
     Unavailable,
@@ -17,28 +17,28 @@ pub(crate) enum Answer {
 
 /// What the file is for, and the prompt for it where the system has no dialog.
 #[derive(Default)]
-pub(crate) struct FileChooser(Option<(Purpose, Option<PathPrompt>)>);
+pub(crate) struct FileChooser(Option<(FilePurpose, Option<PathPrompt>)>);
 
 impl FileChooser {
-    /// Refuses while another file is being chosen.
-    pub fn begin(&mut self, purpose: Purpose) -> bool {
+    /// Starts choosing a file. Returns false if another is being chosen already.
+    pub fn begin(&mut self, purpose: FilePurpose) -> bool {
         let is_free = self.0.is_none();
         self.0.get_or_insert((purpose, None));
         is_free
     }
 
     /// The system's dialog has closed. Returns the file, if one was chosen.
-    pub fn answer(&mut self, answer: Answer) -> Option<(Purpose, PathBuf)> {
+    pub fn answer(&mut self, answer: DialogAnswer) -> Option<(FilePurpose, PathBuf)> {
         let (purpose, _) = self.0.take()?;
         match answer {
-            Answer::Chosen(path) => return Some((purpose, path)),
-            Answer::Unavailable => self.0 = Some((purpose, Some(PathPrompt::new(purpose)))),
+            DialogAnswer::Chosen(path) => return Some((purpose, path)),
+            DialogAnswer::Unavailable => self.0 = Some((purpose, Some(PathPrompt::new(purpose)))),
             _ => {}
         }
         None
     }
 
-    /// Returns whether there was one.
+    /// Closes the prompt, and returns whether one was open.
     pub fn close_prompt(&mut self) -> bool {
         self.0.take_if(|(_, prompt)| prompt.is_some()).is_some()
     }

@@ -6,18 +6,18 @@ use anyhow::Result;
 use egui::{ColorImage, TextureHandle, Ui, vec2};
 
 use crate::analysis::Sighting;
-use crate::app::commands::{Action, Actions, Filing, Purpose};
+use crate::app::commands::{Action, Actions, FileAction, FilePurpose};
 use crate::app::tab::WorldTab;
 use crate::app::widgets::{
-    RADIUS, aside, caption, choices, colours, optional_field, parse_generation, primary_button, problem,
+    RADIUS, caption, choices, colours, error_label, optional_field, parse_generation, primary_button, small_note,
 };
-use crate::export::{CameraWork, Export, Frames, LEAD_IN, Subject};
+use crate::export::{CameraMotion, Export, Frames, LEAD_IN, Subject};
 use crate::life::Rect;
 use crate::runner::{FileRequest, Query, Request};
 use crate::support::counted;
 use crate::view::{Camera, Image, Look, Resolution, Scene};
 
-/// In pixels. A part of the world is drawn about this large, unless a size is given.
+/// A part of the world is drawn about this many pixels wide, unless a size is given.
 const USUAL_SIDE: f64 = 640.0;
 const LARGEST_CELL: f64 = 16.0;
 const LONGEST_LOOP: usize = 1000;
@@ -27,18 +27,18 @@ const LONGEST_LOOP: usize = 1000;
 struct Plan {
     scene: Scene,
     frames: Frames,
-    camera_work: CameraWork,
+    camera_motion: CameraMotion,
 }
 
 impl Plan {
     fn export(&self, path: &Path) -> Result<Box<Export>> {
         let mut export = Export::new(path, self.scene.resolution, self.frames)?;
-        export.camera_work = self.camera_work.clone();
+        export.camera_motion = self.camera_motion.clone();
         Ok(Box::new(export))
     }
 }
 
-/// The one thing that can be drawn alone.
+/// What can be drawn in place of the view: the selection, an identified object or the whole pattern.
 #[derive(Clone, Copy)]
 struct Part {
     name: &'static str,
@@ -48,14 +48,15 @@ struct Part {
 }
 
 pub(crate) struct ExportDialog {
-    purpose: Purpose,
+    purpose: FilePurpose,
     part: Option<Part>,
     is_of_the_part: bool,
     /// What the part has been found to be.
     sighting: Option<Box<Sighting>>,
     is_one_period: bool,
-    /// Both are empty for what suits.
+    /// The size in pixels as typed. If it is empty, one is chosen.
     resolution: String,
+    /// The first generation as typed. If it is empty, that is the present one.
     first: String,
     count: u64,
     every: u64,
@@ -63,7 +64,7 @@ pub(crate) struct ExportDialog {
     /// How many times closer the last frame is than the first.
     zoom_factor: f64,
     follows: bool,
-    /// The latest that a preview was asked for.
+    /// The last plan that a preview was asked for.
     plan: Option<Plan>,
     images: Vec<Image>,
     textures: Vec<TextureHandle>,
@@ -72,7 +73,7 @@ pub(crate) struct ExportDialog {
 impl Default for ExportDialog {
     fn default() -> Self {
         Self {
-            purpose: Purpose::Picture,
+            purpose: FilePurpose::Picture,
             part: None,
             is_of_the_part: false,
             sighting: None,
@@ -114,7 +115,7 @@ impl ExportDialog {
         self.images = images;
     }
 
-    /// For what the dialog showed last.
+    /// The request that saves what the dialog showed last.
     pub fn request(&self, path: &Path) -> Result<Request> {
         let plan = self.plan.as_ref().ok_or_else(|| anyhow::anyhow!("nothing has been chosen to export"))?;
         Ok(Request::File(FileRequest::Export(plan.export(path)?, plan.scene.into())))
@@ -152,8 +153,8 @@ impl ExportDialog {
         };
 
         let now = tab.status.generation();
-        let mut plan = Plan { scene, frames: Frames::one(now), camera_work: CameraWork::default() };
-        if self.purpose == Purpose::Picture {
+        let mut plan = Plan { scene, frames: Frames::one(now), camera_motion: CameraMotion::default() };
+        if self.purpose == FilePurpose::Picture {
             plan.scene.shows_trails = tab.status.pace.is_running;
         } else if let Some(period) = self.period().filter(|_| self.is_one_period) {
             // Some periods pass first, so that ages and trails are the same at both ends of the loop.
@@ -177,13 +178,13 @@ impl ExportDialog {
                 .or(tab.status.measured.followed)
                 .map_or(Subject::Everything, Subject::Within);
             let zoom_factor = (self.zoom_factor != 1.0).then_some(self.zoom_factor);
-            plan.camera_work =
-                CameraWork { zoom_factor, follows: self.follows.then_some(subject), ..CameraWork::default() };
+            plan.camera_motion =
+                CameraMotion { zoom_factor, follows: self.follows.then_some(subject), ..CameraMotion::default() };
         }
         Ok(plan)
     }
 
-    /// Returns whether it is done.
+    /// Shows the dialog, and returns whether it should close.
     pub(super) fn ui(&mut self, ui: &mut Ui, tab: &WorldTab, look: Look, actions: &mut Actions) -> bool {
         let side = (ui.available_width() - 330.0).min(ui.ctx().content_rect().height() - 130.0);
         let columns = ui.horizontal_top(|ui| {
@@ -195,12 +196,12 @@ impl ExportDialog {
                 let checked = self.plan(tab, look).and_then(|plan| Ok((plan.export(name)?, plan)));
                 match &checked {
                     Ok((export, plan)) => self.describe(ui, export, plan, actions),
-                    Err(error) => problem(ui, error),
+                    Err(error) => error_label(ui, error),
                 }
                 ui.horizontal(|ui| {
                     let is_saved = ui.add_enabled_ui(checked.is_ok(), |ui| primary_button(ui, "Save…")).inner.clicked();
                     if is_saved {
-                        actions.push(Action::File(Filing::Choose(self.purpose)));
+                        actions.push(Action::File(FileAction::Choose(self.purpose)));
                     }
                     ui.button("Cancel").clicked() || is_saved
                 })
@@ -212,20 +213,20 @@ impl ExportDialog {
     /// Says what would be saved, and asks for its preview if that is new.
     fn describe(&mut self, ui: &mut Ui, export: &Export, plan: &Plan, actions: &mut Actions) {
         let frames = (plan.frames.last - plan.frames.first) / plan.frames.every + 1;
-        aside(ui, format!("{} pixels, {}", plan.scene.resolution, counted(frames, "frame")));
+        small_note(ui, format!("{} pixels, {}", plan.scene.resolution, counted(frames, "frame")));
         if self.plan.replace(plan.clone()).as_ref() != Some(plan) {
             actions.ask(Request::Query(Query::Preview(Box::new(export.clone()), plan.scene.into())));
         }
     }
 
     fn form(&mut self, ui: &mut Ui) {
-        let kinds = [(Purpose::Picture, "Picture"), (Purpose::Animation, "GIF"), (Purpose::Video, "Video")];
+        let kinds = [(FilePurpose::Picture, "Picture"), (FilePurpose::Animation, "GIF"), (FilePurpose::Video, "Video")];
         choices(ui, "Save a", &mut self.purpose, &kinds);
         if let Some(part) = self.part {
             choices(ui, "Of the", &mut self.is_of_the_part, &[(true, part.name), (false, "View")]);
         }
         optional_field(ui, "Pixels", &mut self.resolution, "What suits, or as in 1920x1080");
-        if self.purpose == Purpose::Picture {
+        if self.purpose == FilePurpose::Picture {
             return;
         }
         ui.horizontal(|ui| {

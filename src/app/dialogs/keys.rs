@@ -3,9 +3,9 @@
 use egui::Ui;
 
 use crate::app::commands::{GESTURES, GROUPS};
-use crate::app::widgets::{GAP, aside, heading};
+use crate::app::widgets::{GAP, heading, small_note};
 
-/// Returns whether it is to close.
+/// Shows the list, and returns whether it should close.
 pub(super) fn list_keys(ui: &mut Ui) -> bool {
     let gestures = Vec::from_iter(GESTURES.map(|(label, gesture)| (label, gesture.to_owned())));
     let commands = GROUPS.map(|(title, bindings)| {
@@ -30,7 +30,7 @@ pub(super) fn list_keys(ui: &mut Ui) -> bool {
     });
     let last = ui.horizontal(|ui| {
         let is_closed = ui.button("Close").clicked();
-        aside(ui, "The search finds every command, also those with no key.");
+        small_note(ui, "The search finds every command, also those with no key.");
         is_closed
     });
     last.inner

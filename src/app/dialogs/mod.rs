@@ -7,10 +7,10 @@ mod open_dialog;
 mod prompt;
 mod script;
 mod search;
-pub(super) use script::ScriptPrompt;
 mod system;
 
-pub(super) use chooser::{Answer, FileChooser};
+pub(super) use chooser::{DialogAnswer, FileChooser};
 pub(super) use open_dialog::{DialogFacts, Dialogs};
+pub(super) use script::ScriptPrompt;
 pub(super) use system::ask;
 pub(crate) use system::show_failure;

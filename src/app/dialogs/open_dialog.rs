@@ -8,20 +8,20 @@ use super::export::ExportDialog;
 use super::keys::list_keys;
 use super::script::ScriptOffer;
 use super::search::{Collections, Places, SearchDialog};
-use crate::app::commands::{Action, Actions, DialogKind, Filing, Purpose};
+use crate::app::commands::{Action, Actions, DialogKind, FileAction, FilePurpose};
 use crate::app::panels::{ScriptFiles, Stamps};
 use crate::app::tab::WorldTab;
 use crate::app::widgets::{field, focus_and_select, modal, primary_button, was_entered};
 use crate::journal::PastJournal;
 use crate::runner::{FileRequest, Request};
-use crate::support::printable;
+use crate::support::shown_name;
 use crate::view::Look;
 
 enum Dialog {
     Search(SearchDialog),
     Keys,
     Export,
-    /// With the name so far, once it has had the keyboard.
+    /// Asks for a stamp's name. This is the text so far, once the field has had the keyboard.
     Stamp(Option<String>),
     ChangedOnDisk(PathBuf),
     Script(ScriptOffer),
@@ -39,7 +39,7 @@ pub(crate) struct DialogFacts<'a> {
 #[derive(Default)]
 pub(crate) struct Dialogs {
     open: Option<Dialog>,
-    /// These two outlast their dialogs.
+    /// This and `collections` are kept while their dialogs are closed.
     pub export: ExportDialog,
     collections: Collections,
 }
@@ -74,12 +74,12 @@ impl Dialogs {
         self.open.is_some()
     }
 
-    /// Whether it is about the cells of this very generation.
+    /// Whether the open dialog is about the cells of the present generation, so that the world must stand still.
     pub fn holds_the_world(&self) -> bool {
         matches!(self.open, Some(Dialog::Export | Dialog::Stamp(_) | Dialog::ChangedOnDisk(_)))
     }
 
-    /// Returns whether there was one.
+    /// Closes the dialog, and returns whether one was open.
     pub fn close(&mut self) -> bool {
         self.open.take().is_some()
     }
@@ -120,7 +120,7 @@ impl Dialogs {
     }
 }
 
-/// Returns whether it is done.
+/// Asks for a stamp's name, and returns whether the dialog should close.
 fn name_a_stamp(ui: &mut Ui, name: &mut Option<String>, actions: &mut Actions) -> bool {
     let mut text = name.clone().unwrap_or("My stamp".to_owned());
     let field = field(ui, "Name", &mut text);
@@ -131,23 +131,23 @@ fn name_a_stamp(ui: &mut Ui, name: &mut Option<String>, actions: &mut Actions) -
     let buttons = ui.horizontal(|ui| {
         let is_kept = (primary_button(ui, "Keep").clicked() || was_entered(&field)) && !text.trim().is_empty();
         if is_kept {
-            actions.push(Action::File(Filing::KeepStamp(text)));
+            actions.push(Action::File(FileAction::KeepStamp(text)));
         }
         ui.button("Cancel").clicked() || is_kept
     });
     buttons.inner
 }
 
-/// Returns whether it is answered.
+/// Asks what to do about a file that has changed, and returns whether the dialog should close.
 fn changed_on_disk(ui: &mut Ui, path: &Path, actions: &mut Actions) -> bool {
-    let name = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+    let name = shown_name(path);
     ui.label(format!(
         "Something else has written to {name} since it was opened or saved here. Overwriting it loses that."
     ));
     let answers = ui.horizontal(|ui| {
         let (other, own) = (primary_button(ui, "Save as…").clicked(), ui.button("Overwrite").clicked());
         if other {
-            actions.push(Action::File(Filing::Choose(Purpose::SaveWorld)));
+            actions.push(Action::File(FileAction::Choose(FilePurpose::SaveWorld)));
         } else if own {
             actions.ask(Request::File(FileRequest::SaveAs(path.to_owned())));
         }

@@ -4,23 +4,23 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use egui::{Context, Ui};
 
-use crate::app::commands::{Action, Actions, Filing, Purpose};
+use crate::app::commands::{Action, Actions, FileAction, FilePurpose};
 use crate::app::widgets::{
-    Listing, aside, list_row, long_list, modal, optional_field, primary_button, problem, was_entered,
+    Listing, error_label, list_row, long_list, modal, optional_field, primary_button, small_note, was_entered,
 };
 use crate::support::printable;
 
 const ROW_HEIGHT: f32 = 26.0;
 
 pub(super) struct PathPrompt {
-    purpose: Purpose,
+    purpose: FilePurpose,
     text: String,
-    /// Of the folder that the text leads into.
+    /// The files of the folder that the text leads into.
     listing: Option<Listing>,
 }
 
 impl PathPrompt {
-    pub fn new(purpose: Purpose) -> Self {
+    pub fn new(purpose: FilePurpose) -> Self {
         Self { purpose, text: String::new(), listing: None }
     }
 
@@ -45,7 +45,7 @@ impl PathPrompt {
                 self.text = path.display().to_string();
                 self.text.extend((path.is_dir() && !self.text.ends_with(MAIN_SEPARATOR)).then_some(MAIN_SEPARATOR));
                 is_chosen = false;
-                // Which puts the cursor at the end.
+                // A fresh state puts the cursor at the end.
                 egui::text_edit::TextEditState::default().store(context, field.id);
             }
             if ui.memory(|memory| memory.focused().is_none()) && !is_chosen {
@@ -58,7 +58,7 @@ impl PathPrompt {
                     _ => "Save",
                 };
                 if (primary_button(ui, verb).clicked() || is_chosen) && !typed.as_os_str().is_empty() {
-                    actions.push(Action::File(Filing::Use(purpose, typed)));
+                    actions.push(Action::File(FileAction::Use(purpose, typed)));
                 }
                 actions.button(ui, "Cancel", Action::Escape);
             });
@@ -70,10 +70,10 @@ impl PathPrompt {
         let typed = self.text.trim();
         let (folder, start) = typed.split_at(typed.rfind(std::path::is_separator).map_or(0, |at| at + 1));
         let folder = std::path::absolute(if folder.is_empty() { "." } else { folder }).ok()?;
-        aside(ui, printable(&format!("In {}", folder.display())));
+        small_note(ui, printable(&format!("In {}", folder.display())));
         self.listing.take_if(|listing| listing.folder != folder);
         let listing = self.listing.get_or_insert_with(|| Listing::of(folder.clone(), self.purpose.filter().1));
-        let entries = listing.entries(ui.ctx())?.as_ref().inspect_err(|error| problem(ui, error)).ok()?;
+        let entries = listing.entries(ui.ctx())?.as_ref().inspect_err(|error| error_label(ui, error)).ok()?;
         let matching = entries.iter().filter(|entry| entry.name.to_lowercase().starts_with(&start.to_lowercase()));
         let named = matching.map(|entry| (entry.name.as_str(), entry.path.as_path(), entry.is_folder));
         let rows: Vec<(&str, &Path, bool)> =

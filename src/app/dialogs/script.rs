@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 use egui::{RichText, Ui};
 
-use crate::app::commands::{Action, Actions, Scripting};
-use crate::app::widgets::{aside, code_lines, field, focus_and_select, primary_button, was_entered};
+use crate::app::commands::{Action, Actions, ScriptAction};
+use crate::app::widgets::{code_lines, field, focus_and_select, primary_button, small_note, was_entered};
 use crate::script::{Prompt, Wanted};
 use crate::support::printable;
 
-/// In bytes.
+/// How many bytes of a script are shown.
 const MOST_SHOWN: u64 = 1 << 20;
 
 pub(crate) struct ScriptOffer {
@@ -29,16 +29,16 @@ impl ScriptOffer {
         Ok(Self { path, lines })
     }
 
-    /// Returns whether it is answered.
+    /// Shows the script, and returns whether the dialog should close.
     pub fn ui(&self, ui: &mut Ui, actions: &mut Actions) -> bool {
         ui.label("A script can do whatever you can, such as deleting your files. Run it only if you trust it.");
-        aside(ui, printable(&self.path.to_string_lossy()));
+        small_note(ui, printable(&self.path.to_string_lossy()));
         let height = (ui.ctx().content_rect().height() - 300.0).clamp(60.0, 340.0);
         code_lines(ui, height, self.lines.len(), false, |index| &self.lines[index]);
         let buttons = ui.horizontal(|ui| {
             let (is_refused, is_run) = (primary_button(ui, "Cancel").clicked(), ui.button("Run it").clicked());
             if is_run {
-                actions.push(Action::Script(Scripting::Run(self.path.clone())));
+                actions.push(Action::Script(ScriptAction::Run(self.path.clone())));
             }
             is_refused || is_run
         });
@@ -65,7 +65,8 @@ impl ScriptPrompt {
             Vec::from_iter(self.prompt.message.trim().lines().map(|line| printable(&line.replace('\t', "    "))));
         let height = (ui.ctx().content_rect().height() - 260.0).max(60.0);
         egui::ScrollArea::vertical().max_height(height).show(ui, |ui| ui.label(RichText::new(lines.join("\n"))));
-        let mut answer = |text: Option<&str>| actions.push(Action::Script(Scripting::Answer(text.map(str::to_owned))));
+        let mut answer =
+            |text: Option<&str>| actions.push(Action::Script(ScriptAction::Answer(text.map(str::to_owned))));
         let (labels, typed) = match &mut self.prompt.wants {
             Wanted::OneOf(labels) => (labels.clone(), None),
             Wanted::Nothing => (vec!["OK".to_owned()], None),

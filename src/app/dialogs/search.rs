@@ -6,11 +6,12 @@ use std::path::Path;
 use egui::{Context, Ui};
 
 use crate::app::commands::{
-    Action, Actions, DialogKind, Filing, GROUPS, Purpose, Scripting, Seeding, Steering, Stencil,
+    Action, Actions, CameraAction, DialogKind, FileAction, FilePurpose, GROUPS, ScriptAction, SoupAction, Stencil,
 };
 use crate::app::panels::{ScriptFile, Stamp, open_document, stencil_of};
 use crate::app::widgets::{
-    FileEntry, GAP, Listing, PATTERN_EXTENSIONS, Search, aside, colours, line_of, list_row, long_list, parse_generation,
+    FileEntry, GAP, ListFilter, Listing, PATTERN_EXTENSIONS, colours, has_shift, line_of, list_row, long_list,
+    parse_generation, small_note,
 };
 use crate::formats::library::ENTRIES;
 use crate::formats::{Document, golly_folder};
@@ -39,7 +40,7 @@ impl Collections {
     }
 }
 
-/// Where it looks, besides the commands and what is built in.
+/// Where the search looks, besides the commands and what is built in.
 pub(super) struct Places<'a> {
     pub collections: &'a mut Collections,
     pub stamps: &'a [Stamp],
@@ -63,22 +64,22 @@ enum Choice<'a> {
 }
 
 pub(super) struct SearchDialog {
-    search: Search,
+    search: ListFilter,
     asks_for_a_cell: bool,
 }
 
 impl SearchDialog {
     pub fn new(asks_for_a_cell: bool) -> Self {
-        Self { search: Search::default(), asks_for_a_cell }
+        Self { search: ListFilter::default(), asks_for_a_cell }
     }
 
-    /// Returns whether something was chosen.
+    /// Shows the search, and returns whether something was chosen.
     pub fn ui(&mut self, ui: &mut Ui, places: Places, status: Option<&Status>, actions: &mut Actions) -> bool {
         let label =
             if self.asks_for_a_cell { "Go to a cell, as in 100, -20" } else { "Search commands, rules and patterns" };
         let field = self.search.ui(ui, label, false);
         let mut hits = Vec::from_iter(cell_named(&self.search.text).map(|cell| {
-            written(format!("Go to {},{}", cell.x, cell.y), "Cell", Action::Steer(Steering::GoToCell(cell)))
+            written(format!("Go to {},{}", cell.x, cell.y), "Cell", Action::Camera(CameraAction::GoToCell(cell)))
         }));
         if !self.asks_for_a_cell {
             hits.extend(status.into_iter().flat_map(|status| as_written(&self.search.text, status)));
@@ -98,7 +99,7 @@ impl SearchDialog {
         ui.allocate_ui(egui::vec2(ui.available_width(), rows * ROW_HEIGHT), |ui| {
             ui.set_min_height(rows * ROW_HEIGHT);
             if hits.is_empty() {
-                aside(
+                small_note(
                     ui,
                     if self.asks_for_a_cell { "Two whole numbers. y grows downward." } else { "Nothing matches." },
                 );
@@ -108,16 +109,9 @@ impl SearchDialog {
                     row(ui, &hits[index], index == self.search.chosen).clicked().then_some(&hits[index]).or(chosen);
             });
         });
-        let has_shift = ui.input(|input| {
-            input.modifiers.shift
-                || input
-                    .events
-                    .iter()
-                    .any(|event| matches!(event, egui::Event::Key { modifiers, .. } if modifiers.shift))
-        });
         match chosen.map(|hit| &hit.choice) {
             Some(Choice::Do(action)) => actions.push(action.clone()),
-            Some(Choice::Pattern(_, stencil)) if has_shift => actions.push(Action::Float(stencil.clone())),
+            Some(Choice::Pattern(_, stencil)) if has_shift(ui) => actions.push(Action::Float(stencil.clone())),
             Some(Choice::Pattern(document, _)) => actions.push(open_document(document)),
             None => {}
         }
@@ -150,7 +144,7 @@ impl SearchDialog {
         }
         for (index, preset) in PRESETS.iter().enumerate() {
             offer(preset.name, &format!("{} rules", preset.notation), "Rule", &|| {
-                Choice::Do(Action::Seed(Seeding::Preset(index)))
+                Choice::Do(Action::Soup(SoupAction::Preset(index)))
             });
         }
         for (stamp, document) in places.stamps.iter().filter_map(|stamp| Some((stamp, stamp.document.as_ref().ok()?))) {
@@ -161,12 +155,12 @@ impl SearchDialog {
             let words = format!("{} {}", entry.kind, entry.description());
             offer(entry.name(), &words, PATTERN, &|| Choice::Pattern(&entry.document, stencil_of(index)));
         }
-        let opening = |path: &Path| Choice::Do(Action::File(Filing::Use(Purpose::Open, path.to_owned())));
+        let opening = |path: &Path| Choice::Do(Action::File(FileAction::Use(FilePurpose::Open, path.to_owned())));
         for path in places.recent_files.iter().map(Path::new) {
             offer(&path.file_name().unwrap_or_default().to_string_lossy(), "", "Recent file", &|| opening(path));
         }
         for script in &places.scripts {
-            let run = || Choice::Do(Action::Script(Scripting::Run(script.path.to_owned())));
+            let run = || Choice::Do(Action::Script(ScriptAction::Run(script.path.to_owned())));
             offer(&format!("Run {}", script.name), "scripts", script.source, &run);
         }
         for world in places.earlier.iter().filter(|world| world.has_edits) {
@@ -206,6 +200,7 @@ fn written<'a>(label: String, note: &str, action: Action) -> Hit<'a> {
     Hit { label, note: note.to_owned(), rank: 1, choice: Choice::Do(action) }
 }
 
+/// What the text means if it is read as a generation, a grid size or a rule.
 fn as_written<'a>(text: &str, status: &Status) -> impl Iterator<Item = Hit<'a>> + use<'a> {
     let generation = parse_generation(text, status.time.start, status.generation()).ok().map(|generation| {
         written(
@@ -215,7 +210,7 @@ fn as_written<'a>(text: &str, status: &Status) -> impl Iterator<Item = Hit<'a>> 
         )
     });
     let size = text.parse::<GridSize>().ok().map(|size| {
-        written(format!("A new soup on a {size} torus"), "Grid", Action::Seed(Seeding::OnGrid(Grid::torus(size))))
+        written(format!("A new soup on a {size} torus"), "Grid", Action::Soup(SoupAction::OnGrid(Grid::torus(size))))
     });
     let rule = Some(text).filter(|text| text.contains(['/', ','])).and_then(|text| Rule::from_notation(text).ok());
     let rule =

@@ -5,20 +5,20 @@ use std::time::{Duration, Instant};
 
 use winit::window::Window;
 
-use super::chooser::Answer;
-use crate::app::commands::Purpose;
+use super::chooser::DialogAnswer;
+use crate::app::commands::FilePurpose;
 use crate::app::console::is_anybody_reading;
 use crate::support::{printable, sentence};
 
 /// Nobody cancels a dialog this quickly, so it never appeared.
 const QUICKEST_ANSWER: Duration = Duration::from_millis(400);
 
-/// `own_file` is the one to start from, if there is a better one than the purpose suggests.
+/// Opens the system's file dialog, and calls `done` on another thread. It starts at `own_file`, if there is one.
 pub(crate) fn ask(
     window: &Window,
-    purpose: Purpose,
+    purpose: FilePurpose,
     own_file: Option<&Path>,
-    done: impl FnOnce(Answer) + Send + 'static,
+    done: impl FnOnce(DialogAnswer) + Send + 'static,
 ) {
     let (kind, extensions) = purpose.filter();
     let dialog = rfd::AsyncFileDialog::new().set_parent(window).set_title(purpose.title());
@@ -39,9 +39,9 @@ pub(crate) fn ask(
     let started = Instant::now();
     std::thread::spawn(move || {
         done(match pollster::block_on(choice) {
-            Some(file) => Answer::Chosen(file.path().to_owned()),
-            None if started.elapsed() < QUICKEST_ANSWER => Answer::Unavailable,
-            None => Answer::Cancelled,
+            Some(file) => DialogAnswer::Chosen(file.path().to_owned()),
+            None if started.elapsed() < QUICKEST_ANSWER => DialogAnswer::Unavailable,
+            None => DialogAnswer::Cancelled,
         });
     });
 }

@@ -5,7 +5,7 @@ use egui::{Align2, Context, Ui, vec2};
 use super::editing_bar::{editing_bar, paste_items, selection_items};
 use super::minimap::minimap;
 use crate::app::commands::{
-    Action, Actions, DialogKind, Editing, Exploring, Playing, Section, Steering, Tabbing, Tool,
+    Action, Actions, CameraAction, DialogKind, EditAction, ExploreAction, Section, TabAction, TimeAction, Tool,
 };
 use crate::app::tab::{Tracking, WorldTab};
 use crate::app::widgets::{CONTROL, GAP, Icon, TIGHT, colours, floating, menu, menu_item, strong};
@@ -21,7 +21,7 @@ pub(crate) struct PaneFacts {
     pub can_undo: bool,
 }
 
-/// Returns the room that is left in the pane.
+/// Shows the controls, and returns the room that is left in the pane.
 pub(crate) fn pane_controls(
     context: &Context,
     tab: &mut WorldTab,
@@ -55,12 +55,14 @@ fn tools(ui: &mut Ui, tab: &WorldTab, can_undo: bool, actions: &mut Actions) {
         (Icon::SquareDashed, Tool::Select),
     ];
     for (icon, tool) in all.into_iter().filter(|&(_, tool)| tool != Tool::Pick || tab.status.rule.states() > 2) {
-        actions.icon_button(ui, icon, tab.editor.tool == tool, Action::Edit(Editing::UseTool(tool)));
+        actions.icon_button(ui, icon, tab.editor.tool == tool, Action::Edit(EditAction::UseTool(tool)));
     }
     ui.separator();
     let can_redo = tab.status.time.can_redo;
-    for (icon, can, playing) in [(Icon::Undo2, can_undo, Playing::Undo), (Icon::Redo2, can_redo, Playing::Redo)] {
-        ui.add_enabled_ui(can, |ui| actions.icon_button(ui, icon, false, Action::Play(playing)));
+    for (icon, can, time_action) in
+        [(Icon::Undo2, can_undo, TimeAction::Undo), (Icon::Redo2, can_redo, TimeAction::Redo)]
+    {
+        ui.add_enabled_ui(can, |ui| actions.icon_button(ui, icon, false, Action::Time(time_action)));
     }
 }
 
@@ -70,23 +72,23 @@ fn zoom(ui: &mut Ui, tab: &WorldTab, actions: &mut Actions) {
         zoom if zoom > 0.01 => format!("1:{}", short((10.0 / zoom).round() / 10.0)),
         zoom => format!("1:{}", short(zoom.recip().round())),
     };
-    actions.icon_button(ui, Icon::Minus, false, Action::Steer(Steering::ZoomOut));
+    actions.icon_button(ui, Icon::Minus, false, Action::Camera(CameraAction::ZoomOut));
     let ratio = egui::Button::new(ratio).frame_when_inactive(false).truncate();
     ui.spacing_mut().button_padding.x = 0.0;
     let button = ui.add_sized([60.0, CONTROL], ratio).accessible_name("Camera").on_hover_text("Pixels to cells");
     menu(egui::Popup::menu(&button).align(egui::RectAlign::TOP_END), 230.0, |ui| {
-        use Steering::{ActualSize, FitGrid, FollowShip, GoToOrigin, NextHotSpot, ToggleKeepFitted};
-        actions.menu_items(ui, [ActualSize, FitGrid, GoToOrigin, NextHotSpot].map(Action::Steer));
+        use CameraAction::{ActualSize, FitGrid, FollowShip, GoToOrigin, NextHotSpot, ToggleKeepFitted};
+        actions.menu_items(ui, [ActualSize, FitGrid, GoToOrigin, NextHotSpot].map(Action::Camera));
         actions.menu_items(ui, [Action::OpenDialog(DialogKind::GoToCell)]);
-        actions.menu_toggle(ui, tab.navigator.tracking == Tracking::KeepFitted, Action::Steer(ToggleKeepFitted));
-        actions.menu_toggle(ui, tab.navigator.tracking == Tracking::Ship, Action::Steer(FollowShip));
+        actions.menu_toggle(ui, tab.navigator.tracking == Tracking::KeepFitted, Action::Camera(ToggleKeepFitted));
+        actions.menu_toggle(ui, tab.navigator.tracking == Tracking::Ship, Action::Camera(FollowShip));
     });
-    actions.icon_button(ui, Icon::Plus, false, Action::Steer(Steering::ZoomIn));
+    actions.icon_button(ui, Icon::Plus, false, Action::Camera(CameraAction::ZoomIn));
     actions.icon_button(
         ui,
         Icon::Maximize,
         tab.navigator.tracking == Tracking::KeepFitted,
-        Action::Steer(Steering::Fit),
+        Action::Camera(CameraAction::Fit),
     );
 }
 
@@ -123,14 +125,15 @@ pub(crate) fn context_menu(cells: &egui::Response, tab: &WorldTab, actions: &mut
         if let Some(cell) = ui.data(|data| data.get_temp(id))
             && menu_item(ui, "What is this?", "", false).clicked()
         {
-            actions.push(Action::Explore(Exploring::IdentifyAt(cell)));
+            actions.push(Action::Explore(ExploreAction::IdentifyAt(cell)));
             actions.push(Action::Show(Section::Object));
         }
-        actions.menu_items(ui, [Action::Paste, Action::Edit(Editing::SelectAll), Action::Steer(Steering::Fit)]);
+        actions.menu_items(ui, [Action::Paste, Action::Edit(EditAction::SelectAll), Action::Camera(CameraAction::Fit)]);
     });
 }
 
-/// Of a pane that is beside another. The active one has the links.
+/// The title of a pane that is beside another. The active one is given `links`: whether the cameras and the time are
+/// linked.
 pub(crate) fn pane_title(ui: &mut Ui, title: &str, generation: &str, links: Option<[bool; 2]>, actions: &mut Actions) {
     let colours = colours(ui.ctx());
     ui.add_space(GAP);
@@ -144,8 +147,8 @@ pub(crate) fn pane_title(ui: &mut Ui, title: &str, generation: &str, links: Opti
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.add_space(TIGHT);
-        actions.icon_button(ui, Icon::Columns2, true, Action::Tabs(Tabbing::ToggleSideBySide));
-        actions.icon_button(ui, Icon::Clock, time, Action::Tabs(Tabbing::ToggleLinkedTime));
-        actions.icon_button(ui, Icon::Link, cameras, Action::Tabs(Tabbing::ToggleLinkedCameras));
+        actions.icon_button(ui, Icon::Columns2, true, Action::Tabs(TabAction::ToggleSideBySide));
+        actions.icon_button(ui, Icon::Clock, time, Action::Tabs(TabAction::ToggleLinkedTime));
+        actions.icon_button(ui, Icon::Link, cameras, Action::Tabs(TabAction::ToggleLinkedCameras));
     });
 }

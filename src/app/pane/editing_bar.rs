@@ -2,7 +2,9 @@
 
 use egui::{Align2, Context, Ui, pos2, vec2};
 
-use crate::app::commands::{Action, Actions, DialogKind, Editing, Exploring, Filing, Purpose, Steering, Tool};
+use crate::app::commands::{
+    Action, Actions, CameraAction, DialogKind, EditAction, ExploreAction, FileAction, FilePurpose, Tool,
+};
 use crate::app::tab::{Editor, WorldTab};
 use crate::app::widgets::{
     CONTROL, GAP, Icon, TIGHT, colours, dropdown, floating, icon_button, menu, menu_item, readout, slider, state_colour,
@@ -13,7 +15,7 @@ use crate::support::{counted, grouped, printable, sentence};
 
 const FURTHEST_FORESIGHT: u64 = 10_000;
 const TURNS: [(Icon, Transform); 3] = [
-    // Lucide names them for the line of the mirror.
+    // The icon set names these for the line of the mirror.
     (Icon::FlipVertical2, Transform::FlipLeftRight),
     (Icon::FlipHorizontal2, Transform::FlipTopBottom),
     (Icon::RotateCw, Transform::Clockwise),
@@ -40,7 +42,7 @@ pub(super) fn editing_bar(context: &Context, tab: &mut WorldTab, room: egui::Rec
     }
 }
 
-/// Its size, and its top-left corner.
+/// A rectangle's size and its top-left corner, in words.
 fn place_of(rect: Rect) -> String {
     format!("{} × {} at {},{}", grouped(rect.width.unsigned_abs()), grouped(rect.height.unsigned_abs()), rect.x, rect.y)
 }
@@ -53,11 +55,11 @@ fn placing_controls(ui: &mut Ui, editor: &mut Editor, status: &Status, width: f3
     ui.horizontal_wrapped(|ui| {
         TURNS
             .into_iter()
-            .for_each(|(icon, turn)| actions.icon_button(ui, icon, false, Action::Edit(Editing::Transform(turn))));
+            .for_each(|(icon, turn)| actions.icon_button(ui, icon, false, Action::Edit(EditAction::Transform(turn))));
         ui.separator();
-        actions.icon_button(ui, Icon::ChevronLeft, false, Action::Edit(Editing::Rewind));
+        actions.icon_button(ui, Icon::ChevronLeft, false, Action::Edit(EditAction::Rewind));
         readout(ui, "Phase", &phase.to_string(), 72.0);
-        actions.icon_button(ui, Icon::ChevronRight, false, Action::Edit(Editing::Advance));
+        actions.icon_button(ui, Icon::ChevronRight, false, Action::Edit(EditAction::Advance));
         ui.separator();
         let mode = dropdown(ui, "Paste mode", PasteMode::ALL[editor.mode as usize].1, 68.0);
         menu(egui::Popup::menu(&mode), 250.0, |ui| {
@@ -73,7 +75,7 @@ fn placing_controls(ui: &mut Ui, editor: &mut Editor, status: &Status, width: f3
         });
     });
     ui.horizontal(|ui| {
-        actions.icon_button(ui, Icon::Ghost, editor.shows_ghost, Action::Edit(Editing::ToggleGhost));
+        actions.icon_button(ui, Icon::Ghost, editor.shows_ghost, Action::Edit(EditAction::ToggleGhost));
         ui.add_enabled_ui(editor.shows_ghost, |ui| {
             ui.spacing_mut().item_spacing.x = 6.0;
             ui.spacing_mut().slider_width = (ui.available_width() - 175.0).max(30.0);
@@ -105,36 +107,43 @@ fn selection_controls(ui: &mut Ui, rect: Rect, status: &Status, width: f32, acti
         ui.add(egui::Label::new(egui::RichText::new(place_of(rect) + &cells).small().weak()).extend());
         ui.separator();
     }
-    for (icon, editing) in
-        [(Icon::Copy, Editing::Copy), (Icon::Scissors, Editing::Cut), (Icon::Eraser, Editing::ClearSelection)]
+    for (icon, edit_action) in
+        [(Icon::Copy, EditAction::Copy), (Icon::Scissors, EditAction::Cut), (Icon::Eraser, EditAction::ClearSelection)]
     {
-        actions.icon_button(ui, icon, false, Action::Edit(editing));
+        actions.icon_button(ui, icon, false, Action::Edit(edit_action));
     }
     TURNS
         .into_iter()
-        .for_each(|(icon, turn)| actions.icon_button(ui, icon, false, Action::Edit(Editing::Transform(turn))));
+        .for_each(|(icon, turn)| actions.icon_button(ui, icon, false, Action::Edit(EditAction::Transform(turn))));
     actions.icon_button(ui, Icon::Stamp, false, Action::OpenDialog(DialogKind::Stamp));
-    actions.icon_button(ui, Icon::ScanSearch, false, Action::Explore(Exploring::Identify));
+    actions.icon_button(ui, Icon::ScanSearch, false, Action::Explore(ExploreAction::Identify));
     let more = icon_button(ui, Icon::Ellipsis, "More for the selection", false).on_hover_text("More");
     menu(egui::Popup::menu(&more), 290.0, |ui| selection_items(ui, actions));
 }
 
 pub(super) fn selection_items(ui: &mut Ui, actions: &mut Actions) {
-    use Editing::{Advance, ClearOutside, ClearSelection, Copy, Cut, FillSelection, Lift, Shrink};
+    use EditAction::{Advance, ClearOutside, ClearSelection, Copy, Cut, FillSelection, Lift, Shrink};
     actions.menu_items(ui, [Copy, Cut, Lift, ClearSelection, ClearOutside, FillSelection, Shrink].map(Action::Edit));
     ui.separator();
-    actions
-        .menu_items(ui, TURNS.map(|(_, turn)| Editing::Transform(turn)).into_iter().chain([Advance]).map(Action::Edit));
+    actions.menu_items(
+        ui,
+        TURNS.map(|(_, turn)| EditAction::Transform(turn)).into_iter().chain([Advance]).map(Action::Edit),
+    );
     ui.separator();
-    actions.menu_items(ui, [Exploring::Identify, Exploring::TakeCensus].map(Action::Explore));
-    actions.menu_items(ui, [Action::Steer(Steering::FollowShip), Action::OpenDialog(DialogKind::Stamp)]);
-    actions
-        .menu_items(ui, [Action::File(Filing::Choose(Purpose::SaveSelection)), Action::OpenDialog(DialogKind::Export)]);
+    actions.menu_items(ui, [ExploreAction::Identify, ExploreAction::TakeCensus].map(Action::Explore));
+    actions.menu_items(ui, [Action::Camera(CameraAction::FollowShip), Action::OpenDialog(DialogKind::Stamp)]);
+    actions.menu_items(
+        ui,
+        [Action::File(FileAction::Choose(FilePurpose::SaveSelection)), Action::OpenDialog(DialogKind::Export)],
+    );
 }
 
 pub(super) fn paste_items(ui: &mut Ui, actions: &mut Actions) {
-    let turns = TURNS.map(|(_, turn)| turn).into_iter().chain([Transform::Anticlockwise]).map(Editing::Transform);
-    actions.menu_items(ui, turns.chain([Editing::Advance, Editing::Rewind]).map(Action::Edit).chain([Action::Escape]));
+    let turns = TURNS.map(|(_, turn)| turn).into_iter().chain([Transform::Anticlockwise]).map(EditAction::Transform);
+    actions.menu_items(
+        ui,
+        turns.chain([EditAction::Advance, EditAction::Rewind]).map(Action::Edit).chain([Action::Escape]),
+    );
 }
 
 fn brush_controls(ui: &mut Ui, editor: &mut Editor, rule: Rule, width: f32) {

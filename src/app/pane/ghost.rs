@@ -7,9 +7,9 @@ use crate::app::tab::{Navigator, WorldTab};
 use crate::app::widgets::colours;
 use crate::life::{Point, Rule};
 
-/// More would slow the frames. Those in the top rows of the view are drawn.
+/// More cells would slow the frames. Those in the top rows of the view are drawn.
 const MOST_DRAWN: usize = 40_000;
-/// In pixels. A smaller cell is drawn whole, and lets the real one show through.
+/// A cell of fewer pixels is drawn whole and translucent, since it has no room for a smaller square.
 const SMALLEST_INSET_CELL: f32 = 4.0;
 
 pub(super) fn draw_forecast(ui: &Ui, tab: &WorldTab) {
@@ -23,8 +23,8 @@ pub(super) fn draw_forecast(ui: &Ui, tab: &WorldTab) {
     for lane in forecast.world_lanes.iter() {
         draw_lane(ui, navigator, *lane, colours.weak);
     }
-    // They move with the paste at once, and are asked for again only if its cells change.
-    if floating.cells.as_ref().is_some_and(|cells| cells.is_copy_of(&forecast.question.placing.cells)) {
+    // A paste's lanes move with it at once, and are asked for again only if its cells change.
+    if floating.cells.as_ref().is_some_and(|cells| cells.is_copy_of(&forecast.forecast_request.placing.cells)) {
         for lane in forecast.paste_lanes.iter() {
             draw_lane(
                 ui,

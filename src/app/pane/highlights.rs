@@ -14,7 +14,7 @@ use crate::life::{Cells, Grid, Pattern, Point, Rect, Tiling};
 /// A larger paste is drawn as squares, which is quicker.
 const MOST_TRIANGLES: u64 = 20_000;
 
-/// `ui` is clipped to the pane.
+/// Draws all the marks. `ui` must be clipped to the pane.
 pub(crate) fn mark_the_cells(ui: &Ui, tab: &WorldTab) {
     let WorldTab { editor, explorer, pointer, navigator, status, .. } = tab;
     let (context, colours) = (ui.ctx(), colours(ui.ctx()));
@@ -98,14 +98,14 @@ struct Marker<'a> {
 }
 
 impl Marker<'_> {
-    /// Clockwise from the top left.
+    /// A rectangle's corners on the screen, clockwise from the top left.
     fn corners(&self, rect: Rect) -> [egui::Pos2; 4] {
         let (first, end) = (rect.corner(), rect.end());
         [first, Point::new(end.x, first.y), end, Point::new(first.x, end.y)]
             .map(|cell| self.navigator.corner_of(cell, self.ui.ctx()))
     }
 
-    /// The part of each repeat that is in view.
+    /// The outline of each repeat of a rectangle, as far as it is in view.
     fn shapes(&self, rect: Rect) -> impl Iterator<Item = Vec<egui::Pos2>> {
         let view = self.navigator.cells_in_view();
         let visible = move |repeat: Rect| repeat.intersection(view.padded(2 + view.width / 100));

@@ -8,7 +8,7 @@ use crate::life::{Edges, Ending, Grid, Point};
 
 /// How far along an edge its letters stand. They are uneven, so that a mirroring shows.
 const PLACES: [f64; 3] = [0.12, 0.32, 0.62];
-/// In points.
+/// An edge that is shorter than this many points gets no letters.
 const SHORTEST_LETTERED_EDGE: f64 = 120.0;
 
 pub(super) fn mark_joins(ui: &Ui, navigator: &Navigator, grid: Grid) {

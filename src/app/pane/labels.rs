@@ -7,13 +7,13 @@ use crate::app::widgets::colours;
 use crate::runner::Status;
 
 const MOST_OF_A_KIND: usize = 2;
-/// In square points of the window for each label.
+/// There is at most one label for this many square points of the window.
 const ROOM_EACH: f32 = 36_000.0;
 /// So many places are looked at in a frame at most.
 const MOST_PLACES: usize = 30_000;
 const LONGEST_TITLE: usize = 24;
 
-/// The rarer goes first, and one that would overlap it is left out.
+/// Draws the labels, the rarest first. One that would overlap an earlier one is left out.
 pub(super) fn label_the_rarest(ui: &Ui, explorer: &Explorer, navigator: &Navigator, status: &Status, room: egui::Rect) {
     let Some(census) = explorer.census.as_ref().filter(|_| !explorer.hides_labels && explorer.is_up_to_date(status))
     else {

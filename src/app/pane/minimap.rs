@@ -10,7 +10,8 @@ use crate::view::{Coordinate, Resolution};
 
 const LONGEST_SIDE: f32 = 120.0;
 
-/// Returns the size of the picture that it wants in `texture`, unless all that is worth a map is in view.
+/// Shows the map, and returns the size of the picture that it wants in `texture`. There is no map while the view shows
+/// all that is worth seeing.
 pub(super) fn minimap(
     context: &Context,
     texture: egui::TextureId,

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use egui::Ui;
 
-use crate::app::commands::{Action, Actions, Filing, Purpose, TabId};
-use crate::app::widgets::{aside, field};
+use crate::app::commands::{Action, Actions, FileAction, FilePurpose, TabId};
+use crate::app::widgets::{field, small_note};
 use crate::formats::About;
 use crate::runner::{EditRequest, Request, RunId, Status};
 use crate::support::{counted, printable};
@@ -17,7 +17,7 @@ const MOST_SHOWN_BYTES: usize = 50_000;
 pub(crate) struct AboutPanel {
     name: String,
     comments: String,
-    /// LifeViewer's, which are kept but not shown.
+    /// LifeViewer's `[[ ]]` commands, which are kept but not shown.
     commands: Vec<String>,
     /// Whether the comments are too long to show whole, and so to edit.
     is_cut: bool,
@@ -57,13 +57,13 @@ impl AboutPanel {
         }
         if self.is_cut {
             let lines = counted(about.comments.len() as u64, "comment line");
-            aside(ui, format!("Only the start of its {lines} is shown. Saving keeps them all."));
+            small_note(ui, format!("Only the start of its {lines} is shown. Saving keeps them all."));
         }
         let file = status.files.own.as_ref().map(|path| printable(&path.display().to_string()));
-        aside(ui, file.unwrap_or("It has no file yet.".to_owned()));
+        small_note(ui, file.unwrap_or("It has no file yet.".to_owned()));
         ui.horizontal(|ui| {
-            actions.button(ui, "Save", Action::File(Filing::Save));
-            actions.button(ui, "Save as…", Action::File(Filing::Choose(Purpose::SaveWorld)));
+            actions.button(ui, "Save", Action::File(FileAction::Save));
+            actions.button(ui, "Save as…", Action::File(FileAction::Choose(FilePurpose::SaveWorld)));
         });
     }
 

@@ -4,7 +4,7 @@ use egui::Ui;
 
 use crate::app::commands::{Action, Actions};
 use crate::app::tab::WorldTab;
-use crate::app::widgets::{aside, caption, choices};
+use crate::app::widgets::{caption, choices, small_note};
 use crate::engine::{EngineChoice, EngineKind};
 use crate::support::{byte_size, counted, printable};
 
@@ -22,7 +22,7 @@ pub(super) fn advanced(ui: &mut Ui, tab: &WorldTab, keyframe_mib: &mut u32, acti
     if engine != tab.engine {
         actions.push(Action::UseEngine(engine));
     }
-    aside(
+    small_note(
         ui,
         match status.storage.engine {
             EngineKind::Gpu => "It runs on the GPU, which is best for chaos.".to_owned(),
@@ -40,9 +40,9 @@ pub(super) fn advanced(ui: &mut Ui, tab: &WorldTab, keyframe_mib: &mut u32, acti
     });
     let (count, bytes) = status.storage.keyframe_usage;
     let kept = format!("This one has {} in {}", counted(count as u64, "keyframe"), byte_size(bytes));
-    aside(ui, format!("Going back in time starts from these copies. All tabs share the budget. {kept}."));
+    small_note(ui, format!("Going back in time starts from these copies. All tabs share the budget. {kept}."));
     actions.button(ui, "Make this generation 0", Action::Restart);
-    aside(
+    small_note(
         ui,
         match &status.files.journal {
             Some(path) => printable(&format!("Every change is kept in {}", path.display())),

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use egui::{ColorImage, Context, Ui};
 
-use crate::app::commands::{Action, Actions, Filing, Purpose};
+use crate::app::commands::{Action, Actions, FileAction, FilePurpose};
 use crate::app::widgets::{
-    FileEntry, Icon, Listing, PATTERN_EXTENSIONS, Preview, Previews, Search, aside, field, icon_button, image,
-    list_row, long_list, paint_icon_in, picture_row, problem, state_colour, was_entered,
+    FileEntry, Icon, ListFilter, Listing, PATTERN_EXTENSIONS, Preview, Previews, error_label, field, icon_button,
+    image, list_row, long_list, paint_icon_in, picture_row, small_note, state_colour, was_entered,
 };
 use crate::formats::{RuleFinder, SeveralPatterns, golly_folder, open_with};
 use crate::life::Rule;
@@ -20,14 +20,14 @@ const LARGEST_PREVIEWED: u64 = 8 << 20;
 #[derive(Default)]
 pub(crate) struct BrowsePanel {
     listing: Option<Listing>,
-    /// With the subfolders, once something has been searched for.
+    /// The listing with the subfolders, which is made once something has been searched for.
     deep_listing: Option<Listing>,
     typed_folder: String,
-    search: Search,
+    search: ListFilter,
     previews: Previews<PathBuf>,
     /// The file that was opened last.
     current: Option<PathBuf>,
-    /// Steps through the folder that wait for it to be listed.
+    /// Presses of Next and Previous that wait for the folder to be listed.
     steps: isize,
     /// Golly's collection, once it has been looked for.
     collection: Option<Option<PathBuf>>,
@@ -37,7 +37,7 @@ impl BrowsePanel {
     pub fn enter(&mut self, folder: PathBuf) {
         self.typed_folder = folder.display().to_string();
         (self.listing, self.deep_listing) = (Some(Listing::of(folder, PATTERN_EXTENSIONS)), None);
-        self.search = Search { has_moved: true, ..Search::default() };
+        self.search = ListFilter { has_moved: true, ..ListFilter::default() };
     }
 
     /// Next and previous go on from a file that has been opened.
@@ -56,7 +56,8 @@ impl BrowsePanel {
         self.steps += places;
     }
 
-    /// Once a frame, whether or not the panel is open.
+    /// Opens the next or the previous file, if that was asked for. Call it once a frame, also while the panel is
+    /// closed.
     pub fn take_steps(&mut self, context: &Context, actions: &mut Actions) {
         if self.steps == 0 {
             return;
@@ -73,7 +74,9 @@ impl BrowsePanel {
             .position(|file| Some(&file.path) == self.current.as_ref())
             .map_or(-isize::from(self.steps > 0), |now| now as isize);
         match files.get((now + std::mem::take(&mut self.steps)).rem_euclid(files.len().max(1) as isize) as usize) {
-            Some(file) => actions.push(Action::File(Filing::TurnTo(self.current.insert(file.path.clone()).clone()))),
+            Some(file) => {
+                actions.push(Action::File(FileAction::TurnTo(self.current.insert(file.path.clone()).clone())))
+            }
             None => actions.note("This folder has no patterns; choose another under Patterns."),
         }
     }
@@ -102,9 +105,9 @@ impl BrowsePanel {
             if golly.on_disabled_hover_text("No installed Golly was found").clicked() {
                 next_folder = collection;
             }
-            actions.icon_button(ui, Icon::ChevronLeft, false, Action::File(Filing::Browse(-1)));
-            actions.icon_button(ui, Icon::ChevronRight, false, Action::File(Filing::Browse(1)));
-            actions.icon_button(ui, Icon::FolderOpen, false, Action::File(Filing::Choose(Purpose::Open)));
+            actions.icon_button(ui, Icon::ChevronLeft, false, Action::File(FileAction::Browse(-1)));
+            actions.icon_button(ui, Icon::ChevronRight, false, Action::File(FileAction::Browse(1)));
+            actions.icon_button(ui, Icon::FolderOpen, false, Action::File(FileAction::Choose(FilePurpose::Open)));
         });
         let has_moved = self.search.has_moved;
         let filter = self.search.ui(ui, "Search it and its subfolders", takes_focus);
@@ -113,12 +116,12 @@ impl BrowsePanel {
         let entries: Vec<_> = match searched.entries(ui.ctx()) {
             Some(Ok(entries)) => entries.iter().filter(|entry| self.search.matches(&entry.name)).collect(),
             Some(Err(error)) => {
-                problem(ui, error);
+                error_label(ui, error);
                 Vec::new()
             }
             None => Vec::new(),
         };
-        aside(ui, counted(entries.len() as u64, "item"));
+        small_note(ui, counted(entries.len() as u64, "item"));
         if filter.has_focus() && ui.input(|input| input.modifiers.alt && input.key_pressed(egui::Key::ArrowUp)) {
             next_folder = listing.folder.parent().map(Path::to_owned);
         }
@@ -146,9 +149,10 @@ impl BrowsePanel {
                 next_folder = Some(entry.path.clone());
                 filter.request_focus();
             }
-            Some(entry) => {
-                actions.push(Action::File(Filing::Use(Purpose::Open, self.current.insert(entry.path.clone()).clone())))
-            }
+            Some(entry) => actions.push(Action::File(FileAction::Use(
+                FilePurpose::Open,
+                self.current.insert(entry.path.clone()).clone(),
+            ))),
             None => {}
         }
         let rules = rules.clone();

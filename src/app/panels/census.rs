@@ -3,9 +3,11 @@
 use egui::Ui;
 
 use crate::analysis::{Census, Kind, check_census_rule};
-use crate::app::commands::{Action, Actions, Exploring, Filing, Purpose};
+use crate::app::commands::{Action, Actions, ExploreAction, FileAction, FilePurpose};
 use crate::app::tab::{Explorer, WorldTab};
-use crate::app::widgets::{Icon, aside, choices, field, list_row, long_list, picture_row, problem, rarity, thumbnail};
+use crate::app::widgets::{
+    Icon, choices, error_label, field, list_row, long_list, picture_row, rarity, small_note, thumbnail,
+};
 use crate::life::{Cells, Rule};
 use crate::support::{counted, grouped};
 
@@ -21,20 +23,20 @@ impl CensusPanel {
     pub fn ui(&mut self, ui: &mut Ui, tab: &WorldTab, actions: &mut Actions) {
         let (status, explorer, has_selection) = (&tab.status, &tab.explorer, tab.editor.selection.is_some());
         if let Err(error) = check_census_rule(status.rule) {
-            return problem(ui, &error);
+            return error_label(ui, &error);
         }
         ui.horizontal(|ui| {
             actions.button(
                 ui,
                 if has_selection { "Count the selection" } else { "Count the world" },
-                Action::Explore(Exploring::TakeCensus),
+                Action::Explore(ExploreAction::TakeCensus),
             );
             if explorer.census.is_some() && ui.button("Save as CSV…").clicked() {
-                actions.push(Action::File(Filing::Choose(Purpose::Census)));
+                actions.push(Action::File(FileAction::Choose(FilePurpose::Census)));
             }
         });
         let Some(census) = &explorer.census else {
-            return aside(ui, "Names and counts the still lifes, oscillators and spaceships.");
+            return small_note(ui, "Names and counts the still lifes, oscillators and spaceships.");
         };
         ui.label(format!("{} of {}", counted(census.objects, "object"), counted(census.kinds.len() as u64, "kind")));
         let unsettled = match census.unsettled_cells {
@@ -42,15 +44,20 @@ impl CensusPanel {
             cells => format!("{} of {} had not settled", grouped(cells), counted(census.population, "cell")),
         };
         let outdated = if explorer.is_up_to_date(status) { "" } else { " The world has changed since." };
-        aside(ui, format!("Generation {}: {unsettled}.{outdated}", grouped(census.generation)));
+        small_note(ui, format!("Generation {}: {unsettled}.{outdated}", grouped(census.generation)));
         if census.kinds.is_empty() {
             return;
         }
 
         ui.horizontal(|ui| {
             let tour = if explorer.is_touring() { "Stop the tour" } else { "Tour the rarest" };
-            actions.button(ui, tour, Action::Explore(Exploring::ToggleTour));
-            actions.toggle(ui, "Label the rarest", !explorer.hides_labels, Action::Explore(Exploring::ToggleLabels));
+            actions.button(ui, tour, Action::Explore(ExploreAction::ToggleTour));
+            actions.toggle(
+                ui,
+                "Label the rarest",
+                !explorer.hides_labels,
+                Action::Explore(ExploreAction::ToggleLabels),
+            );
         });
         field(ui, "Search", &mut self.query);
         choices(ui, "First", &mut self.commonest_first, &[(false, "Rarest"), (true, "Commonest")]);
@@ -70,7 +77,7 @@ impl CensusPanel {
             kinds.reverse();
         }
         if kinds.is_empty() {
-            return aside(ui, "No kind matches.");
+            return small_note(ui, "No kind matches.");
         }
         // Each row in view has a texture of its own.
         let mut slots = 0..;
@@ -82,7 +89,7 @@ impl CensusPanel {
                 let (response, mut inside) =
                     list_row(ui, ROW_HEIGHT, &format!("Go to {}", kind.title()), visited == Some(index));
                 row(&mut inside, slots.next().unwrap_or_default(), kind, rule, census.objects);
-                actions.wire(response, Action::Explore(Exploring::Visit(index)));
+                actions.wire(response, Action::Explore(ExploreAction::Visit(index)));
             })
         });
     }
@@ -100,8 +107,8 @@ fn visit_controls(ui: &mut Ui, explorer: &Explorer, actions: &mut Actions) {
     // The row is always there, so that a click does not move the list.
     ui.add_enabled_ui(visited.is_some(), |ui| {
         ui.horizontal(|ui| {
-            actions.icon_button(ui, Icon::ChevronLeft, false, Action::Explore(Exploring::Previous));
-            actions.icon_button(ui, Icon::ChevronRight, false, Action::Explore(Exploring::Next));
+            actions.icon_button(ui, Icon::ChevronLeft, false, Action::Explore(ExploreAction::Previous));
+            actions.icon_button(ui, Icon::ChevronRight, false, Action::Explore(ExploreAction::Next));
             let text = visited.map_or("Click a kind to fly there".to_owned(), |(visit, kind)| {
                 let nearest = if kind.count > kind.places.len() as u64 { "the nearest " } else { "" };
                 format!(

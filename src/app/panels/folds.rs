@@ -12,9 +12,9 @@ const SCROLLS: u8 = 4;
 
 pub(super) struct Folds {
     open: HashSet<Section>,
-    /// It is yet to be scrolled into view, and to get the keyboard.
+    /// A section that is yet to be scrolled into view, and to get the keyboard.
     pub wanted: Option<Section>,
-    /// It is kept at the top, while the panel's contents arrive, until a hand takes over.
+    /// A section that is kept at the top while the panel's contents arrive, until the user scrolls or clicks.
     pinned: Option<Section>,
     /// The height of all the sections in the last frame, and the frames in which to scroll since that changed.
     height: f32,
@@ -39,7 +39,7 @@ impl Folds {
         self.is_open(section) && !self.scrolled_away.contains(&section)
     }
 
-    /// After the last section.
+    /// Call this after the last section.
     pub fn end(&mut self, ui: &Ui) {
         let is_by_hand = |event: &Event| {
             matches!(
@@ -57,7 +57,7 @@ impl Folds {
         }
     }
 
-    /// `contents` is told whether to take the keyboard.
+    /// Shows one section. `contents` is told whether to take the keyboard.
     pub fn show(&mut self, ui: &mut Ui, section: Section, title: &str, contents: impl FnOnce(&mut Ui, bool)) {
         let is_wanted = self.wanted.take_if(|wanted| *wanted == section && !ui.is_sizing_pass()).is_some();
         let (rect, header) = ui.allocate_exact_size(vec2(ui.available_width(), CONTROL), egui::Sense::click());
@@ -70,11 +70,11 @@ impl Folds {
         if self.pinned == Some(section) && self.scrolls_left > 0 {
             header.scroll_to_me_animation(Some(egui::Align::TOP), egui::style::ScrollAnimation::none());
         }
-        _ = if ui.clip_rect().contains(rect.center()) {
-            self.scrolled_away.remove(&section)
+        if ui.clip_rect().contains(rect.center()) {
+            self.scrolled_away.remove(&section);
         } else {
-            self.scrolled_away.insert(section)
-        };
+            self.scrolled_away.insert(section);
+        }
         let (colours, is_open) = (colours(ui.ctx()), self.is_open(section));
         header
             .widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_open, format!("{title} section")));

@@ -5,8 +5,8 @@ use std::time::Instant;
 use egui::{Context, Ui};
 
 use crate::analysis::{FEW_FRAMES, FEWEST_FRAMES, Recording, Summary, one_percent_low};
-use crate::app::commands::{Action, Actions, Filing, Purpose, Tabbing, Viewing};
-use crate::app::widgets::{aside, heading, line_plot};
+use crate::app::commands::{Action, Actions, FileAction, FilePurpose, TabAction, ViewAction};
+use crate::app::widgets::{heading, line_plot, small_note};
 use crate::life::Generation;
 use crate::runner::{Query, Request, Status};
 use crate::support::{grouped, short};
@@ -55,13 +55,13 @@ impl FramesPanel {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, adapter: &str, vsync: bool, actions: &mut Actions) {
-        aside(ui, format!("Times every frame of this world, on {adapter}."));
+        small_note(ui, format!("Times every frame of this world, on {adapter}."));
         ui.horizontal(|ui| {
             actions.button(ui, if self.is_recording { "Stop recording" } else { "Record" }, Action::ToggleRecording);
-            actions.toggle(ui, "Vsync", vsync, Action::View(Viewing::ToggleVsync));
+            actions.toggle(ui, "Vsync", vsync, Action::View(ViewAction::ToggleVsync));
         });
         let Some(recording) = &self.recording else {
-            return actions.button(ui, "Run the standard benchmark", Action::Tabs(Tabbing::RunBenchmark));
+            return actions.button(ui, "Run the standard benchmark", Action::Tabs(TabAction::RunBenchmark));
         };
         heading(ui, "Milliseconds for each frame");
         let latest = &recording.frames()[recording.frames().len().saturating_sub(PLOTTED)..];
@@ -84,10 +84,10 @@ impl FramesPanel {
             }
         });
         if summary.frames < FEWEST_FRAMES {
-            aside(ui, FEW_FRAMES);
+            small_note(ui, FEW_FRAMES);
         }
         if ui.button("Save as CSV…").clicked() {
-            actions.push(Action::File(Filing::Choose(Purpose::FrameTimes)));
+            actions.push(Action::File(FileAction::Choose(FilePurpose::FrameTimes)));
         }
     }
 }

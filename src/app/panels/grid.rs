@@ -3,8 +3,8 @@
 use egui::Ui;
 
 use super::edges_form::edges_form;
-use crate::app::commands::{Action, Actions, Seeding};
-use crate::app::widgets::{aside, field, focus_and_select, problem, was_entered};
+use crate::app::commands::{Action, Actions, SoupAction};
+use crate::app::widgets::{error_label, field, focus_and_select, small_note, was_entered};
 use crate::engine::memory_needed;
 use crate::life::{Edges, Grid, GridSize};
 use crate::runner::Status;
@@ -28,10 +28,10 @@ impl GridPanel {
         if takes_focus {
             focus_and_select(&field, &self.size);
         }
-        let size = self.size.parse::<GridSize>().inspect_err(|error| problem(ui, error)).ok();
+        let size = self.size.parse::<GridSize>().inspect_err(|error| error_label(ui, error)).ok();
         edges_form(ui, edges);
         let grid = size.map(|size| Grid { size, edges: *edges });
-        let grid = grid.filter(|grid| grid.check_rule(status.rule).inspect_err(|error| problem(ui, error)).is_ok());
+        let grid = grid.filter(|grid| grid.check_rule(status.rule).inspect_err(|error| error_label(ui, error)).is_ok());
         let Some(grid) = grid else {
             if was_entered(&field) {
                 field.request_focus();
@@ -39,12 +39,12 @@ impl GridPanel {
             return;
         };
         let memory = byte_size(memory_needed(grid.size, status.rule));
-        aside(ui, format!("{} cells, in {memory} of GPU memory", short(grid.size.cells() as f64)));
+        small_note(ui, format!("{} cells, in {memory} of GPU memory", short(grid.size.cells() as f64)));
         ui.horizontal(|ui| {
             if ui.button("Seed this grid").on_hover_text("A new soup, as it is set above").clicked()
                 || was_entered(&field)
             {
-                actions.push(Action::Seed(Seeding::OnGrid(grid)));
+                actions.push(Action::Soup(SoupAction::OnGrid(grid)));
             }
             let keep = ui.add_enabled(grid != status.grid, egui::Button::new("Keep the cells"));
             if keep.on_hover_text("Move the present cells to this grid").clicked() {

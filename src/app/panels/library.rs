@@ -8,7 +8,7 @@ use egui::Ui;
 use super::stamps::Stamps;
 use crate::app::commands::{Action, Actions, Stencil};
 use crate::app::widgets::{
-    Icon, Search, aside, heading, icon_button, list_row, menu, menu_item, picture_row, thumbnail,
+    Icon, ListFilter, has_shift, heading, icon_button, list_row, menu, menu_item, picture_row, small_note, thumbnail,
 };
 use crate::formats::library::{ENTRIES, Entry};
 use crate::formats::{Document, OpenOptions, Source, open_world};
@@ -18,7 +18,7 @@ use crate::world::Change;
 
 const ROW_HEIGHT: f32 = 52.0;
 
-/// Of each entry. They are made once, since pictures and lanes know them by their address.
+/// The stencil of each built-in pattern. They are made once, since pictures and lanes are cached by their address.
 static STENCILS: LazyLock<Vec<Stencil>> = LazyLock::new(|| {
     let stencil = |entry: &Entry| match entry.input {
         Some(_) => Stencil {
@@ -67,7 +67,7 @@ impl Item<'_> {
 
 #[derive(Default)]
 pub(crate) struct LibraryPanel {
-    search: Search,
+    search: ListFilter,
 }
 
 impl LibraryPanel {
@@ -102,7 +102,7 @@ impl LibraryPanel {
         let mut items = Vec::from_iter(own.chain(built_in).filter(matches));
         items.sort_by_key(|item| self.search.rank(item.name));
         if let Some(item) = self.search.entered(&field, &items) {
-            let opens = ui.input(|input| input.events.iter().any(has_shift));
+            let opens = has_shift(ui);
             item.placing(rule)
                 .filter(|_| !opens)
                 .or_else(|| item.opening())
@@ -110,9 +110,9 @@ impl LibraryPanel {
                 .for_each(|action| actions.push(action));
         }
         if items.is_empty() {
-            return aside(ui, "No pattern matches.");
+            return small_note(ui, "No pattern matches.");
         }
-        aside(ui, "A click or Enter places it. Shift+Enter opens it.");
+        small_note(ui, "A click or Enter places it. Shift+Enter opens it.");
 
         let (mut kind, mut removed) = (None, None);
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -170,8 +170,4 @@ fn row(ui: &mut Ui, item: &Item, is_chosen: bool, rule: Option<Rule>, actions: &
     }
     chosen.into_iter().for_each(|action| actions.push(action));
     response.on_hover_text(&item.description)
-}
-
-fn has_shift(event: &egui::Event) -> bool {
-    matches!(event, egui::Event::Key { modifiers, .. } if modifiers.shift)
 }

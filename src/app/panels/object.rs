@@ -3,19 +3,19 @@
 use egui::{Color32, RichText, Ui, vec2};
 
 use crate::analysis::Identity;
-use crate::app::commands::{Action, Actions, Exploring, Filing, Purpose};
+use crate::app::commands::{Action, Actions, ExploreAction, FileAction, FilePurpose};
 use crate::app::tab::WorldTab;
-use crate::app::widgets::{RADIUS, aside, fitting_zoom, strong, thumbnail};
+use crate::app::widgets::{RADIUS, fitting_zoom, small_note, strong, thumbnail};
 use crate::life::Cells;
 use crate::support::sentence;
 
 const PICTURE: f32 = 84.0;
-/// For the periods of cells, from the longest. They differ in lightness as well as in hue.
+/// The colours of the cells' periods, the longest first. They differ in lightness as well as in hue.
 const PERIOD_COLOURS: [u32; 6] = [0xffd166, 0xef6f6c, 0x4fd2f0, 0xa07ce8, 0x57b86b, 0xb0602a];
 
 pub(super) fn object_card(ui: &mut Ui, tab: &WorldTab, actions: &mut Actions) {
     let Some(identity) = tab.explorer.sighting.as_ref().map(|sighting| &sighting.identity) else {
-        return aside(ui, "Click an object to see what it is.");
+        return small_note(ui, "Click an object to see what it is.");
     };
     ui.horizontal_top(|ui| {
         let (frame, _) = ui.allocate_exact_size(vec2(PICTURE, PICTURE), egui::Sense::hover());
@@ -28,7 +28,7 @@ pub(super) fn object_card(ui: &mut Ui, tab: &WorldTab, actions: &mut Actions) {
             let (description, name) = (sentence(&identity.to_string()), identity.name.as_deref().map(sentence));
             ui.label(strong(name.as_deref().unwrap_or(&description).trim_end_matches('.')));
             if name.is_some() {
-                aside(ui, description);
+                small_note(ui, description);
             }
             legend(ui, identity);
         });
@@ -44,8 +44,8 @@ pub(super) fn object_card(ui: &mut Ui, tab: &WorldTab, actions: &mut Actions) {
         }
     });
     ui.horizontal(|ui| {
-        actions.button(ui, "Select it", Action::Explore(Exploring::SelectSighting));
-        actions.button(ui, "Save it…", Action::File(Filing::Choose(Purpose::SaveObject)));
+        actions.button(ui, "Select it", Action::Explore(ExploreAction::SelectSighting));
+        actions.button(ui, "Save it…", Action::File(FileAction::Choose(FilePurpose::SaveObject)));
     });
 }
 
@@ -75,7 +75,7 @@ fn legend(ui: &mut Ui, identity: &Identity) {
     if !periods.is_empty() {
         ui.spacing_mut().interact_size.y = 16.0;
         ui.horizontal_wrapped(|ui| {
-            aside(ui, "Cells' periods:");
+            small_note(ui, "Cells' periods:");
             for &period in periods.iter().rev().take(8) {
                 ui.label(
                     RichText::new(format!(" {period} "))

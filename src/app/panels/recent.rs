@@ -4,24 +4,25 @@ use std::path::Path;
 
 use egui::Ui;
 
-use crate::app::commands::{Action, Actions, Filing, Purpose};
-use crate::app::widgets::{Icon, Search, aside, heading, list_row, paint_icon_in, picture_row, thumbnail};
+use crate::app::commands::{Action, Actions, FileAction, FilePurpose};
+use crate::app::widgets::{Icon, ListFilter, heading, list_row, paint_icon_in, picture_row, small_note, thumbnail};
 use crate::journal::{KEPT_UNTOUCHED, PastJournal};
 use crate::life::Rule;
 use crate::runner::Beginning;
 use crate::support::printable;
 
-const ROW_HEIGHTS: [f32; 2] = [36.0, 60.0];
+const FILE_ROW_HEIGHT: f32 = 36.0;
+const WORLD_ROW_HEIGHT: f32 = 60.0;
 
 #[derive(Default)]
 pub(crate) struct RecentPanel {
-    search: Search,
+    search: ListFilter,
     /// Wayland tells of no file that is dropped on a window.
     pub misses_drops: bool,
 }
 
 impl RecentPanel {
-    /// Both lists have the latest first.
+    /// Shows the lists. Both `files` and `worlds` have the latest first.
     pub fn ui(
         &mut self,
         ui: &mut Ui,
@@ -34,7 +35,7 @@ impl RecentPanel {
         let files = Vec::from_iter(files.iter().filter(|path| self.search.matches(path)).map(Path::new));
         let mut worlds = Vec::from_iter(worlds.iter().filter(|world| self.search.matches(&world.summary)));
         worlds.sort_by_key(|world| !world.has_edits);
-        let opening_files = files.iter().map(|path| Action::File(Filing::Use(Purpose::Open, path.into())));
+        let opening_files = files.iter().map(|path| Action::File(FileAction::Use(FilePurpose::Open, path.into())));
         let all = Vec::from_iter(
             opening_files.chain(worlds.iter().map(|world| Action::open(Beginning::Journal(world.path.clone())))),
         );
@@ -64,12 +65,12 @@ impl RecentPanel {
                 picked = world_row(ui, world, is_chosen(index)).clicked().then_some(&all[index]).or(picked);
             }
             ui.add_space(8.0);
-            aside(
+            small_note(
                 ui,
                 format!("A closed tab comes here. All with edits are kept, and the last {KEPT_UNTOUCHED} without."),
             );
             if self.misses_drops {
-                aside(
+                small_note(
                     ui,
                     "Wayland passes no dropped file to this window. Copy the file, and choose Open the clipboard.",
                 );
@@ -82,13 +83,13 @@ impl RecentPanel {
 fn file_row(ui: &mut Ui, path: &Path, is_chosen: bool) -> egui::Response {
     let [name, folder] = [path.file_name(), path.parent().map(Path::as_os_str)]
         .map(|part| printable(&part.unwrap_or_default().to_string_lossy()));
-    let (row, mut inside) = list_row(ui, ROW_HEIGHTS[0], &format!("Open {name}"), is_chosen);
+    let (row, mut inside) = list_row(ui, FILE_ROW_HEIGHT, &format!("Open {name}"), is_chosen);
     picture_row(&mut inside, [&name, &folder], |ui, frame| paint_icon_in(ui, Icon::File, frame), |_| ());
     row
 }
 
 fn world_row(ui: &mut Ui, world: &PastJournal, is_chosen: bool) -> egui::Response {
-    let (row, mut inside) = list_row(ui, ROW_HEIGHTS[1], &format!("Resume {}", world.name), is_chosen);
+    let (row, mut inside) = list_row(ui, WORLD_ROW_HEIGHT, &format!("Resume {}", world.name), is_chosen);
     let age = indicatif::HumanDuration(world.modified.elapsed().unwrap_or_default());
     let rest = world.summary.rsplit(", ").next().unwrap_or_default();
     let picture = |ui: &Ui, frame| match &world.picture {

@@ -6,7 +6,7 @@ use egui::Ui;
 use super::rule_controls::rule_controls;
 use super::rule_gallery::RuleGallery;
 use crate::app::commands::{Action, Actions};
-use crate::app::widgets::{aside, field, focus_and_select, problem, was_entered};
+use crate::app::widgets::{error_label, field, focus_and_select, small_note, was_entered};
 use crate::life::{Rule, UnknownName};
 use crate::runner::{EditRequest, Request, Status};
 use crate::world::Change;
@@ -15,7 +15,7 @@ use crate::world::Change;
 pub(crate) struct RulePanel {
     current: Option<Rule>,
     text: String,
-    /// The text when it was last parsed, which can be slow, and what it was.
+    /// The text that was parsed last, and the result. Parsing can be slow.
     parsed: Option<(String, Result<Rule>)>,
     gallery: RuleGallery,
 }
@@ -47,7 +47,7 @@ impl RulePanel {
             // Only the runner looks for files.
             Err(error) if error.is::<UnknownName>() => Some(Request::Edit(EditRequest::UseRule(self.text.clone()))),
             Err(error) => {
-                problem(ui, error);
+                error_label(ui, error);
                 if was_entered(&field) {
                     field.request_focus();
                 }
@@ -59,6 +59,6 @@ impl RulePanel {
         {
             actions.ask(request);
         }
-        aside(ui, "As in B36/S23, B2-a/S12, 345/2/4 or R5,C0,S33-57,B34-45; or the name of a rule file");
+        small_note(ui, "As in B36/S23, B2-a/S12, 345/2/4 or R5,C0,S33-57,B34-45; or the name of a rule file");
     }
 }

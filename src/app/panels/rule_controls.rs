@@ -5,15 +5,15 @@ use std::ops::RangeInclusive;
 use anyhow::Result;
 use egui::Ui;
 
-use crate::app::widgets::{aside, caption, choices, dropdown, menu, menu_item};
+use crate::app::widgets::{caption, choices, dropdown, menu, menu_item, small_note};
 use crate::life::{Counts, Larger, Marks, Neighbourhood, Rule, SmallNeighbourhood};
 
-/// Returns the rule that they make, if any was changed.
+/// Shows the controls that suit a rule. Returns the new rule, if one of them was changed.
 pub(super) fn rule_controls(ui: &mut Ui, rule: Rule) -> Option<Result<Rule>> {
     if let Some(larger) = rule.larger() {
         return larger_controls(ui, larger);
     } else if rule.table().is_some() {
-        aside(
+        small_note(
             ui,
             format!("A table of {} states. If it came from a rule file, saving that file reloads it.", rule.states()),
         );
@@ -27,7 +27,7 @@ pub(super) fn rule_controls(ui: &mut Ui, rule: Rule) -> Option<Result<Rule>> {
             }
             _ => "Beside dead and alive, it has fixed states that kill, give birth or count as alive.",
         };
-        aside(ui, what);
+        small_note(ui, what);
         return None;
     };
     let mut form = before;
@@ -38,7 +38,7 @@ pub(super) fn rule_controls(ui: &mut Ui, rule: Rule) -> Option<Result<Rule>> {
 /// The parts of a rule of range 1.
 #[derive(Clone, Copy, PartialEq)]
 struct Form {
-    /// `None` if it matters where the neighbours are.
+    /// The neighbourhood and the counts, or `None` if it matters where the neighbours are.
     counted: Option<(SmallNeighbourhood, Counts)>,
     states: u16,
     marks: Option<Marks>,
@@ -68,7 +68,7 @@ impl Form {
                     &[(Moore, "Square"), (VonNeumann, "Cross"), (Hexagonal, "Hexagon")],
                 );
             }
-            None => aside(ui, "This rule depends on where the neighbours are, so it has no toggles."),
+            None => small_note(ui, "This rule depends on where the neighbours are, so it has no toggles."),
         }
         states_and_range(ui, &mut self.states, &mut self.range, 500);
         if self.states == 2 {
@@ -101,7 +101,7 @@ fn larger_controls(ui: &mut Ui, before: &Larger) -> Option<Result<Rule>> {
     limits(ui, "Birth", &mut rule.birth);
     limits(ui, "Survival", &mut rule.survival);
     let Some((_, shape)) = neighbourhood.plain().filter(|_| rule.state_weights.is_empty()) else {
-        aside(ui, "Its neighbourhood is set in the notation above.");
+        small_note(ui, "Its neighbourhood is set in the notation above.");
         return (rule != *before).then(|| rule.checked().map(Rule::Larger));
     };
     ui.horizontal(|ui| {
@@ -150,7 +150,7 @@ fn states_and_range(ui: &mut Ui, states: &mut u16, range: &mut u16, longest: u16
 fn limits(ui: &mut Ui, label: &str, list: &mut [RangeInclusive<u32>]) {
     ui.horizontal(|ui| {
         caption(ui, label);
-        let [only] = list else { return aside(ui, "A list, in the notation above") };
+        let [only] = list else { return small_note(ui, "A list, in the notation above") };
         let (mut least, mut most) = only.clone().into_inner();
         number(ui, &format!("{label} from"), &mut least, 0..=most);
         ui.label("to");

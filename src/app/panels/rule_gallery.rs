@@ -2,15 +2,15 @@
 
 use egui::{ColorImage, Ui, vec2};
 
-use crate::app::commands::{Action, Actions, Seeding};
+use crate::app::commands::{Action, Actions, SoupAction};
 use crate::app::widgets::{Preview, Previews, RADIUS, colours, heading, image, line_of, state_colour};
 use crate::life::reference::Board;
 use crate::life::{Edges, Grid, GridSize, PRESETS, Pattern, Preset, Rule, Soup, Span, Tiling};
 
-/// Of a preview, in cells and in points.
+/// The side of a preview, in cells and in points.
 const SIDE: u32 = 80;
 const GENERATIONS: u64 = 24;
-/// The columns and the rows of triangles that fill one.
+/// The columns and the rows of triangles that fill a preview.
 const TRIANGLES: [u32; 2] = [25, 15];
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ impl RuleGallery {
         ui.horizontal_wrapped(|ui| {
             for (index, preset) in PRESETS.iter().enumerate() {
                 if self.tile(ui, index, preset.notation == current).clicked() {
-                    actions.push(Action::Seed(Seeding::Preset(index)));
+                    actions.push(Action::Soup(SoupAction::Preset(index)));
                 }
             }
         });

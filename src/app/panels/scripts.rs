@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use egui::{Context, Ui};
 
-use crate::app::commands::{Action, Actions, Filing, Purpose, Scripting};
+use crate::app::commands::{Action, Actions, FileAction, FilePurpose, ScriptAction};
 use crate::app::scripting::ScriptOutput;
 use crate::app::widgets::{
-    Icon, Listing, Search, aside, code_lines, icon_button, list_row, long_list, paint_icon_in, picture_row, strong,
+    Icon, ListFilter, Listing, code_lines, icon_button, list_row, long_list, paint_icon_in, picture_row, small_note,
+    strong,
 };
 use crate::formats::golly_folder;
 use crate::script::Language;
@@ -30,7 +31,7 @@ pub(crate) struct ScriptFile<'a> {
     pub source: &'static str,
 }
 
-/// Those in the user's folder, and then an installed Golly's. They are listed when they are first wanted.
+/// The scripts in the user's folder, and then an installed Golly's. They are listed when they are first wanted.
 pub(crate) struct ScriptFiles {
     folder: Option<PathBuf>,
     listings: Option<[Option<Listing>; 2]>,
@@ -74,7 +75,7 @@ pub(crate) struct ScriptFacts<'a> {
 
 #[derive(Default)]
 pub(super) struct ScriptsPanel {
-    search: Search,
+    search: ListFilter,
 }
 
 impl ScriptsPanel {
@@ -87,7 +88,7 @@ impl ScriptsPanel {
     ) {
         let field = self.search.ui(ui, "Search scripts", takes_focus);
         ui.horizontal(|ui| {
-            actions.button(ui, "Run a file…", Action::File(Filing::Choose(Purpose::Script)));
+            actions.button(ui, "Run a file…", Action::File(FileAction::Choose(FilePurpose::Script)));
             if let Some(folder) = files.folder.as_ref().map(|folder| folder.display().to_string()) {
                 let button = ui.button("Copy the folder's path").on_hover_text(printable(&folder));
                 actions.wire(button, Action::CopyText(folder));
@@ -102,7 +103,7 @@ impl ScriptsPanel {
         let height = ui.available_height() * if output.lines.is_empty() { 1.0 } else { 0.45 };
         ui.allocate_ui(egui::vec2(ui.available_width(), height), |ui| {
             if scripts.is_empty() {
-                aside(ui, "No script matches.");
+                small_note(ui, "No script matches.");
             }
             long_list(
                 ui,
@@ -119,7 +120,7 @@ impl ScriptsPanel {
                 },
             );
         });
-        picked.into_iter().for_each(|script| actions.push(Action::Script(Scripting::Run(script.path.to_owned()))));
+        picked.into_iter().for_each(|script| actions.push(Action::Script(ScriptAction::Run(script.path.to_owned()))));
         if !output.lines.is_empty() {
             ui.separator();
             ui.horizontal(|ui| {

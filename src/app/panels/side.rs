@@ -10,8 +10,8 @@ use super::folds::Folds;
 use super::frames::FramesPanel;
 use super::grid::GridPanel;
 use super::library::LibraryPanel;
-use super::measure::MeasurePanel;
 use super::object::object_card;
+use super::population::PopulationPanel;
 use super::recent::RecentPanel;
 use super::rule::RulePanel;
 use super::scripts::{ScriptFacts, ScriptsPanel};
@@ -23,7 +23,7 @@ use crate::app::tab::{Resources, WorldTab};
 use crate::app::widgets::segments;
 use crate::journal::PastJournal;
 
-/// What it reads, besides the active tab.
+/// What the side panel reads of the rest of the window.
 pub(crate) struct SideFacts<'a> {
     pub tab: Option<(TabId, &'a WorldTab)>,
     pub resources: &'a Resources,
@@ -48,7 +48,7 @@ pub(crate) struct SidePanel {
     about: AboutPanel,
     grid: GridPanel,
     rule: RulePanel,
-    measure: MeasurePanel,
+    population: PopulationPanel,
     census: CensusPanel,
 }
 
@@ -67,7 +67,7 @@ impl Default for SidePanel {
             about: AboutPanel::default(),
             grid: GridPanel::default(),
             rule: RulePanel::default(),
-            measure: MeasurePanel::default(),
+            population: PopulationPanel::default(),
             census: CensusPanel::default(),
         }
     }
@@ -82,7 +82,7 @@ impl SidePanel {
         }
     }
 
-    /// It leaves the keyboard where it is.
+    /// Opens the list of scripts, and leaves the keyboard where it is.
     pub fn show_script_output(&mut self) {
         (self.open, self.list) = (Some(SideTab::Patterns), Section::Scripts);
     }
@@ -143,7 +143,7 @@ impl SidePanel {
 
     fn analyse(&mut self, ui: &mut Ui, tab: &WorldTab, facts: &SideFacts, actions: &mut Actions) {
         let (folds, adapter) = (&mut self.folds, &facts.resources.gpu.info.name);
-        folds.show(ui, Section::Population, "Population", |ui, _| self.measure.ui(ui, tab, actions));
+        folds.show(ui, Section::Population, "Population", |ui, _| self.population.ui(ui, tab, actions));
         // Below the card, the list would move each time that one of its rows is clicked.
         folds.show(ui, Section::Census, "Census", |ui, _| self.census.ui(ui, tab, actions));
         folds.show(ui, Section::Object, "Object", |ui, _| object_card(ui, tab, actions));

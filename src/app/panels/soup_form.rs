@@ -6,9 +6,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use egui::{Color32, ColorImage, TextureHandle, Ui, vec2};
 
-use crate::app::commands::{Action, Actions, Filing, Purpose, Seeding, TabId};
-use crate::app::widgets::{Entry, RADIUS, caption, colours, dropdown, menu, menu_item};
-use crate::life::{Density, GreyPicture, Grid, GridSize, Rule, Soup, SoupShape, Symmetry, Terrain};
+use crate::app::commands::{Action, Actions, FileAction, FilePurpose, SoupAction, TabId};
+use crate::app::widgets::{RADIUS, ValueField, caption, colours, symmetry_menu};
+use crate::life::{Density, GreyPicture, Grid, GridSize, Rule, Soup, SoupShape, Terrain};
 use crate::runner::{RunId, Status};
 use crate::support::quoted;
 use crate::world::Change;
@@ -18,11 +18,11 @@ const PREVIEW_SIDE: u32 = 48;
 pub(crate) struct SoupForm {
     pub shape: SoupShape,
     pub soup: Soup,
-    /// The last that was chosen.
+    /// The last picture that was chosen.
     picture: Option<Arc<GreyPicture>>,
-    seed: Entry,
-    patch: Entry,
-    /// The run that it was filled in from.
+    seed: ValueField,
+    patch: ValueField,
+    /// The run that the form was filled in from.
     shown: Option<(TabId, RunId)>,
     previews: Vec<(SoupShape, TextureHandle)>,
 }
@@ -33,8 +33,8 @@ impl Default for SoupForm {
             shape: SoupShape::PLAIN,
             soup: Soup { seed: Soup::random_seed(), density: Density::DEFAULT },
             picture: None,
-            seed: Entry::default(),
-            patch: Entry::default(),
+            seed: ValueField::default(),
+            patch: ValueField::default(),
             shown: None,
             previews: Vec::new(),
         }
@@ -87,14 +87,7 @@ impl SoupForm {
         }
         ui.horizontal(|ui| {
             caption(ui, "Symmetry");
-            let button = dropdown(ui, "Symmetry", &self.shape.symmetry.to_string(), ui.available_width());
-            menu(egui::Popup::menu(&button.on_hover_text("By Catagolue's names; C1 is none")), 140.0, |ui| {
-                for symmetry in Symmetry::ALL {
-                    if menu_item(ui, &symmetry.to_string(), "", symmetry == self.shape.symmetry).clicked() {
-                        self.shape.symmetry = symmetry;
-                    }
-                }
-            });
+            symmetry_menu(ui, &mut self.shape.symmetry, ui.available_width());
         });
         ui.horizontal(|ui| {
             caption(ui, "Seed");
@@ -109,7 +102,7 @@ impl SoupForm {
             self.soup.seed = seed.unwrap_or(self.soup.seed);
         });
         if (&self.shape, self.soup) != (&before.0, before.1) {
-            actions.push(Action::Seed(Seeding::AsSet));
+            actions.push(Action::Soup(SoupAction::AsSet));
         }
     }
 
@@ -124,7 +117,7 @@ impl SoupForm {
                 match terrain {
                     // A second click on the picture changes it.
                     Some(terrain) if !(is_chosen && matches!(terrain, Terrain::Picture(_))) => self.choose(terrain),
-                    _ => actions.push(Action::File(Filing::Choose(Purpose::SoupPicture))),
+                    _ => actions.push(Action::File(FileAction::Choose(FilePurpose::SoupPicture))),
                 }
             }
         }

@@ -12,11 +12,11 @@ use crate::support::{Background, printable};
 pub(crate) struct Stamp {
     pub path: PathBuf,
     pub name: String,
-    /// Or why it cannot be read. Its cells are trimmed.
+    /// The pattern with its cells trimmed, or the reason why it cannot be read.
     pub document: Result<Document, String>,
 }
 
-/// They are read on another thread, when they are first wanted.
+/// The list of stamps. It is read on another thread when it is first wanted.
 pub(crate) struct Stamps {
     source: Option<(PathBuf, ReadOptions)>,
     list: Vec<Stamp>,
@@ -50,7 +50,7 @@ impl Stamps {
         &self.list
     }
 
-    /// Moves it to a subfolder, so that it can be had back. Returns where it is then.
+    /// Moves a stamp to a subfolder, from which it can be restored. Returns its new path.
     pub fn remove(&mut self, path: &Path) -> Result<PathBuf> {
         self.note_change();
         let (folder, name) = (path.with_file_name("removed"), path.file_name().unwrap_or_default().display());

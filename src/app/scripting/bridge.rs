@@ -22,7 +22,7 @@ const POLL: Duration = Duration::from_millis(20);
 /// A script that has been stopped still waits this long for a tab, so that the layers it has made are kept.
 const PATIENCE_FOR_TABS: Duration = Duration::from_millis(800);
 
-/// The window does these in turn.
+/// What a script asks of the window, which does these in order.
 pub(super) enum Call {
     Ask(Prompt, Sender<Option<String>>),
     Borrow(TabKey, Sender<Lease>),
@@ -37,13 +37,13 @@ pub(super) enum Call {
 /// What either side reads or writes without waiting for the other.
 #[derive(Default)]
 pub(super) struct Shared {
-    /// As the window last showed them.
+    /// The view of each tab, as the window last showed it.
     pub views: HashMap<TabKey, TabView>,
-    /// From what and to what. A tab that has one is not among the views.
+    /// For each tab whose view the script has changed, the old view and the new. Such a tab is not in `views`.
     pub view_changes: HashMap<TabKey, [TabView; 2]>,
     pub view_pixels: [i64; 2],
     pub pointed_at: Option<Point>,
-    /// `None` until the script asks for one.
+    /// Keys and clicks for the script. `None` until it first asks for one.
     pub events: Option<VecDeque<String>>,
     pub printed: ScriptOutput,
     pub message: String,
@@ -62,7 +62,7 @@ impl Bridge {
         (self.resources.wake)();
     }
 
-    /// Waits for the reply, and once the script is stopped for no longer than `patience`.
+    /// Sends a call and waits for the reply. A script that has been stopped waits for no longer than `patience`.
     fn call<T>(&self, call: impl FnOnce(Sender<T>) -> Call, patience: Duration) -> Result<T> {
         let ((sender, reply), started) = (bounded(1), Instant::now());
         self.send(call(sender));

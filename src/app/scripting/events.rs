@@ -20,10 +20,11 @@ const NAMED_KEYS: [(Key, &str); 14] = [
     (Key::ArrowUp, "up"),
     (Key::ArrowDown, "down"),
 ];
-/// The middle one is left to the window, so that the view can always be moved.
+/// The middle button is left to the window, so that the view can always be moved.
 const BUTTONS: [(PointerButton, &str); 2] = [(PointerButton::Primary, "left"), (PointerButton::Secondary, "right")];
 
-/// `None` for what is no script's. `cell_at` gives the cell at a place, unless a control is there.
+/// An event in Golly's words, or `None` if scripts do not get it. `cell_at` gives the cell at a place, unless a control
+/// is there.
 pub(super) fn describe(event: &Event, cell_at: impl Fn(Pos2) -> Option<Point>) -> Option<String> {
     let command = modifier_words(Modifiers::COMMAND);
     match *event {
@@ -48,7 +49,7 @@ pub(super) fn describe(event: &Event, cell_at: impl Fn(Pos2) -> Option<Point>) -
     }
 }
 
-/// The reverse, for a key that is pressed or a click.
+/// The reverse of [`describe`], for a press of a key or a button.
 pub(super) fn parse(event: &str, position_of: impl Fn(Point) -> Pos2) -> Option<Event> {
     match event.split(' ').collect::<Vec<_>>()[..] {
         ["key", sign, "none"] if sign.len() == 1 && sign.starts_with(|sign: char| sign.is_ascii_punctuation()) => {

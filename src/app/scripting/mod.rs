@@ -7,4 +7,4 @@ mod run;
 mod views;
 
 pub(super) use output::ScriptOutput;
-pub(super) use run::{ScriptRun, Surroundings};
+pub(super) use run::{ScriptContext, ScriptRun};

@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 
 const MOST_LINES: usize = 10_000;
-/// In bytes. The rest of a longer line is left out.
+/// A line is cut after this many bytes.
 const LONGEST_LINE: usize = 10_000;
 
 #[derive(Default)]
 pub(crate) struct ScriptOutput {
-    /// Each but the last has its line end.
+    /// Each line but the last has its line end.
     pub lines: VecDeque<String>,
 }
 

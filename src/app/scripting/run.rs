@@ -15,23 +15,23 @@ use parking_lot::Mutex;
 use super::bridge::{Bridge, Call, Shared};
 use super::output::ScriptOutput;
 use super::{events, views};
-use crate::app::commands::{Action, Actions, Scripting, TabId, Tabbing, action_of};
-use crate::app::tab::{Content, Resources, Tab, Tabs, Waiting, WorldTab, arrow_of};
+use crate::app::commands::{Action, Actions, ScriptAction, TabAction, TabId, action_of};
+use crate::app::tab::{Content, PendingWorld, Resources, Tab, Tabs, WorldTab, arrow_of};
 use crate::runner::{Loan, Request};
 use crate::script::{Host, KnownTab, Language, Lease, Prompt, TabKey, finish, start_in_tabs};
-use crate::support::{Cancelled, printable};
+use crate::support::{Cancelled, shown_name};
 use crate::view::Look;
 use crate::world::Change;
 
 /// A script that has stopped asking for events must not gather them for ever.
 const MOST_EVENTS: usize = 1000;
-/// In pixels, for an arrow that the script hands back.
+/// The pixels by which an arrow key pans, when the script hands it back.
 const PAN_STEP: f64 = 60.0;
 /// As much as the main thread has, which runs scripts on the command line.
 const STACK_BYTES: usize = 8 << 20;
 
 /// What a script can reach of the window.
-pub(crate) struct Surroundings<'a> {
+pub(crate) struct ScriptContext<'a> {
     pub context: &'a Context,
     pub tabs: &'a mut Tabs,
     pub look: Look,
@@ -39,10 +39,10 @@ pub(crate) struct Surroundings<'a> {
     pub actions: &'a mut Actions,
 }
 
-/// The script is stopped when this is dropped.
+/// A running script. Dropping this stops it.
 pub(crate) struct ScriptRun {
     pub name: String,
-    /// What it has last shown.
+    /// The last message that it has shown.
     pub message: String,
     calls: Receiver<Call>,
     shared: Arc<Mutex<Shared>>,
@@ -69,7 +69,7 @@ impl ScriptRun {
         let ((sender, calls), shared, stop) = (unbounded(), Arc::default(), Arc::<AtomicBool>::default());
         let bridge =
             Bridge { resources: resources.clone(), calls: sender, shared: Arc::clone(&shared), stop: stop.clone() };
-        let name = printable(&script.file_name().unwrap_or_default().to_string_lossy());
+        let name = shown_name(&script);
         let work = move || run(language, &script, bridge, &data, (worlds, current));
         let thread = Some(std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work)?);
         Ok(Self {
@@ -93,7 +93,7 @@ impl ScriptRun {
         self.answer.take().map(|sender| sender.send(answer));
     }
 
-    /// Returns whether it was waiting for the clipboard.
+    /// Gives the script the clipboard's text. Returns whether it was waiting for that.
     pub fn take_clipboard(&mut self, text: &str) -> bool {
         self.clipboard.take().map(|sender| sender.send(text.to_owned())).is_some()
     }
@@ -103,7 +103,7 @@ impl ScriptRun {
         self.shared.lock().events.is_some()
     }
 
-    /// Returns whether the window should do nothing else with the event.
+    /// Gives the script an event, if it listens. Returns whether the window should do nothing else with it.
     pub fn take_event(&self, event: &Event, context: &Context, world: Option<&WorldTab>) -> bool {
         let Some(queue) = &mut self.shared.lock().events else { return false };
         let cell_at = |position: egui::Pos2| world?.cell_at(position, context);
@@ -119,23 +119,24 @@ impl ScriptRun {
     }
 
     /// Does what the script has asked for since the last frame. Returns a prompt that it has begun to wait for.
-    pub fn serve(&mut self, around: &mut Surroundings) -> Option<Prompt> {
+    pub fn serve(&mut self, around: &mut ScriptContext) -> Option<Prompt> {
         let mut prompt = None;
-        // Only those that have come already, since the script may be making more.
+        // Only the calls that have come already, since the script may be making more.
         for call in Vec::from_iter(self.calls.try_iter().take(self.calls.len())) {
             match call {
                 Call::Ask(asked, reply) => (prompt, self.answer) = (Some(asked), Some(reply)),
                 Call::Borrow(tab, reply) => self.wanted_tab = Some((TabId(tab), reply)),
                 Call::OpenTab(start, reply) => {
-                    let waiting = Waiting { may_start_itself: false, ..Waiting::paused(Change::Load(start).into()) };
-                    reply.send(around.tabs.add("Layer".to_owned(), Content::Waiting(Box::new(waiting))).id.0).ok();
+                    let pending =
+                        PendingWorld { may_start_itself: false, ..PendingWorld::paused(Change::Load(start).into()) };
+                    reply.send(around.tabs.add("Layer".to_owned(), Content::Pending(Box::new(pending))).id.0).ok();
                 }
-                Call::CloseTab(tab) => around.actions.push(Action::Tabs(Tabbing::PutAway(TabId(tab)))),
+                Call::CloseTab(tab) => around.actions.push(Action::Tabs(TabAction::PutAway(TabId(tab)))),
                 Call::Arrange(order, shown) => arrange(around.tabs, &order, shown),
                 Call::DoEvent(event) => do_event(&event, around),
                 Call::ReadClipboard(reply) => {
                     self.clipboard = Some(reply);
-                    around.actions.push(Action::Script(Scripting::ReadClipboard));
+                    around.actions.push(Action::Script(ScriptAction::ReadClipboard));
                 }
                 Call::SetClipboard(text) => around.context.copy_text(text),
             }
@@ -145,7 +146,7 @@ impl ScriptRun {
         prompt
     }
 
-    fn share(&mut self, around: &mut Surroundings) {
+    fn share(&mut self, around: &mut ScriptContext) {
         let shared = &mut *self.shared.lock();
         for tab in &mut around.tabs.list {
             let key = tab.id.0;
@@ -162,7 +163,7 @@ impl ScriptRun {
         self.message.clone_from(&shared.message);
     }
 
-    /// A tab is opened only once it is in view.
+    /// Lends the script the world that it waits for. A tab is opened only once it is in view, so that may come first.
     fn lend(&mut self, tabs: &mut Tabs) {
         let Some((id, to)) = self.wanted_tab.take() else { return };
         match tabs.get(id).map(Tab::world) {
@@ -192,7 +193,7 @@ impl Drop for ScriptRun {
     }
 }
 
-/// On the script's thread.
+/// The work of the script's thread.
 fn run(
     language: Language,
     script: &Path,
@@ -208,7 +209,7 @@ fn run(
     outcome.and(finish(host))
 }
 
-/// The script's tabs keep the places that they have among any others.
+/// Puts the script's tabs in order, within the places that they have among any others.
 fn arrange(tabs: &mut Tabs, order: &[TabKey], shown: TabKey) {
     let order = Vec::from_iter(order.iter().map(|&key| TabId(key)).filter(|&id| tabs.get(id).is_some()));
     let places = Vec::from_iter((0..tabs.list.len()).filter(|&place| order.contains(&tabs.list[place].id)));
@@ -219,8 +220,9 @@ fn arrange(tabs: &mut Tabs, order: &[TabKey], shown: TabKey) {
     tabs.show(TabId(shown));
 }
 
-/// The script has the cells, so only what moves the view or the selection is done.
-fn do_event(event: &str, Surroundings { context, tabs, actions, .. }: &mut Surroundings) {
+/// Handles an event that the script has handed back. The script has the cells, so only what moves the view or the
+/// selection is done.
+fn do_event(event: &str, ScriptContext { context, tabs, actions, .. }: &mut ScriptContext) {
     let Some(world) = tabs.world_mut().filter(|world| world.is_open()) else { return };
     let position_of = |cell| world.navigator.position_of(cell, world.status.storage.extent, context);
     let Some(event) = events::parse(event, position_of) else { return };

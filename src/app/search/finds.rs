@@ -6,7 +6,7 @@ use egui::Ui;
 
 use crate::analysis::known;
 use crate::app::widgets::{
-    Icon, Search, aside, icon_button, list_row, long_list, paint_icon_in, picture_row, rarity, thumbnail,
+    Icon, ListFilter, icon_button, list_row, long_list, paint_icon_in, picture_row, rarity, small_note, thumbnail,
 };
 use crate::export::{ObjectRow, SearchReport};
 use crate::life::{Cells, Rule, Symmetry, decode_apgcode};
@@ -15,21 +15,21 @@ use crate::support::{grouped, printable};
 const ROW_HEIGHT: f32 = 50.0;
 
 pub(super) enum Choice {
-    /// The first soup that left one.
+    /// Open the first soup that left this object.
     Soup(ObjectRow),
-    /// The same, at the place and the time that it appears.
+    /// Open that soup at the place and the time at which the object appears.
     Appearance(ObjectRow),
 }
 
 #[derive(Default)]
 pub(super) struct FindsList {
-    search: Search,
-    /// By apgcode. Some codes spell none.
+    search: ListFilter,
+    /// The cells of each object by its apgcode, or `None` for a code that does not spell them out.
     pictures: HashMap<String, Option<Cells>>,
 }
 
 impl FindsList {
-    /// The rarest is first.
+    /// Shows the list with the rarest first, and returns what was clicked.
     pub fn ui(&mut self, ui: &mut Ui, report: &SearchReport, rule: Rule) -> Option<Choice> {
         self.search.ui(ui, "Search the finds", false);
         let is_catagolues = rule == Rule::life() && report.symmetry == Symmetry::NONE;
@@ -43,7 +43,7 @@ impl FindsList {
         let once = rows.partition_point(|row| row.count == 1);
         rows[..once].sort_by_cached_key(|row| elsewhere(row).unwrap_or(0.0).to_bits());
         if rows.is_empty() {
-            aside(ui, if report.objects.is_empty() { "Nothing has been found yet." } else { "No find matches." });
+            small_note(ui, if report.objects.is_empty() { "Nothing has been found yet." } else { "No find matches." });
         }
         let (total, mut slots, mut choice) = (report.total(), 0.., None);
         long_list(ui, ROW_HEIGHT, rows.len(), None, |ui, index| {

@@ -22,7 +22,7 @@ struct Shared {
     is_stopped: AtomicBool,
 }
 
-/// The search stops when this is dropped.
+/// A running search. Dropping this stops it.
 pub(super) struct Job {
     pub searcher: Searcher,
     shared: Arc<Shared>,
@@ -30,7 +30,7 @@ pub(super) struct Job {
 }
 
 impl Job {
-    /// It goes on from `so_far`, or else from the state that the folder has of these soups.
+    /// Starts a search. It goes on from `so_far`, or from the folder's state for these soups if that is further on.
     pub fn start(soups: Soups, so_far: Option<SearchReport>, searcher: Searcher, folder: Option<PathBuf>) -> Self {
         let shared = Arc::<Shared>::default();
         let (theirs, their_searcher) = (shared.clone(), searcher.clone());
@@ -50,12 +50,12 @@ impl Job {
         self.thread.as_ref().is_none_or(Background::is_finished)
     }
 
-    /// If there is a newer one than the last.
+    /// The latest report, if there is a new one since the last call.
     pub fn take_report(&self) -> Option<SearchReport> {
         self.shared.latest.lock().take()
     }
 
-    /// Stops it, and waits until its state is saved.
+    /// Stops the search, and waits until its state is saved.
     pub fn end(mut self) -> Result<()> {
         self.stop();
         self.thread

@@ -5,4 +5,4 @@ mod job;
 mod tab;
 mod wall;
 
-pub(super) use tab::{SearchTab, Surroundings};
+pub(super) use tab::{SearchContext, SearchTab};

@@ -9,27 +9,29 @@ use egui::{Context, Ui, UiBuilder};
 use super::finds::{Choice, FindsList, title};
 use super::job::{Job, earlier_searches};
 use super::wall::Wall;
-use crate::app::commands::{Action, Actions, Filing, Purpose, Tabbing};
+use crate::app::commands::{Action, Actions, FileAction, FilePurpose, TabAction};
 use crate::app::widgets::{
-    CONTROL, GAP, Icon, POLLING_INTERVAL, aside, colours, dropdown, heading, list_row, long_list, menu, menu_item,
-    paint_icon_in, picture_row, primary_button, problem, text_edit,
+    CONTROL, GAP, Icon, POLLING_INTERVAL, colours, error_label, heading, list_row, long_list, paint_icon_in,
+    picture_row, primary_button, small_note, symmetry_menu, text_edit,
 };
 use crate::engine::EngineChoice;
 use crate::export::{ObjectRow, SearchReport, search_output};
 use crate::formats::{About, Start};
 use crate::gpu::Gpu;
 use crate::life::{Rule, Symmetry};
-use crate::search::{Appearance, Searcher, Settler, Soups};
+use crate::search::{Appearance, Searcher, SoupRunner, Soups};
 use crate::support::{Background, UNWATCHED, counted, grouped, printable};
 use crate::world::Change;
 
 const LIST_WIDTH: f32 = 380.0;
-/// In seconds: on a GPU, and in software, where each frame takes from the search.
-const FRAME_INTERVALS: [f32; 2] = [1.0 / 30.0, 1.0 / 12.0];
+/// The seconds between frames while a search runs.
+const FRAME_INTERVAL: f32 = 1.0 / 30.0;
+/// In software each frame takes time from the search.
+const FRAME_INTERVAL_IN_SOFTWARE: f32 = 1.0 / 12.0;
 
 /// What a search needs of the window.
 #[derive(Clone, Copy)]
-pub(crate) struct Surroundings<'a> {
+pub(crate) struct SearchContext<'a> {
     pub gpu: &'a Arc<Gpu>,
     pub engine: EngineChoice,
     /// Where searches keep their states.
@@ -44,7 +46,7 @@ struct Form {
 
 pub(crate) struct SearchTab {
     form: Form,
-    /// Once it has been started, with its latest report.
+    /// The search and its latest report, once it has been started.
     search: Option<(Soups, Option<SearchReport>)>,
     job: Option<Job>,
     trouble: Option<anyhow::Error>,
@@ -77,14 +79,14 @@ impl SearchTab {
         self.search.as_ref()?.1.as_ref()
     }
 
-    pub fn start_or_pause(&mut self, around: Surroundings) {
+    pub fn start_or_pause(&mut self, around: SearchContext) {
         match &self.job {
             Some(job) => job.stop(),
             None => self.trouble = self.start(around).err(),
         }
     }
 
-    fn start(&mut self, Surroundings { gpu, engine, folder }: Surroundings) -> Result<()> {
+    fn start(&mut self, SearchContext { gpu, engine, folder }: SearchContext) -> Result<()> {
         let soups = Soups::new(self.form.rule.parse()?, self.form.symmetry, self.form.root.clone())?;
         if self.search.as_ref().is_none_or(|(earlier, _)| *earlier != soups) {
             (self.search, self.wall) = (Some((soups.clone(), None)), Wall::default());
@@ -95,7 +97,7 @@ impl SearchTab {
         Ok(())
     }
 
-    /// Waits until its state is saved.
+    /// Stops the search, and waits until its state is saved.
     pub fn close(self) -> Result<()> {
         self.job.map_or(Ok(()), Job::end)
     }
@@ -111,8 +113,8 @@ impl SearchTab {
         Ok(())
     }
 
-    /// Once a frame, whether or not it is in view.
-    pub fn poll(&mut self, context: &Context, around: Surroundings, actions: &mut Actions) {
+    /// Collects reports and finished work. Call it once a frame, also while the tab is hidden.
+    pub fn poll(&mut self, context: &Context, around: SearchContext, actions: &mut Actions) {
         let is_finished = self.job.as_ref().is_some_and(Job::is_finished);
         if let Some(((_, report), newer)) = self.search.as_mut().zip(self.job.as_ref().and_then(Job::take_report)) {
             *report = Some(newer);
@@ -138,24 +140,25 @@ impl SearchTab {
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, around: Surroundings, actions: &mut Actions) {
+    pub fn ui(&mut self, ui: &mut Ui, around: SearchContext, actions: &mut Actions) {
         let whole = ui.available_rect_before_wrap();
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(whole.shrink(1.5 * GAP)));
         ui.horizontal_wrapped(|ui| self.controls(ui, around, actions));
-        self.trouble.iter().for_each(|trouble| problem(ui, trouble));
+        self.trouble.iter().for_each(|trouble| error_label(ui, trouble));
         let Some((soups, report)) = &self.search else { return self.introduction(ui, around) };
         ui.label(self.progress());
         let room = ui.available_rect_before_wrap();
         let (left, right) = room.split_left_right_at_x(room.right() - LIST_WIDTH.min(0.55 * room.width()));
         if self.job.is_some() {
-            ui.ctx().request_repaint_after_secs(FRAME_INTERVALS[usize::from(around.gpu.is_software())]);
+            let interval = if around.gpu.is_software() { FRAME_INTERVAL_IN_SOFTWARE } else { FRAME_INTERVAL };
+            ui.ctx().request_repaint_after_secs(interval);
         }
         // A rule is known to be fit for the wall once there is a report.
         let Some(report) = report else { return };
 
         let wall =
             &mut ui.new_child(UiBuilder::new().id_salt("wall").max_rect(left.with_max_x(left.right() - 1.5 * GAP)));
-        aside(wall, "Some of the soups that it has just reached, slowed down");
+        small_note(wall, "Some of the soups that it has just reached, slowed down");
         if let Some(number) = self.wall.ui(wall, soups, report.soups, self.job.is_some()) {
             actions.push(Action::open(Change::Load(Soups::start(soups.rule, soups.symmetry, &soups.seed(number)))));
         }
@@ -165,23 +168,25 @@ impl SearchTab {
                 let soups = soups.clone();
                 self.errands.push(Background::start(move || {
                     let seen: Option<Appearance> =
-                        Settler::new(&soups).appearance(row.first_soup, &row.apgcode, UNWATCHED)?;
-                    Ok(Action::Tabs(Tabbing::OpenAt(Box::new(Change::Load(soup_of(&soups, &row)).into()), seen)))
+                        SoupRunner::new(&soups).appearance(row.first_soup, &row.apgcode, UNWATCHED)?;
+                    Ok(Action::Tabs(TabAction::OpenAt(Box::new(Change::Load(soup_of(&soups, &row)).into()), seen)))
                 }));
             }
             None => {}
         }
     }
 
-    fn controls(&mut self, ui: &mut Ui, around: Surroundings, actions: &mut Actions) {
+    fn controls(&mut self, ui: &mut Ui, around: SearchContext, actions: &mut Actions) {
         let is_as_it_was = |(soups, _): &(Soups, _)| {
             (self.form.rule.parse().ok(), self.form.symmetry, &self.form.root)
                 == (Some(soups.rule), soups.symmetry, &soups.root)
         };
-        let verb = match () {
-            () if self.job.is_some() => "Pause",
-            () if self.search.as_ref().is_some_and(is_as_it_was) => "Go on",
-            () => "Start",
+        let verb = if self.job.is_some() {
+            "Pause"
+        } else if self.search.as_ref().is_some_and(is_as_it_was) {
+            "Go on"
+        } else {
+            "Start"
         };
         if primary_button(ui, verb).clicked() {
             self.start_or_pause(around);
@@ -192,17 +197,10 @@ impl SearchTab {
                 ui.add_sized([width, CONTROL], text_edit(text)).labelled_by(label.id);
             }
             ui.weak("Symmetry");
-            let opener = dropdown(ui, "Symmetry", &self.form.symmetry.to_string(), 80.0);
-            menu(egui::Popup::menu(&opener), 120.0, |ui| {
-                for symmetry in Symmetry::ALL {
-                    if menu_item(ui, &symmetry.to_string(), "", symmetry == self.form.symmetry).clicked() {
-                        self.form.symmetry = symmetry;
-                    }
-                }
-            });
+            symmetry_menu(ui, &mut self.form.symmetry, 80.0);
         });
         if self.report().is_some() {
-            actions.button(ui, "Save the tally…", Action::File(Filing::Choose(Purpose::SearchResult)));
+            actions.button(ui, "Save the tally…", Action::File(FileAction::Choose(FilePurpose::SearchResult)));
         }
     }
 
@@ -221,7 +219,7 @@ impl SearchTab {
         )
     }
 
-    fn introduction(&mut self, ui: &mut Ui, around: Surroundings) {
+    fn introduction(&mut self, ui: &mut Ui, around: SearchContext) {
         ui.set_max_width(560.0f32.min(ui.available_width()));
         ui.add_space(GAP);
         let text = "A search runs Catagolue's small random soups until they settle, and counts every object that they leave. \
@@ -247,7 +245,7 @@ impl SearchTab {
     }
 }
 
-/// With a comment on what it leaves.
+/// The soup in which an object was found, with a comment that names the object.
 fn soup_of(soups: &Soups, row: &ObjectRow) -> Start {
     let start = Soups::start(soups.rule, soups.symmetry, &row.seed);
     let code = row.name.as_ref().map(|_| format!(" ({})", row.apgcode)).unwrap_or_default();

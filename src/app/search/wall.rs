@@ -1,20 +1,22 @@
 //! A few of the soups that are being searched, run again at a speed that can be watched.
 
-use egui::{Color32, ColorImage, Rect, Sense, TextureHandle, TextureOptions, Ui, pos2, vec2};
+use egui::{Color32, ColorImage, Rect, Sense, TextureHandle, TextureOptions, Ui, vec2};
 
-use crate::app::widgets::{GAP, RADIUS, colours};
+use crate::app::widgets::{GAP, RADIUS, WHOLE_TEXTURE, colours};
 use crate::engine::SmallWorld;
 use crate::life::CellList;
 use crate::search::{SoupLayout, Soups};
 use crate::support::printable;
 
-/// In cells, and in points for each of them at the least.
+/// The side of a tile, in cells.
 const SIDE: usize = 72;
+/// The least size of a cell, in points.
 const LEAST_ZOOM: f32 = 2.0;
 const MOST_TILES: usize = 48;
 const GENERATIONS_A_SECOND: f64 = 60.0;
-/// A soup gives way to the next when it has been ash for the first of these many generations, or at the second.
-const LIFETIME: [u64; 2] = [40, 900];
+/// A soup gives way to the next when it has been ash for this many generations.
+const LONGEST_STILL: u64 = 40;
+const LONGEST_SHOWN: u64 = 900;
 
 struct Tile {
     number: u64,
@@ -31,12 +33,12 @@ pub(super) struct Wall {
     tiles: Vec<Tile>,
     /// The part of a generation that is yet to be stepped.
     owed: f64,
-    /// No soup is shown twice.
+    /// The first soup that has not been shown, so that none is shown twice.
     next_number: u64,
 }
 
 impl Wall {
-    /// `reached` is the soup that the search has got to. Returns the number of one that was clicked.
+    /// Shows the wall. `reached` is the soup that the search has got to. Returns the number of a soup that was clicked.
     pub fn ui(&mut self, ui: &mut Ui, soups: &Soups, reached: u64, is_running: bool) -> Option<u64> {
         let room = ui.available_rect_before_wrap();
         let least = (LEAST_ZOOM * SIDE as f32 + GAP).max((room.area() / MOST_TILES as f32).sqrt());
@@ -48,7 +50,7 @@ impl Wall {
         self.owed = self.owed.fract();
         self.tiles.truncate(columns * rows);
         for index in 0..columns * rows {
-            let is_over = |tile: &Tile| tile.still_for > LIFETIME[0] || tile.world.generation() > LIFETIME[1];
+            let is_over = |tile: &Tile| tile.still_for > LONGEST_STILL || tile.world.generation() > LONGEST_SHOWN;
             if self.tiles.get(index).is_none_or(is_over) {
                 self.next_number = self.next_number.max(reached) + 1;
                 self.tiles.splice(index..(index + 1).min(self.tiles.len()), [Tile::new(soups, self.next_number - 1)]);
@@ -110,6 +112,6 @@ impl Tile {
         let size = egui::Vec2::splat(zoom * SIDE as f32);
         ui.painter().rect_filled(frame, RADIUS, colours.sunken);
         let place = Rect::from_min_size((frame.center() - size / 2.0).round(), size);
-        ui.painter().image(texture.id(), place, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        ui.painter().image(texture.id(), place, WHOLE_TEXTURE, Color32::WHITE);
     }
 }

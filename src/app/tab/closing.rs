@@ -12,7 +12,7 @@ use crate::support::Background;
 /// What is left of a tab.
 pub(crate) struct Closed {
     pub journal: Option<PastJournal>,
-    /// Any work that was lost.
+    /// A message for each piece of work that was lost.
     pub failures: Vec<String>,
 }
 
@@ -20,14 +20,14 @@ pub(crate) struct Closed {
 pub(crate) struct Closing(Vec<Background<Closed>>);
 
 impl Closing {
-    /// Unfinished work gets up to `timeout`.
+    /// Starts closing a tab. Its unfinished work gets up to `timeout`.
     pub(super) fn add(&mut self, tab: Box<WorldTab>, timeout: Duration, resources: &Resources) {
         let gpu = resources.gpu.clone();
         self.0.push(Background::start(move || {
-            let (charge, events) = tab.close(timeout);
-            let path = charge.session.journal_path().map(ToOwned::to_owned);
-            let unwritten = charge.session.close().err().map(|error| format!("{error:#}"));
-            // Which hands the textures back to the driver.
+            let (handover, events) = tab.close(timeout);
+            let path = handover.session.journal_path().map(ToOwned::to_owned);
+            let unwritten = handover.session.close().err().map(|error| format!("{error:#}"));
+            // Waiting hands the textures back to the driver.
             gpu.wait(None).ok();
             let failure = |event| match event {
                 Event::Error(message) | Event::Dropped { message, loses_work: true } => Some(message),
@@ -42,7 +42,7 @@ impl Closing {
         self.0.is_empty()
     }
 
-    /// Once a frame.
+    /// The tabs that have finished closing. Call it once a frame.
     pub fn take_finished(&mut self, context: &egui::Context) -> Vec<Closed> {
         let finished = self.0.extract_if(.., |closing| closing.is_finished()).map(Background::result).collect();
         if !self.is_empty() {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::floating::Floating;
-use crate::app::commands::{Action, Actions, Editing, Stencil, Tool};
+use crate::app::commands::{Action, Actions, EditAction, Stencil, Tool};
 use crate::engine::WorldInfo;
 use crate::life::{Cells, Density, Grid, GridSize, Point, Rect, Rule, Soup, Stroke, Transform};
-use crate::runner::{EditRequest, Ink, Line, PasteMode, Query, Question, Request, Status};
+use crate::runner::{EditRequest, ForecastRequest, Ink, Line, PasteMode, Query, Request, Status};
 use crate::world::Change;
 
 /// Long enough for a glider to go sixty cells.
@@ -16,7 +16,7 @@ pub(crate) struct Editor {
     pub tool: Tool,
     /// The side of the brush, in cells.
     pub brush: u16,
-    /// What the brush draws.
+    /// The state that the brush draws.
     pub state: u8,
     pub mode: PasteMode,
     pub selection: Option<Rect>,
@@ -26,8 +26,8 @@ pub(crate) struct Editor {
     pub shows_ghost: bool,
     /// How many generations ahead the ghost is.
     pub foresight: u64,
-    question: Option<Arc<Question>>,
-    /// As it last was.
+    forecast_request: Option<Arc<ForecastRequest>>,
+    /// The world's grid, rule and generation in the last frame.
     world: WorldInfo,
     /// How many lines have been begun.
     lines: u64,
@@ -45,7 +45,7 @@ impl Default for Editor {
             cursor: None,
             shows_ghost: true,
             foresight: USUAL_FORESIGHT,
-            question: None,
+            forecast_request: None,
             world: WorldInfo { grid: Grid::torus(GridSize::ONE), rule: Rule::life(), generation: 0 },
             lines: 0,
         }
@@ -53,60 +53,60 @@ impl Default for Editor {
 }
 
 impl Editor {
-    /// A fill takes `density`.
-    pub fn act(&mut self, editing: Editing, density: Density, status: &Status, actions: &mut Actions) {
-        match (editing, self.selection) {
-            (Editing::UseTool(tool), _) => {
+    /// Carries out an editing action. A random fill takes `density`.
+    pub fn act(&mut self, edit_action: EditAction, density: Density, status: &Status, actions: &mut Actions) {
+        match (edit_action, self.selection) {
+            (EditAction::UseTool(tool), _) => {
                 self.tool = tool;
                 self.cursor.take_if(|_| tool == Tool::Pan);
             }
-            (Editing::NextMode, _) => {
+            (EditAction::NextMode, _) => {
                 self.mode = self.mode.next();
                 if self.floating.is_none() {
                     actions
                         .push(Action::ShowNote(format!("The paste mode is {}.", PasteMode::ALL[self.mode as usize].1)));
                 }
             }
-            (Editing::ToggleGhost, _) => self.shows_ghost ^= true,
-            (Editing::NextState(step), _) => {
+            (EditAction::ToggleGhost, _) => self.shows_ghost ^= true,
+            (EditAction::NextState(step), _) => {
                 self.tool = Tool::Draw;
                 self.state = ((i16::from(self.state) - 1 + step).rem_euclid(status.rule.states() as i16 - 1) + 1) as u8;
             }
 
-            (Editing::SelectAll, _) => {
+            (EditAction::SelectAll, _) => {
                 let living =
                     if status.pace.is_running { None } else { status.measured.count.and_then(|count| count.bounds) };
                 self.tool = Tool::Select;
                 self.selection = living.or(Some(status.storage.area));
             }
-            (Editing::Transform(transform), _) if let Some(floating) = &mut self.floating => {
+            (EditAction::Transform(transform), _) if let Some(floating) = &mut self.floating => {
                 floating.transform(transform).unwrap_or_else(|error| actions.show_error(&error))
             }
-            (Editing::Advance, _) if let Some(floating) = &mut self.floating => {
+            (EditAction::Advance, _) if let Some(floating) = &mut self.floating => {
                 floating.advance().unwrap_or_else(|error| actions.show_error(&error))
             }
-            (Editing::Rewind, _) if let Some(floating) = &mut self.floating => {
+            (EditAction::Rewind, _) if let Some(floating) = &mut self.floating => {
                 floating.rewind().unwrap_or_else(|error| actions.show_error(&error))
             }
             (_, None) => actions.note("Select some cells first, with the select tool (F4)."),
-            (Editing::Lift, Some(rect)) => self.lift(rect, actions),
-            (Editing::Rewind, Some(rect)) => {
+            (EditAction::Lift, Some(rect)) => self.lift(rect, actions),
+            (EditAction::Rewind, Some(rect)) => {
                 self.lift(rect, actions);
                 actions.note("The selection is floating now, so its phase can go both ways.");
             }
-            (Editing::Transform(transform), Some(rect)) if !Transform::suits(status.rule) => {
+            (EditAction::Transform(transform), Some(rect)) if !Transform::suits(status.rule) => {
                 actions.ask(Request::Edit(EditRequest::TurnOnLattice(rect, transform)))
             }
-            (Editing::Copy, Some(rect)) => actions.ask(Request::Query(Query::Copy(rect))),
-            (Editing::Cut, Some(rect)) => actions.ask(Request::Edit(EditRequest::Cut(rect))),
-            (Editing::ClearSelection, Some(rect)) => actions.ask(Change::clear(rect)),
-            (Editing::ClearOutside, Some(rect)) => actions.ask(Change::ClearOutside(rect)),
-            (Editing::Shrink, Some(rect)) => actions.ask(Request::Query(Query::ShrinkSelection(rect))),
-            (Editing::Advance, Some(rect)) => actions.ask(Request::Edit(EditRequest::AdvanceSelection(rect))),
-            (Editing::FillSelection, Some(rect)) => {
+            (EditAction::Copy, Some(rect)) => actions.ask(Request::Query(Query::Copy(rect))),
+            (EditAction::Cut, Some(rect)) => actions.ask(Request::Edit(EditRequest::Cut(rect))),
+            (EditAction::ClearSelection, Some(rect)) => actions.ask(Change::clear(rect)),
+            (EditAction::ClearOutside, Some(rect)) => actions.ask(Change::ClearOutside(rect)),
+            (EditAction::Shrink, Some(rect)) => actions.ask(Request::Query(Query::ShrinkSelection(rect))),
+            (EditAction::Advance, Some(rect)) => actions.ask(Request::Edit(EditRequest::AdvanceSelection(rect))),
+            (EditAction::FillSelection, Some(rect)) => {
                 actions.ask(Change::Fill { rect, soup: Soup { seed: Soup::random_seed(), density } })
             }
-            (Editing::Transform(transform), Some(rect)) => {
+            (EditAction::Transform(transform), Some(rect)) => {
                 self.move_selection(Some(transform), transform.frame(rect), status.grid, actions)
             }
         }
@@ -121,27 +121,27 @@ impl Editor {
         self.floating = Floating::paste(stencil, middle, self.world);
     }
 
-    /// What the runner should look ahead of. It is the same one for as long as nothing about it changes.
-    pub fn question(&mut self) -> Option<Arc<Question>> {
+    /// The paste that the runner should forecast. It is the same `Arc` for as long as nothing about it changes.
+    pub fn forecast_request(&mut self) -> Option<Arc<ForecastRequest>> {
         let floating = self.floating.as_ref().filter(|_| self.shows_ghost);
-        self.question = floating.and_then(|floating| {
+        self.forecast_request = floating.and_then(|floating| {
             let (placing, generations) = (floating.placing(self.mode)?, self.foresight);
-            let is_the_same = |asked: &Arc<Question>| {
+            let is_the_same = |asked: &Arc<ForecastRequest>| {
                 let (old, new) = (&asked.placing, &placing);
                 old.cells.is_copy_of(&new.cells)
                     && (old.frame, old.mode, asked.generations) == (new.frame, new.mode, generations)
             };
-            Some(self.question.take().filter(is_the_same).unwrap_or_else(|| {
+            Some(self.forecast_request.take().filter(is_the_same).unwrap_or_else(|| {
                 let travellers = floating.with_input.clone().unwrap_or_else(|| placing.cells.clone());
-                Arc::new(Question { placing, travellers, generations })
+                Arc::new(ForecastRequest { placing, travellers, generations })
             }))
         });
-        self.question.clone()
+        self.forecast_request.clone()
     }
 
     /// Takes the selection and its cells to `to`, if the grid has room for them there.
     fn move_selection(&mut self, transform: Option<Transform>, to: Rect, grid: Grid, actions: &mut Actions) {
-        if selectable(to, grid) != Some(to) {
+        if grid.possible_part(to) != Some(to) {
             actions.push(Action::ShowError(format!("the selection would not fit on the {grid} there")));
         } else if let Some(rect) = self.selection.replace(to) {
             actions.ask(Change::Move { rect, transform, to: to.corner() });
@@ -160,13 +160,13 @@ impl Editor {
         self.floating.take().is_some() || self.selection.take().is_some() || self.cursor.take().is_some()
     }
 
-    /// Keeps within what the world allows.
+    /// Keeps the selection, the paste and the drawing state within what the world now allows.
     pub fn follow(&mut self, status: &Status) {
         self.world = WorldInfo { grid: status.grid, rule: status.rule, generation: status.time.timeline.now };
         if let Some(floating) = &mut self.floating {
             floating.follow(self.world);
         }
-        self.selection = self.selection.and_then(|rect| selectable(rect, status.grid));
+        self.selection = self.selection.and_then(|rect| status.grid.possible_part(rect));
         if u16::from(self.state) >= status.rule.states() {
             self.state = 1;
         }
@@ -182,7 +182,7 @@ impl Editor {
     /// Puts what floats into the world. A paste can go on floating, to be placed again.
     pub fn place(&mut self, keeps_it: bool, grid: Grid, actions: &mut Actions) {
         let Some(floating) = self.floating.clone() else { return };
-        if selectable(floating.frame, grid) != Some(floating.frame) {
+        if grid.possible_part(floating.frame) != Some(floating.frame) {
             return actions.push(Action::ShowError(format!("it would not fit on the {grid} there")));
         }
         if floating.lifted_from.is_some() {
@@ -209,12 +209,12 @@ impl Editor {
         actions.ask(Request::Edit(EditRequest::Draw(Line { drag: self.lines, ink, state: self.state, strokes })));
     }
 
-    /// Whether Enter is the editor's.
+    /// Whether Enter places or draws, and so does not play or pause.
     pub fn awaits_confirming(&self) -> bool {
         self.floating.is_some() || (self.cursor.is_some() && self.selection.is_none_or(|_| self.tool != Tool::Select))
     }
 
-    /// Whether the arrows are, and so do not pan.
+    /// Whether the arrows move a paste, a selection or the cursor, and so do not pan.
     pub fn takes_arrows(&self) -> bool {
         self.floating.is_some() || self.selection.is_some() || self.tool != Tool::Pan
     }
@@ -235,7 +235,7 @@ impl Editor {
         match self.selection.filter(|_| self.floating.is_none() && !matches!(self.tool, Tool::Draw | Tool::Pick)) {
             Some(rect) if modifiers.shift => {
                 let resized = Rect::new(rect.corner(), (rect.width + by.x).max(1), (rect.height + by.y).max(1));
-                self.selection = selectable(resized, grid);
+                self.selection = grid.possible_part(resized);
                 return resized.end();
             }
             Some(rect) if modifiers.alt => return self.selection.insert(rect.shifted(by)).middle(),
@@ -265,15 +265,10 @@ impl Editor {
             _ if self.floating.is_some() => self.place(has_shift, grid, actions),
             (Some(cell), Tool::Draw) => _ = self.begin_line(cell, has_shift, actions),
             (Some(cell), Tool::Pick) => actions.ask(Request::Query(Query::Pick(cell))),
-            (Some(cell), Tool::Select) => self.selection = selectable(Rect::new(cell, 1, 1), grid),
+            (Some(cell), Tool::Select) => self.selection = grid.possible_part(Rect::new(cell, 1, 1)),
             _ => {}
         }
     }
-}
-
-/// The part of a rectangle that can be selected.
-pub(super) fn selectable(rect: Rect, grid: Grid) -> Option<Rect> {
-    grid.possible_part(rect)
 }
 
 /// How far an arrow key moves something, with the modifiers that were held.

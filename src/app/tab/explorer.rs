@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use egui::Context;
 
-use super::navigator::{Framing, Navigator};
+use super::framing::Framing;
+use super::navigator::Navigator;
 use crate::analysis::{Census, Kind, Sighting};
-use crate::app::commands::{Action, Actions, Exploring, Section};
+use crate::app::commands::{Action, Actions, ExploreAction, Section};
 use crate::life::{Point, Rect};
 use crate::runner::{Query, Request, RunId, Status, Target};
 use crate::world::ChangeId;
@@ -43,7 +44,7 @@ pub(crate) struct Explorer {
 }
 
 /// What exploring works on.
-pub(super) struct Field<'a> {
+pub(super) struct ExploredWorld<'a> {
     pub navigator: &'a mut Navigator,
     pub selection: &'a mut Option<Rect>,
     pub hovered: Option<Point>,
@@ -65,7 +66,7 @@ impl Explorer {
         self.is_approaching = false;
     }
 
-    /// Returns whether there was anything to put away.
+    /// Stops the tour and forgets what was identified. Returns whether there was either.
     pub fn let_go(&mut self) -> bool {
         let was_busy = self.is_touring() || self.sighting.is_some();
         self.interrupt();
@@ -137,48 +138,49 @@ impl Explorer {
         }
     }
 
-    pub(super) fn act(&mut self, exploring: Exploring, field: Field, actions: &mut Actions) {
-        let Field { navigator, selection, hovered, status } = field;
+    pub(super) fn act(&mut self, explore_action: ExploreAction, explored: ExploredWorld, actions: &mut Actions) {
+        let ExploredWorld { navigator, selection, hovered, status } = explored;
         let near = |cell| Target::Near { cell, reach: (2.0 + REACH_PIXELS / navigator.camera.zoom).min(60.0) as u32 };
         let was_touring = self.tour.take().is_some();
-        match exploring {
-            Exploring::Identify => {
+        match explore_action {
+            ExploreAction::Identify => {
                 let target = selection.map_or(near(hovered.unwrap_or(navigator.middle())), Target::Within);
                 actions.ask(Request::Query(Query::Identify(target)));
                 actions.push(Action::Show(Section::Object));
             }
-            Exploring::IdentifyAt(cell) => actions.ask(Request::Query(Query::Identify(near(cell)))),
-            Exploring::TakeCensus => {
+            ExploreAction::IdentifyAt(cell) => actions.ask(Request::Query(Query::Identify(near(cell)))),
+            ExploreAction::TakeCensus => {
                 actions.push(Action::Show(Section::Census));
                 actions.ask(Request::Query(Query::Census(*selection)));
             }
-            Exploring::Visit(kind) => self.go_to(Visit { kind, place: 0 }, navigator, status),
-            Exploring::Next | Exploring::Previous => {
+            ExploreAction::Visit(kind) => self.go_to(Visit { kind, place: 0 }, navigator, status),
+            ExploreAction::Next | ExploreAction::Previous => {
                 if let Some((visit, places)) = self.visit.zip(self.visited_kind().map(|kind| kind.places.len())) {
-                    let step = if exploring == Exploring::Next { 1 } else { places - 1 };
+                    let step = if explore_action == ExploreAction::Next { 1 } else { places - 1 };
                     self.go_to(Visit { place: (visit.place + step) % places, ..visit }, navigator, status);
                 }
             }
-            Exploring::ToggleTour if was_touring => {}
-            Exploring::ToggleTour if self.census.is_none() => {
+            ExploreAction::ToggleTour if was_touring => {}
+            ExploreAction::ToggleTour if self.census.is_none() => {
                 actions.push(Action::ShowNote("Take a census first (C).".to_owned()))
             }
-            Exploring::ToggleTour => {
+            ExploreAction::ToggleTour => {
                 self.visit = None;
                 self.tour_on(navigator, status);
             }
-            Exploring::SelectSighting => {
+            ExploreAction::SelectSighting => {
                 *selection = self
                     .sighting
                     .as_ref()
                     .map(|sighting| sighting.bounds_at(status.time.timeline.now).padded(1))
                     .or(*selection)
             }
-            Exploring::ToggleLabels => self.hides_labels ^= true,
+            ExploreAction::ToggleLabels => self.hides_labels ^= true,
         }
     }
 
-    /// From the rarest kind up, and then round again with the next object of each.
+    /// Goes to the tour's next object. It visits each rare kind from the rarest up, and then goes round again with the
+    /// next object of each.
     fn tour_on(&mut self, navigator: &mut Navigator, status: &Status) {
         let Some(census) = self.census.clone().filter(|census| !census.kinds.is_empty()) else { return };
         let (rarest, is_worth_it) = (census.kinds.len() - 1, |kind: &usize| census.is_rare(&census.kinds[*kind]));

@@ -9,13 +9,13 @@ use crate::life::{CellList, Cells, MAX_SIDE, Phase, Point, Rect, Rule, Transform
 use crate::runner::{EditRequest, PasteMode, Placing, Request, advanced, turned_on_lattice};
 use crate::world::Change;
 
-/// Of the phases that are remembered, to go back to.
+/// The memory for earlier phases, which `rewind` goes back to.
 const MOST_REMEMBERED_BYTES: usize = 16 << 20;
 const MOST_REWOUND_CELLS: u128 = 20_000;
 
 #[derive(Clone)]
 pub(crate) struct Floating {
-    /// Counted from the frame's corner. Those of a selection are read only after it has begun to move.
+    /// The cells, counted from the frame's corner. Those of a selection are `None` until the runner has read them.
     pub cells: Option<Cells>,
     /// See [`Stencil`].
     pub with_input: Option<Cells>,
@@ -24,16 +24,16 @@ pub(crate) struct Floating {
     /// The generations by which it has been taken on, or back.
     pub phase: i64,
     is_altered: bool,
-    /// That of the world, which decides where it can go.
+    /// The world's rule, which decides where the cells can go.
     rule: Rule,
-    /// What the corner of the frame must be like for the cells to do as they are meant to.
+    /// The phase that the frame's corner must have for blocks and triangles to keep their meaning.
     corner: Phase,
-    /// The latest last, each with its frame as seen from the corner of the next.
+    /// The phases that it has had, the latest last. Each has its frame, counted from the corner of the next one's.
     earlier: Vec<(Cells, Rect)>,
 }
 
 impl Floating {
-    /// `None` if it has no cells.
+    /// A paste with its middle at a cell, or `None` if it has no cells.
     pub fn paste(Stencil { cells, with_input, corner }: Stencil, middle: Point, world: WorldInfo) -> Option<Self> {
         let bounds = with_input.as_ref().unwrap_or(&cells).bounds()?;
         let frame = Rect::around(middle, bounds.width, bounds.height);
@@ -77,13 +77,13 @@ impl Floating {
         self.move_to(Rect::around(cell, self.frame.width, self.frame.height).corner());
     }
 
-    /// Twice as far, where one step would change what the cells do.
+    /// Moves it by some cells, or twice as far if that would otherwise change what the cells do.
     pub fn nudge(&mut self, by: Point) {
         let steps = if self.rule.allows_shift([by.x, by.y]) { 1 } else { 2 };
         self.frame = self.frame.shifted(Point::new(steps * by.x, steps * by.y));
     }
 
-    /// For cells that stay where they are while their frame changes.
+    /// Changes the frame while the cells stay where they are.
     fn reframe(&mut self, frame: Rect) {
         self.corner = self.corner.moved(frame.x, frame.y).moved(self.frame.x, self.frame.y);
         self.frame = frame;
@@ -106,7 +106,7 @@ impl Floating {
         Ok(())
     }
 
-    /// By one generation.
+    /// Takes the cells one generation on.
     pub fn advance(&mut self) -> Result<()> {
         let (Some(cells), before) = (self.cells.clone(), self.frame) else { return Ok(()) };
         let (next, frame) = advanced(&cells, before, self.rule, self.corner)?;
@@ -118,7 +118,7 @@ impl Floating {
         Ok(())
     }
 
-    /// By one generation: to a phase that it has had, or to the one before if it repeats.
+    /// Takes the cells one generation back: to a phase that they have had, or to the one before if they repeat.
     pub fn rewind(&mut self) -> Result<()> {
         if let Some((cells, frame)) = self.earlier.pop() {
             self.reframe(frame.shifted(self.frame.corner()));
@@ -155,7 +155,7 @@ impl Floating {
         Some(Placing { cells: self.cells.clone()?, frame, mode, lifted_from, phase })
     }
 
-    /// What puts it into the world.
+    /// The request that puts it into the world.
     pub fn request(&self, mode: PasteMode) -> Request {
         let to = self.frame.corner();
         match (self.placing(mode), self.lifted_from) {

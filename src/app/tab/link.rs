@@ -16,7 +16,7 @@ pub(crate) struct Link {
 }
 
 impl Link {
-    /// Once a frame. Returns whether the leader should wait for the follower.
+    /// Brings the follower to the leader's view and time, once a frame. Returns whether the leader should wait for it.
     pub(super) fn keep(&mut self, leader: &WorldTab, follower: &mut WorldTab) -> bool {
         if self.cameras && !leader.navigator.is_about_to_cut() {
             follower.navigator.mirror(leader.navigator.camera);
@@ -55,7 +55,7 @@ impl Link {
         (self.lead, self.seen) = (self.lead.map(|lead| -lead), None);
     }
 
-    /// One of the two is another tab now.
+    /// Forgets how the two were related, because one of them is another tab now.
     pub(super) fn forget(&mut self) {
         (self.lead, self.seen) = (None, None);
     }

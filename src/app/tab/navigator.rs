@@ -4,35 +4,20 @@ use std::sync::Arc;
 
 use egui::{Context, Key};
 
+use super::easing::{approach, eased, fly, follow, way_between};
+use super::framing::{Framer, Framing, OPENING_ZOOM};
 use crate::formats::Presentation;
-use crate::life::{Edges, Generation, Grid, GridSize, Point, Rect, Tiling};
+use crate::life::{Generation, Grid, Point, Rect};
 use crate::runner::Status;
-use crate::view::{Camera, Coordinate, Course, Lattice, Resolution, ZoomPath};
+use crate::view::{Camera, CameraCourse, Coordinate, Lattice, Resolution};
 
 /// The camera covers two thirds of the way to its goal in this many seconds.
 const EASING: f64 = 0.07;
 /// In points a second.
 const ARROW_SPEED: f64 = 900.0;
-/// Points for each cell when a soup opens: close enough to watch single cells.
-const OPENING_ZOOM: f64 = 4.0;
-/// And when the view flies to one object.
-const OBJECT_ZOOM: f64 = 10.0;
-/// The opening glide rests on the whole grid for the first of these many seconds, and ends at the second.
-const GLIDE_SECONDS: [f64; 2] = [2.0, 10.0];
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Framing {
-    Opening,
-    Grid,
-    Pattern(Rect),
-    /// Close enough to see what is there.
-    Spot(Point),
-    /// Close enough to study it.
-    Object(Point),
-    /// At the present zoom.
-    Centre(Point),
-    Exactly(Camera),
-}
+/// The opening glide rests on the whole grid for this many seconds, and then takes this many to close in.
+const GLIDE_REST: f64 = 2.0;
+const GLIDE_DESCENT: f64 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Motion {
@@ -61,7 +46,7 @@ pub(crate) enum Tracking {
     Off,
     Ship,
     KeepFitted,
-    /// The one that the pattern's own commands set.
+    /// Follows the course that the pattern's own commands set.
     Course,
 }
 
@@ -78,8 +63,6 @@ pub(crate) struct Navigator {
     pub lattice: Lattice,
     pub pans_with_arrows: bool,
     motion: Option<Motion>,
-    /// As much of an open plane as has been needed.
-    area: Rect,
 }
 
 impl Default for Navigator {
@@ -95,7 +78,6 @@ impl Default for Navigator {
             pans_with_arrows: true,
             motion: Some(Motion::Cut(Framing::Opening)),
             corner: [0, 0],
-            area: GridSize::DEFAULT.rect(),
         }
     }
 }
@@ -158,7 +140,7 @@ impl Navigator {
         }
     }
 
-    /// To the next power of two, inward or outward, where the edges of cells are sharp.
+    /// Zooms in or out to the next power of two, at which the edges of cells are sharp.
     pub fn zoom_a_step(&mut self, is_inward: bool) {
         let from = self.zoom_goal();
         // A step of a few percent would seem to do nothing.
@@ -174,7 +156,7 @@ impl Navigator {
         self.zoom_to(self.zoom_goal() * factor, pixel);
     }
 
-    /// About a pixel, or about the middle of the view.
+    /// Zooms about a pixel, or about the middle of the view.
     pub fn zoom_to(&mut self, zoom: f64, pixel: Option<[f64; 2]>) {
         let middle = self.view.pixels().map(|side| side / 2.0);
         let pixel = if self.tracking == Tracking::Ship {
@@ -201,19 +183,19 @@ impl Navigator {
         (self.camera, self.motion, self.tracking) = (camera, None, Tracking::Off);
     }
 
-    /// `pane` is in points.
+    /// Says where in the window the pane is, in points.
     pub fn place(&mut self, pane: egui::Rect, context: &Context) {
         let [first, end] = [pane.min, pane.max]
             .map(|at| <[f32; 2]>::from(at * context.pixels_per_point()).map(|along| along.round() as u32));
         (self.corner, self.view) = (first, Resolution([0, 1].map(|axis| end[axis].saturating_sub(first[axis]).max(1))));
     }
 
-    /// In points.
+    /// Where the pane is in the window, in points.
     pub fn pane(&self, context: &Context) -> egui::Rect {
         egui::Rect::from_min_max(self.point_at([0.0; 2], context), self.point_at(self.view.pixels(), context))
     }
 
-    /// egui counts in points of the window, and the camera in pixels of the pane.
+    /// The pixel of the pane at a point of the window. egui counts in the one, and the camera in the other.
     pub fn pixel_at(&self, point: egui::Pos2, context: &Context) -> [f64; 2] {
         // The nudge undoes the rounding of the division that made points of whole pixels.
         [0, 1].map(|axis| {
@@ -253,7 +235,7 @@ impl Navigator {
         self.point_at(self.lattice.screen_pixel(self.camera.pixel_of(cell, self.view), self.view), context)
     }
 
-    /// It holds every cell that is on the screen.
+    /// A rectangle that holds every cell on the screen.
     pub fn cells_in_view(&self) -> Rect {
         Rect::spanning(self.cell_at([0.0; 2]), self.cell_at(self.view.pixels()))
     }
@@ -283,166 +265,100 @@ impl Navigator {
 
     /// Moves the camera for one frame. A drag needs the coordinates not to wrap under it.
     pub fn advance(&mut self, context: &Context, status: &Status, is_dragging: bool) {
-        let (seconds, scale) =
-            (f64::from(context.input(|input| input.stable_dt)).min(0.1), f64::from(context.pixels_per_point()));
-        let is_held = |key| {
-            f64::from(u8::from(
-                self.pans_with_arrows
-                    && !context.egui_wants_keyboard_input()
-                    && context.input(|input| input.key_down(key) || input.key_pressed(key)),
-            ))
+        let seconds = f64::from(context.input(|input| input.stable_dt)).min(0.1);
+        let share = 1.0 - (-seconds / EASING).exp();
+        let framer = Framer {
+            view: self.view,
+            lattice: self.lattice,
+            grid: status.storage.extent,
+            area: status.storage.area,
+            scale: context.pixels_per_point().into(),
         };
-        let arrows =
-            [is_held(Key::ArrowRight) - is_held(Key::ArrowLeft), is_held(Key::ArrowDown) - is_held(Key::ArrowUp)];
-        self.pan(arrows.map(|direction| direction * ARROW_SPEED * scale * seconds));
+        let arrows = self.held_arrows(context);
+        self.pan(arrows.map(|direction| direction * ARROW_SPEED * framer.scale * seconds));
 
-        let (grid, share) = (status.storage.extent, 1.0 - (-seconds / EASING).exp());
-        self.area = status.storage.area;
         let before = self.camera;
-        match (self.tracking, status.measured.followed, status.measured.count.and_then(|count| count.bounds)) {
-            (Tracking::Ship, Some(ship), _) => self.follow(ship, grid, share / 3.0),
-            (Tracking::KeepFitted, _, Some(bounds)) => {
-                _ = self.approach(self.goal(Framing::Pattern(bounds), grid, scale), grid, share / 3.0)
-            }
-            _ => {}
-        }
-        self.motion = self.motion.and_then(|motion| match motion {
-            Motion::Cut(framing) => {
-                self.camera = self.goal(framing, grid, scale);
-                None
-            }
-            Motion::Flight { from, to, seconds: flown } => {
-                let seconds = flown + seconds;
-                let has_arrived =
-                    self.fly(from, self.goal(to, grid, scale), grid, |length| seconds / (0.25 + 0.2 * length).min(2.5));
-                (!has_arrived).then_some(Motion::Flight { from, to, seconds })
-            }
-            Motion::Glide { to, seconds: flown } => {
-                let (seconds, [start, end]) = (flown + seconds, GLIDE_SECONDS);
-                let [from, goal] = [Framing::Grid, Framing::Spot(to)].map(|framing| self.goal(framing, grid, scale));
-                let has_arrived = self.fly(from, goal, grid, |_| (seconds - start).max(0.0) / (end - start));
-                (!has_arrived).then_some(Motion::Glide { to, seconds })
-            }
-            Motion::Drift(center) => (!self.approach(Camera { center, ..self.camera }, grid, share)).then_some(motion),
-            Motion::Zoom { .. } => Some(motion),
-        });
-        if let (Tracking::Course, Some((presentation, bounds))) = (self.tracking, &self.presented) {
-            let course =
-                Course::new(presentation.clone(), self.goal(Framing::Pattern(*bounds), grid, scale), status.time.start);
-            let (now, is_running) = (status.time.timeline.now, status.pace.is_running);
-            let played =
-                if self.played.0 == now { self.played.1 } else { 0.0 } + if is_running { seconds } else { 0.0 };
-            self.played = (now, played);
-            self.camera = course.map_or(self.camera, |course| course.camera_at(now, played));
-            if is_running && played < presentation.pause_at(now.saturating_sub(status.time.start)) {
-                context.request_repaint();
-            }
+        self.track(&framer, status, share / 3.0);
+        self.motion = self.motion.and_then(|motion| self.go_on_with(motion, &framer, seconds, share));
+        if self.tracking == Tracking::Course && self.presented.is_some() {
+            self.follow_course(context, &framer, status, seconds);
         } else if let Some(Motion::Zoom { zoom, pixel }) = self.motion {
-            let goal = zoom.clamp(self.furthest(grid).min(self.camera.zoom), Camera::CLOSEST);
+            let goal = zoom.clamp(framer.furthest().min(self.camera.zoom), Camera::CLOSEST);
             let next = eased(self.camera.zoom, goal, share);
             self.camera = self.camera.zoomed_about(next, pixel, self.view);
             self.motion = (next != goal).then_some(Motion::Zoom { zoom: goal, pixel });
-        } else if self.motion.is_none() && self.camera.zoom < self.furthest(grid) / 4.0 && !grid.can_grow() {
+        } else if self.motion.is_none() && self.camera.zoom < framer.furthest() / 4.0 && !framer.grid.can_grow() {
             self.motion = Some(Motion::Flight { from: self.camera, to: Framing::Grid, seconds: 0.0 });
         }
-
         if self.camera != before || self.motion.is_some() || arrows != [0.0; 2] {
             context.request_repaint();
         }
-        if !is_dragging || !grid.wraps() {
-            self.camera = self.camera.on(grid);
+        if !is_dragging || !framer.grid.wraps() {
+            self.camera = self.camera.on(framer.grid);
         }
     }
 
-    /// The view that has a pattern, or the grid, in its middle.
-    fn fitting(&self, pattern: Option<Rect>, grid: Grid) -> Camera {
-        let room = self.view.pixels();
-        // A slanted torus fills the view with its repeats.
-        let fits_as_squares = self.lattice.slant() != 0.0 && grid.wraps() && pattern.is_none();
-        if self.lattice.tiling != Tiling::Squares && !fits_as_squares {
-            Camera::framing(
-                Some(self.lattice.room_for(pattern.unwrap_or(self.area))),
-                Grid { edges: Edges::Open, ..grid },
-                room,
-            )
-        } else if pattern.is_none() && grid.is_open() {
-            Camera::fitting(self.area, room)
-        } else {
-            Camera::framing(pattern, grid, room)
+    /// The direction in which the arrow keys are panning, as -1, 0 or 1 along each axis.
+    fn held_arrows(&self, context: &Context) -> [f64; 2] {
+        if !self.pans_with_arrows || context.egui_wants_keyboard_input() {
+            return [0.0; 2];
+        }
+        let held = |key| f64::from(context.input(|input| input.key_down(key) || input.key_pressed(key)));
+        [held(Key::ArrowRight) - held(Key::ArrowLeft), held(Key::ArrowDown) - held(Key::ArrowUp)]
+    }
+
+    /// Goes a share of the way after the ship that is followed, or the pattern that is kept fitted.
+    fn track(&mut self, framer: &Framer, status: &Status, share: f64) {
+        match (self.tracking, status.measured.followed, status.measured.count.and_then(|count| count.bounds)) {
+            (Tracking::Ship, Some(ship), _) => follow(&mut self.camera, ship, framer, share),
+            (Tracking::KeepFitted, _, Some(bounds)) => {
+                approach(&mut self.camera, framer.fitting(Some(bounds)), framer.grid, share);
+            }
+            _ => {}
         }
     }
 
-    fn furthest(&self, grid: Grid) -> f64 {
-        (self.fitting(None, grid).zoom / if grid.can_grow() { 64.0 } else { 2.0 }).clamp(Camera::FURTHEST, 1.0)
-    }
-
-    fn goal(&self, framing: Framing, grid: Grid, scale: f64) -> Camera {
-        let on = |cell: Point, zoom: f64| Camera::near(cell, [0.5; 2], zoom);
-        let zoom = match self.motion {
-            Some(Motion::Flight { from, .. }) => from.zoom,
-            Some(Motion::Glide { .. }) => 0.0,
-            _ => self.camera.zoom,
-        };
-        let (whole, watchable) = (self.fitting(None, grid), (OPENING_ZOOM * scale).round());
-        match framing {
-            Framing::Opening if grid.is_open() => on(Point::default(), 2.0 * watchable),
-            Framing::Opening if whole.zoom < watchable => on(Point::default(), watchable),
-            Framing::Opening | Framing::Grid => whole,
-            Framing::Pattern(bounds) => self.fitting(Some(bounds), grid),
-            Framing::Spot(cell) => on(cell, zoom.max(watchable)),
-            Framing::Object(cell) => on(cell, (OBJECT_ZOOM * scale).round()),
-            Framing::Centre(cell) => on(cell, zoom),
-            Framing::Exactly(camera) => camera,
+    /// Takes a motion on by so many seconds, and returns what is left of it.
+    fn go_on_with(&mut self, motion: Motion, framer: &Framer, elapsed: f64, share: f64) -> Option<Motion> {
+        match motion {
+            Motion::Cut(framing) => {
+                self.camera = framer.camera(framing, self.camera.zoom);
+                None
+            }
+            Motion::Flight { from, to, seconds } => {
+                let seconds = seconds + elapsed;
+                let share_of = |length: f64| seconds / (0.25 + 0.2 * length).min(2.5);
+                let has_arrived = fly(&mut self.camera, [from, framer.camera(to, from.zoom)], framer, share_of);
+                (!has_arrived).then_some(Motion::Flight { from, to, seconds })
+            }
+            Motion::Glide { to, seconds } => {
+                let seconds = seconds + elapsed;
+                let ends = [Framing::Grid, Framing::Spot(to)].map(|framing| framer.camera(framing, 0.0));
+                let has_arrived =
+                    fly(&mut self.camera, ends, framer, |_| (seconds - GLIDE_REST).max(0.0) / GLIDE_DESCENT);
+                (!has_arrived).then_some(Motion::Glide { to, seconds })
+            }
+            Motion::Drift(center) => {
+                let goal = Camera { center, ..self.camera };
+                (!approach(&mut self.camera, goal, framer.grid, share)).then_some(motion)
+            }
+            Motion::Zoom { .. } => Some(motion),
         }
     }
 
-    /// Goes to a point of the smooth path between two views, and says whether that is its end. `share_of`
-    /// gives the share of the time that has passed, for a path of some length.
-    fn fly(&mut self, from: Camera, goal: Camera, grid: Grid, share_of: impl Fn(f64) -> f64) -> bool {
-        let way = way_between(from.center, goal.center, grid);
-        let center = if grid.wraps() { [0, 1].map(|axis| from.center[axis] + way[axis]) } else { goal.center };
-        let path = ZoomPath::new(from, Camera { center, ..goal }, self.view.pixels()[0]);
-        let share = share_of(path.length());
-        self.camera = if share < 1.0 { path.at(share * share * (3.0 - 2.0 * share)) } else { goal };
-        share >= 1.0
-    }
-
-    /// Goes a share of the way, and says whether it has arrived.
-    fn approach(&mut self, goal: Camera, grid: Grid, share: f64) -> bool {
-        let (way, zoom) =
-            (way_between(self.camera.center, goal.center, grid), eased(self.camera.zoom, goal.zoom, share));
-        if zoom == goal.zoom && way[0].hypot(way[1]) * zoom < 1.0 {
-            self.camera = goal.on(grid);
-            return true;
+    /// Puts the camera where the pattern's own commands want it at this generation.
+    fn follow_course(&mut self, context: &Context, framer: &Framer, status: &Status, elapsed: f64) {
+        let Some((presentation, bounds)) = &self.presented else { return };
+        let now = status.time.timeline.now;
+        let (played_at, played) = self.played;
+        let played = if played_at == now { played } else { 0.0 } + if status.pace.is_running { elapsed } else { 0.0 };
+        self.played = (now, played);
+        if let Some(course) = CameraCourse::new(presentation.clone(), framer.fitting(Some(*bounds)), status.time.start)
+        {
+            self.camera = course.camera_at(now, played);
         }
-        // The goal glides across the screen, however the zoom changes meanwhile.
-        let left = ((1.0 - share) * self.camera.zoom / zoom).min(1.0 - share);
-        self.camera = Camera { center: [0, 1].map(|axis| self.camera.center[axis] + way[axis] * (1.0 - left)), zoom };
-        false
-    }
-
-    fn follow(&mut self, ship: Rect, grid: Grid, share: f64) {
-        let way = way_between(self.camera.center, Camera::fitting(ship, [1.0; 2]).center, grid);
-        let pixels = way[0].hypot(way[1]) * self.camera.zoom;
-        // A fast ship must not get away.
-        let share = share.max(1.0 - self.view.pixels()[1] / 6.0 / pixels);
-        if pixels >= 1.0 {
-            self.camera.center = [0, 1].map(|axis| self.camera.center[axis] + way[axis] * share);
+        if status.pace.is_running && played < presentation.pause_at(now.saturating_sub(status.time.start)) {
+            context.request_repaint();
         }
     }
-}
-
-/// A share of the way from one zoom to another, and all of it once the rest could not be seen.
-fn eased(zoom: f64, goal: f64, share: f64) -> f64 {
-    let way = (goal / zoom).ln();
-    if way.abs() < 0.004 { goal } else { zoom * (way * share).exp() }
-}
-
-/// By the shortest way round a torus.
-fn way_between(from: [Coordinate; 2], to: [Coordinate; 2], grid: Grid) -> [f64; 2] {
-    let sides = [grid.size.width(), grid.size.height()].map(f64::from);
-    [0, 1].map(|axis| match to[axis] - from[axis] {
-        way if grid.wraps() => way - (way / sides[axis]).round() * sides[axis],
-        way => way,
-    })
 }

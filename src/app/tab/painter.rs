@@ -15,18 +15,19 @@ use crate::view::{Resolution, Sampler, Samples, Scene, Shaders};
 
 /// A GPU's samples are sent off in less time than this, so its frames can be exact even while the camera moves.
 const BRIEF: Duration = Duration::from_millis(3);
-/// Sampling that takes longer holds up frames: in software, and on a GPU.
-const SLOW: [Duration; 2] = [Duration::from_millis(4), Duration::from_millis(25)];
-/// While a hand moves the view, such sampling rests for so many times as long as it took.
+/// Sampling that takes longer holds up frames.
+const SLOW: Duration = Duration::from_millis(25);
+const SLOW_IN_SOFTWARE: Duration = Duration::from_millis(4);
+/// While a hand moves the view, slow sampling rests for this many times as long as it took.
 const RESTS: u32 = 5;
 const LONGEST_REST: Duration = Duration::from_millis(500);
 
 /// What a frame wants to show.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Wish {
+pub(super) struct SampleRequest {
     pub scene: Scene,
     pub minimap: Option<Resolution>,
-    /// Ages and trails belong to one.
+    /// The run on show. Ages and trails are forgotten when it changes.
     pub run: RunId,
     /// Whether a hand or a flight is moving the view.
     pub is_steered: bool,
@@ -34,8 +35,8 @@ pub(super) struct Wish {
 
 /// How long a frame waits for the samples that it has asked for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Patience {
-    /// A moment, if the camera has moved and sampling is quick.
+pub(crate) enum SampleWait {
+    /// It waits for a moment if the camera has moved and sampling is quick, and otherwise not at all.
     Brief,
     /// Every frame has samples of its own, as a benchmark needs.
     UntilDone,
@@ -44,7 +45,7 @@ pub(crate) enum Patience {
 #[derive(Default)]
 struct State {
     /// `None` while the tab is hidden.
-    wish: Option<Wish>,
+    request: Option<SampleRequest>,
     shaders: Option<Arc<Shaders>>,
     /// Whether the world has changed since sampling last began.
     is_stale: bool,
@@ -105,24 +106,25 @@ impl Painter {
         }
     }
 
-    /// Once a frame. `is_busy` is for a world that changes with no word, in long work. Returns when to ask again.
-    pub fn ask(&self, wish: Wish, is_busy: bool, patience: Patience) -> Option<Instant> {
+    /// Asks for samples, once a frame. `is_busy` says that long work is changing the world without reporting each
+    /// change. Returns when to ask again.
+    pub fn ask(&self, request: SampleRequest, is_busy: bool, sample_wait: SampleWait) -> Option<Instant> {
         let mut state = self.shared.state.lock();
-        let before = state.wish.replace(wish);
+        let before = state.request.replace(request);
         let has_moved = before.is_none_or(|before| {
-            (before.scene.camera, before.scene.resolution) != (wish.scene.camera, wish.scene.resolution)
+            (before.scene.camera, before.scene.resolution) != (request.scene.camera, request.scene.resolution)
         });
         let has_more = state.again_at.take_if(|time| *time <= Instant::now()).is_some();
         state.is_due |=
-            before != Some(wish) || state.is_stale || has_more || is_busy || patience == Patience::UntilDone;
-        state.may_go_ahead = !has_moved && !wish.is_steered && patience == Patience::Brief;
+            before != Some(request) || state.is_stale || has_more || is_busy || sample_wait == SampleWait::UntilDone;
+        state.may_go_ahead = !has_moved && !request.is_steered && sample_wait == SampleWait::Brief;
         if state.is_due {
             self.shared.changed.notify_all();
         }
-        let wait = match patience {
-            Patience::UntilDone => Duration::from_secs(3600),
-            Patience::Brief if has_moved && state.is_quick => BRIEF,
-            Patience::Brief => return state.again_at,
+        let wait = match sample_wait {
+            SampleWait::UntilDone => Duration::from_secs(3600),
+            SampleWait::Brief if has_moved && state.is_quick => BRIEF,
+            SampleWait::Brief => return state.again_at,
         };
         state.is_awaited = true;
         self.shared.changed.wait_while_for(
@@ -140,10 +142,10 @@ impl Painter {
         state.is_stale |= before.is_none_or(|before| !Arc::ptr_eq(&before, shaders));
     }
 
-    /// It keeps its last samples, and frees all else.
+    /// Stops sampling while the tab is hidden. It keeps its last samples, and frees all else.
     pub fn rest(&self) {
         let mut state = self.shared.state.lock();
-        if state.wish.take().is_some() {
+        if state.request.take().is_some() {
             state.may_go_ahead = false;
             self.shared.changed.notify_all();
         }
@@ -176,7 +178,7 @@ impl Drop for Painter {
 struct Worker {
     shared: Arc<Shared>,
     slot: Arc<FrameSlot>,
-    /// With the run that it remembers.
+    /// The sampler, and the run whose ages and trails it remembers.
     sampler: Option<(Sampler, RunId)>,
     shaders: Arc<Shaders>,
     rests_until: Instant,
@@ -185,9 +187,9 @@ struct Worker {
 impl Worker {
     fn run(mut self) {
         let (shared, gpu) = (self.shared.clone(), self.shared.resources.gpu.clone());
-        while let Some((wish, was_stale)) = self.next_wish() {
+        while let Some((request, was_stale)) = self.next_request() {
             let (started, mut outcome) = (Instant::now(), None);
-            let result = gpu.surviving_loss(|| self.sample(wish).map(|done| outcome = Some(done)));
+            let result = gpu.surviving_loss(|| self.sample(request).map(|done| outcome = Some(done)));
             let again_in = self.sampler.as_ref().and_then(|(sampler, _)| sampler.wants_frame_in());
             let is_new = outcome.as_ref().is_none_or(|(_, is_new)| *is_new);
 
@@ -206,30 +208,30 @@ impl Worker {
             // A lost device is the window's to deal with.
             if let Some((submission, true)) = outcome {
                 gpu.wait(Some(submission)).ok();
-                let (took, slow) = (started.elapsed(), SLOW[usize::from(!gpu.is_software())]);
+                let (took, slow) = (started.elapsed(), if gpu.is_software() { SLOW_IN_SOFTWARE } else { SLOW });
                 self.rests_until =
                     Instant::now() + if took > slow { (took * RESTS).min(LONGEST_REST) } else { Duration::ZERO };
             }
         }
     }
 
-    /// Waits for one, and says whether the world has changed. `None` when it is time to end.
-    fn next_wish(&mut self) -> Option<(Wish, bool)> {
+    /// Waits for a request, and says whether the world has changed. Returns `None` when it is time to end.
+    fn next_request(&mut self) -> Option<(SampleRequest, bool)> {
         let mut state = self.shared.state.lock();
         while !state.is_closed {
-            match state.wish {
+            match state.request {
                 None => self.sampler = None,
-                Some(wish) if state.is_due && wish.is_steered && Instant::now() < self.rests_until => {
+                Some(request) if state.is_due && request.is_steered && Instant::now() < self.rests_until => {
                     self.shared.changed.wait_until(&mut state, self.rests_until);
                     continue;
                 }
-                Some(wish) if state.is_due => {
+                Some(request) if state.is_due => {
                     if let Some(shaders) = state.shaders.clone().filter(|shaders| !Arc::ptr_eq(shaders, &self.shaders))
                     {
                         (self.shaders, self.sampler) = (shaders, None);
                     }
                     (state.is_due, state.is_sampling, state.may_go_ahead) = (false, true, false);
-                    return Some((wish, std::mem::take(&mut state.is_stale)));
+                    return Some((request, std::mem::take(&mut state.is_stale)));
                 }
                 Some(_) => {}
             }
@@ -238,8 +240,11 @@ impl Worker {
         None
     }
 
-    /// Returns the submission, and whether the samples have changed.
-    fn sample(&mut self, Wish { scene, minimap, run, is_steered }: Wish) -> Result<(wgpu::SubmissionIndex, bool)> {
+    /// Samples the world. Returns the submission, and whether the samples have changed.
+    fn sample(
+        &mut self,
+        SampleRequest { scene, minimap, run, is_steered }: SampleRequest,
+    ) -> Result<(wgpu::SubmissionIndex, bool)> {
         let gpu = &self.shared.resources.gpu;
         gpu.check()?;
         let (sampler, remembered) = self.sampler.get_or_insert_with(|| {

@@ -2,9 +2,9 @@
 
 use egui::{Context, Event, MouseWheelUnit, PointerButton, Pos2};
 
-use super::editor::{Editor, selectable};
+use super::editor::Editor;
 use super::navigator::Navigator;
-use crate::app::commands::{Action, Actions, Exploring, Tool};
+use crate::app::commands::{Action, Actions, ExploreAction, Tool};
 use crate::life::{Grid, Point, Rect};
 use crate::runner::{Ink, Query, Request};
 
@@ -26,17 +26,17 @@ pub(crate) enum Drag {
     Select {
         anchor: Point,
     },
-    /// Of a selection that is put down where the drag ends.
+    /// Moves a selection, which is put down where the drag ends.
     Move {
         grabbed: Point,
     },
-    /// Of a selection that floats.
+    /// Moves a selection that is floating already, and leaves it floating.
     Carry {
         from_corner: Point,
     },
 }
 
-/// In points. The edge of a pane belongs to the handle that resizes the side panel.
+/// This many points at the edge of a pane belong to the handle that resizes the side panel.
 const EDGE: f32 = 4.0;
 
 /// The pixel of the pane at a place, unless that is elsewhere or a control is in the way.
@@ -56,7 +56,7 @@ pub(crate) struct Pointer {
 }
 
 /// What the pointer works on.
-pub(crate) struct Reach<'a> {
+pub(crate) struct PointerTargets<'a> {
     pub navigator: &'a mut Navigator,
     pub editor: &'a mut Editor,
     pub grid: Grid,
@@ -75,32 +75,32 @@ impl Pointer {
         pixel.map(|pixel| navigator.cell_at(pixel))
     }
 
-    /// Returns whether the event was a press or a scroll on the grid.
-    pub fn take(&mut self, event: &Event, context: &Context, reach: &mut Reach) -> bool {
-        let hovered = context.pointer_hover_pos().and_then(|at| on_the_cells(context, at, reach.navigator));
+    /// Handles an event, and returns whether it was a press or a scroll on the grid.
+    pub fn take(&mut self, event: &Event, context: &Context, targets: &mut PointerTargets) -> bool {
+        let hovered = context.pointer_hover_pos().and_then(|at| on_the_cells(context, at, targets.navigator));
         match *event {
             Event::PointerButton { pos, button, pressed: true, modifiers }
                 if self.drag.is_none()
-                    && let Some(pixel) = on_the_cells(context, pos, reach.navigator) =>
+                    && let Some(pixel) = on_the_cells(context, pos, targets.navigator) =>
             {
-                self.drag = self.press(pixel, button, modifiers, reach);
+                self.drag = self.press(pixel, button, modifiers, targets);
                 return true;
             }
             Event::MouseWheel { unit, delta, .. } if hovered.is_some() => {
                 let doublings = if unit == MouseWheelUnit::Point { DOUBLINGS_PER_POINT } else { DOUBLINGS_PER_NOTCH };
-                reach.navigator.zoom_by((f64::from(delta.y) * doublings).exp2(), hovered);
+                targets.navigator.zoom_by((f64::from(delta.y) * doublings).exp2(), hovered);
                 return true;
             }
             Event::PointerMoved(pos) => {
-                let paste = reach.editor.floating.as_mut().filter(|floating| floating.lifted_from.is_none());
-                if let Some((paste, pixel)) = paste.zip(on_the_cells(context, pos, reach.navigator)) {
-                    paste.centre_on(reach.navigator.cell_at(pixel));
+                let paste = targets.editor.floating.as_mut().filter(|floating| floating.lifted_from.is_none());
+                if let Some((paste, pixel)) = paste.zip(on_the_cells(context, pos, targets.navigator)) {
+                    paste.centre_on(targets.navigator.cell_at(pixel));
                 }
-                self.drag_to(reach.navigator.pixel_at(pos, context), reach)
+                self.drag_to(targets.navigator.pixel_at(pos, context), targets)
             }
-            Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => self.release(reach),
+            Event::PointerButton { pressed: false, .. } | Event::WindowFocused(false) => self.release(targets),
             Event::Zoom(factor) if hovered.is_some() && factor.is_normal() => {
-                reach.navigator.zoom_by(factor.into(), hovered)
+                targets.navigator.zoom_by(factor.into(), hovered)
             }
             _ => {}
         }
@@ -112,9 +112,9 @@ impl Pointer {
         pixel: [f64; 2],
         button: PointerButton,
         modifiers: egui::Modifiers,
-        reach: &mut Reach,
+        targets: &mut PointerTargets,
     ) -> Option<Drag> {
-        let (cell, editor) = (reach.navigator.cell_at(pixel), &mut *reach.editor);
+        let (cell, editor) = (targets.navigator.cell_at(pixel), &mut *targets.editor);
         if button != PointerButton::Primary {
             return Some(Drag::Pan { last: pixel });
         }
@@ -127,10 +127,10 @@ impl Pointer {
             if floating.lifted_from.is_none() {
                 floating.centre_on(cell);
             }
-            editor.place(modifiers.shift, reach.grid, reach.actions);
+            editor.place(modifiers.shift, targets.grid, targets.actions);
             return None;
         } else if editor.tool == Tool::Pick || (editor.tool == Tool::Draw && modifiers.alt) {
-            reach.actions.ask(Request::Query(Query::Pick(cell)));
+            targets.actions.ask(Request::Query(Query::Pick(cell)));
             return None;
         }
         Some(match editor.tool {
@@ -139,9 +139,9 @@ impl Pointer {
                 Drag::Pan { last: pixel }
             }
             Tool::Draw | Tool::Pick => {
-                Drag::Paint { last: cell, ink: editor.begin_line(cell, modifiers.shift, reach.actions) }
+                Drag::Paint { last: cell, ink: editor.begin_line(cell, modifiers.shift, targets.actions) }
             }
-            Tool::Select if editor.is_selected(cell, reach.grid) => Drag::Move { grabbed: cell },
+            Tool::Select if editor.is_selected(cell, targets.grid) => Drag::Move { grabbed: cell },
             Tool::Select => {
                 editor.selection = None;
                 Drag::Select { anchor: cell }
@@ -149,43 +149,43 @@ impl Pointer {
         })
     }
 
-    fn drag_to(&mut self, pixel: [f64; 2], reach: &mut Reach) {
-        let cell = reach.navigator.cell_at(pixel);
+    fn drag_to(&mut self, pixel: [f64; 2], targets: &mut PointerTargets) {
+        let cell = targets.navigator.cell_at(pixel);
         self.clicked.take_if(|from| (from[0] - pixel[0]).hypot(from[1] - pixel[1]) > CLICK_PIXELS);
         match &mut self.drag {
             Some(Drag::Pan { last }) => {
                 let last = std::mem::replace(last, pixel);
-                reach.navigator.pan([last[0] - pixel[0], last[1] - pixel[1]]);
+                targets.navigator.pan([last[0] - pixel[0], last[1] - pixel[1]]);
             }
             Some(Drag::Paint { last, ink }) if *last != cell => {
-                reach.editor.extend_line(*ink, [std::mem::replace(last, cell), cell], reach.actions)
+                targets.editor.extend_line(*ink, [std::mem::replace(last, cell), cell], targets.actions)
             }
             Some(Drag::Select { anchor }) => {
-                reach.editor.selection = selectable(Rect::spanning(*anchor, cell), reach.grid)
+                targets.editor.selection = targets.grid.possible_part(Rect::spanning(*anchor, cell))
             }
-            Some(Drag::Move { grabbed }) if let Some(rect) = reach.editor.selection => {
-                if reach.editor.floating.is_none() && cell != *grabbed {
-                    reach.editor.lift(rect, reach.actions);
+            Some(Drag::Move { grabbed }) if let Some(rect) = targets.editor.selection => {
+                if targets.editor.floating.is_none() && cell != *grabbed {
+                    targets.editor.lift(rect, targets.actions);
                 }
-                if let Some(floating) = &mut reach.editor.floating {
+                if let Some(floating) = &mut targets.editor.floating {
                     floating.move_to(rect.corner().offset(cell.x - grabbed.x, cell.y - grabbed.y));
                 }
             }
-            Some(Drag::Carry { from_corner }) if let Some(floating) = &mut reach.editor.floating => {
+            Some(Drag::Carry { from_corner }) if let Some(floating) = &mut targets.editor.floating => {
                 floating.move_to(cell.offset(-from_corner.x, -from_corner.y))
             }
             _ => {}
         }
     }
 
-    fn release(&mut self, reach: &mut Reach) {
+    fn release(&mut self, targets: &mut PointerTargets) {
         if let Some(pixel) = self.clicked.take() {
-            reach.actions.push(Action::Explore(Exploring::IdentifyAt(reach.navigator.cell_at(pixel))));
+            targets.actions.push(Action::Explore(ExploreAction::IdentifyAt(targets.navigator.cell_at(pixel))));
         }
         if let Some(Drag::Move { .. }) = self.drag.take() {
-            reach.editor.floating.take_if(|floating| floating.lifted_from == Some(floating.frame));
-            reach.editor.place(false, reach.grid, reach.actions);
-            reach.editor.floating = None;
+            targets.editor.floating.take_if(|floating| floating.lifted_from == Some(floating.frame));
+            targets.editor.place(false, targets.grid, targets.actions);
+            targets.editor.floating = None;
         }
     }
 }

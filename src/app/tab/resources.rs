@@ -3,16 +3,17 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::app::search::Surroundings;
+use crate::app::search::SearchContext;
 use crate::engine::EngineSettings;
 use crate::formats::ReadOptions;
 use crate::gpu::Gpu;
 use crate::journal::Folder;
+use crate::runner::Wake;
 use crate::view::Shaders;
 
 #[derive(Clone)]
 pub(crate) struct Resources {
-    /// It has the pipelines, and the budget of its memory.
+    /// The device, with its pipelines and the budget of its memory.
     pub gpu: Arc<Gpu>,
     pub shaders: Arc<Shaders>,
     pub engines: EngineSettings,
@@ -25,15 +26,15 @@ pub(crate) struct Resources {
     /// Where searches keep their states.
     pub searches: Option<PathBuf>,
     /// Asks for a frame, from any thread.
-    pub wake: Arc<dyn Fn() + Send + Sync>,
+    pub wake: Wake,
 }
 
 impl Resources {
-    pub fn for_a_search(&self) -> Surroundings<'_> {
-        Surroundings { gpu: &self.gpu, engine: self.engines.choice, folder: self.searches.as_ref() }
+    pub fn for_a_search(&self) -> SearchContext<'_> {
+        SearchContext { gpu: &self.gpu, engine: self.engines.choice, folder: self.searches.as_ref() }
     }
 
-    /// For a window that keeps nothing on disk, and draws whether or not it is asked to.
+    /// Resources for a window that keeps nothing on disk, and draws without being woken.
     pub fn on(gpu: Arc<Gpu>) -> Self {
         Self {
             gpu,

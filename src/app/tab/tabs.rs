@@ -8,14 +8,14 @@ use egui::Context;
 use super::closing::{Closed, Closing};
 use super::link::Link;
 use super::resources::Resources;
-use super::world_tab::{Conditions, WorldTab};
+use super::world_tab::{FrameConditions, WorldTab};
 use crate::app::commands::TabId;
 use crate::app::search::SearchTab;
 use crate::app::widgets::POLLING_INTERVAL;
 use crate::engine::{Sharing, memory_needed};
 use crate::journal::Session;
 use crate::life::Point;
-use crate::runner::{Beginning, Charge, Event};
+use crate::runner::{Beginning, Event, Handover};
 use crate::search::Appearance;
 use crate::world::Change;
 
@@ -27,21 +27,21 @@ pub(crate) struct Tab {
     pub content: Content,
     /// The tab that a soup was asked for in, which undoing that goes back to.
     pub made_from: Option<TabId>,
-    /// Until its world has a name.
+    /// The title, until its world is open and has a name.
     pub name: String,
     /// Whether it began as a soup.
     began_as_soup: bool,
 }
 
 pub(crate) enum Content {
-    Waiting(Box<Waiting>),
+    Pending(Box<PendingWorld>),
     World(Box<WorldTab>),
     Search(Box<SearchTab>),
     Benchmark,
 }
 
 /// A world that is opened once its tab is in view, and other tabs have made room. Until then it costs nothing.
-pub(crate) struct Waiting {
+pub(crate) struct PendingWorld {
     pub beginning: Beginning,
     pub is_running: bool,
     /// Whether a pattern's own commands can set it running.
@@ -52,12 +52,12 @@ pub(crate) struct Waiting {
     pub visits: Option<Appearance>,
 }
 
-impl Waiting {
+impl PendingWorld {
     pub fn paused(beginning: Beginning) -> Self {
         Self { beginning, is_running: false, may_start_itself: true, glides_to: None, visits: None }
     }
 
-    /// On the GPU, as far as that is known.
+    /// The GPU memory that it will need, as far as that is known.
     pub fn bytes(&self) -> u64 {
         match &self.beginning {
             Beginning::Change { first: Change::Soup { grid, rule, .. }, .. } if !grid.is_open() => {
@@ -69,9 +69,9 @@ impl Waiting {
 
     fn start(&self, resources: &Resources) -> WorldTab {
         let session = Session::new(Box::new(resources.engines.engine_on(resources.gpu.clone())));
-        let charge =
-            Charge::new(session, Some(self.beginning.clone()), resources.reading.clone(), resources.journals.clone());
-        let mut tab = WorldTab::start(resources, charge, self.is_running);
+        let handover =
+            Handover::new(session, Some(self.beginning.clone()), resources.reading.clone(), resources.journals.clone());
+        let mut tab = WorldTab::start(resources, handover, self.is_running);
         (tab.may_start_itself, tab.visits) = (self.may_start_itself, self.visits);
         self.glides_to.into_iter().for_each(|place| tab.navigator.glide_to(place));
         tab
@@ -93,7 +93,7 @@ impl Tab {
 
     /// Whether it has a world, or will have once it is shown.
     pub fn is_for_a_world(&self) -> bool {
-        matches!(self.content, Content::World(_) | Content::Waiting(_))
+        matches!(self.content, Content::World(_) | Content::Pending(_))
     }
 
     pub fn title(&self) -> String {
@@ -113,7 +113,7 @@ impl Tab {
     pub fn journal(&self) -> Option<&Path> {
         match &self.content {
             Content::World(world) => world.status.files.journal.as_deref(),
-            Content::Waiting(waiting) if let Beginning::Journal(path) = &waiting.beginning => Some(path),
+            Content::Pending(pending) if let Beginning::Journal(path) = &pending.beginning => Some(path),
             _ => None,
         }
     }
@@ -153,6 +153,15 @@ impl Tabs {
         self.active()?.world()
     }
 
+    /// The active world, once it has been opened.
+    pub fn open_world(&self) -> Option<&WorldTab> {
+        self.world().filter(|world| world.is_open())
+    }
+
+    pub fn shows_benchmark(&self) -> bool {
+        self.active().is_some_and(|tab| matches!(tab.content, Content::Benchmark))
+    }
+
     pub fn world_mut(&mut self) -> Option<&mut WorldTab> {
         self.get_mut(self.active_id())?.world_mut()
     }
@@ -165,7 +174,7 @@ impl Tabs {
         self.list.iter().filter_map(Tab::world)
     }
 
-    /// From the left. A search or the benchmark has the window to itself.
+    /// The tabs that are in view, from the left. A search or the benchmark has the window to itself.
     pub fn in_view(&self) -> Vec<TabId> {
         let is_world = |id: &TabId| self.get(*id).is_some_and(Tab::is_for_a_world);
         match self.beside.filter(|beside| is_world(beside) && is_world(&self.active_id())) {
@@ -175,21 +184,21 @@ impl Tabs {
         }
     }
 
-    /// At the end of the row. It is not shown yet.
+    /// Adds a tab at the end of the row, without showing it.
     pub fn add(&mut self, name: String, content: Content) -> &mut Tab {
         self.made += 1;
-        let is_soup = |waiting: &Waiting| {
+        let is_soup = |pending: &PendingWorld| {
             !matches!(
-                waiting.beginning,
+                pending.beginning,
                 Beginning::File(_) | Beginning::Clipboard(_) | Beginning::Change { first: Change::Load(_), .. }
             )
         };
-        let began_as_soup = matches!(&content, Content::Waiting(waiting) if is_soup(waiting));
+        let began_as_soup = matches!(&content, Content::Pending(pending) if is_soup(pending));
         self.visited.insert(0, TabId(self.made));
         self.list.push_mut(Tab { id: TabId(self.made), content, made_from: None, name, began_as_soup })
     }
 
-    /// Makes a tab the active one. One that is not in view takes the place of that.
+    /// Makes a tab the active one. If it is not in view, it takes the place of the active one.
     pub fn show(&mut self, id: TabId) {
         let before = self.active_id();
         if id == before || self.get(id).is_none() {
@@ -218,7 +227,7 @@ impl Tabs {
         }
     }
 
-    /// The two go in the order of their tabs. `None` leaves the active tab alone in view.
+    /// Shows a tab beside the active one, in the order of the row. `None` leaves the active tab alone in view.
     pub fn show_beside(&mut self, id: Option<TabId>) {
         self.beside = id.filter(|&id| id != self.active_id());
         let place = |id: Option<TabId>| self.list.iter().position(|tab| Some(tab.id) == id);
@@ -240,7 +249,7 @@ impl Tabs {
         })
     }
 
-    /// Unfinished work gets up to `timeout`.
+    /// Closes a tab. Its unfinished work gets up to `timeout`.
     pub fn close(&mut self, id: TabId, timeout: Duration, resources: &Resources) {
         let Some(tab) = self.list.extract_if(.., |tab| tab.id == id).next() else { return };
         let was_active = id == self.active_id();
@@ -279,35 +288,35 @@ impl Tabs {
 
     /// Opens the worlds that are in view. One waits while a journal is still being closed, and while keyframes take the
     /// memory that it needs.
-    pub fn start_waiting(&mut self, resources: &Resources) {
+    pub fn start_pending(&mut self, resources: &Resources) {
         let can_make_room =
             self.worlds().any(|world| world.status.storage.keyframe_usage.0 > 0 && world.status.backlog.is_empty);
         let is_closing = !self.closing.is_empty();
         for id in self.in_view() {
             let Some(Tab { content, .. }) = self.get_mut(id) else { continue };
-            let Content::Waiting(waiting) = content else { continue };
-            let is_short = waiting.bytes() > 0
+            let Content::Pending(pending) = content else { continue };
+            let is_short = pending.bytes() > 0
                 && resources.gpu.poll(wgpu::PollType::Poll).is_ok()
-                && waiting.bytes() > resources.gpu.memory.free();
-            let needs_closing = is_short || matches!(waiting.beginning, Beginning::Journal(_));
+                && pending.bytes() > resources.gpu.memory.free();
+            let needs_closing = is_short || matches!(pending.beginning, Beginning::Journal(_));
             let must_wait = (is_short && can_make_room) || (needs_closing && is_closing);
             if !must_wait {
-                *content = Content::World(Box::new(waiting.start(resources)));
+                *content = Content::World(Box::new(pending.start(resources)));
             }
         }
     }
 
-    /// At the end of a frame: gives each world its share of `whole`.
-    pub fn settle(&mut self, context: &Context, whole: Conditions, resources: &Resources) {
+    /// Ends the frame for each world, and gives each its share of the budget in `whole`.
+    pub fn end_frame(&mut self, context: &Context, whole: FrameConditions, resources: &Resources) {
         let must_wait = self.pair().is_some_and(|(link, leader, follower)| link.keep(leader, follower));
         let (in_view, active) = (self.in_view(), self.active_id());
         let is_making_room =
-            self.list.iter().any(|tab| in_view.contains(&tab.id) && matches!(tab.content, Content::Waiting(_)));
+            self.list.iter().any(|tab| in_view.contains(&tab.id) && matches!(tab.content, Content::Pending(_)));
         if is_making_room {
             context.request_repaint_after_secs(POLLING_INTERVAL);
         }
         let is_short = self.list.iter().any(|tab| {
-            matches!(&tab.content, Content::Waiting(waiting) if in_view.contains(&tab.id) && waiting.bytes() > resources.gpu.memory.free())
+            matches!(&tab.content, Content::Pending(pending) if in_view.contains(&tab.id) && pending.bytes() > resources.gpu.memory.free())
         });
         let budget = if is_short { 0 } else { whole.keyframe_budget };
         let hidden = self.list.iter().filter(|tab| tab.world().is_some() && !in_view.contains(&tab.id)).count() as u64;
@@ -320,7 +329,7 @@ impl Tabs {
             };
             let is_held = tab.id == active && (whole.is_held || must_wait);
             if let Some(world) = tab.world_mut() {
-                world.settle(context, Conditions { sharing, keyframe_budget, is_held, ..whole }, resources);
+                world.end_frame(context, FrameConditions { sharing, keyframe_budget, is_held, ..whole }, resources);
             }
         }
     }

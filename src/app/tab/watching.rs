@@ -8,12 +8,12 @@ use anyhow::{Context, Result};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use parking_lot::Mutex;
 
-/// Editors save in several steps.
+/// A file counts as saved once it has stayed the same for this long, since editors write in several steps.
 const QUIET_PERIOD: Duration = Duration::from_millis(150);
 
-type Wake = Arc<dyn Fn() + Send + Sync>;
+use crate::runner::Wake;
 
-/// It watches until it is dropped.
+/// Watches a file or a folder until it is dropped.
 pub(crate) struct FileWatch {
     changed_at: Arc<Mutex<Option<Instant>>>,
     _watcher: RecommendedWatcher,
@@ -50,7 +50,7 @@ impl FileWatch {
         Ok(Self { changed_at, _watcher: watcher })
     }
 
-    /// Once a frame. It is true once for each change, when the writing has ended.
+    /// True once for each change, when the writing has ended. Call it once a frame.
     pub fn has_changed(&self, context: &egui::Context) -> bool {
         let mut changed_at = self.changed_at.lock();
         let has_changed = changed_at.take_if(|time| time.elapsed() >= QUIET_PERIOD).is_some();

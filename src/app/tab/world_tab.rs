@@ -6,22 +6,23 @@ use std::time::{Duration, Instant};
 use egui::Context;
 use parking_lot::MutexGuard;
 
-use super::cameras::{Cameras, lively_place};
+use super::camera_history::{CameraHistory, lively_place};
 use super::editor::Editor;
-use super::explorer::{Explorer, Field};
-use super::navigator::{Framing, Navigator, Tracking};
-use super::painter::{Painter, Patience, Wish};
-use super::pointer::{Pointer, Reach, on_the_cells};
+use super::explorer::{ExploredWorld, Explorer};
+use super::framing::Framing;
+use super::navigator::{Navigator, Tracking};
+use super::painter::{Painter, SampleRequest, SampleWait};
+use super::pointer::{Pointer, PointerTargets, on_the_cells};
 use super::resources::Resources;
 use super::softening::frame_weight;
 use super::steering::steer;
 use super::watching::FileWatch;
-use crate::app::commands::{Action, Actions, Playing, Stencil, Tool};
+use crate::app::commands::{Action, Actions, Stencil, TimeAction, Tool};
 use crate::engine::{EngineChoice, Sharing};
 use crate::formats::{Label, Presentation, Style};
-use crate::life::{Density, Point, Rect, rule_like};
+use crate::life::{Density, Point, Rect, random_rule_like};
 use crate::runner::{
-    Charge, EditRequest, Event, FileRequest, Options, Query, Request, RunId, Runner, Stage, Status, TimeRequest,
+    EditRequest, Event, FileRequest, Handover, Options, Query, Request, RunId, Runner, Stage, Status, TimeRequest,
 };
 use crate::search::Appearance;
 use crate::view::{Camera, Look, Resolution, Samples, Scene};
@@ -36,30 +37,30 @@ const SHORTEST_REST: Duration = Duration::from_millis(200);
 
 /// What the window decides for a tab, in each frame.
 #[derive(Clone, Copy)]
-pub(crate) struct Conditions {
+pub(crate) struct FrameConditions {
     pub sharing: Sharing,
     pub keyframe_budget: u64,
     /// Keeps a running world at its generation.
     pub is_held: bool,
     pub look: Look,
     pub softens: bool,
-    pub patience: Patience,
+    pub sample_wait: SampleWait,
 }
 
 pub(crate) struct WorldTab {
     runner: Runner,
     painter: Painter,
-    /// As of this frame.
+    /// The runner's status at the start of this frame.
     pub status: Status,
     pub navigator: Navigator,
     pub editor: Editor,
     pub explorer: Explorer,
     pub pointer: Pointer,
-    /// Those of the pattern that was opened, with its run.
+    /// The labels of the pattern that was opened, with its run.
     pub labels: Option<(RunId, Vec<Label>)>,
     /// What the pattern or a script has set of its look.
     pub style: Style,
-    /// While a script takes the keys.
+    /// Set while a script takes the keys.
     pub leaves_arrows_alone: bool,
     pub speed: Speed,
     pub engine: EngineChoice,
@@ -70,7 +71,7 @@ pub(crate) struct WorldTab {
     pub hovered: Option<Point>,
     /// The size of the minimap that this frame shows.
     pub minimap: Option<Resolution>,
-    cameras: Cameras,
+    cameras: CameraHistory,
     /// The camera of the last frame, and when a hand or a flight last moved it.
     last_camera: Camera,
     steered_at: Option<Instant>,
@@ -82,12 +83,12 @@ pub(crate) struct WorldTab {
 }
 
 impl WorldTab {
-    pub fn start(resources: &Resources, charge: Charge, is_running: bool) -> Self {
-        let (slot, engine) = (charge.session.world.slot().clone(), resources.engines.choice);
+    pub fn start(resources: &Resources, handover: Handover, is_running: bool) -> Self {
+        let (slot, engine) = (handover.session.world.slot().clone(), resources.engines.choice);
         // The world stands still until a frame has said how it is to run.
         let told = Options { engine, is_suspended: true, ..Options::default() };
         let painter = Painter::start(resources, slot);
-        let runner = Runner::start(charge, resources.gpu.clone(), told.clone(), is_running, painter.on_change());
+        let runner = Runner::start(handover, resources.gpu.clone(), told.clone(), is_running, painter.on_change());
         let navigator = Navigator::default();
         Self {
             status: runner.status(),
@@ -109,7 +110,7 @@ impl WorldTab {
             visits: None,
             hovered: None,
             minimap: None,
-            cameras: Cameras::default(),
+            cameras: CameraHistory::default(),
             rule_file: None,
             keyframe_limit: u64::MAX,
             told,
@@ -117,7 +118,7 @@ impl WorldTab {
     }
 
     /// Gives unfinished work up to `timeout`. Returns the world, and the last events.
-    pub fn close(self, timeout: Duration) -> (Charge, Vec<Event>) {
+    pub fn close(self, timeout: Duration) -> (Handover, Vec<Event>) {
         self.runner.close(timeout)
     }
 
@@ -125,10 +126,10 @@ impl WorldTab {
     pub fn moved_to(self, resources: &Resources) -> (Self, Vec<Event>) {
         let is_running = self.runner.status().pace.is_running;
         drop(self.painter);
-        let (mut charge, events) = self.runner.close(Duration::ZERO);
-        charge.session.world.replace_engine(Box::new(resources.engines.engine_on(resources.gpu.clone())));
-        let painter = Painter::start(resources, charge.session.world.slot().clone());
-        let runner = Runner::start(charge, resources.gpu.clone(), self.told.clone(), is_running, painter.on_change());
+        let (mut handover, events) = self.runner.close(Duration::ZERO);
+        handover.session.world.replace_engine(Box::new(resources.engines.engine_on(resources.gpu.clone())));
+        let painter = Painter::start(resources, handover.session.world.slot().clone());
+        let runner = Runner::start(handover, resources.gpu.clone(), self.told.clone(), is_running, painter.on_change());
         (Self { runner, painter, ..self }, events)
     }
 
@@ -144,7 +145,7 @@ impl WorldTab {
         self.runner.set_running(is_running);
     }
 
-    /// Which knows of what this frame has asked for.
+    /// A fresh status, which knows of the requests of this frame.
     pub fn latest_status(&self) -> Status {
         self.runner.status()
     }
@@ -162,7 +163,7 @@ impl WorldTab {
     pub fn poll(&mut self) -> Vec<Event> {
         let (status, events) = self.runner.poll();
         self.status = status;
-        let mut others = Vec::from_iter(events.into_iter().filter_map(|event| self.hear(event)));
+        let mut others = Vec::from_iter(events.into_iter().filter_map(|event| self.handle_event(event)));
         if let Some(error) = self.painter.take_error() {
             // A picture that finds no memory is tried again once keyframes have given way.
             let (count, bytes) = self.status.storage.keyframe_usage;
@@ -177,7 +178,7 @@ impl WorldTab {
         others
     }
 
-    fn hear(&mut self, event: Event) -> Option<Event> {
+    fn handle_event(&mut self, event: Event) -> Option<Event> {
         match event {
             Event::Floating(cells, corner) => self.float(Stencil { cells, with_input: None, corner }),
             Event::Lifted(rect, cells) => self.editor.take_lifted(rect, cells),
@@ -229,19 +230,22 @@ impl WorldTab {
     pub fn act(&mut self, action: Action, density: Density, actions: &mut Actions) {
         let (status, navigator) = (&self.status, &mut self.navigator);
         match action {
-            Action::Play(playing) => self.play(playing, actions),
-            Action::Steer(steering) => {
+            Action::Time(time_action) => self.play(time_action, actions),
+            Action::Camera(camera_action) => {
                 self.explorer.interrupt();
-                steer(steering, navigator, &mut self.editor, status, actions);
+                steer(camera_action, navigator, &mut self.editor, status, actions);
             }
-            Action::Edit(editing) => self.editor.act(editing, density, status, actions),
-            Action::Explore(exploring) => {
-                let field = Field { navigator, selection: &mut self.editor.selection, hovered: self.hovered, status };
-                self.explorer.act(exploring, field, actions);
+            Action::Edit(edit_action) => self.editor.act(edit_action, density, status, actions),
+            Action::Explore(explore_action) => {
+                let explored =
+                    ExploredWorld { navigator, selection: &mut self.editor.selection, hovered: self.hovered, status };
+                self.explorer.act(explore_action, explored, actions);
             }
             Action::Ask(request) => self.send(request),
             Action::Float(stencil) => self.float(stencil),
-            Action::RandomRule => self.send(Change::SetRule(rule_like(self.status.rule, &mut fastrand::Rng::new()))),
+            Action::RandomRule => {
+                self.send(Change::SetRule(random_rule_like(self.status.rule, &mut fastrand::Rng::new())))
+            }
             Action::Restart => {
                 self.send(Request::Edit(EditRequest::Restart));
                 actions.note("This is now generation 0. Undo takes that back.");
@@ -251,23 +255,23 @@ impl WorldTab {
         }
     }
 
-    fn play(&mut self, playing: Playing, actions: &mut Actions) {
+    fn play(&mut self, time_action: TimeAction, actions: &mut Actions) {
         let (grid, before) = (self.status.grid, self.speed);
-        match playing {
-            Playing::PlayOrPause => self.runner.play_or_pause(),
-            Playing::StepForward => self.send(Command::Advance(self.speed.step)),
-            Playing::StepBack => self.send(Request::Time(TimeRequest::StepBack(self.speed.step))),
-            Playing::Faster => self.speed = self.speed.faster(grid),
-            Playing::Slower => self.speed = self.speed.slower(grid),
-            Playing::ToggleHyperspeed if !grid.is_open() => actions.note("Hyperspeed needs an open plane."),
-            Playing::ToggleHyperspeed if self.speed.rate == Rate::Hyper => self.speed = Speed::default(),
-            Playing::ToggleHyperspeed => self.speed.rate = Rate::Hyper,
-            Playing::SetSpeed(speed) => self.speed = speed,
-            Playing::BackToStart => self.send(Command::Seek(self.status.time.start)),
-            Playing::Undo => self.send(Request::Time(TimeRequest::Undo)),
-            Playing::Redo => self.send(Request::Time(TimeRequest::Redo)),
-            Playing::StopWork => self.runner.stop_work(),
-            Playing::TogglePausingWhenSettled => self.pauses_when_settled ^= true,
+        match time_action {
+            TimeAction::PlayOrPause => self.runner.play_or_pause(),
+            TimeAction::StepForward => self.send(Command::Advance(self.speed.step)),
+            TimeAction::StepBack => self.send(Request::Time(TimeRequest::StepBack(self.speed.step))),
+            TimeAction::Faster => self.speed = self.speed.faster(grid),
+            TimeAction::Slower => self.speed = self.speed.slower(grid),
+            TimeAction::ToggleHyperspeed if !grid.is_open() => actions.note("Hyperspeed needs an open plane."),
+            TimeAction::ToggleHyperspeed if self.speed.rate == Rate::Hyper => self.speed = Speed::default(),
+            TimeAction::ToggleHyperspeed => self.speed.rate = Rate::Hyper,
+            TimeAction::SetSpeed(speed) => self.speed = speed,
+            TimeAction::BackToStart => self.send(Command::Seek(self.status.time.start)),
+            TimeAction::Undo => self.send(Request::Time(TimeRequest::Undo)),
+            TimeAction::Redo => self.send(Request::Time(TimeRequest::Redo)),
+            TimeAction::StopWork => self.runner.stop_work(),
+            TimeAction::TogglePausingWhenSettled => self.pauses_when_settled ^= true,
         }
         // At hyperspeed a pattern that grows is out of any view in a moment.
         if self.speed.rate == Rate::Hyper && before.rate != Rate::Hyper {
@@ -275,17 +279,21 @@ impl WorldTab {
         }
     }
 
-    /// `None` where a control is in the way.
+    /// The cell at a place in the window, or `None` if a control is in the way.
     pub fn cell_at(&self, position: egui::Pos2, context: &Context) -> Option<Point> {
         let cell = self.navigator.cell_at(on_the_cells(context, position, &self.navigator)?);
         self.status.grid.locate(cell)
     }
 
-    /// Returns whether the event was a press or a scroll on the cells.
+    /// Handles an event, and returns whether it was a press or a scroll on the cells.
     pub fn take_pointer(&mut self, event: &egui::Event, context: &Context, actions: &mut Actions) -> bool {
-        let reach =
-            &mut Reach { navigator: &mut self.navigator, editor: &mut self.editor, grid: self.status.grid, actions };
-        let is_taken = self.pointer.take(event, context, reach);
+        let targets = &mut PointerTargets {
+            navigator: &mut self.navigator,
+            editor: &mut self.editor,
+            grid: self.status.grid,
+            actions,
+        };
+        let is_taken = self.pointer.take(event, context, targets);
         if is_taken {
             self.explorer.interrupt();
         }
@@ -332,8 +340,8 @@ impl WorldTab {
     }
 
     /// At the end of a frame: tells the runner and the painter what has come of it.
-    pub fn settle(&mut self, context: &Context, conditions: Conditions, resources: &Resources) {
-        let Conditions { sharing, keyframe_budget, is_held, look, softens, patience } = conditions;
+    pub fn end_frame(&mut self, context: &Context, conditions: FrameConditions, resources: &Resources) {
+        let FrameConditions { sharing, keyframe_budget, is_held, look, softens, sample_wait } = conditions;
         let (is_hidden, scene) = (sharing == Sharing::Hidden, self.scene(look));
         let options = Options {
             speed: self.speed,
@@ -345,7 +353,7 @@ impl WorldTab {
             engine: self.engine,
             pointed_at: self.hovered.filter(|_| self.status.rule.states() > 2 && !is_hidden),
             selection: self.editor.selection.filter(|_| self.pointer.drag.is_none()),
-            question: self.editor.question().filter(|_| !is_hidden),
+            forecast_request: self.editor.forecast_request().filter(|_| !is_hidden),
             camera: self.navigator.settled_camera().filter(|_| self.is_open()),
         };
         if self.told != options {
@@ -364,9 +372,10 @@ impl WorldTab {
         if self.is_open() && !self.navigator.is_about_to_cut() {
             let blend = if softens { frame_weight(context, self.speed, &self.status) } else { 1.0 };
             let scene = Scene { blend, shows_trails: self.status.pace.is_running, ..scene };
-            let wish = Wish { scene, minimap: self.minimap, run: self.status.run, is_steered: self.is_steered() };
+            let request =
+                SampleRequest { scene, minimap: self.minimap, run: self.status.run, is_steered: self.is_steered() };
             self.painter.use_shaders(&resources.shaders);
-            if let Some(time) = self.painter.ask(wish, is_busy, patience) {
+            if let Some(time) = self.painter.ask(request, is_busy, sample_wait) {
                 context.request_repaint_after(time.saturating_duration_since(Instant::now()));
             }
         }

@@ -16,7 +16,7 @@ fn paint_icon(ui: &Ui, icon: Icon, middle: egui::Pos2, colour: Color32) {
     ui.painter().text(middle, Align2::CENTER_CENTER, icon.unicode(), icon_font(ICON_SIZE), colour);
 }
 
-/// In the place of a picture.
+/// Paints an icon in a frame, in the place of a picture.
 pub(crate) fn paint_icon_in(ui: &Ui, icon: Icon, frame: Rect) {
     ui.painter().text(frame.center(), Align2::CENTER_CENTER, icon.unicode(), icon_font(18.0), colours(ui.ctx()).weak);
 }
@@ -25,10 +25,12 @@ pub(crate) fn paint_icon_in(ui: &Ui, icon: Icon, frame: Rect) {
 fn blank_button(ui: &mut Ui, size: Vec2, label: &str, is_lit: bool, at_rest: Color32) -> (Rect, Response) {
     let (colours, (rect, response)) = (colours(ui.ctx()), ui.allocate_exact_size(size, Sense::click()));
     response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), is_lit, label));
-    let fill = match () {
-        () if is_lit => colours.selected,
-        () if response.hovered() => colours.hovered,
-        () => at_rest,
+    let fill = if is_lit {
+        colours.selected
+    } else if response.hovered() {
+        colours.hovered
+    } else {
+        at_rest
     };
     let outline = if response.has_focus() { colours.accent } else { Color32::TRANSPARENT };
     ui.painter().rect(rect, RADIUS, fill, (1.0, outline), StrokeKind::Inside);
@@ -72,7 +74,7 @@ pub(crate) fn menu_item(ui: &mut Ui, label: &str, note: &str, is_on: bool) -> Re
     row
 }
 
-/// It has a tick if it is on, and a note such as its key at the right.
+/// A row of a menu. It has a tick if it is on, and a note such as its key at the right.
 pub(crate) fn menu_row(ui: &mut Ui, label: &str, note: &str, is_on: bool) -> Response {
     let (colours, size) = (colours(ui.ctx()), vec2(ui.available_width(), CONTROL - 2.0));
     let (rect, response) = blank_button(ui, size, label, false, Color32::TRANSPARENT);

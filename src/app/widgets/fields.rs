@@ -3,16 +3,17 @@
 use anyhow::Result;
 use egui::{Align2, Key, Response, TextEdit, Ui, vec2};
 
-use super::buttons::segments;
-use super::layout::{caption, floating, problem};
+use super::buttons::{dropdown, menu_item, segments};
+use super::layout::{caption, error_label, floating, menu};
 use super::theme::{CONTROL, GAP, TIGHT, colours};
+use crate::life::Symmetry;
 
 /// A line of text to edit, as high as a button.
 pub(crate) fn text_edit(text: &mut String) -> TextEdit<'_> {
     TextEdit::singleline(text).min_size(vec2(0.0, CONTROL)).margin(vec2(6.0, 5.0)).char_limit(1000)
 }
 
-/// egui makes its handle as large as the row is high.
+/// A slider in a low row, since egui makes the handle as large as the row is high.
 pub(crate) fn slider(ui: &mut Ui, slider: egui::Slider) -> Response {
     let scope = ui.scope(|ui| {
         ui.spacing_mut().interact_size.y = 18.0;
@@ -28,7 +29,7 @@ pub(crate) fn field(ui: &mut Ui, label: &str, text: &mut String) -> Response {
     optional_field(ui, label, text, "")
 }
 
-/// `hint` says what it stands for while it is empty.
+/// A row of a form that may be left empty. `hint` says what it then stands for.
 pub(crate) fn optional_field(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> Response {
     let row = ui.horizontal(|ui| {
         let label = caption(ui, label);
@@ -45,6 +46,24 @@ pub(crate) fn choices<T: Copy + PartialEq>(ui: &mut Ui, label: &str, chosen: &mu
     });
 }
 
+/// A button that opens the list of Catagolue's symmetries.
+pub(crate) fn symmetry_menu(ui: &mut Ui, chosen: &mut Symmetry, width: f32) {
+    let button = dropdown(ui, "Symmetry", &chosen.to_string(), width).on_hover_text("By Catagolue's names; C1 is none");
+    menu(egui::Popup::menu(&button), 140.0, |ui| {
+        for symmetry in Symmetry::ALL {
+            if menu_item(ui, &symmetry.to_string(), "", symmetry == *chosen).clicked() {
+                *chosen = symmetry;
+            }
+        }
+    });
+}
+
+/// Whether Shift is held, or was with a key of this frame. In a slow frame it may have been let go of since.
+pub(crate) fn has_shift(ui: &Ui) -> bool {
+    let is_shifted = |event: &egui::Event| matches!(event, egui::Event::Key { modifiers, .. } if modifiers.shift);
+    ui.input(|input| input.modifiers.shift || input.events.iter().any(is_shifted))
+}
+
 pub(crate) fn was_entered(field: &Response) -> bool {
     field.lost_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
 }
@@ -59,8 +78,8 @@ pub(crate) fn focus_and_select(field: &Response, text: &str) {
 
 /// A field that shows a value which changes by itself, until somebody types another.
 #[derive(Default)]
-pub(crate) struct Entry {
-    /// While it has the keyboard.
+pub(crate) struct ValueField {
+    /// What has been typed, while the field has the keyboard.
     typing: Option<Typing>,
     pub wants_focus: bool,
 }
@@ -70,7 +89,7 @@ struct Typing {
     is_changed: bool,
 }
 
-impl Entry {
+impl ValueField {
     /// Returns the field, and what `read` makes of its text once that is entered or left.
     pub fn ui<T>(
         &mut self,
@@ -95,7 +114,7 @@ impl Entry {
             floating(ui.ctx(), name, (Align2::CENTER_BOTTOM, above), window, |ui| {
                 ui.ctx().move_to_top(ui.layer_id());
                 ui.set_max_width(260.0);
-                egui::Frame::new().inner_margin(vec2(GAP, TIGHT)).show(ui, |ui| problem(ui, error));
+                egui::Frame::new().inner_margin(vec2(GAP, TIGHT)).show(ui, |ui| error_label(ui, error));
             });
         }
         if field.has_focus() {

@@ -7,24 +7,25 @@ use egui::{Align, Align2, Color32, Context, Galley, Layout, Pos2, Response, Rich
 use super::theme::{CONTROL, GAP, RADIUS, TIGHT, colours, strong_font};
 use crate::support::{printable, sentence};
 
-/// Of the label at the start of a form's row.
+/// The width of the label at the start of a form's row.
 const CAPTION_WIDTH: f32 = 70.0;
 
 pub(crate) fn strong(text: impl Into<String>) -> RichText {
     RichText::new(text).family(strong_font(0.0).family)
 }
 
-/// Over a few rows of a list or a form.
+/// A small heading over a few rows of a list or a form.
 pub(crate) fn heading(ui: &mut Ui, title: &str) {
     ui.add_space(TIGHT);
     ui.label(strong(title).small().weak());
 }
 
-pub(crate) fn aside(ui: &mut Ui, text: impl Into<String>) {
+/// A line of small, faint text.
+pub(crate) fn small_note(ui: &mut Ui, text: impl Into<String>) {
     ui.add(egui::Label::new(RichText::new(text).small().weak()).wrap());
 }
 
-pub(crate) fn problem(ui: &mut Ui, error: &anyhow::Error) {
+pub(crate) fn error_label(ui: &mut Ui, error: &anyhow::Error) {
     let text = RichText::new(sentence(&printable(&format!("{error:#}")))).small().color(colours(ui.ctx()).warning);
     ui.add(egui::Label::new(text).wrap());
 }

@@ -15,7 +15,7 @@ pub(crate) const PATTERN_EXTENSIONS: &[&str] = &["rle", "cells", "lif", "life", 
 const MOST_SUBFOLDERS: usize = 5000;
 
 pub(crate) struct FileEntry {
-    /// From the folder that is listed.
+    /// The path from the folder that is listed.
     pub name: String,
     pub path: PathBuf,
     pub is_folder: bool,
@@ -27,12 +27,13 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
-    /// The folders first, and then the files that have one of some extensions, if any are given. Hidden ones are left out.
+    /// Lists the folders, and then the files that have one of the extensions, or all files if none is given. Hidden
+    /// ones are left out.
     pub fn of(folder: PathBuf, extensions: &'static [&'static str]) -> Self {
         Self::start(folder, move |folder| list(folder, extensions))
     }
 
-    /// The same, followed by what is in the subfolders.
+    /// Like [`Self::of`], followed by what is in the subfolders.
     pub fn with_subfolders(folder: PathBuf, extensions: &'static [&'static str]) -> Self {
         Self::start(folder, move |folder| list_deeply(folder, extensions))
     }
@@ -46,7 +47,7 @@ impl Listing {
         listing
     }
 
-    /// `None` until they have been listed, which then brings another frame.
+    /// The entries, or `None` while they are being listed. Meanwhile it asks for further frames.
     pub fn entries(&self, context: &egui::Context) -> Option<&Result<Vec<FileEntry>>> {
         if self.entries.get().is_none() {
             context.request_repaint_after_secs(POLLING_INTERVAL);

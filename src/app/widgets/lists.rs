@@ -9,15 +9,15 @@ use super::theme::{GAP, RADIUS, TIGHT, colours};
 
 /// A field that filters a list, of which one row is chosen with the arrows while the field has the keyboard.
 #[derive(Default)]
-pub(crate) struct Search {
+pub(crate) struct ListFilter {
     pub text: String,
     pub chosen: usize,
     /// Whether the chosen row should be scrolled into view in this frame.
     pub has_moved: bool,
 }
 
-impl Search {
-    /// Returns the field. It selects all of its text when it takes the focus.
+impl ListFilter {
+    /// Shows the field. It selects all of its text when it takes the focus.
     pub fn ui(&mut self, ui: &mut Ui, label: &str, takes_focus: bool) -> Response {
         let edit = text_edit(&mut self.text).prefix(icon_text(Icon::Search).weak()).hint_text(label.to_owned());
         let field = ui.add(edit.desired_width(f32::INFINITY)).accessible_name(label);

@@ -7,7 +7,7 @@ use crate::support::{grouped, quoted, short};
 
 /// How often some kind came among so many objects, beside how often it does in a million of Catagolue's.
 pub(crate) fn rarity(objects: u64, count: u64, catagolue: Option<f64>) -> String {
-    // To two figures.
+    // Rounded to two figures.
     let one_in = |objects: f64| {
         let unit = 10f64.powf(objects.log10().floor() - 1.0);
         format!("1 in {}", short((objects / unit).round() * unit))
@@ -16,7 +16,7 @@ pub(crate) fn rarity(objects: u64, count: u64, catagolue: Option<f64>) -> String
     format!("{}{elsewhere}", one_in(objects as f64 / count as f64))
 }
 
-/// As 1,000 or 2^40 or 1.5e9.
+/// Reads a count that is written as 1,000 or 2^40 or 1.5e9.
 pub(crate) fn parse_count(text: &str) -> Result<u64> {
     let plain = text.replace([',', ' ', '_'], "").to_lowercase();
     let whole = |digits: &str| {
@@ -39,7 +39,7 @@ pub(crate) fn parse_count(text: &str) -> Result<u64> {
     Ok(number as u64)
 }
 
-/// The same, or with a sign so many generations from `now`.
+/// Reads a generation. With a sign, it is counted from `now`.
 pub(crate) fn parse_generation(text: &str, start: Generation, now: Generation) -> Result<Generation> {
     let generation = match text.trim().split_at_checked(1) {
         Some(("+", count)) => now.checked_add(parse_count(count)?),
@@ -50,7 +50,7 @@ pub(crate) fn parse_generation(text: &str, start: Generation, now: Generation) -
     possible.with_context(|| format!("the generations go from {} to {}", grouped(start), grouped(LAST_GENERATION)))
 }
 
-/// As [`parse_count`] reads it, and short if it is a large power of two.
+/// Writes a count so that [`parse_count`] can read it. A large power of two is written as one.
 pub(crate) fn count_text(count: u64) -> String {
     if count >= 4096 && count.is_power_of_two() { format!("2^{}", count.ilog2()) } else { grouped(count) }
 }

@@ -8,7 +8,7 @@ use egui::{Color32, ColorImage, Context, TextureHandle, Ui};
 
 use super::listing::POLLING_INTERVAL;
 use super::theme::RADIUS;
-use super::thumbnail::fitting_zoom;
+use super::thumbnail::{WHOLE_TEXTURE, fitting_zoom};
 
 const MOST_KEPT: usize = 600;
 /// So many are made by one thread before the next looks at what is in view.
@@ -22,7 +22,7 @@ pub(crate) struct Preview<Picture> {
 
 pub(crate) struct Previews<Key> {
     made: HashMap<Key, Preview<TextureHandle>>,
-    /// In this frame.
+    /// The previews that this frame has found missing.
     wanted: Vec<Key>,
     making: Option<JoinHandle<Batch<Key>>>,
 }
@@ -34,12 +34,12 @@ impl<Key> Default for Previews<Key> {
 }
 
 impl<Key: Clone + Eq + Hash + Send + 'static> Previews<Key> {
-    /// Empty until it has been made.
+    /// A preview's caption, which is empty until it has been made.
     pub fn caption(&self, key: &Key) -> String {
         self.made.get(key).map(|preview| preview.caption.clone()).unwrap_or_default()
     }
 
-    /// Paints one into a frame, if it has been made.
+    /// Paints a preview into a frame, or notes that it is wanted.
     pub fn paint(&mut self, ui: &Ui, key: &Key, frame: egui::Rect) {
         let preview = self.made.get(key);
         ui.painter().rect_filled(
@@ -55,16 +55,11 @@ impl<Key: Clone + Eq + Hash + Send + 'static> Previews<Key> {
                 frame.center(),
                 picture.resolution_vec2() * fitting_zoom(ui, picture.resolution_vec2(), frame.size()),
             );
-            ui.painter().image(
-                picture.id(),
-                rect,
-                egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0)),
-                Color32::WHITE,
-            );
+            ui.painter().image(picture.id(), rect, WHOLE_TEXTURE, Color32::WHITE);
         }
     }
 
-    /// Once a frame, after the painting.
+    /// Collects finished previews and starts on the next. Call it once a frame, after the painting.
     pub fn make_wanted(&mut self, context: &Context, make: impl Fn(&Key) -> Preview<ColorImage> + Send + 'static) {
         let mut wanted = std::mem::take(&mut self.wanted);
         if let Some(finished) = self.making.take_if(|making| making.is_finished()) {

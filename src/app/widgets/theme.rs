@@ -7,8 +7,9 @@ use egui::{Color32, Context, FontData, FontDefinitions, FontFamily, FontId, Stro
 use crate::life::Rule;
 use crate::view::Theme;
 
-/// Between things that belong together, and between others.
+/// The space between things that belong together.
 pub(crate) const TIGHT: f32 = 4.0;
+/// The space between other things.
 pub(crate) const GAP: f32 = 8.0;
 /// The height of a button or a field.
 pub(crate) const CONTROL: f32 = 26.0;
@@ -17,14 +18,14 @@ pub(crate) const TEXT_FONT: &[u8] = include_bytes!("../../../assets/fonts/Inter-
 const BODY: f32 = 13.0;
 
 pub(crate) struct Colours {
-    /// Of the bars and the side panel.
+    /// The ground of the bars and the side panel.
     pub panel: Color32,
-    /// Of menus, dialogs, and what floats over the cells.
+    /// The ground of menus, dialogs, and what floats over the cells.
     pub raised: Color32,
     pub border: Color32,
     pub control: Color32,
     pub hovered: Color32,
-    /// Of fields and small pictures.
+    /// The ground of fields and small pictures.
     pub sunken: Color32,
     pub text: Color32,
     pub weak: Color32,
@@ -32,7 +33,7 @@ pub(crate) struct Colours {
     pub on_accent: Color32,
     pub selected: Color32,
     pub warning: Color32,
-    /// No live cell has these two, in any theme.
+    /// No theme gives a live cell the colour of a paste or of its ghost.
     pub paste: Color32,
     pub ghost: Color32,
 }
@@ -152,7 +153,7 @@ fn visuals(mut visuals: Visuals, colours: &Colours) -> Visuals {
         (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, Stroke::new(1.0, fill));
         (widget.fg_stroke.color, widget.corner_radius, widget.expansion) = (colours.text, RADIUS.into(), 0.0);
     }
-    // Which is also how the control that has the keyboard looks.
+    // The control that has the keyboard looks like this too.
     widgets.active.bg_stroke.color = colours.accent;
     visuals.slider_trailing_fill = true;
     visuals.handle_shape = egui::style::HandleShape::Circle;

@@ -7,6 +7,7 @@ use crate::life::{Cells, Pattern, Rect, Rule, Tiling};
 
 /// A larger pattern is drawn with several cells to a texel.
 const LONGEST_SIDE: u32 = 1024;
+pub(crate) const WHOLE_TEXTURE: egui::Rect = egui::Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 
 /// A pattern in the middle of a frame, with the shape of cells that its rule has.
 pub(crate) fn thumbnail(ui: &Ui, slot: &str, cells: &Cells, rule: Rule, frame: egui::Rect) {
@@ -16,7 +17,7 @@ pub(crate) fn thumbnail(ui: &Ui, slot: &str, cells: &Cells, rule: Rule, frame: e
     let texture = texture_of(ui, slot, cells, || image(cells, side, rule.tiling(), opacity));
     let size = texture.resolution_vec2() * fitting_zoom(ui, texture.resolution_vec2(), frame.size());
     let rect = egui::Rect::from_min_size((frame.center() - size / 2.0).round(), size);
-    ui.painter().image(texture.id(), rect, egui::Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), colours.accent);
+    ui.painter().image(texture.id(), rect, WHOLE_TEXTURE, colours.accent);
 }
 
 /// The points for each cell at which some cells fit a frame. It is whole pixels where it can be.
@@ -51,7 +52,8 @@ fn texture_of(ui: &Ui, slot: &str, cells: &Cells, make: impl FnOnce() -> ColorIm
     })
 }
 
-/// At most `side` cells wide and high. A hexagon takes two texels each way, so that a row can lie half a cell aside.
+/// A picture of some cells, at most `side` texels wide and high. A hexagon takes two texels each way, so that a row can
+/// lie half a cell aside.
 pub(crate) fn image(cells: &Cells, side: u32, tiling: Tiling, colour: impl Fn(u8) -> Color32) -> ColorImage {
     if let (Tiling::Triangles, Cells::Spans(pattern)) = (tiling, cells)
         && let Some(image) = triangles(pattern, side, &colour)
@@ -76,11 +78,11 @@ pub(crate) fn image(cells: &Cells, side: u32, tiling: Tiling, colour: impl Fn(u8
     image
 }
 
-/// The pattern's origin points down. `None` if there is no room to show the shapes.
+/// A picture of triangles, of which the one at the origin points down. `None` if there is no room to show the shapes.
 fn triangles(pattern: &Pattern, side: u32, colour: impl Fn(u8) -> Color32) -> Option<ColorImage> {
     let bounds = pattern.bounds()?;
     let [width, height] = bounds.small_sides();
-    // In texels, of a column and of a row.
+    // The width of a column and the height of a row, in texels.
     let across = (side / (width + 1)).min(side * 4 / 7 / height).min(8);
     let down = (across * 7 + 2) / 4;
     let mut image = (across >= 2).then(|| {

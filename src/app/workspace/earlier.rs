@@ -9,8 +9,8 @@ use crate::journal::{Folder, PastJournal};
 use crate::support::counted;
 
 #[derive(Default)]
-pub(crate) struct Earlier {
-    /// The latest first.
+pub(crate) struct EarlierWorlds {
+    /// The worlds that can be brought back, the latest first.
     pub worlds: Vec<PastJournal>,
     /// The tabs of the last window, from the left, until they are brought back.
     last_time: Vec<PastJournal>,
@@ -27,8 +27,8 @@ pub(super) struct Reopening {
     pub active: Option<PathBuf>,
 }
 
-impl Earlier {
-    /// It deletes the oldest journals of those that have no edits.
+impl EarlierWorlds {
+    /// Finds the earlier worlds, and deletes the oldest journals of those that have no edits.
     pub fn find(journals: Option<&Folder>, settings: &Settings) -> Self {
         let listed = if settings.open_tabs.is_empty() { settings.last_journal.as_slice() } else { &settings.open_tabs };
         let paths = Vec::from_iter(listed.iter().map(PathBuf::from));
@@ -69,7 +69,7 @@ impl Earlier {
         self.worlds.iter().find(|world| world.path == journal).map(|world| world.name.clone())
     }
 
-    /// Once a frame.
+    /// Drops the worlds that have a tab again. Call it once a frame.
     pub(super) fn forget_open(&mut self, tabs: &Tabs) {
         let has_no_tab = |path: &Path| !tabs.list.iter().any(|tab| tab.journal() == Some(path));
         self.worlds.retain(|world| has_no_tab(&world.path));

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::order::Order;
-use crate::app::commands::{Action, Actions, Filing, Purpose, Scripting};
+use super::window_request::WindowRequest;
+use crate::app::commands::{Action, Actions, FileAction, FilePurpose, ScriptAction};
 use crate::app::dialogs::{Dialogs, FileChooser};
 use crate::app::panels::SidePanel;
 use crate::app::settings::MOST_RECENT_FILES;
@@ -15,39 +15,39 @@ use crate::runner::{Beginning, FileRequest, Request};
 use crate::script::Language;
 use crate::support::FileFormat;
 
-pub(super) struct Filer<'a> {
-    /// Of the active tab.
+pub(super) struct FileHandler<'a> {
+    /// The active tab's world.
     pub world: Option<&'a WorldTab>,
     pub resources: &'a Resources,
     pub chooser: &'a mut FileChooser,
     pub dialogs: &'a Dialogs,
     pub side: &'a mut SidePanel,
-    pub orders: &'a mut Vec<Order>,
+    pub window_requests: &'a mut Vec<WindowRequest>,
     pub actions: &'a mut Actions,
 }
 
-impl Filer<'_> {
-    pub fn act(&mut self, filing: Filing) -> Result<()> {
+impl FileHandler<'_> {
+    pub fn act(&mut self, file_action: FileAction) -> Result<()> {
         let own_file = self.world.and_then(|world| world.status.files.own.clone());
-        match filing {
-            Filing::Save if own_file.is_some() => self.actions.ask(Request::File(FileRequest::SaveInPlace)),
-            Filing::Save => self.act(Filing::Choose(Purpose::SaveWorld))?,
-            Filing::Choose(purpose) => {
-                if purpose == Purpose::SaveSelection {
+        match file_action {
+            FileAction::Save if own_file.is_some() => self.actions.ask(Request::File(FileRequest::SaveInPlace)),
+            FileAction::Save => self.act(FileAction::Choose(FilePurpose::SaveWorld))?,
+            FileAction::Choose(purpose) => {
+                if purpose == FilePurpose::SaveSelection {
                     self.selection()?;
                 }
                 ensure!(self.chooser.begin(purpose), "a file dialog is open already, perhaps behind this window");
-                let start = own_file.filter(|_| matches!(purpose, Purpose::SaveWorld | Purpose::Open));
-                self.orders.push(Order::Dialog(purpose, start));
+                let start = own_file.filter(|_| matches!(purpose, FilePurpose::SaveWorld | FilePurpose::Open));
+                self.window_requests.push(WindowRequest::Dialog(purpose, start));
             }
-            Filing::Use(purpose, chosen) => {
+            FileAction::Use(purpose, chosen) => {
                 self.chooser.close_prompt();
                 self.actions.push(self.use_of(purpose, purpose.resolve(chosen)?)?);
             }
-            Filing::OpenClipboard => self.orders.push(Order::OpenClipboard),
-            Filing::Browse(places) => self.side.browse.step(places),
-            Filing::TurnTo(_) => unreachable!("that is done to the tabs"),
-            Filing::KeepStamp(name) => {
+            FileAction::OpenClipboard => self.window_requests.push(WindowRequest::OpenClipboard),
+            FileAction::Browse(places) => self.side.browse.step(places),
+            FileAction::TurnTo(_) => unreachable!("that is done to the tabs"),
+            FileAction::KeepStamp(name) => {
                 let folder = self.resources.stamps.clone().context("there is no folder to keep stamps in")?;
                 self.actions.ask(Request::File(FileRequest::KeepStamp { folder, name, rect: self.selection()? }));
             }
@@ -59,37 +59,37 @@ impl Filer<'_> {
         self.world.and_then(|world| world.editor.selection).context("nothing is selected")
     }
 
-    fn use_of(&self, purpose: Purpose, path: PathBuf) -> Result<Action> {
+    fn use_of(&self, purpose: FilePurpose, path: PathBuf) -> Result<Action> {
         let explorer = || self.world.map(|world| &world.explorer).context("this tab has no world");
         let request = match purpose {
-            Purpose::Open if Language::of(&path).is_ok() => return Ok(Action::Script(Scripting::Offer(path))),
-            Purpose::Script => return Ok(Action::Script(Scripting::Run(path))),
-            Purpose::ScriptInput | Purpose::ScriptOutput => {
-                return Ok(Action::Script(Scripting::Answer(Some(path.to_string_lossy().into_owned()))));
+            FilePurpose::Open if Language::of(&path).is_ok() => return Ok(Action::Script(ScriptAction::Offer(path))),
+            FilePurpose::Script => return Ok(Action::Script(ScriptAction::Run(path))),
+            FilePurpose::ScriptInput | FilePurpose::ScriptOutput => {
+                return Ok(Action::Script(ScriptAction::Answer(Some(path.to_string_lossy().into_owned()))));
             }
-            Purpose::Open => match FileFormat::named_by(&path) {
+            FilePurpose::Open => match FileFormat::named_by(&path) {
                 Some(FileFormat::Rule) => explorer().map(|_| FileRequest::UseRuleFile(path))?,
                 Some(FileFormat::Journal) => return Ok(Action::open(Beginning::Journal(path))),
                 _ => return Ok(Action::open(Beginning::File(path))),
             },
-            Purpose::SaveWorld => FileRequest::SaveAs(path),
-            Purpose::SaveSelection => FileRequest::SaveSelection(path, self.selection()?),
-            Purpose::SaveObject => {
+            FilePurpose::SaveWorld => FileRequest::SaveAs(path),
+            FilePurpose::SaveSelection => FileRequest::SaveSelection(path, self.selection()?),
+            FilePurpose::SaveObject => {
                 FileRequest::SaveObject(path, explorer()?.sighting.clone().context("the object is gone")?)
             }
-            Purpose::Populations => FileRequest::SavePopulations(path),
-            Purpose::Census => {
+            FilePurpose::Populations => FileRequest::SavePopulations(path),
+            FilePurpose::Census => {
                 FileRequest::SaveCensus(path, explorer()?.census.clone().context("no census has been taken")?)
             }
-            Purpose::SoupPicture => FileRequest::ReadPicture(path),
-            Purpose::FrameTimes => {
+            FilePurpose::SoupPicture => FileRequest::ReadPicture(path),
+            FilePurpose::FrameTimes => {
                 let recording = self.side.frames.recording.as_ref().context("nothing has been recorded")?;
                 FileRequest::SaveFrameTimes(path, recording.frames().to_vec())
             }
-            Purpose::Picture | Purpose::Animation | Purpose::Video => {
+            FilePurpose::Picture | FilePurpose::Animation | FilePurpose::Video => {
                 return self.dialogs.export.request(&path).map(Action::Ask);
             }
-            Purpose::BenchmarkCard | Purpose::SearchResult => unreachable!("that is no world's"),
+            FilePurpose::BenchmarkCard | FilePurpose::SearchResult => unreachable!("that is no world's"),
         };
         explorer().map(|_| Action::Ask(Request::File(request)))
     }

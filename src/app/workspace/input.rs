@@ -14,7 +14,7 @@ pub(super) enum Keyboard {
     Dialog,
 }
 
-/// `before` is the event before it. Returns whether it was used on the cells.
+/// Routes one event, given with the one before it. Returns whether it was used on the cells.
 pub(super) fn route(
     [before, event]: [&Event; 2],
     keyboard: Keyboard,

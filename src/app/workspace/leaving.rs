@@ -22,7 +22,7 @@ pub(super) struct Leaving {
 }
 
 impl Leaving {
-    /// Returns whether there was anything to call off.
+    /// Stays after all. Returns whether the user had been leaving.
     pub fn call_off(&mut self) -> bool {
         std::mem::take(self).wanted.is_some()
     }
@@ -65,7 +65,7 @@ impl Leaving {
     }
 }
 
-/// Why its work is nowhere on disk.
+/// The reason why a world's work is nowhere on disk, if that is so.
 fn trouble(status: &Status) -> Option<&str> {
     let files = &status.files;
     files.journal_trouble.as_deref().or((files.journal.is_none() && files.has_changes).then_some("it has no journal"))

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use egui::{Align2, Context, Ui};
 
-use crate::app::commands::{Action, Actions, Playing, Scripting, Tabbing};
+use crate::app::commands::{Action, Actions, ScriptAction, TabAction, TimeAction};
 use crate::app::scripting::ScriptRun;
 use crate::app::widgets::{GAP, Icon, TIGHT, colours, floating, icon_button, icon_text, primary_button};
 use crate::runner::{Busy, Status};
@@ -13,7 +13,7 @@ use crate::support::{grouped, printable, sentence};
 const WIDEST: f32 = 600.0;
 const MOST_WAITING_ERRORS: usize = 5;
 const LONGEST_SCRIPT_MESSAGE: usize = 400;
-/// In seconds.
+/// The seconds for which a note and an error stay.
 const NOTE_STAYS: f64 = 5.0;
 const ERROR_STAYS: f64 = 15.0;
 const HINT: &str = "Drag to pan  ·  Scroll to zoom  ·  Click an object to name it";
@@ -27,17 +27,17 @@ struct Notice {
 
 #[derive(Default)]
 pub(super) struct Notices {
-    /// Each is shown in its turn, and before any note.
+    /// Errors are shown one at a time, and before any note.
     errors: VecDeque<Notice>,
     note: Option<Notice>,
     pub shader_error: Option<String>,
-    /// What the tabs of last time were.
+    /// A description of the last window's tabs, which can be brought back.
     pub offer: Option<String>,
     pub shows_hint: bool,
 }
 
 impl Notices {
-    /// It takes the place of the last one, or joins one that is yet to be seen.
+    /// Shows a note in place of the last, or after it if that has not been seen yet.
     pub fn note(&mut self, text: &str) {
         let (text, unseen) = (sentence(&printable(text)), self.note.take().filter(|note| note.expires.is_none()));
         let text = unseen
@@ -55,7 +55,7 @@ impl Notices {
         self.add_error(text, f64::INFINITY);
     }
 
-    /// The latest is first, since it answers what was done last.
+    /// Puts an error first, since the latest answers what was done last.
     fn add_error(&mut self, text: &str, stays: f64) {
         let text = sentence(&printable(text));
         self.errors.retain(|error| error.text != text);
@@ -67,7 +67,7 @@ impl Notices {
         self.errors.front().map(|error| error.text.as_str())
     }
 
-    /// Returns whether there was anything.
+    /// Dismisses the message on show. Returns whether there was one.
     pub fn dismiss(&mut self) -> bool {
         self.errors.pop_front().is_some() || self.note.take().is_some() || self.offer.take().is_some()
     }
@@ -118,7 +118,7 @@ impl Notices {
                     );
                     actions.wire(
                         ui.button("Stop").on_hover_text("Stop the script (Esc)"),
-                        Action::Script(Scripting::Stop),
+                        Action::Script(ScriptAction::Stop),
                     );
                 });
             } else if let Some(busy) = busy {
@@ -126,7 +126,7 @@ impl Notices {
                     progress(ui, busy);
                     actions.wire(
                         ui.button("Stop").on_hover_text("Stop, and drop what waits (Esc)"),
-                        Action::Play(Playing::StopWork),
+                        Action::Time(TimeAction::StopWork),
                     );
                 });
             }
@@ -154,7 +154,7 @@ impl Notices {
         } else if let Some(offer) = &self.offer {
             line(ui, |ui| {
                 text(ui, &format!("Last time: {offer}"), false, 140.0);
-                actions.wire(primary_button(ui, "Bring back"), Action::Tabs(Tabbing::Restore));
+                actions.wire(primary_button(ui, "Bring back"), Action::Tabs(TabAction::Restore));
                 is_dismissed = icon_button(ui, Icon::X, "Dismiss the offer", false).clicked();
             });
         } else if self.shows_hint && !is_busy {
@@ -173,7 +173,7 @@ fn line(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-/// It wraps, and leaves `reserved` points for the controls after it.
+/// Text that wraps, and leaves `reserved` points for the controls after it.
 fn text(ui: &mut Ui, text: &str, is_error: bool, reserved: f32) {
     let colours = colours(ui.ctx());
     if is_error {

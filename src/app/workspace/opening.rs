@@ -1,48 +1,44 @@
 //! Gives worlds their tabs: a file or a journal always gets one, and a soup where it would otherwise take the place of work.
 
-use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::app::commands::Seeding;
+use crate::app::commands::SoupAction;
 use crate::app::panels::SoupForm;
-use crate::app::tab::{Content, Resources, Tab, Tabs, Waiting};
+use crate::app::tab::{Content, PendingWorld, Resources, Tab, Tabs};
 use crate::engine::{EngineKind, memory_needed};
 use crate::gpu::Gpu;
-use crate::life::{Density, Edges, Grid, GridSize, PRESETS, Rule, Soup, SoupShape, Terrain};
+use crate::life::{Density, Grid, GridSize, PRESETS, Rule, Soup, SoupShape, Terrain};
 use crate::runner::{Beginning, EditRequest, Request, Status};
-use crate::support::printable;
+use crate::support::shown_name;
 use crate::world::Change;
 
 /// Shows the world in a new tab, unless it has one already. `name` is for until it is open.
-pub(super) fn open(tabs: &mut Tabs, waiting: Waiting, name: Option<String>) {
-    let has_it = |tab: &&Tab| match &waiting.beginning {
+pub(super) fn open(tabs: &mut Tabs, pending: PendingWorld, name: Option<String>) {
+    let has_it = |tab: &&Tab| match &pending.beginning {
         Beginning::Journal(path) => tab.journal() == Some(path),
         Beginning::File(path) => tab.world().is_some_and(|world| world.status.files.own.as_ref() == Some(path)),
         _ => false,
     };
     let known = tabs.list.iter().find(has_it).map(|tab| tab.id);
-    let name = name.unwrap_or_else(|| name_of(&waiting.beginning));
-    let id = known.unwrap_or_else(|| tabs.add(name, Content::Waiting(Box::new(waiting))).id);
+    let name = name.unwrap_or_else(|| name_of(&pending.beginning));
+    let id = known.unwrap_or_else(|| tabs.add(name, Content::Pending(Box::new(pending))).id);
     tabs.show(id);
 }
 
 fn name_of(beginning: &Beginning) -> String {
-    let of_file = |path: &Path| printable(&path.file_name().unwrap_or_default().to_string_lossy());
     match beginning {
-        Beginning::File(path) | Beginning::Journal(path) => of_file(path),
+        Beginning::File(path) | Beginning::Journal(path) => shown_name(path),
         Beginning::Change { first: Change::Soup { .. }, .. } => "Soup".to_owned(),
         _ => "Pattern".to_owned(),
     }
 }
 
 /// An empty plane, under a rule if that can have one.
-pub(super) fn blank_plane(rule: Rule) -> Waiting {
+pub(super) fn blank_plane(rule: Rule) -> PendingWorld {
     let rule = Some(rule).filter(|rule| !rule.fills_empty_space()).unwrap_or(Rule::life());
-    Waiting::paused(
-        Change::uniform_soup(Grid { size: GridSize::DEFAULT, edges: Edges::Open }, rule, Soup::EMPTY).into(),
-    )
+    PendingWorld::paused(Change::uniform_soup(Grid::PLANE, rule, Soup::EMPTY).into())
 }
 
 /// A torus that the adapter seeds and steps with ease.
@@ -52,11 +48,11 @@ fn easy_grid(gpu: &Gpu) -> Grid {
         wgpu::DeviceType::DiscreteGpu => 16_384,
         _ => 8192,
     };
-    let sizes = std::iter::successors(Some(largest), |side| Some(side / 2))
+    let mut sizes = std::iter::successors(Some(largest), |side| Some(side / 2))
         .map(|side| GridSize::new(side, side).expect("it is a size"));
     // The pictures need memory too.
     let fits = |size: &GridSize| size.width() <= 256 || 4 * memory_needed(*size, Rule::life()) <= gpu.memory.free();
-    Grid::torus({ sizes }.find(fits).expect("the smallest does"))
+    Grid::torus(sizes.find(fits).expect("the smallest does"))
 }
 
 /// What a window opens on when nothing is asked for.
@@ -77,9 +73,9 @@ pub(super) fn spare_bytes(tabs: &Tabs) -> u64 {
     on_the_gpu().map(|status| status.storage.keyframe_usage.1).sum::<u64>() + cells.unwrap_or(0)
 }
 
-/// `shown` is the world that the controls show.
+/// Starts a soup. `shown` is the world that the controls show.
 pub(super) fn seed(
-    seeding: Seeding,
+    soup_action: SoupAction,
     form: &mut SoupForm,
     shown: &Status,
     tabs: &mut Tabs,
@@ -89,14 +85,14 @@ pub(super) fn seed(
     // A pattern on the plane gives no size for a soup.
     let mut grid = if shown.grid.is_open() && !is_a_soup { easy_grid(&resources.gpu) } else { shown.grid };
     let (mut rule, mut drag) = (shown.rule, None);
-    if form.soup.density == Density::EMPTY && matches!(seeding, Seeding::NewSoup | Seeding::OnGrid(_)) {
+    if form.soup.density == Density::EMPTY && matches!(soup_action, SoupAction::NewSoup | SoupAction::OnGrid(_)) {
         form.soup.density = form.shape.terrain.usual_density();
     }
-    match seeding {
-        Seeding::NewSoup => form.soup.seed = Soup::random_seed(),
-        Seeding::OnGrid(chosen) => grid = chosen,
-        Seeding::WithDensity { density, drag: number } => (form.soup.density, drag) = (density, Some(number)),
-        Seeding::Preset(index) => {
+    match soup_action {
+        SoupAction::NewSoup => form.soup.seed = Soup::random_seed(),
+        SoupAction::OnGrid(chosen) => grid = chosen,
+        SoupAction::WithDensity { density, drag: number } => (form.soup.density, drag) = (density, Some(number)),
+        SoupAction::Preset(index) => {
             let (preset, seed) = (PRESETS[index], Soup::random_seed());
             (rule, form.shape, form.soup) =
                 (preset.rule(), preset.shape(grid.size), Soup { seed, density: preset.density() });
@@ -105,43 +101,50 @@ pub(super) fn seed(
                 return Ok(());
             }
         }
-        Seeding::Blank | Seeding::AsSet => {}
+        SoupAction::Blank | SoupAction::AsSet => {}
     }
-    let soup = if seeding == Seeding::Blank {
+    let soup = if soup_action == SoupAction::Blank {
         Change::uniform_soup(shown.grid, rule, Soup::EMPTY)
     } else {
         form.change(grid, rule)?
     };
     // A new grid is first shown whole, to give its scale.
-    let glides_to = matches!(seeding, Seeding::OnGrid(_))
+    let glides_to = matches!(soup_action, SoupAction::OnGrid(_))
         .then(|| form.shape.on(grid, form.soup))
         .transpose()?
         .map(|soup| soup.lively_place());
-    let is_running = glides_to.is_some() || (shown.pace.is_running && seeding != Seeding::Blank);
-    place(Waiting { is_running, glides_to, ..Waiting::paused(soup.clone().into()) }, soup, drag, tabs, resources);
+    let is_running = glides_to.is_some() || (shown.pace.is_running && soup_action != SoupAction::Blank);
+    place(
+        PendingWorld { is_running, glides_to, ..PendingWorld::paused(soup.clone().into()) },
+        soup,
+        drag,
+        tabs,
+        resources,
+    );
     Ok(())
 }
 
-fn place(waiting: Waiting, soup: Change, drag: Option<u64>, tabs: &mut Tabs, resources: &Resources) {
+/// Puts a soup in the active tab if that loses nothing, and otherwise in a new one.
+fn place(pending: PendingWorld, soup: Change, drag: Option<u64>, tabs: &mut Tabs, resources: &Resources) {
     let (source, spare) = (tabs.active_id(), spare_bytes(tabs));
     let Some(tab) = tabs.get_mut(source) else { return };
     let (is_only_soups, made_from, free) = (tab.is_only_soups(), tab.made_from, resources.gpu.memory.free());
     match &mut tab.content {
-        Content::Waiting(earlier) if earlier.bytes() > 0 => return **earlier = waiting,
+        Content::Pending(earlier) if earlier.bytes() > 0 => return **earlier = pending,
         Content::World(world) if is_only_soups => {
             let fits_only_alone =
-                soup.grid() != Some(world.status.grid) && (free..free.saturating_add(spare)).contains(&waiting.bytes());
+                soup.grid() != Some(world.status.grid) && (free..free.saturating_add(spare)).contains(&pending.bytes());
             if !fits_only_alone {
                 world.send(drag.map_or(soup.clone().into(), |drag| Request::Edit(EditRequest::Reseed { soup, drag })));
-                world.set_running(waiting.is_running);
-                world.glide_with_the_next_soup(waiting.glides_to);
+                world.set_running(pending.is_running);
+                world.glide_with_the_next_soup(pending.glides_to);
                 return;
             }
             tabs.close(source, Duration::ZERO, resources);
         }
         _ => {}
     }
-    open(tabs, waiting, None);
+    open(tabs, pending, None);
     let made_from = if tabs.get(source).is_some() { Some(source) } else { made_from };
     tabs.get_mut(tabs.active_id()).into_iter().for_each(|tab| tab.made_from = made_from);
 }

@@ -2,14 +2,14 @@
 
 use egui::{Sense, Ui, UiBuilder};
 
-use crate::app::commands::{Action, Actions, Tabbing};
+use crate::app::commands::{Action, Actions, TabAction};
 use crate::app::pane::{PaneFacts, context_menu, mark_the_cells, pane_controls, pane_title};
 use crate::app::tab::Tabs;
 use crate::app::view_settings::ViewSettings;
 use crate::app::widgets::{CONTROL, GAP, TIGHT, colours};
 use crate::support::readable;
 
-/// `inset` is the texture of the minimap. Returns the room that a notice may take.
+/// Shows the panes. `inset` is the texture of the minimap. Returns the room that a notice may take.
 pub(super) fn show_panes(
     ui: &mut Ui,
     tabs: &mut Tabs,
@@ -30,7 +30,7 @@ pub(super) fn show_panes(
             let header = pane.with_max_y(pane.top() + CONTROL + TIGHT);
             pane.min.y = header.bottom();
             if ui.interact(header, ui.scope_id().with(("header", id)), Sense::CLICK).clicked() {
-                actions.push(Action::Tabs(Tabbing::Show(id)));
+                actions.push(Action::Tabs(TabAction::Show(id)));
             }
             let generation =
                 tab.world().map(|world| format!("Gen {}", readable(world.status.generation()))).unwrap_or_default();

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, ensure};
 use egui::Context;
 
-use super::order::Order;
-use crate::app::commands::{Action, Actions, Purpose};
+use super::window_request::WindowRequest;
+use crate::app::commands::{Action, Actions, FilePurpose};
 use crate::app::dialogs::{FileChooser, ScriptPrompt};
 use crate::app::panels::{ScriptFacts, ScriptFiles};
-use crate::app::scripting::{ScriptOutput, ScriptRun, Surroundings};
+use crate::app::scripting::{ScriptContext, ScriptOutput, ScriptRun};
 use crate::app::tab::{Resources, Tabs};
 use crate::app::widgets::{POLLING_INTERVAL, modal};
 use crate::script::{Stop, Wanted};
@@ -18,7 +18,7 @@ use crate::view::Look;
 
 enum Question {
     Prompt(ScriptPrompt),
-    /// It is put by the file chooser.
+    /// The file chooser asks this one.
     File,
 }
 
@@ -31,11 +31,11 @@ pub(super) struct Scripts {
 }
 
 /// The parts of the workspace that a script's calls go to.
-pub(super) struct Helpers<'a> {
+pub(super) struct WorkspaceParts<'a> {
     pub tabs: &'a mut Tabs,
     pub look: Look,
     pub chooser: &'a mut FileChooser,
-    pub orders: &'a mut Vec<Order>,
+    pub window_requests: &'a mut Vec<WindowRequest>,
     pub actions: &'a mut Actions,
 }
 
@@ -53,7 +53,7 @@ impl Scripts {
         self.question.is_some()
     }
 
-    /// `None` is the one that ran last.
+    /// Starts a script, or with `None` the one that ran last.
     pub fn start(
         &mut self,
         script: Option<PathBuf>,
@@ -70,7 +70,7 @@ impl Scripts {
         Ok(())
     }
 
-    /// Returns whether one was running.
+    /// Stops the script, and returns whether one was running.
     pub fn stop(&mut self) -> bool {
         self.question = None;
         self.running.as_ref().inspect(|run| run.stop()).is_some()
@@ -81,20 +81,24 @@ impl Scripts {
         self.running.iter_mut().for_each(|run| run.answer(answer.clone()));
     }
 
-    /// Once a frame. Returns whether the script has just begun to print.
-    pub fn poll(&mut self, context: &Context, Helpers { tabs, look, chooser, orders, actions }: Helpers) -> bool {
+    /// Serves the script, once a frame. Returns whether it has just begun to print.
+    pub fn poll(
+        &mut self,
+        context: &Context,
+        WorkspaceParts { tabs, look, chooser, window_requests, actions }: WorkspaceParts,
+    ) -> bool {
         if matches!(self.question, Some(Question::File)) && !chooser.is_open() {
             self.answer(None);
         }
         let Some(run) = &mut self.running else { return false };
         // This is asked first, so that none of its last calls is missed.
         let (is_finished, was_silent) = (run.is_finished(), self.output.lines.is_empty());
-        if let Some(prompt) = run.serve(&mut Surroundings { context, tabs, look, output: &mut self.output, actions }) {
+        if let Some(prompt) = run.serve(&mut ScriptContext { context, tabs, look, output: &mut self.output, actions }) {
             self.question = Some(match prompt.wants {
                 Wanted::File { default, is_written } => {
-                    let purpose = if is_written { Purpose::ScriptOutput } else { Purpose::ScriptInput };
+                    let purpose = if is_written { FilePurpose::ScriptOutput } else { FilePurpose::ScriptInput };
                     let start = std::path::absolute(default).ok();
-                    orders.extend(chooser.begin(purpose).then_some(Order::Dialog(purpose, start)));
+                    window_requests.extend(chooser.begin(purpose).then_some(WindowRequest::Dialog(purpose, start)));
                     Question::File
                 }
                 _ => Question::Prompt(ScriptPrompt::new(run.name.clone(), prompt)),

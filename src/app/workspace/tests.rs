@@ -21,17 +21,17 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use tempfile::TempDir;
 
-use super::{Earlier, Order, Workspace};
-use crate::app::commands::Purpose;
-use crate::app::dialogs::Answer;
+use super::{EarlierWorlds, WindowRequest, Workspace};
+use crate::app::commands::FilePurpose;
+use crate::app::dialogs::DialogAnswer;
 use crate::app::settings::Settings;
-use crate::app::tab::{Content, Resources, Waiting, WorldTab};
+use crate::app::tab::{Content, PendingWorld, Resources, WorldTab};
 use crate::app::widgets::install_style;
 use crate::formats::{library, start_of};
 use crate::gpu::Gpu;
 use crate::gpu::testing::{gpu, own_gpu};
 use crate::journal::Folder;
-use crate::life::{Edges, Grid, GridSize, Point, Rect, Rule, Soup};
+use crate::life::{Grid, Point, Rect, Rule, Soup};
 use crate::runner::{FileRequest, Request, Status};
 use crate::world::{Change, Command};
 
@@ -43,7 +43,7 @@ struct Rig {
     harness: Harness<'static, Option<Workspace>>,
     home: Rc<TempDir>,
     clipboard: String,
-    orders: Vec<Order>,
+    window_requests: Vec<WindowRequest>,
 }
 
 fn soup(size: &str) -> Change {
@@ -54,16 +54,16 @@ fn soup(size: &str) -> Change {
     )
 }
 
-/// On an open plane, with its corner at 0,0.
+/// A pattern on an open plane, with its corner at 0,0.
 fn pattern(rule: &str, body: &str) -> Change {
     Change::Load(start_of(format!("#CXRLE Pos=0,0\nx = 0, y = 0, rule = {rule}\n{body}")))
 }
 
 fn blank() -> Change {
-    Change::uniform_soup(Grid { size: GridSize::DEFAULT, edges: Edges::Open }, Rule::life(), Soup::EMPTY)
+    Change::uniform_soup(Grid::PLANE, Rule::life(), Soup::EMPTY)
 }
 
-/// Getting one, and letting time pass.
+/// Starting a rig, and letting time pass.
 impl Rig {
     fn new(first: Change) -> Self {
         Self::on(gpu(), first)
@@ -75,18 +75,18 @@ impl Rig {
 
     fn start(gpu: Arc<Gpu>, home: Rc<TempDir>, settings: Settings, first: Change, was_asked_for: bool) -> Self {
         let (journals, stamps) = (Some(Folder(home.path().join("journals"))), Some(home.path().join("stamps")));
-        let earlier = Earlier::find(journals.as_ref(), &settings);
+        let earlier = EarlierWorlds::find(journals.as_ref(), &settings);
         let [scripts, script_data, searches] =
             ["scripts", "script-data", "searches"].map(|name| Some(home.path().join(name)));
         let resources = Resources { journals, stamps, scripts, script_data, searches, ..Resources::on(gpu) };
         let mut workspace = Workspace::new(resources, settings, crate::app::measure_frames);
-        workspace.open_first(Waiting::paused(first.into()), was_asked_for, earlier).unwrap();
+        workspace.open_first(PendingWorld::paused(first.into()), was_asked_for, earlier).unwrap();
         let harness = Harness::builder().with_size([800.0, 600.0]).with_step_dt(0.05).with_context_setup(install_style);
         let show = |ui: &mut egui::Ui, workspace: &mut Option<Workspace>| {
             workspace.as_mut().unwrap().show(ui, egui::TextureId::default())
         };
         let harness = harness.build_ui_state(show, Some(workspace));
-        let mut rig = Self { harness, home, clipboard: String::new(), orders: Vec::new() };
+        let mut rig = Self { harness, home, clipboard: String::new(), window_requests: Vec::new() };
         rig.settle();
         rig
     }
@@ -105,8 +105,8 @@ impl Rig {
                 self.clipboard.clone_from(text);
             }
         }
-        let orders = self.workspace_mut().take_orders();
-        self.orders.extend(orders);
+        let window_requests = self.workspace_mut().take_window_requests();
+        self.window_requests.extend(window_requests);
     }
 
     fn frames(&mut self, count: usize) {
@@ -123,14 +123,15 @@ impl Rig {
         }
     }
 
-    /// Until all that has been asked for is done, and what that asks for in turn. A script need only have spoken.
+    /// Runs frames until all that has been asked for is done, and what that asks for in turn. A running script only
+    /// needs to have shown or asked something.
     #[track_caller]
     fn settle(&mut self) {
         for _ in 0..3 {
             self.frames(2);
             self.until(|rig| {
                 let tabs = &rig.workspace().tabs;
-                let is_waiting = |id| matches!(tabs.get(id).unwrap().content, Content::Waiting(_));
+                let is_waiting = |id| matches!(tabs.get(id).unwrap().content, Content::Pending(_));
                 let are_idle = tabs.worlds().all(|world| world.is_open() && world.status.backlog.is_empty);
                 let scripts = &rig.workspace().scripts;
                 match &scripts.running {
@@ -241,7 +242,7 @@ impl Rig {
         self.key(Key::Enter);
     }
 
-    /// Takes the first hit.
+    /// Searches for some text, and takes the first hit.
     fn search(&mut self, text: &str) {
         self.press(CTRL, &[Key::K]);
         self.write(text);
@@ -268,7 +269,7 @@ impl Rig {
         self.drag(self.at(x, y), self.at(x, y));
     }
 
-    /// From the library, with its top-left corner at a cell. It is left floating.
+    /// Floats a pattern of the library, with its top-left corner at a cell.
     fn float(&mut self, name: &str, cell: &str) {
         self.press(SHIFT, &[Key::L]);
         self.write(name);
@@ -283,16 +284,16 @@ impl Rig {
 
     /// Answers the system's file dialog.
     #[track_caller]
-    fn choose(&mut self, purpose: Purpose, name: &str) {
-        assert!(matches!(self.orders.pop(), Some(Order::Dialog(asked, _)) if asked == purpose));
+    fn choose(&mut self, purpose: FilePurpose, name: &str) {
+        assert!(matches!(self.window_requests.pop(), Some(WindowRequest::Dialog(asked, _)) if asked == purpose));
         let path = self.path(name);
-        self.workspace_mut().answer(Answer::Chosen(path));
+        self.workspace_mut().answer(DialogAnswer::Chosen(path));
         self.settle();
     }
 
     fn open(&mut self, name: &str) {
         self.press(CTRL, &[Key::O]);
-        self.choose(Purpose::Open, name);
+        self.choose(FilePurpose::Open, name);
     }
 }
 

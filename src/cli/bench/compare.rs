@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::support::figure;
 use crate::support::{decode, printable};
 
-/// No report comes near this.
+/// Far more than any report has.
 const MOST_BYTES: u64 = 1 << 20;
 
 /// The part of a report that is compared.

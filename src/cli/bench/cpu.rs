@@ -14,7 +14,7 @@ use crate::cli::progress::with_progress;
 use crate::engine::{Contents, CpuEngine, Engine, EngineSettings, Inspect, WorldInfo};
 use crate::gpu::{GpuChoice, Machine};
 use crate::journal::{Opening, Session};
-use crate::life::{Edges, Grid, GridSize, Point, Rule, decode_apgcode};
+use crate::life::{Grid, Point, Rule, decode_apgcode};
 use crate::support::{UNWATCHED, byte_size, working_cores};
 use crate::world::{Change, Command};
 
@@ -23,7 +23,7 @@ struct Report {
     version: &'static str,
     engine: &'static str,
     cpu: String,
-    /// The widest that the processor has.
+    /// The widest vector instructions that the processor has.
     instructions: &'static str,
     threads: usize,
     #[serde(flatten)]
@@ -63,10 +63,11 @@ pub(super) fn run(args: &Args, settings: EngineSettings, first: Change) -> Resul
     print(&if args.json { serde_json::to_string(&report)? } else { table(&report) })
 }
 
-/// In seconds. It shows what a call costs, which is what a script or a preview waits for.
+/// The seconds that it takes to step and count a lone glider. That is the fixed cost of a call, which a script or a
+/// preview waits for.
 fn time_of_a_glider(time: Duration) -> Result<f64> {
     let glider = decode_apgcode("xq4_153")?.pattern().into();
-    let grid = Grid { size: GridSize::ONE, edges: Edges::Open };
+    let grid = Grid::PLANE;
     let mut engine = EngineSettings::default().engine(GpuChoice::default());
     engine.reset(
         WorldInfo { grid, rule: Rule::life(), generation: 0 },

@@ -93,7 +93,7 @@ pub(super) struct Args {
     source: WorldSource,
 }
 
-/// A power of two between two others.
+/// Parses a power of two within a range.
 fn one_of<const LEAST: u32, const MOST: u32>(text: &str) -> Result<u32, String> {
     let number = text.parse().ok().filter(|number: &u32| number.is_power_of_two() && (LEAST..=MOST).contains(number));
     number.ok_or_else(|| format!("{} is not a power of two from {LEAST} to {MOST}", quoted(text)))

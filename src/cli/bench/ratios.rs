@@ -58,14 +58,14 @@ struct Ratio {
 pub(super) struct Ratios {
     pub gpu: Arc<Gpu>,
     pub tuning: Tuning,
-    /// Of the larger grids. Otherwise it suits the adapter.
+    /// The size of the larger grids. With `None`, one is chosen that suits the adapter.
     pub size: Option<GridSize>,
-    /// For which each world steps, in all.
+    /// How long each world steps, in all.
     pub duration: Duration,
 }
 
 impl Ratios {
-    /// A table is printed row by row.
+    /// Measures every kind of world. A table is printed row by row, and JSON at the end.
     pub fn run(&self, as_json: bool) -> Result<()> {
         let (machine, size) = (Machine::of(&self.gpu.info), self.size.map_or_else(|| self.suiting_size(), Ok)?);
         let line = |[name, size, rate, life, share]: [&str; 5]| match as_json {
@@ -90,7 +90,7 @@ impl Ratios {
         if as_json { print(&json.to_string()) } else { Ok(()) }
     }
 
-    /// There must be room for two worlds, and for keyframes.
+    /// The largest grid that leaves room for two worlds and their keyframes.
     fn suiting_size(&self) -> Result<GridSize> {
         let mut side = if self.gpu.is_software() { 4096 } else { 65_536 };
         while side > 1024 && 6 * memory_needed(GridSize::new(side, side)?, Rule::life()) > self.gpu.memory.free() {
@@ -100,7 +100,7 @@ impl Ratios {
     }
 
     fn measure(&self, kind: Kind, size: GridSize, watch: Watch) -> Result<Ratio> {
-        // Which frees the last worlds before these are allocated.
+        // Waiting frees the last worlds before these are allocated.
         self.gpu.wait(None)?;
         let life = Kind { is_small: kind.is_small, ..LIFE };
         let mut worlds = [self.world(kind, size, &|_| watch(0.0))?, self.world(life, size, &|_| watch(0.0))?];

@@ -33,8 +33,8 @@ pub(super) struct Stepping {
 }
 
 impl Stepping {
-    /// Steps every cell for a time, and then for half as long with settled tiles left out, unless that is never done.
-    /// The world is left stepping every cell.
+    /// Steps every cell for `time`. Then, if skipping is allowed, it steps for half as long with settled tiles left
+    /// out. The world is left stepping every cell.
     pub fn measure(world: &mut World, time: Duration, skipping: Skipping, watch: Watch) -> Result<Self> {
         world.prefer(|preferences| preferences.never_skips = true);
         let mut cells_verified = verify(world, &|_| watch(0.0))?;

@@ -24,7 +24,7 @@ use crate::world::{Change, World};
 const BASELINE_SIZE: GridSize = GridSize::DEFAULT;
 const GOLLY_GENERATIONS: u32 = 1000;
 
-/// After an error or an interruption, it still prints the rows that it has.
+/// Runs the suite. After an error or an interruption, it still prints the rows that it has.
 pub(super) fn run(args: &Args, gpu_args: &GpuArgs, gpu: &Arc<Gpu>, tuning: Tuning) -> Result<()> {
     let (density, mut rows) = (args.source.world.density.unwrap_or(Density::nearest(STANDARD_DENSITY)), Vec::new());
     let soup = |size| {
@@ -109,7 +109,7 @@ fn tutorial(gpu: &Arc<Gpu>, world: &mut World, duration: Duration, watch: Watch)
     Ok(2.0 * f64::from(rounds) / started.elapsed().as_secs_f64())
 }
 
-/// `None` where bgolly is not installed. Its time to load the soup is taken off.
+/// The generations a second of bgolly, without its time to load the soup. `None` if it is not installed.
 fn golly(world: &mut World, watch: Watch) -> Result<Option<f64>> {
     let folder = tempfile::tempdir()?;
     let soup = folder.path().join("soup.rle");

@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 
-use super::list::{EngineList, Listed};
-use super::ranking::{Appearance, Ranking};
+use super::list::{EngineList, EngineSlot};
+use super::ranking::{PatternKind, Ranking};
 use super::trials::EngineTrials;
-use crate::engine::contract::{Abilities, Engine, GpuWork, Inspect, Patience, Preferences};
+use crate::engine::contract::{Abilities, ActivityWait, Engine, GpuWork, Inspect, Preferences};
 use crate::engine::frame::Frame;
 use crate::engine::messages::{
     Contents, Count, Details, Edit, EngineChoice, EngineKind, Keyframe, Stepped, TooLarge, WorldInfo,
@@ -23,52 +23,54 @@ pub(crate) struct AutoEngine {
     choice: EngineChoice,
     ranking: Ranking,
     trials: EngineTrials,
-    /// Of the world as it was loaded. It is no longer small once it has been asked for a long leap.
-    appearance: Appearance,
+    /// What the world looked like when it was loaded. It no longer counts as small once it has been asked for a long
+    /// leap.
+    pattern_kind: PatternKind,
     /// Whether the world may be on an engine that is not allowed to have it.
     is_misplaced: bool,
 }
 
 impl AutoEngine {
-    /// The first engine is the one whose limits are the widest.
+    /// `first` starts with the world, and should be the engine with the widest limits.
     pub(super) fn new(
         choice: EngineChoice,
         ranking: Ranking,
         first: (Abilities, Box<dyn Engine>),
-        others: Vec<Listed>,
+        others: Vec<EngineSlot>,
     ) -> Self {
         let list = EngineList::new(first, others);
-        let trials = EngineTrials::new(list.listed.len(), false);
-        Self { list, choice, ranking, trials, appearance: Appearance::Small, is_misplaced: true }
+        let trials = EngineTrials::new(list.slots.len(), false);
+        Self { list, choice, ranking, trials, pattern_kind: PatternKind::Small, is_misplaced: true }
     }
 
-    /// Does not wait until the GPU is needed. Unless it is the chosen engine, it is left shut if it is no real one.
+    /// Opens the GPU now, and not when it is first needed. A software adapter is left shut unless its engine was
+    /// chosen.
     pub fn open_gpu(&mut self) -> Result<()> {
         let is_wanted = self.choice.kind().map_or_else(|| self.ranking.has_hardware(), |kind| kind == EngineKind::Gpu);
         self.list.place_of(EngineKind::Gpu).filter(|_| is_wanted).map_or(Ok(()), |place| self.list.get(place).map(drop))
     }
 
     /// The engines that may have a world, the likeliest first. If the chosen one can run it, that is the only one.
-    fn allowed(&self, info: WorldInfo, appearance: Appearance) -> Vec<usize> {
+    fn allowed(&self, info: WorldInfo, pattern_kind: PatternKind) -> Vec<usize> {
         let if_able = |kind: EngineKind| {
             self.list
                 .place_of(kind)
-                .filter(|&place| (self.list.listed[place].abilities.check)(info.grid, info.rule).is_ok())
+                .filter(|&place| (self.list.slots[place].abilities.check)(info.grid, info.rule).is_ok())
         };
         match self.choice.kind().and_then(if_able) {
             Some(chosen) => vec![chosen],
-            None => self.ranking.engines(info, appearance).iter().copied().filter_map(if_able).collect(),
+            None => self.ranking.engines(info, pattern_kind).iter().copied().filter_map(if_able).collect(),
         }
     }
 
     /// The engine that a world must go to, unless the active one may have it.
     fn required_for(&self, info: WorldInfo) -> Option<usize> {
-        let allowed = self.allowed(info, self.appearance);
+        let allowed = self.allowed(info, self.pattern_kind);
         allowed.first().copied().filter(|_| !allowed.contains(&self.list.active()))
     }
 
     fn rivals(&self) -> Vec<usize> {
-        self.allowed(self.info(), self.appearance).into_iter().filter(|&place| place != self.list.active()).collect()
+        self.allowed(self.info(), self.pattern_kind).into_iter().filter(|&place| place != self.list.active()).collect()
     }
 
     fn move_to_required(&mut self, watch: Watch) -> Result<()> {
@@ -80,13 +82,13 @@ impl AutoEngine {
 
     /// Moves an open plane to the engine that is the fastest at steps of this length, as far as that is known.
     fn seek_a_faster_engine(&mut self, limit: u64, watch: Watch) -> Result<()> {
-        if limit >= LONG_LEAP && self.appearance == Appearance::Small {
+        if limit >= LONG_LEAP && self.pattern_kind == PatternKind::Small {
             if let Some(hashlife) =
                 self.list.place_of(EngineKind::HashLife).filter(|place| self.rivals().contains(place))
             {
                 self.list.move_to(hashlife, watch)?;
             }
-            self.appearance = Appearance::Ordered;
+            self.pattern_kind = PatternKind::Ordered;
         }
         if self.trials.is_any_due(self.list.active()) {
             let rivals = self.rivals();
@@ -95,8 +97,8 @@ impl AutoEngine {
         Ok(())
     }
 
-    /// What one engine cannot do, another may, as when a plane outgrows the GPU. If all fail, the error is that of the
-    /// earliest in the list, since that says what to do.
+    /// Runs work on the active engine, and on each rival in turn if that fails, as when a plane outgrows the GPU. If
+    /// all fail, the error is that of the earliest in the list, since that one says what to do.
     fn on_any<T>(&mut self, watch: Watch, work: impl Fn(&mut dyn Engine) -> Result<T>) -> Result<T> {
         let (mut failed, mut error) = match work(&mut *self.list.engine) {
             Err(error) if !error.is::<Cancelled>() => (self.list.active(), error),
@@ -108,7 +110,7 @@ impl AutoEngine {
                 Ok(Err(another)) if rival < failed => (failed, error) = (rival, another),
                 Ok(Ok(done)) => {
                     if rival > failed {
-                        log::warn!("{error:#}; going on with the {}", self.list.listed[rival].abilities.kind);
+                        log::warn!("{error:#}; going on with the {}", self.list.slots[rival].abilities.kind);
                     }
                     return Ok(done);
                 }
@@ -132,7 +134,7 @@ impl Inspect for AutoEngine {
         self.list.engine.frame()
     }
 
-    fn mark_activity(&mut self, patience: Patience, watch: Watch) -> Result<()> {
+    fn mark_activity(&mut self, patience: ActivityWait, watch: Watch) -> Result<()> {
         self.list.engine.mark_activity(patience, watch)
     }
 
@@ -156,12 +158,12 @@ impl Inspect for AutoEngine {
 impl Engine for AutoEngine {
     fn reset(&mut self, info: WorldInfo, mut contents: Contents, watch: Watch) -> Result<()> {
         info.grid.check_rule(info.rule)?;
-        let (appearance, mut first_error) = (Appearance::of(info, &contents), None);
-        for place in self.allowed(info, appearance) {
+        let (pattern_kind, mut first_error) = (PatternKind::of(info, &contents), None);
+        for place in self.allowed(info, pattern_kind) {
             match self.list.enter(place, |engine| engine.reset(info, contents.again(), watch)) {
                 Ok(()) => {
-                    self.trials = EngineTrials::new(self.list.listed.len(), self.trials.is_in_view);
-                    (self.appearance, self.is_misplaced) = (appearance, false);
+                    self.trials = EngineTrials::new(self.list.slots.len(), self.trials.is_in_view);
+                    (self.pattern_kind, self.is_misplaced) = (pattern_kind, false);
                     return Ok(());
                 }
                 // Parts can be read only once, but an engine that is missing or too small has read none.

@@ -26,13 +26,13 @@ pub(super) enum Graphics {
 
 /// What a world looks like before it has run.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Appearance {
+pub(super) enum PatternKind {
     Small,
     Chaotic,
     Ordered,
 }
 
-impl Appearance {
+impl PatternKind {
     pub fn of(info: WorldInfo, contents: &Contents) -> Self {
         match contents {
             Contents::Soup(soup, _) if soup.density == Density::EMPTY => Self::Small,
@@ -57,7 +57,7 @@ impl Appearance {
 pub(super) struct Ranking {
     /// Whether the world is drawn with the texture engine's device.
     is_drawn: bool,
-    /// Finding out takes longer than a small world does to run.
+    /// Found only when it is needed, since that takes longer than a small world does to run.
     graphics: LazyLock<Graphics, Box<dyn FnOnce() -> Graphics + Send>>,
 }
 
@@ -66,7 +66,7 @@ impl Ranking {
         Self { is_drawn: true, graphics: LazyLock::new(Box::new(|| Graphics::Hardware)) }
     }
 
-    pub fn unseen(graphics: impl FnOnce() -> Graphics + Send + 'static) -> Self {
+    pub fn undrawn(graphics: impl FnOnce() -> Graphics + Send + 'static) -> Self {
         Self { is_drawn: false, graphics: LazyLock::new(Box::new(graphics)) }
     }
 
@@ -74,14 +74,14 @@ impl Ranking {
         *self.graphics == Graphics::Hardware
     }
 
-    /// The likeliest first. Some of them may be unable to run it.
-    pub fn engines(&self, info: WorldInfo, appearance: Appearance) -> &'static [EngineKind] {
-        match (info.grid.is_open(), appearance) {
-            (true, Appearance::Small) => &[Cpu, HashLife, Gpu],
-            (true, Appearance::Ordered) if self.is_drawn => &[HashLife, Gpu, Cpu],
-            (true, Appearance::Ordered) => &[HashLife, Cpu, Gpu],
-            (true, Appearance::Chaotic) if self.gpu_is_faster(info) => &[Gpu, HashLife, Cpu],
-            (true, Appearance::Chaotic) => &[Cpu, HashLife, Gpu],
+    /// The engines to try for a world, the likeliest to be fastest first. Some may be unable to run it.
+    pub fn engines(&self, info: WorldInfo, pattern_kind: PatternKind) -> &'static [EngineKind] {
+        match (info.grid.is_open(), pattern_kind) {
+            (true, PatternKind::Small) => &[Cpu, HashLife, Gpu],
+            (true, PatternKind::Ordered) if self.is_drawn => &[HashLife, Gpu, Cpu],
+            (true, PatternKind::Ordered) => &[HashLife, Cpu, Gpu],
+            (true, PatternKind::Chaotic) if self.gpu_is_faster(info) => &[Gpu, HashLife, Cpu],
+            (true, PatternKind::Chaotic) => &[Cpu, HashLife, Gpu],
             (false, _) if self.gpu_is_faster(info) => &[Gpu],
             (false, _) if *self.graphics == Graphics::Absent => &[Cpu],
             // Textures take less memory.
@@ -98,7 +98,7 @@ impl Ranking {
         }
     }
 
-    /// At stepping many cells, and showing them if they are drawn.
+    /// Whether the texture engine beats the CPU engine at stepping many cells, and at showing them if they are drawn.
     fn gpu_is_faster(&self, info: WorldInfo) -> bool {
         match *self.graphics {
             Graphics::Hardware => true,

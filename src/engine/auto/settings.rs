@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::engine::AutoEngine;
-use super::list::Listed;
+use super::list::EngineSlot;
 use super::ranking::{Graphics, Ranking};
 use crate::engine::cpu::CpuEngine;
 use crate::engine::hashlife::HashLife;
@@ -15,7 +15,7 @@ use crate::gpu::{Gpu, GpuChoice, adapters};
 use crate::life::{Grid, Rule};
 use crate::support::host_memory;
 
-/// The memo cannot number more entries than fit in this.
+/// HashLife's memo cannot number more entries than fit in so many bytes.
 const MOST_BY_DEFAULT: u64 = 128 << 30;
 
 #[derive(Clone, Copy, Default)]
@@ -36,10 +36,10 @@ impl EngineSettings {
         chosen.map_or_else(|| grid.check_rule(rule), |engine| (engine.check)(grid, rule))
     }
 
-    /// The best adapter that works is opened when it is first needed, if it ever is.
+    /// The engine for a world that is not drawn. It opens the best adapter that works when it first needs one.
     pub fn engine(self, choice: GpuChoice) -> AutoEngine {
         let asked = choice.clone();
-        let ranking = Ranking::unseen(move || match adapters(&asked) {
+        let ranking = Ranking::undrawn(move || match adapters(&asked) {
             _ if asked.adapter.is_some() => Graphics::Hardware,
             Ok(found) if found[0].get_info().device_type == wgpu::DeviceType::Cpu => Graphics::Software,
             Ok(_) => Graphics::Hardware,
@@ -48,7 +48,7 @@ impl EngineSettings {
         self.listing(ranking, move || choice.surviving_faults(|| self.texture_engine(Gpu::headless(&choice)?)))
     }
 
-    /// For a world that is drawn with that device.
+    /// The engine for a world that is drawn with this device.
     pub fn engine_on(self, gpu: Arc<Gpu>) -> AutoEngine {
         self.listing(Ranking::drawn(), move || self.texture_engine(gpu.clone()))
     }
@@ -71,8 +71,8 @@ impl EngineSettings {
         let bytes = self.memory.unwrap_or_else(|| (host_memory() / 4).min(MOST_BY_DEFAULT));
         let hashlife = HashLife::new(bytes.try_into().unwrap_or(usize::MAX));
         let others = vec![
-            Listed::on_demand(TextureEngine::ABILITIES, texture_engine),
-            Listed::on_demand(CpuEngine::ABILITIES, move || Ok(self.cpu_engine())),
+            EngineSlot::on_demand(TextureEngine::ABILITIES, texture_engine),
+            EngineSlot::on_demand(CpuEngine::ABILITIES, move || Ok(self.cpu_engine())),
         ];
         AutoEngine::new(self.choice, ranking, (HashLife::ABILITIES, Box::new(hashlife)), others)
     }

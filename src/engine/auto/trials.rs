@@ -48,7 +48,7 @@ enum Outcome {
 
 /// The time that one engine has for its trials.
 #[derive(Clone, Copy)]
-struct Account {
+struct TrialBudget {
     allowance: TimeAllowance,
     /// What the next trial may spend on stepping. HashLife needs time to find a pattern's order, so each
     /// gets twice as much as the last.
@@ -57,7 +57,7 @@ struct Account {
     overhead: Duration,
 }
 
-impl Account {
+impl TrialBudget {
     fn new() -> Self {
         Self { allowance: TimeAllowance::new(SHARE), length: SHORTEST_TRIAL, overhead: Duration::ZERO }
     }
@@ -69,19 +69,20 @@ impl Account {
 }
 
 pub(super) struct EngineTrials {
-    /// For each engine of the list.
-    accounts: Vec<Account>,
+    /// An account for each engine of the list.
+    budgets: Vec<TrialBudget>,
+    /// The active engine's recent steps.
     latest: Timing,
     pub is_in_view: bool,
 }
 
 impl EngineTrials {
     pub fn new(engines: usize, is_in_view: bool) -> Self {
-        Self { accounts: vec![Account::new(); engines], latest: Timing::default(), is_in_view }
+        Self { budgets: vec![TrialBudget::new(); engines], latest: Timing::default(), is_in_view }
     }
 
     pub fn note_step(&mut self, generations: u64, time: Duration) {
-        self.accounts.iter_mut().for_each(|account| account.allowance.earn(time));
+        self.budgets.iter_mut().for_each(|budget| budget.allowance.earn(time));
         let kept = (MEASURED_TIME.saturating_sub(time).div_duration_f64(self.latest.time.max(Duration::from_nanos(1))))
             .min(1.0);
         let Timing { generations: earlier, time: before } = self.latest;
@@ -89,7 +90,7 @@ impl EngineTrials {
     }
 
     pub fn is_any_due(&self, active: usize) -> bool {
-        self.accounts.iter().enumerate().any(|(place, account)| place != active && account.is_due())
+        self.budgets.iter().enumerate().any(|(place, budget)| place != active && budget.is_due())
     }
 
     /// Holds one of the trials that are due, and moves the world if the rival wins. Steps are at most `limit` long. Only
@@ -102,27 +103,27 @@ impl EngineTrials {
         limit: u64,
         watch: Watch,
     ) -> Result<(), Cancelled> {
-        for (_, account) in self.accounts.iter_mut().enumerate().filter(|(place, _)| !rivals.contains(place)) {
-            *account = Account::new();
+        for (_, budget) in self.budgets.iter_mut().enumerate().filter(|(place, _)| !rivals.contains(place)) {
+            *budget = TrialBudget::new();
         }
-        let Some(&rival) = rivals.iter().find(|&&rival| self.accounts[rival].is_due()) else { return Ok(()) };
+        let Some(&rival) = rivals.iter().find(|&&rival| self.budgets[rival].is_due()) else { return Ok(()) };
         let started = Instant::now();
         let outcome = self.try_rival(list, rival, ranking, limit, &|_| watch(0.0));
-        let account = &mut self.accounts[rival];
-        account.allowance.spend(started.elapsed());
+        let budget = &mut self.budgets[rival];
+        budget.allowance.spend(started.elapsed());
         match outcome {
             Ok(Outcome::PutOff) => {}
-            Ok(Outcome::Won) => *self = Self::new(self.accounts.len(), self.is_in_view),
+            Ok(Outcome::Won) => *self = Self::new(self.budgets.len(), self.is_in_view),
             Ok(Outcome::Lost) | Err(_) => {
                 list.empty(rival);
                 // A trial that is lost at once is paid for all the same, or the next would follow at once.
-                account.allowance.spend(account.length.saturating_sub(started.elapsed()));
-                account.length = account.length.saturating_mul(2).min(if self.is_in_view {
+                budget.allowance.spend(budget.length.saturating_sub(started.elapsed()));
+                budget.length = budget.length.saturating_mul(2).min(if self.is_in_view {
                     MOST_SAVED_IN_VIEW
                 } else {
                     LONGEST_TRIAL
                 });
-                account.overhead = Duration::ZERO;
+                budget.overhead = Duration::ZERO;
             }
         }
         if outcome.is_err_and(|error| error.is::<Cancelled>()) { Err(Cancelled) } else { Ok(()) }
@@ -137,21 +138,21 @@ impl EngineTrials {
         watch: Watch,
     ) -> Result<Outcome> {
         let (info, count) = (list.engine.info(), list.engine.count(None, watch)?);
-        let (abilities, account) = (list.listed[rival].abilities, &mut self.accounts[rival]);
+        let (abilities, budget) = (list.slots[rival].abilities, &mut self.budgets[rival]);
         let Some(loading) = count.bounds.and_then(|bounds| (abilities.loading_time)(count.population, bounds)) else {
             return Ok(Outcome::Lost);
         };
         let start_up = if list.is_made(rival) { Duration::ZERO } else { abilities.start_up };
         let is_leaping = list.active_kind() == EngineKind::HashLife && limit >= SHORTEST_LEAP;
         // The cells are loaded twice if the trial is won.
-        account.overhead = 2 * loading + start_up.max(if is_leaping { HEAD_START } else { Duration::ZERO });
-        if !account.is_due() {
+        budget.overhead = 2 * loading + start_up.max(if is_leaping { HEAD_START } else { Duration::ZERO });
+        if !budget.is_due() {
             return Ok(Outcome::PutOff);
         } else if !ranking.is_worth_a_trial(abilities.kind, info, count.population) {
             return Ok(Outcome::Lost);
         }
 
-        let time = if self.is_in_view { account.length.min(LONGEST_TRIAL_IN_VIEW) } else { account.length };
+        let time = if self.is_in_view { budget.length.min(LONGEST_TRIAL_IN_VIEW) } else { budget.length };
         let cells = list.engine.tree(None, watch)?.into();
         let load = |engine: &mut dyn Engine| engine.reset(info, Contents::Cells(&cells, Point::default()), watch);
         let challenger = list.get(rival)?;
@@ -190,7 +191,7 @@ fn outruns(engine: &mut dyn Engine, rate: f64, limit: u64, watch: Watch) -> Resu
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::auto::list::Listed;
+    use crate::engine::auto::list::EngineSlot;
     use crate::engine::{HashLife, TextureEngine, Tuning, WorldInfo};
     use crate::gpu::testing::gpu;
     use crate::life::{Edges, Grid, Rule};
@@ -198,7 +199,7 @@ mod tests {
 
     #[test]
     fn a_trial_waits_until_it_is_paid_for_and_only_a_faster_engine_takes_over() {
-        let texture = Listed::on_demand(TextureEngine::ABILITIES, || TextureEngine::new(gpu(), Tuning::default()));
+        let texture = EngineSlot::on_demand(TextureEngine::ABILITIES, || TextureEngine::new(gpu(), Tuning::default()));
         let mut list = EngineList::new((HashLife::ABILITIES, Box::new(HashLife::new(1 << 26))), vec![texture]);
         let grid = Grid { size: "64".parse().unwrap(), edges: Edges::Open };
         let cells = crate::life::testing::picture(".oo oo. .o.").into();
@@ -215,7 +216,7 @@ mod tests {
                 trials.hold(&mut list, &rivals, &Ranking::drawn(), 64, UNWATCHED).unwrap();
             }
             assert_eq!(list.engine.tree(None, UNWATCHED).unwrap(), before);
-            (list.engine.details().engine, trials.accounts[1].length == SHORTEST_TRIAL)
+            (list.engine.details().engine, trials.budgets[1].length == SHORTEST_TRIAL)
         };
         assert_eq!(after(0, 0.4), (EngineKind::HashLife, true));
         assert_eq!(after(1 << 60, 1e4), (EngineKind::HashLife, false));

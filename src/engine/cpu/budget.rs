@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::store::TileStore;
 use super::tile::{Place, SIDE};
 use crate::engine::messages::TooLarge;
-use crate::life::{Cells, GridSize, MAX_SIDE, Point, Rect, Rule};
+use crate::life::{Cells, GridSize, Point, Rect, Rule};
 use crate::support::byte_size;
 
 /// Tiles keep this far from the end of the open plane, which is further than cells get in one call of a step.
@@ -26,7 +26,7 @@ impl Budget {
         TileStore::bytes_of_a_tile(rule.bit_planes() as usize) as u64
     }
 
-    /// For so many tiles, which lie within an area.
+    /// Refuses so many tiles, which lie within an area, if they do not fit.
     pub fn check(self, rule: Rule, tiles: u128, area: Rect) -> Result<()> {
         ensure!(
             Rect::PLANE.padded(-SAFETY_MARGIN).contains(area),
@@ -35,11 +35,10 @@ impl Budget {
         if tiles <= self.most_tiles(rule) {
             return Ok(());
         }
-        let [width, height] = area.small_sides().map(|side| side.min(MAX_SIDE).into());
         // A grid may start anywhere in its first tile.
         let largest_side = (self.most_tiles(rule).isqrt() as u32).saturating_sub(1) * SIDE as u32;
         Err(TooLarge {
-            size: GridSize::new(width, height)?,
+            size: GridSize::nearest_to(area),
             bytes: (tiles * u128::from(Self::bytes_of_a_tile(rule))).try_into().unwrap_or(u64::MAX),
             adapter: "the CPU engine".to_owned(),
             cause: format!("it may use {}", byte_size(self.bytes)),
@@ -48,7 +47,7 @@ impl Budget {
         .into())
     }
 
-    /// For cells with their origin at `at`, beside so many tiles that exist.
+    /// Refuses cells with their origin at `at`, if they do not fit beside the tiles that exist.
     pub fn check_cells(self, rule: Rule, existing: usize, cells: &Cells, at: Point) -> Result<()> {
         let Some(bounds) = cells.bounds().map(|bounds| bounds.shifted(at)) else { return Ok(()) };
         let (most, mut tiles) = (self.most_tiles(rule), Place::count_in(bounds).min(cells.population()));

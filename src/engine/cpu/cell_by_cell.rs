@@ -43,9 +43,9 @@ type Runs = Vec<Vec<Run>>;
 pub(super) struct CellByCell {
     /// The rules that step even generations and odd ones.
     rules: [Rule; 2],
-    /// Of a tile's first cell.
+    /// The phase of a tile's first cell.
     corner: Phase,
-    /// Of a wide rule. On triangles, the second is for those that point up.
+    /// The neighbours under a wide rule. On triangles there is a second set, for those that point up.
     runs: Vec<Runs>,
 }
 

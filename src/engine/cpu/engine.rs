@@ -6,17 +6,17 @@ use anyhow::{Context, Result};
 use fearless_simd::Level;
 
 use super::budget::Budget;
-use super::kernel::Kernel;
+use super::kernel::CpuKernel;
 use super::seams::pieces;
 use super::store::TileStore;
 use super::threads::among_threads;
 use super::tile::{Place, Plane};
 use super::tiled_world::TiledWorld;
 use super::{read, write};
-use crate::engine::contract::{Abilities, Engine, Inspect, Patience, Preferences};
+use crate::engine::contract::{Abilities, ActivityWait, Engine, Inspect, Preferences};
 use crate::engine::frame::{Frame, FrameCells, new_revision};
 use crate::engine::messages::{Contents, Count, Details, Edit, EngineKind, Keyframe, Skipping, Stepped, WorldInfo};
-use crate::life::{Density, Edges, Grid, GridSize, MAX_SIDE, Merge, Quadtree, Rect, Rule, Span};
+use crate::life::{Density, Grid, GridSize, Merge, Quadtree, Rect, Span};
 use crate::support::{UNWATCHED, Watch};
 
 /// How long a step goes on taking passes.
@@ -50,9 +50,8 @@ impl CpuEngine {
 
     /// Starts as an empty plane.
     pub fn new(most_bytes: u64, skipping: Skipping) -> Self {
-        let grid = Grid { size: GridSize::ONE, edges: Edges::Open };
         Self {
-            world: TiledWorld::empty(WorldInfo { grid, rule: Rule::life(), generation: 0 }),
+            world: TiledWorld::empty(WorldInfo::empty_plane()),
             budget: Budget { bytes: most_bytes },
             skipping,
             activity: None,
@@ -77,7 +76,7 @@ impl CpuEngine {
     pub fn outruns_a_software_adapter(info: WorldInfo) -> bool {
         // Across twisted joins it takes one generation a pass, where a shader of a Life-like rule takes several.
         // Its adders cost more with every neighbour, and a shader's hardly do.
-        Kernel::of(info.rule).is_some()
+        CpuKernel::of(info.rule).is_some()
             && info.rule.reach()[1] <= 3
             && !(info.grid.edges.is_twisted() && info.rule.sees_only_live_neighbours())
     }
@@ -102,7 +101,7 @@ impl CpuEngine {
         if *never_rests {
             return self.check_room_to_fill(*info, 0, self.world.area());
         }
-        store.extent.map_or(Ok(()), |extent| self.budget.check(info.rule, store.atlas.len() as u128, extent))
+        store.extent.map_or(Ok(()), |extent| self.budget.check(info.rule, store.index.len() as u128, extent))
     }
 
     fn after_a_change(&mut self) {
@@ -112,7 +111,7 @@ impl CpuEngine {
         self.publish();
     }
 
-    /// Only a window looks at the slot.
+    /// Whether a window is waiting for frames. Nothing else looks at the slot.
     fn is_in_view(&self) -> bool {
         self.preferences.shares_with_frames && !self.preferences.holds_frames_back && self.preferences.slot.is_some()
     }
@@ -175,19 +174,15 @@ impl Inspect for CpuEngine {
 
     fn details(&self) -> Details {
         let (area, store) = (self.world.area(), &self.world.store);
-        let [width, height] = area.small_sides().map(|side| side.min(MAX_SIDE).into());
         let awake_share = self.world.awake_tiles() as f64 / Place::count_in(area) as f64;
         Details {
             engine: EngineKind::Cpu,
-            extent: Grid {
-                size: GridSize::new(width, height).expect("its sides are in range"),
-                ..self.world.info.grid
-            },
+            extent: Grid { size: GridSize::nearest_to(area), ..self.world.info.grid },
             area,
             awake_share: Some(awake_share).filter(|&share| share < 1.0),
-            keyframe_bytes: ((1 + store.atlas.len()) * (store.present.bits * size_of::<Plane>() + size_of::<Place>()))
+            keyframe_bytes: ((1 + store.index.len()) * (store.present.bits * size_of::<Plane>() + size_of::<Place>()))
                 as u64,
-            host_bytes: (store.atlas.tiles.len() * TileStore::bytes_of_a_tile(store.present.bits)) as u64,
+            host_bytes: (store.index.tiles.len() * TileStore::bytes_of_a_tile(store.present.bits)) as u64,
             compiling: Duration::ZERO,
             shape: None,
         }
@@ -197,7 +192,7 @@ impl Inspect for CpuEngine {
         self.frame_of(read::tree(&self.world, Rect::PLANE, UNWATCHED).expect("nothing cancels it"))
     }
 
-    fn mark_activity(&mut self, _: Patience, watch: Watch) -> Result<()> {
+    fn mark_activity(&mut self, _: ActivityWait, watch: Watch) -> Result<()> {
         if self.activity.is_none() {
             self.activity = Some(self.find_activity(watch)?);
             self.publish();
@@ -252,7 +247,7 @@ impl Engine for CpuEngine {
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
-        let (info, existing) = (edit.info_after(self.world.info), self.world.store.atlas.len());
+        let (info, existing) = (edit.info_after(self.world.info), self.world.store.index.len());
         match edit {
             Edit::SetRule(_) | Edit::SetGrid(_) => {
                 let kept = if matches!(edit, Edit::SetGrid(_)) { info.grid.rect() } else { info.grid.room() };
@@ -288,15 +283,15 @@ impl Engine for CpuEngine {
         }
         self.after_a_change();
         // A keyframe takes about as long as four passes of Life over every tile, and is said to cost an effort of four.
-        let effort = (tiles * self.world.method.cost()) as f64 / (1 + self.world.store.atlas.len()) as f64;
+        let effort = (tiles * self.world.method.cost()) as f64 / (1 + self.world.store.index.len()) as f64;
         Ok(Stepped { generations: self.world.info.generation - first, effort })
     }
 
     fn keep(&mut self, _: Option<Keyframe>) -> Result<Keyframe> {
         let store = &self.world.store;
         let (mut places, mut planes) = (Vec::new(), Vec::new());
-        planes.try_reserve_exact(store.atlas.len() * store.present.bits)?;
-        for (id, place) in store.atlas.all().filter(|&(id, _)| !store.present.is_empty(id)) {
+        planes.try_reserve_exact(store.index.len() * store.present.bits)?;
+        for (id, place) in store.index.all().filter(|&(id, _)| !store.present.is_empty(id)) {
             places.push(place);
             planes.extend_from_slice(store.present.cells(id));
         }

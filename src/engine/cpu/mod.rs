@@ -20,5 +20,5 @@ mod waking;
 mod write;
 
 pub(crate) use engine::CpuEngine;
-pub(crate) use kernel::{BITMAP_SIDE, Bitmap, Kernel as CpuKernel, Outline, SQUARE_SIDE, Scratch, Several, Square};
+pub(crate) use kernel::{BITMAP_SIDE, Bitmap, CpuKernel, SQUARE_SIDE, Scratch, Square, StepReport, Vectors};
 pub(crate) use small_world::SmallWorld;

@@ -7,26 +7,26 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x8};
 
 use super::cell_by_cell::{CellByCell, Window};
-use super::kernel::{Abreast, Kernel, SQUARE_SIDE, Scratch, Square, any_lane};
+use super::kernel::{CpuKernel, SQUARE_SIDE, Scratch, Square, SquareBatch, any_lane};
 use super::seams::visit_seen;
-use super::store::{Atlas, Layer, Tile, TileId};
+use super::store::{Layer, Tile, TileId, TileIndex};
 use super::tile::{MARGIN, OWN_COLUMNS, Overlap, Place, Plane, SIDE, Sides};
 use crate::engine::messages::WorldInfo;
 use crate::life::{Edges, Generation, Grid, Piece, Point, Rect};
 
 /// How the tiles of a rule are stepped.
 #[derive(Clone)]
-pub(super) enum Method {
-    Sliced(Kernel),
+pub(super) enum TileMethod {
+    Sliced(CpuKernel),
     CellByCell(Arc<CellByCell>),
 }
 
-impl Method {
+impl TileMethod {
     pub fn of(WorldInfo { grid, rule, .. }: WorldInfo) -> Self {
         // The side of a tile and its margin are even, so all tiles and their squares start in the same phase.
         let corner = grid.phase_at(Place::default().rect().corner(), 0);
         let cell_by_cell = || Self::CellByCell(Arc::new(CellByCell::new(rule, corner)));
-        Kernel::placed(rule, corner).map_or_else(cell_by_cell, Self::Sliced)
+        CpuKernel::placed(rule, corner).map_or_else(cell_by_cell, Self::Sliced)
     }
 
     /// The most generations that a pass can take. In a pass of several, a margin is stepped as the cells that it shows are.
@@ -46,15 +46,15 @@ impl Method {
 
 /// What a thread needs while it steps tiles.
 #[derive(Clone, Default)]
-pub(super) struct Workbench {
+pub(super) struct StepBuffers {
     squares: Vec<Square>,
     scratch: Scratch,
 }
 
 pub(super) struct Pass<'a> {
-    pub method: &'a Method,
+    pub method: &'a TileMethod,
     pub grid: Grid,
-    pub atlas: &'a Atlas,
+    pub index: &'a TileIndex,
     pub present: &'a Layer,
     pub generations: Range<Generation>,
 }
@@ -62,7 +62,7 @@ pub(super) struct Pass<'a> {
 /// Some tiles in the order of their numbers, with the part of the other layer that holds them all.
 pub(super) struct Batch<'a> {
     pub tiles: &'a [TileId],
-    /// For each, the tiles that are near the cells in which it comes to differ from what the other layer had.
+    /// For each tile, which of the nine round it lie near a cell that the pass changes in the other layer.
     pub changes: &'a mut [Sides],
     pub planes: &'a mut [Plane],
     /// The tile that `planes` starts with.
@@ -70,7 +70,7 @@ pub(super) struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    /// Into so many tiles, which are fewer than all, and the rest.
+    /// Splits off the first tiles, which must be fewer than all.
     pub fn split(self, tiles: usize, bits: usize) -> (Self, Self) {
         let ((earlier, later), changes) = (self.tiles.split_at(tiles), self.changes.split_at_mut(tiles));
         let planes = self.planes.split_at_mut((later[0] - self.first) as usize * bits);
@@ -82,12 +82,12 @@ impl Batch<'_> {
 }
 
 impl Pass<'_> {
-    pub fn step(&self, batch: Batch, workbench: &mut Workbench) {
+    pub fn step(&self, batch: Batch, buffers: &mut StepBuffers) {
         match self.method {
-            Method::Sliced(kernel) => {
-                dispatch!(kernel.instructions, simd => self.step_sliced(simd, kernel, batch, workbench));
+            TileMethod::Sliced(kernel) => {
+                dispatch!(kernel.instructions, simd => self.step_sliced(simd, kernel, batch, buffers));
             }
-            Method::CellByCell(stepper) => self.step_cell_by_cell(stepper, batch),
+            TileMethod::CellByCell(stepper) => self.step_cell_by_cell(stepper, batch),
         }
     }
 
@@ -95,14 +95,14 @@ impl Pass<'_> {
     fn step_sliced<S: Simd>(
         &self,
         simd: S,
-        kernel: &Kernel,
+        kernel: &CpuKernel,
         batch: Batch,
-        Workbench { squares, scratch }: &mut Workbench,
+        StepBuffers { squares, scratch }: &mut StepBuffers,
     ) {
         let (bits, has_dead_edges) = (self.present.bits, self.grid.edges.plain() == Edges::Dead);
-        let tile_of = |id: &TileId| &self.atlas.tiles[*id as usize];
-        let mut abreast = if batch.tiles.len() >= Abreast::<S>::SQUARES { kernel.abreast(simd) } else { None };
-        let group = if abreast.is_some() { Abreast::<S>::SQUARES } else { 1 };
+        let tile_of = |id: &TileId| &self.index.tiles[*id as usize];
+        let mut batched = if batch.tiles.len() >= SquareBatch::<S>::SQUARES { kernel.batched(simd) } else { None };
+        let group = if batched.is_some() { SquareBatch::<S>::SQUARES } else { 1 };
         squares.resize(squares.len().max(group * bits), Square::EMPTY);
         for (ids, changes) in batch.tiles.chunks(group).zip(batch.changes.chunks_mut(group)) {
             for (id, squares) in ids.iter().zip(squares.chunks_exact_mut(bits)) {
@@ -113,12 +113,12 @@ impl Pass<'_> {
             let Range { mut start, end } = self.generations;
             while start < end {
                 let stop = if is_at_a_dead_edge { start + 1 } else { end };
-                let are_abreast = abreast.is_some() && !is_at_a_dead_edge;
-                if are_abreast && let Some(abreast) = &mut abreast {
-                    abreast.advance(simd, bytemuck::cast_slice_mut(squares), stop - start);
+                let are_batched = batched.is_some() && !is_at_a_dead_edge;
+                if are_batched && let Some(batched) = &mut batched {
+                    batched.advance(simd, bytemuck::cast_slice_mut(squares), stop - start);
                 }
                 for (id, squares) in ids.iter().zip(squares.chunks_exact_mut(bits)) {
-                    if !are_abreast {
+                    if !are_batched {
                         kernel.advance_with(simd, squares, start..stop, scratch);
                     }
                     if tile_of(id).is_at_an_edge {
@@ -186,7 +186,7 @@ impl Pass<'_> {
             #[inline(always)]
             |Piece { rect, source }| {
                 for place in Place::all_in(rect) {
-                    let Some(id) = self.atlas.find_from(tile, place) else { continue };
+                    let Some(id) = self.index.find_from(tile, place) else { continue };
                     let (x, y) = ((place.rect().x - rect.x).max(0), (place.rect().y - rect.y).max(0));
                     visit(self.present.cells(id), place.overlap(rect), source.offset(x - within.x, y - within.y));
                 }
@@ -197,7 +197,7 @@ impl Pass<'_> {
     fn step_cell_by_cell(&self, stepper: &CellByCell, batch: Batch) {
         let bits = self.present.bits;
         for (&id, change) in batch.tiles.iter().zip(batch.changes) {
-            let (tile, mut window) = (&self.atlas.tiles[id as usize], Window::new(stepper.range()));
+            let (tile, mut window) = (&self.index.tiles[id as usize], Window::new(stepper.range()));
             self.visit_cells(tile, stepper.range(), |planes, part, first| window.add(planes, part, first));
             let next = stepper.step(&window, tile.place.overlap(self.grid.room()), self.generations.start);
             let mut differences = Plane::EMPTY;

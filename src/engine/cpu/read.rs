@@ -6,7 +6,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::seams::pieces;
 use super::store::{TileId, TileStore};
-use super::summary::Summary;
+use super::summary::TileSummary;
 use super::tile::{MARGIN, Place, Plane, SIDE, state_at};
 use super::tiled_world::TiledWorld;
 use crate::engine::messages::Count;
@@ -27,7 +27,7 @@ pub(super) fn count(world: &mut TiledWorld, within: Option<Rect>) -> Count {
 #[inline(always)]
 fn count_with<S: Simd>(simd: S, TiledWorld { info, store, .. }: &mut TiledWorld, within: Option<Rect>) -> Count {
     let mut count = Count { generation: info.generation, population: 0, bounds: None, hash: 0 };
-    let mut add = |summary: Summary, place: Place, moved: Point| {
+    let mut add = |summary: TileSummary, place: Place, moved: Point| {
         if let Some(bounds) = summary.bounds(place).map(|bounds| bounds.shifted(moved)) {
             count.population += u128::from(summary.population);
             count.bounds = Some(count.bounds.map_or(bounds, |earlier| earlier.union(bounds)));
@@ -36,10 +36,10 @@ fn count_with<S: Simd>(simd: S, TiledWorld { info, store, .. }: &mut TiledWorld,
     };
     let (has_marks, present) = (info.rule.has_marks(), &mut store.present);
     let Some(within) = within else {
-        for (id, place) in store.atlas.all() {
+        for (id, place) in store.index.all() {
             let summary = match present.summaries[id as usize] {
                 Some(summary) => summary,
-                None => Summary::of(simd, present.cells(id), has_marks),
+                None => TileSummary::of(simd, present.cells(id), has_marks),
             };
             present.summaries[id as usize] = Some(summary);
             add(summary, place, Point::default());
@@ -47,10 +47,10 @@ fn count_with<S: Simd>(simd: S, TiledWorld { info, store, .. }: &mut TiledWorld,
         return count;
     };
     for Piece { rect, source } in pieces(info.grid, within) {
-        for (id, place) in store.atlas.all_in(rect) {
+        for (id, place) in store.index.all_in(rect) {
             let summary = match store.present.summaries[id as usize] {
                 Some(summary) if rect.contains(place.rect()) => summary,
-                _ => Summary::of(simd, &masked(store, (id, place), rect), has_marks),
+                _ => TileSummary::of(simd, &masked(store, (id, place), rect), has_marks),
             };
             add(summary, place, source.offset(-rect.x, -rect.y));
         }
@@ -70,7 +70,7 @@ pub(super) fn read(
     for side_by_side in pieces(world.info.grid, within).chunk_by(|a, b| a.source.y == b.source.y) {
         let mut tiles = Vec::new();
         for piece in side_by_side {
-            tiles.extend(world.store.atlas.all_in(piece.rect).into_iter().map(|(id, place)| (id, place, piece)));
+            tiles.extend(world.store.index.all_in(piece.rect).into_iter().map(|(id, place)| (id, place, piece)));
         }
         tiles.sort_by_key(|(_, place, _)| place.row);
         for strip in tiles.chunk_by(|a, b| a.1.row == b.1.row) {
@@ -110,7 +110,7 @@ fn runs(planes: &[Plane], row: usize, columns: u64) -> impl Iterator<Item = (u32
 /// The cells of a rectangle that crosses no seam.
 pub(super) fn tree(world: &TiledWorld, within: Rect, watch: Watch) -> Result<Quadtree, Cancelled> {
     let (store, mut leaves) = (&world.store, Vec::new());
-    let tiles = store.atlas.all_in(within);
+    let tiles = store.index.all_in(within);
     for (done, &(id, place)) in tiles.iter().enumerate() {
         watch(done as f64 / tiles.len() as f64)?;
         for (across, down) in (0..SIDE).step_by(16).flat_map(|x| (0..SIDE).step_by(16).map(move |y| (x, y))) {

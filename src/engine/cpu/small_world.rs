@@ -7,7 +7,7 @@ use super::tiled_world::TiledWorld;
 use super::{read, write};
 use crate::engine::contract::Inspect;
 use crate::engine::messages::{Count, WorldInfo};
-use crate::life::{Cell, CellList, Edges, Generation, Grid, GridSize, Point, Rule, set_bits};
+use crate::life::{Cell, CellList, Generation, Grid, Point, Rule, set_bits};
 use crate::support::{UNWATCHED, Watch};
 
 /// Beyond these, a copy takes longer to read than the cells take to count where they are.
@@ -17,7 +17,7 @@ const LARGEST_COPIED_AREA: u128 = 1 << 24;
 pub(crate) struct SmallWorld(TiledWorld);
 
 impl SmallWorld {
-    /// The cells lie in the grid.
+    /// A world of cells that lie within its grid.
     pub fn new(info: WorldInfo, cells: &CellList) -> Self {
         let mut world = TiledWorld::empty(info);
         for row in cells.chunk_by(|a, b| a.y == b.y && Place::of(a.point()) == Place::of(b.point())) {
@@ -32,10 +32,10 @@ impl SmallWorld {
 
     /// Cells alone on an endless plane.
     pub fn alone(cells: &CellList, rule: Rule, generation: Generation) -> Self {
-        Self::new(WorldInfo { grid: Grid { size: GridSize::ONE, edges: Edges::Open }, rule, generation }, cells)
+        Self::new(WorldInfo { grid: Grid::PLANE, rule, generation }, cells)
     }
 
-    /// `count` is of the present. `None` if the world is too large.
+    /// A copy of an engine's world, given its present count. `None` if the world is too large.
     pub fn copy_of(cells: &mut dyn Inspect, count: Count, watch: Watch) -> Result<Option<Self>> {
         let info = cells.info();
         let area = if info.rule.fills_empty_space() { Some(info.grid.rect()) } else { count.bounds };
@@ -88,7 +88,7 @@ impl SmallWorld {
     pub fn cells(&self) -> CellList {
         let store = &self.0.store;
         let occupied = |(id, place)| (place, store.present.cells(id), Plane::any_of(store.present.cells(id)));
-        let mut tiles = Vec::from_iter(store.atlas.all().map(occupied).filter(|(.., any)| *any != Plane::EMPTY));
+        let mut tiles = Vec::from_iter(store.index.all().map(occupied).filter(|(.., any)| *any != Plane::EMPTY));
         tiles.sort_unstable_by_key(|&(place, ..)| place);
         let mut cells = Vec::new();
         for strip in tiles.chunk_by(|a, b| a.0.row == b.0.row) {

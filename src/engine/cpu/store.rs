@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::summary::Summary;
+use super::summary::TileSummary;
 use super::tile::{Place, Plane, Sides};
 use crate::life::Rect;
 
 /// A tile's number, which is used again after it has been removed.
 pub(super) type TileId = u32;
 
-/// It stands in for every tile that does not exist, and is always empty.
+/// A tile that is always empty, and stands in for every tile that does not exist.
 pub(super) const ABSENT: TileId = 0;
 
 #[derive(Clone, Copy, Default)]
@@ -29,8 +29,8 @@ pub(super) struct Layer {
     /// How many planes a tile has.
     pub bits: usize,
     pub planes: Vec<Plane>,
-    /// Of each tile that has been counted since it changed.
-    pub summaries: Vec<Option<Summary>>,
+    /// The summary of each tile that has been counted since it changed.
+    pub summaries: Vec<Option<TileSummary>>,
 }
 
 impl Layer {
@@ -51,12 +51,12 @@ impl Layer {
 
 /// Finds tiles by their places.
 #[derive(Clone)]
-pub(super) struct Atlas {
+pub(super) struct TileIndex {
     pub tiles: Vec<Tile>,
     ids: FxHashMap<Place, TileId>,
 }
 
-impl Atlas {
+impl TileIndex {
     /// How many tiles exist.
     pub fn len(&self) -> usize {
         self.ids.len()
@@ -66,7 +66,7 @@ impl Atlas {
         self.ids.get(&place).copied()
     }
 
-    /// The same, but quicker for a place that is next to a tile.
+    /// Like [`Self::find`], but quicker for a place that is next to `tile`.
     #[inline(always)]
     pub fn find_from(&self, tile: &Tile, place: Place) -> Option<TileId> {
         match [place.column - tile.place.column + 1, place.row - tile.place.row + 1] {
@@ -83,7 +83,7 @@ impl Atlas {
         numbered.map(|(tile, id)| (id, tile.place))
     }
 
-    /// Those that touch a rectangle, in reading order. It may be of any size.
+    /// The tiles that touch a rectangle of any size, in reading order.
     pub fn all_in(&self, rect: Rect) -> Vec<(TileId, Place)> {
         if Place::count_in(rect) <= self.len() as u128 {
             return Place::all_in(rect).filter_map(|place| Some((self.find(place)?, place))).collect();
@@ -96,7 +96,7 @@ impl Atlas {
 
 #[derive(Clone)]
 pub(super) struct TileStore {
-    pub atlas: Atlas,
+    pub index: TileIndex,
     pub present: Layer,
     pub other: Layer,
     /// Holds every tile that has ever existed.
@@ -109,9 +109,9 @@ pub(super) struct TileStore {
 impl TileStore {
     pub fn new(bits: usize, interior: Option<Rect>) -> Self {
         let layer = Layer { bits, planes: Vec::new(), summaries: Vec::new() };
-        let atlas = Atlas { tiles: Vec::new(), ids: FxHashMap::default() };
+        let index = TileIndex { tiles: Vec::new(), ids: FxHashMap::default() };
         let mut store =
-            Self { atlas, present: layer.clone(), other: layer, extent: None, interior, unused: Vec::new() };
+            Self { index, present: layer.clone(), other: layer, extent: None, interior, unused: Vec::new() };
         store.reserve(5);
         store.grow();
         store
@@ -119,14 +119,14 @@ impl TileStore {
 
     /// The memory that a tile takes, with its share of the table of places.
     pub fn bytes_of_a_tile(bits: usize) -> usize {
-        2 * (bits * size_of::<Plane>() + size_of::<Option<Summary>>() + size_of::<(Place, TileId)>())
+        2 * (bits * size_of::<Plane>() + size_of::<Option<TileSummary>>() + size_of::<(Place, TileId)>())
             + size_of::<Tile>()
     }
 
     /// Makes room for so many more tiles.
     pub fn reserve(&mut self, tiles: usize) {
-        self.atlas.ids.reserve(tiles);
-        self.atlas.tiles.reserve(tiles);
+        self.index.ids.reserve(tiles);
+        self.index.tiles.reserve(tiles);
         for layer in [&mut self.present, &mut self.other] {
             layer.planes.reserve(tiles * layer.bits);
             layer.summaries.reserve(tiles);
@@ -134,45 +134,45 @@ impl TileStore {
     }
 
     fn grow(&mut self) -> TileId {
-        self.atlas.tiles.push(Tile::default());
+        self.index.tiles.push(Tile::default());
         for layer in [&mut self.present, &mut self.other] {
             layer.planes.resize(layer.planes.len() + layer.bits, Plane::EMPTY);
-            layer.summaries.push(Some(Summary::EMPTY));
+            layer.summaries.push(Some(TileSummary::EMPTY));
         }
-        self.atlas.tiles.len() as TileId - 1
+        self.index.tiles.len() as TileId - 1
     }
 
     pub fn find_or_add(&mut self, place: Place) -> TileId {
-        if let Some(id) = self.atlas.find(place) {
+        if let Some(id) = self.index.find(place) {
             return id;
         }
         let (id, rect) = (self.unused.pop().unwrap_or_else(|| self.grow()), place.rect());
-        self.atlas.ids.insert(place, id);
-        let neighbours = std::array::from_fn(|side| self.atlas.find(place.neighbour(side)).unwrap_or(ABSENT));
+        self.index.ids.insert(place, id);
+        let neighbours = std::array::from_fn(|side| self.index.find(place.neighbour(side)).unwrap_or(ABSENT));
         let is_at_an_edge = !self.interior.is_some_and(|interior| interior.contains(rect));
-        self.atlas.tiles[id as usize] = Tile { place, neighbours, is_at_an_edge, ..Tile::default() };
+        self.index.tiles[id as usize] = Tile { place, neighbours, is_at_an_edge, ..Tile::default() };
         self.tell_neighbours(id, id);
         self.extent = Some(self.extent.map_or(rect, |extent| extent.union(rect)));
         id
     }
 
-    /// Removes those that are at rest and empty in both layers, which is how an absent tile behaves.
+    /// Removes the tiles that are at rest and empty in both layers, which is how an absent tile behaves.
     pub fn remove_empty_tiles(&mut self) {
-        for (id, place) in Vec::from_iter(self.atlas.all()) {
-            let Tile { is_awake, is_edited, .. } = self.atlas.tiles[id as usize];
+        for (id, place) in Vec::from_iter(self.index.all()) {
+            let Tile { is_awake, is_edited, .. } = self.index.tiles[id as usize];
             if !is_awake && !is_edited && self.present.is_empty(id) && self.other.is_empty(id) {
                 self.tell_neighbours(id, ABSENT);
-                self.atlas.tiles[id as usize] = Tile::default();
-                self.atlas.ids.remove(&place);
+                self.index.tiles[id as usize] = Tile::default();
+                self.index.ids.remove(&place);
                 self.unused.push(id);
             }
         }
     }
 
     fn tell_neighbours(&mut self, tile: TileId, new_id: TileId) {
-        let neighbours = self.atlas.tiles[tile as usize].neighbours;
+        let neighbours = self.index.tiles[tile as usize].neighbours;
         for (side, neighbour) in neighbours.into_iter().enumerate().filter(|&(_, neighbour)| neighbour != ABSENT) {
-            self.atlas.tiles[neighbour as usize].neighbours[8 - side] = new_id;
+            self.index.tiles[neighbour as usize].neighbours[8 - side] = new_id;
         }
     }
 }

@@ -10,8 +10,8 @@ use super::tile::{Place, Plane};
 use crate::life::Rect;
 
 #[derive(Clone, Copy)]
-pub(super) struct Summary {
-    /// Of the cells and their places in the tile.
+pub(super) struct TileSummary {
+    /// A hash of the cells and their places in the tile.
     hash: u64,
     pub population: u16,
     /// The first and the last of the rows that have cells, and of the bits. The first row is past the last if none has.
@@ -19,7 +19,7 @@ pub(super) struct Summary {
     bits: [u8; 2],
 }
 
-impl Summary {
+impl TileSummary {
     pub const EMPTY: Self = Self { hash: 0, population: 0, rows: [1, 0], bits: [1, 0] };
 
     /// Under History and Super only the odd states count toward the population.
@@ -56,7 +56,7 @@ impl Summary {
         (self.rows[0] <= self.rows[1]).then(|| Rect::spanning(corner(0), corner(1)))
     }
 
-    /// Those of all the tiles that have cells are added up, so their order does not matter.
+    /// The tile's share of the world's hash. The shares are added up, so the order of the tiles does not matter.
     pub fn hash(self, place: Place) -> u64 {
         mixed(self.hash ^ mixed(FxBuildHasher.hash_one(place)))
     }

@@ -1,3 +1,5 @@
+//! The CPU engine against the reference stepper, and at its limits.
+
 use proptest::prelude::*;
 
 use super::tile::Place;
@@ -15,10 +17,6 @@ fn engine_with(cells: impl Into<Cells>, at: Point, grid: Grid, rule: Rule) -> Cp
     let mut engine = CpuEngine::new(1 << 30, Skipping::Automatic);
     engine.reset(WorldInfo { grid, rule, generation: 0 }, Contents::Cells(&cells.into(), at), UNWATCHED).unwrap();
     engine
-}
-
-fn plane() -> Grid {
-    Grid { size: GridSize::ONE, edges: Edges::Open }
 }
 
 fn advance(engine: &mut CpuEngine, generations: u64) {
@@ -98,7 +96,7 @@ proptest! {
     #[test]
     fn a_small_world_and_endless_grids_agree_with_the_reference(family in prop::sample::select(every_family()), seed: u64, x in -60..60i32, y in -60..60i32) {
         let rule = random_rule(family, seed);
-        prop_assume!(plane().check_rule(rule).is_ok());
+        prop_assume!(Grid::PLANE.check_rule(rule).is_ok());
         let (generations, soup) = (if rule.range() == 1 { 20 } else { 2 }, random_board(14, 11, rule.states(), seed).pattern());
         let margin = generations * rule.range();
         let inset = |across: u32, down: u32| soup.spans().map(|span| Span { x: span.x + across, y: span.y + down, ..span }).collect();
@@ -161,7 +159,7 @@ fn settled_tiles_rest_and_wake_when_a_glider_or_an_edit_comes() {
 
 #[test]
 fn a_glider_leaves_no_tiles_behind() {
-    let mut engine = engine_with(pattern("Glider").clone(), Point::default(), plane(), Rule::life());
+    let mut engine = engine_with(pattern("Glider").clone(), Point::default(), Grid::PLANE, Rule::life());
     let bytes = engine.details().keyframe_bytes;
     advance(&mut engine, 40_000);
     let count = engine.count(None, UNWATCHED).unwrap();

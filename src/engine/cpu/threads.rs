@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::pass::{Batch, Pass, Workbench};
+use super::pass::{Batch, Pass, StepBuffers};
 use crate::support::{Cancelled, Watch, working_cores};
 
-/// In passes of one tile of Life. Less than this is done sooner than other threads wake up.
+/// Work is measured in passes over one tile of Life. Less than this is done before other threads could wake up.
 const LEAST_SHARED_WORK: usize = 1000;
 const LEAST_WORK_OF_A_THREAD: usize = 100;
 /// A cancellation is noticed after so much, which takes one core about a twentieth of a second.
@@ -24,7 +24,8 @@ fn pool_for(work: usize) -> Option<&'static ThreadPool> {
     if work >= LEAST_SHARED_WORK { POOL.as_ref() } else { None }
 }
 
-/// Runs several passes of so much work each. From among the other threads they are started sooner.
+/// Runs several passes of so much work each. They run on one of the pool's threads, from where the others are woken
+/// sooner.
 pub(super) fn among_threads<T: Send>(work: usize, passes: impl FnOnce() -> T + Send) -> T {
     match pool_for(work) {
         Some(pool) => pool.install(passes),
@@ -43,7 +44,7 @@ pub(super) fn map_all<J: Sync, T: Send>(jobs: &[J], work: usize, job: impl Fn(&J
 pub(super) fn step_all(
     pass: &Pass,
     mut batch: Batch,
-    workbench: &mut Workbench,
+    buffers: &mut StepBuffers,
     watch: Watch,
 ) -> Result<(), Cancelled> {
     let (all, cost, bits) = (batch.tiles.len(), pass.method.cost(), pass.present.bits);
@@ -56,9 +57,9 @@ pub(super) fn step_all(
                     (earlier, Some(later))
                 }
             });
-            halves.for_each_init(Workbench::default, |workbench, batch| pass.step(batch, workbench));
+            halves.for_each_init(StepBuffers::default, |buffers, batch| pass.step(batch, buffers));
         }),
-        None => pass.step(batch, workbench),
+        None => pass.step(batch, buffers),
     };
     while batch.tiles.len() * cost > WORK_BETWEEN_WATCHES + cost {
         let (now, later) = batch.split(WORK_BETWEEN_WATCHES.div_ceil(cost), bits);

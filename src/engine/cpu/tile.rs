@@ -9,7 +9,8 @@ use crate::life::{Point, Rect};
 pub(super) const SIDE: usize = SQUARE_SIDE - 2 * MARGIN;
 /// The bits of a row that are the tile's own.
 pub(super) const OWN_COLUMNS: u64 = ((1 << SIDE) - 1) << MARGIN;
-/// Of the first tile. The origin is near its middle, and the leaves of a tree do not cross its sides.
+/// The corner of the tile at place 0, 0. It puts the origin near the tile's middle, and keeps each leaf of a tree
+/// within one tile.
 const FIRST_CORNER: Point = Point { x: -16, y: -15 };
 
 /// One bit of each cell's state, row by row. Column x is bit `MARGIN + x`, as it is in the kernel's square.
@@ -53,7 +54,7 @@ pub(super) struct Place {
 /// The part of a rectangle that lies in one tile.
 pub(super) struct Overlap {
     pub rows: Range<usize>,
-    /// As bits of a row.
+    /// The columns, as bits of a row.
     pub columns: u64,
 }
 
@@ -63,13 +64,13 @@ impl Place {
         Self { row: along(cell.y, FIRST_CORNER.y), column: along(cell.x, FIRST_CORNER.x) }
     }
 
-    /// Those of the tiles that a rectangle touches, in reading order.
+    /// The places of the tiles that a rectangle touches, in reading order.
     pub fn all_in(rect: Rect) -> impl Iterator<Item = Self> {
         let (first, last) = (Self::of(rect.corner()), Self::of(rect.end().offset(-1, -1)));
         (first.row..=last.row).flat_map(move |row| (first.column..=last.column).map(move |column| Self { row, column }))
     }
 
-    /// How many those are.
+    /// How many tiles a rectangle touches.
     pub fn count_in(rect: Rect) -> u128 {
         let (first, last) = (Self::of(rect.corner()), Self::of(rect.end().offset(-1, -1)));
         u128::from(last.row.abs_diff(first.row) + 1) * u128::from(last.column.abs_diff(first.column) + 1)

@@ -1,6 +1,6 @@
 //! A world in tiles, and its steps.
 
-use super::pass::{Batch, Method, Pass, Workbench};
+use super::pass::{Batch, Pass, StepBuffers, TileMethod};
 use super::store::{TileId, TileStore};
 use super::threads::step_all;
 use super::tile::{Place, Plane, Sides};
@@ -16,7 +16,7 @@ const LONG_RUN: u64 = 1024;
 pub(super) struct TiledWorld {
     pub info: WorldInfo,
     pub store: TileStore,
-    pub method: Method,
+    pub method: TileMethod,
     /// Whether every tile of the area is stepped, even an empty one.
     pub never_rests: bool,
     waking: Waking,
@@ -25,7 +25,7 @@ pub(super) struct TiledWorld {
     /// How many tiles there may be before the empty ones are removed.
     tiles_until_removal: usize,
     changes: Vec<Sides>,
-    workbench: Workbench,
+    buffers: StepBuffers,
 }
 
 impl TiledWorld {
@@ -34,13 +34,13 @@ impl TiledWorld {
         Self {
             info,
             store: TileStore::new(info.rule.bit_planes() as usize, waking.interior()),
-            method: Method::of(info),
+            method: TileMethod::of(info),
             never_rests: info.rule.fills_empty_space(),
             waking,
             depth: 0,
             tiles_until_removal: 8,
             changes: Vec::new(),
-            workbench: Workbench::default(),
+            buffers: StepBuffers::default(),
         }
     }
 
@@ -52,7 +52,7 @@ impl TiledWorld {
         self.store.present.cells_mut(id)
     }
 
-    /// The same, of any tile in the grid.
+    /// The planes of any tile in the grid, which is made if it does not exist.
     pub fn cells_at(&mut self, place: Place) -> &mut [Plane] {
         let id = self.store.find_or_add(place);
         self.cells_mut(id)
@@ -65,7 +65,7 @@ impl TiledWorld {
     }
 
     pub fn awake_tiles(&self) -> usize {
-        if self.depth == 0 { self.store.atlas.len() } else { self.waking.awake.len() }
+        if self.depth == 0 { self.store.index.len() } else { self.waking.awake.len() }
     }
 
     /// About how long the next pass takes, where 1 is a tile of Life.
@@ -86,9 +86,9 @@ impl TiledWorld {
             std::mem::swap(&mut self.store.present, &mut self.store.other);
         }
         self.info.generation += passes * depth;
-        if self.store.atlas.len() > self.tiles_until_removal {
+        if self.store.index.len() > self.tiles_until_removal {
             self.store.remove_empty_tiles();
-            self.tiles_until_removal = 8 + self.store.atlas.len() * 3 / 2;
+            self.tiles_until_removal = 8 + self.store.index.len() * 3 / 2;
         }
         Ok(passes * depth)
     }
@@ -111,9 +111,9 @@ impl TiledWorld {
         waking.before_pass(store);
         changes.resize(waking.awake.len(), Sides::NONE);
         let generations = generation..generation + self.depth;
-        let pass = Pass { method: &self.method, grid, atlas: &store.atlas, present: &store.present, generations };
+        let pass = Pass { method: &self.method, grid, index: &store.index, present: &store.present, generations };
         let batch = Batch { tiles: &waking.awake, changes, planes: &mut store.other.planes, first: 0 };
-        step_all(&pass, batch, &mut self.workbench, watch)?;
+        step_all(&pass, batch, &mut self.buffers, watch)?;
 
         let mut changed = 0;
         for (&id, _) in waking.awake.iter().zip(&*changes).filter(|(_, change)| **change != Sides::NONE) {

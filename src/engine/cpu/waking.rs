@@ -35,7 +35,7 @@ impl Waking {
 
     /// Called before a tile's present cells are changed.
     pub fn note_edit(&mut self, store: &mut TileStore, id: TileId) {
-        if !std::mem::replace(&mut store.atlas.tiles[id as usize].is_edited, true) {
+        if !std::mem::replace(&mut store.index.tiles[id as usize].is_edited, true) {
             self.edited.push(id);
             self.wake_those_near_its_cells(store, id);
         }
@@ -43,9 +43,9 @@ impl Waking {
 
     /// Empties the other layer, which makes the present cells an edit of an empty world.
     pub fn forget_the_past(&mut self, store: &mut TileStore) {
-        for id in 1..store.atlas.tiles.len() as TileId {
+        for id in 1..store.index.tiles.len() as TileId {
             store.other.cells_mut(id).fill(Plane::EMPTY);
-            if !store.present.is_empty(id) && !std::mem::replace(&mut store.atlas.tiles[id as usize].is_edited, true) {
+            if !store.present.is_empty(id) && !std::mem::replace(&mut store.index.tiles[id as usize].is_edited, true) {
                 self.edited.push(id);
             }
         }
@@ -66,9 +66,9 @@ impl Waking {
         self.awake.sort_unstable();
     }
 
-    /// Lets all rest but those that are near a change. There is one for each tile that was awake.
+    /// Lets every tile rest but those near a change. `changes` has an entry for each tile that was awake.
     pub fn after_pass(&mut self, store: &mut TileStore, changes: &[Sides]) {
-        self.awake.iter().for_each(|&id| store.atlas.tiles[id as usize].is_awake = false);
+        self.awake.iter().for_each(|&id| store.index.tiles[id as usize].is_awake = false);
         for (index, &change) in changes.iter().enumerate().filter(|(_, change)| **change != Sides::NONE) {
             self.wake_near(store, self.awake[index], change);
         }
@@ -78,7 +78,7 @@ impl Waking {
 
     pub fn after_pass_with_none_resting(&mut self, store: &mut TileStore) {
         while let Some(id) = self.edited.pop() {
-            store.atlas.tiles[id as usize].is_edited = false;
+            store.index.tiles[id as usize].is_edited = false;
             self.wake(store, id);
         }
     }
@@ -91,7 +91,7 @@ impl Waking {
     }
 
     fn wake_near(&mut self, store: &mut TileStore, id: TileId, sides: Sides) {
-        let tile = store.atlas.tiles[id as usize];
+        let tile = store.index.tiles[id as usize];
         if tile.is_at_an_edge {
             let cells = tile.place.rect().intersection(self.grid.room()).expect("a tile lies in its grid");
             return visit_seen(self.grid, cells.padded(self.reach), |Piece { rect, .. }| self.wake_all_in(store, rect));
@@ -106,7 +106,7 @@ impl Waking {
     }
 
     fn wake(&mut self, store: &mut TileStore, id: TileId) {
-        if !std::mem::replace(&mut store.atlas.tiles[id as usize].is_awake, true) {
+        if !std::mem::replace(&mut store.index.tiles[id as usize].is_awake, true) {
             self.awake.push(id);
         }
     }

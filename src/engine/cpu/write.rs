@@ -17,7 +17,7 @@ const WORK_OF_A_SOUP: usize = 10;
 
 pub(super) fn clear(world: &mut TiledWorld, rect: Rect) {
     for Piece { rect, .. } in pieces(world.info.grid, rect) {
-        for (id, place) in world.store.atlas.all_in(rect) {
+        for (id, place) in world.store.index.all_in(rect) {
             let (part, planes) = (place.overlap(rect), world.cells_mut(id));
             part.rows.for_each(|row| set_state(planes, row, part.columns, 0));
         }
@@ -65,7 +65,7 @@ fn fill_with(
 ) -> Result<(), Cancelled> {
     for Piece { rect, .. } in pieces(world.info.grid, rect) {
         let (mut unfilled, all) = (Place::all_in(rect), Place::count_in(rect) as usize);
-        world.store.reserve(all.saturating_sub(world.store.atlas.len()));
+        world.store.reserve(all.saturating_sub(world.store.index.len()));
         for done in (0..all).step_by(512) {
             watch(done as f64 / all as f64)?;
             let places = Vec::from_iter(unfilled.by_ref().take(512));
@@ -126,7 +126,7 @@ pub(super) fn stamp(
     Ok(())
 }
 
-/// The tree lies within the grid.
+/// Adds the cells of a tree that lies within the grid.
 fn add_tree(world: &mut TiledWorld, tree: &Quadtree, watch: Watch) -> Result<(), Cancelled> {
     tree.squares(LEAF_LEVEL, Rect::PLANE, |leaf, square| {
         watch(0.0)?;
@@ -146,7 +146,7 @@ fn add_tree(world: &mut TiledWorld, tree: &Quadtree, watch: Watch) -> Result<(),
 /// Fills an empty world with those cells of another that lie in its grid, converted to its rule.
 pub(super) fn copy(world: &mut TiledWorld, old: &TiledWorld, within: Rect) {
     let conversion = Conversion::between(old.info.rule, world.info.rule);
-    for (id, place) in old.store.atlas.all_in(within).into_iter().filter(|&(id, _)| !old.store.present.is_empty(id)) {
+    for (id, place) in old.store.index.all_in(within).into_iter().filter(|&(id, _)| !old.store.present.is_empty(id)) {
         let (from, part, to) = (old.store.present.cells(id), place.overlap(within), world.cells_at(place));
         let occupied = Plane::any_of(from);
         for row in part.rows {

@@ -9,18 +9,16 @@ use crate::engine::cpu::{CpuKernel, Scratch};
 use crate::life::{LEAF_LEVEL, Phase, Rule};
 
 pub(super) enum Base {
-    /// With two states, they are the 16 by 16 leaves of a table.
+    /// With two states, they are leaves of 16 by 16 cells, which have a table of their own.
     Bits(CpuKernel),
-    /// With more, they are 2 by 2, and the id is the four states.
+    /// With more states, they are 2 by 2, and a square's id is its four states.
     States(Rule),
 }
 
 impl Base {
     pub fn new(rule: Rule) -> Self {
-        (rule.states() == 2)
-            .then(|| CpuKernel::of(rule))
-            .flatten()
-            .map_or(Self::States(rule.stepping_from(0)), Self::Bits)
+        let kernel = if rule.states() == 2 { CpuKernel::of(rule) } else { None };
+        kernel.map_or(Self::States(rule.stepping_from(0)), Self::Bits)
     }
 
     pub fn level(&self) -> u8 {
@@ -28,7 +26,7 @@ impl Base {
     }
 }
 
-/// One thread's way to those squares.
+/// Finds and steps those squares for one thread.
 pub(super) struct BaseStepper<'a> {
     base: &'a Base,
     pub leaves: Leaves<'a>,
@@ -42,7 +40,11 @@ impl<'a> BaseStepper<'a> {
     }
 
     pub fn intern(&mut self, leaf: Leaf) -> Result<Id, Full> {
-        if leaf == [0; 4] { Ok(0) } else { self.leaves.intern(leaf, self.leaves.announce(leaf), &mut self.spare) }
+        if leaf == [0; 4] {
+            Ok(0)
+        } else {
+            self.leaves.intern(leaf, self.leaves.hash_and_prefetch(leaf), &mut self.spare)
+        }
     }
 
     #[inline(always)]
@@ -72,7 +74,7 @@ impl<'a> BaseStepper<'a> {
                 generations,
                 &mut self.scratch,
             );
-            *stepped = (leaf, self.leaves.announce(leaf));
+            *stepped = (leaf, self.leaves.hash_and_prefetch(leaf));
         }
         for &(_, hash) in &stepped[..quads.len()] {
             self.leaves.prefetch_likely(hash);

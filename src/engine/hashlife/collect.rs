@@ -13,16 +13,16 @@ const POLLING_INTERVAL: usize = 1 << 14;
 /// A bit for each entry of a table.
 struct Kept {
     bits: Vec<u64>,
-    /// For each word, the marks in those before it.
+    /// For each word of `bits`, how many bits are set in the words before it.
     before: Vec<Id>,
     count: usize,
 }
 
 impl Kept {
     fn new(entries: usize) -> Self {
-        let mut marks = Self { bits: vec![0; entries.div_ceil(64)], before: Vec::new(), count: 0 };
-        marks.add(0);
-        marks
+        let mut kept_set = Self { bits: vec![0; entries.div_ceil(64)], before: Vec::new(), count: 0 };
+        kept_set.add(0);
+        kept_set
     }
 
     fn has(&self, id: Id) -> bool {
@@ -65,7 +65,8 @@ pub(super) struct Survivors {
 }
 
 impl Survivors {
-    /// The `roots`, their results and all that those are made of; and with `all_results`, the results of that too.
+    /// Finds the `roots`, their results, and all that those are made of. With `all_results`, it keeps the result of
+    /// every node that it finds.
     pub fn find(
         (nodes, leaves): (&mut NodeTable, &LeafTable),
         base_level: u8,
@@ -94,7 +95,7 @@ impl Survivors {
         Ok(found)
     }
 
-    /// Of the table that they fill more.
+    /// The share that they take of the fuller table.
     pub fn share_of(&self, nodes: &NodeTable, leaves: &LeafTable) -> f64 {
         (self.nodes.count as f64 / nodes.capacity() as f64).max(self.leaves.count as f64 / leaves.capacity() as f64)
     }
@@ -112,14 +113,14 @@ impl Survivors {
 
     fn renumbered(&self, node: [u64; 3]) -> [u64; 3] {
         let (key, answer) = (MemoKey::of(node), node[2] as Id);
-        let marks = match key.level - 1 {
+        let kept_set = match key.level - 1 {
             level if level > self.base_level => &self.nodes,
             LEAF_LEVEL => &self.leaves,
             _ => return node,
         };
-        let mut key = MemoKey { quarters: key.quarters.map(|id| marks.new_id(id)), ..key }.words();
-        if node[2] & IS_DONE != 0 && marks.has(answer) {
-            key[2] |= IS_DONE | u64::from(marks.new_id(answer));
+        let mut key = MemoKey { quarters: key.quarters.map(|id| kept_set.new_id(id)), ..key }.words();
+        if node[2] & IS_DONE != 0 && kept_set.has(answer) {
+            key[2] |= IS_DONE | u64::from(kept_set.new_id(answer));
         }
         key
     }

@@ -6,12 +6,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::soup::random_tree;
 use super::stepper::Stepper;
-use crate::engine::contract::{Abilities, Engine, Inspect, Patience, Preferences};
+use crate::engine::contract::{Abilities, ActivityWait, Engine, Inspect, Preferences};
 use crate::engine::frame::{Frame, FrameCells, new_revision};
 use crate::engine::messages::{Contents, Count, Details, Edit, EngineKind, Keyframe, Stepped, WorldInfo};
-use crate::life::{
-    Cells, Conversion, Density, Edges, Grid, GridSize, MAX_SIDE, Merge, Quadtree, Rect, Rule, Span, TreeBuilder,
-};
+use crate::life::{Cells, Conversion, Density, Edges, Grid, GridSize, Merge, Quadtree, Rect, Rule, Span, TreeBuilder};
 use crate::support::{UNWATCHED, Watch, interruptibly, within};
 
 /// A world whose activity takes longer to find is drawn without it.
@@ -32,7 +30,7 @@ pub(crate) struct HashLife {
     activity: Option<Quadtree>,
     /// The population at which finding the activity took too long. It is tried again at half of that.
     too_slow_to_mark: Option<u128>,
-    /// Of the last keyframe.
+    /// The memory that the tree took at the last keyframe.
     tree_bytes: u64,
     revision: u64,
     preferences: Preferences,
@@ -48,10 +46,9 @@ impl HashLife {
 
     /// Starts as an empty plane.
     pub fn new(most_bytes: usize) -> Self {
-        let grid = Grid { size: GridSize::ONE, edges: Edges::Open };
         Self {
             tree: Quadtree::default(),
-            info: WorldInfo { grid, rule: Rule::life(), generation: 0 },
+            info: WorldInfo::empty_plane(),
             stepper: Stepper::new(most_bytes),
             activity: None,
             too_slow_to_mark: None,
@@ -117,10 +114,9 @@ impl Inspect for HashLife {
 
     fn details(&self) -> Details {
         let area = self.area();
-        let [width, height] = area.small_sides().map(|side| side.min(MAX_SIDE).into());
         Details {
             engine: EngineKind::HashLife,
-            extent: Grid { size: GridSize::new(width, height).expect("its sides are in range"), edges: Edges::Open },
+            extent: Grid { size: GridSize::nearest_to(area), edges: Edges::Open },
             area,
             awake_share: None,
             keyframe_bytes: self.tree_bytes,
@@ -171,12 +167,12 @@ impl Inspect for HashLife {
         Ok(within.map_or_else(|| self.tree.clone(), |rect| self.tree.inside(rect)))
     }
 
-    fn mark_activity(&mut self, patience: Patience, watch: Watch) -> Result<()> {
+    fn mark_activity(&mut self, patience: ActivityWait, watch: Watch) -> Result<()> {
         match patience {
             _ if self.activity.is_some() => return Ok(()),
             // The world is shown all the same if it cannot be stepped, as at the edge of the plane.
-            Patience::IfQuick => _ = self.mark_if_quick(UNWATCHED),
-            Patience::HoweverLong => self.activity = Some(self.find_activity(watch)?),
+            ActivityWait::IfQuick => _ = self.mark_if_quick(UNWATCHED),
+            ActivityWait::Unlimited => self.activity = Some(self.find_activity(watch)?),
         }
         if self.activity.is_some() {
             self.publish();
@@ -208,7 +204,7 @@ impl Engine for HashLife {
                 tree.finish()
             }
         };
-        self.stepper.distrust();
+        self.stepper.shorten_steps();
         (self.too_slow_to_mark, self.tree_bytes) = (None, 1);
         self.adopt(tree, info);
         Ok(())
@@ -234,7 +230,7 @@ impl Engine for HashLife {
                 .merged(&cells.tree_at(at)?, Merge::Add),
             Edit::Erase { pattern, at } => old.merged(&Quadtree::of(pattern, at)?, Merge::Erase),
         };
-        self.stepper.distrust();
+        self.stepper.shorten_steps();
         self.adopt(tree, info);
         Ok(())
     }

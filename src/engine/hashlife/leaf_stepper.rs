@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u16x16, u32x8, u64x4};
 
 use super::entry::Leaf;
-use crate::engine::cpu::{CpuKernel, Scratch, Several};
+use crate::engine::cpu::{CpuKernel, Scratch, Vectors};
 
 /// The middle of four leaves, after up to 8 generations.
 pub(super) fn middle_after(kernel: &CpuKernel, leaves: &[Leaf; 4], generations: u32, scratch: &mut Scratch) -> Leaf {
@@ -14,7 +14,7 @@ pub(super) fn middle_after(kernel: &CpuKernel, leaves: &[Leaf; 4], generations: 
 #[inline(always)]
 fn step<S: Simd>(simd: S, kernel: &CpuKernel, leaves: &[Leaf; 4], generations: u32, scratch: &mut Scratch) -> Leaf {
     // A leaf keeps its rows in the order that the kernel wants.
-    let mut rows = [Several([u32x8::splat(simd, 0); 4])];
+    let mut rows = [Vectors([u32x8::splat(simd, 0); 4])];
     for (n, row) in rows[0].0.iter_mut().enumerate() {
         let west: u16x16<S> = u64x4::load_array(simd, [leaves[0][n], leaves[2][n], 0, 0]).bitcast();
         let east: u16x16<S> = u64x4::load_array(simd, [leaves[1][n], leaves[3][n], 0, 0]).bitcast();

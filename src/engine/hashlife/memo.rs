@@ -16,11 +16,11 @@ use super::table::{Id, MOST_ENTRIES};
 use crate::life::{Node, Quadtree, Rule};
 use crate::support::{Cancelled, Watch, byte_size};
 
-/// Quicker work is not worth starting threads for.
-const ALONE: Duration = Duration::from_micros(500);
+/// A step runs on one thread for this long before others join it.
+const TIME_ON_ONE_THREAD: Duration = Duration::from_micros(500);
 /// The largest share of a table that may be left after a collection that keeps every result that can be reached.
 const MOST_LEFT_WITH_RESULTS: f64 = 0.6;
-/// The same after one that does not. Above this, nearly all the time would go into collecting.
+/// The same limit for a collection that drops results. Above it, nearly all the time would go into collecting.
 const MOST_LEFT: f64 = 0.85;
 const FIRST_CAPACITY: usize = 1 << 15;
 
@@ -34,7 +34,7 @@ pub(super) struct Memo {
     nodes: NodeTable,
     leaves: LeafTable,
     node_map: NodeMap,
-    /// For the tables and the world's tree together.
+    /// The limit for the tables and the world's tree together.
     most_bytes: usize,
     pub collections: u64,
 }
@@ -107,7 +107,7 @@ impl Memo {
         Ok(stepped)
     }
 
-    /// `None` if a table is full.
+    /// Runs work on this thread alone. `None` if a table is full.
     fn alone<T>(
         &mut self,
         watch: Watch,
@@ -136,7 +136,7 @@ impl Memo {
         let outcome = std::thread::scope(|scope| {
             let mut helpers = Vec::new();
             let own = attempt(&mut || {
-                while helpers.len() + 1 < threads && started.elapsed() > ALONE {
+                while helpers.len() + 1 < threads && started.elapsed() > TIME_ON_ONE_THREAD {
                     helpers.push(scope.spawn(|| attempt(&mut || !is_over.load(Relaxed))));
                 }
                 watched = watch(0.0);
@@ -171,7 +171,7 @@ impl Memo {
         grown.is_some_and(|grown| grown.is_ok())
     }
 
-    /// Returns the root node's new id.
+    /// Collects garbage, and returns the root node's new id.
     fn collect(&mut self, root_node: Id, mut roots: Vec<Id>, watch: Watch) -> Result<Id> {
         roots.push(root_node);
         for (all_results, most) in [(true, MOST_LEFT_WITH_RESULTS), (false, MOST_LEFT)] {

@@ -10,14 +10,14 @@ use super::solver::{Solver, Stopped};
 use super::table::Id;
 use crate::life::{LEAF_LEVEL, LeafRows, Node, Square, address};
 
-/// A tree's node with its two entries here, near enough.
+/// About how much memory a tree's node takes, with its two entries here.
 const BYTES_PER_NODE: usize = 160;
 
 #[derive(Default)]
 pub(super) struct NodeMap {
-    /// By the address of a node, which the weak reference in `nodes` keeps from being used again.
+    /// The id for a node's address. The weak reference in `nodes` keeps an address from being used again.
     ids: FxHashMap<usize, Id>,
-    /// By the level and the id.
+    /// The node for a level and an id.
     nodes: FxHashMap<(u8, Id), Weak<Node>>,
     /// Nodes that equal one in `nodes`.
     copies: Vec<Weak<Node>>,
@@ -25,7 +25,7 @@ pub(super) struct NodeMap {
 }
 
 impl NodeMap {
-    /// What the trees take that are known here.
+    /// The memory of the trees' nodes that are known here.
     pub fn bytes(&self) -> usize {
         self.ids.len() * BYTES_PER_NODE
     }

@@ -64,7 +64,7 @@ impl<'a> Solver<'a> {
     pub fn intern<const N: usize>(&mut self, quads: [Quad; N], level: u8, exponent: u8) -> Result<[Id; N], Full> {
         let (key, mut hashes, mut ids) = (|at: usize| MemoKey { quarters: quads[at], level, exponent }, [0; N], [0; N]);
         for (at, hash) in hashes.iter_mut().enumerate() {
-            *hash = self.nodes.announce(key(at).words());
+            *hash = self.nodes.hash_and_prefetch(key(at).words());
         }
         if N > 1 {
             for hash in hashes {
@@ -193,7 +193,7 @@ impl Drop for Solver<'_> {
     }
 }
 
-/// The places of the bits that are set.
+/// The places of the bits that are set. This loop is too hot for the 128 bits of [`set_bits`](crate::life::set_bits).
 #[inline(always)]
 fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

@@ -28,7 +28,7 @@ impl Stepper {
         Self { memo: None, most_bytes, sharing: Sharing::Alone, trusted_exponent: 0 }
     }
 
-    /// A memo is made for one share of the memory, and a hidden world needs none.
+    /// Drops the memo if its share of the memory changes. A hidden world needs none.
     pub fn share(&mut self, sharing: Sharing) {
         if std::mem::replace(&mut self.sharing, sharing) != sharing || sharing == Sharing::Hidden {
             self.memo = None;
@@ -57,8 +57,8 @@ impl Stepper {
         }
     }
 
-    /// Another world may be far slower than the last.
-    pub fn distrust(&mut self) {
+    /// Starts again from short steps, since a changed world may be far slower than it was.
+    pub fn shorten_steps(&mut self) {
         self.trusted_exponent = 0;
     }
 

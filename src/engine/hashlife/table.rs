@@ -64,7 +64,7 @@ fn index_for(capacity: usize) -> Result<MmapMut> {
 }
 
 impl<const WORDS: usize, const KEY: u64> Table<WORDS, KEY> {
-    /// With its share of the index.
+    /// The memory of an entry, with its share of the index.
     pub const ENTRY_BYTES: usize = 8 * WORDS + 6;
 
     pub fn new(capacity: usize) -> Result<Self> {
@@ -123,7 +123,7 @@ impl<const WORDS: usize, const KEY: u64> Table<WORDS, KEY> {
                     table.place((id - AHEAD) as Id, coming[id % AHEAD]);
                 }
                 if id < batch.end {
-                    coming[id % AHEAD] = table.announce(table.get(id as Id));
+                    coming[id % AHEAD] = table.hash_and_prefetch(table.get(id as Id));
                 }
             }
         }
@@ -180,7 +180,7 @@ impl<'a, const WORDS: usize, const KEY: u64> Shared<'a, WORDS, KEY> {
 
     /// Hashes a key, and starts fetching its slot.
     #[inline(always)]
-    pub fn announce(&self, mut key: [u64; WORDS]) -> u64 {
+    pub fn hash_and_prefetch(&self, mut key: [u64; WORDS]) -> u64 {
         const FACTORS: [u64; 4] =
             [0x9e37_79b9_7f4a_7c15, 0xd1b5_4a32_d192_ed03, 0xaef1_7502_108e_f2d9, 0xf135_7aea_2e62_a9c5];
         key[WORDS - 1] &= KEY;

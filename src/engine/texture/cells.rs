@@ -112,7 +112,7 @@ pub(crate) fn largest_side_granted(gpu: &Gpu, rule: Rule, most: u32) -> Option<u
     largest_side_that(most, |size| CellTextures::allocate(gpu, Grid::torus(size), rule).is_ok())
 }
 
-/// In steps of 1024.
+/// The largest side up to `most` that fits, in steps of 1024.
 fn largest_side_that(most: u32, fits: impl Fn(GridSize) -> bool) -> Option<u32> {
     let sides: Vec<u32> = (1024..=most).step_by(1024).collect();
     let fits = |&side: &u32| GridSize::new(side.into(), side.into()).is_ok_and(&fits);
@@ -132,7 +132,7 @@ pub(crate) struct CellTextures {
 }
 
 impl CellTextures {
-    /// All dead.
+    /// New textures, in which every cell is dead.
     pub(super) fn new(gpu: &Gpu, grid: Grid, rule: Rule) -> Result<Self> {
         Self::allocate(gpu, grid, rule).map_err(|cause| {
             let (size, adapter) = (grid.size, gpu.info.name.clone());

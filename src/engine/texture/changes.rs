@@ -13,7 +13,7 @@ shader_struct! {
 /// A point in an unbroken series of sparse passes.
 #[derive(Clone)]
 pub(crate) struct WakeLog {
-    /// Each series has a buffer of its own.
+    /// For each tile, the pass that woke it last. Each series has a buffer of its own.
     pub(super) woken_by: wgpu::Buffer,
     pub(super) tile_rows: u32,
     pub(super) pass: u32,
@@ -24,7 +24,7 @@ pub(crate) struct WakeLog {
 pub(crate) struct ChangeBindings {
     pub woken_by: wgpu::Buffer,
     pub uniform: wgpu::Buffer,
-    /// `None` if anything may have changed.
+    /// The share of the tiles that are awake, or `None` if anything may have changed.
     pub awake_share: Option<f64>,
 }
 

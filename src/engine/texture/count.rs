@@ -116,7 +116,8 @@ impl Counter {
     }
 }
 
-/// The old one if it is of the right size. `None` if there is no room, which only makes counting slower.
+/// A buffer for the figures of each block: the old one if it has the right size. `None` if there is no room, which only
+/// makes counting slower.
 fn block_buffer(gpu: &Gpu, rect: Rect, old: Option<wgpu::Buffer>) -> Option<wgpu::Buffer> {
     let [width, height] = rect.small_sides();
     let bytes = BLOCK_BYTES * u64::from(width.div_ceil(TEXEL)) * u64::from(height.div_ceil(BLOCK_ROWS));

@@ -26,7 +26,7 @@ pub(super) enum Work {
     /// A fill that needs no random numbers.
     Clear,
     Transfer,
-    /// By its depth, or 0 for the workgroup kernel.
+    /// A dense pass, with its depth, or with 0 for the workgroup kernel.
     Dense(u32),
     Sparse,
     Larger,
@@ -37,9 +37,9 @@ pub(super) struct Dispatcher {
     pub pacer: Pacer<Work>,
     pub readbacks: Readbacks,
     pub receipts: Receipts,
-    /// Takes the place of the pacer's budget.
+    /// A fixed size of band, which tests use in place of the pacer's budget.
     band_cells: Option<u64>,
-    /// Each is compiled when it is first needed.
+    /// The pipelines that have been needed so far.
     programs: HashMap<Shader, Program>,
 }
 
@@ -67,15 +67,15 @@ impl Dispatcher {
         self.band_cells.unwrap_or_else(|| self.pacer.budget(work))
     }
 
-    /// The same for work that is cut into bands, of which the whole has so many invocations and that `cost`. Where smaller
+    /// The budget for work that is cut into bands, where the whole has this `cost` and so many invocations. If smaller
     /// bands are no quicker, they are kept large enough to fill a GPU.
     pub fn budget_within(&self, work: Work, cost: u64, invocations: u64) -> u64 {
-        let is_floored = self.pacer.shrinks_in_vain(work) && !self.gpu.is_software() && self.band_cells.is_none();
+        let is_floored = self.pacer.is_too_slow_to_slice(work) && !self.gpu.is_software() && self.band_cells.is_none();
         let least = if is_floored { cost.div_ceil((invocations / FEWEST_INVOCATIONS).max(1)) } else { 0 };
         self.budget(work).max(least)
     }
 
-    /// The same for work that gives each invocation a texel, or a block of them, of so many cells in all.
+    /// The budget for work on so many cells that gives each invocation a texel, or a block of them.
     pub fn budget_for_cells(&self, work: Work, cells: u64) -> u64 {
         let rows_each = if matches!(work, Work::Shader(Shader::Count | Shader::Activity)) { BLOCK_ROWS } else { 1 };
         self.budget_within(work, cells, cells / u64::from(TEXEL * rows_each))

@@ -24,7 +24,7 @@ shader_struct! {
 }
 
 shader_struct! {
-    pub(super) struct Filling {
+    pub(super) struct FillParameters {
         origin: [u32; 2],
         keys: [u32; 2],
         threshold: u32,
@@ -33,13 +33,13 @@ shader_struct! {
 }
 
 shader_struct! {
-    pub(super) struct Stamping {
+    pub(super) struct StampParameters {
         erases: u32,
     }
 }
 
 shader_struct! {
-    pub(super) struct Copying {
+    pub(super) struct CopyParameters {
         source: [u32; 2],
         planes: u32,
         states: u32,
@@ -56,7 +56,7 @@ impl Region {
         (self.corner[0] + self.size[0]).div_ceil(TEXEL) - self.corner[0] / TEXEL
     }
 
-    /// Widened to the ends of its texels, with nothing kept of them.
+    /// The region widened to the ends of its texels, with nothing kept of them.
     fn whole_texels(self, grid_width: u32) -> Self {
         let left = self.corner[0] / TEXEL * TEXEL;
         let width = (self.columns() * TEXEL).min(grid_width - left);
@@ -100,7 +100,8 @@ impl Writer<'_> {
         let threshold = soup.density.threshold();
         let work = if threshold == 0 { Work::Clear } else { Work::Shader(Shader::Fill) };
         for Piece { rect, .. } in self.cells.extent().pieces(rect) {
-            let filling = Filling { origin: [rect.x as u32, rect.y as u32], keys: soup.keys(), threshold, padding: 0 };
+            let filling =
+                FillParameters { origin: [rect.x as u32, rect.y as u32], keys: soup.keys(), threshold, padding: 0 };
             let filling = self.dispatcher.gpu.uniform(&filling);
             self.write(Shader::Fill, work, self.cells, self.region(rect), &[&filling], self.watch)?;
         }
@@ -124,7 +125,7 @@ impl Writer<'_> {
     pub fn stamp(&mut self, pattern: &Pattern, at: Point, erases: bool) -> Result<()> {
         let Some(bounds) = pattern.bounds() else { return Ok(()) };
         let (gpu, planes, watch) = (self.dispatcher.gpu.clone(), self.cells.layout().planes, self.watch);
-        let stamping = gpu.uniform(&Stamping { erases: erases.into() });
+        let stamping = gpu.uniform(&StampParameters { erases: erases.into() });
         for piece in self.cells.extent().pieces(bounds.shifted(at)) {
             let whole = self.region(piece.rect);
             let part = Rect::new(piece.source.offset(-at.x, -at.y), piece.rect.width, piece.rect.height);
@@ -165,7 +166,7 @@ impl Writer<'_> {
             Conversion::Below(states) if states < 1 << planes => (planes, states.into()),
             _ => (planes, 0),
         };
-        let copying = Copying { source: from.extent().index(shared.corner()), planes, states };
+        let copying = CopyParameters { source: from.extent().index(shared.corner()), planes, states };
         let copying = self.dispatcher.gpu.uniform(&copying);
         self.write(Shader::Copy, Work::Shader(Shader::Copy), from, self.region(shared), &[&copying], self.watch)
     }
@@ -191,7 +192,8 @@ impl Writer<'_> {
             band.encode(gpu, pass, &program, [from, to], arguments);
             if let Some(copy_back) = &copy_back {
                 let (band, swapped) = (band.whole_texels(to.layout().width), &to.swapped());
-                let copying = gpu.uniform(&Copying { source: band.corner, planes: to.layout().planes, states: 0 });
+                let copying =
+                    gpu.uniform(&CopyParameters { source: band.corner, planes: to.layout().planes, states: 0 });
                 band.encode(gpu, pass, copy_back, [swapped; 2], &[&copying]);
             }
         })

@@ -1,11 +1,12 @@
 //! The texture engine's state, and the order in which its parts work.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
 use super::cells::CellTextures;
+use super::cluster_sorter::ClusterSorter;
 use super::count::Counter;
 use super::dispatcher::{Dispatcher, Work};
 use super::edit::{Target, Writer};
@@ -15,16 +16,15 @@ use super::growth::{grown, margin, next_check, room_for};
 use super::keyframe::TextureKeyframe;
 use super::read::read_spans;
 use super::shaders::Shader;
-use super::sieve::Sieve;
-use super::step::{Begun, Kernels, ShapeRecords, Site, Stepper, Tuner, Tuning, Workload};
+use super::step::{BegunStep, Kernels, ShapeRecords, StepContext, Stepper, Tuner, Tuning, Workload};
 use super::transfer::zero_in_bands;
-use crate::engine::contract::{Abilities, Engine, GpuWork, Inspect, Patience, Preferences};
+use crate::engine::census_tile::CensusTile;
+use crate::engine::contract::{Abilities, ActivityWait, Engine, GpuWork, Inspect, Preferences};
 use crate::engine::frame::{Frame, FrameCells, TextureFrame, new_revision};
 use crate::engine::messages::{
     Contents, Count, Details, Edit, EngineKind, HotSpot, Keyframe, Skipping, Stepped, WorldInfo,
 };
 use crate::engine::shape::{Shape, ShapeTiming};
-use crate::engine::sifted::SiftedTile;
 use crate::gpu::Gpu;
 use crate::life::{Conversion, Density, Generation, Grid, GridSize, Pattern, Point, Rect, Rule, Soup, Span};
 use crate::support::{UNWATCHED, Watch};
@@ -35,7 +35,7 @@ pub(crate) struct TextureEngine {
     info: WorldInfo,
     pub(super) stepper: Stepper,
     counter: Counter,
-    sieve: Option<Sieve>,
+    sorter: Option<ClusterSorter>,
     /// The generation until which an open plane has room, if that is known.
     has_room_until: Option<Generation>,
     revision: u64,
@@ -45,7 +45,15 @@ pub(crate) struct TextureEngine {
 }
 
 impl TextureEngine {
-    pub const ABILITIES: Abilities = super::abilities::ABILITIES;
+    pub const ABILITIES: Abilities = Abilities {
+        kind: EngineKind::Gpu,
+        check: Grid::check_rule,
+        start_up: Duration::from_millis(400),
+        loading_time: |population, bounds| {
+            let seconds = population as f64 * 3e-8 + bounds.area() as f64 * 2e-10;
+            (bounds.area() < 10u128.pow(13) && population < 1 << 32).then(|| Duration::from_secs_f64(seconds))
+        },
+    };
 
     /// Starts as one dead cell.
     pub fn new(gpu: Arc<Gpu>, tuning: Tuning) -> Result<Self> {
@@ -58,7 +66,7 @@ impl TextureEngine {
             info,
             stepper: Stepper::new(tuning),
             counter: Counter::new(&gpu),
-            sieve: None,
+            sorter: None,
             has_room_until: None,
             revision: new_revision(),
             preferences: Preferences::default(),
@@ -180,14 +188,17 @@ impl TextureEngine {
         Ok(until - now)
     }
 
-    /// Keeps the extent the same at a generation whether or not a step follows. If it fails, it is
-    /// tried again and reported before the next step.
+    /// Grows the plane after a change and not before the next step, so that the extent at a generation never depends on
+    /// what follows. If that fails, the next step tries again and reports it.
     fn make_room_early(&mut self) {
         self.make_room().ok();
     }
 
-    fn split<'a>(&'a mut self, watch: Watch<'a>) -> (&'a mut Stepper, Site<'a>) {
-        (&mut self.stepper, Site { dispatcher: &mut self.dispatcher, cells: &self.cells, info: self.info, watch })
+    fn split<'a>(&'a mut self, watch: Watch<'a>) -> (&'a mut Stepper, StepContext<'a>) {
+        (
+            &mut self.stepper,
+            StepContext { dispatcher: &mut self.dispatcher, cells: &self.cells, info: self.info, watch },
+        )
     }
 
     fn workload(&self) -> Workload {
@@ -206,12 +217,12 @@ impl TextureEngine {
     fn try_shape(
         &mut self,
         watch: Watch,
-        pick: impl FnOnce(&mut Tuner, &Site, &mut Kernels) -> Result<Option<Shape>>,
+        pick: impl FnOnce(&mut Tuner, &StepContext, &mut Kernels) -> Result<Option<Shape>>,
     ) -> Result<Option<ShapeTiming>> {
-        let (stepper, mut site) = self.split(watch);
+        let (stepper, mut context) = self.split(watch);
         let Some(tuner) = &mut stepper.shapes.tuner else { return Ok(None) };
-        let Some(shape) = pick(tuner, &site, &mut stepper.kernels)? else { return Ok(None) };
-        let timing = tuner.try_out(&mut site, &mut stepper.kernels, shape);
+        let Some(shape) = pick(tuner, &context, &mut stepper.kernels)? else { return Ok(None) };
+        let timing = tuner.try_out(&mut context, &mut stepper.kernels, shape);
         stepper.shapes.in_use = None;
         stepper.forget();
         timing.map(Some)
@@ -278,10 +289,10 @@ impl Inspect for TextureEngine {
     }
 
     /// Steps into the other texture and does not swap, so that the two differ just where cells are active.
-    fn mark_activity(&mut self, _: Patience, watch: Watch) -> Result<()> {
+    fn mark_activity(&mut self, _: ActivityWait, watch: Watch) -> Result<()> {
         if !self.stepper.other_is_comparable() {
-            let (stepper, mut site) = self.split(watch);
-            let Begun { last, .. } = stepper.begin_look_ahead(&mut site)?;
+            let (stepper, mut context) = self.split(watch);
+            let BegunStep { last, .. } = stepper.begin_look_ahead(&mut context)?;
             self.publish(|engine| engine.dispatcher.pacer.submit_without_waiting(last));
         }
         self.dispatcher.pacer.wait_for_room()
@@ -294,26 +305,26 @@ impl Inspect for TextureEngine {
 
 impl GpuWork for TextureEngine {
     fn hot_spots(&mut self, watch: Watch) -> Result<Vec<HotSpot>> {
-        self.mark_activity(Patience::HoweverLong, watch)?;
+        self.mark_activity(ActivityWait::Unlimited, watch)?;
         self.counter.differences(&mut self.dispatcher, &self.cells, watch)
     }
 
-    fn sift(
+    fn sort_clusters(
         &mut self,
         within: Option<Rect>,
         watch: Watch,
-        sink: &mut dyn FnMut(SiftedTile) -> Result<()>,
+        sink: &mut dyn FnMut(CensusTile) -> Result<()>,
     ) -> Result<()> {
         let rule = self.info.rule.unmarked();
-        let sieve = self.sieve.take().filter(|sieve| sieve.rule == rule);
-        let sieve = sieve.map_or_else(|| Sieve::new(&self.dispatcher.gpu, rule), Ok)?;
-        self.sieve.insert(sieve).sift(&mut self.dispatcher, &self.cells, within, watch, sink)
+        let sorter = self.sorter.take().filter(|sorter| sorter.rule == rule);
+        let sorter = sorter.map_or_else(|| ClusterSorter::new(&self.dispatcher.gpu, rule), Ok)?;
+        self.sorter.insert(sorter).sort_clusters(&mut self.dispatcher, &self.cells, within, watch, sink)
     }
 
     fn warm_up(&mut self, generations: u64, watch: Watch) -> Result<()> {
         if generations > 0 {
-            let (stepper, mut site) = self.split(watch);
-            stepper.warm_up(&mut site, generations)?;
+            let (stepper, mut context) = self.split(watch);
+            stepper.warm_up(&mut context, generations)?;
         }
         self.finish()
     }
@@ -409,8 +420,8 @@ impl Engine for TextureEngine {
         if self.is_tuning() {
             self.try_shape(watch, Tuner::poll)?;
         }
-        let (started, (stepper, mut site)) = (Instant::now(), self.split(watch));
-        let Begun { last, passes, stepped, .. } = stepper.begin_step(&mut site, limit)?;
+        let (started, (stepper, mut context)) = (Instant::now(), self.split(watch));
+        let BegunStep { last, passes, stepped, .. } = stepper.begin_step(&mut context, limit)?;
         self.publish(|engine| {
             engine.dispatcher.pacer.submit_without_waiting(last);
             engine.info.generation += stepped.generations;

@@ -2,7 +2,7 @@
 
 use crate::life::{Grid, Piece, Point, Rect};
 
-/// All of a bounded grid. In an endless direction it is only as long as the cells need, and lies where they do.
+/// The whole of a bounded grid. Along an endless axis it is only as long as the cells need, and lies where they do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Extent {
     pub grid: Grid,
@@ -16,7 +16,7 @@ impl From<Grid> for Extent {
     }
 }
 
-/// These are those of a [`Grid`], in the world's coordinates.
+/// The methods of a [`Grid`], in the world's coordinates.
 impl Extent {
     pub fn rect(self) -> Rect {
         self.grid.rect().shifted(self.centre)

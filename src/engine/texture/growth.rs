@@ -15,7 +15,7 @@ const REACH: u64 = 96;
 const SPARE: u64 = 32;
 /// The textures move to the cells, if reaching them would add more than this to twice their length.
 const MOST_WASTED: i64 = 8192;
-/// They move by multiples of this, which keeps texels and every tenth grid line in their places.
+/// The textures move by multiples of this, which keeps texels and every tenth grid line in their places.
 const STRIDE: i64 = 640;
 
 /// The generations between checks, and the cells that a pattern can spread in each.

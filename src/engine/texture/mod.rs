@@ -1,9 +1,9 @@
 //! The texture engine: the cells live on the GPU in two textures, and each pass reads one and writes
 //! the other. `docs/architecture.md` has a picture and a glossary.
 
-mod abilities;
 mod cells;
 mod changes;
+mod cluster_sorter;
 mod count;
 mod dispatcher;
 mod edit;
@@ -15,7 +15,6 @@ mod keyframe;
 mod read;
 mod shaders;
 mod shaping;
-mod sieve;
 mod step;
 #[cfg(test)]
 mod tests;

@@ -29,7 +29,7 @@ pub(crate) fn cells_linker() -> Linker {
 #[rustfmt::skip]
 pub(super) fn engine_linker() -> Linker {
     let files = shader_files![
-        "census/evolve", "census/gather", "census/leaders", "census/sift", "census/tile",
+        "census/evolve", "census/gather", "census/leaders", "census/sort", "census/tile",
         "edit/copy", "edit/duplicate", "edit/fill", "edit/islands", "edit/random", "edit/region", "edit/shaped", "edit/stamp",
         "larger/adders", "larger/blocks", "larger/decide", "larger/diamond", "larger/load", "larger/sliced", "larger/spread", "larger/square",
         "larger/store", "larger/sum", "larger/sums", "larger/weights", "step/single_word",
@@ -45,7 +45,7 @@ pub(super) fn engine_linker() -> Linker {
     linker.with_number("BLOCK_ROWS", BLOCK_ROWS).with_number("TALLIES", TALLIES).with_number("REGIONS", REGIONS)
 }
 
-/// For a shader that is no engine's: `host/rule`, on words of 32 cells.
+/// A linker with `host/rule` on words of 32 cells, for shaders outside the engine.
 pub(crate) fn rule_linker(rule: Rule, make: Make) -> Linker {
     let gate_form = if matches!(make, Make::Amd | Make::Software) { GateForm::TwoInput } else { GateForm::Plain };
     with_rule_logic(engine_linker(), rule, Phase::EVEN, gate_form)

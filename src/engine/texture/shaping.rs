@@ -4,7 +4,7 @@ use crate::gpu::{Gpu, shader_struct};
 use crate::life::{ShapedSoup, Terrain};
 
 shader_struct! {
-    pub(super) struct Shaping {
+    pub(super) struct ShapeParameters {
         keys: [u32; 2],
         offsets: [i32; 2],
         frame_corner: [i32; 2],
@@ -31,7 +31,7 @@ pub(super) fn shaping_buffers(gpu: &Gpu, shaped: &ShapedSoup) -> [wgpu::Buffer; 
         Terrain::Ramp => (2, 0, None),
         Terrain::Picture(picture) => (3, 0, Some(picture)),
     };
-    let shaping = Shaping {
+    let shaping = ShapeParameters {
         keys: soup.keys(),
         offsets: shape.symmetry.offsets,
         frame_corner: [frame.x as i32, frame.y as i32],

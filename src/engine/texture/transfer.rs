@@ -23,8 +23,8 @@ pub(super) fn copy_whole(dispatcher: &mut Dispatcher, from: &wgpu::Texture, to: 
     copy(dispatcher, from, to, from.size(), UNWATCHED)
 }
 
-/// The same, into a texture that has been written before. On a GPU a shader does it, which can take no longer than a pass
-/// of stepping. A new texture is better copied into, since wgpu would zero it before a shader wrote to it.
+/// Copies into a texture that has been written before. On a GPU a shader does it, which takes no longer than a pass of
+/// stepping. A new texture is better served by [`copy_whole`], since wgpu would zero it before a shader wrote to it.
 pub(super) fn copy_over(dispatcher: &mut Dispatcher, from: &wgpu::Texture, to: &wgpu::Texture) -> Result<()> {
     if dispatcher.gpu.is_software() {
         return copy_whole(dispatcher, from, to);

@@ -9,11 +9,11 @@ use super::edit::Merge;
 use super::long_runs::{LongRun, root_of};
 use super::node::{LeafRows, Node, Square};
 use super::tree::Quadtree;
-use crate::life::grid::{Point, Rect};
 use crate::life::pattern::Pattern;
+use crate::life::rect::{Point, Rect};
 use crate::support::grouped;
 
-/// These take about a gigabyte.
+/// So many leaves take about a gigabyte.
 const MOST_LEAVES: usize = 8_000_000;
 /// A run that fills the width of so many leaves is not written into each of them.
 const LONG_RUN: i64 = 16;
@@ -100,7 +100,7 @@ fn joined(mut squares: FxHashMap<[i64; 2], Square>) -> Square {
 }
 
 impl Quadtree {
-    /// Each leaf comes with its corner, which is one that a leaf on the plane can have.
+    /// A tree of leaves, each given with its top-left corner. The corners must lie on the lattice of leaves.
     pub fn of_leaves(leaves: Vec<(Point, Arc<Node>)>) -> Self {
         let placed = |(corner, leaf): (Point, _)| ([corner.x >> 4, (corner.y - Self::CENTRE.y) >> 4], Some(leaf));
         Self::new(joined(leaves.into_iter().map(placed).collect())).expect("every leaf is on the plane")

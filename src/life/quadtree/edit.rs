@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::node::{LEAF_LEVEL, LeafRows, Node, Square, address};
 use super::tree::{Quadtree, quarters_in};
 use crate::life::Conversion;
-use crate::life::grid::{Point, Rect};
+use crate::life::rect::{Point, Rect};
 use crate::life::transform::Transform;
 
 /// What the cells of a second tree do to those of a first.

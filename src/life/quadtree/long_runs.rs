@@ -7,9 +7,9 @@ use super::node::{LeafRows, Node, Square};
 
 /// Cells of one row and one state, which fill the width of some leaves.
 pub(super) struct LongRun {
-    /// Of the leaves, from the centre.
+    /// The columns of leaves that it fills, counted from the tree's centre.
     pub columns: Range<i64>,
-    /// From the centre.
+    /// Its row of cells, counted from the tree's centre.
     pub y: i64,
     pub state: u8,
 }
@@ -17,7 +17,7 @@ pub(super) struct LongRun {
 /// A row of squares of one level. Each entry is a column, and the square that repeats from there to the next entry.
 type Strip = Vec<(i64, Square)>;
 
-/// The root, which is centred.
+/// The centred root of a tree that holds the runs.
 pub(super) fn root_of(mut runs: Vec<LongRun>) -> Square {
     runs.sort_unstable_by_key(|run| run.y);
     let together = runs.chunk_by(|a, b| a.y >> 4 == b.y >> 4);
@@ -34,7 +34,7 @@ pub(super) fn root_of(mut runs: Vec<LongRun>) -> Square {
     Node::join([[-1, -1], [0, -1], [-1, 0], [0, 0]].map(|[column, row]| square_at(strips.get(&row), column)))
 }
 
-/// The runs lie in one row of leaves.
+/// The strip of leaves for runs that all lie in one row of leaves.
 fn leaves_of(runs: &[LongRun]) -> Strip {
     let ends = runs.iter().flat_map(|run| [(run.columns.start, 1, run), (run.columns.end, -1, run)]);
     let mut ends: Vec<_> = ends.collect();

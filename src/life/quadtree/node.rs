@@ -8,7 +8,7 @@ pub(crate) const LEAF_LEVEL: u8 = 4;
 /// One bit of each cell of a leaf, row by row, with the leftmost cell lowest.
 pub(crate) type LeafRows = [u16; 16];
 
-/// `None` is empty, at any level.
+/// A square of any level. `None` is an empty one.
 pub(crate) type Square = Option<Arc<Node>>;
 
 pub(crate) enum Content {
@@ -16,21 +16,21 @@ pub(crate) enum Content {
     Live(LeafRows),
     /// A leaf, with a bitmap for each bit of its states. The last is not empty.
     Planes(Box<[LeafRows]>),
-    /// In reading order.
+    /// The four quarters, in reading order.
     Quarters([Square; 4]),
 }
 
 /// A square that has cells.
 pub(crate) struct Node {
     pub population: u128,
-    /// Of the cells and their places in the square.
+    /// A hash of the cells and their places in the square.
     pub hash: u64,
     pub level: u8,
     pub highest_state: u8,
     pub content: Content,
 }
 
-/// Tells the nodes apart that are alive at one time.
+/// A node's address in memory, which identifies it for as long as it exists. An empty square has 0.
 pub(crate) fn address(square: &Square) -> usize {
     square.as_ref().map_or(0, |node| Arc::as_ptr(node).addr())
 }
@@ -54,7 +54,7 @@ impl Node {
         Some(Arc::new(leaf))
     }
 
-    /// The quarters are of one level.
+    /// The square that four of one level make.
     pub fn join(quarters: [Square; 4]) -> Square {
         let nodes = || quarters.iter().flatten();
         Some(Arc::new(Self {
@@ -67,17 +67,17 @@ impl Node {
         }))
     }
 
-    /// Those of an empty square are empty.
+    /// The quarters of any square. Those of an empty one are empty.
     pub fn quarters_of(square: &Square) -> &[Square; 4] {
         square.as_deref().map_or(const { &[None, None, None, None] }, Self::quarters)
     }
 
-    /// A leaf has none.
+    /// Its quarters, which for a leaf are all empty.
     pub fn quarters(&self) -> &[Square; 4] {
         if let Content::Quarters(quarters) = &self.content { quarters } else { const { &[None, None, None, None] } }
     }
 
-    /// Only a leaf has any.
+    /// The bit planes of a leaf. Any other node has none.
     pub fn planes(&self) -> &[LeafRows] {
         match &self.content {
             Content::Live(plane) => std::slice::from_ref(plane),
@@ -96,7 +96,7 @@ impl Node {
         self.planes().iter().fold([0; 16], |any, plane| std::array::from_fn(|y| any[y] | plane[y]))
     }
 
-    /// Of a cell of a leaf.
+    /// The state of a cell of a leaf.
     pub fn state(&self, x: usize, y: usize) -> u8 {
         self.planes().iter().rfold(0, |state, plane| state << 1 | (plane[y] >> x) as u8 & 1)
     }

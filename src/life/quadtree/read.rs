@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::node::{LEAF_LEVEL, Node, Square};
 use super::tree::{Quadtree, quarters_in};
-use crate::life::grid::{Point, Rect};
 use crate::life::pattern::{Pattern, PatternBuilder, Span};
+use crate::life::rect::{Point, Rect};
 
 impl Quadtree {
     pub fn bounds(&self) -> Option<Rect> {
@@ -102,7 +102,7 @@ fn extreme(root: &Arc<Node>, axis: usize, is_last: bool) -> i64 {
     offset + i64::from(if is_last { lines.ilog2() } else { lines.trailing_zeros() })
 }
 
-/// Takes the nodes of one level that share their rows, each with its x, from left to right.
+/// Gives `sink` the spans of a strip: nodes of one level that share their rows, from left to right, each with its x.
 fn read_strip(strip: &[(i64, &Arc<Node>)], top: i64, sink: &mut impl FnMut(Span) -> Result<()>) -> Result<()> {
     let Some((_, first)) = strip.first() else { return Ok(()) };
     if first.level > LEAF_LEVEL {

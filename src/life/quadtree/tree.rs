@@ -7,12 +7,12 @@ use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
 
 use super::node::{LEAF_LEVEL, Node, Square, address};
-use crate::life::grid::{Point, Rect};
+use crate::life::rect::{Point, Rect};
 
 /// The level of [`Rect::PLANE`].
 pub(super) const HIGHEST_LEVEL: u8 = 62;
 
-/// Its root is the smallest square round [`Quadtree::CENTRE`] that holds every cell.
+/// The cells of an open plane. The root is the smallest square round [`Quadtree::CENTRE`] that holds them all.
 #[derive(Clone, Default)]
 pub(crate) struct Quadtree {
     root: Square,
@@ -28,7 +28,7 @@ impl Quadtree {
     /// The first cell of the root's last quarter. Golly's trees lie just so, and are read and written without a shift.
     pub const CENTRE: Point = Point { x: 0, y: 1 };
 
-    /// `root` is centred, and is no leaf.
+    /// The tree with this root, less any empty border. The root is centred, and must not be a leaf.
     pub fn new(mut root: Square) -> Result<Self> {
         while root.as_ref().is_some_and(|root| root.level > LEAF_LEVEL + 1) {
             let quarters = Node::quarters_of(&root).each_ref().map(Node::quarters_of);

@@ -8,7 +8,7 @@ use super::interning::Interner;
 use super::neighbourhood::{Neighbourhood, Weights};
 use crate::life::generation::Generation;
 
-/// Of one list of counts. Each is a line of a shader.
+/// The most ranges in a list of counts. Each becomes a line of a shader.
 const MOST_LIMITS: usize = 1000;
 
 /// The counts at which a cell is born, or those at which it survives.
@@ -28,12 +28,13 @@ pub(crate) struct Larger {
 }
 
 impl Larger {
-    /// Of two states, in which nothing is born or survives yet.
+    /// A rule of two states over these weights, in which nothing is born or survives yet.
     pub fn over(weights: Weights) -> Self {
         let (state_weights, birth, survival) = (Vec::new(), Vec::new(), Vec::new());
         Self { weights, states: 2, state_weights, counts_itself: false, birth, survival }
     }
 
+    /// Refuses an impossible rule, and brings any other to its canonical form.
     pub fn checked(mut self) -> Result<&'static Self> {
         ensure!((2..=256).contains(&self.states), "it can have at most 256 states");
         let (listed, states) = (self.state_weights.len(), self.states.into());
@@ -95,14 +96,14 @@ impl Larger {
         (self.greatest_count() + i64::from(itself)) as u32
     }
 
-    /// They hold every count, whatever the middle is taken to weigh.
+    /// Limits that hold every count, whatever the middle cell is taken to weigh.
     pub fn possible_counts(&self) -> RangeInclusive<i64> {
         let (middle, heaviest) = (i64::from(self.weights.at(0, 0)), i64::from(self.heaviest_state_weight()));
         (self.weights.negative_total() + middle.min(0)) * heaviest
             ..=(self.weights.positive_total() + middle.max(0) + 1) * heaviest
     }
 
-    /// With another neighbourhood, and with limits that are the same shares of it.
+    /// The rule with another neighbourhood, and its limits scaled to the new size.
     pub fn rescaled(&self, range: u16, neighbourhood: Neighbourhood) -> Result<Self> {
         let weights = Weights::new(neighbourhood, range.min(neighbourhood.longest_range()))?;
         let mut scaled = Self { weights, ..self.clone() };
@@ -190,7 +191,7 @@ pub(super) fn shifted(limits: &Limits, by: i64) -> Limits {
     limits.iter().filter_map(|counts| Some(moved(counts.start()).unwrap_or(0)..=moved(counts.end())?)).collect()
 }
 
-/// Has `most` less each count.
+/// Replaces each count by `most` less that count.
 fn reverse(limits: &Limits, most: u32) -> Limits {
     limits
         .iter()

@@ -3,13 +3,13 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::larger::{Larger, limits_of};
 use super::neighbourhood::{Neighbourhood, Weights};
 use super::neighbourhood_notation::{hex_digits, parse_neighbourhood, spell_neighbourhood};
 use super::triangular_notation::spell_triangular;
-use crate::support::quoted;
+use crate::support::{quoted, whole_number};
 
 /// `text` is in lower case, with no spaces. `None` if it does not start like such a rule. The rule is still to be checked.
 pub(super) fn parse_larger(text: &str) -> Option<Result<Larger>> {
@@ -49,6 +49,7 @@ fn bits_for_counts(text: &str) -> Option<Result<Larger>> {
     Some(rule())
 }
 
+/// The usual notation, a list of fields such as `r5,c0,m1,s34..58,b34..45,nm`.
 fn fields(text: &str) -> Result<Larger> {
     let (mut range, mut neighbourhood, mut state_weights) = (0, "m", None);
     let mut rule = Larger::over(Weights::new(Neighbourhood::Square, 1)?);
@@ -65,8 +66,8 @@ fn fields(text: &str) -> Result<Larger> {
             _ => bail!("{} is out of place; write it as R5,C0,M1,S34..58,B34..45,NM", quoted(field)),
         };
         match key {
-            'r' => range = number(value)?,
-            'c' => rule.states = number::<u16>(value)?.max(2),
+            'r' => range = whole_number(value)?,
+            'c' => rule.states = whole_number::<u16>(value)?.max(2),
             'm' if ["0", "1"].contains(&value) => rule.counts_itself = value == "1",
             'm' => bail!("M must be 0 or 1"),
             'n' => neighbourhood = value,
@@ -80,16 +81,12 @@ fn fields(text: &str) -> Result<Larger> {
     Ok(rule)
 }
 
-fn number<T: std::str::FromStr>(text: &str) -> Result<T> {
-    text.parse().ok().with_context(|| format!("{} is not a whole number within range", quoted(text)))
-}
-
 fn counts(text: &str) -> Result<RangeInclusive<u32>> {
     let (least, most) = text.split_once("..").or(text.split_once('-')).unwrap_or((text, text));
-    Ok(number(least)?..=number(most)?)
+    Ok(whole_number(least)?..=whole_number(most)?)
 }
 
-/// In the older notation where that can express it, since every version of Golly reads that.
+/// Prints the older notation where that can express the rule, since every version of Golly reads it.
 impl fmt::Display for Larger {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(neighbourhood) = spell_neighbourhood(self.weights, &self.state_weights) else {

@@ -62,7 +62,7 @@ impl Marks {
     }
 }
 
-/// `parents` has a bit for each state that a live neighbour has.
+/// The state of a newborn cell. `parents` has a bit for each state that a live neighbour has.
 fn born_of(parents: u32) -> u8 {
     let highest = parents.checked_ilog2().unwrap_or(0) as u8;
     match (highest, parents & !(1 << highest)) {

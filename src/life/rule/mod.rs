@@ -2,7 +2,6 @@
 
 mod circuits;
 mod conversion;
-mod halves;
 mod hensel;
 mod interning;
 mod investigator;
@@ -14,10 +13,12 @@ mod names;
 mod neighbourhood;
 mod neighbourhood_notation;
 mod parse;
+mod parts;
 mod print;
 mod random;
 #[expect(clippy::module_inception, reason = "the folder is named after its main type")]
 mod rule;
+mod small_neighbourhood;
 mod stored;
 mod table;
 #[cfg(test)]
@@ -36,7 +37,8 @@ pub(crate) use marks::{BOUNDARY, Marks};
 pub(crate) use names::{PRESETS, Preset};
 pub(crate) use neighbourhood::{Listed, Neighbourhood, Weights};
 pub(crate) use parse::UnknownName;
-pub(crate) use random::rule_like;
-pub(crate) use rule::{Rule, SmallNeighbourhood, aged};
+pub(crate) use random::random_rule_like;
+pub(crate) use rule::{Rule, aged};
+pub(crate) use small_neighbourhood::SmallNeighbourhood;
 pub(crate) use table::{DecisionTree, Logic, RowMasks, Table};
 pub(crate) use transitions::{Counts, Transitions};

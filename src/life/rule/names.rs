@@ -4,10 +4,11 @@ use std::io::Read;
 
 use super::table::Table;
 
+/// A well-known rule that the window offers by name.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Preset {
     pub name: &'static str,
-    /// In canonical form.
+    /// The rule in canonical form.
     pub notation: &'static str,
     /// The density, in percent, of a soup that comes alive.
     pub percent: f64,

@@ -47,7 +47,7 @@ impl Rings {
     pub const RADIAL: u8 = 2;
     pub const OUTER: u8 = 4;
 
-    /// Of a cell so far from a triangle that points down.
+    /// The ring of the cell at this offset from a triangle that points down, or 0.
     fn ring_of(x: i32, y: i32) -> u8 {
         match (x.abs(), y) {
             (1, 0) | (0, -1) => Self::EDGES,
@@ -74,7 +74,7 @@ impl Listed {
 }
 
 impl Neighbourhood {
-    /// Those that a letter and a range describe, each with its letter and its name.
+    /// The neighbourhoods that a letter and a range describe, each with its letter and its name.
     #[rustfmt::skip]
     pub const PLAIN: [(Self, char, &str); 15] = [
         (Self::Square, 'M', "Square"), (Self::Diamond, 'N', "Diamond"), (Self::Circle, 'C', "Circle"),
@@ -121,7 +121,7 @@ pub(crate) struct Weights {
 }
 
 impl Weights {
-    /// A list must have the side that the range gives.
+    /// A [`Listed`] neighbourhood must have the side that the range gives.
     pub fn new(neighbourhood: Neighbourhood, range: u16) -> Result<Self> {
         let longest = neighbourhood.longest_range();
         ensure!((1..=longest).contains(&range), "the range of this neighbourhood must be from 1 to {longest}");
@@ -134,7 +134,7 @@ impl Weights {
         self.neighbourhood
     }
 
-    /// As the notation gives it.
+    /// The range as the notation gives it. Triangles [reach](Self::reach) twice as far across.
     pub fn range(self) -> u16 {
         self.range
     }
@@ -214,7 +214,7 @@ impl Weights {
         self.neighbourhood.tiling() == Tiling::Squares && (!is_listed || self.neighbours().all(is_kept))
     }
 
-    /// The place and the weight of each, without the cell itself.
+    /// The offset and the weight of each neighbour. The cell itself is left out.
     pub fn neighbours(self) -> impl Iterator<Item = (i32, i32, i32)> {
         let [across, down] = self.reach().map(|reach| reach as i32);
         let cells = (-down..=down).flat_map(move |y| (-across..=across).map(move |x| (x, y, self.at(x, y))));

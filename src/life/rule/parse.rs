@@ -5,12 +5,12 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use base64::engine::{DecodePaddingMode, Engine as _, GeneralPurpose, GeneralPurposeConfig};
 
-use super::halves::{Halves, state_count};
 use super::larger::Larger;
 use super::larger_notation::parse_larger;
 use super::margolus::Margolus;
 use super::marks::Marks;
 use super::names::{built_in_table, meaning_of};
+use super::parts::{RuleParts, state_count};
 use super::rule::Rule;
 use super::table::Table;
 use super::transitions::{CENTRE, HEXAGONAL, MOORE, TRIPOD, Transitions, VON_NEUMANN};
@@ -23,7 +23,7 @@ use crate::support::{grouped, quoted};
 #[error("there is no rule {}", quoted(.0))]
 pub(crate) struct UnknownName(String);
 
-/// Any notation, or a name that is built in.
+/// Reads any notation, or a name that is built in.
 impl FromStr for Rule {
     type Err = anyhow::Error;
 
@@ -36,7 +36,7 @@ impl Rule {
     /// Enough for two of the widest weighted neighbourhoods, and their counts.
     pub const LONGEST_NOTATION: usize = 30_000;
 
-    /// What means the same whatever rule files there are.
+    /// Reads only notations, which mean the same whatever rule files there are.
     pub fn from_notation(text: &str) -> Result<Self> {
         let (text, compact) = (text.trim(), text.split_whitespace().collect::<String>());
         ensure!(!compact.is_empty(), "the rule is empty; write one such as B3/S23");
@@ -71,7 +71,7 @@ fn named(name: &str) -> Option<Rule> {
     notation(meaning_of(name)?)?.ok()
 }
 
-/// `None` if it does not look like any notation.
+/// Reads a text with no spaces. `None` if it does not look like any notation.
 fn notation(compact: &str) -> Option<Result<Rule>> {
     match without_suffix(compact) {
         Some((base, suffix)) if base.eq_ignore_ascii_case("life") => Some(suffix(Rule::life())),
@@ -169,7 +169,7 @@ pub(super) fn map_index(square: usize, neighbours: usize) -> usize {
     counted.fold(0, |index, bit| 2 * index + ((square >> bit) & 1))
 }
 
-/// `None` for one that flashes, which is a table that is built in.
+/// `None` for a rule whose line flashes. Those are built-in tables.
 fn wolfram_rule(number: &str) -> Option<Result<Rule>> {
     let Ok(number) = number.parse() else { return Some(Err(anyhow!("a Wolfram rule has a number from 0 to 255"))) };
     Some(Rule::new(Transitions::wolfram(wolfram::even_twin(number)?), 2))
@@ -180,7 +180,7 @@ fn birth_survival_rule(text: &str) -> Result<Rule> {
     let ending = |(letters, neighbours): (&str, usize)| Some((text.strip_suffix(letters)?, neighbours));
     let endings = [("h", HEXAGONAL), ("ht", TRIPOD), ("v", VON_NEUMANN)];
     let (text, neighbours) = endings.into_iter().find_map(ending).unwrap_or((text, MOORE));
-    let Halves { birth, survival, states } = Halves::of(text)?;
+    let RuleParts { birth, survival, states } = RuleParts::of(text)?;
     let (birth, survival) = (conditions(birth, neighbours)?, conditions(survival, neighbours)?);
 
     let table = Transitions::from_fn(|square| {

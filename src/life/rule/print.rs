@@ -64,14 +64,14 @@ impl Rule {
         PRESETS.iter().find(|preset| preset.notation == text)
     }
 
-    /// Of a preset.
+    /// Its name, if it is a preset.
     pub fn name(self) -> Option<&'static str> {
         self.preset().map(|preset| preset.name)
     }
 
     /// The density at which a preset's soup comes alive.
     pub fn lively_density(self) -> Option<Density> {
-        self.preset().map(|preset| Density::nearest(preset.percent / 100.0))
+        self.preset().map(Preset::density)
     }
 
     /// The density of a soup that is given none, if the rule has one of its own. The soup that a seed gives depends on
@@ -81,7 +81,7 @@ impl Rule {
     }
 }
 
-/// Those of a birth, and those of survival.
+/// The conditions for birth and for survival, as the notation spells them.
 type Conditions = [String; 2];
 
 fn totalistic(transitions: Transitions) -> Option<Conditions> {

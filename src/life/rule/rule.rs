@@ -8,7 +8,7 @@ use super::margolus::Margolus;
 use super::marks::Marks;
 use super::neighbourhood::Neighbourhood;
 use super::table::Table;
-use super::transitions::{CENTRE, Counts, HEXAGONAL, MOORE, NE, NW, SE, SQUARES, SW, TRIPOD, Transitions, VON_NEUMANN};
+use super::transitions::{CENTRE, Counts, HEXAGONAL, NE, NW, SE, SQUARES, SW, TRIPOD, Transitions};
 use super::{investigator, marks};
 use crate::life::generation::Generation;
 use crate::life::orientation::Orientation;
@@ -33,35 +33,6 @@ pub(crate) enum Rule {
     Table(&'static Table),
     /// The rule that steps even generations, and the one that steps odd ones. They differ only in which cells live.
     Alternating(&'static [Rule; 2]),
-}
-
-/// The neighbourhoods of range 1 that a notation has a letter for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SmallNeighbourhood {
-    Moore,
-    VonNeumann,
-    Hexagonal,
-}
-
-impl SmallNeighbourhood {
-    pub const ALL: [Self; 3] = [Self::Moore, Self::VonNeumann, Self::Hexagonal];
-
-    pub(super) fn cells(self) -> usize {
-        [MOORE, VON_NEUMANN, HEXAGONAL][self as usize]
-    }
-
-    pub fn size(self) -> u32 {
-        self.cells().count_ones()
-    }
-
-    /// `None` unless the transitions only count these neighbours.
-    pub fn counts(self, transitions: Transitions) -> Option<Counts> {
-        transitions.counts_over(self.cells())
-    }
-
-    pub fn transitions(self, counts: Counts) -> Transitions {
-        counts.transitions_over(self.cells())
-    }
 }
 
 impl Rule {
@@ -114,7 +85,7 @@ impl Rule {
         if let Self::Alternating([even, _]) = self { *even } else { self }
     }
 
-    /// Without History or Super.
+    /// The same rule without History or Super.
     pub fn unmarked(self) -> Self {
         if let Self::Marked { transitions, .. } = self { Self::LifeLike { transitions, states: 2 } } else { self }
     }
@@ -151,7 +122,7 @@ impl Rule {
         self.range() == 1 && self.space_period() == 1
     }
 
-    /// The transitions of any such rule of two states, even a table, as they are shown at generation 0.
+    /// The transitions as they are shown at generation 0, for any rule of two states that heeds only the 3x3 square.
     pub fn two_state_transitions(self) -> Option<Transitions> {
         (self.states() == 2 && self.heeds_only_the_square()).then(|| self.live_transitions(0))
     }
@@ -183,7 +154,7 @@ impl Rule {
         matches!(self.first(), Self::Margolus(_))
     }
 
-    /// Of a Life-like rule, with History or Super or without.
+    /// The transitions of a Life-like rule, with or without History or Super.
     pub fn transitions(self) -> Option<Transitions> {
         match self {
             Self::LifeLike { transitions, .. } | Self::Marked { transitions, .. } => Some(transitions),
@@ -208,7 +179,7 @@ impl Rule {
         self.first().larger().map_or([1; 2], |larger| larger.weights.reach())
     }
 
-    /// The greater of those.
+    /// The longer of the two [reaches](Self::reach).
     pub fn range(self) -> u32 {
         self.reach()[0]
     }
@@ -237,7 +208,7 @@ impl Rule {
         }
     }
 
-    /// In sRGB, for a rule whose states have colours of their own.
+    /// A state's colour in sRGB, if the rule gives its states colours.
     pub fn colour(self, state: u8) -> Option<[u8; 3]> {
         if let Self::Table(table) = self {
             return table.colour(state);
@@ -335,7 +306,7 @@ impl Rule {
     }
 }
 
-/// Its background, and its periods in time and in space.
+/// What a rule does to empty space, and how it repeats in time and in space.
 impl Rule {
     /// Whether empty space comes alive, and that is hidden by showing the cells inverted.
     pub fn has_b0(self) -> bool {
@@ -392,7 +363,7 @@ impl Rule {
         1 + u32::from(self.has_blocks() || self.tiling() == Tiling::Triangles)
     }
 
-    /// The same phase, but even in all that the rule cannot tell.
+    /// The phase, with every part that this rule cannot tell apart set to even.
     pub fn relevant_part(self, phase: Phase) -> Phase {
         let (in_space, in_time) = (self.space_period() > 1, self.time_period() > 1);
         Phase { column: phase.column && in_space, row: phase.row && in_space, generation: phase.generation && in_time }

@@ -13,11 +13,11 @@ use super::rule::Rule;
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 enum Stored<'a> {
-    /// With the meaning that it had in journals of formats 1 and 2.
+    /// A notation, with the meaning that it had in journals of formats 1 and 2.
     Notation(String),
-    /// With the meaning that it has now, where that differs.
+    /// A notation with today's meaning, where that differs.
     Revised { notation: String },
-    /// It is stored whole, so that it needs no file when it is read again.
+    /// A table is stored whole, so that reading it needs no rule file.
     Table { name: Cow<'a, str>, text: Cow<'a, str> },
 }
 

@@ -1,3 +1,5 @@
+//! The notations of every family, and what they mean.
+
 use proptest::prelude::*;
 
 use super::transitions::{CENTRE, MOORE};

@@ -25,12 +25,13 @@ pub(super) const TRIPOD: usize = N + W + SE;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Transitions {
     words: [u64; 8],
-    /// Those that it is written for. It may heed fewer.
+    /// The neighbours that it is written for. It may heed fewer.
     neighbours: u16,
 }
 
 impl Transitions {
-    /// Its neighbours are those of von Neumann or of a hexagon if it heeds just those, and otherwise all eight.
+    /// Builds the table. Its neighbours are von Neumann's or a hexagon's if it heeds just those, and otherwise all
+    /// eight.
     pub fn from_fn(lives: impl Fn(usize) -> bool) -> Self {
         let mut words = [0; 8];
         for square in (0..SQUARES).filter(|&square| lives(square)) {
@@ -42,7 +43,7 @@ impl Transitions {
         if [VON_NEUMANN, HEXAGONAL].contains(&heeded) { table.written_for(heeded) } else { table }
     }
 
-    /// With the neighbours that a notation names, which hold all that it heeds.
+    /// The same table, with the neighbours that a notation names. They must include all that it heeds.
     pub(super) fn written_for(self, neighbours: usize) -> Self {
         Self { neighbours: neighbours as u16, ..self }
     }
@@ -133,7 +134,7 @@ impl Transitions {
     }
 }
 
-/// Bit n of each half says what n live neighbours do.
+/// A totalistic rule. Bit n of each field is set if n live neighbours give life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Counts {
     pub birth: u16,

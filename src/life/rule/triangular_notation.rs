@@ -4,9 +4,9 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, ensure};
 
-use super::halves::Halves;
 use super::larger::{Larger, limits_of};
 use super::neighbourhood::{Neighbourhood, Rings, Weights};
+use super::parts::RuleParts;
 
 /// The counts from 0 to 12.
 const DIGITS: &str = "0123456789xyz";
@@ -32,7 +32,7 @@ pub(super) fn parse_triangular(text: &str) -> Option<Result<Larger>> {
         return None;
     }
     let rule = || {
-        let (weights, halves) = (Weights::new(Neighbourhood::Rings(rings), 1)?, Halves::of(lists)?);
+        let (weights, halves) = (Weights::new(Neighbourhood::Rings(rings), 1)?, RuleParts::of(lists)?);
         let count = |digit: char| {
             let count = DIGITS.find(digit).with_context(|| format!("'{digit}' stands where a count should"))?;
             let most = weights.positive_total();
@@ -46,7 +46,7 @@ pub(super) fn parse_triangular(text: &str) -> Option<Result<Larger>> {
     Some(rule())
 }
 
-/// Of a rule over some of the rings.
+/// The notation of a rule whose neighbourhood is some of the [`Rings`].
 pub(super) fn spell_triangular(rule: &Larger) -> String {
     let list = |is_alive: bool| {
         let counts = RangeInclusive::new(0, rule.weights.positive_total()).zip(DIGITS.chars());

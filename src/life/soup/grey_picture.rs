@@ -33,7 +33,7 @@ impl GreyPicture {
         &self.pixels
     }
 
-    /// From 0 for black to 256 for white. `place` is in 2^-32 of the sides.
+    /// The share of the density at a place, from 0 for black to 256 for white. `place` is in 2^-32 of the sides.
     pub(super) fn level(&self, place: [u32; 2]) -> u32 {
         let [x, y] = [0, 1].map(|axis| ((place[axis] >> 12) * self.size[axis]) >> 20);
         let pixel = u32::from(self.pixels[(y * self.size[0] + x) as usize]);

@@ -29,7 +29,7 @@ impl Islands {
         }
     }
 
-    /// From 0 at sea to 256 inland. `place` is in 2^-32 of the grid's sides.
+    /// The share of the density at a place, from 0 at sea to 256 inland. `place` is in 2^-32 of the grid's sides.
     pub(super) fn level(self, key: u32, place: [u32; 2]) -> u32 {
         let (mut height, mut weight) = (0, 180);
         for layer in 0..self.layers {
@@ -40,7 +40,7 @@ impl Islands {
         (rise(SHORE, 48) + rise(SUMMIT, 208)) as u32
     }
 
-    /// From -32768 to 32767.
+    /// The height of one layer, from -32768 to 32767.
     fn noise(self, key: u32, layer: u32, place: [u32; 2]) -> i32 {
         // Each layer is shifted, so that no two have their hills in the same rows.
         let [(columns, across), (rows, down)] = [(0, key), (1, mix(key))].map(|(axis, shift): (usize, u32)| {

@@ -21,9 +21,9 @@ pub(crate) enum Terrain {
     Islands,
     /// From nothing at the left to all of it at the right.
     Ramp,
-    /// In the middle. A symmetry adds images of it, as on Catagolue.
+    /// A patch in the middle. A symmetry adds images of it, as on Catagolue.
     Patch(GridSize),
-    /// As large as fits, in its own proportions.
+    /// A picture, as large as fits in its own proportions.
     Picture(Arc<GreyPicture>),
 }
 
@@ -133,7 +133,7 @@ impl ShapedSoup {
         self.filled.holds(cell) && self.soup.random(source) < self.threshold(source)
     }
 
-    /// From 1 to `states`, or 0 for a cell that does not live.
+    /// A cell's state, from 1 to `states`, or 0 if it does not live.
     pub fn state(&self, cell: Point, states: u32) -> u8 {
         if self.is_live(cell) { self.soup.live_state(self.source(cell), states) } else { 0 }
     }
@@ -143,7 +143,7 @@ impl ShapedSoup {
         self.shape.symmetry.source(cell, self.grid)
     }
 
-    /// Of the places on a coarse lattice, the one nearest to the middle that has a good part of the density.
+    /// A place near the middle where the soup is dense enough to be worth looking at.
     pub fn lively_place(&self) -> Point {
         let lattice = (0..64 * 64)
             .map(|at| self.grid.corner().offset(at % 64 * (self.grid.width / 64), at / 64 * (self.grid.height / 64)));

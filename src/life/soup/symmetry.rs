@@ -21,6 +21,7 @@ const D8: u8 = 0b1111_1111;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Symmetry {
     name: &'static str,
+    /// The orientations that leave a soup unchanged, with a bit for the number of each.
     pub maps: u8,
     /// Along each axis, 0 if the mirror runs through cell 0, and 1 if it runs between that and cell -1.
     pub offsets: [i32; 2],

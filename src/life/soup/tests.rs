@@ -1,3 +1,5 @@
+//! Soups keep their cells for ever, and have the shapes that they claim.
+
 use std::sync::Arc;
 
 use super::*;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::life::grid::Point;
+use crate::life::rect::Point;
 use crate::life::serde_text::serde_as_text;
 use crate::support::quoted;
 
@@ -70,7 +70,7 @@ pub(crate) struct Soup {
 impl Soup {
     pub const EMPTY: Self = Self { seed: 0, density: Density::EMPTY };
 
-    /// Short enough to read out, and exact in any JSON parser.
+    /// A new seed that is short enough to read out, and exact in any JSON parser.
     pub fn random_seed() -> u64 {
         fastrand::u64(..1_000_000_000)
     }
@@ -101,7 +101,7 @@ impl Soup {
         if states == 1 { 1 } else { (1 + mix(self.random(cell)) % states) as u8 }
     }
 
-    /// 0 for a cell that does not live.
+    /// A cell's state, from 1 to `states`, or 0 if it does not live.
     pub fn state(self, cell: Point, states: u32) -> u8 {
         if self.is_live(cell) { self.live_state(cell, states) } else { 0 }
     }

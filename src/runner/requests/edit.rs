@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::asked::{Asked, Effect};
-use super::desk::Desk;
+use super::context::RequestContext;
+use super::info::{Effect, RequestInfo};
 use crate::formats::About;
 use crate::life::{Rect, Soup, Transform};
 use crate::runner::edits::{Line, apply_change, copy_cells};
@@ -36,22 +36,24 @@ pub(crate) enum EditRequest {
 }
 
 impl EditRequest {
-    pub(super) fn asked(&self) -> Asked {
-        let work = |label: &str| Asked::new(label, Effect::KeepsWork);
+    pub(super) fn info(&self) -> RequestInfo {
+        let work = |label: &str| RequestInfo::new(label, Effect::KeepsWork);
         match self {
-            Self::Apply(Change::Soup { grid, .. }) => Asked::new(format!("seeding the {grid}"), Effect::Other),
-            Self::Reseed { .. } => Asked::new("seeding", Effect::Other),
-            Self::Describe(_) => Asked::new("changing the name or the comments", Effect::KeepsFigures),
+            Self::Apply(Change::Soup { grid, .. }) => RequestInfo::new(format!("seeding the {grid}"), Effect::Other),
+            Self::Reseed { .. } => RequestInfo::new("seeding", Effect::Other),
+            Self::Describe(_) => RequestInfo::new("changing the name or the comments", Effect::KeepsFigures),
             Self::TurnOnLattice(..) => work("turning the selection"),
-            Self::Apply(Change::Load(_)) => Asked::new("opening a pattern", Effect::Other),
-            Self::UseRule(_) => Asked::new("changing the rule", Effect::Other),
+            Self::Apply(Change::Load(_)) => RequestInfo::new("opening a pattern", Effect::Other),
+            Self::UseRule(_) => RequestInfo::new("changing the rule", Effect::Other),
             Self::Apply(Change::SetRule(_)) => work("changing the rule"),
             Self::Apply(Change::SetGrid(_)) => work("changing the grid"),
             Self::Apply(Change::Fill { soup: Soup::EMPTY, .. } | Change::ClearOutside(_)) => work("clearing"),
             Self::Apply(Change::Fill { .. }) => work("filling"),
-            Self::Apply(Change::Move { rect, .. }) => Asked { moved_from: Some(*rect), ..work("moving the selection") },
+            Self::Apply(Change::Move { rect, .. }) => {
+                RequestInfo { moved_from: Some(*rect), ..work("moving the selection") }
+            }
             Self::Apply(Change::Paste { .. }) => work("pasting"),
-            Self::Place(placing) => Asked { moved_from: placing.lifted_from, ..work("pasting") },
+            Self::Place(placing) => RequestInfo { moved_from: placing.lifted_from, ..work("pasting") },
             Self::Apply(Change::Paint { .. }) | Self::Draw(_) => work("drawing"),
             Self::Cut(_) => work("cutting"),
             Self::AdvanceSelection(_) => work("advancing the selection"),
@@ -59,17 +61,17 @@ impl EditRequest {
         }
     }
 
-    pub(super) fn carry_out(self, desk: &mut Desk, watch: Watch) -> Result<()> {
-        let (world, events) = (&mut desk.session.world, &mut desk.events);
+    pub(super) fn carry_out(self, context: &mut RequestContext, watch: Watch) -> Result<()> {
+        let (world, events) = (&mut context.session.world, &mut context.events);
         let change = match self {
-            Self::Draw(line) => return desk.brush.draw(world, &line),
+            Self::Draw(line) => return context.brush.draw(world, &line),
             Self::AdvanceSelection(rect) => {
                 return advance_selection(world, rect, watch).map(|rect| events.push(Event::Selected(rect)));
             }
             Self::TurnOnLattice(rect, transform) => {
                 return turn_on_lattice(world, rect, transform, watch).map(|rect| events.push(Event::Selected(rect)));
             }
-            Self::Reseed { soup, drag } => return desk.seeder.seed(world, soup, drag, watch),
+            Self::Reseed { soup, drag } => return context.seeder.seed(world, soup, drag, watch),
             Self::Describe(about) => return world.apply(Command::Describe(about), watch),
             Self::Apply(change) => change,
             Self::Cut(rect) => {
@@ -79,7 +81,7 @@ impl EditRequest {
             Self::Place(placing) => placing.change(world.cells(), watch)?,
             Self::Restart => restart(world, watch)?,
             Self::UseRule(text) => {
-                let rules = desk.files.reading.rules.clone();
+                let rules = context.files.reading.rules.clone();
                 Change::SetRule(interruptibly(watch, move || rules.find(&text))??)
             }
         };

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::asked::{Asked, Effect};
-use super::desk::Desk;
+use super::context::RequestContext;
+use super::info::{Effect, RequestInfo};
 use crate::analysis::{Census, FrameTime, Sighting};
 use crate::export::{Export, recipe, save_cells, save_census, save_csv, save_described, save_pattern};
 use crate::formats::{About, open_picture};
@@ -22,7 +22,7 @@ pub(crate) enum FileRequest {
     UseRuleFile(PathBuf),
     /// The file of the table that is in use has been saved.
     ReloadRule(PathBuf),
-    /// To shape a soup with.
+    /// Reads a picture to shape a soup with.
     ReadPicture(PathBuf),
     SaveInPlace,
     SaveAs(PathBuf),
@@ -41,24 +41,28 @@ pub(crate) enum FileRequest {
 }
 
 impl FileRequest {
-    pub(super) fn asked(&self) -> Asked {
+    pub(super) fn info(&self) -> RequestInfo {
         let named = |verb: &str, path: &Path| format!("{verb} {}", path.file_name().unwrap_or_default().display());
         match self {
-            Self::UseRuleFile(path) | Self::ReadPicture(path) => Asked::new(named("opening", path), Effect::Other),
-            Self::ReloadRule(_) => Asked::new("changing the rule", Effect::Other),
-            Self::SaveInPlace => Asked::new("saving", Effect::KeepsWork),
-            Self::KeepStamp { .. } => Asked::new("keeping a stamp", Effect::KeepsWork),
-            Self::SaveAs(path) | Self::SaveSelection(path, _) => Asked::new(named("saving", path), Effect::KeepsWork),
-            Self::Export(export, _) => Asked::new(named("saving", export.path()), Effect::KeepsWork),
+            Self::UseRuleFile(path) | Self::ReadPicture(path) => {
+                RequestInfo::new(named("opening", path), Effect::Other)
+            }
+            Self::ReloadRule(_) => RequestInfo::new("changing the rule", Effect::Other),
+            Self::SaveInPlace => RequestInfo::new("saving", Effect::KeepsWork),
+            Self::KeepStamp { .. } => RequestInfo::new("keeping a stamp", Effect::KeepsWork),
+            Self::SaveAs(path) | Self::SaveSelection(path, _) => {
+                RequestInfo::new(named("saving", path), Effect::KeepsWork)
+            }
+            Self::Export(export, _) => RequestInfo::new(named("saving", export.path()), Effect::KeepsWork),
             Self::SaveObject(path, _)
             | Self::SavePopulations(path)
             | Self::SaveFrameTimes(path, _)
-            | Self::SaveCensus(path, _) => Asked::new(named("saving", path), Effect::KeepsFigures),
+            | Self::SaveCensus(path, _) => RequestInfo::new(named("saving", path), Effect::KeepsFigures),
         }
     }
 
-    pub(super) fn carry_out(self, desk: &mut Desk, watch: Watch) -> Result<()> {
-        let Desk { session, events, files, monitor, gpu, .. } = desk;
+    pub(super) fn carry_out(self, context: &mut RequestContext, watch: Watch) -> Result<()> {
+        let RequestContext { session, events, files, monitor, gpu, .. } = context;
         let world = &mut session.world;
         let saved = |path: &Path| Event::Note(format!("Saved {}.", path.display()));
         match self {
@@ -115,7 +119,7 @@ impl FileRequest {
     }
 }
 
-/// What it is, and how to find it again.
+/// The name and comments for a saved object: what it is, and how to find it again.
 fn about_object(Sighting { identity, bounds, generation }: &Sighting, history: &History) -> About {
     let world = history.about().name.as_ref().map(|name| format!(" of {name}")).unwrap_or_default();
     let lines = [
@@ -128,7 +132,7 @@ fn about_object(Sighting { identity, bounds, generation }: &Sighting, history: &
     About::typed(name.map_or("", String::as_str), &Vec::from_iter(lines.into_iter().flatten()).join("\n"))
 }
 
-/// One that no file has, and that every system allows.
+/// A path that no file has yet, with a name that every system allows.
 fn free_path(folder: &Path, name: &str) -> PathBuf {
     let plain = |letter: char| if letter.is_alphanumeric() { letter } else { '-' };
     let stem: String = name.trim().to_lowercase().chars().map(plain).take(40).collect();

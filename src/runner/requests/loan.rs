@@ -8,12 +8,12 @@ use std::time::Duration;
 use anyhow::Result;
 use crossbeam_channel::{Sender, bounded};
 
-use super::asked::{Asked, Effect};
-use super::desk::Desk;
+use super::context::RequestContext;
+use super::info::{Effect, RequestInfo};
 use crate::engine::{Count, EngineSettings, Sharing};
 use crate::runner::outbox::Outbox;
 use crate::runner::status::{Measured, Stage, Status};
-use crate::script::{Lease, Owner};
+use crate::script::{Lease, Lender};
 use crate::support::Watch;
 use crate::world::World;
 
@@ -21,10 +21,10 @@ const POLL: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Loan {
-    /// The script's.
+    /// The script's name.
     pub name: String,
     pub to: Sender<Lease>,
-    /// It stops the script, and is set when the runner must have its world back.
+    /// Set to stop the script, when the runner must have its world back.
     pub stop: Arc<AtomicBool>,
 }
 
@@ -35,12 +35,12 @@ impl PartialEq for Loan {
 }
 
 impl Loan {
-    pub(super) fn asked(&self) -> Asked {
-        Asked::new(format!("running {}", self.name), Effect::KeepsWork)
+    pub(super) fn info(&self) -> RequestInfo {
+        RequestInfo::new(format!("running {}", self.name), Effect::KeepsWork)
     }
 
-    pub(super) fn carry_out(self, desk: &mut Desk, watch: Watch) -> Result<()> {
-        let world = &mut desk.session.world;
+    pub(super) fn carry_out(self, context: &mut RequestContext, watch: Watch) -> Result<()> {
+        let world = &mut context.session.world;
         let run = world.history().root();
         // The options are put in force again afterwards.
         world.prefer(|preferences| (preferences.sharing, preferences.holds_frames_back) = (Sharing::Alone, true));
@@ -48,7 +48,7 @@ impl Loan {
         let (home, returns) = bounded(1);
         let lent = std::mem::replace(world, World::new(Box::new(EngineSettings::default().cpu_engine())));
         // If the script has ended meanwhile, the lease is dropped here.
-        drop(self.to.send(Lease::new(lent, Some(Box::new(Lender { outbox: desk.outbox.clone(), home })))));
+        drop(self.to.send(Lease::new(lent, Some(Box::new(TabLender { outbox: context.outbox.clone(), home })))));
         drop(self.to);
         *world = loop {
             match returns.recv_timeout(POLL) {
@@ -59,18 +59,19 @@ impl Loan {
         };
         world.prefer(|preferences| preferences.holds_frames_back = false);
         // Saving another pattern must not replace the file of this one.
-        desk.files.own.take_if(|_| world.history().root() != run);
+        context.files.own.take_if(|_| world.history().root() != run);
         world.end_group()
     }
 }
 
-struct Lender {
+struct TabLender {
     outbox: Arc<Outbox>,
     home: Sender<World>,
 }
 
-impl Owner for Lender {
+impl Lender for TabLender {
     fn show(&self, world: &mut World, count: Count) {
+        // Letting go for an instant publishes the present cells as a frame.
         for holds_frames_back in [false, true] {
             world.prefer(|preferences| preferences.holds_frames_back = holds_frames_back);
         }

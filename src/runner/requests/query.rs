@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::asked::{Asked, Effect};
-use super::desk::Desk;
+use super::context::RequestContext;
+use super::info::{Effect, RequestInfo};
 use crate::analysis::{identify_at, identify_within, start_following, take_census, verify};
 use crate::export::Export;
 use crate::formats::read_clipboard;
@@ -21,7 +21,7 @@ use crate::world::{World, selection};
 /// A preview moves only if the world is so small that it is quick to leave its generation and to come back.
 const LARGEST_MOVING_PREVIEW: u64 = 1 << 24;
 /// How long a period is looked for, and a moving preview made.
-const PATIENCE: Duration = Duration::from_millis(1500);
+const PREVIEW_TIME: Duration = Duration::from_millis(1500);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Query {
@@ -36,10 +36,10 @@ pub(crate) enum Query {
     /// Reads the cells of a rectangle, to be moved by hand.
     Lift(Rect),
     ShrinkSelection(Rect),
-    /// The next active spot that is not near this cell.
+    /// Finds the next active spot that is not near this cell.
     NextHotSpot(Point),
     Identify(Target),
-    /// Of a rectangle, or of the whole world.
+    /// Counts the objects of a rectangle, or of the whole world.
     Census(Option<Rect>),
     /// Tracks whatever is in a rectangle now.
     Follow(Option<Rect>),
@@ -53,42 +53,45 @@ pub(crate) enum Target {
 }
 
 impl Query {
-    pub(super) fn asked(&self) -> Asked {
+    pub(super) fn info(&self) -> RequestInfo {
         match self {
-            Self::Copy(_) => Asked::new("copying", Effect::Looks),
-            Self::Pick(_) | Self::Lift(_) | Self::ShrinkSelection(_) => Asked::new("reading the cells", Effect::Looks),
-            Self::Identify(_) => Asked::new("identifying", Effect::Looks),
-            Self::Census(_) => Asked::new("counting the objects", Effect::Looks),
-            Self::Follow(Some(_)) => Asked::new("following", Effect::Looks),
-            Self::Follow(None) => Asked::new("following", Effect::Other),
-            Self::Preview(..) | Self::Measure(_) => Asked::new("making a preview", Effect::Other),
-            Self::Float(_) => Asked::new("pasting", Effect::Other),
-            Self::NextHotSpot(_) => Asked::new("looking for activity", Effect::Other),
-            Self::Verify => Asked::new("checking the cells", Effect::Other),
+            Self::Copy(_) => RequestInfo::new("copying", Effect::Looks),
+            Self::Pick(_) | Self::Lift(_) | Self::ShrinkSelection(_) => {
+                RequestInfo::new("reading the cells", Effect::Looks)
+            }
+            Self::Identify(_) => RequestInfo::new("identifying", Effect::Looks),
+            Self::Census(_) => RequestInfo::new("counting the objects", Effect::Looks),
+            Self::Follow(Some(_)) => RequestInfo::new("following", Effect::Looks),
+            Self::Follow(None) => RequestInfo::new("following", Effect::Other),
+            Self::Preview(..) | Self::Measure(_) => RequestInfo::new("making a preview", Effect::Other),
+            Self::Float(_) => RequestInfo::new("pasting", Effect::Other),
+            Self::NextHotSpot(_) => RequestInfo::new("looking for activity", Effect::Other),
+            Self::Verify => RequestInfo::new("checking the cells", Effect::Other),
         }
     }
 
-    pub(super) fn carry_out(self, desk: &mut Desk, watch: Watch) -> Result<()> {
-        let (world, events) = (&mut desk.session.world, &mut desk.events);
+    pub(super) fn carry_out(self, context: &mut RequestContext, watch: Watch) -> Result<()> {
+        let (world, events) = (&mut context.session.world, &mut context.events);
         match self {
             Self::Preview(export, scene) => {
                 let details = world.details();
                 let is_small = (details.extent.is_open() && world.cells().gpu().is_none())
                     || details.extent.size.cells() <= LARGEST_MOVING_PREVIEW;
                 let moving = |watch: Watch| {
-                    world.excursion(UNWATCHED, |excursion| export.preview(&desk.gpu, excursion, *scene, watch))
+                    world.excursion(UNWATCHED, |excursion| export.preview(&context.gpu, excursion, *scene, watch))
                 };
-                let moving = if is_small { within(PATIENCE, watch, moving)? } else { None };
-                let still = || export.still_preview(&desk.gpu, world.cells(), *scene, watch).map(|image| vec![image]);
+                let moving = if is_small { within(PREVIEW_TIME, watch, moving)? } else { None };
+                let still =
+                    || export.still_preview(&context.gpu, world.cells(), *scene, watch).map(|image| vec![image]);
                 events.push(Event::Preview(moving.map_or_else(still, Ok)?));
             }
             Self::Measure(rect) => {
-                let found = within(PATIENCE, watch, |watch| identify_within(world.cells(), rect, watch));
+                let found = within(PREVIEW_TIME, watch, |watch| identify_within(world.cells(), rect, watch));
                 events.push(Event::Measured(found.ok().flatten().flatten().map(Box::new)));
             }
             Self::Copy(rect) => events.push(copy_cells(world, rect, watch)?),
             Self::Float(text) => {
-                let (rule, reading) = (world.info().rule, desk.files.reading_for(world));
+                let (rule, reading) = (world.info().rule, context.files.reading_for(world));
                 float(interruptibly(watch, move || read_clipboard(&text, &reading))??, rule, events)?
             }
             Self::Pick(cell) => events.push(Event::Picked(state_at(world, cell)?)),
@@ -97,7 +100,7 @@ impl Query {
                 let bounds = world.cells().count(Some(rect), watch)?.bounds;
                 events.push(Event::Selected(bounds.context("the selection has no cells")?));
             }
-            Self::NextHotSpot(here) => events.extend(match desk.tour.next(world.cells(), here, watch)? {
+            Self::NextHotSpot(here) => events.extend(match context.tour.next(world.cells(), here, watch)? {
                 Some((cell, true)) => {
                     vec![Event::HotSpot(cell), identify(world, Target::Near { cell, reach: 4 }, watch)?]
                 }
@@ -107,7 +110,7 @@ impl Query {
             Self::Identify(target) => events.push(identify(world, target, watch)?),
             Self::Census(within) => events.push(Event::Counted(Arc::new(take_census(world.cells(), within, watch)?))),
             Self::Follow(rect) => {
-                desk.monitor.followed = rect.map(|rect| start_following(world.cells(), rect, watch)).transpose()?
+                context.monitor.followed = rect.map(|rect| start_following(world.cells(), rect, watch)).transpose()?
             }
             Self::Verify => events.push(Event::Verified(verify(world, watch)?)),
         }

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::asked::Asked;
-use super::desk::Desk;
+use super::context::RequestContext;
 use super::edit::EditRequest;
 use super::file::FileRequest;
+use super::info::RequestInfo;
 use super::loan::Loan;
 use super::query::Query;
 use super::time::TimeRequest;
@@ -23,23 +23,23 @@ pub(crate) enum Request {
 }
 
 impl Request {
-    pub(in crate::runner) fn asked(&self) -> Asked {
+    pub(in crate::runner) fn info(&self) -> RequestInfo {
         match self {
-            Self::Edit(edit) => edit.asked(),
-            Self::File(file) => file.asked(),
-            Self::Lend(loan) => loan.asked(),
-            Self::Query(query) => query.asked(),
-            Self::Time(time) => time.asked(),
+            Self::Edit(edit) => edit.info(),
+            Self::File(file) => file.info(),
+            Self::Lend(loan) => loan.info(),
+            Self::Query(query) => query.info(),
+            Self::Time(time) => time.info(),
         }
     }
 
-    pub(in crate::runner) fn carry_out(self, desk: &mut Desk, watch: Watch) -> Result<()> {
+    pub(in crate::runner) fn carry_out(self, context: &mut RequestContext, watch: Watch) -> Result<()> {
         match self {
-            Self::Edit(edit) => edit.carry_out(desk, watch),
-            Self::File(file) => file.carry_out(desk, watch),
-            Self::Lend(loan) => loan.carry_out(desk, watch),
-            Self::Query(query) => query.carry_out(desk, watch),
-            Self::Time(time) => time.carry_out(desk, watch),
+            Self::Edit(edit) => edit.carry_out(context, watch),
+            Self::File(file) => file.carry_out(context, watch),
+            Self::Lend(loan) => loan.carry_out(context, watch),
+            Self::Query(query) => query.carry_out(context, watch),
+            Self::Time(time) => time.carry_out(context, watch),
         }
     }
 
@@ -62,7 +62,7 @@ impl Request {
         }
     }
 
-    /// Takes in the request that follows it, if the two are as good as one, and otherwise gives that back.
+    /// Merges the next request into this one if that has the same result. Otherwise it gives the next one back.
     pub fn absorb(&mut self, next: Self) -> Option<Self> {
         match (self, next) {
             (Self::Edit(EditRequest::Draw(line)), Self::Edit(EditRequest::Draw(more))) if line.drag == more.drag => {

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result};
 
-use super::asked::{Asked, Effect};
-use super::desk::Desk;
+use super::context::RequestContext;
+use super::info::{Effect, RequestInfo};
 use crate::runner::event::Event;
 use crate::support::Watch;
 use crate::world::{Command, History};
@@ -12,7 +12,7 @@ use crate::world::{Command, History};
 pub(crate) enum TimeRequest {
     /// Any command but a change.
     Go(Command),
-    /// By so many generations, or to the start.
+    /// Goes back by so many generations, but not past the start.
     StepBack(u64),
     /// Takes back the run since the last change, or else that change.
     Undo,
@@ -20,14 +20,14 @@ pub(crate) enum TimeRequest {
 }
 
 impl TimeRequest {
-    pub(super) fn asked(&self) -> Asked {
+    pub(super) fn info(&self) -> RequestInfo {
         let label = match self {
             Self::Go(Command::Advance(_)) => "stepping",
             Self::Undo => "undoing",
             Self::Redo => "redoing",
             Self::Go(_) | Self::StepBack(_) => "replaying",
         };
-        Asked::new(label, Effect::MovesTime)
+        RequestInfo::new(label, Effect::MovesTime)
     }
 
     pub(in crate::runner) fn command(&self, history: &History) -> Result<Command> {
@@ -39,16 +39,16 @@ impl TimeRequest {
         }
     }
 
-    pub(super) fn carry_out(self, desk: &mut Desk, watch: Watch) -> Result<()> {
-        let world = &mut desk.session.world;
+    pub(super) fn carry_out(self, context: &mut RequestContext, watch: Watch) -> Result<()> {
+        let world = &mut context.session.world;
         let command = self.command(world.history())?;
         let steps = world.history().after(&command)?.now.saturating_sub(world.generation());
         if steps > 1 {
-            desk.monitor.before_steps(world, steps as f64, watch)?;
+            context.monitor.before_steps(world, steps as f64, watch)?;
         }
         let selected = world.history().selection_after(&command);
         world.apply(command, watch)?;
-        desk.events.extend(selected.map(Event::Selected));
+        context.events.extend(selected.map(Event::Selected));
         Ok(())
     }
 }

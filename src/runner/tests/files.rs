@@ -11,10 +11,9 @@ fn a_world_that_cannot_be_opened_says_why_and_ends_its_runner() {
     session.open(Opening::New(crate::world::tests::soup("64", 1), Some(store)), UNWATCHED).unwrap();
     session.close().unwrap();
     let huge = serde_json::to_string(&Command::from(crate::world::tests::soup("2000000", 1))).unwrap();
-    let mut crc = flate2::Crc::new();
-    crc.update(huge.as_bytes());
+    let crc = crc32fast::hash(huge.as_bytes());
     let connection = rusqlite::Connection::open(&path).unwrap();
-    connection.execute("UPDATE commands SET json = ?, crc32 = ?", (huge, crc.sum())).unwrap();
+    connection.execute("UPDATE commands SET json = ?, crc32 = ?", (huge, crc)).unwrap();
     drop(connection);
 
     for (beginning, cause) in [

@@ -71,7 +71,7 @@ fn space_pauses_whatever_is_under_way_and_cancels_only_stepping() {
 #[test]
 fn closing_finishes_quick_work_and_reports_what_it_has_to_drop() {
     let population_and_events = |runner: Runner, timeout| {
-        let (Charge { mut session, .. }, events) = runner.close(timeout);
+        let (Handover { mut session, .. }, events) = runner.close(timeout);
         (session.world.cells().count(None, UNWATCHED).unwrap().population, events)
     };
     let quick = runner("2o$2o5$2o$2o!");
@@ -97,9 +97,9 @@ fn a_new_runner_takes_over_after_the_device_is_lost() {
     runner.send(Request::Query(Query::Copy(Rect::new(Point::default(), 9, 9))));
     eventually(|| gpu.check().err());
 
-    let (mut charge, _) = runner.close(Duration::ZERO);
-    charge.session.world.replace_engine(test_engine());
-    let runner = Runner::start(charge, crate::gpu::testing::gpu(), Options::default(), false, || ());
+    let (mut handover, _) = runner.close(Duration::ZERO);
+    handover.session.world.replace_engine(test_engine());
+    let runner = Runner::start(handover, crate::gpu::testing::gpu(), Options::default(), false, || ());
     let count = runner.status_when(|status| status.measured.count.is_some()).measured.count.unwrap();
     assert_eq!((count.generation, count.population), (61, 75));
 }

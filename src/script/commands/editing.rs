@@ -97,7 +97,8 @@ fn copy(host: &mut Host) -> Result<()> {
     Ok(())
 }
 
-/// Its cells and its frame, which starts at 0,0 and has any empty border that an RLE's header gives it.
+/// The frame and the cells of the pattern on the clipboard. The frame starts at 0,0, and includes any empty border that
+/// an RLE's header gives.
 fn clipboard(host: &mut Host) -> Result<(Rect, CellArray)> {
     let text = host.clipboard.text(&mut *host.frontend)?;
     ensure!(!text.trim().is_empty(), "the clipboard is empty");
@@ -112,6 +113,7 @@ fn clipboard(host: &mut Host) -> Result<(Rect, CellArray)> {
     Ok((Rect::new(Point::default(), frame.width, frame.height), array))
 }
 
+/// The width and the height in an RLE's header.
 fn stated_size(text: &str) -> Option<[u32; 2]> {
     let header = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'))?.replace(' ', "");
     let (width, rest) = header.strip_prefix("x=")?.split_once(",y=")?;
@@ -129,7 +131,9 @@ fn paste(host: &mut Host, given: &Arguments) -> Reply {
     if mode == Mode::And {
         let mut shared = Vec::new();
         for &(cell, state) in &array.cells {
-            shared.extend((i64::from(layer.get(cell)?) == state).then_some((cell, state)));
+            if i64::from(layer.get(cell)?) == state {
+                shared.push((cell, state));
+            }
         }
         array.cells = shared;
     }

@@ -12,7 +12,7 @@ use crate::life::{Cells, Point};
 use crate::script::algorithm::Algorithm;
 use crate::script::cell_array::CellArray;
 use crate::script::host::Host;
-use crate::script::layer::{Settings, start_with};
+use crate::script::layer::{LayerSettings, start_with};
 use crate::script::value::{Arguments, Reply, Value, nothing, one};
 use crate::script::viewport::Viewport;
 use crate::support::{FileFormat, Output};
@@ -35,7 +35,7 @@ fn text_of(path: &Path) -> String {
     path.to_string_lossy().into_owned()
 }
 
-/// Without a name, the layer keeps the one that it has.
+/// Starts a new run in the current layer. If `name` is empty, the layer keeps its name.
 fn begin(host: &mut Host, start: Start, name: String, path: Option<PathBuf>) -> Result<()> {
     if !name.is_empty() {
         host.slot().name = name;
@@ -44,10 +44,10 @@ fn begin(host: &mut Host, start: Start, name: String, path: Option<PathBuf>) -> 
     layer.new_name = start.about.name.is_none().then(|| host.slots[host.current].name.clone());
     let (old, is_same_rule) = (layer.settings.clone(), layer.info().rule == rule);
     layer.begin(start)?;
-    layer.settings = Settings {
+    layer.settings = LayerSettings {
         path,
         is_called_life: old.is_called_life && is_same_rule,
-        ..Settings::new(if old.algorithm.runs(rule) { old.algorithm } else { Algorithm::of(rule) })
+        ..LayerSettings::new(if old.algorithm.runs(rule) { old.algorithm } else { Algorithm::of(rule) })
     };
     drop(layer);
     host.slot().viewport = bounds.map(|bounds| Viewport::fitting(bounds, host.view_pixels)).unwrap_or_default();
@@ -111,7 +111,7 @@ fn get_folder(host: &mut Host, given: &Arguments) -> Reply {
             let made = host.temporary_folder.take().map_or_else(tempfile::tempdir, Ok)?;
             host.temporary_folder.insert(made).path().to_owned()
         }
-        // Scripts look there for Golly's own patterns and scripts.
+        // Scripts expect Golly's own patterns and scripts in the other folders.
         (None, _) => golly_folder("Scripts")
             .and_then(|scripts| Some(scripts.parent()?.to_owned()))
             .unwrap_or_else(|| host.folders["data"].clone()),

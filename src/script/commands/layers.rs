@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 use super::Table;
 use crate::engine::WorldInfo;
 use crate::life::Cells;
-use crate::script::host::{Host, SharedLayer, Slot, UNTITLED};
-use crate::script::layer::Settings;
+use crate::script::host::{Host, LayerSlot, SharedLayer, UNTITLED};
+use crate::script::layer::LayerSettings;
 use crate::script::mirror;
 use crate::script::value::{Arguments, Reply, nothing, one};
 
@@ -27,7 +27,7 @@ pub(super) const TABLE: Table = &[
     ("getname", |host, given| one(&*host.slots[given.index_or(0, host.slots.len(), host.current)?].name)),
 ];
 
-/// After the current one, which it then is. Without a name, it has that one's.
+/// Adds a layer after the current one, and goes to it. Without a name, it takes that of the layer before.
 fn insert(host: &mut Host, make: fn(&mut Host) -> Result<SharedLayer>, name: Option<&str>) -> Reply {
     ensure!(host.slots.len() < host.most_layers, "there can be at most {} layers", host.most_layers);
     let (layer, old) = (make(host)?, &host.slots[host.current]);
@@ -35,7 +35,7 @@ fn insert(host: &mut Host, make: fn(&mut Host) -> Result<SharedLayer>, name: Opt
     if Rc::strong_count(&layer) == 1 {
         layer.borrow_mut().new_name = Some(name.clone());
     }
-    let slot = Slot { layer: Some(layer), unvisited: None, name, ..*old };
+    let slot = LayerSlot { layer: Some(layer), unvisited: None, name, ..*old };
     host.current += 1;
     host.slots.insert(host.current, slot);
     one(host.current)
@@ -44,7 +44,8 @@ fn insert(host: &mut Host, make: fn(&mut Host) -> Result<SharedLayer>, name: Opt
 fn empty_layer(host: &mut Host) -> Result<SharedLayer> {
     let old = host.layer();
     let mut layer = host.new_layer(WorldInfo { generation: 0, ..old.info() }, Cells::default())?;
-    layer.settings = Settings { is_called_life: old.settings.is_called_life, ..Settings::new(old.settings.algorithm) };
+    layer.settings =
+        LayerSettings { is_called_life: old.settings.is_called_life, ..LayerSettings::new(old.settings.algorithm) };
     Ok(Rc::new(layer.into()))
 }
 

@@ -30,12 +30,12 @@ impl ScriptCommand {
         tables.into_iter().flatten().map(|&(name, work)| Self { name, work })
     }
 
-    /// Whether it can change what the window shows.
+    /// Whether the command can change what the window shows.
     fn is_visible(self) -> bool {
         !self.name.starts_with("get")
     }
 
-    /// The error is a [`Stop`], or else starts with the command's name.
+    /// Runs the command. An error is either a [`Stop`], or starts with the command's name.
     pub fn call(self, host: &mut Host, arguments: &Arguments) -> Reply {
         let is_shown = host.mirror.as_ref().is_some_and(|mirror| mirror.updates_by_itself) && self.is_visible();
         let follow_up = if is_shown { mirror::update } else { mirror::keep_up };

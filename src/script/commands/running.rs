@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::Table;
 use crate::engine::WorldInfo;
 use crate::formats::{RuleLine, spell};
-use crate::life::{Edges, Ending, Grid, GridSize, LAST_GENERATION, Rule, SmallNeighbourhood, Tiling};
+use crate::life::{Ending, Grid, LAST_GENERATION, Rule, SmallNeighbourhood, Tiling};
 use crate::script::algorithm::Algorithm;
 use crate::script::host::Host;
 use crate::script::mirror;
@@ -69,7 +69,7 @@ fn set_rule(host: &mut Host, text: &str) -> Result<()> {
     let mut layer = host.layer();
     let (info, text) = (layer.info(), if text.trim().is_empty() { "B3/S23" } else { text.trim() });
     let RuleLine { rule, grid } = RuleLine::parse(text.as_bytes(), &host.reading.rules.clone().knowing(info.rule))?;
-    let plane = if info.grid.is_open() { info.grid } else { Grid { size: GridSize::DEFAULT, edges: Edges::Open } };
+    let plane = if info.grid.is_open() { info.grid } else { Grid::PLANE };
     layer.restart_as(WorldInfo { rule, grid: grid.unwrap_or(plane), ..info })?;
 
     let (room, settings) = (layer.info().grid.room(), &mut layer.settings);
@@ -92,7 +92,7 @@ fn get_rule(host: &mut Host, _: &Arguments) -> Reply {
     })
 }
 
-/// 0 if it is endless.
+/// The grid's width or height, or 0 if it has no end that way.
 fn side(host: &Host, axis: usize) -> i64 {
     let grid = host.layer().info().grid;
     if grid.edges.endings()[axis] == Ending::Endless { 0 } else { grid.size.sides()[axis].into() }
@@ -101,16 +101,16 @@ fn side(host: &Host, axis: usize) -> i64 {
 fn grid_type(host: &mut Host, _: &Arguments) -> Reply {
     let rule = host.layer().info().rule;
     let neighbours = rule.transitions().map(|transitions| transitions.neighbours().count_ones());
-    one(match neighbours == Some(SmallNeighbourhood::VonNeumann.size()) {
-        _ if rule.tiling() == Tiling::Hexagons => "Hexagonal",
-        _ if rule.tiling() == Tiling::Triangles => "Triangular",
-        true => "von Neumann",
-        false => "Square",
+    one(match rule.tiling() {
+        Tiling::Hexagons => "Hexagonal",
+        Tiling::Triangles => "Triangular",
+        _ if neighbours == Some(SmallNeighbourhood::VonNeumann.size()) => "von Neumann",
+        _ => "Square",
     })
 }
 
 fn set_algorithm(host: &mut Host, given: &Arguments) -> Reply {
-    // RuleLoader has taken the place of two older ones.
+    // RuleLoader has taken the place of two older algorithms.
     let is_old = ["RuleTable", "RuleTree"].contains(&&*given.text(0)?);
     let algorithm = if is_old { Algorithm::RuleLoader } else { given.choice(0, &Algorithm::NAMES)? };
     if !algorithm.runs(host.layer().info().rule) {

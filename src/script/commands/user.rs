@@ -64,7 +64,7 @@ fn exit(host: &mut Host, given: &Arguments) -> Reply {
     Err(Stop::Exit.into())
 }
 
-/// `None` if the user cancels.
+/// Waits for the user's answer. Returns `None` if the user cancels.
 fn ask(host: &mut Host, message: String, wants: Wanted) -> Result<Option<String>> {
     mirror::update_and_commit(host)?;
     let answer = host.frontend.ask(Prompt { message, wants })?;
@@ -77,7 +77,7 @@ fn note(host: &mut Host, given: &Arguments) -> Reply {
     Ok(Vec::new())
 }
 
-/// Cancelling gives the last label.
+/// Asks the user to press one of up to three buttons. Cancelling counts as the last.
 fn choose(host: &mut Host, given: &Arguments, labels: [String; 3]) -> Reply {
     let labels = Vec::from_iter(labels.into_iter().filter(|label| !label.is_empty()));
     let answer = ask(host, format!("{}\n{}", given.text(0)?, given.text(1)?), Wanted::OneOf(labels.clone()))?;
@@ -86,7 +86,7 @@ fn choose(host: &mut Host, given: &Arguments, labels: [String; 3]) -> Reply {
     one(answer)
 }
 
-/// An empty answer is that none was chosen.
+/// Asks for a path. The answer is empty if the user cancels.
 fn choose_a_file(host: &mut Host, given: &Arguments, is_written: bool) -> Reply {
     let (folder, name) = (given.text_or(2, "")?, given.text_or(3, "")?);
     let default =
@@ -99,14 +99,14 @@ fn choose_a_file(host: &mut Host, given: &Arguments, is_written: bool) -> Reply 
     one(path)
 }
 
-/// Empty if there is none.
+/// The next key or click, or an empty string.
 fn next_event(host: &mut Host) -> String {
     mirror::exchange_views(host);
     let event = host.frontend.window().and_then(|window| window.next_event());
     event.inspect(|_| host.clipboard.forget()).unwrap_or_default()
 }
 
-/// The letter, from an older Golly.
+/// `getkey`, which older versions of Golly had in place of `getevent`. It returns only the character.
 fn next_key(host: &mut Host, _: &Arguments) -> Reply {
     one(match next_event(host).split(' ').collect::<Vec<_>>()[..] {
         ["key", "space", _] => " ".to_owned(),

@@ -35,7 +35,7 @@ pub(super) const TABLE: Table = &[
     ("setcursor", set_cursor),
     ("getcursor", |host, _| one(host.slot().cursor)),
     ("setoption", set_option),
-    ("getoption", |host, given| one(option(host, given)?.1)),
+    ("getoption", |host, given| one(option(host, given)?.value)),
     ("setcolor", set_colour),
     ("getcolor", |host, given| several(colour(host, &given.text(0)?)?)),
     ("setcolors", set_state_colours),
@@ -44,14 +44,23 @@ pub(super) const TABLE: Table = &[
     ("ovtable", |_, _| bail!("torus-life has no overlay")),
 ];
 
-/// Each option's name, its first value, its least and its greatest.
-const RANGED_OPTIONS: [(&str, i64, i64, i64); 6] = [
-    ("boldspacing", 10, 2, 1000),
-    ("drawingstate", 1, 0, 255),
-    ("maxdelay", 2000, 0, 5000),
-    ("mindelay", 250, 0, 5000),
-    ("opacity", 80, 1, 100),
-    ("showbuttons", 1, 0, 4),
+/// One of Golly's options, with the values that it can take.
+#[derive(Clone, Copy)]
+struct GollyOption {
+    name: &'static str,
+    value: i64,
+    min: i64,
+    max: i64,
+}
+
+/// With the values that they start with.
+const RANGED_OPTIONS: [GollyOption; 6] = [
+    GollyOption { name: "boldspacing", value: 10, min: 2, max: 1000 },
+    GollyOption { name: "drawingstate", value: 1, min: 0, max: 255 },
+    GollyOption { name: "maxdelay", value: 2000, min: 0, max: 5000 },
+    GollyOption { name: "mindelay", value: 250, min: 0, max: 5000 },
+    GollyOption { name: "opacity", value: 80, min: 1, max: 100 },
+    GollyOption { name: "showbuttons", value: 1, min: 0, max: 4 },
 ];
 const SWITCHES_THAT_START_ON: &str = "restoreview savexrle showboldlines showcellborders showeditbar showfiles showgrid \
     showpopulation showprogress showscrollbars showstatusbar showtoolbar switchlayers synccursors";
@@ -86,22 +95,26 @@ fn set_cursor(host: &mut Host, given: &Arguments) -> Reply {
     one(std::mem::replace(&mut host.slot().cursor, cursor))
 }
 
-/// Of the one that the first argument names: that name, its value, its least and its greatest.
-fn option(host: &Host, given: &Arguments) -> Result<(&'static str, i64, i64, i64)> {
-    let switches = |names: &'static str, first: i64| names.split(' ').map(move |name| (name, first, 0, 1));
+/// The option that the first argument names, as it now stands.
+fn option(host: &Host, given: &Arguments) -> Result<GollyOption> {
+    let switches =
+        |names: &'static str, value: i64| names.split(' ').map(move |name| GollyOption { name, value, min: 0, max: 1 });
     let all = RANGED_OPTIONS
         .into_iter()
         .chain(switches(SWITCHES_THAT_START_ON, 1))
         .chain(switches(SWITCHES_THAT_START_OFF, 0));
-    let (name, first, least, most) = given.choice(0, &Vec::from_iter(all.map(|option| (option.0, option))))?;
-    let most = if name == "drawingstate" { i64::from(host.layer().info().rule.states()) - 1 } else { most };
-    Ok((name, host.options.get(name).copied().unwrap_or(first).min(most), least, most))
+    let mut option = given.choice(0, &Vec::from_iter(all.map(|option| (option.name, option))))?;
+    if option.name == "drawingstate" {
+        option.max = i64::from(host.layer().info().rule.states()) - 1;
+    }
+    option.value = host.options.get(option.name).copied().unwrap_or(option.value).min(option.max);
+    Ok(option)
 }
 
 fn set_option(host: &mut Host, given: &Arguments) -> Reply {
-    let (name, old, least, most) = option(host, given)?;
-    host.options.insert(name, given.integer(1)?.clamp(least, most));
-    one(old)
+    let old = option(host, given)?;
+    host.options.insert(old.name, given.integer(1)?.clamp(old.min, old.max));
+    one(old.value)
 }
 
 fn colour(host: &Host, name: &str) -> Result<[i64; 3]> {

@@ -33,7 +33,7 @@ fn what_is_compiled_ahead_is_all_that_later_frames_need() {
     renderer.sampler.pipelines = pipelines;
     let ahead = renderer.sampler.pipelines.compute.len();
     let mut engine = engine;
-    engine.mark_activity(Patience::HoweverLong, UNWATCHED).unwrap();
+    engine.mark_activity(ActivityWait::Unlimited, UNWATCHED).unwrap();
     for (theme, zoom) in
         [Theme::Light, Theme::Aurora].into_iter().flat_map(|theme| [3.0, 0.3, 0.01].map(|zoom| (theme, zoom)))
     {

@@ -63,7 +63,7 @@ fn age_trails_and_activity_can_be_told_apart_by_lightness_alone() {
     assert!(moving != ground && paused == ground, "{moving:?} {paused:?}");
 
     engine.add(library::pattern("Glider"), Point::new(4, -4));
-    engine.mark_activity(Patience::HoweverLong, UNWATCHED).unwrap();
+    engine.mark_activity(ActivityWait::Unlimited, UNWATCHED).unwrap();
     let row = first_row(&mut renderer, &*engine, Look { activity: true, ..PLAIN }, 1.0);
     assert!(row[0] == row[8] && lightness(row[17]) > lightness(row[0]) + 100.0, "{row:?}");
 }
@@ -96,7 +96,7 @@ fn from_afar_activity_and_ships_outshine_ash_of_any_density() {
         engine.add(&Pattern::from_unsorted(spans.collect()), Point::new(-256, -64));
         engine.add(library::pattern("Glider"), Point::new(100, 4));
         engine.add(library::pattern("Blinker"), Point::new(196, 4));
-        engine.mark_activity(Patience::HoweverLong, UNWATCHED).unwrap();
+        engine.mark_activity(ActivityWait::Unlimited, UNWATCHED).unwrap();
         let scene = Scene::new(Camera::new([0.0; 2], 1.0 / 16.0), Resolution([32, 8]), Look::default());
         let image = shoot(&mut renderer(), &*engine, &scene);
         let [ship, ash, blinker, sea] = [22, 8, 28, 25].map(|x| lightness(image.at(x, 4)));

@@ -38,10 +38,10 @@ fn a_tree_is_drawn_as_textures_are_at_the_origin_and_at_2_to_the_60() {
         let mut textures = test_engine();
         textures.set_board(&Board::new(512, 512, &Pattern::default()), rule, Edges::Open, 0);
         textures.add(&pattern, Point::new(-40, -30));
-        textures.mark_activity(Patience::HoweverLong, UNWATCHED).unwrap();
+        textures.mark_activity(ActivityWait::Unlimited, UNWATCHED).unwrap();
         for far in [0, 1 << 60] {
             let mut tree = on_hashlife(&pattern, Point::new(far - 40, -far - 30), rule);
-            tree.mark_activity(Patience::HoweverLong, UNWATCHED).unwrap();
+            tree.mark_activity(ActivityWait::Unlimited, UNWATCHED).unwrap();
             for zoom in [64.0, 2.7, 1.0, 0.6] {
                 let scene = |origin| {
                     Scene::new(

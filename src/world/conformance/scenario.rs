@@ -26,7 +26,7 @@ pub(super) struct Scenario {
     /// A world starts with the first edges, and each case with the next rule.
     edges: &'static [Edges],
     rules: &'static [&'static str],
-    /// Of new soups.
+    /// The density of new soups.
     density: &'static str,
 }
 
@@ -113,9 +113,9 @@ impl Scenario {
         let world = RefCell::new(World::new(engine));
         let case = Cell::new(0);
         let outcome = TestRunner::new(seeded(self.cases)).run(&(0..u64::MAX), |seed| {
-            let mut trial = Trial::begin(self, &world, seed, case.replace(case.get() + 1));
-            (0..ROUNDS).for_each(|_| trial.round());
-            assert!(trial.cancellations > 0, "nothing was cancelled");
+            let mut run = ModelRun::begin(self, &world, seed, case.replace(case.get() + 1));
+            (0..ROUNDS).for_each(|_| run.round());
+            assert!(run.cancellations > 0, "nothing was cancelled");
             Ok(())
         });
         outcome.unwrap();
@@ -123,7 +123,7 @@ impl Scenario {
 }
 
 /// A world and its model, side by side.
-struct Trial<'a> {
+struct ModelRun<'a> {
     scenario: &'a Scenario,
     world: std::cell::RefMut<'a, World>,
     model: Model,
@@ -139,7 +139,7 @@ fn cancelling_after(calls: u64) -> impl Fn(f64) -> Result<(), Cancelled> {
     move |_| if left.replace(left.get().saturating_sub(1)) == 0 { Err(Cancelled) } else { Ok(()) }
 }
 
-impl<'a> Trial<'a> {
+impl<'a> ModelRun<'a> {
     fn begin(scenario: &'a Scenario, world: &'a RefCell<World>, seed: u64, case: usize) -> Self {
         let mut world = world.borrow_mut();
         let grid = Grid { size: scenario.sizes[0].parse().unwrap(), edges: scenario.edges[0] };
@@ -152,9 +152,9 @@ impl<'a> Trial<'a> {
         let (recorder, recorded) = channel();
         world.set_listener(Some(Box::new(move |command, _| recorder.send(command.clone()).unwrap())));
         let (model, random) = (Model::empty(grid, rule), fastrand::Rng::with_seed(seed));
-        let mut trial = Self { scenario, world, model, random, recorded, cancellations: 0 };
-        trial.apply(crate::world::tests::paint(0, 0, false).into(), UNWATCHED);
-        trial
+        let mut run = Self { scenario, world, model, random, recorded, cancellations: 0 };
+        run.apply(crate::world::tests::paint(0, 0, false).into(), UNWATCHED);
+        run
     }
 
     fn round(&mut self) {
@@ -162,9 +162,9 @@ impl<'a> Trial<'a> {
         let most_calls = 1 << self.random.u8(..6);
         let watch = &cancelling_after(if is_cancelled { self.random.u64(..=most_calls) } else { u64::MAX });
         // Whole multiples of six generations leave an engine relying on what has settled.
-        let step_on = |trial: &mut Self| {
+        let step_on = |run: &mut Self| {
             if is_cancelled {
-                trial.apply(Command::Advance(6), UNWATCHED);
+                run.apply(Command::Advance(6), UNWATCHED);
             }
         };
         step_on(self);

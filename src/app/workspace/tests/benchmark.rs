@@ -26,7 +26,7 @@ fn one_button_gives_a_card_that_is_copied_saved_and_kept() {
         assert!(rig.clipboard.contains(part), "{part} in {}", rig.clipboard);
     }
     rig.click("Save as a picture…");
-    rig.choose(Purpose::BenchmarkCard, "card.png");
+    rig.choose(FilePurpose::BenchmarkCard, "card.png");
     rig.until(|rig| rig.shows("card.png"));
     let picture = image::open(rig.path("card.png")).unwrap().into_rgb8();
     assert!(picture.pixels().filter(|pixel| pixel.0 == [0x4f, 0xd2, 0xf0]).count() > 1000);

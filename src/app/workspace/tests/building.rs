@@ -2,11 +2,12 @@
 
 use super::*;
 
-/// Once it is that of the paste as it now floats.
+/// The cells of the ghost, once it has caught up with the paste.
 fn ghost(rig: &mut Rig) -> Vec<(i64, i64)> {
     rig.until(|rig| {
         let (editor, forecast) = (&rig.world().editor, rig.status().measured.forecast.as_ref());
-        let asked = forecast.map(|forecast| (forecast.question.placing.frame, forecast.question.generations));
+        let asked =
+            forecast.map(|forecast| (forecast.forecast_request.placing.frame, forecast.forecast_request.generations));
         asked == Some((editor.floating.as_ref().unwrap().frame, editor.foresight))
     });
     let ghost = rig.status().measured.forecast.as_ref().unwrap().ghost.as_ref().unwrap().as_ref().unwrap();

@@ -85,7 +85,7 @@ fn a_click_names_an_object_which_is_saved_with_where_it_came_from() {
     let tag = rig.harness.get_by_label_contains("  ›").accesskit_node().label().unwrap();
     rig.click(&tag);
     rig.click("Save it…");
-    rig.choose(Purpose::SaveObject, "found.rle");
+    rig.choose(FilePurpose::SaveObject, "found.rle");
     let saved = std::fs::read_to_string(rig.path("found.rle")).unwrap();
     for part in [&format!("#N {}", identity.name.unwrap()), &identity.apgcode.unwrap(), "generation 3,000", "--seed 7"]
     {

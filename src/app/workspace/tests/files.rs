@@ -14,7 +14,7 @@ fn what_is_built_is_named_for_its_file_and_then_saved_in_place() {
     rig.place("gosper", "0,50");
     assert!(rig.workspace().title().starts_with("*Gosper glider gun"));
     rig.press(CTRL, &[Key::S]);
-    rig.choose(Purpose::SaveWorld, "twoguns");
+    rig.choose(FilePurpose::SaveWorld, "twoguns");
     assert!(rig.workspace().title().starts_with("twoguns ("));
     assert!(read(rig, "twoguns.rle").contains("#N twoguns\n#C Built on"), "{}", read(rig, "twoguns.rle"));
 
@@ -23,7 +23,7 @@ fn what_is_built_is_named_for_its_file_and_then_saved_in_place() {
     rig.fill_in("Comments", "They miss.\nBy me");
     assert!(rig.workspace().title().starts_with("*Two guns"));
     rig.press(CTRL, &[Key::S]);
-    assert!(rig.orders.is_empty() && rig.workspace().title().starts_with("Two guns"));
+    assert!(rig.window_requests.is_empty() && rig.workspace().title().starts_with("Two guns"));
     let saved = read(rig, "twoguns.rle");
     assert!(saved.contains("#N Two guns\n#C They miss.\n#C By me\n") && !saved.contains("Gosper"), "{saved}");
 }
@@ -48,7 +48,7 @@ fn the_tab_that_asked_for_a_name_is_the_one_that_is_saved() {
     let rig = &mut Rig::new(Change::Load(start_of(GUN)));
     rig.press(CTRL, &[Key::S]);
     rig.click("New tab");
-    rig.choose(Purpose::SaveWorld, "a.rle");
+    rig.choose(FilePurpose::SaveWorld, "a.rle");
     assert!(read(rig, "a.rle").contains("Gosper"));
 }
 
@@ -65,7 +65,7 @@ fn a_running_world_is_held_while_a_name_is_chosen_to_save_it_under() {
     };
     let held_at = pause(rig);
     assert_eq!(pause(rig), held_at);
-    rig.choose(Purpose::SaveWorld, "a.rle");
+    rig.choose(FilePurpose::SaveWorld, "a.rle");
     assert!(read(rig, "a.rle").contains(&format!("Gen={held_at}\n")));
     rig.until(|rig| rig.generation() > held_at);
 }
@@ -80,7 +80,7 @@ fn a_recording_is_summed_up_and_saved_by_a_typed_path() {
     rig.click("Stop recording");
     assert!(rig.shows("Mean FPS") && !rig.workspace().vsync());
     rig.click("Save as CSV…");
-    rig.workspace_mut().answer(Answer::Unavailable);
+    rig.workspace_mut().answer(DialogAnswer::Unavailable);
     rig.settle();
     rig.enter("Path", &rig.path("frames").display().to_string());
     assert_eq!(read(rig, "frames.csv").lines().count(), 4);
@@ -115,7 +115,7 @@ fn an_oscillator_is_exported_alone_as_one_period_after_a_preview() {
     rig.until(|rig| rig.shows("Preview of 3 frames"));
     assert!(rig.shows("Loop one period of 3"));
     rig.click("Save…");
-    rig.choose(Purpose::Animation, "a.gif");
+    rig.choose(FilePurpose::Animation, "a.gif");
     let mut gif = gif::DecodeOptions::new().read_info(std::fs::File::open(rig.path("a.gif")).unwrap()).unwrap();
     assert!(gif.width() == gif.height() && gif.width() < 400);
     assert_eq!((std::iter::from_fn(|| gif.read_next_frame().unwrap().map(drop)).count(), rig.generation()), (3, 0));
@@ -127,7 +127,7 @@ fn quitting_waits_in_view_for_an_edit_that_would_be_lost() {
     let quit = |rig: &mut Rig| {
         rig.harness.key_press_modifiers(CTRL, Key::Q);
         rig.frames(4);
-        rig.orders.pop() == Some(Order::Quit)
+        rig.window_requests.pop() == Some(WindowRequest::Quit)
     };
     let click = |rig: &mut Rig, label: &str| {
         rig.harness.get_by_label(label).click();
@@ -142,7 +142,7 @@ fn quitting_waits_in_view_for_an_edit_that_would_be_lost() {
     click(rig, "Stay");
     assert!(!rig.shows("Finishing before quitting") && !quit(rig));
     click(rig, "Quit without finishing");
-    assert_eq!(rig.orders, [Order::Quit]);
+    assert_eq!(rig.window_requests, [WindowRequest::Quit]);
     click(rig, "Stop");
     rig.until(|rig| rig.shows("Not done, because the work was stopped: clearing"));
 }
@@ -157,7 +157,7 @@ fn a_world_that_is_nowhere_on_disk_is_not_left_without_a_question() {
     rig.press(CTRL, &[Key::W]);
     rig.click("Stay");
     rig.press(CTRL, &[Key::Q]);
-    assert!(rig.orders.is_empty() && rig.cells().len() == 6);
+    assert!(rig.window_requests.is_empty() && rig.cells().len() == 6);
     rig.click("Quit anyway");
-    assert_eq!(rig.orders, [Order::Quit]);
+    assert_eq!(rig.window_requests, [WindowRequest::Quit]);
 }

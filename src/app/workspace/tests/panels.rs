@@ -87,7 +87,7 @@ fn a_soup_takes_a_shape_and_says_why_it_cannot() {
     rig.click("Ramp");
     assert_eq!(rig.status().origin.soup_shape.terrain, Terrain::Ramp);
     rig.click("Picture");
-    assert_eq!(rig.orders, [Order::Dialog(Purpose::SoupPicture, None)]);
+    assert_eq!(rig.window_requests, [WindowRequest::Dialog(FilePurpose::SoupPicture, None)]);
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! Scripts in the window: their layers, prompts, events and undo.
+
 use super::*;
 use crate::app::commands::Tool;
 
@@ -8,7 +10,7 @@ impl Rig {
         let header = if name.ends_with(".py") { "import golly as g" } else { "local g = golly()" };
         std::fs::write(self.path(name), format!("{header}\n{text}")).unwrap();
         self.search("Run a script");
-        self.choose(Purpose::Script, name);
+        self.choose(FilePurpose::Script, name);
     }
 
     fn script_ends(&mut self) {
@@ -97,7 +99,7 @@ fn a_script_and_the_user_share_the_view_the_selection_and_the_clipboard() {
     assert!(world.style.states[1] == Some([9, 8, 7]) && rig.clipboard.contains("2o$2o!"));
 
     rig.start_script("a.lua", "assert(g.getmag() == 3 and g.getstep() == 2) g.show('pasting') g.paste(5, 5, 'or')");
-    rig.until(|rig| rig.orders.contains(&Order::Paste));
+    rig.until(|rig| rig.window_requests.contains(&WindowRequest::Paste));
     rig.workspace_mut().paste("o!".to_owned());
     rig.script_ends();
     assert_eq!((rig.cells().last(), rig.workspace().error()), (Some(&(5, 5)), None));
@@ -116,9 +118,9 @@ fn prompts_are_answered_and_what_is_printed_is_shown() {
     assert!(rig.shows("Hello, Ann"));
     rig.click("OK");
     rig.click("Right");
-    rig.choose(Purpose::ScriptOutput, "chosen");
-    rig.until(|rig| !rig.orders.is_empty());
-    rig.workspace_mut().answer(Answer::Cancelled);
+    rig.choose(FilePurpose::ScriptOutput, "chosen");
+    rig.until(|rig| !rig.window_requests.is_empty());
+    rig.workspace_mut().answer(DialogAnswer::Cancelled);
     rig.until(|rig| rig.shows("More?"));
     rig.click("Cancel");
     rig.script_ends();

@@ -1,3 +1,5 @@
+//! The tab of a soup search.
+
 use super::*;
 
 impl Rig {
@@ -22,7 +24,7 @@ fn a_search_leads_to_its_finds_and_goes_on_in_another_window() {
     rig.until(|rig| rig.shows("Paused"));
     let searched = rig.soups_searched();
     rig.press(CTRL, &[Key::S]);
-    rig.choose(Purpose::SearchResult, "haul.txt");
+    rig.choose(FilePurpose::SearchResult, "haul.txt");
     rig.until(|rig| rig.shows("Saved"));
     assert!(std::fs::read_to_string(rig.path("haul.txt")).unwrap().contains(&format!("@NUM_SOUPS {searched}\n")));
 
@@ -34,7 +36,7 @@ fn a_search_leads_to_its_finds_and_goes_on_in_another_window() {
     rig.key(Key::I);
     assert_eq!(rig.world().explorer.sighting.as_ref().unwrap().identity.name.as_deref(), Some("ship-tie"));
     rig.click("Save it…");
-    rig.choose(Purpose::SaveObject, "find.rle");
+    rig.choose(FilePurpose::SaveObject, "find.rle");
     assert!(std::fs::read_to_string(rig.path("find.rle")).unwrap().contains("catagolue:k_toruslife0153"));
 
     let mut rig = rig.restarted();

@@ -4,11 +4,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x8};
 
 use super::life::{Strip, step_strip};
-use super::logic::Logic;
+use super::logic::KernelLogic;
 use super::program::Scratch;
 use super::rows::Rows;
-use super::square::Kernel;
-use super::word::{Several, WideWord, Word, add};
+use super::square::CpuKernel;
+use super::word::{Vectors, WideWord, Word, add};
 use crate::life::{Cell, CellList, set_bits};
 
 pub(crate) const BITMAP_SIDE: usize = 128;
@@ -16,15 +16,16 @@ const WORDS: usize = 16;
 
 type WideRows<S> = Rows<WideWord<S>, WORDS>;
 
-/// Its numbers are those of the kernel's rows, so it is stepped as it lies.
+/// The cells, in the order of the kernel's [`Rows`], so that they are stepped with no copying.
 #[derive(Clone, PartialEq)]
 #[repr(align(64))]
 pub(crate) struct Bitmap([u64; 2 * BITMAP_SIDE]);
 
 /// What is found out about a bitmap while it is stepped.
-pub(crate) struct Outline {
-    /// Those that have a cell.
+pub(crate) struct StepReport {
+    /// A bit for each column that has a cell.
     pub columns: u128,
+    /// Whether any cell lies in the `danger` that [`Bitmap::step_near`] was given.
     pub is_in_danger: bool,
 }
 
@@ -37,7 +38,7 @@ impl Bitmap {
         bitmap
     }
 
-    /// Those of the cells that lie within the square.
+    /// A bitmap of the cells that lie within the square.
     pub fn of(cells: impl IntoIterator<Item = Cell>) -> Self {
         let (mut bitmap, side) = (Self::EMPTY, 0..BITMAP_SIDE as i32);
         for cell in cells.into_iter().filter(|cell| side.contains(&cell.x) && side.contains(&cell.y)) {
@@ -141,7 +142,7 @@ impl Bitmap {
         pairs.all(|(a, b)| self.row(a as usize) >> own_left == other.row(b as usize) >> their_left)
     }
 
-    /// With every cell that one of these could affect: those within two cells, the far corners only if asked.
+    /// These cells and all that they could affect: those within two cells, with the far corners only if asked.
     pub fn grown(&self, with_corners: bool) -> Self {
         dispatch!(Level::new(), simd => {
             let (mut grown, mut five) = (Self::EMPTY, [WideWord::load(simd, &self.0); 5]);
@@ -159,26 +160,27 @@ impl Bitmap {
     }
 
     /// Takes it a generation on, under a rule of two states that is the same in every generation.
-    pub fn step(&mut self, kernel: &Kernel, scratch: &mut Scratch) {
+    pub fn step(&mut self, kernel: &CpuKernel, scratch: &mut Scratch) {
         self.step_near(kernel, scratch, &Self::EMPTY);
     }
 
-    /// The same, and says whether it then has a cell of `danger`.
-    pub fn step_near(&mut self, kernel: &Kernel, scratch: &mut Scratch, danger: &Self) -> Outline {
+    /// Like [`Self::step`], and says whether the result has any cell of `danger`.
+    pub fn step_near(&mut self, kernel: &CpuKernel, scratch: &mut Scratch, danger: &Self) -> StepReport {
         dispatch!(kernel.instructions, simd => match kernel.logic() {
-            Logic::Life => self.step_life(simd, danger),
+            KernelLogic::Life => self.step_life(simd, danger),
             logic => {
                 let mut rows = [WideRows::from_numbers(simd, &self.0)];
                 logic.advance(simd, &mut rows, 0..1, scratch);
                 rows[0].write_to(&mut self.0);
-                Outline { columns: self.columns(), is_in_danger: self.meets(danger) }
+                StepReport { columns: self.columns(), is_in_danger: self.meets(danger) }
             }
         })
     }
 
-    /// It goes a vector's lanes at a time, and only once if those can cover the rows that may have cells next.
+    /// Steps as many lanes at a time as a vector has. If one vector covers all the rows that may have cells next, that
+    /// is one round.
     #[inline(always)]
-    fn step_life<S: Simd>(&mut self, simd: S, danger: &Self) -> Outline {
+    fn step_life<S: Simd>(&mut self, simd: S, danger: &Self) -> StepReport {
         let (first, last) = (WideWord::load(simd, &self.0), WideWord::load(simd, &self.0[16 * (WORDS - 1)..]));
         let (mut above, mut below, mut near) = ([0; 16], [0; 16], last.earlier_lanes() | first.later_lanes());
         last.earlier_lanes().store(&mut above);
@@ -191,14 +193,15 @@ impl Bitmap {
         let (lane, end) = if used >> (start + lanes) == 0 { (start, start + lanes) } else { (0, 8) };
 
         let nothing = S::u64s::splat(simd, 0);
-        let (columns, endangered) = (Several([nothing; 2]), nothing);
-        let mut part = Part { simd, cells: self, above: &above, below: &below, danger, lane, columns, endangered };
+        let (columns, endangered) = (Vectors([nothing; 2]), nothing);
+        let mut part =
+            BitmapLanes { simd, cells: self, above: &above, below: &below, danger, lane, columns, endangered };
         while part.lane < end {
             step_strip::<S, _>(&mut part, 1..WORDS + 1);
             part.lane += lanes;
         }
         let [west, east] = part.columns.0.map(|half| half.as_slice().iter().fold(0, |columns, row| columns | row));
-        Outline {
+        StepReport {
             columns: u128::from(west) | u128::from(east) << 64,
             is_in_danger: part.endangered.simd_ne(0).any_true(),
         }
@@ -206,33 +209,33 @@ impl Bitmap {
 }
 
 /// Some lanes of each word of a bitmap. It takes note of what is written to it.
-struct Part<'a, S: Simd> {
+struct BitmapLanes<'a, S: Simd> {
     simd: S,
     cells: &'a mut Bitmap,
     /// The rows above those of the first word, and below those of the last.
     above: &'a [u64; 16],
     below: &'a [u64; 16],
     danger: &'a Bitmap,
-    /// The first.
+    /// The first of the lanes.
     lane: usize,
     columns: Halves<S>,
     endangered: S::u64s,
 }
 
-type Halves<S> = Several<<S as Simd>::u64s, 2>;
+type Halves<S> = Vectors<<S as Simd>::u64s, 2>;
 
-impl<S: Simd> Part<'_, S> {
+impl<S: Simd> BitmapLanes<'_, S> {
     #[inline(always)]
     fn load(&self, word: &[u64; 16]) -> Halves<S> {
         let (lane, lanes) = (self.lane.min(8 - S::u64s::LEN), S::u64s::LEN);
-        Several([
+        Vectors([
             S::u64s::from_slice(self.simd, &word[lane..][..lanes]),
             S::u64s::from_slice(self.simd, &word[8 + lane..][..lanes]),
         ])
     }
 }
 
-impl<S: Simd> Strip<Halves<S>> for Part<'_, S> {
+impl<S: Simd> Strip<Halves<S>> for BitmapLanes<'_, S> {
     #[inline(always)]
     fn get(&self, n: usize) -> Halves<S> {
         self.load(match n {
@@ -244,13 +247,13 @@ impl<S: Simd> Strip<Halves<S>> for Part<'_, S> {
 
     #[inline(always)]
     fn sum(&self, n: usize) -> [Halves<S>; 2] {
-        let cells @ Several([west, east]) = self.get(n);
-        add(Several([west + west, east << 1 | west >> 63]), Several([west >> 1 | east << 63, east >> 1]), cells)
+        let cells @ Vectors([west, east]) = self.get(n);
+        add(Vectors([west + west, east << 1 | west >> 63]), Vectors([west >> 1 | east << 63, east >> 1]), cells)
     }
 
     #[inline(always)]
     fn set(&mut self, n: usize, word: Halves<S>) {
-        let Several([west, east]) = word & self.load(&self.danger.0.as_chunks().0[n - 1]);
+        let Vectors([west, east]) = word & self.load(&self.danger.0.as_chunks().0[n - 1]);
         (self.columns, self.endangered) = (self.columns | word, self.endangered | west | east);
         for half in 0..2 {
             let start = 16 * (n - 1) + 8 * half + self.lane.min(8 - S::u64s::LEN);

@@ -32,9 +32,9 @@ pub(super) fn step_strip<S: Simd, W: Bits>(strip: &mut impl Strip<W>, words: Ran
 }
 
 /// Steps several squares of 64 by 64 at once, each in a lane of its own.
-pub(crate) struct Abreast<S: Simd>([S::u64s; 64]);
+pub(crate) struct SquareBatch<S: Simd>([S::u64s; 64]);
 
-impl<S: Simd> Strip<S::u64s> for Abreast<S> {
+impl<S: Simd> Strip<S::u64s> for SquareBatch<S> {
     #[inline(always)]
     fn get(&self, n: usize) -> S::u64s {
         self.0[n]
@@ -51,7 +51,7 @@ impl<S: Simd> Strip<S::u64s> for Abreast<S> {
     }
 }
 
-impl<S: Simd> Abreast<S> {
+impl<S: Simd> SquareBatch<S> {
     pub const SQUARES: usize = S::u64s::LEN;
 
     #[inline(always)]
@@ -85,7 +85,7 @@ impl<S: Simd> Abreast<S> {
     }
 }
 
-/// Of as many vectors as one has lanes, by perfect shuffles.
+/// Transposes as many vectors as one has lanes, by perfect shuffles.
 #[inline(always)]
 fn transposed<S: Simd>(mut vectors: [S::u64s; 8]) -> [S::u64s; 8] {
     let half = S::u64s::LEN / 2;
@@ -98,7 +98,7 @@ fn transposed<S: Simd>(mut vectors: [S::u64s; 8]) -> [S::u64s; 8] {
     vectors
 }
 
-/// Under B3/S23, from the sums of three rows. The cell is in one of the first two.
+/// The cells that live next under B3/S23, from the sums of three rows. Their own row is `b` or `c`.
 #[inline(always)]
 pub(super) fn lives<S: Simd, W: Bits>(b: [W; 2], c: [W; 2], outer: [W; 2], alive: W) -> W {
     // Only AVX-512 has vectors this wide, and only it has gates of three inputs.

@@ -9,13 +9,13 @@ use crate::life::{Counts, Generation, Phase, Rule, rule_circuit};
 /// A rule with a costlier circuit is quicker to work out cell by cell.
 const MOST_COST: usize = 3000;
 
-pub(crate) enum Logic {
+pub(crate) enum KernelLogic {
     Life,
-    /// For each generation of the rule's period in time.
+    /// A program for each generation of the rule's period in time.
     Programs(Vec<Program>),
 }
 
-impl Logic {
+impl KernelLogic {
     /// `corner` is the phase of a square's first cell at generation 0. `None` for a wide rule or a large table.
     pub fn of(rule: Rule, corner: Phase) -> Option<Self> {
         if rule.time_period() == 1 && rule.two_state_transitions().and_then(|rule| rule.counts()) == Some(Counts::LIFE)

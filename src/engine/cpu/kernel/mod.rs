@@ -13,8 +13,8 @@ mod square;
 mod tests;
 mod word;
 
-pub(crate) use bitmap::{BITMAP_SIDE, Bitmap, Outline};
-pub(crate) use life::{Abreast, MARGIN};
+pub(crate) use bitmap::{BITMAP_SIDE, Bitmap, StepReport};
+pub(crate) use life::{MARGIN, SquareBatch};
 pub(crate) use program::Scratch;
-pub(crate) use square::{Kernel, SQUARE_SIDE, Square};
-pub(crate) use word::{Several, any_lane};
+pub(crate) use square::{CpuKernel, SQUARE_SIDE, Square};
+pub(crate) use word::{Vectors, any_lane};

@@ -37,7 +37,7 @@ impl<'a, W: Word, const N: usize> Registers<'a, W, N> {
         rows.write_to(&mut self.numbers[register * N * W::NUMBERS..]);
     }
 
-    /// With one number in even rows, and another in odd ones.
+    /// Fills a register with one number in even rows, and another in odd ones.
     #[inline(always)]
     fn fill(&mut self, register: usize, numbers: [u64; 2]) {
         for n in 0..N {
@@ -46,7 +46,7 @@ impl<'a, W: Word, const N: usize> Registers<'a, W, N> {
     }
 }
 
-/// With the registers that it reads.
+/// An instruction, with the registers that it reads.
 #[derive(Clone, Copy)]
 enum Operation {
     And(usize, usize),
@@ -57,16 +57,17 @@ enum Operation {
 }
 
 pub(crate) struct Program {
-    /// The inputs that are used: a plane, a step across and down, and a register; the registers that
-    /// mark odd columns and odd rows; and those of the count.
+    /// The cells that the circuit reads, each as a plane, a step across and down, and a register.
     cells: Vec<(usize, [i32; 2], usize)>,
+    /// The registers that mark odd columns and odd rows, if the circuit reads them.
     parity: Option<[usize; 2]>,
+    /// The registers for the bits of the count, if the circuit reads them.
     count: Option<[usize; 4]>,
     /// Whether every odd state counts as alive, and not only state 1.
     odd_states_live: bool,
-    /// Each with the register that it writes.
+    /// Each operation, with the register that it writes.
     instructions: Vec<(Operation, usize)>,
-    /// Here a wire's value is a register.
+    /// The bits of the next state. Here a wire's value is a register.
     outputs: Vec<Wire>,
     registers: usize,
 }
@@ -108,7 +109,7 @@ impl Program {
         }
     }
 
-    /// In instructions.
+    /// Its length in instructions.
     pub fn length(&self) -> usize {
         self.cells.len() + self.instructions.len()
     }
@@ -158,7 +159,7 @@ fn last_uses(circuit: &Circuit) -> Vec<Option<usize>> {
 }
 
 impl Operation {
-    /// The cheapest that gives a gate's value, and whether it gives the opposite.
+    /// The cheapest operation for a gate, and whether that gives the opposite of the gate's value.
     fn of([chooser, if_clear, if_set]: [Wire; 3]) -> (Self, bool) {
         if chooser.is_negated {
             return Self::of([!chooser, if_set, if_clear]);

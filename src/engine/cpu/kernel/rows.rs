@@ -1,14 +1,14 @@
 //! The rows of a square in vectors, and what rules need of them.
 
 use super::life::lives;
-use super::word::{Several, Word, add};
+use super::word::{Vectors, Word, add};
 
 /// Lane l of word n is row `N * l + n`, so most rows have their neighbours in the same lane of other words.
 /// All beyond the square is taken to be dead. `N` is even.
-pub(crate) type Rows<W, const N: usize> = Several<W, N>;
+pub(crate) type Rows<W, const N: usize> = Vectors<W, N>;
 
 impl<W: Word, const N: usize> Rows<W, N> {
-    /// From its words, one after the other.
+    /// Loads the words, which lie one after the other.
     #[inline(always)]
     pub fn from_numbers(simd: W::Simd, numbers: &[u64]) -> Self {
         let numbers = &numbers[..N * W::NUMBERS];
@@ -100,7 +100,7 @@ impl<W: Word, const N: usize> Rows<W, N> {
     }
 }
 
-/// Of each cell and the two beside it.
+/// The ones and the twos of the sum of each cell and the two beside it.
 #[inline(always)]
 fn row_sum<W: Word>(cells: W) -> [W; 2] {
     add(cells.west(), cells.east(), cells)

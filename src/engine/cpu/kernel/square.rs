@@ -1,21 +1,23 @@
 //! The kernel on a square of 64 by 64 cells, which is what tiles are stepped in.
 
+use std::num::NonZero;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x8};
+use lru::LruCache;
 use parking_lot::Mutex;
 
-use super::life::Abreast;
-use super::logic::Logic;
+use super::life::SquareBatch;
+use super::logic::KernelLogic;
 use super::program::Scratch;
 use super::rows::Rows;
-use super::word::Several;
+use super::word::Vectors;
 use crate::life::{Generation, Phase, Rule};
 
 pub(crate) const SQUARE_SIDE: usize = 64;
-const MOST_REMEMBERED: usize = 32;
+const MOST_REMEMBERED: NonZero<usize> = NonZero::new(32).unwrap();
 
 /// One bit of each cell, row by row. Bit x is the cell in column x.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -26,36 +28,30 @@ impl Square {
     pub const EMPTY: Self = Self([0; SQUARE_SIDE]);
 }
 
-/// A copy shares the logic.
+/// A rule, made ready to step squares. Cloning it is cheap.
 #[derive(Clone)]
-pub(crate) struct Kernel {
-    logic: Arc<Logic>,
+pub(crate) struct CpuKernel {
+    logic: Arc<KernelLogic>,
     pub instructions: Level,
 }
 
-impl Kernel {
+impl CpuKernel {
     /// `None` for a wide rule or a large table.
     pub fn of(rule: Rule) -> Option<Self> {
         Self::placed(rule, Phase::EVEN)
     }
 
-    /// For squares whose first cell has some phase at generation 0.
+    /// The kernel for squares whose first cell has this phase at generation 0.
     pub fn placed(rule: Rule, corner: Phase) -> Option<Self> {
-        type Known = ((Rule, Phase), Option<Arc<Logic>>);
+        type Known = LruCache<(Rule, Phase), Option<Arc<KernelLogic>>>;
         // A circuit takes milliseconds to make, and a small world less than a microsecond.
-        static LATEST: Mutex<Vec<Known>> = Mutex::new(Vec::new());
+        static LATEST: LazyLock<Mutex<Known>> = LazyLock::new(|| Mutex::new(LruCache::new(MOST_REMEMBERED)));
         let wanted = (rule, rule.relevant_part(corner));
-        let known = LATEST.lock().iter().find(|(known, _)| *known == wanted).map(|(_, logic)| logic.clone());
-        let logic = known.unwrap_or_else(|| {
-            let (logic, mut latest) = (Logic::of(rule, corner).map(Arc::new), LATEST.lock());
-            latest.insert(0, (wanted, logic.clone()));
-            latest.truncate(MOST_REMEMBERED);
-            logic
-        });
+        let logic = LATEST.lock().get_or_insert(wanted, || KernelLogic::of(rule, corner).map(Arc::new)).clone();
         logic.map(|logic| Self { logic, instructions: Level::new() })
     }
 
-    pub fn logic(&self) -> &Logic {
+    pub fn logic(&self) -> &KernelLogic {
         &self.logic
     }
 
@@ -66,8 +62,8 @@ impl Kernel {
 
     /// A faster way for many squares, if the rule has one.
     #[inline(always)]
-    pub fn abreast<S: Simd>(&self, simd: S) -> Option<Abreast<S>> {
-        if matches!(*self.logic, Logic::Life) { Some(Abreast::new(simd)) } else { None }
+    pub fn batched<S: Simd>(&self, simd: S) -> Option<SquareBatch<S>> {
+        if matches!(*self.logic, KernelLogic::Life) { Some(SquareBatch::new(simd)) } else { None }
     }
 
     /// As [`Self::advance`], for a caller that has chosen the instructions.
@@ -84,7 +80,7 @@ impl Kernel {
             self.logic.advance(simd, &mut rows, generations, scratch);
             return store(rows[0], square);
         }
-        let mut rows = [Several([u64x8::splat(simd, 0); 8]); 8];
+        let mut rows = [Vectors([u64x8::splat(simd, 0); 8]); 8];
         for (rows, square) in rows.iter_mut().zip(&*planes) {
             *rows = load(simd, square);
         }
@@ -101,7 +97,7 @@ fn load<S: Simd>(simd: S, square: &Square) -> Rows<u64x8<S>, 8> {
     for (vector, rows) in vectors.iter_mut().zip(square.0.as_chunks().0) {
         *vector = u64x8::load_array_ref(simd, rows);
     }
-    Several(transposed(vectors))
+    Vectors(transposed(vectors))
 }
 
 #[inline(always)]

@@ -1,3 +1,5 @@
+//! The kernel against the reference stepper, with every set of instructions that this processor has.
+
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::*;
@@ -31,7 +33,7 @@ fn bitmaps_step_as_the_reference_does() {
             (if seed == 0 { Rule::life() } else { random_rule(family, seed) }, random_board(128, 128, 2, seed));
         for level in levels().into_iter().filter(|_| !rule.has_b0()) {
             let (mut kernel, mut bitmap) =
-                (Kernel::of(rule).unwrap(), Bitmap::of(CellList::of(&board.pattern()).iter().copied()));
+                (CpuKernel::of(rule).unwrap(), Bitmap::of(CellList::of(&board.pattern()).iter().copied()));
             kernel.instructions = level;
             let corner = Bitmap::from_rows(|y| if y > 125 { 3 << 126 } else { 0 });
             let outline = bitmap.step_near(&kernel, &mut Scratch::default(), &corner);
@@ -51,7 +53,7 @@ fn a_bitmap_under_life_steps_cells_in_any_rows() {
     for (level, seed) in levels().into_iter().cycle().zip(0..200) {
         let (top, height) = (random.i32(0..128), random.u32(1..70));
         let cells = CellList::of(&random_board(128, height, 2, seed).pattern()).shifted([0, top]);
-        let (mut kernel, mut bitmap) = (Kernel::of(Rule::life()).unwrap(), Bitmap::of(cells.iter().copied()));
+        let (mut kernel, mut bitmap) = (CpuKernel::of(Rule::life()).unwrap(), Bitmap::of(cells.iter().copied()));
         let mut board = random_board(128, 128, 2, 0);
         board.cells = Vec::from_iter((0..128 * 128).map(|at| (bitmap.row(at / 128) >> (at % 128)) as u8 & 1));
         kernel.instructions = level;
@@ -63,10 +65,10 @@ fn a_bitmap_under_life_steps_cells_in_any_rows() {
 #[test]
 fn squares_abreast_agree_with_the_reference_within_their_margins() {
     let (kernel, boards) =
-        (Kernel::of(Rule::life()).unwrap(), Vec::from_iter((0..8).map(|seed| random_board(64, 64, 2, seed))));
-    fn advance<S: Simd>(simd: S, kernel: &Kernel, squares: &mut [Square], generations: u64) {
-        for some in squares.chunks_mut(Abreast::<S>::SQUARES) {
-            kernel.abreast(simd).unwrap().advance(simd, bytemuck::cast_slice_mut(some), generations);
+        (CpuKernel::of(Rule::life()).unwrap(), Vec::from_iter((0..8).map(|seed| random_board(64, 64, 2, seed))));
+    fn advance<S: Simd>(simd: S, kernel: &CpuKernel, squares: &mut [Square], generations: u64) {
+        for some in squares.chunks_mut(SquareBatch::<S>::SQUARES) {
+            kernel.batched(simd).unwrap().advance(simd, bytemuck::cast_slice_mut(some), generations);
         }
     }
     for (level, generations) in levels().into_iter().flat_map(|level| [1, 5, 8].map(|generations| (level, generations)))
@@ -90,7 +92,7 @@ fn every_set_of_instructions_agrees_with_the_reference() {
         let (board, generations) = (random_board(64, 64, rule.states(), seed), seed..seed + 1 + seed % 8);
         let expected = board.advance(rule, Edges::Wrap, generations.start, generations.end - generations.start);
         for level in levels() {
-            let (mut kernel, mut squares) = (Kernel::of(rule).unwrap(), squares_of(&board, rule.bit_planes()));
+            let (mut kernel, mut squares) = (CpuKernel::of(rule).unwrap(), squares_of(&board, rule.bit_planes()));
             kernel.instructions = level;
             kernel.advance(&mut squares, generations.clone(), &mut Scratch::default());
             assert_eq!(middle(&squares), middle(&squares_of(&expected, rule.bit_planes())), "{rule} with {level:?}");

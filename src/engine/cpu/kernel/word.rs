@@ -18,7 +18,7 @@ pub(super) fn add<T: Bits>(a: T, b: T, c: T) -> [T; 2] {
     [a ^ b ^ c, a & b | (a ^ b) & c]
 }
 
-/// What comes in from beyond an edge is dead.
+/// A vector of rows that can be shifted by one cell. What comes in from beyond an edge is dead.
 pub(crate) trait Word: Bits {
     type Simd: Simd;
     /// Its size, in numbers of 64 bits.
@@ -87,11 +87,11 @@ pub(crate) fn any_lane<S: Simd>(rows: u64x8<S>) -> u64 {
 
 /// Several vectors, which the operators of bits treat one by one.
 #[derive(Clone, Copy)]
-pub(crate) struct Several<V, const N: usize>(pub [V; N]);
+pub(crate) struct Vectors<V, const N: usize>(pub [V; N]);
 
 macro_rules! one_by_one {
     ($($operator:ident $method:ident),+) => {$(
-        impl<V: Bits, const N: usize> $operator for Several<V, N> {
+        impl<V: Bits, const N: usize> $operator for Vectors<V, N> {
             type Output = Self;
 
             #[inline(always)]
@@ -107,7 +107,7 @@ macro_rules! one_by_one {
 
 one_by_one!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
-impl<V: Bits, const N: usize> Not for Several<V, N> {
+impl<V: Bits, const N: usize> Not for Vectors<V, N> {
     type Output = Self;
 
     #[inline(always)]
@@ -120,7 +120,7 @@ impl<V: Bits, const N: usize> Not for Several<V, N> {
 }
 
 /// Eight rows of 128 cells: their western halves, and their eastern ones.
-pub(crate) type WideWord<S> = Several<u64x8<S>, 2>;
+pub(crate) type WideWord<S> = Vectors<u64x8<S>, 2>;
 
 impl<S: Simd> Word for WideWord<S> {
     type Simd = S;

@@ -20,7 +20,7 @@ const MOST_WORKGROUP_GENERATIONS: u64 = 4096;
 const FEWEST_WORKGROUP_GENERATIONS: u64 = 64;
 
 /// A step that can no longer be cancelled. All but its last submission has gone to the GPU.
-pub(crate) struct Begun {
+pub(crate) struct BegunStep {
     pub last: Submission<Work>,
     /// How often the two textures change places.
     pub passes: u64,
@@ -33,7 +33,7 @@ pub(crate) struct Begun {
 #[derive(Clone)]
 pub(super) struct Programs {
     pub step: Program,
-    /// Of a rule that is looked up.
+    /// The rule's table, if the shader looks cells up in one.
     pub table: Option<wgpu::Buffer>,
 }
 
@@ -48,8 +48,9 @@ pub(super) struct Batch {
     pub strip_rows: u32,
     /// The cells that one generation steps.
     pub cells: u64,
-    /// The list of a sparse pass, and whether that is new, so that every tile is stepped.
+    /// The list of a sparse pass.
     pub tiles: Option<Tiles>,
+    /// Whether that list is new, so that every tile is stepped.
     pub is_survey: bool,
 }
 
@@ -86,8 +87,8 @@ impl Batch {
         dispatcher.budget_within(work_of(self.pass), least_cost, invocations)
     }
 
-    /// With as many passes, or as many bands, as make a submission step `budget` cells. It takes at
-    /// most `limit` generations, which must allow for one pass.
+    /// The batch with as many passes, or as many bands, as make a submission step `budget` cells. It takes at most
+    /// `limit` generations, which must allow for one pass.
     pub fn sized(&self, budget: u64, limit: u64, most_passes: u64) -> Self {
         let Pass { lanes, rule, depth, .. } = self.pass;
         if lanes == Lanes::Workgroup {
@@ -106,7 +107,8 @@ impl Batch {
         self.passes * u64::from(self.generations_a_pass)
     }
 
-    /// Until the last submission, which the caller makes, the current texture is untouched.
+    /// Submits all the bands but the last, which it returns. The current texture is untouched until the caller submits
+    /// that.
     pub fn submit_all_but_last(
         &self,
         dispatcher: &mut Dispatcher,

@@ -1,9 +1,11 @@
 //! Compiles the shaders of a pass, and trusts them only once they have agreed with the reference stepper.
 
+use std::num::NonZero;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use lru::LruCache;
 
 use super::batch::Programs;
 use super::pass::Pass;
@@ -15,18 +17,18 @@ use crate::gpu::{Compiler, Gpu, Linker, Program, ShaderSource};
 use crate::support::{Cancelled, Watch};
 
 /// Toggling through rules must not hoard pipelines.
-const MOST_PASSES: usize = 48;
+const MOST_PASSES: NonZero<usize> = NonZero::new(48).unwrap();
 
 pub(crate) struct Kernels {
     pub linker: Linker,
     compiler: Compiler,
-    /// The latest to be used is last. `None` is for one that failed its check.
-    known: Vec<(Pass, Option<Programs>)>,
+    /// The passes that were used lately. `None` is for one that failed its check.
+    known: LruCache<Pass, Option<Programs>>,
     /// Whether a pass that fails its check gives way to another. In a test that would hide the failure.
     pub may_fall_back: bool,
-    /// The longest that stepping has stood still for one.
+    /// The longest that stepping has stood still for one kernel to be compiled and checked.
     pub slowest: Duration,
-    /// The same for all of them together.
+    /// How long it has stood still for all of them together.
     pub total: Duration,
 }
 
@@ -35,7 +37,7 @@ impl Kernels {
         Self {
             linker: engine_linker(),
             compiler: Compiler::default(),
-            known: Vec::new(),
+            known: LruCache::new(MOST_PASSES),
             may_fall_back: !cfg!(test),
             slowest: Duration::ZERO,
             total: Duration::ZERO,
@@ -49,14 +51,11 @@ impl Kernels {
         pass: Pass,
         watch: Watch,
     ) -> Result<Option<Programs>> {
-        let programs = match self.known.iter().position(|(known, _)| *known == pass) {
-            Some(index) => self.known.remove(index).1,
-            None => self.compile_and_check(dispatcher, pass, watch)?,
-        };
-        self.known.push((pass, programs.clone()));
-        if self.known.len() > MOST_PASSES {
-            self.known.remove(0);
+        if let Some(known) = self.known.get(&pass) {
+            return Ok(known.clone());
         }
+        let programs = self.compile_and_check(dispatcher, pass, watch)?;
+        self.known.put(pass, programs.clone());
         Ok(programs)
     }
 

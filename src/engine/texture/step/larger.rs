@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use anyhow::{Context, Result};
 
-use super::batch::Begun;
+use super::batch::BegunStep;
+use super::context::StepContext;
 use super::kernels::Kernels;
-use super::larger_shaders::{Counting, Method};
-use super::site::Site;
+use super::larger_shaders::{CountMethod, Counting};
 use super::taps::{Tap, Taps};
 use crate::engine::messages::Stepped;
 use crate::engine::texture::cells::{CellTextures, TEXEL};
@@ -45,9 +45,9 @@ shader_struct! {
 pub(crate) struct LargerStepper {
     pub rule: Rule,
     counting: Counting,
-    /// Those of [`Counting::sources`], once they have passed their check.
+    /// The programs of [`Counting::sources`], once they have passed their check.
     programs: Vec<Program>,
-    /// For the last grid that was counted from sums.
+    /// The buffers for the last grid that was counted from sums.
     buffers: Option<(Blocks, SumBuffers)>,
 }
 
@@ -68,22 +68,22 @@ impl LargerStepper {
     }
 
     /// Compiles it, and tries it against the reference stepper, unless that has been done.
-    pub fn prepare(&mut self, site: &mut Site, kernels: &mut Kernels) -> Result<()> {
+    pub fn prepare(&mut self, context: &mut StepContext, kernels: &mut Kernels) -> Result<()> {
         if !self.programs.is_empty() {
             return Ok(());
         }
-        kernels.prepare(site.dispatcher, &self.counting.sources()?, site.watch, |dispatcher, programs| {
+        kernels.prepare(context.dispatcher, &self.counting.sources()?, context.watch, |dispatcher, programs| {
             self.programs = programs;
             self.check(dispatcher).inspect_err(|_| self.programs.clear())
         })
     }
 
-    pub fn begin_step(&mut self, site: &mut Site, kernels: &mut Kernels, limit: u64) -> Result<Begun> {
-        self.prepare(site, kernels)?;
-        let generations = site.info.generation..site.info.generation + limit.min(MOST_PASSES);
-        let (last, passes) = self.submit_all_but_last(site.dispatcher, site.cells, generations, site.watch)?;
+    pub fn begin_step(&mut self, context: &mut StepContext, kernels: &mut Kernels, limit: u64) -> Result<BegunStep> {
+        self.prepare(context, kernels)?;
+        let generations = context.info.generation..context.info.generation + limit.min(MOST_PASSES);
+        let (last, passes) = self.submit_all_but_last(context.dispatcher, context.cells, generations, context.watch)?;
         let stepped = Stepped { generations: passes, effort: EFFORT * passes as f64 };
-        Ok(Begun { last, passes, stepped, leaves_other_comparable: true })
+        Ok(BegunStep { last, passes, stepped, leaves_other_comparable: true })
     }
 
     fn check(&mut self, dispatcher: &mut Dispatcher) -> Result<()> {
@@ -107,8 +107,8 @@ impl LargerStepper {
         Ok(())
     }
 
-    /// Takes the first of some generations or more, and returns how many. Until the last submission, which the caller makes, the
-    /// current texture is untouched.
+    /// Encodes one or more of some generations, and says how many. The current texture is untouched until the caller
+    /// makes the last submission.
     fn submit_all_but_last(
         &mut self,
         dispatcher: &mut Dispatcher,
@@ -119,8 +119,8 @@ impl LargerStepper {
         let (gpu, blocks) = (dispatcher.gpu.clone(), self.blocks(&dispatcher.gpu, cells));
         let [width, height] = blocks.size.map(u64::from);
         let (stack_cost, stack_invocations) = match &self.counting.method {
-            Method::Sliced | Method::Adders(_) => (SLICED_COST * width * height, 1),
-            Method::Summed { taps, .. } => {
+            CountMethod::Sliced | CountMethod::Adders(_) => (SLICED_COST * width * height, 1),
+            CountMethod::Summed { taps, .. } => {
                 if self.buffers.as_ref().is_none_or(|(made_for, _)| *made_for != blocks) {
                     self.buffers = Some((blocks, SumBuffers::new(&gpu, blocks, taps)?));
                 }
@@ -163,15 +163,15 @@ impl LargerStepper {
         }
     }
 
-    /// All those of a grid. Large blocks waste less on their margins, and small ones give a GPU more to do at once.
+    /// Cuts a grid into blocks. Large blocks waste less on their margins, and small ones give a GPU more to do at once.
     fn blocks(&self, gpu: &Gpu, cells: &CellTextures) -> Blocks {
         let (range, layout, grid) = (self.rule.range(), cells.layout(), cells.grid());
         let (size, margin, lanes) = match &self.counting.method {
-            Method::Sliced | Method::Adders(_) => {
+            CountMethod::Sliced | CountMethod::Adders(_) => {
                 let rows = if gpu.is_software() { (layout.height / 8).min(8 * range) } else { 0 };
                 ([TEXEL, rows.max(2 * range).max(32).min(layout.height)], range, 1)
             }
-            Method::Summed { taps, lanes } => {
+            CountMethod::Summed { taps, lanes } => {
                 let margin = range + taps.directions.len() as u32;
                 let side = (10 * margin).next_power_of_two().clamp(TEXEL, if taps.cost() > 100 { 512 } else { 2048 });
                 let even_share = |length: u32| length.div_ceil(length.div_ceil(side));
@@ -203,7 +203,7 @@ impl LargerStepper {
             let shared: &[&dyn Resource] = &[cells.uniform(), cells.current(), &gpu.uniform(&blocks)];
             program.bind(gpu, &[shared, more].concat())
         };
-        let (Method::Summed { taps, .. }, [spread, sum], Some((_, buffers))) =
+        let (CountMethod::Summed { taps, .. }, [spread, sum], Some((_, buffers))) =
             (&self.counting.method, summing, &self.buffers)
         else {
             let blocks = Blocks { first_stack: stacks.start, stacks: stacks.len() as u32, ..all };

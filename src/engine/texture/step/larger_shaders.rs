@@ -13,17 +13,18 @@ use crate::life::{Circuit, Larger, Neighbourhood, Rule, places_of, state_weight_
 
 /// Beyond this, the cells that a texel's counts depend on would not fit two texels.
 const LONGEST_SLICED_RANGE: u16 = 63;
-/// Of a circuit of adders: the rows that it reads, with one for each bit of a state's weight, which all stay in registers.
+/// The most rows that a circuit of adders may read, with one for each bit of a state's weight. They all stay in
+/// registers.
 const MOST_KEPT_ROWS: u32 = 11;
 const MOST_ADDERS_COST: usize = 800;
 
 pub(crate) struct Counting {
-    /// The one that steps each generation of the rule's period. They differ only in their limits.
+    /// The rule for each generation of the period. They differ only in their limits.
     pub rules: Vec<&'static Larger>,
-    pub method: Method,
+    pub method: CountMethod,
 }
 
-pub(crate) enum Method {
+pub(crate) enum CountMethod {
     /// For a square or a diamond. One shader does all the work, and slides bit-sliced counts along in its registers.
     Sliced,
     /// For any small neighbourhood. One shader adds every neighbour up anew, with a circuit for each of the rules.
@@ -33,7 +34,7 @@ pub(crate) enum Method {
 }
 
 impl Counting {
-    /// For a rule of Larger than Life, or two that alternate.
+    /// Chooses the method for a rule of Larger than Life, or for two that alternate.
     pub fn of(rule: Rule) -> Self {
         let phases = (0..rule.time_period()).filter_map(|generation| rule.stepping_from(generation.into()).larger());
         let rules = Vec::from_iter(phases);
@@ -43,17 +44,17 @@ impl Counting {
         let cheap_circuit =
             |rule: &&'static Larger| Some(weighted_circuit(rule)).filter(|circuit| circuit.cost() <= MOST_ADDERS_COST);
         let method = if is_simple && state_weights.is_empty() && weights.range() <= LONGEST_SLICED_RANGE {
-            Method::Sliced
+            CountMethod::Sliced
         } else if is_small && let Some(circuits) = rules.iter().map(cheap_circuit).collect() {
-            Method::Adders(circuits)
+            CountMethod::Adders(circuits)
         } else {
             let fits = |lanes: &u32| counts.end() - counts.start() < 1 << (32 / lanes);
-            Method::Summed { taps: Taps::of(*weights), lanes: [4, 2].into_iter().find(fits).unwrap_or(1) }
+            CountMethod::Summed { taps: Taps::of(*weights), lanes: [4, 2].into_iter().find(fits).unwrap_or(1) }
         };
         Self { rules, method }
     }
 
-    /// Those that make the sums, if there are any, and then one that decides for each of the rules.
+    /// The shaders that make the sums, if there are any, and then one that decides for each of the rules.
     pub fn sources(&self) -> Result<Vec<ShaderSource>> {
         let (rule, counts) = (self.rules[0], self.rules[0].possible_counts());
         let linker = engine_linker()
@@ -61,7 +62,7 @@ impl Counting {
             .with_number("STATES", rule.states.into())
             .with_module("host/word", "alias Word = vec4u;");
         let (linker, summing, (deciding, slots)): (_, &[_], (_, &[_])) = match &self.method {
-            Method::Sliced => {
+            CountMethod::Sliced => {
                 // Of a column of a square, or with a sign, of two sides of a diamond.
                 let part_bits = rule.weights.range().ilog2() + 2;
                 let is_square = rule.weights.neighbourhood() == Neighbourhood::Square;
@@ -74,7 +75,7 @@ impl Counting {
                     .with_number("DOUBLINGS", part_bits - 1);
                 (linker, &[], (if is_square { "larger/square" } else { "larger/diamond" }, &[WordArrayOut]))
             }
-            Method::Adders(circuits) => {
+            CountMethod::Adders(circuits) => {
                 let [across, down] = rule.weights.reach();
                 let linker = with_state_weights(linker, rule)
                     .with_number("LANES", 1)
@@ -90,7 +91,7 @@ impl Counting {
                     .map(|circuit| source(&with_circuit(circuit), "larger/adders", &[WordArrayOut]))
                     .collect();
             }
-            Method::Summed { taps, lanes } => {
+            CountMethod::Summed { taps, lanes } => {
                 let (pairs, bias) = (taps.len().div_ceil(2) as u32, -counts.start() as u32);
                 let linker = with_state_weights(linker, rule)
                     .with_number("LANES", *lanes)
@@ -104,7 +105,7 @@ impl Counting {
             }
         };
         let sums = summing.iter().map(|label| source(&linker, label, &[BufferOut]));
-        let limits = |rule: &Larger| test("is_born", rule, false) + &test("survives", rule, true);
+        let limits = |rule: &Larger| limits_function("is_born", rule, false) + &limits_function("survives", rule, true);
         let decisions = self
             .rules
             .iter()
@@ -147,7 +148,7 @@ fn outcomes(rule: &'static Larger, circuit: &Circuit) -> String {
 
 /// A function that finds the counts at which a dead cell, or a live one, lives next. A shader's count differs from the
 /// rule's: it is never negative, and weighs the middle cell as the matrix does.
-fn test(name: &str, rule: &Larger, is_alive: bool) -> String {
+fn limits_function(name: &str, rule: &Larger, is_alive: bool) -> String {
     let middle = i64::from(rule.weights.at(0, 0)) * i64::from(rule.state_weight(is_alive.into()));
     let added = middle - rule.own_share(is_alive) - rule.possible_counts().start();
     let within = |limits: &RangeInclusive<u32>| {

@@ -1,6 +1,7 @@
 //! Stepping: which passes take the world forward, and the shaders that they run.
 
 mod batch;
+mod context;
 mod kernels;
 mod larger;
 mod larger_shaders;
@@ -12,7 +13,6 @@ mod seam;
 mod self_check;
 mod shape_chooser;
 mod shapes;
-mod site;
 mod sparse;
 mod square_logic;
 mod stepper;
@@ -20,12 +20,12 @@ mod taps;
 mod tuner;
 mod tuning;
 
-pub(crate) use batch::Begun;
+pub(crate) use batch::BegunStep;
+pub(crate) use context::StepContext;
 pub(crate) use kernels::Kernels;
 pub(crate) use records::ShapeRecords;
 pub(crate) use rule_logic::with_rule_logic;
 pub(crate) use shapes::Workload;
-pub(crate) use site::Site;
 pub(crate) use stepper::{Stepper, dense_shader_text};
 pub(crate) use tuner::Tuner;
 pub(crate) use tuning::Tuning;

@@ -63,7 +63,7 @@ pub(crate) struct Pass {
     pub ends: Ends,
     /// Whether the rows above and below the grid come from the seam's buffer, since those edges are twisted.
     pub has_outer_rows: bool,
-    /// Of the textures' first cell when the pass starts, as far as the rule can tell.
+    /// The phase of the textures' first cell when the pass starts, as far as the rule can tell.
     pub corner: Phase,
 }
 
@@ -146,7 +146,7 @@ impl Pass {
         Ok(unsafe { ShaderSource::new(label, linker.link(label)?.text, &slots).unchecked() })
     }
 
-    /// For a rule that goes through a chain of stages.
+    /// Adds the modules of a rule that goes through a chain of stages.
     fn with_stages(self, linker: Linker) -> Linker {
         // Neighbouring cells lie in neighbouring words.
         let odd_columns = "0u, 0xffffffffu, ".repeat(self.words as usize / 2);

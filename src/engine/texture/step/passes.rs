@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::batch::{Batch, Begun, MOST_PASSES, work_of};
+use super::batch::{Batch, BegunStep, MOST_PASSES, work_of};
+use super::context::StepContext;
 use super::kernels::Kernels;
 use super::pass::Pass;
 use super::shape_chooser::ShapeChooser;
-use super::site::Site;
 use super::sparse::{TILE_COST, TileActivity, Tiles};
 use super::tuning::Tuning;
 use crate::engine::messages::{Skipping, Stepped};
@@ -43,18 +43,19 @@ impl PassStepper {
 
     pub(super) fn begin_step(
         &mut self,
-        site: &mut Site,
+        context: &mut StepContext,
         kernels: &mut Kernels,
         shapes: &mut ShapeChooser,
         limit: u64,
-    ) -> Result<Begun> {
-        let batch = self.plan(site, kernels, shapes, limit)?;
-        let mut begun = begin(site, shapes, &batch)?;
-        self.was_dense = batch.tiles.is_none() && limit >= shapes.shape(site.workload()).depth.into();
+    ) -> Result<BegunStep> {
+        let batch = self.plan(context, kernels, shapes, limit)?;
+        let mut begun = begin(context, shapes, &batch)?;
+        self.was_dense = batch.tiles.is_none() && limit >= shapes.shape(context.workload()).depth.into();
         if let Some(tiles) = &batch.tiles {
             // Even an empty pass costs its launch.
             begun.stepped.effort *= (self.activity.awake_share().unwrap_or(1.0) * TILE_COST as f64).max(0.02);
-            let header = site.dispatcher.readbacks.buffer(&mut begun.last.encoder, &tiles.work, Tiles::HEADER_BYTES)?;
+            let header =
+                context.dispatcher.readbacks.buffer(&mut begun.last.encoder, &tiles.work, Tiles::HEADER_BYTES)?;
             self.activity.note_sparse(batch.passes, tiles.count, header);
         } else {
             self.activity.note_dense(batch.generations());
@@ -64,19 +65,19 @@ impl PassStepper {
 
     pub(super) fn begin_look_ahead(
         &mut self,
-        site: &mut Site,
+        context: &mut StepContext,
         kernels: &mut Kernels,
         shapes: &mut ShapeChooser,
-    ) -> Result<Begun> {
+    ) -> Result<BegunStep> {
         // A second pass, which a depth of 1 would get, would write over the present cells.
-        let batch = Batch { passes: 1, ..plan_dense(site, kernels, shapes, 2)? };
+        let batch = Batch { passes: 1, ..plan_dense(context, kernels, shapes, 2)? };
         self.activity.forget();
-        begin(site, shapes, &batch)
+        begin(context, shapes, &batch)
     }
 
     pub(super) fn plan(
         &mut self,
-        site: &mut Site,
+        context: &mut StepContext,
         kernels: &mut Kernels,
         shapes: &mut ShapeChooser,
         limit: u64,
@@ -84,16 +85,16 @@ impl PassStepper {
         self.activity.collect()?;
         // Dense stepping is timed on a world that skips, once that has run for long enough to afford it.
         if shapes.tuning.skipping == Skipping::Automatic && self.activity.awake().is_some() {
-            let (shape, pacer) = (shapes.shape(site.workload()), &site.dispatcher.pacer);
-            let dense = work_of(Pass::dense(site.workload(), shape, 0));
-            let pass_cost = site.cells.layout().padded_cells() * u64::from(shape.depth);
-            let slices = (pass_cost as f64 / site.dispatcher.budget(dense) as f64).max(1.0);
+            let (shape, pacer) = (shapes.shape(context.workload()), &context.dispatcher.pacer);
+            let dense = work_of(Pass::dense(context.workload(), shape, 0));
+            let pass_cost = context.cells.layout().padded_cells() * u64::from(shape.depth);
+            let slices = (pass_cost as f64 / context.dispatcher.budget(dense) as f64).max(1.0);
             let trial_cost = kernels.slowest + pacer.slice.mul_f64(6.0 * slices);
             self.activity.compare(pacer.speed(Work::Sparse), pacer.speed(dense), trial_cost);
         }
-        match self.plan_sparse(site, kernels, shapes.tuning, limit)? {
+        match self.plan_sparse(context, kernels, shapes.tuning, limit)? {
             Some(batch) => Ok(batch),
-            None => plan_dense(site, kernels, shapes, limit),
+            None => plan_dense(context, kernels, shapes, limit),
         }
     }
 
@@ -103,58 +104,63 @@ impl PassStepper {
 
     fn plan_sparse(
         &mut self,
-        site: &mut Site,
+        context: &mut StepContext,
         kernels: &mut Kernels,
         tuning: Tuning,
         limit: u64,
     ) -> Result<Option<Batch>> {
-        let (workload, layout) = (site.workload(), site.cells.layout());
+        let (workload, layout) = (context.workload(), context.cells.layout());
         let depth = workload.sparse_depth(tuning);
         if !self.steps_sparsely(layout, tuning.skipping) || !workload.can_skip() || limit < depth.into() {
             return Ok(None);
         }
-        let pass = Pass::sparse(workload, depth, site.info.generation);
-        let programs = kernels.trusted(site.dispatcher, pass, site.watch)?;
+        let pass = Pass::sparse(workload, depth, context.info.generation);
+        let programs = kernels.trusted(context.dispatcher, pass, context.watch)?;
         self.distrusts_sparse = programs.is_none();
         let awake = self.activity.awake();
         if awake.is_none() {
             // Each survey gets new buffers, since a frame on show may still read the old. With no memory for them,
             // stepping stays dense.
-            self.tiles = Tiles::new(&site.dispatcher.gpu, layout).ok();
+            self.tiles = Tiles::new(&context.dispatcher.gpu, layout).ok();
             self.activity.forget();
-            site.dispatcher.pacer.forget_speeds(|work| work == Work::Sparse);
+            context.dispatcher.pacer.forget_speeds(|work| work == Work::Sparse);
         }
         let Some((programs, tiles)) = programs.zip(self.tiles.clone()) else { return Ok(None) };
         let stepped = u64::from(awake.unwrap_or(tiles.count) + SPARSE_GROUP) * tiles.cells_each();
         let most_passes = if awake.is_some() { MOST_SPARSE_PASSES } else { 1 };
         let single = Batch::single(pass, programs, tiles.rows, stepped);
-        let batch = single.sized(single.budget(site.dispatcher), limit, most_passes);
+        let batch = single.sized(single.budget(context.dispatcher), limit, most_passes);
         Ok(Some(Batch { is_survey: awake.is_none(), tiles: Some(tiles), ..batch }))
     }
 }
 
-fn plan_dense(site: &mut Site, kernels: &mut Kernels, shapes: &mut ShapeChooser, limit: u64) -> Result<Batch> {
-    let workload = site.workload();
+fn plan_dense(
+    context: &mut StepContext,
+    kernels: &mut Kernels,
+    shapes: &mut ShapeChooser,
+    limit: u64,
+) -> Result<Batch> {
+    let workload = context.workload();
     for shape in shapes.with_fallbacks(workload) {
         // What is left of an advance gets shaders that are quick to compile.
         let is_full = limit >= shape.depth.into() || shape.kernel == Kernel::Workgroup;
         let cut = if is_full { shape } else { Shape { depth: 1 << limit.ilog2(), rows_a_turn: 2, ..shape } };
-        let pass = Pass::dense(workload, cut, site.info.generation);
-        if let Some(programs) = kernels.trusted(site.dispatcher, pass, site.watch)? {
+        let pass = Pass::dense(workload, cut, context.info.generation);
+        if let Some(programs) = kernels.trusted(context.dispatcher, pass, context.watch)? {
             shapes.in_use = Some((workload, shape));
-            let single = Batch::single(pass, programs, shape.strip_rows, site.cells.layout().padded_cells());
-            return Ok(single.sized(single.budget(site.dispatcher), limit, MOST_PASSES));
+            let single = Batch::single(pass, programs, shape.strip_rows, context.cells.layout().padded_cells());
+            return Ok(single.sized(single.budget(context.dispatcher), limit, MOST_PASSES));
         }
     }
-    Err(site.dispatcher.gpu.fail("the GPU gives wrong cells with every step kernel"))
+    Err(context.dispatcher.gpu.fail("the GPU gives wrong cells with every step kernel"))
 }
 
-fn begin(site: &mut Site, shapes: &ShapeChooser, batch: &Batch) -> Result<Begun> {
-    let last = batch.submit_all_but_last(site.dispatcher, site.cells, site.watch)?;
-    let (generations, apart, workload) = (batch.generations(), batch.generations_a_pass, site.workload());
+fn begin(context: &mut StepContext, shapes: &ShapeChooser, batch: &Batch) -> Result<BegunStep> {
+    let last = batch.submit_all_but_last(context.dispatcher, context.cells, context.watch)?;
+    let (generations, apart, workload) = (batch.generations(), batch.generations_a_pass, context.workload());
     let effort = generations as f64 * if workload.has_stages() { 1.0 } else { 4.0 };
     // With no pass deeper than 1, neighbouring generations are the best that can be compared.
     let leaves_other_comparable =
         (apart.is_multiple_of(2) && apart <= Tuning::DEEPEST) || shapes.shape(workload).depth == 1;
-    Ok(Begun { last, passes: batch.passes, stepped: Stepped { generations, effort }, leaves_other_comparable })
+    Ok(BegunStep { last, passes: batch.passes, stepped: Stepped { generations, effort }, leaves_other_comparable })
 }

@@ -16,7 +16,7 @@ const LIFETIME_IN_DAYS: u64 = 30;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Record {
     pub best: Shape,
-    /// Those that need not be timed again.
+    /// The shapes that have lost, and need not be timed again.
     pub beaten: Vec<Shape>,
     /// When it began, in days since 1970.
     #[serde(default)]

@@ -1,5 +1,9 @@
 //! Chooses the shader module that works out which cells live, and writes circuits as WGSL.
 
+use std::num::NonZero;
+use std::sync::LazyLock;
+
+use lru::LruCache;
 use parking_lot::Mutex;
 
 use crate::engine::shape::GateForm;
@@ -9,29 +13,24 @@ use crate::life::{
     square_circuit,
 };
 
-const MOST_REMEMBERED: usize = 32;
+const MOST_REMEMBERED: NonZero<usize> = NonZero::new(32).unwrap();
 
 /// The module that sums the rows, and the text of `lives`.
-type Logic = (&'static str, String);
+type RuleModule = (&'static str, String);
 /// A rule, the phase of the first cell at generation 0, and whether gates have only two inputs.
-type Wanted = (Rule, Phase, bool);
+type RuleKey = (Rule, Phase, bool);
 
 /// Adds `host/rule`, and all that it needs, for a rule that sees only the live neighbours in three rows.
 pub(crate) fn with_rule_logic(linker: Linker, rule: Rule, corner: Phase, gate_form: GateForm) -> Linker {
     // Searching for a circuit takes a while, and a world has several shaders of one rule.
-    static LATEST: Mutex<Vec<(Wanted, Logic)>> = Mutex::new(Vec::new());
+    static LATEST: LazyLock<Mutex<LruCache<RuleKey, RuleModule>>> =
+        LazyLock::new(|| Mutex::new(LruCache::new(MOST_REMEMBERED)));
     let wanted = (rule, Phase { generation: false, ..corner }, gate_form == GateForm::TwoInput);
-    let known = LATEST.lock().iter().find(|(known, _)| *known == wanted).map(|(_, logic)| logic.clone());
-    let (module, lives) = known.unwrap_or_else(|| {
-        let (logic, mut latest) = (logic_for(wanted), LATEST.lock());
-        latest.insert(0, (wanted, logic.clone()));
-        latest.truncate(MOST_REMEMBERED);
-        logic
-    });
+    let (module, lives) = LATEST.lock().get_or_insert(wanted, || logic_for(wanted)).clone();
     linker.with_module("host/rule", format!("#import {module}")).with_module("host/lives", lives)
 }
 
-fn logic_for((rule, corner, has_two_inputs): Wanted) -> Logic {
+fn logic_for((rule, corner, has_two_inputs): RuleKey) -> RuleModule {
     let generations = 0..u64::from(rule.time_period());
     let Some(phases) =
         generations.clone().map(|generation| rule.shown_transitions(generation)).collect::<Option<Vec<_>>>()

@@ -29,7 +29,7 @@ shader_struct! {
 }
 
 impl Seam {
-    /// All of it.
+    /// The whole seam of a grid.
     fn of(grid: Grid, pass: Pass, columns: u32) -> Self {
         let size = [grid.size.width(), grid.size.height()].map(i64::from);
         // A tube's endless ends are never reached.

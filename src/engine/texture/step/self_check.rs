@@ -15,7 +15,7 @@ use crate::support::UNWATCHED;
 
 /// Odd, and several to a grid, so that strips begin and end everywhere.
 const STRIP_ROWS: u32 = 3;
-/// From one texture to the other and back. A sparse pass's second goes by its list.
+/// Two passes go from one texture to the other and back, and the second of two sparse ones goes by its list.
 const PASSES: u64 = 2;
 
 pub(super) fn check_pass(dispatcher: &mut Dispatcher, pass: Pass, programs: &Programs) -> Result<()> {

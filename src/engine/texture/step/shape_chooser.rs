@@ -7,7 +7,7 @@ use crate::engine::shape::{Kernel, Shape};
 
 pub(crate) struct ShapeChooser {
     pub tuning: Tuning,
-    /// It is used only where no part of the shape is fixed.
+    /// The tuner, which is used only where no part of the shape is fixed.
     pub tuner: Option<Tuner>,
     /// The shape that has passed its check, with what it was chosen for.
     pub in_use: Option<(Workload, Shape)>,

@@ -8,9 +8,11 @@ use crate::life::{Counts, Edges, Grid, Logic, Rule, Transitions};
 
 /// Beyond this a whole GPU beats the one core that the workgroup kernel runs on.
 const LARGEST_STARTING_WORKGROUP: u32 = 512;
-/// On one of NVIDIA's multiprocessors, when a lane takes nearly all the registers that it can have.
+/// The subgroups that fit on one of NVIDIA's multiprocessors, when a lane takes nearly all the registers that it can
+/// have.
 const RESIDENT_SUBGROUPS: u32 = 8;
-/// Of the 512 squares. It allows for some four letters of Hensel's notation.
+/// A rule nearly counts if at most so many of the 512 squares are exceptions. That allows for some four letters of
+/// Hensel's notation.
 const MOST_EXCEPTIONS: u32 = 32;
 
 /// What a shape is chosen for.
@@ -40,7 +42,7 @@ impl Workload {
         (0..2).all(|generation| self.rule.shown_transitions(generation).and_then(Transitions::counts).is_some())
     }
 
-    /// Whether that is so of all but a few squares, which keeps the rule's circuit small.
+    /// Whether only the number matters in all but a few squares, which keeps the rule's circuit small.
     fn nearly_counts(self) -> bool {
         let exceptions = |transitions: Transitions| transitions.nearest_counts().1.words().map(u64::count_ones);
         let has_few = |transitions: Transitions| exceptions(transitions).iter().sum::<u32>() <= MOST_EXCEPTIONS;
@@ -53,8 +55,8 @@ impl Workload {
             && self.rule.time_period() == 1
     }
 
-    /// A pass steps the cells that it sees beyond a join. If they are mirrored, and the rule tells left from right, they go
-    /// wrong at once. So do triangles across the seam of an odd side.
+    /// The deepest pass that stays right. A pass steps the cells that it sees beyond a join, and those go wrong at once
+    /// if they are mirrored and the rule tells left from right. So do triangles across the seam of an odd side.
     fn greatest_depth(self) -> u32 {
         let is_mirrored = self.extent.edges.reorients() && !self.rule.is_isotropic();
         if is_mirrored || !self.extent.keeps_period_of(self.rule) {
@@ -177,7 +179,7 @@ impl Workload {
         (1..=3).map(with_rounds).collect()
     }
 
-    /// A shape that comes from a file may be anything.
+    /// Whether a shape can run this workload. One that comes from a file may be anything.
     pub fn allows(self, Shape { kernel, depth, words, rows_a_turn, strip_rows, workgroup, .. }: Shape) -> bool {
         let unit = self.hardware.subgroup_sizes.map_or(8, |[_, most]| most);
         let workgroup_suits = match kernel {
@@ -211,7 +213,8 @@ impl Workload {
         format!("{family}, {bits} bits, {}x{rows} {:?}{twist}", columns * TEXEL, edges.plain())
     }
 
-    /// What settles in so many generations sleeps: periods 2, 3 and 6 in six, and 2 and 4 in four.
+    /// The depth of a sparse pass. A tile sleeps if its period divides this: 1, 2, 3 and 6 at depth 6, or 1, 2 and 4 at
+    /// depth 4.
     pub fn sparse_depth(self, tuning: Tuning) -> u32 {
         if !self.has_stages() {
             return 1;

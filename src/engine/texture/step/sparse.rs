@@ -81,24 +81,24 @@ pub(crate) struct TileActivity {
     tiles: u32,
     /// The list's header after each batch that has not been heard from, oldest first.
     coming: VecDeque<Readback>,
-    /// Since the survey.
+    /// The sparse passes since the survey.
     passes: u64,
     generations_to_survey: u64,
     /// How often in a row skipping has been measured as the slower way.
     losses: u32,
     /// Steps that are to be dense only so that they can be timed.
     dense_steps_owed: u32,
-    /// Spent on sparse passes since dense stepping was last tried.
-    time_unrivalled: Duration,
+    /// The time spent on sparse passes since dense stepping was last tried.
+    time_since_dense_trial: Duration,
 }
 
 impl TileActivity {
-    /// `None` means that the next sparse pass is a survey.
+    /// How many tiles are awake. `None` means that the next sparse pass is a survey.
     pub fn awake(&self) -> Option<u32> {
         self.awake
     }
 
-    /// The number that the list on the GPU gives it.
+    /// The number that the list on the GPU gives to the latest pass.
     pub fn latest_pass(&self) -> Option<u32> {
         (self.passes > 0).then_some(self.passes as u32)
     }
@@ -128,7 +128,7 @@ impl TileActivity {
 
     pub fn note_time(&mut self, time: Duration) {
         if self.passes > 0 {
-            self.time_unrivalled += time;
+            self.time_since_dense_trial += time;
         }
     }
 
@@ -141,8 +141,8 @@ impl TileActivity {
                 self.leave_for(SURVEY_INTERVAL << self.losses);
             }
             (Some(_), Some(_)) => self.losses = 0,
-            (Some(_), None) if self.time_unrivalled > cost_of_timing_dense * SKIPPING_PER_TRIAL => {
-                self.time_unrivalled = Duration::ZERO;
+            (Some(_), None) if self.time_since_dense_trial > cost_of_timing_dense * SKIPPING_PER_TRIAL => {
+                self.time_since_dense_trial = Duration::ZERO;
                 self.forget();
                 self.dense_steps_owed = DENSE_TRIAL_STEPS;
             }

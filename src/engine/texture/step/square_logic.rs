@@ -20,7 +20,7 @@ pub(super) enum SquareLogic {
 }
 
 impl SquareLogic {
-    /// `None` for a rule that is not stepped so.
+    /// `None` for a rule that goes through a chain of stages instead.
     pub fn of(rule: Rule) -> Option<Self> {
         match rule {
             _ if rule.sees_only_live_neighbours() => None,

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::batch::Begun;
+use super::batch::BegunStep;
+use super::context::StepContext;
 use super::kernels::Kernels;
 use super::larger::LargerStepper;
 use super::larger_shaders::Counting;
@@ -10,7 +11,6 @@ use super::pass::Pass;
 use super::passes::PassStepper;
 use super::shape_chooser::ShapeChooser;
 use super::shapes::Workload;
-use super::site::Site;
 use super::tuning::Tuning;
 use crate::engine::texture::shaders::engine_linker;
 use crate::life::Rule;
@@ -36,7 +36,7 @@ pub(crate) struct Stepper {
 }
 
 impl Stepper {
-    /// For Life.
+    /// A stepper for Life, until [`Self::set_rule`].
     pub fn new(tuning: Tuning) -> Self {
         let family = Family::Passes(PassStepper::default());
         Self { kernels: Kernels::new(), shapes: ShapeChooser::new(tuning), family, other_is_comparable: false }
@@ -51,7 +51,7 @@ impl Stepper {
         }
     }
 
-    /// The one family that skips settled tiles.
+    /// The stepper of passes, if that is in use. No other skips settled tiles.
     pub fn passes(&self) -> Option<&PassStepper> {
         if let Family::Passes(passes) = &self.family { Some(passes) } else { None }
     }
@@ -60,7 +60,7 @@ impl Stepper {
         if let Family::Passes(passes) = &mut self.family { Some(passes) } else { None }
     }
 
-    /// Either texture is being written by something other than a whole step.
+    /// Called when either texture is written by something other than a whole step.
     pub fn forget(&mut self) {
         self.other_is_comparable = false;
         if let Some(passes) = self.passes_mut() {
@@ -73,32 +73,32 @@ impl Stepper {
     }
 
     /// Compiles what an advance of this length starts with.
-    pub fn warm_up(&mut self, site: &mut Site, limit: u64) -> Result<()> {
+    pub fn warm_up(&mut self, context: &mut StepContext, limit: u64) -> Result<()> {
         match &mut self.family {
-            Family::Passes(passes) => passes.plan(site, &mut self.kernels, &mut self.shapes, limit).map(drop),
-            Family::Larger(larger) => larger.prepare(site, &mut self.kernels),
+            Family::Passes(passes) => passes.plan(context, &mut self.kernels, &mut self.shapes, limit).map(drop),
+            Family::Larger(larger) => larger.prepare(context, &mut self.kernels),
         }
     }
 
     /// Takes at least one step and at most `limit`, as many as suit one submission or one pass.
-    pub fn begin_step(&mut self, site: &mut Site, limit: u64) -> Result<Begun> {
+    pub fn begin_step(&mut self, context: &mut StepContext, limit: u64) -> Result<BegunStep> {
         let begun = match &mut self.family {
-            Family::Passes(passes) => passes.begin_step(site, &mut self.kernels, &mut self.shapes, limit),
-            Family::Larger(larger) => larger.begin_step(site, &mut self.kernels, limit),
+            Family::Passes(passes) => passes.begin_step(context, &mut self.kernels, &mut self.shapes, limit),
+            Family::Larger(larger) => larger.begin_step(context, &mut self.kernels, limit),
         };
         self.noting(begun)
     }
 
     /// The step that fills the other texture with a nearby generation, and leaves the present cells alone.
-    pub fn begin_look_ahead(&mut self, site: &mut Site) -> Result<Begun> {
+    pub fn begin_look_ahead(&mut self, context: &mut StepContext) -> Result<BegunStep> {
         let begun = match &mut self.family {
-            Family::Passes(passes) => passes.begin_look_ahead(site, &mut self.kernels, &mut self.shapes),
-            Family::Larger(larger) => larger.begin_step(site, &mut self.kernels, 1),
+            Family::Passes(passes) => passes.begin_look_ahead(context, &mut self.kernels, &mut self.shapes),
+            Family::Larger(larger) => larger.begin_step(context, &mut self.kernels, 1),
         };
         self.noting(begun)
     }
 
-    fn noting(&mut self, begun: Result<Begun>) -> Result<Begun> {
+    fn noting(&mut self, begun: Result<BegunStep>) -> Result<BegunStep> {
         match &begun {
             Ok(begun) => self.other_is_comparable = begun.leaves_other_comparable,
             Err(_) => self.forget(),

@@ -4,7 +4,7 @@
 
 use crate::life::{Tiling, Weights};
 
-/// As steps in x and y.
+/// A direction, as steps in x and y.
 type Direction = [i32; 2];
 
 const DIRECTIONS: [Direction; 4] = [[1, 0], [0, 1], [1, 1], [1, -1]];
@@ -22,13 +22,13 @@ pub(crate) struct Tap {
 
 pub(crate) struct Taps {
     pub directions: Vec<Direction>,
-    /// They count the cell itself with the weight that the matrix has there. On triangles there is a second list, of
-    /// the same length, for those that point up.
+    /// The taps, which count the cell itself with the weight that the matrix has there. On triangles there is a second
+    /// list, of the same length, for those that point up.
     pub lists: Vec<Vec<Tap>>,
 }
 
 impl Taps {
-    /// The cheapest way.
+    /// The taps for the cheapest set of directions.
     pub fn of(weights: Weights) -> Self {
         let reach = weights.reach()[0] as i32 + DIRECTIONS.len() as i32;
         let side = 2 * reach + 1;
@@ -67,12 +67,12 @@ impl Taps {
         subsets.chain([TWICE_EACH_AXIS.to_vec()]).map(along).min_by_key(Self::cost).expect("there are subsets")
     }
 
-    /// In each list.
+    /// The number of taps in each list.
     pub fn len(&self) -> usize {
         self.lists[0].len()
     }
 
-    /// For one number, in loads and stores.
+    /// The loads and stores that one count takes.
     pub fn cost(&self) -> usize {
         self.len() + SUM_COST * self.directions.len() + 2
     }

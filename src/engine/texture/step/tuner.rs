@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::batch::{Batch, MOST_PASSES};
+use super::context::StepContext;
 use super::kernels::Kernels;
 use super::pass::Pass;
 use super::records::{Record, ShapeRecords};
 use super::shapes::Workload;
-use super::site::Site;
 use super::tuning::Tuning;
 use crate::engine::shape::{Shape, ShapeTiming};
 use crate::gpu::ShaderSource;
@@ -41,7 +41,7 @@ pub(crate) struct Tuner {
     machine: String,
     pub allowance: TimeAllowance,
     /// The longest that a candidate has taken to compile.
-    dearest: Duration,
+    longest_compile: Duration,
     preparing: Option<Preparing>,
     /// The workload for which no candidate is left.
     finished: Option<Workload>,
@@ -61,7 +61,7 @@ impl Tuner {
             records,
             machine,
             allowance: TimeAllowance::new(SHARE),
-            dearest: Duration::ZERO,
+            longest_compile: Duration::ZERO,
             preparing: None,
             finished: None,
         }
@@ -81,15 +81,15 @@ impl Tuner {
     }
 
     /// A candidate that is ready to be timed. Otherwise it starts on the next, if there is time in hand.
-    pub fn poll(&mut self, site: &Site, kernels: &mut Kernels) -> Result<Option<Shape>> {
-        let (gpu, workload) = (&site.dispatcher.gpu, site.workload());
+    pub fn poll(&mut self, context: &StepContext, kernels: &mut Kernels) -> Result<Option<Shape>> {
+        let (gpu, workload) = (&context.dispatcher.gpu, context.workload());
         if let Some(ready) = self.preparing.take_if(|preparing| kernels.compile_ahead(gpu, &preparing.source)) {
             self.allowance.spend(ready.since.elapsed().min(LONGEST_CHARGED));
-            self.dearest = self.dearest.max(ready.since.elapsed().min(LONGEST_CHARGED));
+            self.longest_compile = self.longest_compile.max(ready.since.elapsed().min(LONGEST_CHARGED));
             return Ok((ready.workload == workload).then_some(ready.shape));
         }
         // A candidate can take twice as long to compile as any so far.
-        let cost = 2 * self.dearest.max(kernels.slowest) + site.dispatcher.pacer.slice * 4 * ROUNDS;
+        let cost = 2 * self.longest_compile.max(kernels.slowest) + context.dispatcher.pacer.slice * 4 * ROUNDS;
         if self.preparing.is_some() || !self.allowance.covers(cost) || self.finished == Some(workload) {
             return Ok(None);
         }
@@ -105,13 +105,13 @@ impl Tuner {
     }
 
     /// Times a candidate on the world's own cells. It overwrites the other texture.
-    pub fn try_out(&mut self, site: &mut Site, kernels: &mut Kernels, shape: Shape) -> Result<ShapeTiming> {
-        let (started, workload) = (Instant::now(), site.workload());
-        let (dispatcher, cells, mut record) = (&mut *site.dispatcher, site.cells, self.record(workload));
+    pub fn try_out(&mut self, context: &mut StepContext, kernels: &mut Kernels, shape: Shape) -> Result<ShapeTiming> {
+        let (started, workload) = (Instant::now(), context.workload());
+        let (dispatcher, cells, mut record) = (&mut *context.dispatcher, context.cells, self.record(workload));
         let mut batch = |shape: Shape| -> Result<Option<Batch>> {
             let pass = Pass::dense(workload, shape, 0);
             let batch = |programs| Batch::single(pass, programs, shape.strip_rows, cells.layout().padded_cells());
-            Ok(kernels.trusted(dispatcher, pass, site.watch)?.map(batch))
+            Ok(kernels.trusted(dispatcher, pass, context.watch)?.map(batch))
         };
         let singles = [batch(record.best)?, batch(shape)?];
         let mut speeds = [0.0f64; 2];

@@ -6,7 +6,7 @@ use crate::engine::messages::Skipping;
 use crate::engine::shape::{GateForm, Kernel};
 use crate::gpu::Hardware;
 
-/// Overrides; what is `None` is chosen by the engine.
+/// The parts of stepping that are fixed. The engine chooses whatever is `None`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tuning {
     pub kernel: Option<Kernel>,

@@ -1,3 +1,5 @@
+//! The texture engine against the reference stepper.
+
 mod families;
 mod helpers;
 mod kernels;

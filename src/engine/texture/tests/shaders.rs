@@ -1,8 +1,8 @@
 //! The shaders translate for every backend, and agree with the host on their structs.
 
 use crate::engine::shape::GateForm;
+use crate::engine::texture::cluster_sorter::{Tile, sorter_sources};
 use crate::engine::texture::shaders::{Shader, engine_linker};
-use crate::engine::texture::sieve::{Tile, sieve_sources};
 use crate::engine::texture::step::{Band, Ends, Lanes, ListHeader, Pass};
 use crate::engine::texture::{cells, changes, count, edit, step};
 use crate::gpu::testing::{ShaderStruct, assert_translates};
@@ -16,7 +16,7 @@ fn every_shader_translates_for_every_backend() {
         assert_translates(&shader.source().unwrap());
     }
     for rule in [Rule::life(), random_rule("totalistic", 1), random_rule("Hensel", 1)] {
-        sieve_sources(rule).unwrap().iter().for_each(assert_translates);
+        sorter_sources(rule).unwrap().iter().for_each(assert_translates);
     }
     for (rule, number) in LIFE_LIKE_FAMILIES
         .iter()
@@ -59,12 +59,12 @@ fn every_shader_translates_for_every_backend() {
 fn shared_structs_have_the_same_layout_on_both_sides() {
     let source = |shader: Shader| shader.source().unwrap();
     cells::Layout::assert_matches(&source(Shader::Fill));
-    crate::engine::texture::shaping::Shaping::assert_matches(&source(Shader::Shaped));
-    Tile::assert_matches(&sieve_sources(Rule::life()).unwrap()[0]);
+    crate::engine::texture::shaping::ShapeParameters::assert_matches(&source(Shader::Shaped));
+    Tile::assert_matches(&sorter_sources(Rule::life()).unwrap()[0]);
     edit::Region::assert_matches(&source(Shader::Fill));
-    edit::Filling::assert_matches(&source(Shader::Fill));
-    edit::Stamping::assert_matches(&source(Shader::Stamp));
-    edit::Copying::assert_matches(&source(Shader::Copy));
+    edit::FillParameters::assert_matches(&source(Shader::Fill));
+    edit::StampParameters::assert_matches(&source(Shader::Stamp));
+    edit::CopyParameters::assert_matches(&source(Shader::Copy));
     crate::engine::texture::transfer::Layers::assert_matches(&source(Shader::Duplicate));
     count::Area::assert_matches(&source(Shader::Count));
     changes::Changes::assert_matches(&source(Shader::Count));

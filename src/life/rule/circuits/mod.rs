@@ -1,4 +1,5 @@
-//! Each family of rules as a [`Circuit`](crate::life::Circuit).
+//! Each family of rules as a [`Circuit`](crate::life::Circuit), which both the GPU and the CPU can run on many cells at
+//! once.
 
 mod investigated;
 mod margolus;
@@ -35,7 +36,7 @@ pub(crate) fn places_of(rule: Rule) -> Vec<[i32; 2]> {
     NEAR_PLACES.into_iter().chain(all.filter(|place| !NEAR_PLACES.contains(place))).collect()
 }
 
-/// The bits of the state at one of the places, where the inputs start with those of all of them in order.
+/// The input wires that hold the state at one of the places. A circuit's inputs start with the states at all of them.
 fn state_at(place: usize, bit_planes: usize) -> Vec<Wire> {
     (0..bit_planes).map(|bit| Wire::input(place * bit_planes + bit)).collect()
 }

@@ -5,13 +5,14 @@ use crate::life::circuit::{Circuit, Wire};
 use crate::life::circuit_search::{Usage, with_fewer_gates};
 use crate::life::rule::transitions::{Counts, Transitions};
 
-/// It takes about a twentieth of a second.
+/// A search with this effort takes about a twentieth of a second.
 const EFFORT: usize = 500_000;
-/// A larger circuit is of a rule with no order in it, and gains little.
+/// A circuit that costs more comes from a rule with no order in it, and a search gains little.
 const MOST_SEARCHED_COST: usize = 200;
 
-/// Its inputs are the two-bit counts of three rows of three cells, lowest bit first, and then the middle cell. That lies
-/// in one of the first two rows, which the cell above or below has too.
+/// Whether a cell lives next, from the counts of its three rows. The inputs are the three two-bit counts, lowest bit
+/// first, and then the middle cell. The first two rows include the middle cell's own, and are shared with the cell
+/// above or below.
 pub(crate) fn row_counts_circuit(counts: Counts) -> Circuit {
     let mut circuit = Circuit::new(7);
     let rows = [0, 2, 4].map(|first| [Wire::input(first), Wire::input(first + 1)]);

@@ -1,3 +1,5 @@
+//! Each circuit against the plain code of its rule.
+
 use super::*;
 use crate::life::testing::{LIFE_LIKE_FAMILIES, random_rule, random_table};
 use crate::life::{Logic, Marks, Phase, Rule};

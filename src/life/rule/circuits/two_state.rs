@@ -6,12 +6,12 @@ use crate::life::rule::transitions::{Counts, Transitions};
 /// The wanted output for each value of the inputs, or `None` where that value cannot occur.
 type Truth = Vec<Option<bool>>;
 
-/// Its inputs are the nine cells, from the south-east one.
+/// Whether a cell lives next. The inputs are the nine cells, starting from the south-east one.
 pub(crate) fn square_circuit(transitions: Transitions) -> Circuit {
     smallest(&(0..512).map(|square| Some(transitions.get(square))).collect())
 }
 
-/// Its inputs are the four bits of the whole square's count, and then the middle cell.
+/// Whether a cell lives next. The inputs are the four bits of the whole square's count, and then the middle cell.
 pub(crate) fn count_circuit(counts: Counts) -> Circuit {
     let output = |is_alive: bool, total: u32| {
         total.checked_sub(is_alive.into()).filter(|&others| others <= 8).map(|others| counts.lives(is_alive, others))

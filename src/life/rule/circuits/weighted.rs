@@ -19,8 +19,8 @@ pub(crate) fn state_weight_circuit(rule: &Larger) -> Circuit {
     circuit
 }
 
-/// Its inputs are the bits of the weight of the state at each of the rule's [places](places_of), and last whether the
-/// middle cell points up. Its outputs are whether that cell would be born, and whether it would survive.
+/// Whether the middle cell would be born, and whether it would survive. The inputs are the bits of the state's weight
+/// at each of the rule's [places](places_of), and last whether the middle cell points up.
 pub(crate) fn weighted_circuit(rule: &'static Larger) -> Circuit {
     let (places, bits) = (places_of(Rule::Larger(rule)), rule.weight_bits() as usize);
     let (mut circuit, points_up) = (Circuit::new(places.len() * bits + 1), Wire::input(places.len() * bits));

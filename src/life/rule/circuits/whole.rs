@@ -13,9 +13,9 @@ use crate::life::rule::margolus::Margolus;
 use crate::life::rule::rule::{Rule, aged};
 use crate::life::rule::table::Logic;
 
-/// Its inputs are the bits of the states at the rule's [places](places_of); whether the middle cell lies an odd number of
-/// columns, and of rows, from one whose phase is `corner`; and four bits that count the live cells of the 3x3 square. Its
-/// outputs are the bits of the middle cell's next state. `None` for a table that costs more than `most_cost`.
+/// The bits of the middle cell's next state, or `None` for a table that costs more than `most_cost`. The inputs are the
+/// bits of the states at the rule's [places](places_of); whether the middle cell lies an odd number of columns, and of
+/// rows, from one whose phase is `corner`; and four bits that count the live cells of the 3x3 square.
 pub(crate) fn rule_circuit(rule: Rule, corner: Phase, most_cost: usize) -> Option<Circuit> {
     let (rule, bit_planes) = (rule.stepping_from(corner.generation.into()), rule.bit_planes() as usize);
     let states = Vec::from_iter((0..places_of(rule).len()).map(|place| state_at(place, bit_planes)));
@@ -43,8 +43,8 @@ pub(crate) fn rule_circuit(rule: Rule, corner: Phase, most_cost: usize) -> Optio
     Some(circuit.pruned())
 }
 
-/// For a rule that sees only the live cells among the 5x3 nearest. Its inputs are whether each of those is alive, and
-/// then the two that tell the middle cell's column and its row. Its output is whether that cell lives next.
+/// Whether the middle cell lives next, under a rule that sees only the live cells among the 5x3 nearest. The inputs are
+/// whether each of those is alive, and then whether the cell lies an odd number of columns, and of rows, from `corner`.
 pub(crate) fn live_circuit(rule: Rule, corner: Phase) -> Circuit {
     let (mut circuit, rule) = (Circuit::new(NEAR_PLACES.len() + 2), rule.stepping_from(corner.generation.into()));
     let live = Vec::from_iter((0..NEAR_PLACES.len()).map(Wire::input));

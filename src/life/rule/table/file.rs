@@ -17,7 +17,7 @@ const LONGEST_STATE_NAME: usize = 60;
 
 pub(crate) enum Logic {
     Tree(DecisionTree),
-    /// For a table whose tree would be too large. It is slower.
+    /// The slower form, for a table whose tree would be too large.
     Masks(RowMasks),
 }
 
@@ -101,7 +101,7 @@ impl Table {
         self.is_hexagonal
     }
 
-    /// State 0 has one only if the file gives it one.
+    /// A state's colour in sRGB. State 0 has one only if the file gives it.
     pub fn colour(&self, state: u8) -> Option<[u8; 3]> {
         *self.colours.get(usize::from(state))?
     }
@@ -119,7 +119,7 @@ impl Table {
     }
 }
 
-/// With a line feed after every line, and nothing that would act on a terminal.
+/// The text with a line feed after every line, and with nothing that would act on a terminal.
 fn plain_lines(text: &str) -> String {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     text.replace(|c: char| c.is_control() && !"\n\t".contains(c), " ").trim_end().to_owned() + "\n"
@@ -154,7 +154,10 @@ fn colours(text: &str, states: usize) -> Vec<Option<[u8; 3]>> {
             .map_while(|word| word.parse::<u8>().ok())
             .collect();
         match numbers[..] {
-            [a, b, c, d, e, f, ..] => drop(colours.splice(1.., gradient([a, b, c, d, e, f]))),
+            [a, b, c, d, e, f, ..] => {
+                colours.truncate(1);
+                colours.extend(gradient([a, b, c, d, e, f]));
+            }
             [state, red, green, blue, ..] if usize::from(state) < states => {
                 colours[usize::from(state)] = Some([red, green, blue])
             }

@@ -19,7 +19,8 @@ pub(super) struct Row {
     pub result: u8,
 }
 
-/// The first row that matches decides, and with none a cell stays as it is.
+/// A table with its variables and symmetries expanded. The first row that matches decides; with none, a cell stays as
+/// it is.
 pub(super) struct Rows {
     pub states: usize,
     pub neighbours: Neighbours,
@@ -34,7 +35,7 @@ type Field<'a> = (SetId, Option<&'a str>);
 struct Reader<'a> {
     states: Option<usize>,
     neighbours: Option<Neighbours>,
-    /// The last one governs the whole table.
+    /// The last `symmetries` line, which governs the whole table.
     symmetries: Option<Line<'a>>,
     sets: Vec<Vec<u8>>,
     set_ids: FxHashMap<Vec<u8>, SetId>,
@@ -181,7 +182,7 @@ impl Rows {
 }
 
 enum Symmetry {
-    /// Each lists where the neighbours come from.
+    /// Each image lists the neighbours in the order that it reads them.
     Images(Vec<Vec<usize>>),
     Permute,
 }
@@ -217,7 +218,7 @@ impl Symmetry {
         ))
     }
 
-    /// Each distinct one once.
+    /// Visits each distinct arrangement of the neighbours once.
     fn each_image(&self, neighbours: &[SetId], mut visit: impl FnMut(&[SetId])) {
         if let Self::Images(images) = self {
             let mut all: Vec<Vec<SetId>> =

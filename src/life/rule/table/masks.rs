@@ -7,11 +7,11 @@ pub(crate) struct RowMasks {
     pub states: usize,
     /// The cells of the square that matter.
     pub places: &'static [usize],
-    /// The words of one mask.
+    /// The length of one mask, in words.
     pub words: usize,
-    /// By the index of the place, and then by the state.
+    /// The masks, ordered by the index of the place and then by the state.
     pub masks: Vec<u32>,
-    /// Of each row.
+    /// The state that each row gives.
     pub results: Vec<u8>,
 }
 
@@ -52,7 +52,7 @@ impl RowMasks {
         self.first_result((0..self.words).map(matching)).unwrap_or(square[MIDDLE])
     }
 
-    /// Of the first row in a mask.
+    /// The state that the first row in a mask gives.
     pub(super) fn first_result(&self, rows: impl Iterator<Item = u32>) -> Option<u8> {
         let (word, bits) = rows.enumerate().find(|(_, bits)| *bits != 0)?;
         Some(self.results[32 * word + bits.trailing_zeros() as usize])

@@ -1,3 +1,5 @@
+//! Reading tables and trees, and compiling one to the other.
+
 use proptest::prelude::*;
 
 use super::file::{Logic, Table};

@@ -17,7 +17,7 @@ pub(super) fn section<'a>(text: &'a str, names: &[&'static str]) -> Option<(&'st
     Some((name, body(lines)))
 }
 
-/// The same for the `TABLE` or the `TREE`. The older `.table` and `.tree` files are all body, with no heading.
+/// The `TABLE` or the `TREE` section. The older `.table` and `.tree` files are all body, with no heading.
 pub(super) fn logic_section(text: &str) -> Option<(&'static str, Vec<Line<'_>>)> {
     section(text, &["TABLE", "TREE"]).or_else(|| {
         let lines = body((1..).zip(text.lines().map(str::trim)));
@@ -27,7 +27,7 @@ pub(super) fn logic_section(text: &str) -> Option<(&'static str, Vec<Line<'_>>)>
     })
 }
 
-/// Up to the next heading.
+/// The lines up to the next heading, without comments and blank lines.
 fn body<'a>(lines: impl Iterator<Item = Line<'a>>) -> Vec<Line<'a>> {
     let body = lines.take_while(|(_, line)| !line.starts_with('@'));
     let bare = body.map(|(number, line)| (number, line.split('#').next().unwrap_or_default().trim_end()));
@@ -51,7 +51,7 @@ pub(super) fn state_count(text: &str) -> Result<usize> {
     Ok(states)
 }
 
-/// Cells are named by their places in the 3x3 square, in reading order.
+/// A table's neighbourhood. Its cells are named by their places in the 3x3 square, in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Neighbours {
     VonNeumann,
@@ -63,7 +63,7 @@ pub(super) enum Neighbours {
 pub(super) const MIDDLE: usize = 4;
 
 impl Neighbours {
-    /// As a transition lists them, after the middle.
+    /// The neighbours in the order that a transition lists them, after the middle.
     pub fn clockwise(self) -> &'static [usize] {
         match self {
             Self::VonNeumann => &[1, 5, 7, 3],
@@ -73,7 +73,7 @@ impl Neighbours {
         }
     }
 
-    /// As a tree asks for them, with the middle.
+    /// The neighbours and the middle, in the order that a tree asks for them.
     pub fn in_tree_order(self) -> &'static [usize] {
         match self {
             Self::VonNeumann => &[1, 3, 5, 7, MIDDLE],

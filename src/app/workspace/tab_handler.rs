@@ -3,54 +3,56 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::earlier::{Earlier, Reopening};
+use super::earlier::{EarlierWorlds, Reopening};
 use super::opening::{blank_plane, open};
-use crate::app::commands::{Actions, TabId, Tabbing};
+use crate::app::commands::{Actions, TabAction, TabId};
 use crate::app::search::SearchTab;
-use crate::app::tab::{Content, Resources, Tab, Tabs, Waiting};
+use crate::app::tab::{Content, PendingWorld, Resources, Tab, Tabs};
 use crate::life::Rule;
 use crate::runner::Beginning;
 
-pub(super) struct TabKeeper<'a> {
+pub(super) struct TabHandler<'a> {
     pub tabs: &'a mut Tabs,
-    pub earlier: &'a mut Earlier,
+    pub earlier: &'a mut EarlierWorlds,
     pub resources: &'a Resources,
-    /// For a new tab.
+    /// The rule for a new tab.
     pub rule: Rule,
     pub actions: &'a mut Actions,
 }
 
-impl TabKeeper<'_> {
-    pub fn act(&mut self, tabbing: Tabbing) {
+impl TabHandler<'_> {
+    pub fn act(&mut self, tab_action: TabAction) {
         let tabs = &mut *self.tabs;
-        match tabbing {
-            Tabbing::New => open(tabs, blank_plane(self.rule), Some("Untitled".to_owned())),
-            Tabbing::Open(beginning) => {
+        match tab_action {
+            TabAction::New => open(tabs, blank_plane(self.rule), Some("Untitled".to_owned())),
+            TabAction::Open(beginning) => {
                 let name = if let Beginning::Journal(path) = &*beginning { self.earlier.name_of(path) } else { None };
-                open(tabs, Waiting::paused(*beginning), name)
+                open(tabs, PendingWorld::paused(*beginning), name)
             }
-            Tabbing::OpenAt(beginning, visits) => open(tabs, Waiting { visits, ..Waiting::paused(*beginning) }, None),
-            Tabbing::NewSearch => {
+            TabAction::OpenAt(beginning, visits) => {
+                open(tabs, PendingWorld { visits, ..PendingWorld::paused(*beginning) }, None)
+            }
+            TabAction::NewSearch => {
                 let search = SearchTab::new(self.rule, self.resources.searches.clone());
                 let id = tabs.add("Soup search".to_owned(), Content::Search(Box::new(search))).id;
                 tabs.show(id);
             }
-            Tabbing::Close(_) => unreachable!("that waits until the tab's work is safe"),
-            Tabbing::PutAway(id) => self.put_away(id),
-            Tabbing::Show(id) => tabs.show(id),
-            Tabbing::Step(places) => tabs.step(places),
-            Tabbing::Move(id, place_of) => tabs.move_to(id, place_of),
-            Tabbing::Reopen => self.reopen(Earlier::take_latest),
-            Tabbing::Restore => self.reopen(Earlier::take_last_time),
-            Tabbing::ToggleSideBySide if tabs.in_view().len() > 1 => tabs.show_beside(None),
-            Tabbing::ToggleSideBySide if tabs.previous_world().is_none() => {
+            TabAction::Close(_) => unreachable!("that waits until the tab's work is safe"),
+            TabAction::PutAway(id) => self.put_away(id),
+            TabAction::Show(id) => tabs.show(id),
+            TabAction::Step(places) => tabs.step(places),
+            TabAction::Move(id, place_of) => tabs.move_to(id, place_of),
+            TabAction::Reopen => self.reopen(EarlierWorlds::take_latest),
+            TabAction::Restore => self.reopen(EarlierWorlds::take_last_time),
+            TabAction::ToggleSideBySide if tabs.in_view().len() > 1 => tabs.show_beside(None),
+            TabAction::ToggleSideBySide if tabs.previous_world().is_none() => {
                 self.actions.note("Open another tab first.")
             }
-            Tabbing::ToggleSideBySide => tabs.show_beside(tabs.previous_world()),
-            Tabbing::ShowBeside(id) => tabs.show_beside(Some(id)),
-            Tabbing::ToggleLinkedCameras => tabs.link.cameras ^= true,
-            Tabbing::ToggleLinkedTime => tabs.link.time ^= true,
-            Tabbing::ShowBenchmark | Tabbing::RunBenchmark => {
+            TabAction::ToggleSideBySide => tabs.show_beside(tabs.previous_world()),
+            TabAction::ShowBeside(id) => tabs.show_beside(Some(id)),
+            TabAction::ToggleLinkedCameras => tabs.link.cameras ^= true,
+            TabAction::ToggleLinkedTime => tabs.link.time ^= true,
+            TabAction::ShowBenchmark | TabAction::RunBenchmark => {
                 let known = tabs.list.iter().find(|tab| matches!(tab.content, Content::Benchmark)).map(|tab| tab.id);
                 let id = known.unwrap_or_else(|| tabs.add("Benchmark".to_owned(), Content::Benchmark).id);
                 tabs.show(id);
@@ -58,13 +60,13 @@ impl TabKeeper<'_> {
         }
     }
 
-    /// Only the one that is shown is opened now. Last time's tabs take the place of a soup that nobody asked for.
-    fn reopen(&mut self, take: fn(&mut Earlier) -> Reopening) {
+    /// Brings tabs back. Only the one that is shown is opened now. They take the place of a soup that nobody asked for.
+    fn reopen(&mut self, take: fn(&mut EarlierWorlds) -> Reopening) {
         let Reopening { tabs: journals, active } = take(self.earlier);
         let mut shown = None;
         for (path, name) in journals {
             let is_active = active.as_ref() == Some(&path);
-            let id = self.tabs.add(name, Content::Waiting(Box::new(Waiting::paused(Beginning::Journal(path))))).id;
+            let id = self.tabs.add(name, Content::Pending(Box::new(PendingWorld::paused(Beginning::Journal(path))))).id;
             shown = if is_active { Some(id) } else { shown.or(Some(id)) };
         }
         let Some(shown) = shown else { return self.actions.note("There is no earlier world.") };
@@ -80,7 +82,7 @@ impl TabKeeper<'_> {
                 && tab.world().is_some_and(|world| !world.is_open() || world.status.files.opened_name.is_some())
         };
         let before = self.tabs.active().filter(is_only_looked_at).map(|tab| tab.id);
-        open(self.tabs, Waiting::paused(Beginning::File(path)), None);
+        open(self.tabs, PendingWorld::paused(Beginning::File(path)), None);
         if let Some(before) = before.filter(|&before| before != self.tabs.active_id()) {
             self.tabs.move_to(self.tabs.active_id(), before);
             self.close(before);
@@ -98,11 +100,11 @@ impl TabKeeper<'_> {
         self.close(id);
     }
 
-    /// With no question. A window always has a tab.
+    /// Closes a tab without asking. If it was the last, an empty one takes its place.
     pub fn close(&mut self, id: TabId) {
         self.tabs.close(id, Duration::ZERO, self.resources);
         if self.tabs.list.is_empty() {
-            self.act(Tabbing::New);
+            self.act(TabAction::New);
         }
     }
 }

@@ -1,4 +1,5 @@
-//! A copy of the parts of a world that a script reads and writes a cell at a time. Its edits reach the world as one change.
+//! A copy of the tiles of a world that a script reads and writes a cell at a time. Asking the engine for each cell
+//! would be thousands of times slower. The edits reach the world together, as one change.
 
 use anyhow::Result;
 use rustc_hash::FxHashMap;
@@ -9,7 +10,7 @@ use crate::support::UNWATCHED;
 use crate::world::Change;
 
 const SIDE: usize = 32;
-/// They take about 20 MB.
+/// This many tiles take about 20 MB.
 const MOST_TILES: usize = 1 << 14;
 
 struct Tile {
@@ -17,12 +18,12 @@ struct Tile {
     states: [[u8; SIDE]; SIDE],
     /// For each row, a bit for each cell that has changed.
     edited: [u32; SIDE],
-    /// Whether one of those has died.
+    /// Whether an edit has killed a cell.
     has_deaths: bool,
 }
 
 #[derive(Default)]
-pub(super) struct Canvas {
+pub(super) struct CellCache {
     tiles: Vec<Tile>,
     by_corner: FxHashMap<(i64, i64), usize>,
     /// The tile that was used last, which is usually wanted next.
@@ -30,18 +31,18 @@ pub(super) struct Canvas {
     edited_tiles: Vec<usize>,
 }
 
-impl Canvas {
+impl CellCache {
     pub fn is_full(&self) -> bool {
         self.tiles.len() >= MOST_TILES
     }
 
-    /// Its edits must have been taken.
+    /// Drops the copy. Call `take_edits` first, or they are lost.
     pub fn forget(&mut self) {
         self.tiles.clear();
         self.by_corner.clear();
     }
 
-    /// The cell lies in the grid.
+    /// The state of a cell, which must lie in the grid.
     #[inline]
     pub fn get(&mut self, world: &mut dyn Inspect, cell: Point) -> Result<u8> {
         let (tile, x, y) = self.find(world, cell)?;
@@ -86,7 +87,7 @@ impl Canvas {
         Ok(self.tiles.len() - 1)
     }
 
-    /// The change that brings the world up to date, if it is not.
+    /// The change that brings the world up to date, or `None` if nothing has been edited.
     pub fn take_edits(&mut self, grid: Grid) -> Result<Option<Change>> {
         let Some(bounds) = self.edited_tiles.iter().map(|&tile| self.tiles[tile].part_in(grid)).reduce(Rect::union)
         else {
@@ -123,6 +124,7 @@ impl Canvas {
 }
 
 impl Tile {
+    /// The part of the tile that lies in the grid.
     fn part_in(&self, grid: Grid) -> Rect {
         Rect::new(self.corner, SIDE as i64, SIDE as i64)
             .intersection(grid.room())

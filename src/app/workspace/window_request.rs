@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use crate::app::commands::Purpose;
+use crate::app::commands::FilePurpose;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Order {
+pub(crate) enum WindowRequest {
     /// A file dialog, and the file that it starts from.
-    Dialog(Purpose, Option<PathBuf>),
+    Dialog(FilePurpose, Option<PathBuf>),
     OpenClipboard,
     Paste,
     ToggleFullScreen,
-    /// At once, dropping whatever is unfinished.
+    /// Quits at once, and drops whatever is unfinished.
     Quit,
 }

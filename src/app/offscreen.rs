@@ -14,14 +14,14 @@ use crate::analysis::Recording;
 use crate::gpu::Gpu;
 use crate::journal::Session;
 use crate::life::Generation;
-use crate::runner::Charge;
+use crate::runner::Handover;
 use crate::support::Watch;
 use crate::view::{Canvas, Image, Look, Resolution, Scene};
 use crate::world::{Command, Speed};
 
 const WARM_UP_FRAMES: u32 = 5;
 
-struct Unattended {
+struct OffscreenWindow {
     gpu: Arc<Gpu>,
     workspace: Workspace,
     screen: Screen,
@@ -30,8 +30,8 @@ struct Unattended {
     opened: Instant,
 }
 
-impl Unattended {
-    /// The world runs if it is given a speed.
+impl OffscreenWindow {
+    /// Opens a session's world off screen. It runs if it is given a speed.
     fn new(
         gpu: &Arc<Gpu>,
         session: Session,
@@ -43,11 +43,11 @@ impl Unattended {
         let (canvas, screen) =
             (Canvas::new(gpu.clone(), size)?, Screen::new(gpu.clone(), Canvas::FORMAT, &resources.shaders)?);
         let mut tab =
-            WorldTab::start(&resources, Charge::new(session, None, resources.reading.clone(), None), speed.is_some());
+            WorldTab::start(&resources, Handover::new(session, None, resources.reading.clone(), None), speed.is_some());
         tab.speed = speed.unwrap_or_default();
         tab.navigator.cut_to(framing);
         let mut workspace = Workspace::new(resources, Settings::default(), measure_frames);
-        workspace.leave_unattended(tab, look);
+        workspace.show_offscreen(tab, look);
         Ok(Self { gpu: gpu.clone(), workspace, screen, canvas, size, opened: Instant::now() })
     }
 
@@ -55,7 +55,7 @@ impl Unattended {
         self.workspace.tabs().world().expect("nobody closes it")
     }
 
-    /// Waits until it is drawn. Returns whether another is wanted at once.
+    /// Draws a frame and waits for it. Returns whether another is wanted at once.
     fn frame(&mut self) -> Result<bool> {
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, self.size.0.map(|side| side as f32).into()));
         let input =
@@ -87,19 +87,19 @@ impl Unattended {
     }
 }
 
-/// The world after each of some generations in turn, so that ages have built up by the last.
+/// A picture of the window at the last of `generations`. Each is drawn in turn, so that ages have built up by then.
 pub(crate) fn picture_of_window(
     gpu: &Arc<Gpu>,
     session: Session,
     scene: Scene,
-    generations: impl Iterator<Item = Generation>,
+    mut generations: impl Iterator<Item = Generation>,
     watch: Watch,
 ) -> Result<Image> {
     let mut window =
-        Unattended::new(gpu, session, (scene.resolution, scene.look), Framing::Exactly(scene.camera), None)?;
-    let draw = || {
+        OffscreenWindow::new(gpu, session, (scene.resolution, scene.look), Framing::Exactly(scene.camera), None)?;
+    let mut draw = move |window: &mut OffscreenWindow| {
         window.frame()?;
-        generations.into_iter().try_for_each(|generation| window.show_generation(generation, watch))?;
+        generations.try_for_each(|generation| window.show_generation(generation, watch))?;
         // egui measures in the first frames, and a huge grid's overview fills in over several.
         for frame in 0.. {
             watch(1.0)?;
@@ -110,7 +110,7 @@ pub(crate) fn picture_of_window(
         }
         window.canvas.image()
     };
-    let image = { draw }();
+    let image = draw(&mut window);
     window.close().and(image)
 }
 
@@ -122,7 +122,7 @@ pub(crate) fn measure_frames(
     watch: Watch,
 ) -> Result<(Session, Recording)> {
     let look = Look { grid_lines: true, ..Look::default() };
-    let mut window = Unattended::new(gpu, session, (Resolution::FULL_HD, look), Framing::Grid, Some(Speed::FULL))?;
+    let mut window = OffscreenWindow::new(gpu, session, (Resolution::FULL_HD, look), Framing::Grid, Some(Speed::FULL))?;
     (goal.onlooker)(&window.canvas.view);
     let mut frame = || window.frame().map(|_| (Instant::now(), window.tab().status.time.timeline.now));
     let mut record = || {

@@ -2,27 +2,28 @@
 
 use std::collections::BTreeMap;
 
-use super::navigator::{Framing, Navigator};
+use super::framing::Framing;
+use super::navigator::Navigator;
 use crate::life::{Point, Soup};
 use crate::runner::{RunId, Status};
 use crate::view::Camera;
 use crate::world::ChangeId;
 
 const MOST_REMEMBERED: usize = 10_000;
-/// Of 256, the share of a soup's density below which a view is of the sea.
+/// Islands lie in an empty sea. A place counts as land if it has this much of the soup's density, out of 256.
 const LIVELY: u32 = 110;
 
 #[derive(Default)]
-pub(super) struct Cameras {
+pub(super) struct CameraHistory {
     seen: Option<(RunId, ChangeId)>,
-    /// As it was just before each change.
+    /// The camera just before each change.
     before: BTreeMap<ChangeId, Camera>,
     /// Where to close in on, once the next soup is there.
     pub glides_to: Option<Point>,
 }
 
-impl Cameras {
-    /// Once a frame.
+impl CameraHistory {
+    /// Records the camera at each new change, and flies back to it on undo. Call it once a frame.
     pub fn follow(&mut self, status: &Status, navigator: &mut Navigator) {
         let tip = status.time.timeline.tip;
         let Some((last_run, last_tip)) = self.seen.replace((status.run, tip)) else { return };

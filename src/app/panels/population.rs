@@ -3,18 +3,18 @@
 use egui::Ui;
 
 use crate::analysis::LONGEST_PERIOD;
-use crate::app::commands::{Action, Actions, Filing, Playing, Purpose};
+use crate::app::commands::{Action, Actions, FileAction, FilePurpose, TimeAction};
 use crate::app::tab::WorldTab;
-use crate::app::widgets::{aside, population_plot};
+use crate::app::widgets::{population_plot, small_note};
 use crate::support::{grouped, sentence};
 
 #[derive(Default)]
-pub(crate) struct MeasurePanel {
+pub(crate) struct PopulationPanel {
     /// For the generations, and for the population.
     is_logarithmic: [bool; 2],
 }
 
-impl MeasurePanel {
+impl PopulationPanel {
     pub fn ui(&mut self, ui: &mut Ui, tab: &WorldTab, actions: &mut Actions) {
         let status = &tab.status;
         population_plot(ui, &status.measured.populations, self.is_logarithmic);
@@ -23,7 +23,7 @@ impl MeasurePanel {
             ui.checkbox(&mut self.is_logarithmic[1], "Log cells");
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 let save = ui.button("CSV…").accessible_name("Save the populations");
-                actions.wire(save, Action::File(Filing::Choose(Purpose::Populations)));
+                actions.wire(save, Action::File(FileAction::Choose(FilePurpose::Populations)));
             });
         });
         if let Some(count) = status.measured.count {
@@ -34,14 +34,14 @@ impl MeasurePanel {
             let extent = count.bounds.map(|bounds| {
                 format!(", within {} × {}", grouped(bounds.width.unsigned_abs()), grouped(bounds.height.unsigned_abs()))
             });
-            aside(ui, format!("{density}{}", extent.unwrap_or_default()));
+            small_note(ui, format!("{density}{}", extent.unwrap_or_default()));
         }
         ui.label(status.measured.fate.map_or("No period found so far".to_owned(), |fate| sentence(&fate.to_string())));
         let tooltip = format!("When it dies out or repeats, with any period up to {LONGEST_PERIOD}");
         let pauses = ui.checkbox(&mut { tab.pauses_when_settled }, "Pause where it settles").on_hover_text(tooltip);
-        actions.wire(pauses, Action::Play(Playing::TogglePausingWhenSettled));
+        actions.wire(pauses, Action::Time(TimeAction::TogglePausingWhenSettled));
         if let Some(share) = status.storage.awake_share {
-            aside(ui, format!("{:.1}% of the grid is awake; the rest is skipped.", share * 100.0));
+            small_note(ui, format!("{:.1}% of the grid is awake; the rest is skipped.", share * 100.0));
         }
     }
 }

@@ -3,11 +3,11 @@
 use crate::life::{Cell, CellList, Point};
 
 /// The cells that a tile holds beyond each side of the part that it counts.
-pub(crate) const SIFTING_MARGIN: u32 = 256;
+pub(crate) const CENSUS_MARGIN: u32 = 256;
 /// How far into the margin clusters are looked for. The host looks 64 cells round each that it is given.
-pub(crate) const SIFTING_REACH: u32 = SIFTING_MARGIN - 64;
+pub(crate) const CENSUS_REACH: u32 = CENSUS_MARGIN - 64;
 
-/// A quiet cluster that fits 8 by 8 cells. See `shaders/census/sift.wgsl`.
+/// A quiet cluster that fits 8 by 8 cells. See `shaders/census/sort.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
 pub(crate) struct SmallCluster {
@@ -46,13 +46,13 @@ pub(super) fn cell_at(place: u32) -> Cell {
     Cell::live((place & 0x3fff) as i32, ((place >> 14) & 0x3fff) as i32)
 }
 
-/// Its cells are counted from the corner of its margin.
-pub(crate) struct SiftedTile {
+/// One tile of a census. Its cells are counted from the corner of its margin.
+pub(crate) struct CensusTile {
     /// That corner in the world.
     pub corner: Point,
-    /// Without the margin.
+    /// Its size without the margin.
     pub size: [u32; 2],
-    /// Those whose leaders the tile owns.
+    /// The small clusters whose leaders the tile owns.
     pub small: Vec<SmallCluster>,
     /// The leaders of all other clusters, also in most of the margin, among some cells that lead nothing.
     pub leftovers: Vec<Cell>,
@@ -60,15 +60,15 @@ pub(crate) struct SiftedTile {
     pub cells: Vec<u128>,
 }
 
-impl SiftedTile {
+impl CensusTile {
     /// Whether a cell is in the part that this tile counts.
     pub fn owns(&self, cell: Cell) -> bool {
-        [cell.x, cell.y].into_iter().zip(self.size).all(|(at, side)| (at as u32).wrapping_sub(SIFTING_MARGIN) < side)
+        [cell.x, cell.y].into_iter().zip(self.size).all(|(at, side)| (at as u32).wrapping_sub(CENSUS_MARGIN) < side)
     }
 
     /// The 128 cells from a place eastward, with the first lowest.
     pub fn row(&self, x: i32, y: i32) -> u128 {
-        let columns = (self.size[0] + 2 * SIFTING_MARGIN).div_ceil(128) as i32;
+        let columns = (self.size[0] + 2 * CENSUS_MARGIN).div_ceil(128) as i32;
         let word = |column: i32| {
             let index = usize::try_from(y * columns + column).ok().filter(|_| (0..columns).contains(&column));
             index.and_then(|index| self.cells.get(index).copied()).unwrap_or(0)

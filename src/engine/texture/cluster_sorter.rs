@@ -6,8 +6,8 @@ use super::cells::{CellTextures, TEXEL};
 use super::dispatcher::{Dispatcher, Work};
 use super::shaders::engine_linker;
 use super::step::with_rule_logic;
+use crate::engine::census_tile::{CENSUS_MARGIN, CENSUS_REACH, CensusTile, SmallCluster, cell_at};
 use crate::engine::shape::GateForm;
-use crate::engine::sifted::{SIFTING_MARGIN, SIFTING_REACH, SiftedTile, SmallCluster, cell_at};
 use crate::gpu::{GROUP, Gpu, Program, Readback, Resource, ShaderSource, Slot, Submission, folded, shader_struct};
 use crate::life::{Phase, Rect, Rule};
 use crate::support::Watch;
@@ -34,7 +34,7 @@ shader_struct! {
 
 impl Tile {
     fn sized(size: [u32; 2]) -> Self {
-        let [width, height] = size.map(|side| side + 2 * SIFTING_MARGIN);
+        let [width, height] = size.map(|side| side + 2 * CENSUS_MARGIN);
         Self { size, row_words: 4 * width.div_ceil(TEXEL), rows: height.next_multiple_of(2), ..Self::default() }
     }
 
@@ -44,11 +44,11 @@ impl Tile {
 }
 
 /// The shaders, in the order that they run.
-pub(super) fn sieve_sources(rule: Rule) -> Result<Vec<ShaderSource>> {
+pub(super) fn sorter_sources(rule: Rule) -> Result<Vec<ShaderSource>> {
     use Slot::{Buffer, BufferOut, Uniform, WordArray};
     const SLOTS: &[Slot] = &[Uniform, WordArray, Buffer, BufferOut, BufferOut, BufferOut, BufferOut, BufferOut];
     let linker = with_rule_logic(engine_linker(), rule, Phase::EVEN, GateForm::TwoInput)
-        .with_number("MARGIN", SIFTING_MARGIN)
+        .with_number("MARGIN", CENSUS_MARGIN)
         .with_number("INVOCATIONS", INVOCATIONS)
         .with_number("ROWS", 12)
         .with_flag("JOINS_CORNERS", rule.joins_corners())
@@ -58,7 +58,7 @@ pub(super) fn sieve_sources(rule: Rule) -> Result<Vec<ShaderSource>> {
         ("census/evolve", "first_step", 6),
         ("census/evolve", "second_step", 6),
         ("census/leaders", "main", 6),
-        ("census/sift", "main", 8),
+        ("census/sort", "main", 8),
     ];
     stages
         .into_iter()
@@ -68,12 +68,12 @@ pub(super) fn sieve_sources(rule: Rule) -> Result<Vec<ShaderSource>> {
         .collect()
 }
 
-pub(super) struct Sieve {
+pub(super) struct ClusterSorter {
     pub rule: Rule,
     programs: Vec<Program>,
 }
 
-/// They serve every tile of one census.
+/// The buffers that serve every tile of one census.
 struct Buffers {
     tile: wgpu::Buffer,
     bitmaps: wgpu::Buffer,
@@ -98,21 +98,21 @@ impl Buffers {
     }
 }
 
-impl Sieve {
+impl ClusterSorter {
     pub fn new(gpu: &Gpu, rule: Rule) -> Result<Self> {
         Ok(Self {
             rule,
-            programs: sieve_sources(rule)?.iter().map(|source| source.compute(gpu)).collect::<Result<_>>()?,
+            programs: sorter_sources(rule)?.iter().map(|source| source.compute(gpu)).collect::<Result<_>>()?,
         })
     }
 
-    pub fn sift(
+    pub fn sort_clusters(
         &self,
         dispatcher: &mut Dispatcher,
         cells: &CellTextures,
         within: Option<Rect>,
         watch: Watch,
-        sink: &mut dyn FnMut(SiftedTile) -> Result<()>,
+        sink: &mut dyn FnMut(CensusTile) -> Result<()>,
     ) -> Result<()> {
         let (grid, side) = (cells.extent(), dispatcher.census_tile_side());
         let area = within.unwrap_or(grid.rect());
@@ -120,13 +120,13 @@ impl Sieve {
         let searched = if within.is_some() { area.padded(2) } else { area };
         let [width, height] = searched.small_sides();
         // Further out, a narrow torus would only repeat itself. Across, the reach is in whole words.
-        let reach = [(2 * width + 8).next_multiple_of(32), 2 * height + 8].map(|reach| reach.min(SIFTING_REACH));
+        let reach = [(2 * width + 8).next_multiple_of(32), 2 * height + 8].map(|reach| reach.min(CENSUS_REACH));
         let buffers = Buffers::new(&dispatcher.gpu, Tile::sized([width.min(side), height.min(side)]))?;
         let (across, down) = (width.div_ceil(side), height.div_ceil(side));
         for number in 0..across * down {
             watch(f64::from(number) / f64::from(across * down))?;
             let (x, y) = (number % across * side, number / across * side);
-            let corner = searched.padded(SIFTING_MARGIN).corner().offset(x, y);
+            let corner = searched.padded(CENSUS_MARGIN).corner().offset(x, y);
             let tile = Tile {
                 start: [(corner.x - area.x) as i32, (corner.y - area.y) as i32],
                 area_corner: grid.index(area.corner()),
@@ -146,7 +146,7 @@ impl Sieve {
             let bitmap = fetch(&buffers.bitmaps, if counts[2] > 0 { tile.words() } else { 0 })?;
             dispatcher.finish_with(encoder)?;
             let leftovers = arrived(leftovers)?.into_iter().map(cell_at).collect();
-            sink(SiftedTile { corner, size: tile.size, small: arrived(small)?, leftovers, cells: arrived(bitmap)? })?;
+            sink(CensusTile { corner, size: tile.size, small: arrived(small)?, leftovers, cells: arrived(bitmap)? })?;
         }
         Ok(())
     }

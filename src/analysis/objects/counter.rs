@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ash::{Patience, objects_of};
+use super::ash::{AshLimits, objects_of};
 use super::classifier::{Classifier, Part, Periodic};
 use super::clusters::Clusters;
 use super::courses::{Course, Courses};
 use super::groups::groups_of;
 use super::scope::Scope;
 use super::surroundings::CensusRule;
-use crate::engine::SiftedTile;
+use crate::engine::CensusTile;
 use crate::life::{Cell, CellList, Pattern, Point, Rule};
 use crate::support::{Cancelled, Watch};
 
@@ -23,7 +23,7 @@ const MOST_SHAPES: usize = 100_000;
 
 /// Where an object was. Places sort by their distance from the middle of the census.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
+pub(crate) struct ObjectPlace {
     distance: u128,
     /// The middle of its bounds.
     pub y: i64,
@@ -38,20 +38,20 @@ pub(super) struct Counted {
     /// The phase that its code spells.
     pub pattern: Arc<Pattern>,
     pub count: u64,
-    pub places: BinaryHeap<Place>,
+    pub places: BinaryHeap<ObjectPlace>,
 }
 
 /// What has been counted.
 #[derive(Default)]
 pub(super) struct Findings {
-    /// In the order of the classifier's species.
+    /// What was counted of each species, in the classifier's order.
     pub kinds: Vec<Counted>,
     /// The live cells of all the objects.
     pub cells: u64,
     pub courses: Courses,
 }
 
-pub(super) struct Tally<'a> {
+pub(super) struct ObjectCounter<'a> {
     pub found: Findings,
     classifier: Classifier,
     census_rule: CensusRule,
@@ -60,7 +60,7 @@ pub(super) struct Tally<'a> {
     small_shapes: FxHashMap<u64, Option<Arc<Periodic>>>,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> ObjectCounter<'a> {
     pub fn new(rule: Rule, scope: &'a Scope, middle: Point) -> Self {
         Self {
             found: Findings::default(),
@@ -72,7 +72,7 @@ impl<'a> Tally<'a> {
         }
     }
 
-    pub fn add_tile(&mut self, tile: &SiftedTile, watch: Watch) -> Result<(), Cancelled> {
+    pub fn add_tile(&mut self, tile: &CensusTile, watch: Watch) -> Result<(), Cancelled> {
         if self.small_shapes.len() > MOST_SHAPES {
             self.small_shapes.clear();
         }
@@ -99,7 +99,7 @@ impl<'a> Tally<'a> {
     pub fn add_whole(&mut self, cells: &CellList, corner: Point) {
         let mut clusters = Clusters::default();
         clusters.divide(cells, self.classifier.joins_corners);
-        for placed in objects_of(&clusters, &mut self.classifier, Patience::GREAT).unwrap_or_default() {
+        for placed in objects_of(&clusters, &mut self.classifier, AshLimits::GENEROUS).unwrap_or_default() {
             self.count(Some(&placed.shape), corner.offset(placed.origin.x, placed.origin.y));
         }
     }
@@ -121,7 +121,7 @@ impl<'a> Tally<'a> {
             let at = self.scope.grid.source(middle).unwrap_or(middle);
             let distance =
                 u128::from(at.x.abs_diff(self.middle.x)).pow(2) + u128::from(at.y.abs_diff(self.middle.y)).pow(2);
-            let place = Place { distance, x: at.x, y: at.y, shift: outline.shift };
+            let place = ObjectPlace { distance, x: at.x, y: at.y, shift: outline.shift };
             if kind.places.len() < MOST_PLACES {
                 kind.places.push(place);
             } else if let Some(mut furthest) = kind.places.peek_mut().filter(|furthest| place < **furthest) {

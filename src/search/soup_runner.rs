@@ -6,19 +6,21 @@ use super::layout::SoupLayout;
 use super::quiet::{STRIDE, seems_settled};
 use super::records;
 use super::soups::Soups;
-use crate::analysis::{Classifier, Clusters, Patience, Placed, Unsettled, ash_of};
+use crate::analysis::{AshLimits, Classifier, Clusters, Placed, Unsettled, ash_of};
 use crate::engine::SmallWorld;
 use crate::life::{Cell, CellList, Generation, Rect};
 use crate::support::{Cancelled, Watch};
 
-/// A soup that has not settled by the first of these generations is tried as one that grows, and at the second it is
-/// given a name in any case.
-const GIVING_UP: [Generation; 2] = [32_768, 65_536];
-/// So it is after this much work, which takes about a second. Work is counted in passes of a tile of Life.
+/// A soup that has not settled by this generation is tried as one that grows.
+const FIRST_LIMIT: Generation = 32_768;
+/// At this generation it is given a name in any case.
+const LAST_LIMIT: Generation = 65_536;
+/// A soup is also given a name after this much work, which takes about a second. Work is counted in passes over a tile
+/// of Life.
 const MOST_WORK: usize = 3_000_000;
 /// The ships that are leaving are taken out this often, and less often as a soup ages.
 const ESCAPES_INTERVAL: u64 = 768;
-/// It puts a small soup in the middle of one of the CPU engine's tiles.
+/// The shift that puts a small soup in the middle of one of the CPU engine's tiles.
 const CENTRING: i32 = 16;
 
 /// What is left to run of a soup that has been examined.
@@ -44,20 +46,20 @@ pub(crate) struct Appearance {
 
 /// How a run has gone so far.
 #[derive(Default)]
-pub(super) struct Record {
-    /// For each stride, with the ships that have left.
+pub(super) struct SoupProgress {
+    /// The population at each stride, with the ships that have left.
     pub populations: Vec<u128>,
     pub work: usize,
 }
 
-pub(crate) struct Settler {
+pub(crate) struct SoupRunner {
     pub(super) classifier: Classifier,
     soups: Soups,
     layout: SoupLayout,
     clusters: Clusters,
 }
 
-impl Settler {
+impl SoupRunner {
     pub fn new(soups: &Soups) -> Self {
         let (classifier, layout) = (Classifier::new(soups.rule), SoupLayout::of(soups.symmetry));
         Self { classifier, soups: soups.clone(), layout, clusters: Clusters::default() }
@@ -78,18 +80,18 @@ impl Settler {
 
     /// The species of each object that a soup leaves.
     pub(super) fn census(&mut self, number: u64, watch: Watch) -> Result<Vec<usize>, Cancelled> {
-        let (mut remainder, mut record) = (self.beginning(number), Record::default());
-        for limit in GIVING_UP {
-            remainder = match self.run(remainder, limit, MOST_WORK, &mut record, watch)? {
+        let (mut remainder, mut progress) = (self.beginning(number), SoupProgress::default());
+        for limit in [FIRST_LIMIT, LAST_LIMIT] {
+            remainder = match self.run(remainder, limit, MOST_WORK, &mut progress, watch)? {
                 Outcome::Settled(ash, generation) => return self.species_in(number, &ash, generation, watch),
                 Outcome::Unsettled(remainder) => remainder,
             };
             let mut cells = remainder.cells.to_vec();
             remainder.escapes.put_back(&mut cells, remainder.generation, self.soups.rule);
             self.clusters.divide(&cells, self.classifier.joins_corners);
-            let is_last = limit == GIVING_UP[1] || record.work > MOST_WORK;
+            let is_last = limit == LAST_LIMIT || progress.work > MOST_WORK;
             if let Some(species) =
-                growth::census(&self.clusters, &mut self.classifier, is_last.then_some(&record.populations), watch)?
+                growth::census(&self.clusters, &mut self.classifier, is_last.then_some(&progress.populations), watch)?
             {
                 return Ok(species);
             }
@@ -97,7 +99,7 @@ impl Settler {
         unreachable!("the last try always names it")
     }
 
-    /// `generation` is one at which the soup was that ash.
+    /// The species of a soup's ash, and any record that it has set. At `generation` the soup was that ash.
     pub(super) fn species_in(
         &mut self,
         number: u64,
@@ -114,44 +116,41 @@ impl Settler {
 
     /// Whether a soup is still at work after a part of the most that it would get.
     pub(super) fn explodes(&mut self, number: u64, watch: Watch) -> Result<bool, Cancelled> {
-        let (most_work, mut record) = (MOST_WORK / 4, Record::default());
-        self.run(self.beginning(number), GIVING_UP[0], most_work, &mut record, watch)?;
-        Ok(record.work > most_work)
+        let (most_work, mut progress) = (MOST_WORK / 4, SoupProgress::default());
+        self.run(self.beginning(number), FIRST_LIMIT, most_work, &mut progress, watch)?;
+        Ok(progress.work > most_work)
     }
 
-    /// Until it is ash, or has reached a limit.
+    /// Runs a soup until it is ash, or has reached a limit.
     fn run(
         &mut self,
         mut rest: Remainder,
         limit: Generation,
         most_work: usize,
-        record: &mut Record,
+        progress: &mut SoupProgress,
         watch: Watch,
     ) -> Result<Outcome, Cancelled> {
         loop {
             let mut world = SmallWorld::alone(&rest.cells, self.soups.rule, rest.generation);
             let (first, due) =
-                (record.populations.len(), limit.min(rest.generation + ESCAPES_INTERVAL + rest.generation / 8));
+                (progress.populations.len(), limit.min(rest.generation + ESCAPES_INTERVAL + rest.generation / 8));
             let escaped: usize = rest.escapes.ships.iter().map(|ship| ship.outline().cells.len()).sum();
             let is_quiet = loop {
                 let count = world.advance(STRIDE).count();
-                record.populations.push(count.population + escaped as u128);
-                record.work += 2 * world.effort_of_a_step();
-                if count.generation >= rest.next_try && seems_settled(&record.populations[first..]) {
+                progress.populations.push(count.population + escaped as u128);
+                progress.work += 2 * world.effort_of_a_step();
+                if count.generation >= rest.next_try && seems_settled(&progress.populations[first..]) {
                     break true;
                 }
                 let is_fenced_in = count.bounds.is_none_or(|bounds| rest.escapes.fence.contains(bounds));
-                if !is_fenced_in || count.generation >= due || record.work > most_work {
+                if !is_fenced_in || count.generation >= due || progress.work > most_work {
                     break false;
                 }
             };
             watch(0.0)?;
-            let (generation, is_over) = (world.generation(), world.generation() >= limit || record.work > most_work);
-            let patience = match () {
-                () if is_over && is_quiet => Some(Patience::GREAT),
-                () => is_quiet.then_some(Patience::USUAL),
-            };
-            match self.examine(&mut world.cells().to_vec(), generation, &rest.escapes, patience) {
+            let (generation, is_over) = (world.generation(), world.generation() >= limit || progress.work > most_work);
+            let limits = is_quiet.then_some(if is_over { AshLimits::GENEROUS } else { AshLimits::USUAL });
+            match self.examine(&mut world.cells().to_vec(), generation, &rest.escapes, limits) {
                 Outcome::Unsettled(next) if !is_over => {
                     rest = Remainder { next_try: next.next_try.max(rest.next_try), ..next }
                 }
@@ -160,20 +159,21 @@ impl Settler {
         }
     }
 
-    /// With no `patience`, it only takes out the ships that are leaving. The cells are in reading order.
+    /// Decides whether cells in reading order are ash, and otherwise takes out the ships that are leaving. With no
+    /// `limits` it does only the second.
     pub(super) fn examine(
         &mut self,
         cells: &mut Vec<Cell>,
         generation: Generation,
         escapes: &Escapes,
-        patience: Option<Patience>,
+        limits: Option<AshLimits>,
     ) -> Outcome {
         escapes.put_back(cells, generation, self.soups.rule);
-        let as_ash = |patience: Patience| {
+        let as_ash = |limits: AshLimits| {
             self.clusters.divide(cells, self.classifier.joins_corners);
-            ash_of(&self.clusters, &mut self.classifier, patience)
+            ash_of(&self.clusters, &mut self.classifier, limits)
         };
-        let wait = match patience.map(as_ash) {
+        let wait = match limits.map(as_ash) {
             Some(Ok(ash)) => return Outcome::Settled(ash, generation),
             Some(Err(Unsettled::Active)) => 2 * STRIDE + generation / 8,
             Some(Err(Unsettled::MayCollide(soonest))) => soonest.saturating_add(2 * STRIDE),
@@ -183,9 +183,9 @@ impl Settler {
         Outcome::Unsettled(Remainder { cells, generation, escapes, next_try: generation.saturating_add(wait) })
     }
 
-    /// Of the first object that has some code, unless the soup does not settle.
+    /// Where and when the first object with some code appears in a soup, unless the soup does not settle.
     pub fn appearance(&mut self, number: u64, apgcode: &str, watch: Watch) -> Result<Option<Appearance>, Cancelled> {
-        let outcome = self.run(self.beginning(number), GIVING_UP[1], MOST_WORK, &mut Record::default(), watch)?;
+        let outcome = self.run(self.beginning(number), LAST_LIMIT, MOST_WORK, &mut SoupProgress::default(), watch)?;
         let Outcome::Settled(ash, end) = outcome else { return Ok(None) };
         let mut parts = ash.iter().flat_map(|placed| placed.shape.parts.iter().map(move |part| (placed.origin, part)));
         let Some((origin, part)) = parts.find(|(_, part)| *self.classifier.species[part.species].apgcode == *apgcode)

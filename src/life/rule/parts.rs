@@ -2,14 +2,14 @@
 
 use anyhow::{Context, Result, bail};
 
-pub(super) struct Halves<'a> {
-    /// Without the letter before it.
+pub(super) struct RuleParts<'a> {
+    /// The counts that give birth, without the `b` before them.
     pub birth: &'a str,
     pub survival: &'a str,
     pub states: u16,
 }
 
-impl<'a> Halves<'a> {
+impl<'a> RuleParts<'a> {
     /// `text` is in lower case, and has lost the letters of its neighbourhood.
     pub fn of(text: &'a str) -> Result<Self> {
         let mut parts: Vec<&str> = text.split(['/', '_']).collect();

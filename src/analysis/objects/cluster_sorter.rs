@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::engine::{CpuKernel, SIFTING_MARGIN, SIFTING_REACH, SQUARE_SIDE, Scratch, SiftedTile, SmallCluster, Square};
+use crate::engine::{CENSUS_MARGIN, CENSUS_REACH, CensusTile, CpuKernel, SQUARE_SIDE, Scratch, SmallCluster, Square};
 use crate::life::{Cell, Rule, set_bits};
 
 /// A small cluster is looked at in so many rows: its own eight, and two empty ones above and below.
@@ -12,7 +12,7 @@ const FLOOD_ROWS: usize = 12;
 const BEFORE: [usize; 2] = [11, 4];
 const AFTER: usize = 11;
 
-pub(super) struct Sieve {
+pub(super) struct ClusterSorter {
     kernel: CpuKernel,
     scratch: Scratch,
     joins_corners: bool,
@@ -27,7 +27,7 @@ struct Patch {
 
 enum Found {
     NoLeader,
-    /// With the bit at which it starts, and its cells as a byte for each row.
+    /// A small quiet cluster, with the bit at which it starts, and its cells as a byte for each row.
     Small {
         left: u32,
         shape: u64,
@@ -35,16 +35,16 @@ enum Found {
     Leftover,
 }
 
-impl Sieve {
+impl ClusterSorter {
     pub fn new(rule: Rule) -> Self {
         let kernel = CpuKernel::of(rule).expect("a rule that has a census has a circuit");
         Self { kernel, scratch: Scratch::default(), joins_corners: rule.joins_corners() }
     }
 
     /// Fills in the small clusters and the leftovers of a tile that has its cells.
-    pub fn sort(&mut self, tile: &mut SiftedTile) {
-        let first = (SIFTING_MARGIN - SIFTING_REACH) as i32;
-        let [right, bottom] = tile.size.map(|side| (SIFTING_MARGIN + side + SIFTING_REACH) as i32);
+    pub fn sort(&mut self, tile: &mut CensusTile) {
+        let first = (CENSUS_MARGIN - CENSUS_REACH) as i32;
+        let [right, bottom] = tile.size.map(|side| (CENSUS_MARGIN + side + CENSUS_REACH) as i32);
         let [across, down] = BEFORE.map(|before| SQUARE_SIDE - before - AFTER);
         for top in (first..bottom).step_by(down) {
             for left in (first..right).step_by(across) {
@@ -71,8 +71,8 @@ impl Sieve {
         }
     }
 
-    /// `None` if it is empty.
-    fn patch(&mut self, tile: &SiftedTile, [x, y]: [i32; 2]) -> Option<Patch> {
+    /// The square of a tile that has this corner, or `None` if it is empty.
+    fn patch(&mut self, tile: &CensusTile, [x, y]: [i32; 2]) -> Option<Patch> {
         let now =
             Some(Square(from_fn(|row| tile.row(x, y + row as i32) as u64))).filter(|now| *now != Square::EMPTY)?;
         let mut stepped = [now];

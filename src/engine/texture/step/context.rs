@@ -6,14 +6,14 @@ use crate::engine::texture::cells::CellTextures;
 use crate::engine::texture::dispatcher::Dispatcher;
 use crate::support::Watch;
 
-pub(crate) struct Site<'a> {
+pub(crate) struct StepContext<'a> {
     pub dispatcher: &'a mut Dispatcher,
     pub cells: &'a CellTextures,
     pub info: WorldInfo,
     pub watch: Watch<'a>,
 }
 
-impl Site<'_> {
+impl StepContext<'_> {
     pub(super) fn workload(&self) -> Workload {
         Workload { hardware: self.dispatcher.gpu.hardware, extent: self.cells.grid(), rule: self.info.rule }
     }

@@ -4,27 +4,27 @@ use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
 
-use super::sieve::Sieve;
-use crate::engine::{SIFTING_MARGIN, SiftedTile};
+use super::cluster_sorter::ClusterSorter;
+use crate::engine::{CENSUS_MARGIN, CensusTile};
 use crate::life::{LEAF_LEVEL, Point, Quadtree, Rect, Rule};
 use crate::support::{Watch, grouped, working_cores};
 
 const TILE_LEVEL: u8 = 10;
 const SIDE: i64 = 1 << TILE_LEVEL;
-/// About a quarter of an hour's work.
+/// So many tiles take about a quarter of an hour.
 const MOST_TILES: usize = 1 << 18;
 /// Where there are cells all over, tiles are up to this wide, so that less is spent on their margins.
 const LONGEST_SIDE: i64 = 4096;
 /// An envelope reaches this far beyond the cells.
 const SPREAD: u32 = 2;
 
-/// Only the clusters whose leaders lie in `area` are counted.
-pub(super) fn sift(
+/// Gives `sink` the sorted tiles of a tree. Only the clusters whose leaders lie in `area` are counted.
+pub(super) fn sort_tree_clusters(
     tree: &Quadtree,
     area: Rect,
     rule: Rule,
     watch: Watch,
-    sink: &mut dyn FnMut(SiftedTile) -> Result<()>,
+    sink: &mut dyn FnMut(CensusTile) -> Result<()>,
 ) -> Result<()> {
     let corners = corners_of_tiles(tree, watch)?.into_iter();
     let mut tiles =
@@ -33,17 +33,17 @@ pub(super) fn sift(
     if let Some(covered) = covered.filter(|covered| covered.area() <= tiles.iter().map(|tile| tile.area()).sum()) {
         tiles = cut_evenly(covered);
     }
-    let mut sieve = Sieve::new(rule);
+    let mut sorter = ClusterSorter::new(rule);
     for (done, &rect) in tiles.iter().enumerate() {
         watch(done as f64 / tiles.len() as f64)?;
         let mut tile = copy(tree, rect)?;
-        sieve.sort(&mut tile);
+        sorter.sort(&mut tile);
         sink(tile)?;
     }
     Ok(())
 }
 
-/// Into two tiles for each thread, if they can be of a good size.
+/// Cuts an area into two tiles for each thread, if they can be of a good size.
 fn cut_evenly(area: Rect) -> Vec<Rect> {
     let longest = ((area.area() / (2 * working_cores() as u128)).isqrt() as i64).clamp(SIDE, LONGEST_SIDE);
     let cuts = |axis: usize| {
@@ -54,7 +54,7 @@ fn cut_evenly(area: Rect) -> Vec<Rect> {
     cuts(1).flat_map(|rows| cuts(0).map(move |columns| Rect::of_axes([columns, rows]))).collect()
 }
 
-/// Of the squares that have some of the envelope, as y and x.
+/// The corners, as y and x, of the squares that have some of the envelope.
 fn corners_of_tiles(tree: &Quadtree, watch: Watch) -> Result<BTreeSet<(i64, i64)>> {
     let mut corners = BTreeSet::new();
     tree.squares(TILE_LEVEL, Rect::PLANE, |_, place| {
@@ -72,8 +72,8 @@ fn corners_of_tiles(tree: &Quadtree, watch: Watch) -> Result<BTreeSet<(i64, i64)
     Ok(corners)
 }
 
-fn copy(tree: &Quadtree, rect: Rect) -> Result<SiftedTile> {
-    let frame = rect.padded(SIFTING_MARGIN);
+fn copy(tree: &Quadtree, rect: Rect) -> Result<CensusTile> {
+    let frame = rect.padded(CENSUS_MARGIN);
     let words = (frame.width as usize).div_ceil(128);
     let mut cells = vec![0; words * frame.height as usize];
     tree.squares(LEAF_LEVEL, frame, |leaf, place| {
@@ -89,5 +89,5 @@ fn copy(tree: &Quadtree, rect: Rect) -> Result<SiftedTile> {
         }
         anyhow::Ok(())
     })?;
-    Ok(SiftedTile { corner: frame.corner(), size: rect.small_sides(), small: Vec::new(), leftovers: Vec::new(), cells })
+    Ok(CensusTile { corner: frame.corner(), size: rect.small_sides(), small: Vec::new(), leftovers: Vec::new(), cells })
 }

@@ -6,16 +6,16 @@ use crate::analysis::{FOLLOW_STRIDE, live_bounds};
 use crate::engine::Inspect;
 use crate::life::Rect;
 use crate::support::Watch;
-use crate::view::{Camera, Course};
+use crate::view::{Camera, CameraCourse};
 
 /// The share of the way to its subject that the camera goes in a frame, which hides the wobble of a ship's phases.
 const EASING: f64 = 0.25;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct CameraWork {
-    /// It takes the place of all else.
-    pub course: Option<Course>,
-    /// So does this, which keeps all the cells within so many pixels.
+pub(crate) struct CameraMotion {
+    /// The course that the pattern's own commands give. It overrides all else.
+    pub course: Option<CameraCourse>,
+    /// Keeps all the cells within so many pixels. It overrides the two below.
     pub keeps_fitted_in: Option<[f64; 2]>,
     /// The zoom of the last frame, as a multiple of the first's.
     pub zoom_factor: Option<f64>,
@@ -30,19 +30,19 @@ pub(crate) enum Subject {
     Within(Rect),
 }
 
-pub(super) struct Operator {
-    work: CameraWork,
+pub(super) struct MovingCamera {
+    work: CameraMotion,
     first_zoom: f64,
     camera: Camera,
     has_begun: bool,
 }
 
-impl Operator {
-    pub fn new(work: CameraWork, camera: Camera) -> Self {
+impl MovingCamera {
+    pub fn new(work: CameraMotion, camera: Camera) -> Self {
         Self { work, first_zoom: camera.zoom, camera, has_begun: false }
     }
 
-    /// For the next frame, which is a `share` of the way through and so many `generations` after the last.
+    /// The camera for the next frame, which is a `share` of the way through and so many `generations` after the last.
     pub fn next(&mut self, cells: &mut dyn Inspect, share: f64, generations: u64, watch: Watch) -> Result<Camera> {
         if let Some(course) = &self.work.course {
             return Ok(course.camera_at(cells.info().generation, f64::INFINITY));

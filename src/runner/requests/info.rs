@@ -24,16 +24,16 @@ impl Effect {
     }
 }
 
-/// What is told of a request while it waits, and when it was not done.
-pub(in crate::runner) struct Asked {
-    /// What it is doing, for the progress bar and for the list of what waits.
+/// What the user is told of a request while it waits, or if it is not done.
+pub(in crate::runner) struct RequestInfo {
+    /// The words on the progress bar, and in the list of what waits.
     pub label: String,
     pub effect: Effect,
-    /// Where the cells are that it would move.
+    /// If the request moves cells, where they are now.
     pub moved_from: Option<Rect>,
 }
 
-impl Asked {
+impl RequestInfo {
     pub(super) fn new(label: impl Into<String>, effect: Effect) -> Self {
         Self { label: label.into(), effect, moved_from: None }
     }

@@ -25,7 +25,7 @@ fn spread(row: u32) -> u32 {
     return row | (row << 1u) | (row >> 1u);
 }
 
-fn sift(place: u32) {
+fn flood_cluster(place: u32) {
     let at = vec2u(place & 0x3fffu, place >> 14u);
     let corner = at - vec2u(OWN_BIT, OWN_ROW);
     var envelope: array<u32, ROWS>;
@@ -72,6 +72,6 @@ fn sift(place: u32) {
 @compute @workgroup_size(GROUP)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var index = id.x; index < atomicLoad(&counts.candidates); index += INVOCATIONS) {
-        sift(candidates[index]);
+        flood_cluster(candidates[index]);
     }
 }
