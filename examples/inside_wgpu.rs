@@ -31,7 +31,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
-    let (life, screen) = (texture(&device), texture(&device));
+    let life = texture(&device);
+    let screen = texture(&device);
     let sphere = Sphere::new(&device, &life);
 
     // These lines, and the two in the loop, are all that torus-life asks for.

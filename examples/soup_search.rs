@@ -9,7 +9,7 @@ use torus_life::{Engine, Grid, Rect, Rule, World};
 
 const SOUP: Rect = Rect { x: 0, y: 0, width: 16, height: 16 };
 const STRIDE: u64 = 2048;
-const MOST_STRIDES: u32 = 16;
+const MAX_STRIDES: u32 = 16;
 
 /// All that was found of one kind of object.
 struct Find {
@@ -27,10 +27,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     for seed in 0..soups {
         world.clear()?;
         world.fill(SOUP, 0.5, seed)?;
-        for stride in 1..=MOST_STRIDES {
+        for stride in 1..=MAX_STRIDES {
             world.advance(STRIDE)?;
             let census = world.census()?;
-            if census.unsettled_cells == 0 || stride == MOST_STRIDES {
+            if census.unsettled_cells == 0 || stride == MAX_STRIDES {
                 for object in census.objects {
                     let new = Find { name: object.name.unwrap_or(""), count: 0, first_seed: seed };
                     finds.entry(object.apgcode).or_insert(new).count += object.count;

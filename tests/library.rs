@@ -9,8 +9,8 @@ fn glider() -> Pattern {
 #[test]
 fn a_pattern_is_made_saved_and_read_again() {
     let cells = [Cell { x: -5, y: -2, state: 3 }, Cell { x: 70, y: 9, state: 1 }];
-    let (pattern, folder) =
-        (Pattern::from_cells(cells, "WireWorld".parse().unwrap()).unwrap(), tempfile::tempdir().unwrap());
+    let pattern = Pattern::from_cells(cells, "WireWorld".parse().unwrap()).unwrap();
+    let folder = tempfile::tempdir().unwrap();
     for path in ["a.rle", "a.mc.gz"].map(|name| folder.path().join(name)) {
         pattern.save(&path).unwrap();
         let read = Pattern::open(&path).unwrap();
@@ -75,7 +75,8 @@ fn it_draws_on_the_callers_device() {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
     let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
     let (device, queue) = pollster::block_on(adapter.request_device(&Default::default())).unwrap();
-    let (shared, format) = (Device::from_wgpu(&adapter, &device, &queue), wgpu::TextureFormat::Rgba8Unorm);
+    let shared = Device::from_wgpu(&adapter, &device, &queue);
+    let format = wgpu::TextureFormat::Rgba8Unorm;
     let size = wgpu::Extent3d { width: 64, height: 64, depth_or_array_layers: 1 };
     let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
     let dimension = wgpu::TextureDimension::D2;
@@ -90,10 +91,8 @@ fn it_draws_on_the_callers_device() {
         view_formats: &[],
     });
     let draw = |engine: Engine| {
-        let (mut world, mut encoder) = (
-            World::new(Grid::Plane, Rule::life(), engine).unwrap(),
-            device.create_command_encoder(&Default::default()),
-        );
+        let mut world = World::new(Grid::Plane, Rule::life(), engine).unwrap();
+        let mut encoder = device.create_command_encoder(&Default::default());
         world.paste(&glider(), 0, 0).unwrap();
         Renderer::new(&shared, format).unwrap().draw(
             &mut encoder,

@@ -40,7 +40,7 @@ struct Sampling {
 @group(0) @binding(9) var<storage, read> coarse: array<vec2u>;
 
 // The rows of blocks under one sample are thinned to keep within this many loads.
-const MOST_BLOCKS = 16384u;
+const MAX_BLOCKS = 16384u;
 
 // The cells under a sample, wrapped, and how much of the first and last column and row is not under it.
 struct Box { start: vec2u, size: vec2u, before: vec2f, after: vec2f }
@@ -114,7 +114,7 @@ fn overlap(at: u32, remaining: u32, side: u32) -> vec2u {
 // The sums of the blocks in a box, taking each block's cells as evenly spread.
 fn count_blocks(box: Box) -> vec4f {
     let blocks = box.size / sampling.level_block + 2u;
-    let stride = blocks.x * blocks.y / MOST_BLOCKS + 1u;
+    let stride = blocks.x * blocks.y / MAX_BLOCKS + 1u;
     var sum = vec4f(0.0);
     var rows = 0u;
     for (var down = 0u; down < box.size.y;) {

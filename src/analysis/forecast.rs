@@ -8,7 +8,7 @@ use crate::support::{Watch, grouped};
 use crate::world::{Change, perform};
 
 /// A world on the GPU with more cells, or with wider bounds, is not copied whole.
-const MOST_COPIED_CELLS: u128 = 100_000;
+const MAX_COPIED_CELLS: u128 = 100_000;
 const LARGEST_COPIED_AREA: u128 = 1 << 26;
 /// The side of the part that is forecast: wide for a world that is copied whole, and narrow for any other.
 const WIDE_FORECAST: i64 = 1536;
@@ -34,7 +34,7 @@ pub(crate) struct ForecastRange {
 /// The whole world, if that is quick to copy.
 pub(crate) fn quick_copy(world: &mut dyn Inspect, watch: Watch) -> Result<Option<Cells>> {
     let count = world.count(None, watch)?;
-    let is_light = count.population <= MOST_COPIED_CELLS && count.bounds.map_or(0, Rect::area) <= LARGEST_COPIED_AREA;
+    let is_light = count.population <= MAX_COPIED_CELLS && count.bounds.map_or(0, Rect::area) <= LARGEST_COPIED_AREA;
     Ok(if is_light || world.details().engine == EngineKind::HashLife {
         Some(world.tree(None, watch)?.into())
     } else {

@@ -14,7 +14,7 @@ pub(crate) const FEWEST_FRAMES: usize = 100;
 pub(crate) const FEW_FRAMES: &str = "† The slowest frame, since there were fewer than 100.";
 const RECENT_FRAMES: usize = 240;
 /// Over four hours at 60 frames a second; a recording stops there.
-const MOST_FRAMES: usize = 1_000_000;
+const MAX_FRAMES: usize = 1_000_000;
 
 /// A row of the CSV.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -62,7 +62,7 @@ impl Recording {
     }
 
     pub fn is_full(&self) -> bool {
-        self.frames.len() >= MOST_FRAMES
+        self.frames.len() >= MAX_FRAMES
     }
 
     pub fn push(&mut self, now: Instant, generation: Generation) {
@@ -76,7 +76,8 @@ impl Recording {
     }
 
     pub fn summary(&self) -> Option<Summary> {
-        let (last, frames) = (self.frames.last()?, self.frames.len());
+        let last = self.frames.last()?;
+        let frames = self.frames.len();
         let mut times: Vec<f64> = self.frames.iter().map(|frame| frame.frame_ms).collect();
         times.sort_by(f64::total_cmp);
         let percentile = |percent: usize| times[(frames * percent).div_ceil(100) - 1];

@@ -12,9 +12,9 @@ use crate::support::Watch;
 /// An active spot this near the middle of the view is the one that is being looked at.
 const NEARBY: u64 = 150;
 /// How many kinds of object are remembered as shown.
-const MOST_REMEMBERED: usize = 16;
+const MAX_REMEMBERED: usize = 16;
 /// How many spots are looked through for a new kind.
-const MOST_SKIPPED: usize = 300;
+const MAX_SKIPPED: usize = 300;
 /// A tree's spots are looked for in 2 to this power regions a side.
 const REGION_LEVELS: u8 = 6;
 
@@ -32,7 +32,7 @@ impl HotSpotTour {
         let spots = hot_spots(cells, watch)?;
         let (passed, ahead) = spots.split_at(spots.partition_point(|spot| spot.region < self.next_region));
         let is_elsewhere = |spot: &&HotSpot| spot.cell.x.abs_diff(here.x).max(spot.cell.y.abs_diff(here.y)) > NEARBY;
-        let mut choices: Vec<_> = ahead.iter().chain(passed).filter(is_elsewhere).take(MOST_SKIPPED).collect();
+        let mut choices: Vec<_> = ahead.iter().chain(passed).filter(is_elsewhere).take(MAX_SKIPPED).collect();
         if choices.is_empty() {
             choices.extend(spots.first());
         }
@@ -52,7 +52,7 @@ impl HotSpotTour {
         if let Some(apgcode) = &apgcode {
             self.shown.retain(|shown| shown != apgcode);
             self.shown.push_front(apgcode.clone());
-            self.shown.truncate(MOST_REMEMBERED);
+            self.shown.truncate(MAX_REMEMBERED);
         }
         Ok(Some((spot.cell, apgcode.is_some())))
     }

@@ -10,8 +10,8 @@ use crate::support::Watch;
 
 /// The generations at which ships are looked for. A gun of period 120 has fired by the last.
 const LOOKS: [u64; 8] = [0, 24, 48, 96, 144, 216, 288, 384];
-const MOST_CELLS: u128 = 5000;
-const MOST_LANES: usize = 48;
+const MAX_CELLS: u128 = 5000;
+const MAX_LANES: usize = 48;
 /// Ships whose middles pass nearer than this, in cells, share a lane.
 const WIDTH: f64 = 1.8;
 
@@ -35,7 +35,8 @@ struct Track {
 
 impl Track {
     fn holds(&self, cell: Point, shift: [i32; 2]) -> bool {
-        let ([x, y], [other_x, other_y]) = (self.shift.map(f64::from), shift.map(f64::from));
+        let [x, y] = self.shift.map(f64::from);
+        let [other_x, other_y] = shift.map(f64::from);
         let aside = (cell.x - self.first.x) as f64 * y - (cell.y - self.first.y) as f64 * x;
         x * other_y == y * other_x && x * other_x + y * other_y > 0.0 && aside.abs() < WIDTH * x.hypot(y)
     }
@@ -44,21 +45,23 @@ impl Track {
 /// The lanes of some cells that are alone on a plane. There are none under a rule that has no census, or if the cells
 /// are many. What `scratch` held is lost.
 pub(crate) fn lanes(cells: &Cells, rule: Rule, scratch: &mut dyn Engine, watch: Watch) -> Result<Vec<Lane>> {
-    if check_census_rule(rule).is_err() || cells.population() > MOST_CELLS {
+    if check_census_rule(rule).is_err() || cells.population() > MAX_CELLS {
         return Ok(Vec::new());
     }
     let grid = Grid::PLANE;
     scratch.reset(WorldInfo { grid, rule, generation: 0 }, Contents::Cells(cells, Point::default()), watch)?;
-    let (mut tracks, mut last_look) = (Vec::<Track>::new(), 0);
+    let mut tracks = Vec::<Track>::new();
+    let mut last_look = 0;
     for look in LOOKS {
         advance(scratch, look, watch)?;
-        if scratch.count(None, watch)?.population > MOST_CELLS {
+        if scratch.count(None, watch)?.population > MAX_CELLS {
             break;
         }
         last_look = look;
         let census = take_census(scratch, None, watch)?;
         for ship in census.kinds.iter().flat_map(|kind| &kind.places).filter(|place| place.shift != [0; 2]) {
-            let (first, shift) = (Point::new(ship.x, ship.y), ship.shift);
+            let first = Point::new(ship.x, ship.y);
+            let shift = ship.shift;
             match tracks.iter_mut().find(|track| track.holds(first, shift)) {
                 Some(track) => {
                     let ahead = (first.x - track.first.x) * i64::from(shift[0])
@@ -70,13 +73,14 @@ pub(crate) fn lanes(cells: &Cells, rule: Rule, scratch: &mut dyn Engine, watch: 
             }
         }
     }
-    let lane = |Track { shift, first, last_look: seen, is_from_the_start }: Track| match seen == last_look {
-        true => Some(Lane { from: first, direction: shift, is_incoming: false }),
-        false => {
+    let lane = |Track { shift, first, last_look: seen, is_from_the_start }: Track| {
+        if seen == last_look {
+            Some(Lane { from: first, direction: shift, is_incoming: false })
+        } else {
             is_from_the_start.then_some(Lane { from: first, direction: shift.map(|along| -along), is_incoming: true })
         }
     };
-    Ok(tracks.into_iter().filter_map(lane).take(MOST_LANES).collect())
+    Ok(tracks.into_iter().filter_map(lane).take(MAX_LANES).collect())
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::life::Generation;
 
-const MOST_STRETCHES: usize = 4096;
+const MAX_STRETCHES: usize = 4096;
 /// No stretch covers more than one part in so many of the time before it, which keeps a logarithmic plot smooth.
 const EARLY_DETAIL: u64 = 24;
 
@@ -32,7 +32,8 @@ impl Stretch {
     }
 
     pub fn absorb(&mut self, next: &Self) {
-        let (least, most) = (self.least.min(next.least), self.most.max(next.most));
+        let least = self.least.min(next.least);
+        let most = self.most.max(next.most);
         *self = Self { last: next.last, least, most, is_complete: self.runs_into(next), ..*self };
     }
 }
@@ -59,8 +60,8 @@ impl Populations {
             before.absorb(last);
             stretches.pop();
         }
-        if stretches.len() >= MOST_STRETCHES {
-            self.spacing = (generation - stretches[0].first) / (MOST_STRETCHES as u64 / 4) + 1;
+        if stretches.len() >= MAX_STRETCHES {
+            self.spacing = (generation - stretches[0].first) / (MAX_STRETCHES as u64 / 4) + 1;
             *stretches = merged(stretches, |first| self.spacing.min(first / EARLY_DETAIL));
         }
         stretches.push(Stretch::of(generation, population));
@@ -102,10 +103,10 @@ mod tests {
     #[test]
     fn a_long_run_keeps_its_extremes_and_a_step_back_drops_the_future() {
         let mut populations = Populations::default();
-        (0..100_000).for_each(|generation| {
+        for generation in 0..100_000 {
             populations.record(generation, if generation == 54_321 { 99 } else { u128::from(generation % 30) })
-        });
-        assert!((1000..=MOST_STRETCHES).contains(&populations.stretches.len()));
+        }
+        assert!((1000..=MAX_STRETCHES).contains(&populations.stretches.len()));
         assert!(populations.stretches.is_sorted_by(Stretch::runs_into));
         assert_eq!(populations.rows().last(), Some(PopulationRow { generation: 99_999, population: 9 }));
         let halves = populations.summarised(2, false);

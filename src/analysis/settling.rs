@@ -89,7 +89,9 @@ impl Settling {
     /// Takes a sample.
     pub fn observe(&mut self, world: &mut World, watch: Watch) -> Result<Count> {
         let (count, fingerprint) = fingerprint(world.cells(), watch)?;
-        let (moment, now, rule) = (world.history().moment(), count.generation, world.info().rule);
+        let moment = world.history().moment();
+        let now = count.generation;
+        let rule = world.info().rule;
         self.forget_if_outdated(moment);
         if self.last.replace(moment) == Some(moment) || self.fate.is_some() {
             return Ok(count);

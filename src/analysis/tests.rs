@@ -14,7 +14,8 @@ use crate::world::{Change, Command, World};
 
 /// Samples at uneven distances until the fate is known, then goes back to its onset.
 fn settle(world: &mut World) -> (Fate, Generation) {
-    let (mut settling, mut random) = (Settling::default(), fastrand::Rng::with_seed(1));
+    let mut settling = Settling::default();
+    let mut random = fastrand::Rng::with_seed(1);
     while settling.fate().is_none() {
         let next = settling.due().unwrap_or(world.generation() + random.u64(1..50));
         world.apply(Command::Seek(next), UNWATCHED).unwrap();

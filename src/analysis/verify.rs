@@ -15,7 +15,9 @@ const RANDOM_PATCHES: usize = 24;
 pub(crate) fn verify(world: &mut World, watch: Watch) -> Result<u64> {
     let is_wide = world.info().rule.reach()[1] > 1 || !world.details().extent.keeps_period_of(world.info().rule);
     let steps = if is_wide { 1 } else { 2 * world.details().shape.map_or(8, |shape| shape.depth) };
-    let (grid, rule, change) = (world.details().extent, world.info().rule, world.history().moment().change);
+    let grid = world.details().extent;
+    let rule = world.info().rule;
+    let change = world.history().moment().change;
     let cones = cones(world, grid, steps, watch)?;
     world.apply(Command::Advance(steps.into()), watch)?;
     ensure!(
@@ -51,10 +53,12 @@ pub(super) fn compare(
     steps: u32,
     watch: Watch,
 ) -> Result<u64> {
-    let (rect, now) = (grid.rect(), world.generation());
+    let rect = grid.rect();
+    let now = world.generation();
     // Where a cone is cut out of the grid, the reference is wrong for as many cells as it took steps.
     let sound = |cone: Rect, axis: usize| {
-        let (ends, edges) = (cone.along(axis), rect.along(axis));
+        let ends = cone.along(axis);
+        let edges = rect.along(axis);
         let length = ends[1] - ends[0];
         let is_true_edge = |end: usize| match grid.edges.endings()[axis] {
             _ if grid.edges.is_twisted() => cone == rect,

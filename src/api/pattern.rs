@@ -120,14 +120,15 @@ impl Pattern {
         let grid = &grid.or(is_plane.then_some(life::Grid::PLANE));
         let save = || {
             let output = Output::new(path.as_ref(), formats::pattern_format(path.as_ref())?)?;
-            let (bounds, phase) =
-                (pattern.bounds().unwrap_or(life::Rect::new(Point::default(), 0, 0)), self.0.phase(*rule));
+            let bounds = pattern.bounds().unwrap_or(life::Rect::new(Point::default(), 0, 0));
+            let phase = self.0.phase(*rule);
             // Blocks and triangles are counted from the file's corner, so that must stay an even cell.
             let corner = rule.relevant_part(phase.moved(bounds.x, bounds.y));
             let [left, top] = [corner.column, corner.row].map(u32::from);
             let first = bounds.shifted(self.origin()).corner().offset(-i64::from(left), -i64::from(top));
             let frame = life::Rect::new(first, bounds.width + i64::from(left), bounds.height + i64::from(top));
-            let (population, about) = (pattern.population(), &remarks.about);
+            let population = pattern.population();
+            let about = &remarks.about;
             let heading = Heading { frame, population, grid: *grid, rule: *rule, generation: *generation, about };
             if output.format() == FileFormat::Macrocell {
                 // A macrocell file has no corner, so its blocks and triangles are counted from the grid's.

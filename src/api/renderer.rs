@@ -52,8 +52,8 @@ impl Renderer {
         if scene.needs_activity() {
             world.engine.mark_activity(ActivityWait::IfQuick, UNWATCHED).classify(Error::Engine)?;
         }
-        let (frame, is_here) =
-            (world.engine.frame(), world.device.as_ref().is_some_and(|device| Arc::ptr_eq(&device.0, &self.device.0)));
+        let frame = world.engine.frame();
+        let is_here = world.device.as_ref().is_some_and(|device| Arc::ptr_eq(&device.0, &self.device.0));
         if matches!(frame.cells, FrameCells::Textures(_)) && !is_here {
             return Err(Error::Invalid(
                 "the world is on another device; give it Engine::Gpu with the renderer's".to_owned(),

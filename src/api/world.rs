@@ -178,8 +178,8 @@ impl World {
 
     /// A copy of the cells of a rectangle, or of all of them, where they lie.
     pub fn pattern(&mut self, within: Option<Rect>) -> Result<Pattern, Error> {
-        let (WorldInfo { grid, rule, generation }, within) =
-            (self.engine.info(), within.map(Rect::checked).transpose()?);
+        let WorldInfo { grid, rule, generation } = self.engine.info();
+        let within = within.map(Rect::checked).transpose()?;
         let mut pattern =
             Pattern::placed(self.engine.tree(within, UNWATCHED).classify(Error::Engine)?.into(), Rule(rule));
         pattern.0.generation = generation;

@@ -24,7 +24,8 @@ impl Display {
             let gpu = surface.gpu.clone();
             let screen = Screen::new(gpu.clone(), surface.format(), &Shaders::built_in())
                 .map_err(|error| gpu.fail(&format!("{error:#}")))?;
-            let (scale, longest) = (window.scale_factor() as f32, gpu.limits.max_texture_dimension_2d as usize);
+            let scale = window.scale_factor() as f32;
+            let longest = gpu.limits.max_texture_dimension_2d as usize;
             let input = egui_winit::State::new(
                 screen.gui.context.clone(),
                 egui::ViewportId::ROOT,

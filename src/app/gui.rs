@@ -55,10 +55,14 @@ impl Gui {
     }
 
     pub fn run(&mut self, input: egui::RawInput, contents: impl FnMut(&mut egui::Ui)) -> GuiOutput {
-        self.unwanted.drain(..).for_each(|id| self.renderer.free_texture(&id));
+        for id in self.unwanted.drain(..) {
+            self.renderer.free_texture(&id);
+        }
         let mut output = self.context.run_ui(input, contents);
         for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| self.renderer.update_texture(&self.gpu.device, &self.gpu.queue, id, delta));
+            for delta in &deltas {
+                self.renderer.update_texture(&self.gpu.device, &self.gpu.queue, id, delta);
+            }
         }
         self.unwanted.extend(std::mem::take(&mut output.textures_delta.free));
         let again_in = output.viewport_output.values().map(|viewport| viewport.repaint_delay).min();
@@ -77,10 +81,11 @@ impl Gui {
         target: &wgpu::TextureView,
         beneath: impl FnOnce(&mut wgpu::RenderPass),
     ) -> wgpu::SubmissionIndex {
-        let (pixels_per_point, size_in_pixels) =
-            (self.context.pixels_per_point(), [target.texture().width(), target.texture().height()]);
+        let pixels_per_point = self.context.pixels_per_point();
+        let size_in_pixels = [target.texture().width(), target.texture().height()];
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
-        let (meshes, mut encoder) = (self.context.tessellate(shapes, pixels_per_point), self.gpu.encoder("frame"));
+        let meshes = self.context.tessellate(shapes, pixels_per_point);
+        let mut encoder = self.gpu.encoder("frame");
         let uploads = self.renderer.update_buffers(&self.gpu.device, &self.gpu.queue, &mut encoder, &meshes, &screen);
         let panel = colours(&self.context).panel;
         let levels = if target.texture().format().is_srgb() {

@@ -40,8 +40,8 @@ impl OffscreenWindow {
         speed: Option<Speed>,
     ) -> Result<Self> {
         let resources = Resources::on(gpu.clone());
-        let (canvas, screen) =
-            (Canvas::new(gpu.clone(), size)?, Screen::new(gpu.clone(), Canvas::FORMAT, &resources.shaders)?);
+        let canvas = Canvas::new(gpu.clone(), size)?;
+        let screen = Screen::new(gpu.clone(), Canvas::FORMAT, &resources.shaders)?;
         let mut tab =
             WorldTab::start(&resources, Handover::new(session, None, resources.reading.clone(), None), speed.is_some());
         tab.speed = speed.unwrap_or_default();
@@ -126,14 +126,16 @@ pub(crate) fn measure_frames(
     (goal.onlooker)(&window.canvas.view);
     let mut frame = || window.frame().map(|_| (Instant::now(), window.tab().status.time.timeline.now));
     let mut record = || {
-        let (warming, mut last) = (Instant::now(), frame()?);
+        let warming = Instant::now();
+        let mut last = frame()?;
         for _ in (1..).take_while(|&frames| frames < WARM_UP_FRAMES || warming.elapsed() < WARM_UP.min(goal.duration)) {
             last = frame()?;
         }
-        let (mut recording, seconds) = (Recording::new(last.0, last.1), goal.duration.as_secs_f64().max(1e-9));
+        let mut recording = Recording::new(last.0, last.1);
+        let seconds = goal.duration.as_secs_f64().max(1e-9);
         let share_done = |recording: &Recording| {
-            let (by_time, by_frames) =
-                (recording.seconds() / seconds, recording.frames().len() as f64 / goal.fewest.max(1) as f64);
+            let by_time = recording.seconds() / seconds;
+            let by_frames = recording.frames().len() as f64 / goal.fewest.max(1) as f64;
             by_time.min(by_frames.max(by_time / 10.0))
         };
         while share_done(&recording) < 1.0 && !recording.is_full() {

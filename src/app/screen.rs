@@ -42,12 +42,15 @@ impl Screen {
         let GuiOutput { shapes, platform_output, again_in } = self.gui.run(input, |ui| workspace.show(ui, inset));
         self.gpu.check()?;
 
-        let (look, active) = (workspace.look(), workspace.tabs().world());
+        let look = workspace.look();
+        let active = workspace.tabs().world();
         let panes = Vec::from_iter(workspace.worlds_in_view().map(|tab| (tab, tab.samples())));
         let minimaps = panes.iter().filter(|(tab, _)| active.is_some_and(|active| std::ptr::eq(active, *tab)));
         let mut insets =
             minimaps.filter_map(|(_, samples)| samples.as_ref()?.minimap.clone()).chain(workspace.benchmark_canvas());
-        insets.next().into_iter().for_each(|view| self.gui.set_inset(view));
+        if let Some(view) = insets.next() {
+            self.gui.set_inset(view);
+        }
         let whole = [target.texture().width(), target.texture().height()];
         let submission = self.gui.draw(shapes, target, |pass| {
             for (tab, samples) in panes.iter().filter_map(|(tab, samples)| Some((tab, samples.as_ref()?))) {

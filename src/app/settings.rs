@@ -10,12 +10,12 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::benchmark::{BenchmarkResult, FlightResult, MOST_RESULTS};
+use super::benchmark::{BenchmarkResult, FlightResult, MAX_RESULTS};
 use crate::support::{FileFormat, Output, UNWATCHED, decode, quoted};
 use crate::view::Theme;
 use crate::world::DEFAULT_KEYFRAME_BUDGET;
 
-pub(super) const MOST_RECENT_FILES: usize = 8;
+pub(super) const MAX_RECENT_FILES: usize = 8;
 /// The file is written once the settings have stayed the same for this long, since a resize comes in many steps.
 const QUIET_PERIOD: Duration = Duration::from_millis(150);
 
@@ -80,8 +80,8 @@ impl Settings {
     /// Applies to these settings whatever differs between `before` and `after`.
     fn with_changes(self, before: &Self, after: &Self) -> Result<Self> {
         let recent_files =
-            with_new_entries(&self.recent_files, [before, after].map(|of| &of.recent_files[..]), MOST_RECENT_FILES);
-        let benchmarks = with_new_entries(&self.benchmarks, [before, after].map(|of| &of.benchmarks[..]), MOST_RESULTS);
+            with_new_entries(&self.recent_files, [before, after].map(|of| &of.recent_files[..]), MAX_RECENT_FILES);
+        let benchmarks = with_new_entries(&self.benchmarks, [before, after].map(|of| &of.benchmarks[..]), MAX_RESULTS);
         let [mut merged, before, after] = [&self, before, after].map(|settings| json!(settings));
         for (key, value) in after.as_object().into_iter().flatten().filter(|(key, value)| before[key] != **value) {
             merged[key] = value.clone();
@@ -157,7 +157,8 @@ pub(super) struct SettingsWriter {
 
 impl SettingsWriter {
     pub fn start(mut file: SettingsFile, on_error: impl Fn(anyhow::Error) + Send + 'static) -> Self {
-        let ((changes, received), sent) = (channel(), file.values.clone());
+        let (changes, received) = channel();
+        let sent = file.values.clone();
         let thread = std::thread::spawn(move || {
             while let Ok(first) = received.recv() {
                 file.values = std::iter::from_fn(|| received.recv_timeout(QUIET_PERIOD).ok()).last().unwrap_or(first);

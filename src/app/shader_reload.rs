@@ -36,7 +36,8 @@ impl ShaderReload {
         self.is_due |= self.watch.has_changed(context);
         let compiled = self.compiling.take_if(|compiling| compiling.is_finished()).map(Background::result);
         if self.compiling.is_none() && std::mem::take(&mut self.is_due) {
-            let (gpu, folder) = (resources.gpu.clone(), self.folder.clone());
+            let gpu = resources.gpu.clone();
+            let folder = self.folder.clone();
             self.compiling = Some(Background::start(move || {
                 let shaders = Shaders::edited(&gpu, &folder)?;
                 Presenter::new(gpu, format, &shaders).map(|presenter| (shaders, presenter))
@@ -50,6 +51,7 @@ impl ShaderReload {
 
     /// Compiles them again for a new device, and drops what was under way for the old one.
     pub fn start_again(&mut self) {
-        (self.compiling, self.is_due) = (None, true);
+        self.compiling = None;
+        self.is_due = true;
     }
 }

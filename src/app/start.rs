@@ -55,7 +55,8 @@ pub(crate) fn open_window(options: WindowOptions, on_start: impl FnOnce(Box<dyn 
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     let event_loop = builder.build().map_err(|_| anyhow!(NO_DISPLAY))?;
-    let (proxy, closer) = (event_loop.create_proxy(), event_loop.create_proxy());
+    let proxy = event_loop.create_proxy();
+    let closer = event_loop.create_proxy();
     on_start(Box::new(move || drop(closer.send_event(Signal::Interrupted))));
     set_a_core_aside();
 
@@ -157,8 +158,8 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
             script_data: super::places::script_data_folder().ok(),
             wake: wake.clone(),
         };
-        let (first, earlier) =
-            (first_tab(&options, &resources.gpu)?, EarlierWorlds::find(resources.journals.as_ref(), settings.values()));
+        let first = first_tab(&options, &resources.gpu)?;
+        let earlier = EarlierWorlds::find(resources.journals.as_ref(), settings.values());
         let was_asked_for =
             options.is_world_given || !matches!(options.beginning, Beginning::Change { journal: None, .. });
         let mut workspace = Workspace::new(resources, settings.values().clone(), measure_frames);
@@ -175,7 +176,9 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
     }
     let unkept = places.err().map(|error| Event::Warning(format!("{error:#}. No world is being kept.")));
     let events = options.notes.into_iter().map(Event::Note).chain(problems.into_iter().map(Event::Error)).chain(unkept);
-    events.for_each(|event| workspace.tell(event));
+    for event in events {
+        workspace.tell(event);
+    }
 
     let settings = SettingsWriter::start(settings, move |error| {
         drop(proxy.send_event(Signal::SettingsNotSaved(format!("{error:#}"))))
@@ -189,7 +192,8 @@ fn start(event_loop: &ActiveEventLoop, options: WindowOptions, proxy: EventLoopP
 fn first_tab(options: &WindowOptions, gpu: &Gpu) -> Result<PendingWorld> {
     let mut pending = PendingWorld::paused(options.beginning.clone());
     if let Beginning::Change { first, .. } = &mut pending.beginning {
-        (pending.is_running, pending.may_start_itself) = (!options.is_paused, !options.is_paused);
+        pending.is_running = !options.is_paused;
+        pending.may_start_itself = !options.is_paused;
         if !options.is_world_given {
             *first = first_islands(gpu);
         }

@@ -13,7 +13,7 @@ use crate::gpu::{Gpu, GpuChoice, instance};
 use crate::view::Renderer;
 
 /// A resize can spoil one attempt to make a swapchain. So many in a row take about a second, and are the adapter's fault.
-const MOST_REFUSALS: u32 = 30;
+const MAX_REFUSALS: u32 = 30;
 
 pub(super) struct Surface {
     pub gpu: Arc<Gpu>,
@@ -80,8 +80,10 @@ impl Surface {
 
     /// Makes the swapchain suit the window.
     fn configure(&mut self, vsync: bool) -> Result<()> {
-        let (size, longest) = (self.window.inner_size(), Renderer::longest_side(&self.gpu));
-        (self.wanted.width, self.wanted.height) = (size.width.clamp(1, longest), size.height.clamp(1, longest));
+        let size = self.window.inner_size();
+        let longest = Renderer::longest_side(&self.gpu);
+        self.wanted.width = size.width.clamp(1, longest);
+        self.wanted.height = size.height.clamp(1, longest);
         let period = self.refresh_period().filter(|_| vsync);
         self.wanted.present_mode = match (vsync, period) {
             // It neither tears nor blocks, and the period keeps the frames to the display's rate.
@@ -109,7 +111,7 @@ impl Surface {
         if self.configure(vsync).is_err() {
             self.lose();
             self.refusals += 1;
-            return if self.refusals < MOST_REFUSALS { Ok(None) } else { Err(self.give_up()) };
+            return if self.refusals < MAX_REFUSALS { Ok(None) } else { Err(self.give_up()) };
         }
         self.refusals = 0;
         match self.surface.as_ref().expect("it is configured").get_current_texture() {

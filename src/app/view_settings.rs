@@ -27,8 +27,10 @@ impl ViewSettings {
 
     /// Stores the settings that outlast the window.
     pub fn store_in(&self, settings: &mut Settings) {
-        (settings.theme, settings.grid_lines) = (self.look.theme, self.look.grid_lines);
-        (settings.minimap, settings.soften_flashing) = (self.minimap, self.soften_flashing);
+        settings.theme = self.look.theme;
+        settings.grid_lines = self.look.grid_lines;
+        settings.minimap = self.minimap;
+        settings.soften_flashing = self.soften_flashing;
     }
 
     /// Carries out an action. The user's choice replaces what a pattern or a script has set in the active tab's

@@ -89,7 +89,8 @@ impl App {
         if let Some(passed_over) = &display.surface.gpu.passed_over {
             workspace.tell(Event::Error(passed_over.clone()));
         }
-        let (next_frame, device_opened) = (Some(Instant::now()), Instant::now());
+        let next_frame = Some(Instant::now());
+        let device_opened = Instant::now();
         Self {
             config,
             display,
@@ -204,7 +205,8 @@ impl App {
     }
 
     fn frame(&mut self) -> Result<()> {
-        let (window, size) = (self.config.window.clone(), self.config.window.inner_size());
+        let window = self.config.window.clone();
+        let size = self.config.window.inner_size();
         let Display { surface, screen, input } = &mut self.display;
         if self.is_occluded || size.width == 0 || size.height == 0 {
             return Ok(());
@@ -243,7 +245,9 @@ impl App {
         input.handle_platform_output(&window, drawn.platform_output);
         self.next_frame = Instant::now().checked_add(drawn.wants_frame_in);
 
-        self.workspace.take_window_requests().into_iter().for_each(|request| self.carry_out(request));
+        for request in self.workspace.take_window_requests() {
+            self.carry_out(request);
+        }
         self.config.settings.keep(&self.workspace.settings);
         let title = self.workspace.title();
         if title != self.title {
@@ -254,7 +258,8 @@ impl App {
     }
 
     fn carry_out(&mut self, request: WindowRequest) {
-        let (window, input) = (&self.config.window, &mut self.display.input);
+        let window = &self.config.window;
+        let input = &mut self.display.input;
         match request {
             WindowRequest::OpenClipboard => self.workspace.open_text(input.clipboard_text().unwrap_or_default()),
             WindowRequest::Paste => self.workspace.paste(input.clipboard_text().unwrap_or_default()),

@@ -60,7 +60,8 @@ pub(super) fn census(args: &Args, gpu: &GpuArgs) -> Result<()> {
     let world = run.world();
     let seed = world.history().soup().map(|soup| soup.seed);
     let text = if args.json {
-        let (Census { generation, population, unsettled_cells, .. }, rule) = (&census, world.info().rule);
+        let Census { generation, population, unsettled_cells, .. } = &census;
+        let rule = world.info().rule;
         let objects: Vec<_> = census.rows().collect();
         json!({ "generation": generation, "population": population, "unsettled_cells": unsettled_cells, "rule": rule.to_string(), "seed": seed, "seconds": seconds, "objects": objects }).to_string()
     } else {
@@ -82,7 +83,8 @@ fn timed_census(run: &mut Headless, watch: Watch) -> Result<(Census, f64)> {
 /// as settled once it is all objects, none is heading for another, and they have lasted as long as a ship takes to come
 /// round.
 fn count_once_settled(run: &mut Headless, limit: u64, watch: Watch) -> Result<(Census, f64)> {
-    let (mut done, mut first_seen) = (0, (Vec::new(), 0));
+    let mut done = 0;
+    let mut first_seen = (Vec::new(), 0);
     loop {
         let steps = done.max(FIRST_LOOK).min(limit - done);
         let fate = advance(run, steps, true, &|part| watch((done as f64 + part * steps as f64) / limit.max(1) as f64))?;

@@ -25,7 +25,8 @@ impl Headless {
 
     /// Like `new`, but can open the GPU now, while another thread reads a file. It is no error if there is none.
     pub fn opening_gpu_early(args: &GpuArgs, is_wanted: bool) -> Result<Self> {
-        let (settings, choice) = (args.settings(), args.choice());
+        let settings = args.settings();
+        let choice = args.choice();
         let mut engine = settings.engine(choice.clone());
         if is_wanted || choice.adapter.is_some() {
             engine.open_gpu().or_else(|error| if choice.adapter.is_some() { Err(error) } else { Ok(()) })?;

@@ -66,7 +66,8 @@ fn to_json(identity: &Identity, rule: Rule) -> serde_json::Value {
 
 /// An oscillator's cells, with a letter for each period.
 fn map(identity: &Identity) -> Vec<String> {
-    let ([width, height], periods) = (identity.size, identity.distinct_periods());
+    let [width, height] = identity.size;
+    let periods = identity.distinct_periods();
     if periods.is_empty() || periods.len() > 26 || width.max(height) > LARGEST_MAP {
         return Vec::new();
     }

@@ -18,7 +18,7 @@ use crate::world::Command;
 /// A copy on the host counts this many generations before the world is looked at again.
 const STRIDE: u64 = 512;
 /// A world whose step takes more effort is counted where it is.
-const MOST_EFFORT: usize = 3000;
+const MAX_EFFORT: usize = 3000;
 const WRITING_INTERVAL: Duration = Duration::from_millis(200);
 const HEADER: &str = "generation,population\n";
 
@@ -33,11 +33,14 @@ pub(super) struct PopulationTable {
 impl PopulationTable {
     /// Steps to `goal` and writes the rows. After an error or an interruption, the rows so far are kept.
     pub fn fill(&self, run: &mut Headless, goal: Generation, watch: Watch) -> Result<()> {
-        let (first, mut records) = (run.world().generation(), self.output.in_records(UNWATCHED));
+        let first = run.world().generation();
+        let mut records = self.output.in_records(UNWATCHED);
         let has_begun = self.goes_on && self.keep_earlier_rows(run, &mut records, watch)?;
-        let (mut text, mut written) = (if has_begun { "" } else { HEADER }.to_owned(), Instant::now());
+        let mut text = if has_begun { "" } else { HEADER }.to_owned();
+        let mut written = Instant::now();
         loop {
-            let (now, length) = (run.world().generation(), text.len());
+            let now = run.world().generation();
+            let length = text.len();
             let watch: Watch = &|_| watch((now - first) as f64 / (goal - first).max(1) as f64);
             let outcome = run.surviving(watch, |session| {
                 text.truncate(length);
@@ -93,7 +96,7 @@ fn stride(session: &mut Session, goal: Generation, text: &mut String, watch: Wat
     if steps > 1
         && let Some(mut copy) = SmallWorld::copy_of(world.cells(), count, watch)?
     {
-        while passed.len() + 1 < steps as usize && copy.effort_of_a_step() <= MOST_EFFORT {
+        while passed.len() + 1 < steps as usize && copy.effort_of_a_step() <= MAX_EFFORT {
             watch(0.0)?;
             let population = copy.advance(1).population();
             passed.push(PopulationRow { generation: copy.generation(), population });

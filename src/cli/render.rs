@@ -12,7 +12,7 @@ use super::progress::with_progress;
 use super::world_source::WorldSource;
 use crate::app::{TEXT_FONT, picture_of_window};
 use crate::export::{
-    CameraMotion, Export, FASTEST_GIF, Frames, LEAD_IN, Labels, MOST_FRAMES, Subject, lead_in, save_png,
+    CameraMotion, Export, FASTEST_GIF, Frames, LEAD_IN, Labels, MAX_FRAMES, Subject, lead_in, save_png,
 };
 use crate::formats::Presentation;
 use crate::gpu::Gpu;
@@ -99,13 +99,16 @@ pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
     let mut presentation =
         if let Change::Load(start) = &first { Presentation::of(&start.about) } else { Presentation::default() };
     if !is_animation {
-        (presentation.stops_at, presentation.loops_at, presentation.step) = (None, None, None);
+        presentation.stops_at = None;
+        presentation.loops_at = None;
+        presentation.step = None;
     }
     let frames = frames(&args, first.starts_at().unwrap_or_default(), &presentation);
     let export = Export::new(&args.output, args.resolution, frames).map_err(usage)?;
     let outputs = export.outputs(&reading.inputs)?;
 
-    let (choice, has_begun) = (gpu.choice(), std::cell::Cell::new(false));
+    let choice = gpu.choice();
+    let has_begun = std::cell::Cell::new(false);
     let seed = choice.surviving_faults(|| {
         ensure!(!has_begun.get() || !is_stream(&args.output), "the GPU failed, and a stream cannot be written again");
         let device = Gpu::headless(&choice)?;
@@ -113,12 +116,13 @@ pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
             prepare(&args, gpu, &device, first.clone(), &presentation, export.clone(), frames)?;
         let seed = session.world.history().soup().map(|soup| format!(" (seed {})", soup.seed)).unwrap_or_default();
         has_begun.set(true);
-        with_progress("Drawing", |watch| match args.overlay {
-            true => {
+        with_progress("Drawing", |watch| {
+            if args.overlay {
                 let generations = lead_in(&scene, frames.first, session.world.generation()).chain([frames.first]);
                 save_png(&outputs[0], &picture_of_window(&device, session, scene, generations, watch)?, watch)
+            } else {
+                session.world.last_excursion(|excursion| export.run(&outputs, &device, excursion, scene, watch))
             }
-            false => session.world.last_excursion(|excursion| export.run(&outputs, &device, excursion, scene, watch)),
         })?;
         Ok(seed)
     })?;
@@ -129,7 +133,7 @@ pub(super) fn render(args: Args, gpu: &GpuArgs) -> Result<()> {
 fn frames(args: &Args, start: u64, presentation: &Presentation) -> Frames {
     let every = args.every.or(presentation.step).unwrap_or(1);
     let ends = [presentation.stops_at, presentation.loops_at.map(|loops_at| loops_at - 1)];
-    let longest = args.generations.saturating_add(every.saturating_mul(MOST_FRAMES - 1));
+    let longest = args.generations.saturating_add(every.saturating_mul(MAX_FRAMES - 1));
     let own_end = ends.into_iter().flatten().min().map(|end| end.clamp(args.generations, longest));
     Frames {
         first: start.saturating_add(args.generations),
@@ -195,7 +199,8 @@ fn camera(args: &Args, world: &mut World, frames: Frames, watch: Watch) -> Resul
     if let Some((center, zoom)) = args.center.zip(args.zoom) {
         return Ok(Camera { center, zoom });
     }
-    let (mut whole, mut extent) = (None, world.details().extent);
+    let mut whole = None;
+    let mut extent = world.details().extent;
     if world.history().soup().is_none() || !world.details().extent.wraps() {
         world.excursion(watch, |excursion| {
             // A camera that moves has no need to hold the last frame from the start.

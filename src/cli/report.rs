@@ -101,7 +101,11 @@ impl Delivery {
             match saving(output, |watch| {
                 run.surviving(watch, |session| save_pattern(&mut session.world, output, None, watch))
             }) {
-                Ok(loss) => loss.into_iter().for_each(|loss| note(&format!("note: {loss}"))),
+                Ok(loss) => {
+                    if let Some(loss) = loss {
+                        note(&format!("note: {loss}"));
+                    }
+                }
                 Err(error) if is_stream(output.path()) => return Err(error),
                 Err(error) => return Err(self.with_partial_file(run, &format!("{error:#}"), [FileFormat::Macrocell])),
             }
@@ -109,8 +113,10 @@ impl Delivery {
 
         let count =
             finishing_up("Counting", |watch| run.surviving(watch, |session| session.world.cells().count(None, watch)));
-        let (population, world) = (count?.population, run.world());
-        let (Details { extent: grid, area, engine, .. }, soup) = (world.details(), world.history().soup());
+        let population = count?.population;
+        let world = run.world();
+        let Details { extent: grid, area, engine, .. } = world.details();
+        let soup = world.history().soup();
         let shape = world.history().soup_shape();
         let report = Report {
             generation: world.generation(),

@@ -23,7 +23,7 @@ const SLOW_TO_READ: u64 = 4 << 20;
 
 /// Samples this far apart are in the same phase of every common oscillator.
 const SAMPLE_UNIT: u64 = 120;
-const MOST_SAMPLE_UNITS: u64 = 10;
+const MAX_SAMPLE_UNITS: u64 = 10;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -56,7 +56,8 @@ pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
         let opening = args.source.opening(args.journal.as_deref(), gpu);
         (opening, run.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
-    let ((opening, reading), mut run) = (opening?, run?);
+    let (opening, reading) = opening?;
+    let mut run = run?;
     let delivery = delivery.among(&reading.inputs, table.as_ref())?;
     let table = table.map(|output| PopulationTable {
         output,
@@ -83,11 +84,12 @@ fn step_and_deliver(
 ) -> Result<()> {
     with_progress("Replaying", |watch| run.surviving(watch, |session| session.world.catch_up(watch)))?;
     delivery.check_rule(run.world().info().rule)?;
-    let (first, mut goal) =
-        (run.world().generation(), run.world().history().after(&Command::Advance(args.generations))?.now);
+    let first = run.world().generation();
+    let mut goal = run.world().history().after(&Command::Advance(args.generations))?.now;
     warm_up(run, args.generations).map_err(|error| delivery.stopped(run, error))?;
 
-    let (started, compiled) = (Instant::now(), run.world().details().compiling);
+    let started = Instant::now();
+    let compiled = run.world().details().compiling;
     let fate = with_progress("Stepping", |watch| {
         let Some(table) = table else { return advance(run, args.generations, args.until_settled, watch) };
         let mut fate = None;
@@ -124,12 +126,14 @@ pub(super) fn advance(run: &mut Headless, generations: u64, until_settled: bool,
 
 fn advance_to(session: &mut Session, goal: Generation, until_settled: bool, watch: Watch) -> Result<Option<Fate>> {
     let first = session.world.generation();
-    let (mut settling, mut next_sample) = (Settling::default(), if until_settled { first } else { u64::MAX });
+    let mut settling = Settling::default();
+    let mut next_sample = if until_settled { first } else { u64::MAX };
     if until_settled {
         session.world.set_keyframe_budget(DEFAULT_KEYFRAME_BUDGET);
     }
     loop {
-        let (now, world) = (session.world.generation(), &mut session.world);
+        let now = session.world.generation();
+        let world = &mut session.world;
         let watch: Watch = &|_| watch((now - first) as f64 / (goal - first).max(1) as f64);
         if now == next_sample {
             settling.observe(world, watch)?;
@@ -138,7 +142,7 @@ fn advance_to(session: &mut Session, goal: Generation, until_settled: bool, watc
                 return world.cells().finish().map(|()| Some(fate));
             }
             // Sampling goes by the generation and never by the clock, so the answer is the same anywhere.
-            let units = ((now - first) / (32 * SAMPLE_UNIT)).clamp(1, MOST_SAMPLE_UNITS);
+            let units = ((now - first) / (32 * SAMPLE_UNIT)).clamp(1, MAX_SAMPLE_UNITS);
             next_sample = settling.due().unwrap_or(now + units * SAMPLE_UNIT);
         }
         if now == goal {

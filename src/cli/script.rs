@@ -78,7 +78,8 @@ impl Frontend for Console {
 }
 
 pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
-    let (language, reading) = (Language::of(&args.script).map_err(usage)?, gpu.reading(gpu.rules()));
+    let language = Language::of(&args.script).map_err(usage)?;
+    let reading = gpu.reading(gpu.rules());
     // The script runs in its own folder.
     let absolute = |path: PathBuf| if path.as_os_str() == "-" { Ok(path) } else { std::path::absolute(path) };
     let output = |path: PathBuf| Output::new(&path, pattern_format(&path).map_err(usage)?);

@@ -88,7 +88,8 @@ fn sum(first: &Path, others: &[PathBuf]) -> Result<SearchReport> {
 fn beginning(args: &Args, gpu: &GpuArgs) -> Result<(Soups, Tally, f64)> {
     let rule = named_rule(args.rule.as_deref(), &gpu.rules())?;
     let asked = |usual: Soups| {
-        let (rule, symmetry) = (rule.unwrap_or(usual.rule), args.symmetry.unwrap_or(usual.symmetry));
+        let rule = rule.unwrap_or(usual.rule);
+        let symmetry = args.symmetry.unwrap_or(usual.symmetry);
         Soups::new(rule, symmetry, args.root.clone().unwrap_or(usual.root)).map_err(usage)
     };
     let Some(path) = args.state.as_deref().filter(|path| path.exists()) else {
@@ -98,7 +99,8 @@ fn beginning(args: &Args, gpu: &GpuArgs) -> Result<(Soups, Tally, f64)> {
             0.0,
         ));
     };
-    let (report, refusal) = (SearchReport::read(path)?, || format!("cannot use {}", path.display()));
+    let report = SearchReport::read(path)?;
+    let refusal = || format!("cannot use {}", path.display());
     let (soups, tally) = report.search().with_context(refusal)?;
     let Soups { rule, symmetry, root } = &soups;
     ensure!(
@@ -115,9 +117,11 @@ fn beginning(args: &Args, gpu: &GpuArgs) -> Result<(Soups, Tally, f64)> {
 
 /// Runs the search. Returns its report and how it ended, since a search that fails has a tally too.
 fn searched(args: &Args, gpu: &GpuArgs, state: Option<&Output>) -> Result<(SearchReport, Result<()>)> {
-    let ((soups, mut tally, earlier_seconds), watch) = (beginning(args, gpu)?, interruption());
+    let (soups, mut tally, earlier_seconds) = beginning(args, gpu)?;
+    let watch = interruption();
     check_rule_settles(&soups, &watch)?;
-    let (mut progress, mut saved) = (Progress::new(tally.soups, args.soups), None::<Instant>);
+    let mut progress = Progress::new(tally.soups, args.soups);
+    let mut saved = None::<Instant>;
     let report_of = |tally: &Tally, progress: &Progress| {
         SearchReport::of(&soups, tally, earlier_seconds + progress.time().as_secs_f64())
     };

@@ -20,7 +20,7 @@ use crate::life::{Density, LAST_GENERATION, Soup};
 use crate::support::{FileFormat, Output, ReaderLeft, Watch, counted, grouped, printable, quoted};
 use crate::world::Change;
 
-const MOST_RUNS: u64 = 1_000_000;
+const MAX_RUNS: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -29,7 +29,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FROM:TO:STEP", value_parser = parse::<Densities>, conflicts_with = "density")]
     densities: Densities,
     /// Soups at each density; their seeds count up from --seed
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=MOST_RUNS))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
     repeats: u64,
     /// The steps that each soup takes
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u64).range(..=LAST_GENERATION))]
@@ -76,8 +76,8 @@ struct Row {
 
 pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
     let runs = args.densities.0.len() as u64 * args.repeats;
-    if runs > MOST_RUNS {
-        return Err(usage(format!("{} soups are more than the limit of {}", grouped(runs), grouped(MOST_RUNS))));
+    if runs > MAX_RUNS {
+        return Err(usage(format!("{} soups are more than the limit of {}", grouped(runs), grouped(MAX_RUNS))));
     }
     let (first, reading) = args.world.soup(gpu)?;
     let output = csv_output(&args.output)?;
@@ -85,7 +85,8 @@ pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
         |path: &Path| FileFormat::Svg.check_name(path).map_err(usage).and_then(|()| Output::new(path, FileFormat::Svg));
     let picture = args.plot.as_deref().map(svg_output).transpose()?;
     check_paths(&reading.inputs, [&output].into_iter().chain(&picture))?;
-    let (mut run, first_seed) = (Headless::new(gpu)?, args.world.seed.unwrap_or_else(Soup::random_seed));
+    let mut run = Headless::new(gpu)?;
+    let first_seed = args.world.seed.unwrap_or_else(Soup::random_seed);
     let soups = args
         .densities
         .0
@@ -95,7 +96,8 @@ pub(super) fn sweep(args: &Args, gpu: &GpuArgs) -> Result<()> {
     with_progress("Sweeping", |watch| {
         let done_so_far = Cell::new(0.0);
         let waiting: Watch = &|_| watch(done_so_far.get());
-        let (mut records, mut results) = (output.in_records(waiting), Vec::new());
+        let mut records = output.in_records(waiting);
+        let mut results = Vec::new();
         for ((density, seed), done) in soups.zip(0u64..) {
             done_so_far.set(done as f64 / runs as f64);
             let row = run_soup(args, &mut run, first.clone(), Soup { seed, density }, &|fraction| {

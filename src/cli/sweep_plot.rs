@@ -27,11 +27,12 @@ fn summarise(soups: &[[f64; 2]]) -> Vec<Summary> {
 
 /// `measure` names what the second number of each soup is.
 pub(super) fn plot(title: &str, measure: &str, soups: &[[f64; 2]]) -> Result<String> {
-    let (points, mut svg) = (summarise(soups), String::new());
-    let (first, last) =
-        (points.first().map_or(0.0, |point| point.density), points.last().map_or(1.0, |point| point.density));
-    let (margin, top) =
-        (((last - first) / 25.0).max(0.005), points.iter().map(|point| point.mean + point.error).fold(1e-4, f64::max));
+    let points = summarise(soups);
+    let mut svg = String::new();
+    let first = points.first().map_or(0.0, |point| point.density);
+    let last = points.last().map_or(1.0, |point| point.density);
+    let margin = ((last - first) / 25.0).max(0.005);
+    let top = points.iter().map(|point| point.mean + point.error).fold(1e-4, f64::max);
     {
         let area = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
         area.fill(&WHITE)?;

@@ -73,7 +73,8 @@ impl CensusTile {
             let index = usize::try_from(y * columns + column).ok().filter(|_| (0..columns).contains(&column));
             index.and_then(|index| self.cells.get(index).copied()).unwrap_or(0)
         };
-        let (column, skipped) = (x.div_euclid(128), x.rem_euclid(128) as u32);
+        let column = x.div_euclid(128);
+        let skipped = x.rem_euclid(128) as u32;
         word(column) >> skipped | word(column + 1).unbounded_shl(128 - skipped)
     }
 }

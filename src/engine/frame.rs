@@ -43,7 +43,8 @@ impl Frame {
             earlier => {
                 let unwanted = if let Some((_, FrameCells::Textures(old))) = earlier { Some(old.cells) } else { None };
                 // The window must start at the corner of a leaf.
-                let (window, by) = (Rect::new(Quadtree::CENTRE, width, height), Quadtree::CENTRE.offset(-x, -y));
+                let window = Rect::new(Quadtree::CENTRE, width, height);
+                let by = Quadtree::CENTRE.offset(-x, -y);
                 CellTextures::of_tree(
                     gpu,
                     unwanted,

@@ -69,7 +69,8 @@ impl MovingCamera {
             }
         };
         if let Some(bounds) = bounds {
-            let (goal, part) = (Camera::fitting(bounds, [1.0; 2]).center, if is_first { 1.0 } else { EASING });
+            let goal = Camera::fitting(bounds, [1.0; 2]).center;
+            let part = if is_first { 1.0 } else { EASING };
             // A fast subject must not get far from the middle.
             let way = [0, 1].map(|axis| goal[axis] - self.camera.center[axis]);
             let part = part.max(1.0 - 40.0 / (way[0].hypot(way[1]) * self.camera.zoom));

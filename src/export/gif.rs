@@ -35,7 +35,8 @@ pub(super) fn encode_gif(
 
 /// The smallest rectangle round the pixels that differ, with those that do not left transparent.
 fn changes(last: Option<&Image>, image: &Image) -> gif::Frame<'static> {
-    let (width, pixels) = (image.size.0[0] as usize, image.rgb.as_chunks::<3>().0);
+    let width = image.size.0[0] as usize;
+    let pixels = image.rgb.as_chunks::<3>().0;
     let differs = |&at: &usize| last.is_none_or(|last| last.rgb.as_chunks::<3>().0[at] != pixels[at]);
     let widened = |[left, top, right, bottom]: [usize; 4], at: usize| {
         [left.min(at % width), top.min(at / width), right.max(at % width), bottom.max(at / width)]
@@ -47,7 +48,8 @@ fn changes(last: Option<&Image>, image: &Image) -> gif::Frame<'static> {
     // The palette is of the changed pixels alone, with one more entry for all the rest.
     let changed = inside().filter(differs).flat_map(|at| [pixels[at][0], pixels[at][1], pixels[at][2], 255]);
     let (palette, indices) = quantised(changed.collect());
-    let (transparent, mut indices) = ((palette.len() / 3) as u8, indices.into_iter());
+    let transparent = (palette.len() / 3) as u8;
+    let mut indices = indices.into_iter();
     let buffer: Vec<u8> =
         inside().map(|at| differs(&at).then(|| indices.next()).flatten().unwrap_or(transparent)).collect();
     let [left, top, width, height] = [left, top, right + 1 - left, bottom + 1 - top].map(|length| length as u16);
@@ -66,8 +68,9 @@ fn changes(last: Option<&Image>, image: &Image) -> gif::Frame<'static> {
 
 /// At most 255 colours, and the index of each pixel's. They are exact if there are no more than that.
 fn quantised(rgba: Vec<u8>) -> (Vec<u8>, Vec<u8>) {
-    const MOST_COLOURS: usize = 255;
-    let (pixels, mut index_of) = (rgba.as_chunks::<4>().0, rustc_hash::FxHashMap::default());
+    const MAX_COLOURS: usize = 255;
+    let pixels = rgba.as_chunks::<4>().0;
+    let mut index_of = rustc_hash::FxHashMap::default();
     let mut palette = Vec::new();
     for &pixel in pixels {
         index_of.entry(pixel).or_insert_with(|| {
@@ -75,9 +78,11 @@ fn quantised(rgba: Vec<u8>) -> (Vec<u8>, Vec<u8>) {
             (palette.len() / 3 - 1) as u8
         });
     }
-    if index_of.len() > MOST_COLOURS {
-        let quantiser = color_quant::NeuQuant::new(QUANTISING_SPEED, MOST_COLOURS, &rgba);
-        index_of.iter_mut().for_each(|(pixel, index)| *index = quantiser.index_of(pixel) as u8);
+    if index_of.len() > MAX_COLOURS {
+        let quantiser = color_quant::NeuQuant::new(QUANTISING_SPEED, MAX_COLOURS, &rgba);
+        for (pixel, index) in &mut index_of {
+            *index = quantiser.index_of(pixel) as u8;
+        }
         palette = quantiser.color_map_rgb();
     }
     (palette, pixels.iter().map(|pixel| index_of[pixel]).collect())

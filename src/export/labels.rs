@@ -36,10 +36,13 @@ impl Labels {
         let width_of = |line: &str| line.chars().map(|letter| font.h_advance(font.glyph_id(letter))).sum::<f32>();
         let reach = text.lines().map(width_of).fold(0.0, f32::max) / 2.0 + 5.0;
         for y in (top - 2.0) as i64..(2.0 * middle[1] - top + 2.0) as i64 {
-            ((middle[0] - reach) as i64..(middle[0] + reach) as i64).for_each(|x| blend(image, [x, y], 0.0, 0.7));
+            for x in (middle[0] - reach) as i64..(middle[0] + reach) as i64 {
+                blend(image, [x, y], 0.0, 0.7);
+            }
         }
         for (line, row) in text.lines().zip(0u16..) {
-            let (mut left, top) = (middle[0] - width_of(line) / 2.0, top + f32::from(row) * font.height());
+            let mut left = middle[0] - width_of(line) / 2.0;
+            let top = top + f32::from(row) * font.height();
             for letter in line.chars() {
                 let glyph = Glyph { position: point(left, top + font.ascent()), ..font.scaled_glyph(letter) };
                 left += font.h_advance(glyph.id);
@@ -57,8 +60,8 @@ fn blend(image: &mut Image, [x, y]: [i64; 2], grey: f32, share: f32) {
     let [width, height] = image.size.0.map(i64::from);
     if (0..width).contains(&x) && (0..height).contains(&y) {
         let pixel = &mut image.rgb[3 * (y * width + x) as usize..][..3];
-        pixel
-            .iter_mut()
-            .for_each(|level| *level = (f32::from(*level) + (grey - f32::from(*level)) * share.min(1.0)) as u8);
+        for level in pixel.iter_mut() {
+            *level = (f32::from(*level) + (grey - f32::from(*level)) * share.min(1.0)) as u8;
+        }
     }
 }

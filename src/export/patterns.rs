@@ -63,7 +63,8 @@ pub(crate) fn save_cells(
 ) -> Result<()> {
     let cells = cells.trimmed_by_multiples_of(rule.space_period());
     let end = cells.bounds().map(Rect::end).unwrap_or_default();
-    let (frame, generation) = (Rect::new(Point::default(), end.x, end.y), generation % u64::from(rule.time_period()));
+    let frame = Rect::new(Point::default(), end.x, end.y);
+    let generation = generation % u64::from(rule.time_period());
     let heading = Heading { frame, population: cells.population().into(), grid: None, rule, generation, about };
     if output.format() == FileFormat::Macrocell {
         return write_tree(output, &heading, &crate::life::Quadtree::of(&cells, Point::default())?, watch);

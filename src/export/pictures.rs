@@ -22,12 +22,12 @@ use crate::world::Excursion;
 /// A larger picture is drawn in tiles, and has no ages or trails.
 const LARGEST_WHOLE: u32 = 4096;
 const TILE: [u32; 2] = [2048, 512];
-pub(crate) const MOST_FRAMES: u64 = 10_000;
+pub(crate) const MAX_FRAMES: u64 = 10_000;
 /// The most frames a second that players show of a GIF.
 pub(crate) const FASTEST_GIF: u32 = 50;
 /// The longer side of a preview, in pixels.
 const PREVIEW_SIDE: f64 = 360.0;
-const MOST_PREVIEW_FRAMES: usize = 120;
+const MAX_PREVIEW_FRAMES: usize = 120;
 /// The generations that are drawn unseen before the first frame, to build up ages and trails.
 pub(crate) const LEAD_IN: u64 = 48;
 
@@ -94,10 +94,10 @@ impl Export {
         ensure!((1..=most).contains(&per_second), "a {kind} plays from 1 to {most} frames a second");
         let count = frames.count();
         ensure!(
-            count <= MOST_FRAMES,
+            count <= MAX_FRAMES,
             "{} frames are more than the limit of {}; draw fewer generations",
             grouped(count),
-            grouped(MOST_FRAMES)
+            grouped(MAX_FRAMES)
         );
         let export = Self {
             path: path.to_owned(),
@@ -179,7 +179,7 @@ impl Export {
     pub fn preview(&self, gpu: &Arc<Gpu>, excursion: &mut Excursion, scene: Scene, watch: Watch) -> Result<Vec<Image>> {
         let scene = self.shrunk(scene);
         let small = Self { resolution: scene.resolution, ..self.clone() };
-        small.images(small.exporter(gpu, excursion, scene)?, watch)?.take(MOST_PREVIEW_FRAMES).collect()
+        small.images(small.exporter(gpu, excursion, scene)?, watch)?.take(MAX_PREVIEW_FRAMES).collect()
     }
 
     /// The same framing of the cells as they are.
@@ -206,7 +206,8 @@ impl Export {
         excursion: &'a mut Excursion<'world>,
         scene: Scene,
     ) -> Result<Exporter<'a, 'world>> {
-        let (first, start) = (self.frames.first, excursion.history.start());
+        let first = self.frames.first;
+        let start = excursion.history.start();
         ensure!(first >= start, "the run starts at generation {start}, after {first}");
         let canvas = Canvas::new(gpu.clone(), if self.is_whole() { self.resolution } else { Resolution(TILE) })?;
         let renderer = Renderer::new(gpu.clone(), Canvas::FORMAT)?;

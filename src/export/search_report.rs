@@ -140,7 +140,8 @@ impl SearchReport {
                 .or_insert(row);
         }
         self.roots.extend(other.roots);
-        let (soups, seconds) = (self.soups.saturating_add(other.soups), self.seconds + other.seconds);
+        let soups = self.soups.saturating_add(other.soups);
+        let seconds = self.seconds + other.seconds;
         Ok(Self { soups, seconds, objects: rows.into_values().collect(), ..self }.completed())
     }
 

@@ -43,8 +43,8 @@ fn world_of(board: &Board) -> World {
 fn export(world: &mut World, path: &std::path::Path, frames: Frames, watch: Watch) -> anyhow::Result<()> {
     let rect = world.details().extent.rect();
     let view = Resolution(rect.small_sides().map(|side| side * 3));
-    let (export, scene) =
-        (Export::new(path, view, frames)?, Scene::new(Camera::fitting(rect, view.pixels()), view, PLAIN));
+    let export = Export::new(path, view, frames)?;
+    let scene = Scene::new(Camera::fitting(rect, view.pixels()), view, PLAIN);
     world.excursion(watch, |excursion| export.run(&export.outputs(&[])?, &gpu(), excursion, scene, watch))
 }
 
@@ -73,7 +73,8 @@ fn exported_images_hold_the_cells() {
     board_in_png(&folder.path().join("tiled.png"), &wide).assert_same(&wide, "tiled");
 
     let board = random_board(40, 30, 2, 2);
-    let (mut world, frames) = (world_of(&board), Frames { first: 2, last: 9, every: 3, per_second: 10 });
+    let mut world = world_of(&board);
+    let frames = Frames { first: 2, last: 9, every: 3, per_second: 10 };
     export(&mut world, &folder.path().join("a.png"), frames, UNWATCHED).unwrap();
     export(&mut world, &folder.path().join("a.gif"), frames, UNWATCHED).unwrap();
     let mut options = gif::DecodeOptions::new();
@@ -86,8 +87,8 @@ fn exported_images_hold_the_cells() {
             .assert_same(&expected, "sequence");
         let frame = animation.read_next_frame().unwrap().unwrap();
         for (at, pixel) in frame.buffer.chunks(4).enumerate().filter(|(_, pixel)| pixel[3] > 0) {
-            let (x, y) =
-                (frame.left as usize + at % frame.width as usize, frame.top as usize + at / frame.width as usize);
+            let x = frame.left as usize + at % frame.width as usize;
+            let y = frame.top as usize + at / frame.width as usize;
             screen[4 * (120 * y + x)..][..4].copy_from_slice(pixel);
         }
         board_in(&screen, 4, &board).assert_same(&expected, "gif");

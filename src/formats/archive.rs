@@ -9,12 +9,12 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::detect::looks_like_a_pattern;
-use super::limits::{LARGEST_UNZIPPED, MOST_ZIP_MEMBERS, check_memory_for};
+use super::limits::{LARGEST_UNZIPPED, MAX_ZIP_MEMBERS, check_memory_for};
 use super::rule_finder::RuleFinder;
 use crate::support::{FileFormat, byte_size, decode, grouped, quoted};
 
 const DAMAGED: &str = "the zip archive is damaged or cut short";
-const MOST_NAMED: usize = 20;
+const MAX_NAMED: usize = 20;
 /// Scripts and web pages, which may quote a pattern.
 const NEVER_PATTERNS: [&str; 5] = ["lua", "py", "pl", "htm", "html"];
 
@@ -26,9 +26,9 @@ pub(crate) struct SeveralPatterns(pub Vec<String>);
 fn listed(names: &[String]) -> String {
     names
         .iter()
-        .take(MOST_NAMED)
+        .take(MAX_NAMED)
         .map(String::as_str)
-        .chain((names.len() > MOST_NAMED).then_some("…"))
+        .chain((names.len() > MAX_NAMED).then_some("…"))
         .collect::<Vec<_>>()
         .join(", ")
 }
@@ -49,9 +49,9 @@ impl<'a> Archive<'a> {
     pub fn new(bytes: &'a [u8], memory: Option<u64>) -> Result<Self> {
         let zip = ZipArchive::new(Cursor::new(bytes)).context(DAMAGED)?;
         ensure!(
-            zip.len() <= MOST_ZIP_MEMBERS,
+            zip.len() <= MAX_ZIP_MEMBERS,
             "it holds more than the limit of {} files",
-            grouped(MOST_ZIP_MEMBERS as u64)
+            grouped(MAX_ZIP_MEMBERS as u64)
         );
         let members = zip.file_names().zip(0..).filter_map(|(name, index)| Some((visible_path(&name.ok()?)?, index)));
         Ok(Self { members: members.collect(), zip, unpacked_bytes: 0, memory })
@@ -59,7 +59,8 @@ impl<'a> Archive<'a> {
 
     /// The members whose names say that they are patterns. If there are none, those whose contents look like one.
     pub fn patterns(&mut self) -> Result<Vec<String>> {
-        let (mut named, mut others) = (Vec::new(), Vec::new());
+        let mut named = Vec::new();
+        let mut others = Vec::new();
         let is_among = |part: Option<&std::ffi::OsStr>, list: &[&str]| {
             part.is_some_and(|part| list.iter().any(|known| part.eq_ignore_ascii_case(known)))
         };
@@ -104,7 +105,8 @@ impl<'a> Archive<'a> {
             }
             _ => anyhow!(error).context(DAMAGED),
         })?;
-        let (size, mut bytes) = (member.size(), Vec::new());
+        let size = member.size();
+        let mut bytes = Vec::new();
         self.unpacked_bytes = self.unpacked_bytes.saturating_add(size);
         ensure!(
             self.unpacked_bytes <= LARGEST_UNZIPPED,

@@ -5,7 +5,7 @@ use std::io::Read;
 use anyhow::{Context, Result, ensure};
 use flate2::read::MultiGzDecoder;
 
-use super::limits::{LARGEST_STREAM, MOST_PACKED_COMMENT_BYTES, check_macrocell_nodes, check_memory_for};
+use super::limits::{LARGEST_STREAM, MAX_PACKED_COMMENT_BYTES, check_macrocell_nodes, check_memory_for};
 use crate::support::byte_size;
 
 const DAMAGED: &str = "the gzip data is damaged or cut short";
@@ -15,8 +15,9 @@ pub(super) fn is_gzip(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn gunzip(packed: &[u8], memory: Option<u64>) -> Result<Vec<u8>> {
-    let (mut unpacker, mut chunk, mut measure) =
-        (MultiGzDecoder::new(packed), vec![0; 1 << 20], UnpackedSize::default());
+    let mut unpacker = MultiGzDecoder::new(packed);
+    let mut chunk = vec![0; 1 << 20];
+    let mut measure = UnpackedSize::default();
     while let length @ 1.. = unpacker.read(&mut chunk).ok().context(DAMAGED)? {
         measure.add(&chunk[..length]);
         measure.check()?;
@@ -62,9 +63,9 @@ impl UnpackedSize {
     fn check(&self) -> Result<()> {
         ensure!(self.bytes <= LARGEST_STREAM, "it unpacks to more than the limit of {}", byte_size(LARGEST_STREAM));
         ensure!(
-            self.comment_bytes <= MOST_PACKED_COMMENT_BYTES,
+            self.comment_bytes <= MAX_PACKED_COMMENT_BYTES,
             "its comments unpack to more than the limit of {}",
-            byte_size(MOST_PACKED_COMMENT_BYTES)
+            byte_size(MAX_PACKED_COMMENT_BYTES)
         );
         check_macrocell_nodes(if self.is_macrocell { self.other_lines } else { 0 })
     }

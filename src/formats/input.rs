@@ -55,8 +55,8 @@ pub(crate) fn open_with(path: &Path, options: &ReadOptions) -> Result<Document> 
     }
     let attempt = || -> Result<Document> {
         let file = file_holding(path);
-        let (bytes, options) =
-            (bytes_of(file)?, &ReadOptions { rules: options.rules.clone().beside(file), ..*options });
+        let bytes = bytes_of(file)?;
+        let options = &ReadOptions { rules: options.rules.clone().beside(file), ..*options };
         let mut document = match path.strip_prefix(file)?.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>()
         {
             parts if parts.is_empty() => read_with(&bytes, options)?,

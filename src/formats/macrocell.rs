@@ -50,7 +50,8 @@ pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
         }
         Ok(())
     })?;
-    let (pattern, position) = (tree.finish()?.into(), Some(Point::default()));
+    let pattern = tree.finish()?.into();
+    let position = Some(Point::default());
     Ok(Document { pattern, position, rule: rule.rule, grid: rule.grid, ..document })
 }
 
@@ -148,7 +149,11 @@ impl Tree {
     fn draw(&self, node: &Node, [x, y]: [usize; 2], planes: &mut [LeafRows; 8]) {
         let corner = |at: usize| [x + ((at % 2) << (node.level - 1)), y + ((at / 2) << (node.level - 1))];
         match node.content {
-            Content::Rows(rows) => (0..8).for_each(|row| planes[0][y + row] |= u16::from(rows[row]) << x),
+            Content::Rows(rows) => {
+                for row in 0..8 {
+                    planes[0][y + row] |= u16::from(rows[row]) << x;
+                }
+            }
             Content::States(states) => {
                 for (at, bit) in (0..4).flat_map(|at| (0..8).map(move |bit| (at, bit))) {
                     planes[bit][corner(at)[1]] |= u16::from((states[at] >> bit) & 1) << corner(at)[0];

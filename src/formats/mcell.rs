@@ -31,7 +31,8 @@ pub(super) fn read(bytes: &[u8], rules: &RuleFinder) -> Result<Document> {
     let mut document = Document::default();
     let mut size: Option<GridSize> = None;
     let mut edges = Edges::Dead;
-    let (mut has_rule, mut has_cells) = (false, false);
+    let mut has_rule = false;
+    let mut has_cells = false;
     each_line(bytes, |line| {
         let line = line.trim_ascii();
         if after(line, "#RULE").or(after(line, "#GOLLY")).is_some() {
@@ -103,7 +104,8 @@ fn rule_of(bytes: &[u8], rules: &RuleFinder) -> Result<McellRule> {
         Some(name) => RuleLine::parse(name, rules).map(McellRule::AsInGolly),
         None if has_notation => Ok(McellRule::AsInGolly(RuleLine::unnamed(rules))),
         None => {
-            let (game, highest_state) = (Game::named(game)?, cells(bytes, 256, 1)?.highest_state());
+            let game = Game::named(game)?;
+            let highest_state = cells(bytes, 256, 1)?.highest_state();
             let rule = game.rule(&whole, highest_state);
             let rule =
                 rule.with_context(|| format!("the {} rule {} is not valid", game.name, excerpt(whole.as_bytes())))?;

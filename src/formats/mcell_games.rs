@@ -74,8 +74,10 @@ fn weighted(weights: Vec<i8>, states: u16, state_weights: Vec<u8>, counts: [&[u3
 
 fn weighted_life(text: &str) -> Result<Rule> {
     const KEYS: [&str; 12] = ["NW", "NN", "NE", "WW", "ME", "EE", "SW", "SS", "SE", "HI", "RS", "RB"];
-    let (mut weights, mut states, mut birth, mut survival) =
-        ([1i16, 1, 1, 1, 0, 1, 1, 1, 1], 2, Vec::new(), Vec::new());
+    let mut weights = [1i16, 1, 1, 1, 0, 1, 1, 1, 1];
+    let mut states = 2;
+    let mut birth = Vec::new();
+    let mut survival = Vec::new();
     for (key, value) in fields(text, &KEYS)? {
         match KEYS[..9].iter().position(|&place| place == key) {
             Some(place) => weights[place] = whole_number(value)?,
@@ -102,8 +104,11 @@ fn weighted_life(text: &str) -> Result<Rule> {
 }
 
 fn weighted_generations(text: &str) -> Result<Rule> {
-    let (mut states, mut state_weights, mut weights) = (2, Vec::new(), vec![1; 8]);
-    let (mut birth, mut survival) = (Vec::new(), Vec::new());
+    let mut states = 2;
+    let mut state_weights = Vec::new();
+    let mut weights = vec![1; 8];
+    let mut birth = Vec::new();
+    let mut survival = Vec::new();
     for (key, value) in fields(text, &["WEIGHTEDGEN", "C", "SW", "PW", "RS", "RB"])? {
         match key {
             "C" => states = state_count(value)?,
@@ -146,7 +151,9 @@ fn margolus(text: &str, highest_state: u8) -> Result<Rule> {
 /// `S` and `B` each have a letter for every arrangement of the neighbours, `A` for no and `B` for yes, in runs.
 fn general_binary(text: &str) -> Result<Rule> {
     // Clockwise from the north, as places of the 3x3 square.
-    let (mut states, mut places, mut lives) = (2, &[1, 2, 5, 8, 7, 6, 3, 0][..], [Vec::new(), Vec::new()]);
+    let mut states = 2;
+    let mut places = &[1, 2, 5, 8, 7, 6, 3, 0][..];
+    let mut lives = [Vec::new(), Vec::new()];
     for (key, value) in fields(text, &["C", "NM", "NN", "S", "B"])? {
         match key {
             "C" => states = state_count(value)?,
@@ -210,7 +217,8 @@ fn tree(
         let added = |sum: &usize| Vec::from_iter((0..states).map(|state| sum + share(neighbour, state)));
         sums.push(Vec::from_iter(std::collections::BTreeSet::from_iter(sums[neighbour].iter().flat_map(added))));
     }
-    let (mut nodes, mut numbers) = (String::new(), HashMap::new());
+    let mut nodes = String::new();
+    let mut numbers = HashMap::new();
     for (depth, sums) in sums.iter().enumerate().rev() {
         for &sum in sums {
             let entry = |state| {

@@ -9,7 +9,7 @@ use flate2::write::GzEncoder;
 use super::carried_rule;
 use super::encoder::{Encoder, Heading};
 use super::life_10x::Life106Encoder;
-use super::limits::{LARGEST_FILE, LARGEST_STREAM, LONGEST_LISTED_SIDE, MOST_LISTED_CELLS};
+use super::limits::{LARGEST_FILE, LARGEST_STREAM, LONGEST_LISTED_SIDE, MAX_LISTED_CELLS};
 use super::macrocell_writer::write_macrocell;
 use super::plaintext::CellsEncoder;
 use super::remarks::About;
@@ -88,7 +88,7 @@ fn check_listable(format: FileFormat, &Heading { population, frame: bounds, .. }
         bounds.longer_side() > LONGEST_LISTED_SIDE
     };
     ensure!(
-        !too_wide && population <= MOST_LISTED_CELLS,
+        !too_wide && population <= MAX_LISTED_CELLS,
         "the pattern has {} cells within {}x{}, too much for {format}; save it as macrocell, with a name that ends in .mc",
         grouped(population),
         bounds.width,
@@ -138,7 +138,8 @@ fn encode(
 /// The text for the clipboard: RLE, or macrocell for a tree. It keeps only as much of the generation as the rule can
 /// tell.
 pub(crate) fn clipboard_text(cells: &Cells, frame: Rect, rule: Rule, generation: Generation) -> Result<String> {
-    let (population, generation) = (cells.population(), generation % u64::from(rule.time_period()));
+    let population = cells.population();
+    let generation = generation % u64::from(rule.time_period());
     let frame = frame.shifted(Heading::shift_to_the_plane(frame, rule));
     let heading = &Heading { frame, population, grid: None, rule, generation, about: &About::default() };
     let mut text = Vec::new();

@@ -13,7 +13,8 @@ use crate::support::open_to_read;
 pub(crate) fn open_picture(path: &Path) -> Result<GreyPicture> {
     let attempt = || {
         let picture = ImageReader::with_format(BufReader::new(open_to_read(path)?), ImageFormat::Png).decode()?;
-        let (mut picture, longest) = (DynamicImage::from(picture.into_luma_alpha8()), GreyPicture::LONGEST_SIDE);
+        let mut picture = DynamicImage::from(picture.into_luma_alpha8());
+        let longest = GreyPicture::LONGEST_SIDE;
         if picture.width().max(picture.height()) > longest {
             picture = picture.thumbnail(longest, longest);
         }

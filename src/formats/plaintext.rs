@@ -92,7 +92,8 @@ impl Encoder for CellsEncoder {
     /// Ends a row. An empty one gets a dot, because editors drop blank lines.
     fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let ending: &[u8] = if self.x == 0 { b".\n" } else { b"\n" };
-        (self.x, self.y) = (0, self.y + 1);
+        self.x = 0;
+        self.y += 1;
         out.write_all(ending)
     }
 }

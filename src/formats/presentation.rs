@@ -6,7 +6,7 @@ use super::remarks::About;
 use super::style::Style;
 
 /// Labels are limited because each is laid out in every frame.
-const MOST_LABELS: usize = 2000;
+const MAX_LABELS: usize = 2000;
 /// The longest pause, in seconds.
 const LONGEST_PAUSE: f64 = 600.0;
 const LONGEST_LABEL: usize = 500;
@@ -62,7 +62,8 @@ pub(crate) struct Presentation {
 impl Presentation {
     /// A command that is not known, or whose arguments are wrong, is passed over.
     pub fn of(about: &About) -> Self {
-        let (text, mut presentation) = (about.comments.join("\n"), Self::default());
+        let text = about.comments.join("\n");
+        let mut presentation = Self::default();
         let words = Vec::from_iter(sections(&text).flat_map(|section| words(&text[section])));
         // What follows a point of interest is for that alone.
         let for_the_run = words.iter().position(|word| *word == "POI").unwrap_or(words.len());
@@ -85,8 +86,8 @@ impl Presentation {
             let (above, below) = rest.get(at)?.split_once('/').unwrap_or((rest[at], "1"));
             Some(above.parse::<f64>().ok()? / below.parse::<f64>().ok()?).filter(|number| number.abs() < 1e15)
         };
-        let (count, is_on) =
-            (|| rest.first()?.parse::<u64>().ok().filter(|&count| count > 0), rest.first() != Some(&"OFF"));
+        let count = || rest.first()?.parse::<u64>().ok().filter(|&count| count > 0);
+        let is_on = rest.first() != Some(&"OFF");
         let zoom = |at: usize| {
             number(at).filter(|&zoom| zoom != 0.0).map(|zoom| if zoom < 0.0 { -zoom.recip() } else { zoom })
         };
@@ -103,7 +104,7 @@ impl Presentation {
                 let zoom = zoom(0)?;
                 self.waypoint().zoom = Some(zoom);
             }
-            "LABEL" if self.labels.len() < MOST_LABELS => {
+            "LABEL" if self.labels.len() < MAX_LABELS => {
                 let text = rest
                     .iter()
                     .skip(3)
@@ -114,13 +115,15 @@ impl Presentation {
                 self.labels.push(Label { place: [number(0)?, number(1)?], zoom: zoom(2)?, text });
             }
             "T" => {
-                let (generation, last) = (count()?, *self.waypoint());
+                let generation = count()?;
+                let last = *self.waypoint();
                 if generation > last.generation {
                     self.waypoints.push(Waypoint { generation, seconds: 0.0, ..last });
                 }
             }
             "PAUSE" => {
-                let (seconds, last) = (number(0).filter(|&seconds| seconds > 0.0)?, *self.waypoint());
+                let seconds = number(0).filter(|&seconds| seconds > 0.0)?;
+                let last = *self.waypoint();
                 self.waypoints.push(Waypoint { seconds: last.seconds + seconds.min(LONGEST_PAUSE), ..last });
             }
             "THEME" if self.waypoints.len() < 2 => self.style.use_theme(rest.first()?)?,
@@ -191,13 +194,16 @@ fn words(mut text: &str) -> impl Iterator<Item = &str> {
 impl About {
     /// The lines of the comments that are meant for people, and those of the commands.
     pub fn prose_and_commands(&self) -> [Vec<String>; 2] {
-        let (text, mut prose, mut commands, mut done) = (self.comments.join("\n"), String::new(), Vec::new(), 0);
+        let text = self.comments.join("\n");
+        let mut prose = String::new();
+        let mut commands = Vec::new();
+        let mut done = 0;
         for section in sections(&text) {
             prose += &text[done..section.start];
             commands.extend(text[section.clone()].lines().map(str::to_owned));
             // A line that held nothing else goes too.
-            let (after, is_at_the_start) =
-                (text[section.end..].trim_start_matches(' '), prose.is_empty() || prose.ends_with('\n'));
+            let after = text[section.end..].trim_start_matches(' ');
+            let is_at_the_start = prose.is_empty() || prose.ends_with('\n');
             done = text.len() - after.strip_prefix('\n').filter(|_| is_at_the_start).unwrap_or(after).len();
         }
         if commands.is_empty() {

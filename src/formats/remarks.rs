@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::limits::{LONGEST_NAME, MOST_COMMENT_BYTES, MOST_COMMENTS};
+use super::limits::{LONGEST_NAME, MAX_COMMENT_BYTES, MAX_COMMENTS};
 use crate::support::{byte_size, grouped};
 
 /// A pattern's name and comments. No string holds a control character, so none can end a line.
@@ -17,7 +17,9 @@ impl About {
     pub fn typed(name: &str, comments: &str) -> Self {
         let mut remarks = Remarks::default();
         remarks.set_name(name.as_bytes());
-        comments.trim_end().lines().for_each(|line| remarks.add_comment(format!(" {line}").as_bytes()));
+        for line in comments.trim_end().lines() {
+            remarks.add_comment(format!(" {line}").as_bytes());
+        }
         remarks.about
     }
 }
@@ -60,13 +62,14 @@ impl Remarks {
             return;
         }
         let comment = String::from_utf8_lossy(comment.strip_prefix(b" ").unwrap_or(comment).trim_ascii_end());
-        let kept = comment.floor_char_boundary(MOST_COMMENT_BYTES - self.comment_bytes);
-        self.is_full = kept < comment.len() || self.about.comments.len() == MOST_COMMENTS;
+        let kept = comment.floor_char_boundary(MAX_COMMENT_BYTES - self.comment_bytes);
+        self.is_full = kept < comment.len() || self.about.comments.len() == MAX_COMMENTS;
         if self.is_full {
-            let (lines, bytes) = (grouped(MOST_COMMENTS as u64), byte_size(MOST_COMMENT_BYTES as u64));
+            let lines = grouped(MAX_COMMENTS as u64);
+            let bytes = byte_size(MAX_COMMENT_BYTES as u64);
             self.note(&format!("The comments past the limit of {lines} lines or {bytes} were left out."));
         }
-        if self.about.comments.len() < MOST_COMMENTS {
+        if self.about.comments.len() < MAX_COMMENTS {
             self.about.comments.push(one_line(&comment[..kept]));
             self.comment_bytes += kept;
         }

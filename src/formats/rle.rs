@@ -205,11 +205,13 @@ impl Encoder for RleEncoder {
     fn push(&mut self, span: Span, out: &mut dyn Write) -> io::Result<()> {
         if span.y > self.y {
             self.item(span.y - self.y, b"$", out)?;
-            (self.x, self.y) = (0, span.y);
+            self.x = 0;
+            self.y = span.y;
         }
         let gap = span.x - std::mem::replace(&mut self.x, span.end());
         self.item(gap, if self.is_two_state { b"b" } else { b"." }, out)?;
-        let (prefix, letter) = ((span.state - 1) / 24, b'A' + (span.state - 1) % 24);
+        let prefix = (span.state - 1) / 24;
+        let letter = b'A' + (span.state - 1) % 24;
         match prefix {
             _ if self.is_two_state => self.item(span.length, b"o", out),
             0 => self.item(span.length, &[letter], out),

@@ -14,7 +14,7 @@ use crate::support::{FileFormat, byte_size, decode, open_to_read, quoted};
 
 const LONGEST_FILE_NAME: usize = 240;
 /// A window remembers the folders of the files that it has opened, up to so many.
-const MOST_FOLDERS: usize = 6;
+const MAX_FOLDERS: usize = 6;
 
 /// The places to look, beside those that are always searched.
 #[derive(Clone, Debug, Default)]
@@ -43,7 +43,7 @@ impl RuleFinder {
     pub fn with_folder(mut self, folder: &Path) -> Self {
         self.folders.retain(|known| known != folder);
         self.folders.insert(0, folder.to_owned());
-        self.folders.truncate(MOST_FOLDERS);
+        self.folders.truncate(MAX_FOLDERS);
         self
     }
 
@@ -99,7 +99,8 @@ impl RuleFinder {
             }
             Err(cause) => cause,
         };
-        let (name, mut folders) = (text.trim(), self.own_folders());
+        let name = text.trim();
+        let mut folders = self.own_folders();
         let built_in = Rule::built_in(name);
         if built_in.is_none() {
             // Looking for Golly lists folders that some systems guard, so it comes last.

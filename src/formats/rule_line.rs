@@ -42,7 +42,8 @@ impl RuleLine {
 
 /// The rule with the suffix that makes Golly use the same grid.
 pub(crate) fn spell(rule: Rule, grid: Grid) -> String {
-    let (rule, sides) = (rule.as_golly_reads_it(), grid.size.sides());
+    let rule = rule.as_golly_reads_it();
+    let sides = grid.size.sides();
     let mut parts =
         [0, 1].map(|axis| if grid.edges.endings()[axis] == Ending::Endless { 0 } else { sides[axis] }.to_string());
     let letter = match grid.edges {

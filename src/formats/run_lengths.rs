@@ -35,7 +35,8 @@ impl Cursor {
     }
 
     pub fn end_rows(&mut self, rows: i64) {
-        (self.x, self.y) = (0, self.y.saturating_add(rows));
+        self.x = 0;
+        self.y = self.y.saturating_add(rows);
     }
 
     pub fn finish(self) -> Result<Cells> {

@@ -70,7 +70,10 @@ impl Style {
         let &(_, ground, alive, trail) =
             theme.parse::<usize>().map_or_else(|_| named(), |number| THEMES.get(number))?;
         let rgb = |hex: u32| [16, 8, 0].map(|shift| (hex >> shift) as u8);
-        (self.ground, self.alive, self.old, self.trail) = (Some(rgb(ground)), Some(rgb(alive)), None, trail.map(rgb));
+        self.ground = Some(rgb(ground));
+        self.alive = Some(rgb(alive));
+        self.old = None;
+        self.trail = trail.map(rgb);
         Some(())
     }
 

@@ -242,7 +242,8 @@ fn names_and_comments_stay_text() {
 
 #[test]
 fn a_mutated_file_is_refused_or_fits_its_grid() {
-    let (mut accepted, mut tried) = (0, 0);
+    let mut accepted = 0;
+    let mut tried = 0;
     for seed in 0..60 {
         let mut random = fastrand::Rng::with_seed(seed);
         let fragments = [

@@ -9,7 +9,7 @@ use wgpu::{Adapter, AdapterInfo, Backends, DeviceType};
 use crate::support::{Cancelled, quoted};
 
 /// One failure may be chance, as when the machine has slept. After so many, an adapter is given up.
-const MOST_FAILURES: usize = 2;
+const MAX_FAILURES: usize = 2;
 
 /// The first thing that went wrong with a device. No result of it is trusted after that.
 pub(super) type Fault = Arc<OnceLock<String>>;
@@ -45,7 +45,7 @@ impl GpuChoice {
 
     /// Why an adapter is given up, if it is.
     pub(super) fn complaint_about(&self, adapter: &AdapterInfo) -> Option<String> {
-        self.faults(|info| info == adapter).into_iter().nth(MOST_FAILURES - 1)
+        self.faults(|info| info == adapter).into_iter().nth(MAX_FAILURES - 1)
     }
 
     fn faults(&self, is_wanted: impl Fn(&AdapterInfo) -> bool) -> Vec<String> {

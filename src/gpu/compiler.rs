@@ -26,7 +26,8 @@ impl Compiler {
     /// Starts on a shader, unless it has already, and says whether that is ready.
     pub fn start(&mut self, gpu: &Arc<Gpu>, source: &ShaderSource) -> bool {
         let start = || {
-            let (gpu, source) = (gpu.clone(), source.clone());
+            let gpu = gpu.clone();
+            let source = source.clone();
             UNDER_WAY.fetch_add(1, SeqCst);
             Background::start(move || {
                 let program = source.try_compute(&gpu);

@@ -51,7 +51,9 @@ impl Gpu {
             match Self::open_on(adapter, choice, surface) {
                 Ok(gpu) => {
                     let passed_over = first_refusal.map(|refusal| format!("{refusal}, so {name} is used"));
-                    passed_over.iter().for_each(|sentence| log::warn!("{sentence}"));
+                    if let Some(sentence) = &passed_over {
+                        log::warn!("{sentence}");
+                    }
                     return Ok(Arc::new(Self { passed_over, ..gpu }));
                 }
                 Err(why) => first_refusal = first_refusal.or(Some(format!("the adapter {name} {why}"))),
@@ -85,7 +87,8 @@ impl Gpu {
             .map_err(|error| anyhow!("cannot be opened ({error})"))?;
 
         let gpu = Self::on(adapter, device, queue);
-        let (on_loss, on_error) = (gpu.fault.clone(), gpu.fault.clone());
+        let on_loss = gpu.fault.clone();
+        let on_error = gpu.fault.clone();
         gpu.device.set_device_lost_callback(move |_, message| {
             drop(on_loss.set(format!("the GPU device was lost: {message}")))
         });
@@ -98,7 +101,8 @@ impl Gpu {
 
     /// Wraps a device that is open already. Its faults are its owner's to handle.
     pub fn on(adapter: Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
-        let (info, limits) = (adapter.get_info(), device.limits());
+        let info = adapter.get_info();
+        let limits = device.limits();
         Self {
             hardware: Hardware::of(&adapter, &device),
             memory: MemoryBudget::of(&adapter),

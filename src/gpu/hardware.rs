@@ -40,7 +40,8 @@ impl Hardware {
             _ if info.name.starts_with("Apple") => Make::Apple,
             _ => Make::Other,
         };
-        let (limits, has_subgroups) = (device.limits(), device.features().contains(wgpu::Features::SUBGROUP));
+        let limits = device.limits();
+        let has_subgroups = device.features().contains(wgpu::Features::SUBGROUP);
         Self {
             make,
             subgroup_sizes: has_subgroups.then_some([info.subgroup_min_size, info.subgroup_max_size]),
@@ -76,7 +77,8 @@ fn multiprocessors(adapter: &wgpu::Adapter) -> Option<u32> {
     use ash::vk;
     // SAFETY: the adapter is only read.
     let adapter = unsafe { adapter.as_hal::<wgpu::hal::api::Vulkan>() }?;
-    let (instance, capabilities) = (adapter.shared_instance(), adapter.physical_device_capabilities());
+    let instance = adapter.shared_instance();
+    let capabilities = adapter.physical_device_capabilities();
     if instance.instance_api_version() < vk::API_VERSION_1_1
         || !capabilities.supports_extension(ash::nv::shader_sm_builtins::NAME)
     {

@@ -142,9 +142,12 @@ impl Linker {
                 .find_map(|keyword| line.strip_prefix(keyword)?.split(ends_a_name).next())
         });
         let declared: HashSet<&str> = declarations.collect();
-        let qualified = |word: &str| match declared.contains(word.trim_end_matches(ends_a_name)) {
-            true => format!("{alias}{ALIAS_JOINT}{word}"),
-            false => word.to_owned(),
+        let qualified = |word: &str| {
+            if declared.contains(word.trim_end_matches(ends_a_name)) {
+                format!("{alias}{ALIAS_JOINT}{word}")
+            } else {
+                word.to_owned()
+            }
         };
         for (line, &origin) in copy.text.lines().zip(&copy.origins) {
             linked.push(&line.split_inclusive(ends_a_name).map(qualified).collect::<String>(), origin);

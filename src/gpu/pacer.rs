@@ -11,7 +11,7 @@ use anyhow::Result;
 use super::device::Gpu;
 
 /// One runs while the next waits, so the GPU is never idle and a frame never queues for long.
-const MOST_UNFINISHED: usize = 2;
+const MAX_UNFINISHED: usize = 2;
 const SPEEDS_KEPT: usize = 4;
 /// The slice of a software adapter while a hand moves the view, since each frame waits for one.
 const HURRIED_SLICE: Duration = Duration::from_millis(5);
@@ -99,7 +99,8 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
     }
 
     pub fn submit_without_waiting(&mut self, Submission { encoder, work, units, progress }: Submission<Work>) {
-        let (commands, before) = (encoder.finish(), Instant::now());
+        let commands = encoder.finish();
+        let before = Instant::now();
         let index = self.gpu.submit([commands]);
         self.unfinished.push_back(Unfinished { index, submitted: [before, Instant::now()], work, units, progress });
     }
@@ -108,7 +109,7 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
         // A frame should not wait behind two submissions that each had to be far over the budget.
         let is_long = self.unfinished.back().is_some_and(|last| last.units > 2 * self.budget(last.work));
         // lavapipe waits for the last submission inside the next, with wgpu's queue locked against every other thread.
-        self.wait_until(if is_long || self.gpu.is_software() { 0 } else { MOST_UNFINISHED - 1 })
+        self.wait_until(if is_long || self.gpu.is_software() { 0 } else { MAX_UNFINISHED - 1 })
     }
 
     pub fn wait_for_all(&mut self) -> Result<()> {
@@ -130,7 +131,8 @@ impl<Work: Copy + Eq + Hash> Pacer<Work> {
             self.last_finish = Instant::now();
             let [longest, shortest] = started.map(|time| (self.last_finish - time).as_secs_f64());
             let seconds = likeliest_seconds(units as f64 / self.rate(work), shortest, longest);
-            let (is_full, slices) = (units * 2 > self.budget(work), seconds / self.slice.as_secs_f64());
+            let is_full = units * 2 > self.budget(work);
+            let slices = seconds / self.slice.as_secs_f64();
             self.rates.insert(work, revised(self.rate(work), units as f64 / seconds, is_full, slices));
             if is_full {
                 self.overruns.entry(work).or_default().note(slices);
@@ -156,10 +158,10 @@ struct Overruns {
 
 impl Overruns {
     /// After so many, the budget has fallen to less than half.
-    const MOST: u32 = 8;
+    const MAX: u32 = 8;
 
     fn are_incurable(self) -> bool {
-        self.since_the_quickest >= Self::MOST
+        self.since_the_quickest >= Self::MAX
     }
 
     fn note(&mut self, slices: f64) {
@@ -214,7 +216,8 @@ mod tests {
     #[test]
     fn shrinking_is_given_up_only_where_it_makes_nothing_quicker() {
         let is_given_up = |slices_for: fn(f64) -> f64| {
-            let (mut budget, mut overruns) = (100.0, Overruns::default());
+            let mut budget = 100.0;
+            let mut overruns = Overruns::default();
             for _ in 0..200 {
                 let slices = slices_for(budget);
                 overruns.note(slices);

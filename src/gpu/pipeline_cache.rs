@@ -7,14 +7,14 @@ use lru::LruCache;
 use parking_lot::Mutex;
 
 /// Going through many rules must not hoard pipelines.
-const MOST_KEPT: NonZero<usize> = NonZero::new(128).unwrap();
+const MAX_KEPT: NonZero<usize> = NonZero::new(128).unwrap();
 
 /// The pipelines that were used lately, by their shader's text and its entry point.
 pub(super) struct PipelineCache(Mutex<LruCache<(String, &'static str), wgpu::ComputePipeline>>);
 
 impl PipelineCache {
     pub fn new() -> Self {
-        Self(Mutex::new(LruCache::new(MOST_KEPT)))
+        Self(Mutex::new(LruCache::new(MAX_KEPT)))
     }
 
     /// `compile` runs with nothing locked, since it can take a minute.

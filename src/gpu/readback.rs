@@ -10,7 +10,7 @@ use wgpu::BufferUsages;
 use super::device::Gpu;
 
 /// Enough for one read-back to be decoded while the next is on its way.
-const MOST_SPARE: usize = 3;
+const MAX_SPARE: usize = 3;
 
 /// The staging buffers that no read-back is using.
 type Spare = Arc<Mutex<Vec<wgpu::Buffer>>>;
@@ -109,7 +109,7 @@ impl Readback {
         self.staging.unmap();
         let mut spare = self.spare.lock();
         spare.push(self.staging.clone());
-        if spare.len() > MOST_SPARE {
+        if spare.len() > MAX_SPARE {
             spare.remove(0);
         }
         Ok(contents)

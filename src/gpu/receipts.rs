@@ -78,7 +78,8 @@ mod tests {
     fn a_pass_or_a_copy_that_never_ran_is_a_fault() {
         for loses_a_copy in [false, true] {
             let gpu = own_gpu();
-            let (receipts, readbacks) = (Receipts::new(&gpu).unwrap(), Readbacks::new(gpu.clone()));
+            let receipts = Receipts::new(&gpu).unwrap();
+            let readbacks = Readbacks::new(gpu.clone());
             let audit = || {
                 let mut encoder = gpu.encoder("test");
                 receipts.after_copies(&mut encoder);

@@ -66,7 +66,9 @@ impl Session {
         self.world.begin(first.clone(), watch)?;
         self.schedule = SnapshotSchedule::after(None, &self.world);
         let journal = store.take().map(|store| Journal::start(store, None, self.health.clone()));
-        journal.iter().for_each(|journal| journal.send(Entry::Command(first.clone().into(), self.world.generation())));
+        if let Some(journal) = &journal {
+            journal.send(Entry::Command(first.clone().into(), self.world.generation()));
+        }
         self.keep_in(journal);
         Ok(())
     }

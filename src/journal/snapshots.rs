@@ -22,7 +22,7 @@ const STEPPING_PER_SNAPSHOT: u32 = 50;
 const LONGEST_CLOSING_SNAPSHOT: Duration = Duration::from_secs(1);
 
 /// A snapshot of this many cells takes about 1 GiB of disk.
-const MOST_SNAPSHOT_CELLS: u64 = 1 << 30;
+const MAX_SNAPSHOT_CELLS: u64 = 1 << 30;
 
 /// Small parts keep the writer's queue small.
 const SPANS_PER_PART: usize = 1 << 16;
@@ -80,21 +80,25 @@ fn snapshot_time(world: &mut World, watch: Watch) -> Result<Duration> {
     if is_kept_as_a_tree(world) {
         return Ok(Duration::from_nanos(8 * world.cells().tree(None, watch)?.bytes()));
     }
-    let population = world.cells().count(None, watch)?.population.min(2 * u128::from(MOST_SNAPSHOT_CELLS)) as u64;
+    let population = world.cells().count(None, watch)?.population.min(2 * u128::from(MAX_SNAPSHOT_CELLS)) as u64;
     let nanoseconds = world.details().extent.size.cells() / 4 + population * 30;
-    Ok(if population > MOST_SNAPSHOT_CELLS { Duration::MAX } else { Duration::from_nanos(nanoseconds) })
+    Ok(if population > MAX_SNAPSHOT_CELLS { Duration::MAX } else { Duration::from_nanos(nanoseconds) })
 }
 
 pub(super) fn take_snapshot(world: &mut World, journal: &Journal, watch: Watch) -> Result<()> {
     let Some(moment) = world.playhead().at() else { return Ok(()) };
-    let (Details { extent: grid, area, .. }, rule) = (world.details(), world.info().rule);
+    let Details { extent: grid, area, .. } = world.details();
+    let rule = world.info().rule;
     // Rows are counted from the corner of a grid about the origin, and a tree can lie anywhere.
     if is_kept_as_a_tree(world) || area != grid.rect() {
         journal.send(Entry::SnapshotPart(0, world.cells().tree(None, watch)?.into()));
         journal.send(Entry::Snapshot(Snapshot { moment, grid, rule, parts: 1 }));
         return Ok(());
     }
-    let (mut part, mut spans, mut row, mut parts) = (PatternBuilder::default(), 0, 0, 0);
+    let mut part = PatternBuilder::default();
+    let mut spans = 0;
+    let mut row = 0;
+    let mut parts = 0;
     let mut send = |part: &mut PatternBuilder| {
         journal.send(Entry::SnapshotPart(parts, std::mem::take(part).finish().into()));
         parts += 1;

@@ -38,7 +38,9 @@ fn resumed(path: &Path) -> Session {
 }
 
 fn apply(session: &mut Session, commands: impl IntoIterator<Item = Command>) {
-    commands.into_iter().for_each(|command| session.world.apply(command, UNWATCHED).unwrap());
+    for command in commands {
+        session.world.apply(command, UNWATCHED).unwrap();
+    }
 }
 
 fn refusal(path: &Path) -> String {
@@ -124,7 +126,9 @@ fn advances_merge() {
     let path = folder.path().join("a.journal");
     let journal = Journal::start(empty_store(&path), None, Arc::default());
     journal.send(Entry::Command(soup("8", 1).into(), 0));
-    (0..5000).for_each(|_| journal.send(Entry::Command(Command::Advance(2), 0)));
+    for _ in 0..5000 {
+        journal.send(Entry::Command(Command::Advance(2), 0));
+    }
     journal.close().unwrap();
     assert_eq!(Store::read(&path).unwrap().history.timeline().now, 10_000);
     let rows: i64 = rusqlite::Connection::open(&path)
@@ -162,7 +166,8 @@ fn a_full_disk_is_reported_and_nothing_is_lost_when_it_clears() {
 #[test]
 fn what_is_no_sound_journal_is_refused_and_left_alone() {
     let folder = tempfile::tempdir().unwrap();
-    let (good, path) = (folder.path().join("good.journal"), folder.path().join("bad.journal"));
+    let good = folder.path().join("good.journal");
+    let path = folder.path().join("bad.journal");
     let mut session = recording(&good, test_engine());
     apply(&mut session, [paint(0, 0, false).into(), paint(5, 5, false).into()]);
     assert!(Store::open(&good).err().unwrap().to_string().contains("the world that is open"));
@@ -251,7 +256,9 @@ fn no_bad_bit_in_a_snapshot_changes_the_world_or_spoils_the_journal() {
         connection.prepare(pages).unwrap().query_map([], |row| row.get(0)).unwrap().flatten().collect();
     drop(connection);
 
-    let (mut session, mut random, mut noted) = (Session::new(test_engine()), fastrand::Rng::with_seed(1), 0);
+    let mut session = Session::new(test_engine());
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut noted = 0;
     for page in pages.iter().cycle().take(120) {
         // A page has its structure at its start, and its rows at its end.
         let within = [random.usize(..14), random.usize(4000..4096), random.usize(..4096)][random.usize(..3)];
@@ -320,7 +327,9 @@ fn a_journal_of_format_1_opens() {
     assert_eq!(session.world.generation(), 190);
     let mut populations = Vec::new();
     for generation in [195, 170, 7] {
-        [&mut session, &mut straight].into_iter().for_each(|session| apply(session, [Command::Seek(generation)]));
+        for session in [&mut session, &mut straight] {
+            apply(session, [Command::Seek(generation)]);
+        }
         board_of(session.world.cells()).assert_same(&board_of(straight.world.cells()), "format 1");
         populations.push(session.world.cells().count(None, UNWATCHED).unwrap().population);
     }
@@ -352,7 +361,8 @@ fn a_journal_of_format_2_opens_and_can_be_described() {
     assert_eq!((&*listed.name, listed.has_edits), ("Islands 3", true));
     assert_eq!(Store::read(&path).unwrap().bookmark.unwrap().zoom, 6.875);
 
-    let (mut session, about) = (resumed(&path), Arc::new(crate::formats::About::typed("Two guns", "They collide.")));
+    let mut session = resumed(&path);
+    let about = Arc::new(crate::formats::About::typed("Two guns", "They collide."));
     let described = Command::Describe(about.clone());
     assert!(
         include_str!("../../docs/journal.md")

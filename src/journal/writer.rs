@@ -20,7 +20,7 @@ const QUEUE_LENGTH: usize = 256;
 /// With the time that a write takes, a kill loses less than a second.
 const FLUSH_DELAY: Duration = Duration::from_millis(500);
 /// Bounds the memory of a snapshot that is on its way.
-const MOST_WAITING_PARTS: u32 = 32;
+const MAX_WAITING_PARTS: u32 = 32;
 
 pub(crate) struct Journal {
     /// `None` tells the thread to finish.
@@ -38,7 +38,8 @@ impl Journal {
 
     fn spawn(writer: Writer) -> Self {
         let (queue, entries) = sync_channel(QUEUE_LENGTH);
-        let (path, health) = (writer.store.path().to_owned(), writer.health.clone());
+        let path = writer.store.path().to_owned();
+        let health = writer.health.clone();
         Self { queue, thread: Some(std::thread::spawn(move || writer.run(&entries))), path, health }
     }
 
@@ -127,7 +128,7 @@ impl Writer {
             (_, entry @ Entry::SnapshotPart(part, _)) => {
                 self.snapshot_is_spoiled = false;
                 self.waiting.push(entry);
-                if (part + 1).is_multiple_of(MOST_WAITING_PARTS) {
+                if (part + 1).is_multiple_of(MAX_WAITING_PARTS) {
                     self.flush();
                 }
             }

@@ -15,7 +15,7 @@ const STRIP_ROWS: usize = 5;
 const LARGEST_AREA: u128 = 40_000;
 const LONGEST_SHAPE: usize = 1280;
 /// The most cells that a code may decode to.
-const MOST_CELLS: usize = 10_000_000;
+const MAX_CELLS: usize = 10_000_000;
 
 /// The code of an object that goes through these phases. `orientations` are those that the rule does not tell apart.
 pub(crate) fn apgcode(phases: &[CellList], moves: bool, orientations: &[Orientation]) -> String {
@@ -48,7 +48,8 @@ fn spell(cells: &CellList, bounds: Rect, orientation: Orientation) -> String {
     let width = bounds.width as usize;
     let mut columns = vec![0; width * (bounds.height as usize).div_ceil(STRIP_ROWS)];
     for cell in cells.iter().map(|cell| cell.oriented(orientation).point()) {
-        let (x, y) = ((cell.x - bounds.x) as usize, (cell.y - bounds.y) as usize);
+        let x = (cell.x - bounds.x) as usize;
+        let y = (cell.y - bounds.y) as usize;
         columns[y / STRIP_ROWS * width + x] |= 1 << (y % STRIP_ROWS);
     }
     let mut text = String::new();
@@ -99,7 +100,10 @@ fn decode(code: &str) -> Result<CellList> {
         .filter(|&number| number > 0 || kind == "xs")
         .with_context(|| format!("{kind} needs a number after it"))?;
 
-    let (mut cells, mut x, mut top, mut letters) = (Vec::new(), 0, 0, shape.chars());
+    let mut cells = Vec::new();
+    let mut x = 0;
+    let mut top = 0;
+    let mut letters = shape.chars();
     while let Some(letter) = letters.next() {
         match (letter, letter.to_digit(32)) {
             (_, Some(column)) => {
@@ -114,11 +118,14 @@ fn decode(code: &str) -> Result<CellList> {
                 x +=
                     4 + letters.next().and_then(|digit| digit.to_digit(36)).context("a y has no digit after it")? as i32
             }
-            ('z', _) => (x, top) = (0, top + STRIP_ROWS as i32),
+            ('z', _) => {
+                x = 0;
+                top += STRIP_ROWS as i32;
+            }
             ('_', _) => bail!("it has more than two states"),
             _ => bail!("it holds {}", quoted(&letter.to_string())),
         }
-        ensure!(x.max(top + STRIP_ROWS as i32) <= MAX_SIDE as i32 && cells.len() <= MOST_CELLS, "it is too large");
+        ensure!(x.max(top + STRIP_ROWS as i32) <= MAX_SIDE as i32 && cells.len() <= MAX_CELLS, "it is too large");
     }
     let found = counted(cells.len() as u64, "cell");
     ensure!(kind != "xs" || cells.len() as u64 == number, "its shape has {found}, not {number}");

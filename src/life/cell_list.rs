@@ -57,7 +57,8 @@ impl CellList {
 
     /// The cells as a pattern, moved as near to the origin as the rule allows without changing what they do.
     pub fn pattern_in_phase(&self, rule: Rule) -> Pattern {
-        let (first, period) = (self.bounds().map(Rect::corner).unwrap_or_default(), i64::from(rule.space_period()));
+        let first = self.bounds().map(Rect::corner).unwrap_or_default();
+        let period = i64::from(rule.space_period());
         self.shifted([first.x, first.y].map(|along| (along.rem_euclid(period) - along) as i32)).pattern_from_origin()
     }
 
@@ -124,9 +125,11 @@ impl CellList {
 
     /// The parts whose live cells touch by a side or a corner.
     pub fn islands(&self) -> Vec<Self> {
-        let (mut islands, mut is_taken) = (Vec::new(), vec![false; self.len()]);
+        let mut islands = Vec::new();
+        let mut is_taken = vec![false; self.len()];
         while let Some(first) = is_taken.iter().position(|is_taken| !is_taken) {
-            let (mut island, mut frontier) = (Vec::new(), vec![first]);
+            let mut island = Vec::new();
+            let mut frontier = vec![first];
             is_taken[first] = true;
             while let Some(index) = frontier.pop() {
                 island.push(self[index]);

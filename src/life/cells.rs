@@ -14,7 +14,7 @@ use super::transform::Transform;
 use crate::support::grouped;
 
 /// A few nodes can describe more cells than any memory holds as spans.
-const MOST_EXPANDED_CELLS: u128 = 200_000_000;
+const MAX_EXPANDED_CELLS: u128 = 200_000_000;
 
 /// A pattern, held as spans or as a quadtree. Cloning it is cheap, because the clones share the cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,11 +86,11 @@ impl Cells {
         let Self::Tree { tree } = self else { return Ok(()) };
         let Rect { width, height, .. } = tree.bounds().unwrap_or(Rect::new(Point::default(), 0, 0));
         ensure!(
-            width.max(height) <= MAX_SIDE.into() && tree.population() <= MOST_EXPANDED_CELLS,
+            width.max(height) <= MAX_SIDE.into() && tree.population() <= MAX_EXPANDED_CELLS,
             "the pattern has {} cells within {width}x{height}, and only HashLife holds a macrocell pattern of more than {} \
              cells, or {MAX_SIDE} a side",
             grouped(tree.population()),
-            grouped(MOST_EXPANDED_CELLS),
+            grouped(MAX_EXPANDED_CELLS),
         );
         Ok(())
     }

@@ -106,12 +106,16 @@ impl Circuit {
     pub fn pruned(mut self) -> Self {
         let first_gate = 1 + self.inputs;
         let mut is_needed = vec![false; first_gate + self.gates.len()];
-        self.outputs.iter().for_each(|output| is_needed[output.value] = true);
+        for output in &self.outputs {
+            is_needed[output.value] = true;
+        }
         for (index, gate) in self.gates.iter_mut().enumerate().rev() {
             if !is_needed[first_gate + index] {
                 *gate = Gate { chooser: Wire::FALSE, if_clear: Wire::FALSE, if_set: Wire::FALSE };
             }
-            [gate.chooser, gate.if_clear, gate.if_set].into_iter().for_each(|wire| is_needed[wire.value] = true);
+            for wire in [gate.chooser, gate.if_clear, gate.if_set] {
+                is_needed[wire.value] = true;
+            }
         }
         let mut pruned = Self::new(self.inputs);
         pruned.outputs = pruned.embed(&self, &Vec::from_iter((0..self.inputs).map(Wire::input)));

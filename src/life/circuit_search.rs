@@ -54,21 +54,26 @@ struct Network {
 /// The smallest equivalent circuit that the search finds. `effort` is roughly the number of gates that it looks at.
 pub(crate) fn with_fewer_gates(circuit: &Circuit, usage: &Usage, effort: usize) -> Circuit {
     assert!(circuit.inputs <= MAX_INPUTS && circuit.outputs.len() == 1);
-    let (mut random, occurring) = (fastrand::Rng::with_seed(1), table_of(circuit.inputs, usage.occurs));
+    let mut random = fastrand::Rng::with_seed(1);
+    let occurring = table_of(circuit.inputs, usage.occurs);
     let inputs =
         Vec::from_iter((0..circuit.inputs).map(|input| table_of(circuit.inputs, &|at| (at >> input) & 1 == 1)));
     let mut network = Network::of(circuit);
     let mut cost = network.cost(usage);
-    let (mut best, mut least, mut spent) = (network.clone(), cost, 0);
+    let mut best = network.clone();
+    let mut least = cost;
+    let mut spent = 0;
     while spent < effort && !network.nodes.is_empty() {
         spent += network.nodes.len() + network.nodes.len().pow(2) / 64;
         let Some(next) = network.moved(&inputs, occurring, &mut random) else { continue };
         let next_cost = next.cost(usage);
         if next_cost <= cost.max(least + SLACK) {
-            (network, cost) = (next, next_cost);
+            network = next;
+            cost = next_cost;
         }
         if cost < least {
-            (best, least) = (network.clone(), cost);
+            best = network.clone();
+            least = cost;
         }
     }
     best.circuit()
@@ -180,15 +185,20 @@ impl Network {
         let mut tables = Vec::with_capacity(1 + inputs.len() + self.nodes.len());
         tables.push(TruthTable::default());
         tables.extend(inputs);
-        self.nodes.iter().for_each(|&node| tables.push(evaluated(&tables, node)));
+        for &node in &self.nodes {
+            tables.push(evaluated(&tables, node));
+        }
 
         // Flip the gate's value, to see for which inputs the output depends on it.
         let chosen = random.usize(self.inputs + 1..tables.len());
-        let (mut flipped, mut is_affected) = (tables.clone(), vec![false; tables.len()]);
-        (flipped[chosen], is_affected[chosen]) = (tables[chosen].map(|word| !word), true);
+        let mut flipped = tables.clone();
+        let mut is_affected = vec![false; tables.len()];
+        flipped[chosen] = tables[chosen].map(|word| !word);
+        is_affected[chosen] = true;
         for (value, &node) in (self.inputs + 1..).zip(&self.nodes).skip(chosen - self.inputs) {
             if node.wires().iter().any(|wire| is_affected[wire.value]) {
-                (flipped[value], is_affected[value]) = (evaluated(&flipped, node), true);
+                flipped[value] = evaluated(&flipped, node);
+                is_affected[value] = true;
             }
         }
         let noticed = combined(tables[self.output.value], flipped[self.output.value], |a, b| a ^ b);
@@ -196,7 +206,8 @@ impl Network {
 
         let mut usable = Vec::from_iter((0..tables.len()).filter(|&value| !is_affected[value]));
         random.shuffle(&mut usable);
-        let (mut next, parts) = (self.clone(), Candidates { tables: &tables, usable: &usable });
+        let mut next = self.clone();
+        let parts = Candidates { tables: &tables, usable: &usable };
         let wire = match parts.wire_for(goal) {
             Some(wire) => wire,
             None if random.u32(..DETOUR_ODDS) == 0 => parts.two_gates_for(goal, &mut next, random)?,
@@ -263,7 +274,8 @@ impl Candidates<'_> {
         };
         let first = random.usize(..4);
         (first..first + 4).find_map(|kind| {
-            let (is_xor, is_opposite) = (kind & 1 == 1, kind & 2 == 2);
+            let is_xor = kind & 1 == 1;
+            let is_opposite = kind & 2 == 2;
             let goal = if is_opposite { goal.opposite() } else { goal };
             let node = if is_xor { xor(goal) } else { and(goal) }?;
             Some(network.add(node).negated_if(is_opposite))

@@ -135,7 +135,8 @@ impl Grid {
     /// Cuts a rectangle at the seams, into four pieces at most.
     pub fn pieces(self, rect: Rect) -> Vec<Piece> {
         let Some(rect) = self.clip(rect) else { return Vec::new() };
-        let ([column, row], [width, height]) = (self.index(rect.corner()), rect.small_sides());
+        let [column, row] = self.index(rect.corner());
+        let [width, height] = rect.small_sides();
         let cut = |start: u32, length: u32, side: u32| {
             let before_seam = length.min(side - start);
             [(start, 0, before_seam), (0, before_seam, length - before_seam)]

@@ -96,7 +96,9 @@ impl Pattern {
 impl FromIterator<Span> for Pattern {
     fn from_iter<I: IntoIterator<Item = Span>>(spans: I) -> Self {
         let mut builder = PatternBuilder::default();
-        spans.into_iter().for_each(|span| builder.push(span));
+        for span in spans {
+            builder.push(span);
+        }
         builder.finish()
     }
 }

@@ -37,7 +37,9 @@ impl Board {
 
     /// The board that follows this one, whose top-left cell has the phase `corner`.
     pub fn step(&self, rule: Rule, edges: Edges, corner: impl Into<Phase>) -> Self {
-        let (width, height, corner) = (self.width as usize, self.height as usize, corner.into());
+        let width = self.width as usize;
+        let height = self.height as usize;
+        let corner = corner.into();
         let generation = u64::from(corner.generation);
         if let Some(larger) = rule.stepping_from(generation).larger() {
             let next = self.stepped_cell_by_cell(larger, edges, corner);

@@ -31,7 +31,8 @@ impl Stroke {
     pub fn cells(strokes: &[Self], state: u8, grid: Grid) -> (Pattern, Point) {
         let room = grid.room_along(Self::bounds_of(strokes));
         let size = GridSize::new(room.width as u64, room.height as u64).expect("the strokes fit a grid");
-        let (grid, corner) = (Grid { size, ..grid }, size.rect().corner());
+        let grid = Grid { size, ..grid };
+        let corner = size.rect().corner();
         let rows = strokes.iter().flat_map(|stroke| stroke.rows());
         let pieces =
             rows.flat_map(|row| grid.pieces(row.shifted(corner.offset(-room.x, -room.y)))).map(|piece| piece.rect);
@@ -55,7 +56,8 @@ impl Stroke {
         for step in 0..=steps {
             let dab = self.dab(Point::new(along(self.from.x, self.to.x, step), along(self.from.y, self.to.y, step)));
             for (left, right) in &mut rows[(dab.y - bounds.y) as usize..][..dab.height as usize] {
-                (*left, *right) = (dab.x.min(*left), dab.end().x.max(*right));
+                *left = dab.x.min(*left);
+                *right = dab.end().x.max(*right);
             }
         }
 

@@ -63,7 +63,8 @@ impl Board {
         assert_eq!((self.width, self.height), (expected.width, expected.height), "{context}");
         if let Some(index) = self.cells.iter().zip(&expected.cells).position(|(a, b)| a != b) {
             let (x, y) = (index as u32 % self.width, index as u32 / self.width);
-            let (found, wanted) = (self.get(x, y), expected.get(x, y));
+            let found = self.get(x, y);
+            let wanted = expected.get(x, y);
             panic!("{context}: column {x}, row {y} of {}x{} is {found}, not {wanted}", self.width, self.height);
         }
     }
@@ -116,7 +117,8 @@ pub(crate) fn random_rule(family: &str, seed: u64) -> Rule {
     let mut random = fastrand::Rng::with_seed(seed);
     let states = [3, 4, 5, 17, 256][random.usize(..5)];
     let mut some = |choices: &str| choices.split(' ').filter(|_| random.u8(..5) < 2).collect::<String>();
-    let (births, survivals) = ("1 2 3 4 5 6 7 8", "0 1 2 3 4 5 6 7 8");
+    let births = "1 2 3 4 5 6 7 8";
+    let survivals = "0 1 2 3 4 5 6 7 8";
     let shapes = "1c 2a 2-ak 3-jqr 3ny 4twz 4-ci 5ek 6n 7e 8";
     let text = match family {
         "totalistic" => format!("B{}/S{}", some(births), some(survivals)),
@@ -170,7 +172,8 @@ pub(crate) fn random_rule(family: &str, seed: u64) -> Rule {
 /// A rule whose weights are listed. Half of all counts give life, so that any miscount changes cells.
 fn random_listed(family: &str, seed: u64) -> Rule {
     let mut random = fastrand::Rng::with_seed(seed);
-    let (range, states) = (if family.starts_with("small") { 1 } else { random.u16(2..4) }, random.u16(2..7));
+    let range = if family.starts_with("small") { 1 } else { random.u16(2..4) };
+    let states = random.u16(2..7);
     let weights = if family == "custom" { 0..=1 } else { [-3..=7, -20..=20][usize::from(range == 1)].clone() };
     let mut listed = Vec::from_iter((0..(2 * range + 1).pow(2)).map(|_| random.i8(weights.clone())));
     let tiling = [Tiling::Squares, Tiling::Triangles, Tiling::Hexagons][seed as usize % 3];
@@ -224,9 +227,11 @@ pub(crate) fn random_table(states: u16, seed: u64) -> String {
 /// A rule whose limits are near the counts that a [`random_board`] has, so that any miscount changes cells.
 pub(crate) fn random_larger(range: u16, neighbourhood: Neighbourhood, seed: u64) -> Rule {
     let mut random = fastrand::Rng::with_seed(seed);
-    let (states, counts_itself) = (random.choice([2, 2, 3, 19]).unwrap(), random.bool());
+    let states = random.choice([2, 2, 3, 19]).unwrap();
+    let counts_itself = random.bool();
     let rule = Larger { states, counts_itself, ..Larger::over(Weights::new(neighbourhood, range).unwrap()) };
-    let (usual, most) = (rule.size() / 3 + 1, rule.size());
+    let usual = rule.size() / 3 + 1;
+    let most = rule.size();
     // Every other rule that counts the cell itself has single limits, or it would be turned into one that does not.
     let skipped = usize::from(counts_itself && random.bool());
     let mut counts = || [1..=random.u32(1..=usual.div_ceil(2)), usual..=random.u32(usual..=most)][skipped..].to_vec();

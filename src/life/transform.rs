@@ -69,7 +69,9 @@ fn mirror(pattern: &Pattern, width: u32) -> Pattern {
     while let Some(span) = spans.next() {
         row.push(Span { x: width - span.end(), ..span });
         if spans.peek().is_none_or(|next| next.y != span.y) {
-            row.drain(..).rev().for_each(|span| mirrored.push(span));
+            for span in row.drain(..).rev() {
+                mirrored.push(span);
+            }
         }
     }
     mirrored.finish()
@@ -86,7 +88,9 @@ fn transpose(pattern: &Pattern) -> Pattern {
     }
     let mut transposed = PatternBuilder::default();
     for column in columns.into_iter().flatten() {
-        column.finish().spans().for_each(|span| transposed.push(span));
+        for span in column.finish().spans() {
+            transposed.push(span);
+        }
     }
     transposed.finish()
 }

@@ -17,7 +17,7 @@ use crate::world::{Moment, World};
 const SIDE: u32 = 64;
 /// A wider pattern on the GPU is not read whole; the picture is of the cells in the middle of the view.
 const WIDEST_READ: i64 = 1024;
-const MOST_READ_CELLS: u128 = 50_000;
+const MAX_READ_CELLS: u128 = 50_000;
 /// The least time between two pictures, if the world has been edited.
 const AFTER_AN_EDIT: Duration = Duration::from_millis(300);
 /// The least time between two pictures, if the world has only been stepped.
@@ -57,7 +57,7 @@ impl Bookmarks {
             }
             _ => {}
         }
-        let is_small = |bounds: &Rect| bounds.longer_side() <= WIDEST_READ && count.population <= MOST_READ_CELLS;
+        let is_small = |bounds: &Rect| bounds.longer_side() <= WIDEST_READ && count.population <= MAX_READ_CELLS;
         let middle = options
             .camera
             .map_or(Point::default(), |camera| Point::new(camera.center[0].cell(), camera.center[1].cell()));

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crate::world::Speed;
 
 /// In seconds. Steps that were missed longer ago are forgotten, so that no burst follows a stall.
-const MOST_OWED: f64 = 0.25;
+const MAX_OWED: f64 = 0.25;
 /// Fast speeds step in batches about this many seconds apart.
 const SHORTEST_TICK: f64 = 1.0 / 120.0;
 
@@ -37,7 +37,7 @@ impl StepClock {
     pub fn owed(&mut self, now: Instant, is_sparse: bool) -> Due {
         let Some(rate) = self.speed.steps_per_second() else { return Due::Generations(u64::MAX) };
         let elapsed = now.duration_since(std::mem::replace(&mut self.counted, now)).as_secs_f64();
-        self.owed = (self.owed + elapsed * rate).min((rate * MOST_OWED).max(1.5));
+        self.owed = (self.owed + elapsed * rate).min((rate * MAX_OWED).max(1.5));
         let least = (rate * SHORTEST_TICK).floor().max(if is_sparse && rate > 100.0 { 6.0 } else { 1.0 });
         if self.owed >= least {
             Due::Generations((self.owed as u64).saturating_mul(self.speed.step))
@@ -69,7 +69,8 @@ mod tests {
     #[test]
     fn steps_follow_the_clock_and_a_stall_causes_no_burst() {
         let start = Instant::now();
-        let (mut clock, mut taken) = (StepClock::new(Speed::default(), start), 0);
+        let mut clock = StepClock::new(Speed::default(), start);
+        let mut taken = 0;
         for millisecond in 0..2010 {
             let now = start + Duration::from_millis(millisecond);
             if let Due::Generations(steps) = clock.owed(now, false) {

@@ -99,7 +99,8 @@ pub(super) fn apply_change(world: &mut World, change: Change, events: &mut Vec<E
 /// Changes the grid. Blocks and triangles are counted from a grid's corner, so if that moves by an odd number of cells,
 /// the pattern moves by one too.
 fn set_grid(world: &mut World, grid: Grid, watch: Watch) -> Result<()> {
-    let (WorldInfo { grid: old, rule, generation }, origin) = (world.info(), Point::default());
+    let WorldInfo { grid: old, rule, generation } = world.info();
+    let origin = Point::default();
     grid.check_rule(rule)?;
     let [x, y] = rule.realignment(grid.phase_at(origin, generation), old.phase_at(origin, generation));
     let bounds = if [x, y] == [0; 2] { None } else { world.cells().count(None, watch)?.bounds };

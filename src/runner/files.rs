@@ -71,7 +71,8 @@ impl Files {
         events: &mut Vec<Event>,
         watch: Watch,
     ) -> Result<()> {
-        let (theirs, rules) = (path.clone(), self.reading.rules.clone());
+        let theirs = path.clone();
+        let rules = self.reading.rules.clone();
         let rule = interruptibly(watch, move || rules.open(&theirs))??;
         self.reading.rules = self.reading.rules.clone().beside(&path);
         events.push(Event::Note(format!("The world now runs the rule {rule}.")));
@@ -119,9 +120,11 @@ impl Files {
         if about != *world.history().about() {
             world.apply(Command::Describe(Arc::new(about)), watch)?;
         }
-        let (version, stamp) = (Version::of(world.history()), FileStamp::of(&path));
+        let version = Version::of(world.history());
+        let stamp = FileStamp::of(&path);
         self.own = Some(PatternFile { path: std::path::absolute(&path)?, version, stamp, was_written: true });
-        let (generation, name) = (grouped(world.generation()), path.file_name().unwrap_or_default().display());
+        let generation = grouped(world.generation());
+        let name = path.file_name().unwrap_or_default().display();
         events.push(Event::Note(format!("Saved generation {generation} as {name}. {}", loss.unwrap_or_default())));
         events.push(Event::UsedFile(path));
         Ok(())
@@ -137,9 +140,12 @@ impl Files {
         if own_path == Some(path) || !(is_named_for_its_file || is_built_on) {
             return About { name, comments };
         }
-        let credit = name.filter(|_| !is_named_for_its_file).map(|name| match comments.is_empty() {
-            true => format!("Built on {}.", quoted(&name)),
-            false => format!("Built on {}, whose comments follow.", quoted(&name)),
+        let credit = name.filter(|_| !is_named_for_its_file).map(|name| {
+            if comments.is_empty() {
+                format!("Built on {}.", quoted(&name))
+            } else {
+                format!("Built on {}, whose comments follow.", quoted(&name))
+            }
         });
         About { comments: credit.into_iter().chain(comments).collect(), ..About::typed(&stem(path), "") }
     }

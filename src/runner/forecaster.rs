@@ -69,7 +69,8 @@ impl Forecaster {
             *self = Self::default();
             return Ok(());
         };
-        let (present, started) = (world.history().moment(), Instant::now());
+        let present = world.history().moment();
+        let started = Instant::now();
         let is_answered = self.latest.as_ref().is_some_and(|latest| latest.forecast_request == *forecast_request);
         if is_answered && self.made.is_some_and(|(of, due)| of == present || (is_running && started < due)) {
             return Ok(());
@@ -92,7 +93,8 @@ impl Forecaster {
         forecast_request: &Arc<ForecastRequest>,
         watch: Watch,
     ) -> Result<Forecast, Cancelled> {
-        let (rule, change) = (world.info().rule, world.history().moment().change);
+        let rule = world.info().rule;
+        let change = world.history().moment().change;
         let ForecastRequest { placing, travellers, generations } = &**forecast_request;
         self.paste_lanes.take_if(|(cells, of, _)| !cells.is_copy_of(travellers) || *of != rule);
         let paste_lanes = match &self.paste_lanes {

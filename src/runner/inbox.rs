@@ -119,7 +119,8 @@ impl Inbox {
     /// its present.
     pub fn new(is_running: bool, options: Options, opening: Option<String>) -> Self {
         let job = Some(opening.map_or_else(Job::replay, |label| Job::new(label, Effect::Other, false)));
-        let (waiting, dropped) = (VecDeque::new(), Vec::new());
+        let waiting = VecDeque::new();
+        let dropped = Vec::new();
         let state = State { waiting, job, dropped, is_running, options, has_news: false, is_closed: false };
         Self { state: Mutex::new(state), changed: Condvar::new() }
     }

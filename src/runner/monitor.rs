@@ -15,13 +15,13 @@ use crate::world::{Moment, Speed, World};
 /// Counting takes at most about one part in so many of the time, at a set speed and at full speed.
 const COUNTING_SHARE: u32 = 10;
 const COUNTING_SHARE_AT_FULL_SPEED: u32 = 40;
-const LEAST_INTERVAL_AT_FULL_SPEED: Duration = Duration::from_millis(100);
+const MIN_INTERVAL_AT_FULL_SPEED: Duration = Duration::from_millis(100);
 
 /// The effort that may go into plotting skipped generations, for each second of running. `SmallWorld::effort_of_a_step`
 /// has the unit.
 const FILLING_RATE: f64 = 1e6;
 /// The most such effort at one time.
-const MOST_FILLING: f64 = 2e6;
+const MAX_FILLING: f64 = 2e6;
 /// A settled world has about this many cells for each unit of effort.
 const CELLS_OF_AN_EFFORT: f64 = 20.0;
 /// A world that has just been edited is counted before it moves on, if that takes no longer than this.
@@ -91,9 +91,9 @@ impl Monitor {
     /// Plots every generation before `present`, as far as that is cheap.
     fn fill_in(&mut self, present: Moment, is_running: bool, watch: Watch) -> Result<()> {
         let mut allowance = if is_running {
-            (FILLING_RATE * self.last_filled.elapsed().as_secs_f64()).min(MOST_FILLING)
+            (FILLING_RATE * self.last_filled.elapsed().as_secs_f64()).min(MAX_FILLING)
         } else {
-            MOST_FILLING
+            MAX_FILLING
         };
         while let Some((copied, copy)) = &mut self.copy
             && (copied.change, copy.generation()) != (present.change, present.generation)
@@ -130,12 +130,13 @@ impl Monitor {
         watch(0.0)?;
         self.fill_in(present, speed.is_some(), watch)?;
         world.cells().finish()?;
-        let (started, known_fate) = (Instant::now(), self.settling.fate());
+        let started = Instant::now();
+        let known_fate = self.settling.fate();
         let count = self.settling.observe(world, watch)?;
         // A count that queued behind a frame says little about its own cost.
         self.cost = started.elapsed().min(self.cost.saturating_mul(3) / 2);
         let pause = match speed.map(Speed::steps_per_second) {
-            Some(None) => (self.cost * COUNTING_SHARE_AT_FULL_SPEED).max(LEAST_INTERVAL_AT_FULL_SPEED),
+            Some(None) => (self.cost * COUNTING_SHARE_AT_FULL_SPEED).max(MIN_INTERVAL_AT_FULL_SPEED),
             _ => self.cost * COUNTING_SHARE,
         };
         self.next_count = Instant::now() + pause;

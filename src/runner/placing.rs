@@ -10,9 +10,9 @@ use crate::support::{Watch, grouped};
 use crate::world::{Change, World, selection};
 
 /// Cells times the area of their neighbourhood. One generation of this much takes about a second.
-const MOST_ADVANCED_WORK: u128 = 20_000_000;
+const MAX_ADVANCED_WORK: u128 = 20_000_000;
 
-const MOST_TURNED_CELLS: u128 = 2_000_000;
+const MAX_TURNED_CELLS: u128 = 2_000_000;
 
 /// What a paste does with the cells under it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,8 +51,8 @@ pub(crate) struct Placing {
 
 impl Placing {
     pub(super) fn change(self, world: &mut dyn Inspect, watch: Watch) -> Result<Change> {
-        let (Self { cells, frame, mode, lifted_from, phase }, WorldInfo { grid, rule, generation }) =
-            (self, world.info());
+        let Self { cells, frame, mode, lifted_from, phase } = self;
+        let WorldInfo { grid, rule, generation } = world.info();
         // The blocks of a running world may have moved since the user saw them.
         let [x, y] = rule.realignment(grid.phase_at(frame.corner(), generation), phase);
         let frame = frame.shifted(Point::new(x, y));
@@ -68,7 +68,8 @@ impl Placing {
         let pattern = match mode {
             PasteMode::Or | PasteMode::Copy => cells,
             PasteMode::Xor => {
-                let (under, over) = (under()?, cells.tree_at(origin)?);
+                let under = under()?;
+                let over = cells.tree_at(origin)?;
                 under.merged(&over, Merge::Erase).merged(&over.merged(&under, Merge::Erase), Merge::Add).into()
             }
             PasteMode::And => {
@@ -87,7 +88,7 @@ pub(crate) fn advanced(cells: &Cells, frame: Rect, rule: Rule, phase: Phase) -> 
         !rule.fills_empty_space(),
         "under the rule {rule} empty space changes, so no part can be advanced by itself"
     );
-    let most = MOST_ADVANCED_WORK / u128::from(2 * rule.range() + 1).pow(2);
+    let most = MAX_ADVANCED_WORK / u128::from(2 * rule.range() + 1).pow(2);
     ensure!(
         cells.population() <= most && frame.longer_side() < (MAX_SIDE / 2).into(),
         "at most {} cells can be advanced by themselves",
@@ -111,11 +112,12 @@ pub(crate) fn turned_on_lattice(
     phase: Phase,
 ) -> Result<(Cells, Rect)> {
     ensure!(
-        cells.population() <= MOST_TURNED_CELLS && frame.longer_side() < (MAX_SIDE / 2).into(),
+        cells.population() <= MAX_TURNED_CELLS && frame.longer_side() < (MAX_SIDE / 2).into(),
         "under the rule {rule} at most {} cells can be flipped or turned",
-        grouped(MOST_TURNED_CELLS)
+        grouped(MAX_TURNED_CELLS)
     );
-    let ((pattern, at), [x, y]) = (cells.spans_at(Point::default())?, rule.misalignment(phase));
+    let (pattern, at) = cells.spans_at(Point::default())?;
+    let [x, y] = rule.misalignment(phase);
     let aligned = CellList::of(&pattern).shifted([(at.x + x) as i32, (at.y + y) as i32]);
     let turned = CellList::from_iter(aligned.iter().map(|&cell| transform.on_lattice(cell, rule.tiling())));
     let Some(bounds) = turned.bounds() else { return Ok((Cells::default(), frame)) };
@@ -127,7 +129,8 @@ pub(crate) fn turned_on_lattice(
 
 /// Flips or turns a selection of hexagons, triangles or blocks. Returns the rectangle that holds the result.
 pub(super) fn turn_on_lattice(world: &mut World, rect: Rect, transform: Transform, watch: Watch) -> Result<Rect> {
-    let (WorldInfo { grid, rule, generation }, cells) = (world.info(), selection(world.cells(), rect, watch)?);
+    let WorldInfo { grid, rule, generation } = world.info();
+    let cells = selection(world.cells(), rect, watch)?;
     let (pattern, frame) = turned_on_lattice(&cells, rect, transform, rule, grid.phase_at(rect.corner(), generation))?;
     world.apply(Change::Paste { pattern, at: frame.corner(), cleared: vec![rect] }.into(), watch)?;
     Ok(frame)
@@ -162,6 +165,7 @@ pub(super) fn restart(world: &mut World, watch: Watch) -> Result<Change> {
     );
     let bounds = world.cells().count(None, watch)?.bounds;
     let pattern = bounds.map(|bounds| selection(world.cells(), bounds, watch)).transpose()?.unwrap_or_default();
-    let (at, about) = (bounds.map(Rect::corner).unwrap_or_default(), world.history().about());
+    let at = bounds.map(Rect::corner).unwrap_or_default();
+    let about = world.history().about();
     Ok(Change::Load(Start { grid, rule, generation: 0, at, pattern, about, has_another_copy: false }))
 }

@@ -58,7 +58,8 @@ impl Player {
 
     /// Advances by up to `limit` of the generations that are owed, and says how long it is until more are.
     pub fn step(&mut self, session: &mut Session, limit: u64, watch: Watch) -> Result<Duration> {
-        let (before, world) = (session.world.history().timeline().now, &mut session.world);
+        let before = session.world.history().timeline().now;
+        let world = &mut session.world;
         let Some((due, step)) = self.due(&world.details(), before).zip(self.speed().map(|speed| speed.step)) else {
             return Ok(Duration::MAX);
         };
@@ -71,18 +72,25 @@ impl Player {
             1 => world.advance_some(owed.min(limit), watch).map(drop),
             _ => world.leap(owed.min(limit), LONGEST_UNSEEN, watch),
         };
-        let (reached, now) = (world.history().timeline().now, Instant::now());
+        let reached = world.history().timeline().now;
+        let now = Instant::now();
         let left = (owed - (reached - before)) % step;
         self.unfinished = (left > 0).then_some(UnfinishedStep { step, reached, left });
-        self.clock.iter_mut().for_each(|clock| clock.note(reached - before, now));
-        self.strides.iter_mut().for_each(|strides| strides.note(reached - before, now));
+        if let Some(clock) = &mut self.clock {
+            clock.note(reached - before, now);
+        }
+        if let Some(strides) = &mut self.strides {
+            strides.note(reached - before, now);
+        }
         outcome?;
         session.snapshot_if_due(watch)?;
         Ok(Duration::ZERO)
     }
 
     fn due(&mut self, details: &Details, generation: Generation) -> Option<Due> {
-        let (clock, now, is_plane) = (self.clock.as_mut()?, Instant::now(), details.extent.is_open());
+        let clock = self.clock.as_mut()?;
+        let now = Instant::now();
+        let is_plane = details.extent.is_open();
         let speed = clock.speed;
         if let Some(rest) = self.unfinished.filter(|rest| (rest.step, rest.reached) == (speed.step, generation)) {
             self.strides = None;

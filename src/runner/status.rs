@@ -137,7 +137,8 @@ pub(crate) struct FilesInUse {
 impl Status {
     /// The parts of a status that a world knows by itself. The rest are as if it stood still.
     pub(super) fn of(world: &World, stage: Stage) -> Self {
-        let (history, WorldInfo { grid, rule, .. }) = (world.history(), world.info());
+        let history = world.history();
+        let WorldInfo { grid, rule, .. } = world.info();
         let Details { extent, area, engine, host_bytes, awake_share, .. } = world.details();
         Self {
             stage,

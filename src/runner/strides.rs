@@ -54,7 +54,8 @@ impl Strides {
             if let Some(next) = self.began.map(|began| began + SHORTEST_INTERVAL).filter(|&next| next > now) {
                 return Due::After(next - now);
             }
-            (self.left, self.began) = (self.length(), Some(now));
+            self.left = self.length();
+            self.began = Some(now);
         }
         Due::Generations(self.left)
     }
@@ -64,9 +65,11 @@ impl Strides {
         let Some(took) = self.began.filter(|_| self.left == 0).map(|began| now - began) else { return };
         let Pacing { quick, slow, stay } = if self.speed.rate == Rate::Hyper { HYPERSPEED } else { FULL_SPEED };
         if took > slow {
-            (self.exponent, self.since) = (self.exponent.saturating_sub(1), now);
+            self.exponent = self.exponent.saturating_sub(1);
+            self.since = now;
         } else if took < quick && now - self.since >= stay {
-            (self.exponent, self.since) = ((self.exponent + 1).min(self.longest), now);
+            self.exponent = (self.exponent + 1).min(self.longest);
+            self.since = now;
         }
     }
 }
@@ -78,7 +81,8 @@ mod tests {
     /// The length of a stride after a minute on a plane, on an engine of the given speed.
     fn settled_length(rate: Rate, step: u64, generations_a_microsecond: u64) -> u64 {
         let start = Instant::now();
-        let (mut strides, mut now) = (Strides::new(Speed { rate, step }, true, start), start);
+        let mut strides = Strides::new(Speed { rate, step }, true, start);
+        let mut now = start;
         while now - start < Duration::from_secs(60) {
             match strides.owed(now) {
                 Due::After(wait) => now += wait,

@@ -47,7 +47,8 @@ pub(super) struct Worker {
 
 impl Worker {
     pub fn new(handover: Handover, gpu: Arc<Gpu>, inbox: Arc<Inbox>, outbox: Arc<Outbox>) -> Self {
-        let (stage, Handover { session, beginning, files }) = (handover.stage(), handover);
+        let stage = handover.stage();
+        let Handover { session, beginning, files } = handover;
         let context = RequestContext {
             monitor: Monitor::new(RunId(session.world.history().root())),
             session,
@@ -117,7 +118,8 @@ impl Worker {
                 events.push(Event::FoundArchive(path));
                 return Ok(());
             }
-            (self.stage, self.beginning) = (Stage::Open, None);
+            self.stage = Stage::Open;
+            self.beginning = None;
             self.inbox.go_on_to_replay();
         } else if session.world.playhead().at().is_none() {
             session.reload(UNWATCHED)?;
@@ -134,14 +136,16 @@ impl Worker {
     }
 
     fn configure(&mut self) -> Result<()> {
-        let (options, world) = (self.inbox.options(), &mut self.context.session.world);
+        let options = self.inbox.options();
+        let world = &mut self.context.session.world;
         let speed = options.speed.on(world.info().grid);
         self.player.set_speed((self.inbox.is_running() && !options.is_suspended).then_some(speed));
         let before = self.options.replace(options.clone());
         world.set_keyframe_budget(options.keyframe_budget);
         if before.as_ref().is_none_or(|before| (before.engine, before.sharing) != (options.engine, options.sharing)) {
             world.prefer(|preferences| {
-                (preferences.engine, preferences.sharing) = (Some(options.engine), options.sharing)
+                preferences.engine = Some(options.engine);
+                preferences.sharing = options.sharing;
             });
         }
         if before.is_none_or(|before| before.shows_activity != options.shows_activity) {
@@ -187,7 +191,8 @@ impl Worker {
 
     /// Where a request will leave the world. One that opens another shows the old one until it is done.
     fn destination(&self, request: &Request) -> RunPosition {
-        let (present, history) = (self.place(), self.context.session.world.history());
+        let present = self.place();
+        let history = self.context.session.world.history();
         let command = if let Request::Time(request) = request { request.command(history).ok() } else { None };
         let after = command.and_then(|command| history.after(&command).ok());
         after.map_or(present, |after| RunPosition { run: RunId(history.root_of(after.tip)), generation: after.now })
@@ -256,10 +261,12 @@ impl Worker {
     }
 
     fn step_and_count(&mut self) -> Result<Duration> {
-        let (inbox, started) = (self.inbox.clone(), Instant::now());
+        let inbox = self.inbox.clone();
+        let started = Instant::now();
         let give_way = |lines_can_wait| if inbox.is_pressing(lines_can_wait) { Err(Cancelled) } else { Ok(()) };
         self.configure()?;
-        let (options, speed) = (inbox.options(), self.player.speed());
+        let options = inbox.options();
+        let speed = self.player.speed();
         let step = speed.map_or(1, |speed| speed.step);
         if let Some(rate) = speed.and_then(|speed| speed.steps_per_second()) {
             self.context
@@ -361,7 +368,8 @@ impl Worker {
     }
 
     fn publish(&mut self) {
-        let (run, world) = (self.place().run, &self.context.session.world);
+        let run = self.place().run;
+        let world = &self.context.session.world;
         // What was measured of one soup or file says nothing of the next.
         if self.context.monitor.run != run {
             self.context.monitor = Monitor::new(run);

@@ -7,7 +7,7 @@ use crate::life::{Point, Quadtree, Rect, Rule, Span, TreeBuilder};
 use crate::support::grouped;
 
 /// A longer array would take several gigabytes of the script's memory.
-const MOST_CELLS: u64 = 100_000_000;
+const MAX_CELLS: u64 = 100_000_000;
 
 #[derive(Clone, Default)]
 pub(super) struct CellArray {
@@ -42,9 +42,9 @@ impl CellArray {
 
     pub fn check_length(cells: u128) -> Result<()> {
         ensure!(
-            cells <= MOST_CELLS.into(),
+            cells <= MAX_CELLS.into(),
             "a cell array holds at most {} cells, not {}",
-            grouped(MOST_CELLS),
+            grouped(MAX_CELLS),
             grouped(cells)
         );
         Ok(())
@@ -73,7 +73,9 @@ impl CellArray {
             return Ok(Self { cells: cells.collect(), has_states: false });
         }
         let has_states = text.contains(|letter| matches!(letter, '.' | 'A'..='X' | 'p'..='y'));
-        let (mut array, mut at, mut count) = (Self { cells: Vec::new(), has_states }, Point::default(), 0u32);
+        let mut array = Self { cells: Vec::new(), has_states };
+        let mut at = Point::default();
+        let mut count = 0u32;
         let mut letters = text.bytes().take_while(|&letter| letter != b'!').peekable();
         while let Some(letter) = letters.next() {
             let length = i64::from(count.max(1));
@@ -121,7 +123,9 @@ impl CellArray {
     }
 
     pub fn shifted(mut self, x: i64, y: i64) -> Self {
-        self.cells.iter_mut().for_each(|(cell, _)| *cell = cell.offset(x, y));
+        for (cell, _) in &mut self.cells {
+            *cell = cell.offset(x, y);
+        }
         self
     }
 

@@ -11,7 +11,7 @@ use crate::world::Change;
 
 const SIDE: usize = 32;
 /// This many tiles take about 20 MB.
-const MOST_TILES: usize = 1 << 14;
+const MAX_TILES: usize = 1 << 14;
 
 struct Tile {
     corner: Point,
@@ -33,7 +33,7 @@ pub(super) struct CellCache {
 
 impl CellCache {
     pub fn is_full(&self) -> bool {
-        self.tiles.len() >= MOST_TILES
+        self.tiles.len() >= MAX_TILES
     }
 
     /// Drops the copy. Call `take_edits` first, or they are lost.
@@ -77,7 +77,8 @@ impl CellCache {
     fn load(&mut self, world: &mut dyn Inspect, corner: Point) -> Result<usize> {
         let mut tile = Tile { corner, states: [[0; SIDE]; SIDE], edited: [0; SIDE], has_deaths: false };
         let rect = tile.part_in(world.info().grid);
-        let (left, top) = ((rect.x - corner.x) as usize, (rect.y - corner.y) as usize);
+        let left = (rect.x - corner.x) as usize;
+        let top = (rect.y - corner.y) as usize;
         world.read(rect, UNWATCHED, &mut |span| {
             tile.states[top + span.y as usize][left + span.x as usize..][..span.length as usize].fill(span.state);
             Ok(())
@@ -93,7 +94,8 @@ impl CellCache {
         else {
             return Ok(None);
         };
-        let (mut cells, mut cleared) = (Vec::new(), Vec::new());
+        let mut cells = Vec::new();
+        let mut cleared = Vec::new();
         for index in self.edited_tiles.drain(..) {
             let tile = &mut self.tiles[index];
             let mut edited = std::mem::take(&mut tile.edited);

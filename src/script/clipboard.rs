@@ -21,7 +21,8 @@ impl Clipboard {
     }
 
     pub fn set(&mut self, text: String) {
-        (self.text, self.is_unsent) = (Some(text), true);
+        self.text = Some(text);
+        self.is_unsent = true;
     }
 
     /// What the script has put there, if the window has not had it yet.

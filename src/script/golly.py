@@ -18,8 +18,8 @@ import types
 from typing import Any, Callable, Dict, List, Optional, Tuple
 
 TILE = 64
-MOST_TILES = 4096
-MOST_WAITING_NUMBERS = 30000
+MAX_TILES = 4096
+MAX_WAITING_NUMBERS = 30000
 PLANE = 1 << 60
 # These change neither the cells nor the rule nor the current layer, so what is known of those still holds.
 HARMLESS = set(
@@ -104,7 +104,7 @@ class Cells:
             waiting += x, y, state
             if self.tiles and (x // TILE, y // TILE) in self.tiles:
                 self.tiles[x // TILE, y // TILE][y % TILE * TILE + x % TILE] = state
-            if len(waiting) > MOST_WAITING_NUMBERS:
+            if len(waiting) > MAX_WAITING_NUMBERS:
                 self.channel.send_cells()
         else:
             self.channel.call("setcell", x, y, state)
@@ -121,7 +121,7 @@ class Cells:
         return int(self.channel.call("getcell", x, y)[0])
 
     def load(self, column: int, row: int) -> bytearray:
-        if len(self.tiles) >= MOST_TILES:
+        if len(self.tiles) >= MAX_TILES:
             self.tiles.clear()
         left, top = max(column * TILE, self.columns.start), max(row * TILE, self.rows.start)
         right, bottom = min(column * TILE + TILE, self.columns.stop), min(row * TILE + TILE, self.rows.stop)

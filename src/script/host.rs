@@ -19,7 +19,7 @@ use crate::support::Cancelled;
 use crate::world::{Change, World};
 
 /// Golly's limit. The other tabs of a window do not count towards it.
-const MOST_LAYERS: usize = 10;
+const MAX_LAYERS: usize = 10;
 pub(super) const UNTITLED: &str = "untitled";
 
 /// How long a script that the user has stopped may go on tidying up.
@@ -121,7 +121,7 @@ impl Host {
             watch: Rc::new(watch),
             stopped,
             mirror: None,
-            most_layers: MOST_LAYERS,
+            most_layers: MAX_LAYERS,
             slots: Vec::new(),
             current: 0,
             reading,

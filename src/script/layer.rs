@@ -61,13 +61,15 @@ impl LayerSettings {
             self.exponent = step.ilog(self.base).into();
         }
         if step != self.step() {
-            (self.base, self.exponent) = (step, 1);
+            self.base = step;
+            self.exponent = 1;
         }
     }
 
     pub fn set_algorithm(&mut self, algorithm: Algorithm) {
         if std::mem::replace(&mut self.algorithm, algorithm) != algorithm {
-            (self.base, self.exponent) = (algorithm.default_base(), 0);
+            self.base = algorithm.default_base();
+            self.exponent = 0;
         }
     }
 }
@@ -129,7 +131,8 @@ impl Layer {
             self.earlier_start = Some(self.first_cells(UNWATCHED)?);
         }
         world.begin_group()?;
-        (self.world, self.tab) = (world, Some(tab));
+        self.world = world;
+        self.tab = Some(tab);
         Ok(())
     }
 
@@ -138,7 +141,8 @@ impl Layer {
         if self.tab.is_none() {
             return Ok(());
         }
-        let (name, world) = (self.new_name.take(), self.world()?);
+        let name = self.new_name.take();
+        let world = self.world()?;
         let about = world.history().about();
         match name.and_then(|name| About::typed(&name, "").name).filter(|name| about.name.as_ref() != Some(name)) {
             Some(name) => {
@@ -179,7 +183,8 @@ impl Layer {
         self.world()?;
         self.cache.forget();
         let outcome = change(&mut self.world, &*self.watch);
-        (self.info, self.count) = (self.world.info(), None);
+        self.info = self.world.info();
+        self.count = None;
         outcome
     }
 
@@ -201,7 +206,9 @@ impl Layer {
         let highest = info.rule.states() - 1;
         if u16::from(tree.highest_state()) > highest {
             let mut array = CellArray::of_tree(&tree, self.info.rule)?;
-            array.cells.iter_mut().for_each(|(_, state)| *state = (*state).min(highest.into()));
+            for (_, state) in &mut array.cells {
+                *state = (*state).min(highest.into());
+            }
             tree = array.tree(info.rule)?;
         }
         let has_run = self.first_generation() < self.info.generation.min(info.generation);
@@ -285,8 +292,8 @@ impl Layer {
     }
 
     pub fn cells(&mut self, within: Rect) -> Result<CellArray> {
-        let (Count { population, bounds, .. }, mut array) =
-            (self.count(Some(within))?, CellArray::empty_under(self.info.rule));
+        let Count { population, bounds, .. } = self.count(Some(within))?;
+        let mut array = CellArray::empty_under(self.info.rule);
         CellArray::check_length(population)?;
         if let Some(bounds) = bounds {
             self.world.cells().read(bounds, &*self.watch, &mut |span| array.add_span(bounds.corner(), span))?;

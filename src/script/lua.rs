@@ -57,12 +57,15 @@ pub(super) fn run(host: &mut Host, script: &Path, modules: Option<PathBuf>) -> R
 fn interpret(host: &mut Host, script: &Path, modules: Option<PathBuf>, exit: &Rc<ExitState>) -> mlua::Result<()> {
     // SAFETY: only this gives scripts the `debug` library, which gplus needs. A script can run any program anyway.
     let lua = unsafe { Lua::unsafe_new_with(StdLib::ALL, LuaOptions::default()) };
-    let (watch, watched) = (host.watch.clone(), exit.clone());
+    let watch = host.watch.clone();
+    let watched = exit.clone();
     lua.set_global_hook(HookTriggers::new().every_nth_instruction(INSTRUCTIONS_BETWEEN_WATCHES), move |_, _| {
         watch(0.0).map(|()| VmState::Continue).map_err(|_| watched.stop())
     })?;
 
-    let (stopped, watch, has_window) = (host.stopped.clone(), host.watch.clone(), host.mirror.is_some());
+    let stopped = host.stopped.clone();
+    let watch = host.watch.clone();
+    let has_window = host.mirror.is_some();
     let host = &RefCell::new(host);
     // Whether `getcell` and `setcell` may skip what follows every other command.
     let is_plain =

@@ -21,7 +21,8 @@ pub(crate) fn start_in_tabs(host: &mut Host, tabs: Vec<KnownTab>, current: usize
         next_commit: Instant::now() + INTERVAL,
         updates_by_itself: false,
     });
-    (host.current, host.most_layers) = (current, tabs.len() - 1 + host.most_layers);
+    host.current = current;
+    host.most_layers += tabs.len() - 1;
     let slot = |tab: KnownTab| LayerSlot { name: tab.name.clone(), unvisited: Some(tab), ..LayerSlot::named("") };
     host.slots = tabs.into_iter().map(slot).collect();
     borrow_current(host)
@@ -54,7 +55,9 @@ pub(super) fn update(host: &mut Host) -> Result<()> {
 /// Does `update` and writes the journal. It comes before the script waits for the user, who may close the window
 /// instead.
 pub(super) fn update_and_commit(host: &mut Host) -> Result<()> {
-    host.mirror.iter_mut().for_each(|mirror| mirror.next_commit = Instant::now());
+    if let Some(mirror) = &mut host.mirror {
+        mirror.next_commit = Instant::now();
+    }
     update(host)
 }
 
@@ -76,7 +79,8 @@ pub(super) fn give_tabs(host: &mut Host, least_age: Duration) -> Result<()> {
     for layer in host.layers() {
         let (mut layer, Some(window)) = (layer.borrow_mut(), host.frontend.window()) else { break };
         if layer.tab.is_none() && layer.made.elapsed() >= least_age {
-            let (info, world) = (layer.info(), layer.world()?);
+            let info = layer.info();
+            let world = layer.world()?;
             let start = crate::formats::Start {
                 about: world.history().about(),
                 ..start_with(info, world.cells().tree(None, UNWATCHED)?.into())
@@ -94,10 +98,14 @@ fn borrow_current(host: &mut Host) -> Result<()> {
     let slot = &mut host.slots[host.current];
     let (Some(tab), Some(window)) = (&slot.unvisited, host.frontend.window()) else { return Ok(()) };
     let mut layer = Layer::of_lease(window.borrow(tab.key)?, host.watch.clone())?;
-    (layer.tab, layer.settings.path) = (Some(tab.key), tab.path.clone());
-    (slot.layer, slot.unvisited) = (Some(Rc::new(layer.into())), None);
+    layer.tab = Some(tab.key);
+    layer.settings.path = tab.path.clone();
+    slot.layer = Some(Rc::new(layer.into()));
+    slot.unvisited = None;
     // The window may have had to show the tab, in order to open it.
-    host.mirror.iter_mut().for_each(|mirror| mirror.order.clear());
+    if let Some(mirror) = &mut host.mirror {
+        mirror.order.clear();
+    }
     let known = view_of(host, host.current);
     host.layer().view = known;
     exchange_views(host);
@@ -167,7 +175,8 @@ fn view_of(host: &Host, index: usize) -> TabView {
 
 fn take_view(host: &mut Host, index: usize, view: &TabView) {
     let slot = &mut host.slots[index];
-    (slot.viewport, slot.cursor) = (view.viewport, view.cursor);
+    slot.viewport = view.viewport;
+    slot.cursor = view.cursor;
     let settings = &mut slot.layer.as_ref().expect("it has been visited").borrow_mut().settings;
     settings.selection = view.selection;
     settings.set_step(view.step);

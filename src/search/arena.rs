@@ -27,7 +27,7 @@ const SLOT_BYTES: [u64; 5] = [(2 * SIDE * SIDE * TILE_WORDS * 4) as u64, 720, (S
 /// The inbox and the outbox have this too, so that each holds the largest soup.
 const SPARE_BYTES: u64 = 1 << 16;
 /// A job has 15 bits for its slot.
-const MOST_SLOTS: u64 = 1 << 15;
+const MAX_SLOTS: u64 = 1 << 15;
 
 /// The strides between two exchanges of soups, and the exchanges in a round.
 const STRIDES: usize = 4;
@@ -52,12 +52,14 @@ impl ResumedSoup {
     /// Packs a soup for the GPU, and says where the arena's first cell lies in it. `None` if the soup is too large or
     /// too old.
     pub fn of(soup: u64, rest: &Remainder) -> Option<(Self, [i32; 2])> {
-        let (bounds, fence) = (rest.cells.bounds()?, rest.escapes.fence);
+        let bounds = rest.cells.bounds()?;
+        let fence = rest.escapes.fence;
         let strides_left = Some(LAST_GENERATION.saturating_sub(rest.generation) / STRIDE).filter(|&left| left > 0)?;
         let corner = [bounds.middle().x, bounds.middle().y].map(|middle| middle - i64::from(TILE) * SIDE as i64 / 2);
         // A bit for each column or row of tiles that lies wholly within the fence. The outermost are for growing into.
         let allowed = [0, 1].map(|axis| {
-            let ([start, end], at) = (fence.along(axis), |tile: i64| corner[axis] + i64::from(TILE) * tile);
+            let [start, end] = fence.along(axis);
+            let at = |tile: i64| corner[axis] + i64::from(TILE) * tile;
             (1..SIDE as i64 - 1)
                 .filter(|&tile| start <= at(tile) && at(tile + 1) <= end)
                 .map(|tile| 1u32 << tile)
@@ -68,13 +70,15 @@ impl ResumedSoup {
             return None;
         }
 
-        let (corner, first_try) = (corner.map(|at| at as i32), rest.next_try.saturating_sub(rest.generation) / STRIDE);
+        let corner = corner.map(|at| at as i32);
+        let first_try = rest.next_try.saturating_sub(rest.generation) / STRIDE;
         let head =
             [(soup % BILLION) as u32, (soup / BILLION) as u32, first_try.min(strides_left) as u32, strides_left as u32];
         let mut words = [&head[..], &allowed, &[0; SIDE]].concat();
         let cells = rest.cells.shifted(corner.map(|at| -at));
         for strip in cells.chunk_by(|a, b| a.y / TILE == b.y / TILE) {
-            let (row, first) = (strip[0].y / TILE, words.len());
+            let row = strip[0].y / TILE;
+            let first = words.len();
             let occupied = strip.iter().fold(0u32, |occupied, cell| occupied | 1 << (cell.x / TILE));
             if occupied & !allowed[0] != 0 || (allowed[1] >> row) & 1 == 0 {
                 return None;
@@ -125,13 +129,15 @@ impl<'a> ReturnedSoup<'a> {
         for strip in tiles.chunk_by(|a, b| a[0] / SIDE as u32 == b[0] / SIDE as u32) {
             let top = corner[1] + TILE * (strip[0][0] / SIDE as u32) as i32;
             let mut any = [0; TILE_WORDS];
-            strip.iter().for_each(|tile| any.iter_mut().zip(&tile[1..]).for_each(|(any, word)| *any |= word));
+            for tile in strip {
+                for (any, word) in any.iter_mut().zip(&tile[1..]) {
+                    *any |= word;
+                }
+            }
             for row in (0..TILE as usize).filter(|row| (any[row / 2] >> (row % 2 * 16)) as u16 != 0) {
                 for tile in strip {
-                    let (left, mut bits) = (
-                        corner[0] + TILE * (tile[0] % SIDE as u32) as i32,
-                        (tile[1 + row / 2] >> (row % 2 * 16)) as u16,
-                    );
+                    let left = corner[0] + TILE * (tile[0] % SIDE as u32) as i32;
+                    let mut bits = (tile[1 + row / 2] >> (row % 2 * 16)) as u16;
                     while bits != 0 {
                         cells.push(Cell::live(left + bits.trailing_zeros() as i32, top + row as i32));
                         bits &= bits - 1;
@@ -211,7 +217,7 @@ impl Arena {
         };
         let largest_buffer = gpu.limits.max_storage_buffer_binding_size.min(gpu.limits.max_buffer_size);
         let fitting = (gpu.memory.free() / 2 / SLOT_BYTES.iter().sum::<u64>()).min(largest_buffer / SLOT_BYTES[0]);
-        let slots = useful.min(fitting).min(MOST_SLOTS).min(count.saturating_add(63)).max(64) / 64 * 64;
+        let slots = useful.min(fitting).min(MAX_SLOTS).min(count.saturating_add(63)).max(64) / 64 * 64;
         let sizes = [0, 1, 2, 3, 4].map(|index| slots * SLOT_BYTES[index] + if index < 2 { 0 } else { SPARE_BYTES });
         let _memory = gpu.memory.reserve(sizes.iter().sum())?;
         let [tiles, states, jobs, inbox, outbox] =
@@ -252,7 +258,8 @@ impl Arena {
     /// Submits a round. It may begin any of the `allowed` soups that no earlier round has, and take some of the waiting
     /// ones.
     pub fn start_round(&mut self, allowed: Range<u64>, waiting: &mut VecDeque<ResumedSoup>) -> Result<Round> {
-        let (gpu, billions) = (&self.gpu, allowed.start / BILLION);
+        let gpu = &self.gpu;
+        let billions = allowed.start / BILLION;
         if self.billions.replace(billions) != Some(billions) {
             gpu.queue.write_buffer(&self.outbox, 0, &((allowed.start % BILLION) as u32).to_le_bytes());
         }
@@ -277,7 +284,9 @@ impl Arena {
         words.extend(
             tasks.iter().scan(count, |start, task| Some(std::mem::replace(start, *start + task.words.len()) as u32)),
         );
-        tasks.iter().for_each(|task| words.extend_from_slice(&task.words));
+        for task in &tasks {
+            words.extend_from_slice(&task.words);
+        }
         gpu.queue.write_buffer(&self.inbox, (4 * SIDE * SIDE) as u64, bytemuck::cast_slice(&words));
 
         let mut encoder = gpu.encoder("search");
@@ -314,7 +323,9 @@ impl Arena {
         // Metal reports no failed submission.
         ensure!(number == round.number, self.gpu.fail("the GPU has dropped some work"));
         let tasks = round.tasks.len().min(tasks as usize);
-        round.tasks.drain(tasks..).rev().for_each(|task| waiting.push_front(task));
+        for task in round.tasks.drain(tasks..).rev() {
+            waiting.push_front(task);
+        }
         Ok(Taken { begun: round.billions * BILLION + u64::from(begun), tasks: tasks as u64 })
     }
 }

@@ -40,7 +40,8 @@ pub(crate) enum Next {
 
 /// Refuses a rule whose soups explode. It tries the same soups whatever the root, so a rule is always refused or never.
 pub(crate) fn check_rule_settles(soups: &Soups, watch: Watch) -> Result<()> {
-    let (mut runner, mut explosions) = (SoupRunner::new(&Soups { root: "trial".to_owned(), ..soups.clone() }), 0);
+    let mut runner = SoupRunner::new(&Soups { root: "trial".to_owned(), ..soups.clone() });
+    let mut explosions = 0;
     for number in 0..TRIAL_SOUPS {
         explosions += u64::from(runner.explodes(number, watch)?);
         ensure!(
@@ -90,7 +91,8 @@ pub(crate) fn search(
 
 fn search_on_cpu(soups: &Soups, ledger: &Ledger) -> Result<()> {
     let work = || -> Result<(), Cancelled> {
-        let (mut runner, mut pending) = (SoupRunner::new(soups), PendingCounts::default());
+        let mut runner = SoupRunner::new(soups);
+        let mut pending = PendingCounts::default();
         while let Some(lot) = ledger.next_lot() {
             if lot.is_empty() {
                 std::thread::sleep(REPORT_INTERVAL);

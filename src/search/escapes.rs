@@ -31,8 +31,10 @@ impl Escapes {
     /// Adds the ships, as they are by then, to cells that are in reading order.
     pub fn put_back(&self, cells: &mut Vec<Cell>, generation: Generation, rule: Rule) {
         for ship in &self.ships {
-            let (time, outline) = (generation - self.generation, ship.outline());
-            let (periods, rest) = ((time / outline.period as u64) as i32, time % outline.period as u64);
+            let time = generation - self.generation;
+            let outline = ship.outline();
+            let periods = (time / outline.period as u64) as i32;
+            let rest = time % outline.period as u64;
             let by = [ship.origin.x + periods * outline.shift[0], ship.origin.y + periods * outline.shift[1]];
             let later = (rest > 0).then(|| SmallWorld::alone(&outline.cells, rule, 0).advance(rest).cells());
             cells.extend(later.as_ref().unwrap_or(&outline.cells).iter().map(|cell| cell.shifted(by)));
@@ -49,7 +51,9 @@ impl Escapes {
         clusters: &mut Clusters,
         classifier: &mut Classifier,
     ) -> (Self, CellList) {
-        let (mut kept, mut ships, mut fence) = (cells.to_vec(), Vec::new(), [0, 1].map(|axis| Rect::PLANE.along(axis)));
+        let mut kept = cells.to_vec();
+        let mut ships = Vec::new();
+        let mut fence = [0, 1].map(|axis| Rect::PLANE.along(axis));
         for (axis, end) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
             let sign = if end == 0 { -1 } else { 1 };
             let outward = |cell: &Cell| sign * i64::from(if axis == 0 { cell.x } else { cell.y });
@@ -84,7 +88,9 @@ fn gaps(places: impl Iterator<Item = i64> + Clone) -> Vec<i64> {
     let (least, most) =
         places.clone().fold((i64::MAX, i64::MIN), |(least, most), place| (least.min(place), most.max(place)));
     let mut is_used = vec![false; (most.saturating_sub(least).max(0) / BIN) as usize + 1];
-    places.for_each(|place| is_used[((place - least) as u64 / BIN as u64) as usize] = true);
+    for place in places {
+        is_used[((place - least) as u64 / BIN as u64) as usize] = true;
+    }
     let starts = is_used.windows(1 + EMPTY_BINS).enumerate().filter(|(_, bins)| bins[0] && !bins[1..].contains(&true));
     starts.rev().map(|(bin, _)| least + BIN * (bin as i64 + 1)).collect()
 }

@@ -39,10 +39,12 @@ struct Batch {
 }
 
 pub(super) fn search_on_gpu(soups: &Soups, arena: Arena, ledger: &Ledger) -> Result<()> {
-    let ((to_examine, batches), (to_resume, resumed)) = (bounded(4 * working_cores()), unbounded());
+    let (to_examine, batches) = bounded(4 * working_cores());
+    let (to_resume, resumed) = unbounded();
     std::thread::scope(|scope| {
         let examiner = |_| {
-            let (batches, to_resume) = (batches.clone(), to_resume.clone());
+            let batches = batches.clone();
+            let to_resume = to_resume.clone();
             scope.spawn(move || {
                 examine(soups, &batches, &to_resume, ledger).inspect_err(|_| ledger.is_stopped.store(true, SeqCst))
             })
@@ -67,10 +69,14 @@ fn feed(
     resumed: &Receiver<Vec<(ResumedSoup, HostRecord)>>,
     ledger: &Ledger,
 ) -> Result<()> {
-    let (mut waiting, mut kept, mut rounds) = (VecDeque::new(), FxHashMap::default(), VecDeque::new());
+    let mut waiting = VecDeque::new();
+    let mut kept = FxHashMap::default();
+    let mut rounds = VecDeque::new();
     // The soups before the first of these may be begun, and those before the second have been.
-    let (mut allowed, mut begun) = (ledger.wanted.start, ledger.wanted.start);
-    let (mut running, mut is_over) = (0, false);
+    let mut allowed = ledger.wanted.start;
+    let mut begun = ledger.wanted.start;
+    let mut running = 0;
+    let mut is_over = false;
     while !(is_over && ledger.is_balanced()) {
         ledger.watch()?;
         while !is_over && allowed - begun < arena.slots() {
@@ -92,7 +98,8 @@ fn feed(
             rounds.push_back(arena.start_round(begun..allowed, &mut waiting)?);
         }
         let Some(round) = rounds.pop_front() else { continue };
-        let (mut batches, mut returned) = (vec![Batch::default()], 0);
+        let mut batches = vec![Batch::default()];
+        let mut returned = 0;
         let taken = arena.finish_round(round, &mut waiting, |soup| {
             if batches.last().is_some_and(|batch| batch.words.len() > BATCH_WORDS) {
                 batches.push(Batch { words: Vec::with_capacity(2 * BATCH_WORDS), ..Batch::default() });
@@ -119,17 +126,20 @@ fn examine(
     to_resume: &Sender<Vec<(ResumedSoup, HostRecord)>>,
     ledger: &Ledger,
 ) -> Result<()> {
-    let (mut runner, mut pending, mut cells) = (SoupRunner::new(soups), PendingCounts::default(), Vec::new());
+    let mut runner = SoupRunner::new(soups);
+    let mut pending = PendingCounts::default();
+    let mut cells = Vec::new();
     let watch = &|_| ledger.watch();
     for Batch { words, mut kept } in batches {
-        let (mut resumed, mut too_much) = (Vec::new(), Vec::new());
+        let mut resumed = Vec::new();
+        let mut too_much = Vec::new();
         for soup in ReturnedSoup::all_in(&words) {
             let number = soup.number();
             let known =
                 kept.remove(&number).unwrap_or(HostRecord { generation: 0, escapes: Escapes::NONE, corner: [0; 2] });
             soup.read_cells(known.corner, &mut cells);
-            let (generation, limits) =
-                (known.generation + soup.generations(), soup.is_quiet().then_some(AshLimits::USUAL));
+            let generation = known.generation + soup.generations();
+            let limits = soup.is_quiet().then_some(AshLimits::USUAL);
             match runner.examine(&mut cells, generation, &known.escapes, limits) {
                 Outcome::Settled(ash, generation) => {
                     let mut species = runner.species_in(number, &ash, generation, watch)?;

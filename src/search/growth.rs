@@ -10,14 +10,14 @@ use crate::support::{Cancelled, Watch};
 /// What is this near to an active cluster may be a part of the same gun or puffer.
 const REACH: i64 = 48;
 /// With more active clusters, or with more cells in one group of them, a soup is chaos.
-const MOST_ACTIVE: usize = 256;
+const MAX_ACTIVE: usize = 256;
 const LARGEST_GROUP: usize = 3000;
 /// The search for names ends when so many groups have got none.
-const MOST_FAILURES: usize = 4;
+const MAX_FAILURES: usize = 4;
 /// The longest period of growth, as in apgsearch.
 const LONGEST_PERIOD: usize = 4800;
 /// The most work for each group, in passes over a tile of Life.
-const MOST_WORK: usize = 1_500_000;
+const MAX_WORK: usize = 1_500_000;
 
 /// The species of each object of a soup that has not settled, such as a puffer and its trail so far. That is `None` while
 /// something in it has no name, unless the soup's `populations` are given to name that by.
@@ -27,18 +27,20 @@ pub(super) fn census(
     populations: Option<&Vec<u128>>,
     watch: Watch,
 ) -> Result<Option<Vec<usize>>, Cancelled> {
-    let (mut periodic, mut active) = (Vec::new(), Vec::new());
+    let mut periodic = Vec::new();
+    let mut active = Vec::new();
     for cluster in clusters.iter() {
         watch(0.0)?;
-        let is_worth_trying = active.len() <= MOST_ACTIVE && cluster.shape.len() <= LARGEST_GROUP;
+        let is_worth_trying = active.len() <= MAX_ACTIVE && cluster.shape.len() <= LARGEST_GROUP;
         match is_worth_trying.then(|| classifier.classify(cluster.shape, AshLimits::USUAL.longest_period)).flatten() {
             Some(shape) => periodic.push((cluster, shape)),
             None => active.push(cluster),
         }
     }
-    let mut failures = if active.len() > MOST_ACTIVE { MOST_FAILURES } else { 0 };
-    let (mut species, mut grows_linearly) = (Vec::new(), false);
-    while let Some(first) = active.pop().filter(|_| failures < MOST_FAILURES) {
+    let mut failures = if active.len() > MAX_ACTIVE { MAX_FAILURES } else { 0 };
+    let mut species = Vec::new();
+    let mut grows_linearly = false;
+    while let Some(first) = active.pop().filter(|_| failures < MAX_FAILURES) {
         let mut group = vec![first];
         let is_near = |group: &[Rect], other: Rect| group.iter().any(|&member| gap_between(member, other) <= REACH);
         let mut bounds = vec![first.bounds()];
@@ -75,8 +77,10 @@ pub(super) fn census(
 
 /// The `yl` code of cells whose population gains the same in every period.
 pub(super) fn linear_code(cells: &CellList, rule: Rule, watch: Watch) -> Result<Option<String>, Cancelled> {
-    let (mut world, mut populations, mut work) = (SmallWorld::alone(cells, rule, 0), Vec::new(), 0);
-    while populations.len() < 8 * LONGEST_PERIOD && work < MOST_WORK {
+    let mut world = SmallWorld::alone(cells, rule, 0);
+    let mut populations = Vec::new();
+    let mut work = 0;
+    while populations.len() < 8 * LONGEST_PERIOD && work < MAX_WORK {
         watch(0.0)?;
         populations.push(world.advance(1).population() as i64);
         work += world.effort_of_a_step();

@@ -13,7 +13,8 @@ pub(crate) struct SoupLayout {
 
 impl SoupLayout {
     pub fn of(symmetry: Symmetry) -> Self {
-        let (name, mut places) = (symmetry.to_string(), Vec::new());
+        let name = symmetry.to_string();
+        let mut places = Vec::new();
         for bit in 0..=u8::MAX {
             let (x, y) = (i32::from(bit % 16), i32::from(bit / 16));
             let first = match &name[..] {

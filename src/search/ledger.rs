@@ -13,7 +13,7 @@ use crate::analysis::Classifier;
 use crate::support::Cancelled;
 
 /// While one soup holds up its lot, no more than this many others are begun, which bounds the memory.
-const MOST_LOTS_AHEAD: u64 = 1024;
+const MAX_LOTS_AHEAD: u64 = 1024;
 
 /// Hands out the soups, and adds up what they leave. All the threads of a search share it.
 pub(super) struct Ledger {
@@ -50,7 +50,7 @@ impl Ledger {
         if start == self.wanted.end || self.is_winding_down.load(SeqCst) {
             return None;
         }
-        let size = if start - books.0.soups > MOST_LOTS_AHEAD * self.lot_size { 0 } else { self.lot_size };
+        let size = if start - books.0.soups > MAX_LOTS_AHEAD * self.lot_size { 0 } else { self.lot_size };
         self.next.store(start.saturating_add(size).min(self.wanted.end), SeqCst);
         Some(start..self.next.load(SeqCst))
     }
@@ -92,7 +92,9 @@ impl PendingCounts {
     pub fn add(&mut self, soup: u64, species: &[usize], ledger: &Ledger) {
         let (soups, finds) = self.0.entry(ledger.lot_of(soup)).or_default();
         *soups += 1;
-        species.iter().for_each(|&species| finds.entry(species).or_default().note(soup));
+        for &species in species {
+            finds.entry(species).or_default().note(soup);
+        }
     }
 
     pub fn enter_in(&mut self, ledger: &Ledger, classifier: &Classifier) {

@@ -18,7 +18,8 @@ pub(super) fn codes(
     watch: Watch,
 ) -> Result<Vec<String>, Cancelled> {
     let mut codes = Vec::new();
-    let (least, is_many) = (if species.is_empty() { MESSLESS } else { METHUSELAH }, species.len() > 50);
+    let least = if species.is_empty() { MESSLESS } else { METHUSELAH };
+    let is_many = species.len() > 50;
     if (generation < least && !is_many) || classifier.rule != Rule::life() {
         return Ok(codes);
     }

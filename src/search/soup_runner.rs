@@ -17,7 +17,7 @@ const FIRST_LIMIT: Generation = 32_768;
 const LAST_LIMIT: Generation = 65_536;
 /// A soup is also given a name after this much work, which takes about a second. Work is counted in passes over a tile
 /// of Life.
-const MOST_WORK: usize = 3_000_000;
+const MAX_WORK: usize = 3_000_000;
 /// The ships that are leaving are taken out this often, and less often as a soup ages.
 const ESCAPES_INTERVAL: u64 = 768;
 /// The shift that puts a small soup in the middle of one of the CPU engine's tiles.
@@ -61,7 +61,8 @@ pub(crate) struct SoupRunner {
 
 impl SoupRunner {
     pub fn new(soups: &Soups) -> Self {
-        let (classifier, layout) = (Classifier::new(soups.rule), SoupLayout::of(soups.symmetry));
+        let classifier = Classifier::new(soups.rule);
+        let layout = SoupLayout::of(soups.symmetry);
         Self { classifier, soups: soups.clone(), layout, clusters: Clusters::default() }
     }
 
@@ -80,16 +81,17 @@ impl SoupRunner {
 
     /// The species of each object that a soup leaves.
     pub(super) fn census(&mut self, number: u64, watch: Watch) -> Result<Vec<usize>, Cancelled> {
-        let (mut remainder, mut progress) = (self.beginning(number), SoupProgress::default());
+        let mut remainder = self.beginning(number);
+        let mut progress = SoupProgress::default();
         for limit in [FIRST_LIMIT, LAST_LIMIT] {
-            remainder = match self.run(remainder, limit, MOST_WORK, &mut progress, watch)? {
+            remainder = match self.run(remainder, limit, MAX_WORK, &mut progress, watch)? {
                 Outcome::Settled(ash, generation) => return self.species_in(number, &ash, generation, watch),
                 Outcome::Unsettled(remainder) => remainder,
             };
             let mut cells = remainder.cells.to_vec();
             remainder.escapes.put_back(&mut cells, remainder.generation, self.soups.rule);
             self.clusters.divide(&cells, self.classifier.joins_corners);
-            let is_last = limit == LAST_LIMIT || progress.work > MOST_WORK;
+            let is_last = limit == LAST_LIMIT || progress.work > MAX_WORK;
             if let Some(species) =
                 growth::census(&self.clusters, &mut self.classifier, is_last.then_some(&progress.populations), watch)?
             {
@@ -116,7 +118,8 @@ impl SoupRunner {
 
     /// Whether a soup is still at work after a part of the most that it would get.
     pub(super) fn explodes(&mut self, number: u64, watch: Watch) -> Result<bool, Cancelled> {
-        let (most_work, mut progress) = (MOST_WORK / 4, SoupProgress::default());
+        let most_work = MAX_WORK / 4;
+        let mut progress = SoupProgress::default();
         self.run(self.beginning(number), FIRST_LIMIT, most_work, &mut progress, watch)?;
         Ok(progress.work > most_work)
     }
@@ -132,8 +135,8 @@ impl SoupRunner {
     ) -> Result<Outcome, Cancelled> {
         loop {
             let mut world = SmallWorld::alone(&rest.cells, self.soups.rule, rest.generation);
-            let (first, due) =
-                (progress.populations.len(), limit.min(rest.generation + ESCAPES_INTERVAL + rest.generation / 8));
+            let first = progress.populations.len();
+            let due = limit.min(rest.generation + ESCAPES_INTERVAL + rest.generation / 8);
             let escaped: usize = rest.escapes.ships.iter().map(|ship| ship.outline().cells.len()).sum();
             let is_quiet = loop {
                 let count = world.advance(STRIDE).count();
@@ -148,7 +151,8 @@ impl SoupRunner {
                 }
             };
             watch(0.0)?;
-            let (generation, is_over) = (world.generation(), world.generation() >= limit || progress.work > most_work);
+            let generation = world.generation();
+            let is_over = world.generation() >= limit || progress.work > most_work;
             let limits = is_quiet.then_some(if is_over { AshLimits::GENEROUS } else { AshLimits::USUAL });
             match self.examine(&mut world.cells().to_vec(), generation, &rest.escapes, limits) {
                 Outcome::Unsettled(next) if !is_over => {
@@ -185,15 +189,17 @@ impl SoupRunner {
 
     /// Where and when the first object with some code appears in a soup, unless the soup does not settle.
     pub fn appearance(&mut self, number: u64, apgcode: &str, watch: Watch) -> Result<Option<Appearance>, Cancelled> {
-        let outcome = self.run(self.beginning(number), LAST_LIMIT, MOST_WORK, &mut SoupProgress::default(), watch)?;
+        let outcome = self.run(self.beginning(number), LAST_LIMIT, MAX_WORK, &mut SoupProgress::default(), watch)?;
         let Outcome::Settled(ash, end) = outcome else { return Ok(None) };
         let mut parts = ash.iter().flat_map(|placed| placed.shape.parts.iter().map(move |part| (placed.origin, part)));
         let Some((origin, part)) = parts.find(|(_, part)| *self.classifier.species[part.species].apgcode == *apgcode)
         else {
             return Ok(None);
         };
-        let (outline, origin) = (&part.outline, part.origin.offset(origin.x - CENTRING, origin.y - CENTRING));
-        let (period, mut world) = (outline.period as u64, SmallWorld::alone(&self.soup(number), self.soups.rule, 0));
+        let outline = &part.outline;
+        let origin = part.origin.offset(origin.x - CENTRING, origin.y - CENTRING);
+        let period = outline.period as u64;
+        let mut world = SmallWorld::alone(&self.soup(number), self.soups.rule, 0);
         let mut first = None;
         for periods_left in (0..=end / period).rev() {
             watch(0.0)?;

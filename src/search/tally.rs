@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// A find keeps as many sample soups as a haul's file has.
-const MOST_SAMPLES: usize = 10;
+const MAX_SAMPLES: usize = 10;
 
 /// All the objects that have one code.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,15 +22,17 @@ impl Find {
 
     pub fn add(&mut self, other: &Self) {
         self.count += other.count;
-        other.samples.iter().for_each(|&soup| self.add_sample(soup));
+        for &soup in &other.samples {
+            self.add_sample(soup);
+        }
     }
 
     fn add_sample(&mut self, soup: u64) {
-        if self.samples.get(MOST_SAMPLES - 1).is_none_or(|&last| soup < last)
+        if self.samples.get(MAX_SAMPLES - 1).is_none_or(|&last| soup < last)
             && let Err(place) = self.samples.binary_search(&soup)
         {
             self.samples.insert(place, soup);
-            self.samples.truncate(MOST_SAMPLES);
+            self.samples.truncate(MAX_SAMPLES);
         }
     }
 }

@@ -92,8 +92,9 @@ fn the_arena_steps_as_the_reference_does() {
     for (family, seed) in [("totalistic", 1), ("Hensel", 2)] {
         let rule = (seed..).map(|seed| random_rule(family, seed)).find(|rule| !rule.has_b0()).unwrap();
         let soups = Soups::new(rule, Symmetry::NONE, ROOT.to_owned()).unwrap();
-        let (mut arena, mut waiting, mut expected) =
-            (Arena::new(gpu(), &soups, 1).unwrap(), VecDeque::new(), BTreeMap::new());
+        let mut arena = Arena::new(gpu(), &soups, 1).unwrap();
+        let mut waiting = VecDeque::new();
+        let mut expected = BTreeMap::new();
         for (number, steps) in [(0, 16), (1, 48), (2, 32)] {
             let cells =
                 CellList::of(&random_board(40 + 7 * number as u32, 30, 2, seed + number).pattern()).shifted([50; 2]);
@@ -109,7 +110,8 @@ fn the_arena_steps_as_the_reference_does() {
         for _ in 0..3 {
             let round = arena.start_round(0..0, &mut waiting).unwrap();
             let check = |soup: arena::ReturnedSoup| {
-                let ((corner, steps, expected), mut cells) = (expected.remove(&soup.number()).unwrap(), Vec::new());
+                let (corner, steps, expected) = expected.remove(&soup.number()).unwrap();
+                let mut cells = Vec::new();
                 soup.read_cells(corner, &mut cells);
                 assert_eq!((soup.generations(), &cells[..]), (steps, &expected[..]), "{rule}");
             };
@@ -130,9 +132,11 @@ fn the_shaders_translate_for_every_backend() {
 
 #[test]
 fn nothing_is_taken_for_ash_or_for_gone_while_it_can_still_collide() {
-    let (mut runner, mut random) = (SoupRunner::new(&soups("B3/S23", "C1", ROOT)), fastrand::Rng::with_seed(3));
+    let mut runner = SoupRunner::new(&soups("B3/S23", "C1", ROOT));
+    let mut random = fastrand::Rng::with_seed(3);
     let things = ["bo$2bo$3o!", "bo$2bo$3o!", "bo2bo$o$o3bo$4o!", "2o$2o!", "3o!"].map(cells_of);
-    let (mut settled, mut escaped) = (0, 0);
+    let mut settled = 0;
+    let mut escaped = 0;
     for _ in 0..1500 {
         let reach = [12, 40, 120][random.usize(..3)];
         let mut thing = |_| {

@@ -194,7 +194,8 @@ mod tests {
     fn a_failed_write_leaves_the_old_file_whatever_the_length_of_its_name() {
         for name in ["old.csv".to_owned(), "n".repeat(251) + ".csv"] {
             let folder = tempfile::tempdir().unwrap();
-            let (path, files) = (folder.path().join(name), || std::fs::read_dir(folder.path()).unwrap().count());
+            let path = folder.path().join(name);
+            let files = || std::fs::read_dir(folder.path()).unwrap().count();
             write(&path, "first").and_then(|()| write(&path, "precious")).unwrap();
             let failure = Output::new(&path, FileFormat::Csv).unwrap().write(UNWATCHED, |out| {
                 out.write_all(&[0; 100_000])?;

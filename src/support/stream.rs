@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use super::watch::{Watch, interruptibly};
 
 /// More links than any system follows.
-const MOST_LINKS: usize = 64;
+const MAX_LINKS: usize = 64;
 
 /// Whoever read standard output has had enough, as `head` does. That is no failure.
 #[derive(Debug, thiserror::Error)]
@@ -22,7 +22,7 @@ pub(crate) struct ReaderLeft;
 /// A path, and each one that its symbolic links lead to in turn.
 pub(super) fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-    std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS)
+    std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS)
 }
 
 /// The number of the open file that a name such as `/dev/stdout` stands for.
@@ -71,7 +71,8 @@ impl<'a> Stream<'a> {
 
 impl Write for Stream<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let (sink, owned) = (self.sink.clone(), bytes.to_vec());
+        let sink = self.sink.clone();
+        let owned = bytes.to_vec();
         let send = move || {
             let mut sink = sink.lock();
             sink.write_all(&owned).and_then(|()| sink.flush())

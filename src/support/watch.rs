@@ -62,7 +62,8 @@ pub(crate) fn within<T>(
     watch: Watch,
     work: impl FnOnce(Watch) -> anyhow::Result<T>,
 ) -> anyhow::Result<Option<T>> {
-    let (started, is_late) = (Instant::now(), std::cell::Cell::new(false));
+    let started = Instant::now();
+    let is_late = std::cell::Cell::new(false);
     let outcome = work(&|fraction| {
         watch(fraction)?;
         is_late.set(started.elapsed() > time);

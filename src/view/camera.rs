@@ -141,7 +141,8 @@ mod tests {
 
     #[test]
     fn zooming_keeps_the_cell_under_the_pointer_at_the_far_corner() {
-        let (view, pointer) = (Resolution([1281, 719]), [1000.0, 31.0]);
+        let view = Resolution([1281, 719]);
+        let pointer = [1000.0, 31.0];
         let mut camera = Camera::near(Point::new(1 << 60, -1 << 60), [2_097_000.3, -2_097_100.7], 64.0);
         let cell = camera.cell_at(pointer, view);
         for zoom in [0.001, 0.37, 5.0, 64.0] {

@@ -29,7 +29,8 @@ impl Canvas {
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
     pub fn new(gpu: Arc<Gpu>, size: Resolution) -> Result<Self> {
-        let ([width, height], longest) = (size.0, Renderer::longest_side(&gpu));
+        let [width, height] = size.0;
+        let longest = Renderer::longest_side(&gpu);
         ensure!(width.max(height) <= longest, "{} draws at most {longest} pixels a side at once", gpu.info.name);
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING;
         let view = gpu.attempt(|| {

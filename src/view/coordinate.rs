@@ -44,8 +44,12 @@ impl Sub for Coordinate {
     type Output = f64;
 
     fn sub(self, other: Self) -> f64 {
-        self.0.saturating_sub(other.0) as f64 / ONE
+        in_cells(self.0.saturating_sub(other.0))
     }
+}
+
+fn in_cells(fixed_point: i128) -> f64 {
+    fixed_point as f64 / ONE
 }
 
 impl Sub<i64> for Coordinate {

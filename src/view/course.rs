@@ -22,10 +22,11 @@ impl CameraCourse {
 
     /// The camera once the run has stood still at a generation for so many seconds.
     pub fn camera_at(&self, generation: Generation, seconds: f64) -> Camera {
-        let (Presentation { waypoints, tracks, .. }, time) =
-            (&*self.presentation, generation.saturating_sub(self.start));
+        let Presentation { waypoints, tracks, .. } = &*self.presentation;
+        let time = generation.saturating_sub(self.start);
         let passed = waypoints.partition_point(|waypoint| (waypoint.generation, waypoint.seconds) <= (time, seconds));
-        let (from, to) = (waypoints[passed - 1], waypoints[passed.min(waypoints.len() - 1)]);
+        let from = waypoints[passed - 1];
+        let to = waypoints[passed.min(waypoints.len() - 1)];
         let share = match to.generation - from.generation {
             0 if to.seconds > from.seconds => (seconds - from.seconds) / (to.seconds - from.seconds),
             0 => 1.0,

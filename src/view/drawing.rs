@@ -59,12 +59,17 @@ fn first_corner(samples: &Samples) -> [Coordinate; 2] {
 
 /// What lies along each side of a target that is so many `pixels` across and down.
 pub(super) fn axes(scene: &Scene, samples: &Samples, pixels: [u32; 2]) -> [Axis; 2] {
-    let (grid, sampled, per_cell) = (samples.extent, samples.placement.sampled, samples_per_cell(samples));
-    let (zoom, start, bright) = (scene.camera.zoom, scene.start(grid), scene.extent(grid, 1.0));
+    let grid = samples.extent;
+    let sampled = samples.placement.sampled;
+    let per_cell = samples_per_cell(samples);
+    let zoom = scene.camera.zoom;
+    let start = scene.start(grid);
+    let bright = scene.extent(grid, 1.0);
     let sides = grid.size.sides().map(f64::from);
     let has_seams = grid.wraps() && sides.iter().all(|side| side * zoom > SHORTEST_WITH_SEAMS);
     [0, 1].map(|axis| {
-        let (side, pixel) = (sides[axis], |at: f64| (at - start[axis]) * zoom);
+        let side = sides[axis];
+        let pixel = |at: f64| (at - start[axis]) * zoom;
         // The camera may have crossed the seam since.
         let laps = ((scene.camera.center[axis] - samples.scene.camera.center[axis]) / side).round();
         let lapped = if grid.wraps() { laps * side } else { 0.0 };

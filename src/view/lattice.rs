@@ -73,7 +73,8 @@ impl Lattice {
         let square = camera.cell_at(self.square_pixel(pixel, view), view);
         // Each pixel belongs to the cell whose centre is nearest. A triangle's is a third of the way from its flat side.
         let distance = |cell: &Point| {
-            let ([left, top], zoom) = (camera.pixel_of(*cell, view), camera.zoom);
+            let [left, top] = camera.pixel_of(*cell, view);
+            let zoom = camera.zoom;
             let (down, squash) = match self.tiling {
                 Tiling::Triangles => (if self.points_up(*cell) { 2.0 } else { 1.0 } / 3.0, 1.0),
                 _ => (0.5, 0.75),

@@ -19,7 +19,8 @@ impl Margins {
     /// history are in view.
     pub fn moved(self, shift: [i32; 2], [before, after]: [[u32; 2]; 2]) -> Option<Self> {
         let along = |axis: usize| {
-            let ([near, far], shift) = (self.0[axis], shift[axis] as f32);
+            let [near, far] = self.0[axis];
+            let shift = shift[axis] as f32;
             [near + shift, far + before[axis] as f32 - after[axis] as f32 - shift].map(|margin| margin.min(FULL))
         };
         Some(Self([0, 1].map(along))).filter(|margins| margins.least() >= 0.0)

@@ -10,9 +10,9 @@ use crate::gpu::{GROUP, Gpu, folded, shader_struct};
 use crate::life::GridSize;
 
 /// The overview has about as many blocks as a large screen has pixels, and no more.
-const MOST_BLOCKS: u64 = 1 << 24;
+const MAX_BLOCKS: u64 = 1 << 24;
 /// A frame may always read this many cells.
-const LEAST_BUDGET: u64 = 1 << 27;
+const MIN_BUDGET: u64 = 1 << 27;
 
 shader_struct! {
     pub(super) struct Refresh {
@@ -49,9 +49,10 @@ impl Level {
     /// The levels of a grid, from the finest. Each has blocks of four times the side of the last.
     pub fn all(grid: GridSize) -> [Self; 4] {
         let block =
-            [32, 64].into_iter().find(|&block| grid.cells() / u64::from(block * block) <= MOST_BLOCKS).unwrap_or(128);
+            [32, 64].into_iter().find(|&block| grid.cells() / u64::from(block * block) <= MAX_BLOCKS).unwrap_or(128);
         let size = [grid.width().div_ceil(128) * (128 / block), grid.height().div_ceil(block)];
-        let (mut levels, mut start) = ([Self { block, size, start: 0 }; 4], 0);
+        let mut levels = [Self { block, size, start: 0 }; 4];
+        let mut start = 0;
         for (level, scale) in levels[1..].iter_mut().zip([4, 16, 64]) {
             *level = Self { block: block * scale, size: size.map(|side| side.div_ceil(scale)), start };
             start = level.end() as u32;
@@ -117,7 +118,8 @@ impl Overview {
     /// Starts a sweep if the cells have changed.
     pub fn invalidate(&mut self, frame: &Frame, features: Features) {
         if self.goal.is_some_and(|(_, earlier)| earlier != features) {
-            (self.all_right_since, self.round_began) = (None, None);
+            self.all_right_since = None;
+            self.round_began = None;
         }
         if self.goal.replace((frame.revision, features)) != self.goal {
             self.stale_rows = self.levels[0].size[1];
@@ -133,15 +135,16 @@ impl Overview {
         frame: &TextureFrame,
         rule_look: &wgpu::Buffer,
     ) -> Result<()> {
-        let (cells, Level { block, size: [_, all_rows], .. }) = (&frame.cells, self.levels[0]);
+        let cells = &frame.cells;
+        let Level { block, size: [_, all_rows], .. } = self.levels[0];
         if !self.is_sweeping() {
             return Ok(());
         }
         let changes = ChangeBindings::between(gpu, self.all_right_since.as_ref(), frame.wake_log.as_ref());
         // More tiles have changed since the last round than are awake now, and even one that is passed over costs a load.
         let gain = changes.awake_share.map_or(1.0, |share| (0.25 / share).clamp(1.0, 16.0)) as u64;
-        let budget = gain * (frame.cells_per_slice * 2 / 5).max(LEAST_BUDGET)
-            / (u64::from(self.size.width()) * u64::from(block));
+        let budget =
+            gain * (frame.cells_per_slice * 2 / 5).max(MIN_BUDGET) / (u64::from(self.size.width()) * u64::from(block));
         let mut due = budget.max(1).min(self.stale_rows.into()) as u32;
         while due > 0 {
             let refresh = Refresh { block, first_row: self.next_row, rows: due.min(all_rows - self.next_row) };
@@ -186,7 +189,8 @@ impl Overview {
         mut rows: Range<u32>,
     ) -> Result<()> {
         let features = self.goal.map_or(Features::NONE, |(_, features)| features.for_coarsening());
-        let (program, cells) = (pipelines.compute(gpu, Stage::Coarsen, features)?, &frame.cells);
+        let program = pipelines.compute(gpu, Stage::Coarsen, features)?;
+        let cells = &frame.cells;
         for (source, level) in self.levels.iter().zip(&self.levels[1..]) {
             rows = rows.start / 4..rows.end.div_ceil(4);
             let coarsening = Coarsening {

@@ -58,11 +58,13 @@ impl Axis {
     }
 
     fn band(&self, ends: [f64; 2], seams: &[f64]) -> Band {
-        let (middle, known) = (ends[0].midpoint(ends[1]), self.known[0]..self.known[1]);
+        let middle = ends[0].midpoint(ends[1]);
+        let known = self.known[0]..self.known[1];
         let wanted = self.first_sample + middle / self.pixels_per_sample;
         let period = self.samples_per_period.filter(|_| !known.contains(&wanted));
         let laps = period.map_or(0.0, |period| ((wanted - known.start.midpoint(known.end)) / period).round());
-        let (shift, is_far_off) = (laps * period.unwrap_or(0.0), laps.abs() > 1.0);
+        let shift = laps * period.unwrap_or(0.0);
+        let is_far_off = laps.abs() > 1.0;
         Band {
             ends,
             first_sample: (known.contains(&(wanted - shift)) && !is_far_off).then_some(self.first_sample - shift),

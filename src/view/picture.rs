@@ -19,7 +19,7 @@ use crate::life::{Generation, Quadtree, Rule};
 /// After so many softened frames of a world that stands still, the exact picture is drawn.
 const FADING_FRAMES: u32 = 40;
 /// Cells age by no more than this from one picture to the next, so that they keep their colours at any speed.
-const MOST_AGING: u64 = 3;
+const MAX_AGING: u64 = 3;
 
 /// What the samples were last made from.
 #[derive(Clone, Copy, PartialEq)]
@@ -132,11 +132,12 @@ impl Picture {
         {
             sampling.shift = shift;
             sampling.remembered_size = before.placement.sampling.size;
-            sampling.generations = generations.min(MOST_AGING) as u32;
+            sampling.generations = generations.min(MAX_AGING) as u32;
             self.margins = margins.aged(sampling.generations);
         }
         sampling.trails = if scene.shows_trails { self.margins.trail_strength() } else { 0.0 };
-        let (needs_exposure, mut tiles) = (features.landscape && placement.stage != Stage::Cells, None);
+        let needs_exposure = features.landscape && placement.stage != Stage::Cells;
+        let mut tiles = None;
         let cells = match &frame.cells {
             FrameCells::Textures(TextureFrame { cells, .. }) => {
                 if needs_exposure {

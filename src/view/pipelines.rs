@@ -259,7 +259,8 @@ fn needed_ahead(frame: &Frame, scene: &Scene) -> impl Iterator<Item = (Stage, Fe
     let looks = [look, Look { activity: !look.activity, ..look }].into_iter().chain(themes);
     looks.flat_map(move |look| {
         let at = |zoom: f64| Features::of(&frame, &Scene { camera: Camera { zoom, ..camera }, look, ..*scene });
-        let (near, far) = (at(1.0), at(0.5));
+        let near = at(1.0);
+        let far = at(0.5);
         let areas = if far.coloured.is_some() { Stage::States } else { Stage::Areas };
         let stages = [(Stage::Cells, near), (areas, far), (Stage::Blocks, far), (Stage::Tiles, far)];
         let counting = [(Stage::Overview, far.for_counting()), (Stage::Coarsen, far.for_coarsening())];

@@ -53,7 +53,8 @@ impl Placement {
     /// `pixels` is the size of the target, which may be one tile of the scene.
     pub fn new(gpu: &Gpu, scene: &Scene, pixels: [u32; 2], grid: Grid) -> Self {
         let zoom = scene.camera.zoom;
-        let (start, visible) = (scene.start(grid), scene.extent(grid, 3.0));
+        let start = scene.start(grid);
+        let visible = scene.extent(grid, 3.0);
         let whole = |at: f64| at.floor().clamp(-1e9, 1e9) as i32;
         let levels = Level::all(grid.size);
         // Blocks of at most half a pixel blur no more than the finest do at their closest zoom.
@@ -91,7 +92,8 @@ impl Placement {
             for axis in 0..2 {
                 let [first, last] = bright.map(|corner| (corner[axis] - start[axis]) * zoom);
                 if first >= 2.0 && last + 2.0 <= pixels[axis].into() {
-                    (sampled.start[axis], sampled.end[axis]) = (first as u32 - 1, last as u32 + 2);
+                    sampled.start[axis] = first as u32 - 1;
+                    sampled.end[axis] = last as u32 + 2;
                 }
             }
         }
@@ -100,7 +102,8 @@ impl Placement {
 
     /// A tree is drawn from counts for its squares when it is far, and otherwise from textures of the cells in view.
     pub fn on_tree(gpu: &Gpu, scene: &Scene, pixels: [u32; 2]) -> Self {
-        let (zoom, [x, y]) = (scene.camera.zoom, scene.top_left().map(Coordinate::cell));
+        let zoom = scene.camera.zoom;
+        let [x, y] = scene.top_left().map(Coordinate::cell);
         if zoom >= 1.0 {
             // With room for the margin, and for moving the corner back to that of a leaf.
             let before = i64::from(MARGIN) + 16;
@@ -118,7 +121,8 @@ impl Placement {
                 grid,
             );
         }
-        let (origin, start) = (Point::new(x, y), scene.top_left());
+        let origin = Point::new(x, y);
+        let start = scene.top_left();
         let fraction = [(start[0] - x) as f32, (start[1] - y) as f32];
         let sampling =
             Sampling { size: pixels, cells_per_sample: zoom.recip() as f32, fraction, ..Sampling::default() };
@@ -154,7 +158,8 @@ impl Placement {
             return (self == earlier).then_some([0, 0]);
         }
         let corner = |of: &Self| of.window().corner().offset(of.sampling.origin[0], of.sampling.origin[1]);
-        let (now, then) = (corner(self), corner(earlier));
+        let now = corner(self);
+        let then = corner(earlier);
         let shortest = |moved: i64, side: u32| match i64::from(side) {
             side if self.grid.wraps() => (moved + side / 2).rem_euclid(side) - side / 2,
             _ => moved.clamp(-1 << 30, 1 << 30),

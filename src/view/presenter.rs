@@ -57,7 +57,8 @@ impl Presenter {
     /// What the samples do not cover is drawn as empty.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, samples: &Samples, scene: &Scene, viewport: Viewport) {
         let scene = Scene { camera: scene.camera.on(samples.extent), origin: samples.scene.origin, ..*scene };
-        let (lattice, tiling) = (samples.lattice, samples.lattice.tiling);
+        let lattice = samples.lattice;
+        let tiling = samples.lattice.tiling;
         let SquarePicture { scene, pixels, offset } = SquarePicture::of(lattice, &scene, viewport.size);
         let on_screen = |step: [f32; 2]| lattice.screen_step(step.map(f64::from)).map(|along| along as f32);
         // Within the viewport.
@@ -65,7 +66,8 @@ impl Presenter {
         let in_target = [0, 1].map(|axis| viewport.corner[axis] as f32 + origin[axis]);
         let drawing = Drawing { origin: in_target, ..Drawing::new(&scene, samples) };
         let vertices = triangles(&patches(&axes(&scene, samples, pixels), &samples.palette), |place| {
-            let ([x, y], [width, height]) = (on_screen(place), viewport.size.map(|side| side as f32 / 2.0));
+            let [x, y] = on_screen(place);
+            let [width, height] = viewport.size.map(|side| side as f32 / 2.0);
             [(origin[0] + x) / width - 1.0, 1.0 - (origin[1] + y) / height]
         });
 
@@ -80,8 +82,10 @@ impl Presenter {
             Stage::Cells if zoom > 1.0 && (zoom.fract() != 0.0 || tiling != Tiling::Squares) => Magnified::Smooth,
             _ => Magnified::Nearest,
         };
-        let (gpu, pipeline) = (&self.gpu, &self.pipelines[magnified as usize]);
-        let (drawing, palette) = (gpu.uniform(&drawing), gpu.uniform(&samples.palette));
+        let gpu = &self.gpu;
+        let pipeline = &self.pipelines[magnified as usize];
+        let drawing = gpu.uniform(&drawing);
+        let palette = gpu.uniform(&samples.palette);
         let layout = pipeline.get_bind_group_layout(0);
         let buffer = gpu.buffer("patches", size_of_val(&vertices[..]) as u64, wgpu::BufferUsages::VERTEX);
         gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(&vertices));

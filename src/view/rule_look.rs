@@ -16,7 +16,8 @@ pub(super) fn palette_for(Look { theme, style, .. }: &Look, rule: Rule, is_colou
         let young = style.states[1].or(style.alive).map_or(base.young, levels);
         let palette = Palette { young, dying: style.states[2].map_or(base.dying, levels), ..base };
         if theme.has_ages() && palette != theme.palette() {
-            let (old, trail) = (style.old.map_or(young, levels), style.trail.map_or(base.ground, levels));
+            let old = style.old.map_or(young, levels);
+            let trail = style.trail.map_or(base.ground, levels);
             Palette { mature: std::array::from_fn(|at| young[at].midpoint(old[at])), old, trail, ..palette }
         } else {
             Palette {

@@ -170,7 +170,9 @@ impl Sampler {
         let rule_look = &gpu.uniform(&rule_look(frame, &palette, &scene.look.style));
         // The colours of states are summed into all of these.
         if std::mem::replace(&mut self.state_colours, scene.look.style.states) != self.state_colours {
-            (self.overview, self.picture, self.minimap) = (None, None, None);
+            self.overview = None;
+            self.picture = None;
+            self.minimap = None;
         }
         self.overview.take_if(|overview| overview.size != frame.extent.size);
         let sweep = if main.reads_the_overview() || minimap.is_some_and(|shot| shot.reads_the_overview()) {
@@ -194,7 +196,8 @@ impl Sampler {
         };
         let picture = Picture::sized(&mut self.picture, gpu, capacity)?;
         let mut is_new = picture.update(&mut context, encoder, &main.scene, main.placement)?;
-        let (view, is_fading) = (picture.view.clone(), picture.is_fading());
+        let view = picture.view.clone();
+        let is_fading = picture.is_fading();
         let mut small_picture = None;
         if let Some(shot) = minimap {
             let picture = small_picture.insert(Picture::sized(&mut self.minimap, gpu, shot.pixels)?);

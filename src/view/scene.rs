@@ -79,7 +79,8 @@ impl Scene {
 
     /// The target's top-left corner, in cells from that of the grid.
     pub(super) fn start(&self, grid: Grid) -> [f64; 2] {
-        let (at, corner) = (self.top_left(), grid.rect().shifted(self.origin).corner());
+        let at = self.top_left();
+        let corner = grid.rect().shifted(self.origin).corner();
         [at[0] - corner.x, at[1] - corner.y]
     }
 

@@ -12,7 +12,7 @@ use crate::life::{LEAF_LEVEL, Node, Point, Quadtree, Rect, address, set_bits};
 const TILE_LEVELS: u8 = 4;
 const SIDE: usize = 1 << TILE_LEVELS;
 /// A view that would need more gets larger blocks.
-const MOST_WORDS: usize = 8 << 20;
+const MAX_WORDS: usize = 8 << 20;
 
 shader_struct! {
     /// See `shaders/view/tiles.wgsl`.
@@ -53,7 +53,9 @@ impl TreeTiles {
         scene: &Scene,
         pixels: [u32; 2],
     ) -> Result<Self, TooMany> {
-        let (tile_level, top_left, block) = (level + TILE_LEVELS, scene.top_left(), f64::from(level).exp2());
+        let tile_level = level + TILE_LEVELS;
+        let top_left = scene.top_left();
+        let block = f64::from(level).exp2();
         let [first, last] = [[0; 2], pixels].map(|pixel| {
             let [x, y] = [0, 1].map(|axis| (top_left[axis] + f64::from(pixel[axis]) / scene.camera.zoom).cell());
             Point::new(x, y)
@@ -62,7 +64,8 @@ impl TreeTiles {
         let tile_at = |cell: Point| [cell.x - corner.x, cell.y - corner.y].map(|along| (along >> tile_level) as usize);
         let tiles = tile_at(last).map(|last| last + 1);
 
-        let (mut words, mut placed) = (vec![0; 2 * tiles[0] * tiles[1]], FxHashMap::default());
+        let mut words = vec![0; 2 * tiles[0] * tiles[1]];
+        let mut placed = FxHashMap::default();
         for (kind, tree) in trees.into_iter().enumerate() {
             tree.squares(tile_level, Rect::spanning(first, last), |square, place| {
                 let start = *placed.entry(address(square)).or_insert(words.len());
@@ -79,7 +82,7 @@ impl TreeTiles {
                 if tints.is_some() {
                     words[2 * (y * tiles[0] + x) + 1] = (start + SIDE * SIDE) as u32;
                 }
-                if words.len() > MOST_WORDS { Err(TooMany) } else { Ok(()) }
+                if words.len() > MAX_WORDS { Err(TooMany) } else { Ok(()) }
             })?;
         }
         let start = [top_left[0] - corner.x, top_left[1] - corner.y].map(|cells| (cells / block) as f32);
@@ -146,10 +149,12 @@ pub(super) fn typical_densities(trees: [&Quadtree; 2], scene: &Scene) -> [f32; 4
         [[0.0; 2], scene.resolution.pixels()].map(|pixel| scene.camera.cell_at(pixel, scene.resolution));
     let [(occupied, cells), (changing, changes)] = trees.map(|tree| {
         // Each square counts by its own density, so empty space has no say.
-        let (mut squares, mut sum) = (0.0, 0.0);
+        let mut squares = 0.0;
+        let mut sum = 0.0;
         let Ok(()) = tree.squares::<std::convert::Infallible>(level, Rect::spanning(first, last), |square, place| {
             let density = square.as_ref().map_or(0.0, |node| node.population as f64 / place.area() as f64);
-            (squares, sum) = (squares + density * density, sum + density);
+            squares += density * density;
+            sum += density;
             Ok(())
         });
         (if sum > 0.0 { squares / sum } else { 1.0 }, sum)

@@ -6,7 +6,7 @@ use super::rule_look::state_colour;
 use crate::formats::Style;
 use crate::life::{LEAF_LEVEL, Node, Rule};
 
-const MOST_REMEMBERED: usize = 1 << 20;
+const MAX_REMEMBERED: usize = 1 << 20;
 
 /// The sums of red, green and blue over some cells.
 pub(super) type ColourSum = [f32; 3];
@@ -38,7 +38,7 @@ impl TreeTints {
         } else {
             node.quarters().iter().flatten().map(|quarter| self.of_node(quarter)).fold([0.0; 3], added)
         };
-        if self.sums.len() >= MOST_REMEMBERED {
+        if self.sums.len() >= MAX_REMEMBERED {
             self.sums.clear();
         }
         self.sums.insert(node.hash, sum);

@@ -19,7 +19,8 @@ impl ZoomPath {
     pub fn new(from: Camera, to: Camera, width: f64) -> Self {
         let cells = (to.center[0] - from.center[0]).hypot(to.center[1] - from.center[1]);
         // With no distance at all the curve would be 0 over 0.
-        let (distance, widening) = ((cells * from.zoom / width).max(1e-6), from.zoom / to.zoom);
+        let distance = (cells * from.zoom / width).max(1e-6);
+        let widening = from.zoom / to.zoom;
         let end = |width: f64, sign: f64| {
             -((widening * widening - 1.0 + sign * 4.0 * distance * distance) / (4.0 * width * distance)).asinh()
         };
@@ -53,7 +54,8 @@ mod tests {
         let from = Camera::new([5.0, 5.0], 8.0);
         for (center, zoom) in [([60_000.0, -9000.0], 8.0), ([5.0, 5.0], 0.001), ([5.0, 5.0], 8.0), ([6.0, 5.0], 64.0)] {
             let path = ZoomPath::new(from, Camera::new(center, zoom), 1000.0);
-            let (end, middle) = (path.at(1.0), path.at(0.5));
+            let end = path.at(1.0);
+            let middle = path.at(0.5);
             assert!(
                 (end.zoom / zoom - 1.0).abs() < 1e-6
                     && (end.center[0] - Camera::new(center, zoom).center[0]).abs() < 1e-3,

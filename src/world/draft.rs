@@ -17,7 +17,8 @@ impl Draft {
     pub fn add(&mut self, command: Command, generation: Generation) {
         match (self.commands.last_mut(), command) {
             (Some((Command::Advance(total), reached)), Command::Advance(steps)) => {
-                (*total, *reached) = (*total + steps, generation)
+                *total += steps;
+                *reached = generation;
             }
             (_, command) => self.commands.push((command, generation)),
         }

@@ -19,7 +19,8 @@ pub(crate) struct Excursion<'a> {
 impl Excursion<'_> {
     /// Sets the cells to a moment, which may lie beyond the end of the timeline.
     pub fn visit(&mut self, moment: Moment, watch: Watch) -> Result<&mut dyn Inspect> {
-        let (playhead, present) = (&mut *self.playhead, self.history.moment());
+        let playhead = &mut *self.playhead;
+        let present = self.history.moment();
         if moment != present && std::mem::take(&mut self.must_keep_present) {
             playhead.keyframes.pin(&mut *playhead.engine, present);
         }

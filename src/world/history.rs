@@ -54,7 +54,8 @@ pub(crate) struct History {
 impl History {
     pub fn new(first: Change) -> Result<Self> {
         let generation = first.starts_at().context("a world must begin with a soup or a load")?;
-        let (mut overflow, about) = (Box::new(Overflow::new()), about_of(&first));
+        let mut overflow = Box::new(Overflow::new());
+        let about = about_of(&first);
         overflow.note(0, &first);
         let is_only_soups = is_a_setting_of_soups(&first);
         let nodes = vec![Node { change: first, generation, parent: None, root: 0 }];
@@ -240,7 +241,8 @@ impl History {
     }
 
     pub fn apply(&mut self, command: &Command) -> Result<()> {
-        let (before, after) = (self.timeline, self.after(command)?);
+        let before = self.timeline;
+        let after = self.after(command)?;
         match (command, self.nodes.get(after.tip)) {
             (Command::Change(change), _) if change.starts_at().is_some() => self.about = about_of(change),
             (_, Some(tip)) if tip.root != self.root() => {
@@ -338,7 +340,8 @@ mod tests {
 
     #[test]
     fn a_description_stays_with_its_run() {
-        let (mut history, about) = (History::new(soup("8", 1)).unwrap(), Arc::new(About::typed("A\tb", "one\n two\n")));
+        let mut history = History::new(soup("8", 1)).unwrap();
+        let about = Arc::new(About::typed("A\tb", "one\n two\n"));
         let after = |history: &mut History, command| history.apply(&command).map(|()| history.about()).unwrap();
         assert_eq!(after(&mut history, Command::Describe(about.clone())).comments, ["one", " two"]);
         assert_eq!(after(&mut history, soup("8", 2).into()), Arc::default());

@@ -8,7 +8,7 @@ use crate::engine::{Engine, Keyframe};
 use crate::life::Generation;
 
 pub(crate) const DEFAULT_KEYFRAME_BUDGET: u64 = 2 << 30;
-const MOST_KEYFRAMES: usize = 64;
+const MAX_KEYFRAMES: usize = 64;
 /// Stepping back this far should be quick even when only four keyframes fit.
 const RECENT: u64 = 1000;
 const LONGEST_RECENT_GAP: u64 = 600;
@@ -52,7 +52,7 @@ impl Keyframes {
 
     pub fn set_budget(&mut self, budget: u64, history: &History) {
         self.budget = budget;
-        while self.usage().1 > budget || self.frames.len() > MOST_KEYFRAMES {
+        while self.usage().1 > budget || self.frames.len() > MAX_KEYFRAMES {
             self.evict(history, history.moment());
         }
     }
@@ -112,7 +112,7 @@ impl Keyframes {
             return;
         }
         let mut unwanted = None;
-        while self.frames.len() >= MOST_KEYFRAMES || self.usage().1 + bytes > self.budget {
+        while self.frames.len() >= MAX_KEYFRAMES || self.usage().1 + bytes > self.budget {
             unwanted = Some(self.evict(history, moment));
         }
         match engine.keep(unwanted) {
@@ -174,7 +174,7 @@ mod tests {
     #[test]
     fn keyframes_are_denser_near_the_present() {
         assert!(thinned(4)[0] < 99_000, "even four keep one from before the recent past");
-        let kept = thinned(MOST_KEYFRAMES);
+        let kept = thinned(MAX_KEYFRAMES);
         let gaps: Vec<_> = kept.windows(2).map(|pair| pair[1] - pair[0]).collect();
         assert!(kept[0] < 20_000 && gaps[0] > 10 * gaps[gaps.len() - 1], "{kept:?}");
     }

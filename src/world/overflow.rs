@@ -13,7 +13,7 @@ use crate::formats::Start;
 use crate::life::Cells;
 
 /// The most that opened and pasted patterns take in memory, beside the latest.
-const MOST_BYTES: usize = 64 << 20;
+const MAX_BYTES: usize = 64 << 20;
 
 pub(super) struct Overflow {
     pub most_bytes: usize,
@@ -27,7 +27,7 @@ pub(super) struct Overflow {
 
 impl Overflow {
     pub fn new() -> Self {
-        Self { most_bytes: MOST_BYTES, in_memory: VecDeque::new(), bytes: 0, file: None, places: BTreeMap::new() }
+        Self { most_bytes: MAX_BYTES, in_memory: VecDeque::new(), bytes: 0, file: None, places: BTreeMap::new() }
     }
 
     pub fn note(&mut self, id: ChangeId, change: &Change) {

@@ -9,9 +9,9 @@ use crate::support::{Watch, grouped};
 
 /// A selection passes through the host's memory to be copied, moved or turned. Journals replay their
 /// moves under this limit, so it can never be lowered.
-const MOST_SELECTED_CELLS: u64 = 100_000_000;
+const MAX_SELECTED_CELLS: u64 = 100_000_000;
 /// On an open plane, a selection with more is taken as a tree, and has no limit.
-const MOST_LISTED_CELLS: u128 = 1_000_000;
+const MAX_LISTED_CELLS: u128 = 1_000_000;
 
 /// Makes one change, or several strokes with the same ink.
 pub(crate) fn perform(engine: &mut dyn Engine, changes: &[Change], watch: Watch) -> Result<()> {
@@ -59,14 +59,14 @@ pub(super) fn effort_of(change: &Change) -> f64 {
 /// The cells of a rectangle, counted from its corner, unless a grid has too many there to hold.
 pub(crate) fn selection(cells: &mut dyn Inspect, rect: Rect, watch: Watch) -> Result<Cells> {
     let population = cells.count(Some(rect), watch)?.population;
-    if cells.info().grid.is_open() && (population > MOST_LISTED_CELLS || rect.longer_side() > MAX_SIDE.into()) {
+    if cells.info().grid.is_open() && (population > MAX_LISTED_CELLS || rect.longer_side() > MAX_SIDE.into()) {
         return Ok(cells.tree(Some(rect), watch)?.shifted(Point::new(-rect.x, -rect.y))?.into());
     }
     ensure!(
-        population <= MOST_SELECTED_CELLS.into(),
+        population <= MAX_SELECTED_CELLS.into(),
         "the selection has {} live cells, and at most {} can be copied, moved or turned",
         grouped(population),
-        grouped(MOST_SELECTED_CELLS),
+        grouped(MAX_SELECTED_CELLS),
     );
     cells.pattern(rect, watch).map(Cells::from)
 }

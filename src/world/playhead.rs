@@ -13,7 +13,7 @@ use crate::life::{Cells, Generation, GridSize, Point, Rule};
 use crate::support::Watch;
 
 /// Strokes with the same ink are drawn together, up to this many.
-pub(super) const MOST_STROKES: usize = 256;
+pub(super) const MAX_STROKES: usize = 256;
 
 /// The cells of one moment, kept outside the engine.
 pub(crate) struct Checkpoint<'a> {
@@ -120,7 +120,7 @@ impl Playhead {
             }
             Ok(())
         };
-        for ids in path.chunk_by(|_, &next| history.extends_drawing(next)).flat_map(|ids| ids.chunks(MOST_STROKES)) {
+        for ids in path.chunk_by(|_, &next| history.extends_drawing(next)).flat_map(|ids| ids.chunks(MAX_STROKES)) {
             let changes = ids.iter().map(|&id| history.change(id)).collect::<Result<Vec<_>>>()?;
             let moment = history.moment_of(ids[ids.len() - 1]);
             if changes[0].starts_at().is_none() {
@@ -135,7 +135,8 @@ impl Playhead {
 
     /// One piece of an advance. Returns its generations.
     pub(super) fn step(&mut self, history: &History, limit: u64, watch: Watch) -> Result<u64> {
-        let (started, from) = (Instant::now(), self.at.expect("only a known state is stepped"));
+        let started = Instant::now();
+        let from = self.at.expect("only a known state is stepped");
         let Stepped { generations, effort } = self.retry_without_keyframes(|engine| engine.step(limit, watch))?;
         let moment = Moment { generation: from.generation + generations, ..from };
         self.at = Some(moment);

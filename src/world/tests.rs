@@ -79,7 +79,8 @@ fn a_step_back_replays_from_a_keyframe() {
     let mut world = world(soup("512", 1));
     world.playhead.keyframes.spacing.time = Duration::ZERO;
     (1..=30).for_each(|hundreds| _ = world.count_at(hundreds * 100));
-    let (slot, earliest) = (world.slot().clone(), Cell::new(u64::MAX));
+    let slot = world.slot().clone();
+    let earliest = Cell::new(u64::MAX);
     let watch = |_| {
         earliest.set(earliest.get().min(slot.draw(|frame| frame.generation)));
         Ok(())
@@ -110,8 +111,8 @@ fn a_refused_change_changes_nothing() {
 
 #[test]
 fn an_open_plane_grows_the_same_way_however_it_is_stepped() {
-    let (mut at_once, mut in_pieces) =
-        (world(load("R-pentomino", "64", Edges::Open)), world(load("R-pentomino", "64", Edges::Open)));
+    let mut at_once = world(load("R-pentomino", "64", Edges::Open));
+    let mut in_pieces = world(load("R-pentomino", "64", Edges::Open));
     let expected = at_once.count_at(1103);
     (0..1103).step_by(37).chain([400]).for_each(|generation| _ = in_pieces.count_at(generation));
     assert_eq!((in_pieces.count_at(1103), in_pieces.details().extent), (expected, at_once.details().extent));

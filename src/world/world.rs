@@ -9,7 +9,7 @@ use super::command::{Change, Command};
 use super::draft::Draft;
 use super::excursion::Excursion;
 use super::history::History;
-use super::playhead::{MOST_STROKES, Playhead};
+use super::playhead::{MAX_STROKES, Playhead};
 use crate::engine::{ActivityWait, Details, Engine, FrameSlot, Inspect, Preferences, WorldInfo};
 use crate::life::{Generation, LAST_GENERATION, Soup, Stroke};
 use crate::support::{Cancelled, UNWATCHED, Watch};
@@ -155,7 +155,9 @@ impl World {
     pub fn commit_group(&mut self) -> Result<()> {
         let Some(draft) = self.draft.take() else { return Ok(()) };
         if let Some(listener) = &mut self.listener {
-            draft.commands.iter().for_each(|(command, generation)| listener(command, *generation));
+            for (command, generation) in &draft.commands {
+                listener(command, *generation);
+            }
         }
         if draft.committed != self.history.progress() {
             self.record(Command::EndGroup)?;
@@ -178,7 +180,8 @@ impl World {
     /// Advances by so many generations and shows only the last, or stops short once some time has passed.
     pub fn leap(&mut self, generations: u64, time: Duration, watch: Watch) -> Result<()> {
         self.history.after(&Command::Advance(1))?;
-        let (started, goal) = (Instant::now(), self.generation().saturating_add(generations).min(LAST_GENERATION));
+        let started = Instant::now();
+        let goal = self.generation().saturating_add(generations).min(LAST_GENERATION);
         self.then_show(Meanwhile::LastPicture, |world| {
             while world.generation() < goal && started.elapsed() < time {
                 world.advance_piece(goal - world.generation(), watch)?;
@@ -205,7 +208,7 @@ impl World {
         // A stroke looks right at every stage, except that it overwrites what activity is judged by.
         let meanwhile = if self.preferences.shows_activity { Meanwhile::LastPicture } else { Meanwhile::EachStage };
         self.then_show(meanwhile, |world| {
-            changes.chunks(MOST_STROKES).try_for_each(|changes| world.change(changes.to_vec(), UNWATCHED))
+            changes.chunks(MAX_STROKES).try_for_each(|changes| world.change(changes.to_vec(), UNWATCHED))
         })
     }
 

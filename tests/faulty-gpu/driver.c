@@ -14,7 +14,7 @@
 #include <vulkan/vulkan.h>
 
 #define BUDGET_EXTENSION "VK_EXT_memory_budget"
-#define MOST_ALLOCATIONS 65536
+#define MAX_ALLOCATIONS 65536
 #define WRAPPED(F)                                                                                                     \
     F(GetPhysicalDeviceProperties) F(GetPhysicalDeviceProperties2) F(EnumerateDeviceExtensionProperties)               \
     F(GetPhysicalDeviceMemoryProperties2) F(CreateDevice) F(GetDeviceProcAddr) F(CreateSwapchainKHR)                   \
@@ -23,7 +23,7 @@
 WRAPPED(DECLARE)
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct { VkDeviceMemory memory; uint64_t bytes; } allocations[MOST_ALLOCATIONS];
+static struct { VkDeviceMemory memory; uint64_t bytes; } allocations[MAX_ALLOCATIONS];
 static uint64_t used;
 static _Thread_local size_t latest_shader_bytes;
 
@@ -135,7 +135,7 @@ static VkResult ourAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *i
     if (info->allocationSize > number("GPU_ALLOCATION", 1 << 20)) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     VkResult result = realAllocateMemory(device, info, host, memory);
     pthread_mutex_lock(&lock);
-    for (int i = 0; result == VK_SUCCESS && i < MOST_ALLOCATIONS; i++) {
+    for (int i = 0; result == VK_SUCCESS && i < MAX_ALLOCATIONS; i++) {
         if (allocations[i].memory) continue;
         allocations[i].memory = *memory;
         used += allocations[i].bytes = info->allocationSize;
@@ -147,7 +147,7 @@ static VkResult ourAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *i
 
 static void ourFreeMemory(VkDevice device, VkDeviceMemory memory, const VkAllocationCallbacks *host) {
     pthread_mutex_lock(&lock);
-    for (int i = 0; memory && i < MOST_ALLOCATIONS; i++) {
+    for (int i = 0; memory && i < MAX_ALLOCATIONS; i++) {
         if (allocations[i].memory != memory) continue;
         allocations[i].memory = VK_NULL_HANDLE;
         used -= allocations[i].bytes;

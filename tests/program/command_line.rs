@@ -1,3 +1,5 @@
+//! The subcommands, from their arguments to their output and their exit status.
+
 use std::io::Write;
 use std::process::Stdio;
 
@@ -7,7 +9,8 @@ use crate::{Sandbox, assert_refusal, cells_of, wait_for};
 
 #[test]
 fn each_case_gives_its_population_or_is_refused() {
-    let (sandbox, cases) = (Sandbox::new(), std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"));
+    let sandbox = Sandbox::new();
+    let cases = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
     for row in std::fs::read_to_string(cases.join("expected.tsv")).unwrap().lines().skip(1) {
         let [file, size, steps, population, _] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("{row}") };
         std::fs::copy(cases.join(file), sandbox.path(file)).unwrap();
@@ -123,7 +126,8 @@ fn render_draws_the_cells_that_run_saves() {
     sandbox.ok("run gun.rle -g 75 -o gun75.rle");
     sandbox.ok(&format!("render {view} -o plain.png"));
     sandbox.ok(&format!("render {view} -o overlay.png --overlay"));
-    let ((width, plain), (_, overlaid)) = (picture(&sandbox, "plain.png"), picture(&sandbox, "overlay.png"));
+    let (width, plain) = picture(&sandbox, "plain.png");
+    let (_, overlaid) = picture(&sandbox, "overlay.png");
     let lit = (0..640 * 480).filter(|&i| i % 4 == 0 && i / 640 % 4 == 0 && plain[i as usize][0] > 128);
     let drawn: Vec<_> = lit.map(|i| (i % 640 / 4 - 80 - 3, i / 640 / 4 - 60 + 4, 1)).collect();
     assert_eq!((width, drawn), (640, cells_of(&sandbox.read("gun75.rle"))));
@@ -163,7 +167,8 @@ fn bench_reports_verified_figures_and_a_row_for_each_frame() {
     assert_eq!(csv.lines().next(), Some("frame,seconds,frame_ms,generation"));
     let mut times: Vec<f64> = csv.lines().skip(1).map(|row| row.split(',').nth(2).unwrap().parse().unwrap()).collect();
     times.sort_by(f64::total_cmp);
-    let (frames, seconds) = (times.len() as f64, times.iter().sum::<f64>() / 1e3);
+    let frames = times.len() as f64;
+    let seconds = times.iter().sum::<f64>() / 1e3;
     assert!(figure("frames") == frames && (figure("fps") * seconds / frames - 1.0).abs() < 1e-6);
     assert!((figure("frame_ms_p50") - times[(times.len() - 1) / 2]).abs() < 1e-6);
     assert!(sandbox.json("adapters").as_array().unwrap().iter().any(|adapter| adapter["name"] == report["adapter"]));

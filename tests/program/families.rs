@@ -17,7 +17,8 @@ fn assert_agrees(sandbox: &Sandbox, world: &str, algorithm: &str, steps: u32) {
 
 #[test]
 fn every_surface_agrees() {
-    let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(1));
+    let sandbox = Sandbox::new();
+    let mut random = fastrand::Rng::with_seed(1);
     for edges in ["shifted-x:7", "shifted-y:-3", "klein-x:1", "klein-y", "cross", "sphere", "tube-x", "strip-y"] {
         let (width, height) = (2 * random.u32(1..30), random.u32(1..40));
         let size = if edges == "sphere" { format!("{width}") } else { format!("{width}x{height}") };
@@ -39,7 +40,8 @@ fn larger_than_life_agrees() {
 
 #[test]
 fn random_tables_agree_under_every_symmetry() {
-    let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(2));
+    let sandbox = Sandbox::new();
+    let mut random = fastrand::Rng::with_seed(2);
     let kinds = [
         ("vonNeumann", 4, "none rotate4 rotate4reflect reflect_horizontal permute"),
         ("Moore", 8, "rotate4 rotate4reflect reflect_horizontal rotate8 rotate8reflect permute"),

@@ -38,7 +38,8 @@ fn on_the_card(sandbox: &Sandbox, arguments: &str, fault: &str) -> Command {
 fn whatever_the_card_refuses_the_cells_are_right_and_a_warning_says_why() {
     let sandbox = Sandbox::new();
     let arguments = format!("run {SOUP} -g 300 --populations - -o a.rle");
-    let (rows, cells) = (sandbox.ok(&arguments), sandbox.read("a.rle"));
+    let rows = sandbox.ok(&arguments);
+    let cells = sandbox.read("a.rle");
     for refused in
         ["device", "pipelines", "pipeline-1", "pipeline-2", "pipeline-4", "pipeline-6", "submission-1", "submission-30"]
     {

@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine as _};
 
 use crate::{Sandbox, cells_of};
 
-/// Returns what it printed.
+/// Runs bgolly, and returns what it printed.
 pub fn bgolly(sandbox: &Sandbox, arguments: &str) -> String {
     let output = Command::new("bgolly")
         .args(arguments.split(' ').map(|word| word.replace("Larger_than_Life", "Larger than Life")))
@@ -18,20 +18,25 @@ pub fn bgolly(sandbox: &Sandbox, arguments: &str) -> String {
 }
 
 pub fn cropped(cells: Vec<(i64, i64, u32)>) -> Vec<(i64, i64, u32)> {
-    let (left, top) = (cells.iter().map(|cell| cell.0).min().unwrap_or(0), cells.first().map_or(0, |cell| cell.1));
+    let left = cells.iter().map(|cell| cell.0).min().unwrap_or(0);
+    let top = cells.first().map_or(0, |cell| cell.1);
     cells.into_iter().map(|(x, y, state)| (x - left, y - top, state)).collect()
 }
 
 /// Golly gets the file that we saved, with the rule respelled as it was typed.
 fn assert_agrees(rule: &str, algorithm: &str, edges: &str, random: &mut fastrand::Rng) {
     let sandbox = Sandbox::new();
-    let (width, height, seed) = (random.u32(1..280), random.u32(1..60), random.u32(..));
-    let (first, steps) = (random.u32(..2), random.u32(1..3) * 8);
+    let width = random.u32(1..280);
+    let height = random.u32(1..60);
+    let seed = random.u32(..);
+    let first = random.u32(..2);
+    let steps = random.u32(1..3) * 8;
     sandbox.ok(&format!(
         "run --size {width}x{height} --rule {rule} --edges {edges} --density 0.3 --seed {seed} -g {first} -o start.rle"
     ));
     sandbox.run_on_both_engines(&format!("start.rle -g {steps}"));
-    let (start, ours) = (sandbox.read("start.rle"), cells_of(&sandbox.read("ours.rle")));
+    let start = sandbox.read("start.rle");
+    let ours = cells_of(&sandbox.read("ours.rle"));
     let canonical = start.split_once("rule = ").unwrap().1.split(':').next().unwrap();
     sandbox.write("typed.rle", start.replace(canonical, rule));
 
@@ -58,7 +63,8 @@ fn totalistic_rules_agree() {
     for edges in ["wrap", "wrap", "dead"] {
         assert_agrees("B3/S23", "HashLife", edges, random);
     }
-    let (births, survivals) = ("1 2 3 4 5 6 7 8", "0 1 2 3 4 5 6 7");
+    let births = "1 2 3 4 5 6 7 8";
+    let survivals = "0 1 2 3 4 5 6 7";
     for (b0, s8, algorithm, edges) in [
         ("", "", "HashLife", "wrap"),
         ("", "8", "HashLife", "dead"),

@@ -1,3 +1,5 @@
+//! Journals on the command line: continuing, replaying, and surviving a kill.
+
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -35,16 +37,15 @@ fn a_journal_holds_its_own_pattern() {
 
 #[test]
 fn after_a_kill_at_any_moment_the_replay_equals_a_straight_run() {
-    let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(9));
+    let sandbox = Sandbox::new();
+    let mut random = fastrand::Rng::with_seed(9);
     sandbox.ok(&format!("run {WORLD} -g 1 --journal a.journal"));
     let modified = || sandbox.path("a.journal").metadata().unwrap().modified().unwrap();
     let mut reached = 1;
     for round in 0..5 {
-        let (before, mut child) = (
-            modified(),
-            crate::Process(
-                sandbox.command("run -g 9999999999 --journal a.journal").stdout(Stdio::null()).spawn().unwrap(),
-            ),
+        let before = modified();
+        let mut child = crate::Process(
+            sandbox.command("run -g 9999999999 --journal a.journal").stdout(Stdio::null()).spawn().unwrap(),
         );
         // Some are killed as they start, and the others once they have written.
         let has_written = round % 2 == 0;

@@ -58,7 +58,7 @@ impl Sandbox {
         std::fs::write(self.path(name), contents).unwrap();
     }
 
-    /// The arguments are split at spaces.
+    /// The program, with arguments that are split at spaces.
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_torus-life"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
@@ -141,19 +141,29 @@ fn wait_for(what: &str, mut has_happened: impl FnMut() -> bool) {
 fn cells_of(rle: &str) -> Vec<(i64, i64, u32)> {
     let position = rle.split_once("Pos=").and_then(|(_, rest)| rest.split_whitespace().next()?.split_once(','));
     let (left, top) = position.map_or((0, 0), |(x, y)| (x.parse().unwrap(), y.parse().unwrap()));
-    let (mut cells, mut x, mut y, mut count, mut prefix) = (Vec::new(), 0, 0, 0, 0);
+    let mut cells = Vec::new();
+    let mut x = 0;
+    let mut y = 0;
+    let mut count = 0;
+    let mut prefix = 0;
     for item in rle.lines().filter(|line| !line.starts_with(['#', 'x'])).flat_map(str::bytes) {
         match item {
             b'0'..=b'9' => count = count * 10 + i64::from(item - b'0'),
             b'p'..=b'y' => prefix = u32::from(item - b'o') * 24,
             b'!' => break,
-            b'$' => (x, y, count) = (0, y + count.max(1), 0),
+            b'$' => {
+                x = 0;
+                y += count.max(1);
+                count = 0;
+            }
             _ => {
                 if !b"b.".contains(&item) {
                     let state = if item == b'o' { 1 } else { prefix + u32::from(item - b'A') + 1 };
                     cells.extend((x..x + count.max(1)).map(|x| (left + x, top + y, state)));
                 }
-                (x, count, prefix) = (x + count.max(1), 0, 0);
+                x += count.max(1);
+                count = 0;
+                prefix = 0;
             }
         }
     }
@@ -171,9 +181,11 @@ impl Drop for Process {
 }
 
 impl Process {
-    /// For one that prints little, since nothing is read until it has ended.
+    /// Waits for the process to end. It must print little, since nothing is read until then.
     fn output(&mut self) -> Output {
-        let (status, mut stdout, mut stderr) = (self.0.wait().unwrap(), Vec::new(), Vec::new());
+        let status = self.0.wait().unwrap();
+        let mut stdout = Vec::new();
+        let mut stderr = Vec::new();
         if let Some(pipe) = &mut self.0.stdout {
             pipe.read_to_end(&mut stdout).unwrap();
         }

@@ -14,7 +14,9 @@ impl Sandbox {
         fn copy(from: &Path, to: &Path) {
             if from.is_dir() {
                 std::fs::create_dir_all(to).unwrap();
-                from.read_dir().unwrap().flatten().for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
+                for entry in from.read_dir().unwrap().flatten() {
+                    copy(&entry.path(), &to.join(entry.file_name()));
+                }
             } else {
                 std::fs::copy(from, to).unwrap();
             }
@@ -39,7 +41,9 @@ fn each_case_gives_what_its_source_does() {
             found["objects"] =
                 json!(BTreeMap::from_iter(rows.iter().map(|row| (row["apgcode"].as_str().unwrap(), &row["count"]))));
         }
-        expected.iter().for_each(|(key, value)| assert_eq!(&found[key], value, "{arguments}: {key}"));
+        for (key, value) in expected {
+            assert_eq!(&found[key], value, "{arguments}: {key}");
+        }
     }
 }
 

@@ -20,7 +20,8 @@ fn no_output_replaces_a_journal_or_a_read_only_file() {
     sandbox.ok("run gun.rle --size 64 -g 1 --journal w.journal");
     let journal = std::fs::read(sandbox.path("w.journal")).unwrap();
     for (command, extension) in WRITERS {
-        let (disguised, locked) = (format!("disguised.{extension}"), format!("locked.{extension}"));
+        let disguised = format!("disguised.{extension}");
+        let locked = format!("locked.{extension}");
         sandbox.write(&disguised, &journal);
         sandbox.refuses(&format!("{command} -o {disguised}"), 1, "it is a journal");
         assert_eq!(std::fs::read(sandbox.path(disguised)).unwrap(), journal);
@@ -38,7 +39,8 @@ fn no_output_replaces_a_journal_or_a_read_only_file() {
 
 #[test]
 fn the_input_is_replaced_only_by_its_own_format() {
-    let (sandbox, gun) = (Sandbox::new(), include_str!("../../assets/patterns/gosper-gun.rle"));
+    let sandbox = Sandbox::new();
+    let gun = include_str!("../../assets/patterns/gosper-gun.rle");
     for (command, name) in [("bench", "gun.txt"), ("render", "gun.png"), ("run -g 1", "gun.lif")] {
         sandbox.write(name, gun);
         sandbox.refuses(&format!("{command} {name} -o ./{name}"), 1, "it is the input");

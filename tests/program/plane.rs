@@ -25,7 +25,8 @@ fn assert_agrees(sandbox: &Sandbox, file: &str, algorithm: &str, steps: u64) {
 
 #[test]
 fn every_file_of_gollys_hashlife_folder_agrees() {
-    let (sandbox, mut files) = (Sandbox::new(), 0);
+    let sandbox = Sandbox::new();
+    let mut files = 0;
     for entry in std::fs::read_dir(format!("{GOLLY_PATTERNS}/HashLife")).expect("Golly's patterns are needed") {
         // An RLE file with no position is centred here and not by bgolly, so both start from our copy.
         let path = entry.unwrap().path().display().to_string();
@@ -38,7 +39,8 @@ fn every_file_of_gollys_hashlife_folder_agrees() {
 
 #[test]
 fn random_rules_and_counts_of_steps_agree_with_golly() {
-    let (sandbox, mut random) = (Sandbox::new(), fastrand::Rng::with_seed(12));
+    let sandbox = Sandbox::new();
+    let mut random = fastrand::Rng::with_seed(12);
     for (rule, algorithm) in [
         ("B3{}/S23", "HashLife"),
         ("B3-jq{}/S2-i34q", "HashLife"),
@@ -49,7 +51,8 @@ fn random_rules_and_counts_of_steps_agree_with_golly() {
         ("345/2/4", "Generations"),
     ] {
         let extra: String = "5678".chars().filter(|_| random.bool()).collect();
-        let (rule, seed) = (rule.replace("{}", &extra), random.u32(..));
+        let rule = rule.replace("{}", &extra);
+        let seed = random.u32(..);
         sandbox
             .ok(&format!("run --engine hashlife --size 40 --density 0.4 --rule {rule} --seed {seed} -g 0 -o start.mc"));
         assert_agrees(&sandbox, "start.mc", algorithm, random.u64(1..300));
@@ -58,7 +61,8 @@ fn random_rules_and_counts_of_steps_agree_with_golly() {
 
 #[test]
 fn a_population_past_64_bits_is_exact_needs_no_adapter_and_survives_a_journal() {
-    let (sandbox, breeder) = (Sandbox::new(), format!("{GOLLY_PATTERNS}/Life/Breeders/breeder.lif"));
+    let sandbox = Sandbox::new();
+    let breeder = format!("{GOLLY_PATTERNS}/Life/Breeders/breeder.lif");
     let run = format!("run {breeder} --engine hashlife --adapter none -g {} --json", 1u64 << 40);
     for report in [sandbox.ok(&format!("{run} --journal a.journal")), sandbox.ok("replay a.journal --json")] {
         assert!(

@@ -4,7 +4,7 @@ use crate::{Sandbox, assert_refusal, cells_of};
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/scripts");
 
-/// Of a script whose lines are the same in both languages, but for their arrays. It has `g` and `show`.
+/// Writes the same lines as a script in each language, and returns the two names. The lines can use `g` and `show`.
 fn in_both_languages(sandbox: &Sandbox, lines: &str) -> [&'static str; 2] {
     let lua = "local g = golly() local function text(v) if type(v) ~= 'table' then return tostring(v) end \
         local t = {} for i, w in ipairs(v) do t[i] = text(w) end return table.concat(t, ',') end \
@@ -36,7 +36,7 @@ fn seeded_random_calls_print_what_they_do_in_golly() {
     );
 }
 
-/// So are these.
+/// The answers are those of Golly 3.3 too.
 #[test]
 fn time_rules_grids_layers_and_files_behave_as_in_golly() {
     assert_prints(include_str!("../scripts/other-calls.txt"), "", include_str!("../scripts/other-calls-in-golly.txt"));

@@ -44,7 +44,8 @@ fn a_state_survives_a_kill_and_ctrl_c_gives_the_tally_so_far() {
     first.0.kill().unwrap();
     first.0.wait().unwrap();
 
-    let (before, mut second) = (soups_in_state(), start("search --state state --json"));
+    let before = soups_in_state();
+    let mut second = start("search --state state --json");
     wait_for("more soups", || soups_in_state() > before);
     crate::signal(&second.0, "-INT");
     let report: Value = serde_json::from_slice(&second.output().stdout).unwrap();

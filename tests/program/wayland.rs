@@ -63,7 +63,8 @@ impl Compositor {
 
 #[test]
 fn the_window_draws_and_takes_keys_on_wayland() {
-    let (compositor, sandbox) = (Compositor::new(), Sandbox::new());
+    let compositor = Compositor::new();
+    let sandbox = Sandbox::new();
     // With no keyboard that stays, the window would be given one only as each key is already going by.
     let _keyboard = Process(compositor.tool("wtype -k Shift_L -s 600000").spawn().unwrap());
     std::fs::create_dir_all(sandbox.path("config/torus-life")).unwrap();

@@ -47,7 +47,8 @@ impl Placed {
     }
 
     fn moves_like(&self, other: &Self) -> bool {
-        let (ours, theirs) = (self.outline(), other.outline());
+        let ours = self.outline();
+        let theirs = other.outline();
         ours.shift.map(|along| along as isize * theirs.period as isize)
             == theirs.shift.map(|along| along as isize * ours.period as isize)
     }
@@ -59,9 +60,11 @@ impl Placed {
 
     /// A rectangle that always holds it. A ship moves by jerks, so this allows for a period's travel.
     fn track(&self) -> Track {
-        let (Outline { shift, period, .. }, bounds) = (self.outline(), self.bounds());
+        let Outline { shift, period, .. } = self.outline();
+        let bounds = self.bounds();
         let along = |axis: usize| {
-            let ([start, end], shift) = (bounds.along(axis), i64::from(shift[axis]));
+            let [start, end] = bounds.along(axis);
+            let shift = i64::from(shift[axis]);
             ([(start - shift.max(0)) as f64, (end - shift.min(0)) as f64], shift as f64 / *period as f64)
         };
         Track([along(0), along(1)])
@@ -69,7 +72,8 @@ impl Placed {
 
     /// Whether two that stay where they are can affect each other.
     fn touches(&self, other: &Self, joins_corners: bool) -> bool {
-        let (across, down) = (other.origin.x - self.origin.x, other.origin.y - self.origin.y);
+        let across = other.origin.x - self.origin.x;
+        let down = other.origin.y - self.origin.y;
         let is_near = |ours: &Cell| {
             other
                 .outline()
@@ -92,12 +96,16 @@ impl Track {
 
     /// When fewer than two columns and rows first lie between them.
     fn may_meet(self, other: Self) -> Option<f64> {
-        let (mut from, mut until) = (0.0, f64::INFINITY);
+        let mut from = 0.0;
+        let mut until = f64::INFINITY;
         for ((ours, our_speed), (theirs, their_speed)) in self.0.into_iter().zip(other.0) {
-            let (near, far, closing) = (theirs[0] - ours[1] - 1.5, theirs[1] - ours[0] + 1.5, our_speed - their_speed);
+            let near = theirs[0] - ours[1] - 1.5;
+            let far = theirs[1] - ours[0] + 1.5;
+            let closing = our_speed - their_speed;
             if closing != 0.0 {
                 let (a, b) = (near / closing, far / closing);
-                (from, until) = (a.min(b).max(from), a.max(b).min(until));
+                from = a.min(b).max(from);
+                until = a.max(b).min(until);
             } else if near > 0.0 || far < 0.0 {
                 return None;
             }
@@ -121,7 +129,8 @@ pub(crate) fn place(cells: &CellList, classifier: &mut Classifier, longest: usiz
 
 /// Divides clusters into objects. `None` if some cells are in no object.
 pub(crate) fn objects_of(clusters: &Clusters, classifier: &mut Classifier, limits: AshLimits) -> Option<Vec<Placed>> {
-    let (mut ash, mut pieces) = (Vec::with_capacity(64), Vec::new());
+    let mut ash = Vec::with_capacity(64);
+    let mut pieces = Vec::new();
     for cluster in clusters.iter() {
         match classifier.classify(cluster.shape, AshLimits::USUAL.longest_period) {
             Some(shape) => ash.push(Placed { shape, origin: cluster.origin }),
@@ -175,7 +184,9 @@ fn complete(
     classifier: &mut Classifier,
     limits: AshLimits,
 ) -> Option<Placed> {
-    let (mut active, mut cells, mut gap) = (vec![first.bounds()?], first.to_vec(), 2);
+    let mut active = vec![first.bounds()?];
+    let mut cells = first.to_vec();
+    let mut gap = 2;
     while gap <= limits.widest_gap {
         let is_near = |active: &[Rect], other: Rect| active.iter().any(|&member| gap_between(member, other) <= gap);
         let mut known = 0;
@@ -207,7 +218,8 @@ pub(crate) fn gap_between(a: Rect, b: Rect) -> i64 {
 
 /// The indices, in order, of two objects that move alike and are near enough to affect each other.
 fn neighbours(ash: &[Placed], joins_corners: bool) -> Option<[usize; 2]> {
-    let (mut ships, mut staying) = (Vec::new(), Vec::with_capacity(ash.len()));
+    let mut ships = Vec::new();
+    let mut staying = Vec::with_capacity(ash.len());
     for (index, placed) in ash.iter().enumerate() {
         if placed.moves() { ships.push(index) } else { staying.push((placed.bounds(), index)) }
     }

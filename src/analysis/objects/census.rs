@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::counter::{Counted, MOST_PLACES, ObjectPlace};
+use super::counter::{Counted, MAX_PLACES, ObjectPlace};
 use super::courses::Courses;
 use super::cycle::travel;
 use super::finding::{find_large_objects, find_objects};
@@ -18,8 +18,8 @@ use crate::support::{Cancelled, Watch, grouped};
 /// A kind is rare if no more than one object in this many is of it.
 const RARE: u64 = 500;
 /// The most live cells. No texture holds so many, but HashLife can.
-const MOST_CELLS: u64 = 1 << 40;
-const MOST_CELLS_TAKEN_WHOLE: u64 = 100_000;
+const MAX_CELLS: u64 = 1 << 40;
+const MAX_CELLS_TAKEN_WHOLE: u64 = 100_000;
 
 /// All the objects that have one apgcode.
 #[derive(Clone, Debug, PartialEq)]
@@ -120,14 +120,14 @@ pub(crate) fn take_census(cells: &mut dyn Inspect, within: Option<Rect>, watch: 
     check_census_rule(rule)?;
     let count = cells.count(within, &|_| watch(0.0))?;
     ensure!(
-        count.population <= MOST_CELLS.into(),
+        count.population <= MAX_CELLS.into(),
         "a census counts at most {} live cells; select a part",
-        grouped(MOST_CELLS)
+        grouped(MAX_CELLS)
     );
     let population = count.population as u64;
     let mut found = count.bounds.map_or(Ok(Vec::new()), |bounds| find_objects(cells, within, bounds, watch))?;
     let is_complete = found.iter().map(|found| found.cells).sum::<u64>() >= population;
-    if let Some(bounds) = count.bounds.filter(|_| !is_complete && population <= MOST_CELLS_TAKEN_WHOLE) {
+    if let Some(bounds) = count.bounds.filter(|_| !is_complete && population <= MAX_CELLS_TAKEN_WHOLE) {
         let whole = find_large_objects(cells, within, bounds, watch)?;
         found = whole.filter(|whole| whole.cells == population).map_or(found, |whole| vec![whole]);
     }
@@ -142,10 +142,8 @@ fn merged(counted: impl Iterator<Item = Counted>, rule: Rule) -> Vec<Kind> {
     let mut kinds = BTreeMap::new();
     for Counted { apgcode, period, pattern, count, places } in counted.filter(|counted| counted.count > 0) {
         let known = known(&apgcode);
-        let (name, occurrences) = (
-            known.map(|known| &*known.name),
-            known.filter(|_| rule == Rule::life()).and_then(|known| known.occurrences),
-        );
+        let name = known.map(|known| &*known.name);
+        let occurrences = known.filter(|_| rule == Rule::life()).and_then(|known| known.occurrences);
         let kind = kinds.entry(apgcode.clone()).or_insert(Kind {
             apgcode,
             name,
@@ -158,7 +156,7 @@ fn merged(counted: impl Iterator<Item = Counted>, rule: Rule) -> Vec<Kind> {
         kind.count += count;
         kind.places.extend(places);
         kind.places.sort_unstable();
-        kind.places.truncate(MOST_PLACES);
+        kind.places.truncate(MAX_PLACES);
     }
     let mut kinds: Vec<Kind> = kinds.into_values().collect();
     // Of kinds that were found equally often, the rarer is the one that Catagolue finds less, or else the more intricate.

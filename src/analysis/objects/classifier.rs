@@ -9,7 +9,7 @@ use super::split::split;
 use crate::life::{Cell, CellList, Orientation, Pattern, Point, Rect, Rule, decode_apgcode};
 
 /// Shapes are forgotten, and worked out again if need be, when they have this many cells in all.
-const MOST_REMEMBERED_CELLS: usize = 1 << 20;
+const MAX_REMEMBERED_CELLS: usize = 1 << 20;
 
 /// All the objects that have one apgcode.
 pub(crate) struct Species {
@@ -64,7 +64,8 @@ pub(crate) struct Classifier {
 
 impl Classifier {
     pub fn new(rule: Rule) -> Self {
-        let (by_code, shapes) = (FxHashMap::default(), FxHashMap::default());
+        let by_code = FxHashMap::default();
+        let shapes = FxHashMap::default();
         Self {
             rule,
             joins_corners: rule.joins_corners(),
@@ -89,8 +90,9 @@ impl Classifier {
             .and_then(|cycle| self.take_apart(&cycle))
             .map(Arc::new);
         self.remembered_cells += cells.len();
-        if self.remembered_cells > MOST_REMEMBERED_CELLS {
-            (self.shapes, self.remembered_cells) = (FxHashMap::default(), 0);
+        if self.remembered_cells > MAX_REMEMBERED_CELLS {
+            self.shapes = FxHashMap::default();
+            self.remembered_cells = 0;
         }
         self.shapes.insert(cells, shape.clone().map_or(Verdict::NotWithin(longest), Verdict::Returns));
         shape
@@ -102,10 +104,13 @@ impl Classifier {
     }
 
     fn take_apart(&mut self, cycle: &Cycle) -> Option<Periodic> {
-        let (cells, envelope) = (cycle.phases[0].clone(), cycle.envelope());
-        let (bounds, period, shift) = (envelope.bounds()?, cycle.period(), cycle.shift);
-        let (outline, objects) =
-            (Arc::new(Outline { cells, envelope, bounds, period, shift }), split(self.rule, cycle));
+        let cells = cycle.phases[0].clone();
+        let envelope = cycle.envelope();
+        let bounds = envelope.bounds()?;
+        let period = cycle.period();
+        let shift = cycle.shift;
+        let outline = Arc::new(Outline { cells, envelope, bounds, period, shift });
+        let objects = split(self.rule, cycle);
         if objects.len() == 1 {
             let species = self.species_of(&cycle.apgcode(&self.orientations), period, &outline.cells);
             return Some(Periodic {

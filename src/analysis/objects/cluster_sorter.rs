@@ -98,15 +98,16 @@ impl ClusterSorter {
 
     /// Follows the cluster of a candidate, as far as a small one can go.
     fn flood(&self, patch: &Patch, x: u32, y: usize) -> Found {
-        let (columns, top) = (((1 << 19) - 1) << (x - 9), y - 2);
+        let columns = ((1 << 19) - 1) << (x - 9);
+        let top = y - 2;
         // Row n is at n + 2, between rows that stay empty.
         let mut cluster = [0; FLOOD_ROWS + 4];
         cluster[4] = 1 << x;
         loop {
             let before = cluster;
             for row in 0..FLOOD_ROWS {
-                let (near, far) =
-                    (cluster[row + 1] | cluster[row + 2] | cluster[row + 3], cluster[row] | cluster[row + 4]);
+                let near = cluster[row + 1] | cluster[row + 2] | cluster[row + 3];
+                let far = cluster[row] | cluster[row + 4];
                 cluster[row + 2] = self.reach(near, far) & patch.envelope.0[top + row] & columns;
             }
             if cluster[2] | cluster[3] | (cluster[4] & ((1 << x) - 1)) != 0 {

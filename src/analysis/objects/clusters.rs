@@ -83,12 +83,15 @@ impl Clusters {
 
     /// Finds the runs with no branch that depends on the cells, since those are too random to be predicted.
     fn find_runs(&mut self, cells: &[Cell]) {
-        let (runs, mut count, mut last) = (&mut self.runs, 0, i64::MIN / 2);
+        let runs = &mut self.runs;
+        let mut count = 0;
+        let mut last = i64::MIN / 2;
         runs.resize(cells.len(), Run { first: 0, last: 0, start: 0, length: 0, link: 0, tally: 0 });
         let mut start = 0;
         for (cell, at) in cells.iter().zip(0..) {
             let is_new = place_of(*cell) - std::mem::replace(&mut last, place_of(*cell)) > 2;
-            (count, start) = (count + u32::from(is_new), if is_new { at } else { start });
+            count += u32::from(is_new);
+            start = if is_new { at } else { start };
             let first = place_of(cells[start as usize]);
             runs[count as usize - 1] = Run { first, last, start, length: at + 1 - start, link: count - 1, tally: 0 };
         }
@@ -101,13 +104,15 @@ impl Clusters {
         for (up, reach) in [(ROW, 2), (2 * ROW, if joins_corners { 2 } else { 1 })] {
             let mut passed = 0;
             for at in 0..runs.len() {
-                let (left, right) = (runs[at].first - up - reach, runs[at].last - up + reach);
+                let left = runs[at].first - up - reach;
+                let right = runs[at].last - up + reach;
                 while runs[passed].last < left {
                     passed += 1;
                 }
                 let mut other = passed;
                 while runs[other].first <= right {
-                    let (ours, theirs) = (first_of(runs, at), first_of(runs, other));
+                    let ours = first_of(runs, at);
+                    let theirs = first_of(runs, other);
                     runs[ours.max(theirs)].link = ours.min(theirs) as u32;
                     other += 1;
                 }

@@ -17,9 +17,9 @@ use crate::life::{Cell, CellList, Pattern, Point, Rule};
 use crate::support::{Cancelled, Watch};
 
 /// The places that are kept of each kind: those nearest to the middle.
-pub(super) const MOST_PLACES: usize = 1000;
+pub(super) const MAX_PLACES: usize = 1000;
 /// The small shapes are forgotten when there are this many.
-const MOST_SHAPES: usize = 100_000;
+const MAX_SHAPES: usize = 100_000;
 
 /// Where an object was. Places sort by their distance from the middle of the census.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,7 +73,7 @@ impl<'a> ObjectCounter<'a> {
     }
 
     pub fn add_tile(&mut self, tile: &CensusTile, watch: Watch) -> Result<(), Cancelled> {
-        if self.small_shapes.len() > MOST_SHAPES {
+        if self.small_shapes.len() > MAX_SHAPES {
             self.small_shapes.clear();
         }
         let groups = groups_of(tile, &self.census_rule, watch)?;
@@ -117,12 +117,13 @@ impl<'a> ObjectCounter<'a> {
         for Part { species, outline, origin: within } in shape.iter().flat_map(|shape| &shape.parts) {
             let origin = origin.offset(within.x, within.y);
             let Some(bounds) = outline.cells.bounds().filter(|_| self.scope.counts(outline, origin)) else { continue };
-            let (kind, middle) = (&mut self.found.kinds[*species], bounds.shifted(origin).middle());
+            let kind = &mut self.found.kinds[*species];
+            let middle = bounds.shifted(origin).middle();
             let at = self.scope.grid.source(middle).unwrap_or(middle);
             let distance =
                 u128::from(at.x.abs_diff(self.middle.x)).pow(2) + u128::from(at.y.abs_diff(self.middle.y)).pow(2);
             let place = ObjectPlace { distance, x: at.x, y: at.y, shift: outline.shift };
-            if kind.places.len() < MOST_PLACES {
+            if kind.places.len() < MAX_PLACES {
                 kind.places.push(place);
             } else if let Some(mut furthest) = kind.places.peek_mut().filter(|furthest| place < **furthest) {
                 *furthest = place;

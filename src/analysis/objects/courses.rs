@@ -6,7 +6,7 @@ use crate::life::{Ending, Grid, Point, Rect};
 use crate::support::{Cancelled, Watch};
 
 /// With more ships than this, nothing is foretold.
-const MOST_SHIPS: usize = 100_000;
+const MAX_SHIPS: usize = 100_000;
 /// Cells this near each other can affect the same cell.
 const TOUCHING: i64 = 2;
 
@@ -29,7 +29,9 @@ pub(super) struct Courses {
 impl FromIterator<Course> for Courses {
     fn from_iter<I: IntoIterator<Item = Course>>(all: I) -> Self {
         let mut courses = Self::default();
-        all.into_iter().for_each(|course| courses.add(course));
+        for course in all {
+            courses.add(course);
+        }
         courses.ships.sort_by_key(|ship| (ship.shift, ship.period, ship.bounds.y, ship.bounds.x));
         courses
     }
@@ -39,7 +41,7 @@ impl Courses {
     pub fn add(&mut self, course: Course) {
         if course.shift == [0; 2] {
             self.staying = Some(self.staying.map_or(course.bounds, |staying| staying.union(course.bounds)));
-        } else if self.ships.len() <= MOST_SHIPS {
+        } else if self.ships.len() <= MAX_SHIPS {
             self.ships.push(course);
         }
     }
@@ -54,12 +56,13 @@ impl Courses {
     /// The generations after which every ship that goes round the surface is back where it is now, which is 1 if
     /// there is none. `None` if that is more than `longest`, or if a crash may be ahead all the same.
     pub fn lap(&self, grid: Grid, longest: u64, watch: Watch) -> Result<Option<u64>, Cancelled> {
-        if self.ships.len() > MOST_SHIPS {
+        if self.ships.len() > MAX_SHIPS {
             return Ok(None);
         }
         let endless = grid.edges.endings().map(|ending| ending == Ending::Endless);
         let courses = Vec::from_iter(self.all());
-        let (mut lap, mut passed) = (1, 0);
+        let mut lap = 1;
+        let mut passed = 0;
         for fleet in courses.chunk_by(|a, b| (a.shift, a.period) == (b.shift, b.period)) {
             let hits_an_edge =
                 (0..2).any(|axis| fleet[0].shift[axis] != 0 && !endless[axis] && !grid.edges.joins()[axis]);
@@ -107,11 +110,14 @@ impl Course {
     /// Whether the two are ever near each other along every endless axis at once.
     fn nears(&self, other: &Self, endless: [bool; 2]) -> bool {
         let speed = |course: &Self, axis: usize| f64::from(course.shift[axis]) / course.period as f64;
-        let (mut from, mut until, mut is_closing) = (0.0, f64::INFINITY, false);
+        let mut from = 0.0;
+        let mut until = f64::INFINITY;
+        let mut is_closing = false;
         for axis in (0..2).filter(|&axis| endless[axis]) {
             // Within a period, each is up to one shift off the straight line.
             let slack = TOUCHING + i64::from(self.shift[axis].abs() + other.shift[axis].abs());
-            let ([start, end], [other_start, other_end]) = (self.bounds.along(axis), other.bounds.along(axis));
+            let [start, end] = self.bounds.along(axis);
+            let [other_start, other_end] = other.bounds.along(axis);
             let [least, most] = [other_start - end - slack, other_end - start + slack].map(|gap| gap as f64);
             let gain = speed(self, axis) - speed(other, axis);
             if gain != 0.0 {

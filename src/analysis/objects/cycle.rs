@@ -6,7 +6,7 @@ use super::future::future;
 use crate::life::{Cell, CellList, Generation, Orientation, Rule, apgcode};
 
 /// The most cells in all the phases of something that may not be periodic, which bounds their memory.
-const MOST_CELLS: usize = 20_000_000;
+const MAX_CELLS: usize = 20_000_000;
 
 pub(super) struct Cycle {
     /// The cells at each generation of the period.
@@ -24,7 +24,9 @@ impl Cycle {
     /// Like [`Self::of`], but gives up on cells that multiply or spread far, since those nearly never come back.
     pub fn unless_it_spreads(rule: Rule, cells: &CellList, longest: usize) -> Option<Self> {
         let side = |cells: &CellList| cells.bounds().map_or(0, |bounds| bounds.longer_side());
-        let (most_cells, longest_side, mut cells_left) = (4 * cells.len() + 600, 2 * side(cells) + 200, MOST_CELLS);
+        let most_cells = 4 * cells.len() + 600;
+        let longest_side = 2 * side(cells) + 200;
+        let mut cells_left = MAX_CELLS;
         let is_modest = |next: &CellList| {
             cells_left = cells_left.saturating_sub(next.len());
             next.len() <= most_cells && side(next) <= longest_side && cells_left > 0
@@ -103,14 +105,16 @@ impl Cycle {
 
     /// Each cell of the envelope, with the period of that cell alone.
     pub fn cell_periods(&self) -> Vec<(Cell, usize)> {
-        let (period, mut histories) = (self.period(), BTreeMap::<Cell, Vec<u8>>::new());
+        let period = self.period();
+        let mut histories = BTreeMap::<Cell, Vec<u8>>::new();
         for (index, phase) in self.phases.iter().enumerate() {
             for cell in phase.iter() {
                 histories.entry(Cell::live(cell.x, cell.y)).or_insert_with(|| vec![0; period])[index] = cell.state;
             }
         }
-        let own_period =
-            |states: &[u8]| (1..period).find(|&own| period % own == 0 && states[own..] == states[..period - own]);
+        let own_period = |states: &[u8]| {
+            (1..period).find(|&own| period.is_multiple_of(own) && states[own..] == states[..period - own])
+        };
         histories.into_iter().map(|(cell, states)| (cell, own_period(&states).unwrap_or(period))).collect()
     }
 }
@@ -123,9 +127,12 @@ pub(super) fn travel(shift: [i32; 2], period: usize, generations: i64) -> [i64; 
 /// A velocity in the field's words, such as `c/4 diagonal` or `(2,1)c/6 oblique`.
 pub(crate) fn speed_text(shift: [i32; 2], period: usize) -> String {
     let [x, y] = shift.map(|along| along.unsigned_abs() as usize);
-    let (far, near) = (x.max(y), x.min(y));
+    let far = x.max(y);
+    let near = x.min(y);
     let common = (1..=far).rfind(|divisor| [far, near, period].iter().all(|number| number % divisor == 0)).unwrap_or(1);
-    let (far, near, period) = (far / common, near / common, period / common);
+    let far = far / common;
+    let near = near / common;
+    let period = period / common;
     let cells = if far == 1 { String::new() } else { far.to_string() };
     let over = if period == 1 { String::new() } else { format!("/{period}") };
     match near {

@@ -18,8 +18,11 @@ pub(super) struct DeadEnds {
 impl DeadEnds {
     /// Whether a run that may reach so many more clusters has a chance. The members lie in a window with that corner.
     pub fn enter(&mut self, members: &Bitmap, [x, y]: [i32; 2], most_reached: usize) -> bool {
-        let (rows, left, mut hasher) = (members.used_rows(), members.columns().trailing_zeros(), DefaultHasher::new());
-        let (top, mut sum) = (rows.trailing_zeros(), 0u128);
+        let rows = members.used_rows();
+        let left = members.columns().trailing_zeros();
+        let mut hasher = DefaultHasher::new();
+        let top = rows.trailing_zeros();
+        let mut sum = 0u128;
         for row in top..=rows.ilog2() {
             sum = (sum.rotate_left(61) ^ members.row(row as usize) >> left)
                 .wrapping_mul(0x2360_ed05_1fc6_5da4_4385_df64_9fcc_f645);

@@ -18,9 +18,9 @@ use crate::support::{Cancelled, Watch};
 /// The cells are compared for at least this many generations. Once they have grown, only the population is followed.
 const COMPARED: usize = 4096;
 /// The longest run, which is enough for six periods of 20,000.
-const MOST_GENERATIONS: usize = 1 << 17;
+const MAX_GENERATIONS: usize = 1 << 17;
 /// The most work, in steps of one cell. It takes some seconds.
-pub(super) const MOST_WORK: usize = 400_000_000;
+pub(super) const MAX_WORK: usize = 400_000_000;
 /// Of that work, what a tile costs when no cells are listed.
 const WORK_OF_A_TILE: usize = 8;
 
@@ -55,10 +55,11 @@ pub(super) fn destiny_of(
     watch: Watch,
 ) -> Result<Destiny, Cancelled> {
     let mut run = Run { start, rule, generation, populations: Vec::new(), work: 0, most_work };
-    let (mut seen, mut last) = (FxHashMap::default(), CellList::default());
+    let mut seen = FxHashMap::default();
+    let mut last = CellList::default();
     for (steps, cells) in std::iter::once(start.clone()).chain(future(start, rule, generation)).enumerate() {
-        let (now, population) =
-            (generation + steps as u64, cells.iter().filter(|cell| rule.is_counted(cell.state)).count());
+        let now = generation + steps as u64;
+        let population = cells.iter().filter(|cell| rule.is_counted(cell.state)).count();
         if population == 0 {
             return Ok(Destiny::Dies { after: steps });
         } else if let Some(after) = seen.insert(shape_hash(&cells, rule, now), steps)
@@ -80,7 +81,8 @@ pub(super) fn destiny_of(
     }
     let mut world = SmallWorld::alone(&last, rule, generation + run.populations.len() as u64 - 1);
     loop {
-        let (population, work) = (world.advance(1).population() as usize, WORK_OF_A_TILE * world.effort_of_a_step());
+        let population = world.advance(1).population() as usize;
+        let work = WORK_OF_A_TILE * world.effort_of_a_step();
         if let Some(ending) = run.note(population, work, || world.cells().without_marks(rule), watch)? {
             return Ok(ending);
         }
@@ -108,14 +110,15 @@ impl Run<'_> {
         let steps = self.populations.len();
         self.populations.push(population as i64);
         self.work += work;
-        watch((steps as f64 / MOST_GENERATIONS as f64).max(self.work as f64 / self.most_work as f64))?;
-        let (is_last, is_due) =
-            (self.work > self.most_work || steps >= MOST_GENERATIONS, steps.is_power_of_two() && steps >= 1024);
+        watch((steps as f64 / MAX_GENERATIONS as f64).max(self.work as f64 / self.most_work as f64))?;
+        let is_last = self.work > self.most_work || steps >= MAX_GENERATIONS;
+        let is_due = steps.is_power_of_two() && steps >= 1024;
         // A gun may be filling a lane that ends within the pattern, so growth counts only long after that.
         let side = || self.start.bounds().map_or(0, |bounds| bounds.longer_side() as usize);
         let ending = match (is_last || is_due).then(|| Trend::of(&self.populations)).flatten() {
             Some(trend) if trend.growth > 0.0 && (is_last || steps >= 8 * side()) => {
-                let (cells, Self { start, rule, generation: first_generation, .. }) = (&cells(), &*self);
+                let cells = &cells();
+                let Self { start, rule, generation: first_generation, .. } = &*self;
                 let source = Grown { rule: *rule, start, first_generation: *first_generation, cells, steps, trend }
                     .source(watch)?;
                 self.work += self.most_work / 5;

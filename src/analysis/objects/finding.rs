@@ -55,7 +55,8 @@ pub(super) fn find_objects(
     let middle = within.and_then(|rect| grid.source(rect.middle())).unwrap_or_default();
     let is_whole = within.is_none_or(|rect| rect.contains(grid.room()) || grid.wraps() && covers(rect, grid.size));
     let crosses = |axis: usize| {
-        let ([start, end], [first, last]) = (grid.room().along(axis), bounds.padded(REACH).along(axis));
+        let [start, end] = grid.room().along(axis);
+        let [first, last] = bounds.padded(REACH).along(axis);
         is_whole && grid.edges.joins()[axis] && (first < start || last > end)
     };
     let crosses = [crosses(0), crosses(1)];
@@ -93,7 +94,8 @@ pub(super) fn find_objects(
     let rect = grid.room_along(bounds);
     let inset = |by: i64| {
         [0, 1].map(|axis| {
-            let ([start, end], by) = (rect.along(axis), if grid.edges.joins()[axis] { by } else { 0 });
+            let [start, end] = rect.along(axis);
+            let by = if grid.edges.joins()[axis] { by } else { 0 };
             [start + by, end - by]
         })
     };
@@ -104,8 +106,9 @@ pub(super) fn find_objects(
         Some(inside) => tally(Share::Within(inside), &mut |watch, sink| sort_area(Some(bounds), watch, sink))?,
         None => Vec::new(),
     };
-    let (outer, inner, mut rim) =
-        (inset(-margin), inset(if is_on_a_gpu { 2 * margin } else { 0 }), TreeBuilder::default());
+    let outer = inset(-margin);
+    let inner = inset(if is_on_a_gpu { 2 * margin } else { 0 });
+    let mut rim = TreeBuilder::default();
     for axis in (0..2).filter(|&axis| grid.edges.joins()[axis]) {
         let middle = rect.along(axis)[0].midpoint(rect.along(axis)[1]);
         for side in [[outer[axis][0], inner[axis][0].min(middle)], [inner[axis][1].max(middle), outer[axis][1]]] {
@@ -134,15 +137,18 @@ fn in_threads<'a>(
     sort_clusters: impl FnOnce(Watch, &mut Sink) -> Result<()>,
 ) -> Result<Vec<Findings>> {
     let (sender, tiles) = bounded::<CensusTile>(1);
-    let (is_stopped, progress) = (&AtomicBool::new(false), std::cell::Cell::new(0.0));
+    let is_stopped = &AtomicBool::new(false);
+    let progress = std::cell::Cell::new(0.0);
     let work = || {
-        let (mut tally, watch) = (new_counter(), |_| if is_stopped.load(Relaxed) { Err(Cancelled) } else { Ok(()) });
+        let mut tally = new_counter();
+        let watch = |_| if is_stopped.load(Relaxed) { Err(Cancelled) } else { Ok(()) };
         // A thread that is stopped has nothing to add, since the whole census fails.
         tiles.iter().try_for_each(|tile| tally.add_tile(&tile, &watch)).ok();
         tally.found
     };
     std::thread::scope(|scope| {
-        let (most_threads, mut threads) = (working_cores(), Vec::new());
+        let most_threads = working_cores();
+        let mut threads = Vec::new();
         let mut outcome = sort_clusters(
             &|fraction| {
                 progress.set(fraction);

@@ -12,7 +12,7 @@ use crate::life::{Cell, CellList, Rect};
 use crate::support::{Cancelled, Watch};
 
 /// The other clusters that a trial may run into.
-const MOST_REACHED: usize = 10;
+const MAX_REACHED: usize = 10;
 /// Groups that touch are tried together only if they fit a window.
 const LONGEST_SIDE: u32 = 120;
 
@@ -30,7 +30,8 @@ pub(super) struct Group {
 impl Group {
     fn of(window: &Surroundings, SoloRun { members, period }: SoloRun) -> Option<Self> {
         let period = period?;
-        let (cells, footprint) = (window.live_cells(&members), window.footprint(&members, period));
+        let cells = window.live_cells(&members);
+        let footprint = window.footprint(&members, period);
         let leaders =
             window.each_cluster(members).filter_map(|cluster| Some(cluster.first()?.shifted(window.corner))).collect();
         Some(Self { cells, leaders, period, bounds: footprint.bounds()?, footprint })
@@ -45,13 +46,15 @@ impl Group {
 /// The groups of a tile. No two share a cluster.
 pub(super) fn groups_of(tile: &CensusTile, rule: &CensusRule, watch: Watch) -> Result<Vec<Group>, Cancelled> {
     let window_at = |middle: Cell| Surroundings::around(rule, middle, |x, y| tile.row(x, y));
-    let (mut groups, mut seen, mut dead_ends) = (Vec::new(), FxHashSet::default(), DeadEnds::default());
+    let mut groups = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut dead_ends = DeadEnds::default();
     for &seed in &tile.leftovers {
         watch(0.0)?;
         let window = window_at(seed);
         let cluster = window.clusters_at(&[seed]);
         if cluster.first().map(|first| first.shifted(window.corner)) == Some(seed) {
-            let group = Group::of(&window, window.run_avoiding(cluster, MOST_REACHED, &mut dead_ends));
+            let group = Group::of(&window, window.run_avoiding(cluster, MAX_REACHED, &mut dead_ends));
             groups.extend(group.filter(|group| seen.insert(group.leaders.clone())));
         }
     }

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use super::cycle::{Cycle, speed_text};
-use super::fate::{Destiny, MOST_WORK, destiny_of};
+use super::fate::{Destiny, MAX_WORK, destiny_of};
 use super::names::{gun_name, known, methuselah_name};
 use crate::life::{Cell, CellList, Generation, Pattern, Rect, Rule};
 use crate::support::{Watch, counted, grouped};
 
-const MOST_CELLS: u64 = 1_000_000;
+const MAX_CELLS: u64 = 1_000_000;
 /// Beyond this many cells in all its phases, an oscillator gets no map.
 const LARGEST_MAP: usize = 1 << 22;
 
@@ -85,10 +85,10 @@ pub(crate) struct Activity {
 pub(crate) fn check_identifiable(population: impl Into<u128>) -> Result<()> {
     let population = population.into();
     ensure!(
-        population <= MOST_CELLS.into(),
+        population <= MAX_CELLS.into(),
         "{} cells are too many to identify; the limit is {}",
         grouped(population),
-        grouped(MOST_CELLS)
+        grouped(MAX_CELLS)
     );
     Ok(())
 }
@@ -96,7 +96,7 @@ pub(crate) fn check_identifiable(population: impl Into<u128>) -> Result<()> {
 /// Identifies cells that are at `generation` on a plane. Under some rules it matters whether that is odd, and where
 /// they are.
 pub(crate) fn identify(start: &CellList, rule: Rule, generation: Generation, watch: Watch) -> Result<Identity> {
-    identify_briefly(start, rule, generation, MOST_WORK, watch)
+    identify_briefly(start, rule, generation, MAX_WORK, watch)
 }
 
 pub(super) fn identify_briefly(
@@ -136,7 +136,8 @@ fn run(start: &CellList, rule: Rule, generation: Generation, most_work: usize, w
             let is_a_gun = source.shift == [0; 2];
             identity.name =
                 (is_a_gun && rule == Rule::life()).then(|| gun_name(&source.cells, source.period)).flatten();
-            (identity.period, identity.shift) = (Some(source.period), Some(source.shift));
+            identity.period = Some(source.period);
+            identity.shift = Some(source.shift);
             identity.growth = Some((trend.growth * source.period as f64 / trend.period as f64).round() as i64);
             if is_a_gun { Nature::Gun } else { Nature::Puffer }
         }
@@ -190,7 +191,8 @@ impl Identity {
                     |(cell, period): (Cell, usize)| (cell.shifted([-bounds.x as i32, -bounds.y as i32]), period);
                 identity.cell_periods = cycle.cell_periods().into_iter().map(placed).collect();
             }
-            let (all, heat) = (envelope.len() as f64, identity.heat.unwrap_or_default());
+            let all = envelope.len() as f64;
+            let heat = identity.heat.unwrap_or_default();
             let rotor = all - cycle.stator() as f64;
             let full = identity.cell_periods.iter().filter(|(_, period)| *period == cycle.period()).count();
             identity.activity = Some(Activity {

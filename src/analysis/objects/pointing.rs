@@ -14,15 +14,15 @@ use crate::life::{Cell, CellList, Generation, Phase, Point, Rect, Rule, TreeBuil
 use crate::support::Watch;
 
 /// The most clusters that a run may take in. A gun is many clusters, and so is its stream.
-const MOST_REACHED: usize = 24;
+const MAX_REACHED: usize = 24;
 /// How far from a cluster the activity may be that it is a part of, and how many such are tried.
 const NEIGHBOURHOOD: u32 = 24;
-const MOST_NEIGHBOURS: usize = 3;
+const MAX_NEIGHBOURS: usize = 3;
 /// The gaps, in cells, across which activity is taken to belong together.
 const GAPS: [u32; 2] = [10, 30];
 /// A click is answered quickly, even under a rule that explodes.
-const MOST_WORK: usize = 4_000_000;
-const MOST_CELLS: usize = 2000;
+const MAX_WORK: usize = 4_000_000;
+const MAX_CELLS: usize = 2000;
 const MIDDLE: Cell = Cell { x: RADIUS, y: RADIUS, state: 1 };
 
 /// Something that the cell that was pointed at may be a part of.
@@ -43,7 +43,8 @@ pub(crate) struct Sighting {
 impl Sighting {
     /// Where it is at another generation, if nothing has got in its way.
     pub fn bounds_at(&self, generation: Generation) -> Rect {
-        let (Identity { shift, period, .. }, later) = (&self.identity, generation as i64 - self.generation as i64);
+        let Identity { shift, period, .. } = &self.identity;
+        let later = generation as i64 - self.generation as i64;
         let [x, y] = travel(shift.unwrap_or_default(), period.unwrap_or(1), later);
         self.bounds.shifted(Point::new(x, y))
     }
@@ -51,7 +52,8 @@ impl Sighting {
 
 /// The cells of a rectangle, taken as one thing. `None` if it has none.
 pub(crate) fn identify_within(cells: &mut dyn Inspect, rect: Rect, watch: Watch) -> Result<Option<Sighting>> {
-    let (WorldInfo { grid, rule, generation }, count) = (cells.info(), cells.count(Some(rect), watch)?);
+    let WorldInfo { grid, rule, generation } = cells.info();
+    let count = cells.count(Some(rect), watch)?;
     let Some(bounds) = count.bounds else { return Ok(None) };
     check_identifiable(count.population)?;
     let phase = rule.relevant_part(grid.phase_at(bounds.corner(), generation));
@@ -79,7 +81,7 @@ pub(crate) fn identify_at(cells: &mut dyn Inspect, at: Point, reach: u32, watch:
         let object = near.filtered(|cell| candidate.cells.holds(cell) || is_its_boundary(cell));
         let Phase { column, row, .. } = rule.relevant_part(grid.phase_at(middle.offset(-RADIUS, -RADIUS), generation));
         let identity =
-            identify_briefly(&object.shifted([column.into(), row.into()]), rule, generation, MOST_WORK, watch)?;
+            identify_briefly(&object.shifted([column.into(), row.into()]), rule, generation, MAX_WORK, watch)?;
         let is_found = candidate.is_periodic || matches!(identity.nature, Nature::Gun | Nature::Puffer);
         best = Some(Sighting { identity, bounds: bounds.shifted(middle.offset(-RADIUS, -RADIUS)), generation });
         if is_found {
@@ -91,7 +93,8 @@ pub(crate) fn identify_at(cells: &mut dyn Inspect, at: Point, reach: u32, watch:
 
 /// The apgcode of the object at a place, if it is periodic. It is far quicker than identifying.
 pub(crate) fn apgcode_at(cells: &mut dyn Inspect, at: Point, watch: Watch) -> Result<Option<String>> {
-    let (marked, rule) = (cells.info().rule, cells.info().rule.unmarked());
+    let marked = cells.info().rule;
+    let rule = cells.info().rule.unmarked();
     if check_census_rule(rule).is_err() {
         return Ok(None);
     }
@@ -121,7 +124,8 @@ fn cells_round(cells: &mut dyn Inspect, middle: Point, watch: Watch) -> Result<C
 /// The cells that are linked to one by gaps of up to four cells, which is all that can be said under any rule.
 fn cluster_of(pointed: Cell, cells: &CellList) -> CellList {
     let all = Bitmap::of(cells.iter().copied());
-    let (mut cluster, mut frontier) = (Bitmap::EMPTY, Bitmap::of([pointed]));
+    let mut cluster = Bitmap::EMPTY;
+    let mut frontier = Bitmap::of([pointed]);
     while !frontier.is_empty() {
         cluster.add(&frontier);
         frontier = frontier.grown(true).grown(true).and(&all).without(&cluster);
@@ -144,12 +148,12 @@ fn candidates(cells: &CellList, rule: Rule) -> Vec<Candidate> {
     );
     let mut neighbours: Vec<_> = window.each_cluster(window.clusters_of(&active)).collect();
     neighbours.sort_by_key(|cluster| nearest(&cluster.cells()).map(|cell| cell.distance(pointed)));
-    neighbours.truncate(MOST_NEIGHBOURS);
+    neighbours.truncate(MAX_NEIGHBOURS);
 
     // A part of a gun may die alone before it has reached the others, so all that is active nearby is tried together too.
     let together = GAPS.map(|gap| with_activity_near(&window, own.clone(), gap));
     let candidate = |cluster: Bitmap| {
-        let SoloRun { members, period } = window.run(cluster, MOST_REACHED);
+        let SoloRun { members, period } = window.run(cluster, MAX_REACHED);
         let members = if period.is_some() { members } else { with_all_that_is_reached(&window, rule, members) };
         let group = members.meets(&own).then(|| window.live_cells(&members))?;
         let objects = period.and_then(|period| Cycle::of(rule, &group, 0, period)).map(|cycle| split(rule, &cycle));
@@ -184,14 +188,14 @@ fn with_all_that_is_reached(window: &Surroundings, rule: Rule, members: Bitmap) 
         uncut.add(&cluster);
     }
     let mut members = members.and(&uncut);
-    for _ in 0..MOST_REACHED {
+    for _ in 0..MAX_REACHED {
         let others = uncut.without(&members);
         let start = window.live_cells(&members);
         let future = std::iter::once(start.clone()).chain(future(&start, rule, 0));
         let near = |cells: CellList| Bitmap::of(cells.iter().copied()).grown(false).and(&others);
         let Some(reached) = future
             .take(LONGEST_CENSUS_PERIOD)
-            .take_while(|cells| cells.len() <= MOST_CELLS)
+            .take_while(|cells| cells.len() <= MAX_CELLS)
             .map(near)
             .find(|reached| !reached.is_empty())
         else {

@@ -4,7 +4,7 @@ use crate::engine::SmallWorld;
 use crate::life::{CellList, Rect, Rule};
 
 /// The most cells that are stepped for each way of dividing a pattern. It takes a few hundredths of a second.
-const MOST_WORK: usize = 400_000;
+const MAX_WORK: usize = 400_000;
 const LONGEST_PERIOD: usize = 4096;
 /// Parts that do not repeat together are tried apart: first those that lie far from each other, and then nearer ones.
 const GAPS: [i64; 3] = [12, 4, 1];
@@ -14,17 +14,17 @@ const GAPS: [i64; 3] = [12, 4, 1];
 pub(crate) fn previous_phase(cells: &CellList, rule: Rule) -> Option<CellList> {
     let apart = |gap: i64| {
         let parts = parts(cells, gap);
-        let work = MOST_WORK / parts.len().max(1);
+        let work = MAX_WORK / parts.len().max(1);
         let earlier: Vec<CellList> = parts.iter().map(|part| of_one(part, rule, work)).collect::<Option<_>>()?;
         let together = |parts: &[CellList]| CellList::from_iter(parts.iter().flat_map(|part| part.iter().copied()));
         let stepped_apart = Vec::from_iter(earlier.iter().map(|part| next(part, rule)));
         Some(together(&earlier)).filter(|whole| next(whole, rule) == together(&stepped_apart))
     };
-    let is_small = cells.len() * SmallWorld::effort_of_a_cell(rule) <= MOST_WORK / 20;
+    let is_small = cells.len() * SmallWorld::effort_of_a_cell(rule) <= MAX_WORK / 20;
     if !is_small {
         return None;
     }
-    of_one(cells, rule, MOST_WORK).or_else(|| GAPS.into_iter().find_map(apart))
+    of_one(cells, rule, MAX_WORK).or_else(|| GAPS.into_iter().find_map(apart))
 }
 
 fn next(cells: &CellList, rule: Rule) -> CellList {

@@ -11,13 +11,13 @@ use crate::life::{Cell, CellList, Generation, Point, Rect, Rule};
 use crate::support::{Cancelled, Watch};
 
 /// The sum of the populations that are compared, which takes some seconds.
-const MOST_WORK: usize = 100_000_000;
+const MAX_WORK: usize = 100_000_000;
 /// The population's period is taken to divide this many of the source's, since what that makes has periods too.
 const LARGEST_RATIO: usize = 120;
 /// A patch that comes more often than this tells nothing of a shift.
-const MOST_COPIES: usize = 4;
+const MAX_COPIES: usize = 4;
 /// The shifts that are tried for each period, besides none.
-const MOST_SHIFTS: usize = 3;
+const MAX_SHIFTS: usize = 3;
 
 /// A pattern that has been growing for a long time.
 pub(super) struct Grown<'a> {
@@ -45,14 +45,16 @@ impl Grown<'_> {
             self.trend.period / num_integer::gcd(self.trend.period, LARGEST_RATIO),
             self.rule.time_period() as usize,
         );
-        let (landmarks, mut world, mut work) = (rare_patches(self.cells), self.world(self.cells, self.steps), 0);
+        let landmarks = rare_patches(self.cells);
+        let mut world = self.world(self.cells, self.steps);
+        let mut work = 0;
         // One that is no source at some period is none at its multiples.
         let mut refuted: Vec<(usize, [i32; 2])> = Vec::new();
         for period in (stride..=self.steps / 4).step_by(stride) {
             watch(1.0)?;
             let later = self.cells_after(&mut world, stride);
             work += later.len();
-            if work > MOST_WORK {
+            if work > MAX_WORK {
                 break;
             }
             for shift in [[0; 2]]
@@ -69,7 +71,7 @@ impl Grown<'_> {
                 if cells.is_empty() || cells.shifted(shift) != returned || refuted.iter().any(is_alike) {
                     continue;
                 }
-                work += MOST_WORK / 64 + self.steps * later.len() / 64;
+                work += MAX_WORK / 64 + self.steps * later.len() / 64;
                 if !self.is_the_source(window, period, shift, watch)? {
                     refuted.push((period, shift));
                 } else if self.repeats_throughout(period, shift, &later) {
@@ -138,7 +140,9 @@ fn patches(cells: &CellList) -> impl Iterator<Item = (u32, Cell)> {
                 *passed += 1;
             }
             let near = cells[*passed..].iter().take_while(|other| other.y == cell.y - up && other.x <= cell.x + 3);
-            near.for_each(|other| patch |= 1 << (7 * up + other.x + 3 - cell.x));
+            for other in near {
+                patch |= 1 << (7 * up + other.x + 3 - cell.x);
+            }
         }
         (patch, cell)
     })
@@ -147,8 +151,10 @@ fn patches(cells: &CellList) -> impl Iterator<Item = (u32, Cell)> {
 /// The patches that come only a few times. What a source makes comes many times, so these are mostly its own.
 fn rare_patches(cells: &CellList) -> FxHashMap<u32, Vec<Cell>> {
     let mut places = FxHashMap::<u32, Vec<Cell>>::default();
-    patches(cells).for_each(|(patch, cell)| places.entry(patch).or_default().push(cell));
-    places.retain(|_, places| places.len() <= MOST_COPIES);
+    for (patch, cell) in patches(cells) {
+        places.entry(patch).or_default().push(cell);
+    }
+    places.retain(|_, places| places.len() <= MAX_COPIES);
     places
 }
 
@@ -161,9 +167,11 @@ fn likely_shifts(landmarks: &FxHashMap<u32, Vec<Cell>>, later: &CellList, steps:
             .into_iter()
             .flatten()
             .filter(|from| (1..=steps as u32).contains(&from.distance(cell)));
-        sources.for_each(|from| *votes.entry([cell.x - from.x, cell.y - from.y]).or_default() += 1);
+        for from in sources {
+            *votes.entry([cell.x - from.x, cell.y - from.y]).or_default() += 1;
+        }
     }
     let mut votes = Vec::from_iter(votes);
     votes.sort_unstable_by_key(|&(shift, count)| (std::cmp::Reverse(count), shift));
-    votes.into_iter().take(MOST_SHIFTS).map(|(shift, _)| shift).collect()
+    votes.into_iter().take(MAX_SHIFTS).map(|(shift, _)| shift).collect()
 }

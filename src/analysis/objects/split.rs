@@ -5,7 +5,7 @@ use super::future::future;
 use crate::life::{Cell, CellList, Rule};
 
 /// With more islands than this that all affect each other, no division of them is tried.
-const MOST_ISLANDS: usize = 10;
+const MAX_ISLANDS: usize = 10;
 
 /// The cells of each object, in the first phase.
 pub(super) fn split(rule: Rule, cycle: &Cycle) -> Vec<CellList> {
@@ -46,11 +46,12 @@ fn entangled(rule: Rule, cycle: &Cycle, parts: &[CellList]) -> Option<Vec<usize>
     let near = |parts: &[CellList], cell: Cell, reach: u32| -> Vec<usize> {
         (0..parts.len()).filter(|&index| parts[index].iter().any(|other| other.distance(cell) <= reach)).collect()
     };
-    let (mut apart, mut futures) = (parts.to_vec(), Vec::from_iter(parts.iter().map(|part| future(part, rule, 0))));
+    let mut apart = parts.to_vec();
+    let mut futures = Vec::from_iter(parts.iter().map(|part| future(part, rule, 0)));
     for steps in 1..=cycle.period() {
         let next: Vec<_> = futures.iter_mut().filter_map(Iterator::next).collect();
-        let (mut all, whole) =
-            (next.iter().flat_map(|part| part.iter().copied()).collect::<Vec<_>>(), cycle.after(steps));
+        let mut all = next.iter().flat_map(|part| part.iter().copied()).collect::<Vec<_>>();
+        let whole = cycle.after(steps);
         all.sort_unstable();
         if all[..] != whole[..] {
             let same = all.iter().zip(whole.iter()).take_while(|(a, b)| a == b).count();
@@ -69,7 +70,7 @@ fn entangled(rule: Rule, cycle: &Cycle, parts: &[CellList]) -> Option<Vec<usize>
 
 /// Some way to share the islands out among groups that run apart.
 fn division(rule: Rule, cycle: &Cycle, islands: &[CellList]) -> Option<Vec<CellList>> {
-    let all = (islands.len() <= MOST_ISLANDS).then(|| (1u32 << islands.len()) - 1)?;
+    let all = (islands.len() <= MAX_ISLANDS).then(|| (1u32 << islands.len()) - 1)?;
     let cells_of = |group: u32| {
         union(islands.iter().enumerate().filter(|(index, _)| (group >> index) & 1 == 1).map(|(_, island)| island))
     };

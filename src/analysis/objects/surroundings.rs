@@ -109,7 +109,8 @@ impl<'a> Surroundings<'a> {
     /// The whole clusters that have some cell of `seeds`.
     pub fn clusters_of(&self, seeds: &Bitmap) -> Bitmap {
         let mut clusters = seeds.and(&self.envelope);
-        let (spread, mut unspread_rows) = (|row: u128| row | row << 1 | row >> 1, clusters.used_rows());
+        let spread = |row: u128| row | row << 1 | row >> 1;
+        let mut unspread_rows = clusters.used_rows();
         while unspread_rows != 0 {
             let y = unspread_rows.trailing_zeros() as usize;
             unspread_rows &= unspread_rows - 1;
@@ -152,7 +153,8 @@ impl<'a> Surroundings<'a> {
 
     /// Every cell that some clusters cover within so many generations, in the same coordinates.
     pub fn footprint(&self, clusters: &Bitmap, generations: usize) -> CellList {
-        let (mut footprint, mut cells) = (clusters.clone(), clusters.and(&self.phases[0]));
+        let mut footprint = clusters.clone();
+        let mut cells = clusters.and(&self.phases[0]);
         for _ in 0..generations {
             cells = self.rule.stepped(&cells);
             footprint.add(&cells);
@@ -194,8 +196,10 @@ impl<'a> Surroundings<'a> {
             } else if !may_start(members, most_reached) {
                 return Err(Failure::Anywhere);
             }
-            let (mut start, mut earlier) = (Landmark::new(members.and(&self.phases[0])), None::<Landmark>);
-            let (mut cells, mut danger) = (start.cells.clone(), near_others_or_the_edge(members));
+            let mut start = Landmark::new(members.and(&self.phases[0]));
+            let mut earlier = None::<Landmark>;
+            let mut cells = start.cells.clone();
+            let mut danger = near_others_or_the_edge(members);
             for steps in 1..=LONGEST_CENSUS_PERIOD {
                 let StepReport { mut columns, is_in_danger } =
                     cells.step_near(kernel, &mut scratch.borrow_mut(), &danger);
@@ -211,7 +215,8 @@ impl<'a> Surroundings<'a> {
                     }
                     // A quiet cluster has only blinked until now, so the run need not start again.
                     cells.add(&reached.and(&self.phases[steps % 2]));
-                    (start, columns) = (Landmark::new(members.and(&self.phases[0])), cells.columns());
+                    start = Landmark::new(members.and(&self.phases[0]));
+                    columns = cells.columns();
                     danger = near_others_or_the_edge(members);
                 }
                 if start.has_the_shape_of(&cells, columns) {

@@ -49,7 +49,8 @@ fn engine_with_small_tiles() -> Box<dyn Engine> {
 
 /// Of a whole bounded grid, which must be the same on the CPU engine.
 fn census_on_both_engines(engine: &mut Box<dyn Engine>) -> Census {
-    let (WorldInfo { grid, rule, generation }, mut cpu) = (engine.info(), cpu_engine());
+    let WorldInfo { grid, rule, generation } = engine.info();
+    let mut cpu = cpu_engine();
     cpu.set_board(&engine.board(), rule, grid.edges, generation);
     let [on_gpu, on_cpu] = [engine, &mut cpu].map(|engine| take_census(&mut **engine, None, UNWATCHED).unwrap());
     assert_eq!((counts(&on_cpu), on_cpu.unsettled_cells), (counts(&on_gpu), on_gpu.unsettled_cells), "{grid:?}");
@@ -186,12 +187,16 @@ fn a_field_of_known_objects_is_counted_exactly_across_seams_and_tiles() {
         choices.extend(std::iter::repeat_n((code.to_owned(), parts), 3));
     }
     for (seed, size, edges) in [(1, "441x440", Edges::Wrap), (2, "440x443", Edges::Wrap), (3, "490x490", Edges::Dead)] {
-        let (mut random, mut expected, mut things) = (fastrand::Rng::with_seed(seed), BTreeMap::new(), Vec::new());
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut expected = BTreeMap::new();
+        let mut things = Vec::new();
         random.shuffle(&mut choices);
         for ((code, parts), slot) in choices.iter().zip(0..) {
             let cells = stepped(&cells_of(code).oriented(Orientation::numbered(random.u32(..8))), random.u64(..30));
             things.push((cells, slot % 11 * 40 - 229 + random.i64(0..6), slot / 11 * 40 - 227 + random.i64(0..6)));
-            parts.iter().for_each(|part| *expected.entry(part.to_string()).or_default() += 1);
+            for part in parts {
+                *expected.entry(part.to_string()).or_default() += 1;
+            }
         }
         let engine = if seed == 1 { test_engine() } else { engine_with_small_tiles() };
         let census = census_on_both_engines(&mut world_of(engine, size, edges, &things));
@@ -201,17 +206,21 @@ fn a_field_of_known_objects_is_counted_exactly_across_seams_and_tiles() {
 
 /// For a torus whose period divides 60: clusters the envelope of the whole board, cell by cell.
 fn plain_census(board: &Board, rule: Rule) -> BTreeMap<String, u64> {
-    let (mut envelope, mut phase) = (board.cells.clone(), board.clone());
+    let mut envelope = board.cells.clone();
+    let mut phase = board.clone();
     for _ in 0..60 {
         phase = phase.step(rule, Edges::Wrap, 0);
-        envelope.iter_mut().zip(&phase.cells).for_each(|(ever, now)| *ever |= now);
+        for (ever, now) in envelope.iter_mut().zip(&phase.cells) {
+            *ever |= now;
+        }
     }
     assert!(phase == *board, "{rule} has not settled");
     let (width, height) = (board.width as i32, board.height as i32);
     let index = |cell: Cell| (cell.y.rem_euclid(height) * width + cell.x.rem_euclid(width)) as usize;
     let mut counts = BTreeMap::new();
     for first in (0..width * height).map(|at| Cell::live(at % width, at / width)) {
-        let (mut cluster, mut frontier) = (Vec::new(), vec![first]);
+        let mut cluster = Vec::new();
+        let mut frontier = vec![first];
         while let Some(cell) = frontier.pop() {
             if std::mem::take(&mut envelope[index(cell)]) == 1 {
                 cluster.push(cell);
@@ -231,8 +240,10 @@ fn ash_has_the_objects_that_a_plain_census_finds() {
     for (rule, size) in
         [("B3/S23", "250x203"), ("B36/S23", "131x140"), ("B2n3-jr/S23", "128x150"), ("B2n3-a/S23", "60x190")]
     {
-        let (rule, grid) = (rule.parse().unwrap(), Grid::torus(size.parse().unwrap()));
-        let (info, rect) = (WorldInfo { grid, rule, generation: 0 }, grid.rect());
+        let rule = rule.parse().unwrap();
+        let grid = Grid::torus(size.parse().unwrap());
+        let info = WorldInfo { grid, rule, generation: 0 };
+        let rect = grid.rect();
         let run = |cells: CellList, steps| SmallWorld::new(info, &cells).advance(steps).cells();
         let soup = |seed| {
             CellList::of(&random_board(grid.size.width(), grid.size.height(), 2, seed).pattern())
@@ -282,8 +293,8 @@ fn settled_ash_has_the_known_frequencies_and_a_young_soup_is_counted_alike_in_an
         ("ship", 48.1),
         ("toad", 17.5),
     ] {
-        let (count, expected) =
-            (census.kinds.iter().find(|kind| kind.name == Some(name)).unwrap().count as f64, rate * 1.048_576f64);
+        let count = census.kinds.iter().find(|kind| kind.name == Some(name)).unwrap().count as f64;
+        let expected = rate * 1.048_576f64;
         assert!((count - expected).abs() < 4.0 * expected.sqrt(), "{count} of {name}, not {expected}");
     }
 }
@@ -355,7 +366,9 @@ fn any_part_of_a_gun_in_any_phase_is_the_gun() {
 
 #[test]
 fn on_a_tiny_torus_no_cell_is_counted_twice() {
-    let (mut engine, mut random, mut objects) = (test_engine(), fastrand::Rng::with_seed(1), 0);
+    let mut engine = test_engine();
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut objects = 0;
     for seed in 0..60 {
         engine.set_board(&random_board(random.u32(1..48), random.u32(1..48), 2, seed), Rule::life(), Edges::Wrap, 0);
         engine.advance(8 * random.u64(..40));

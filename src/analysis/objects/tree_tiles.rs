@@ -12,7 +12,7 @@ use crate::support::{Watch, grouped, working_cores};
 const TILE_LEVEL: u8 = 10;
 const SIDE: i64 = 1 << TILE_LEVEL;
 /// So many tiles take about a quarter of an hour.
-const MOST_TILES: usize = 1 << 18;
+const MAX_TILES: usize = 1 << 18;
 /// Where there are cells all over, tiles are up to this wide, so that less is spent on their margins.
 const LONGEST_SIDE: i64 = 4096;
 /// An envelope reaches this far beyond the cells.
@@ -60,9 +60,9 @@ fn corners_of_tiles(tree: &Quadtree, watch: Watch) -> Result<BTreeSet<(i64, i64)
     tree.squares(TILE_LEVEL, Rect::PLANE, |_, place| {
         watch(0.0)?;
         ensure!(
-            corners.len() < MOST_TILES,
+            corners.len() < MAX_TILES,
             "a census covers at most {} squares of {SIDE}x{SIDE} with cells in them; select a part",
-            grouped(MOST_TILES as u64)
+            grouped(MAX_TILES as u64)
         );
         let envelope = tree.inside(place).bounds().expect("it has cells").padded(SPREAD);
         let near = (0..9).map(|at| place.shifted(Point::new((at % 3 - 1) * SIDE, (at / 3 - 1) * SIDE)));
@@ -78,10 +78,12 @@ fn copy(tree: &Quadtree, rect: Rect) -> Result<CensusTile> {
     let mut cells = vec![0; words * frame.height as usize];
     tree.squares(LEAF_LEVEL, frame, |leaf, place| {
         // A leaf that crosses the western edge loses its first cells.
-        let (x, lost) = ((place.x - frame.x).max(0) as usize, (frame.x - place.x).max(0));
+        let x = (place.x - frame.x).max(0) as usize;
+        let lost = (frame.x - place.x).max(0);
         let rows = leaf.iter().flat_map(|leaf| leaf.occupied()).zip(place.y - frame.y..);
         for (row, y) in rows.filter(|(_, y)| (0..frame.height).contains(y)) {
-            let (row, words) = (u128::from(row >> lost), &mut cells[y as usize * words..][..words]);
+            let row = u128::from(row >> lost);
+            let words = &mut cells[y as usize * words..][..words];
             words[x / 128] |= row << (x % 128);
             if let Some(next) = words.get_mut(x / 128 + 1) {
                 *next |= row.unbounded_shr(128 - x as u32 % 128);

@@ -37,7 +37,9 @@ impl TabStrip {
 }
 
 fn one_tab(ui: &mut Ui, tab: &Tab, tabs: &Tabs, width: f32, actions: &mut Actions) -> Rect {
-    let (colours, title, is_active) = (colours(ui.ctx()), tab.title(), tab.id == tabs.active_id());
+    let colours = colours(ui.ctx());
+    let title = tab.title();
+    let is_active = tab.id == tabs.active_id();
     let (rect, response) = ui.allocate_exact_size(vec2(width, CONTROL), Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Tab, true, is_active, &title));
     let is_in_view = tabs.in_view().contains(&tab.id);

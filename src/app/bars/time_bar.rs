@@ -28,7 +28,8 @@ impl TimeBar {
     }
 
     pub fn ui(&mut self, ui: &mut Ui, status: &Status, speed: Speed, actions: &mut Actions) {
-        let (is_wide, is_narrow) = (ui.available_width() > 1000.0, ui.available_width() < 700.0);
+        let is_wide = ui.available_width() > 1000.0;
+        let is_narrow = ui.available_width() < 700.0;
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             actions.icon_button(ui, Icon::SkipBack, false, Action::Time(TimeAction::BackToStart));
@@ -90,7 +91,9 @@ impl TimeBar {
         let read = |text: &str| parse_generation(text, status.time.start, now);
         let (field, generation) = self.generation.ui(ui, "Generation", (&shown, width), read);
         field.on_hover_text(format!("Generation {}. Type another to go there, as in 1,000, 2^40 or +30", grouped(now)));
-        generation.into_iter().for_each(|generation| actions.ask(Command::Seek(generation)));
+        if let Some(generation) = generation {
+            actions.ask(Command::Seek(generation));
+        }
     }
 }
 

@@ -41,7 +41,9 @@ impl Scale {
 impl Timeline {
     /// Shows the timeline, in all the width that `ui` has left.
     pub fn ui(&mut self, ui: &mut Ui, status: &Status, actions: &mut Actions) {
-        let (colours, start, end) = (colours(ui.ctx()), status.time.start, status.time.timeline.end);
+        let colours = colours(ui.ctx());
+        let start = status.time.start;
+        let end = status.time.timeline.end;
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width().max(GAP), CONTROL), Sense::click_and_drag());
         let now = status.generation().min(end);
@@ -82,12 +84,15 @@ impl Timeline {
 fn population(ui: &Ui, scale: Scale, status: &Status) {
     let columns = status.measured.populations.summarised((scale.rail.width() / 3.0) as u64, false);
     let most = columns.iter().map(|column| column.most).max().unwrap_or(0).max(1) as f64;
-    let (colour, floor) = (colours(ui.ctx()).accent.gamma_multiply(0.22), scale.rail.bottom() - 1.0);
+    let colour = colours(ui.ctx()).accent.gamma_multiply(0.22);
+    let floor = scale.rail.bottom() - 1.0;
     let mut mesh = egui::Mesh::default();
     for (index, column) in (0..).zip(&columns) {
         let height = (column.least.midpoint(column.most) as f64 / most) as f32 * (CONTROL - 6.0);
         let x = scale.x_of(column.first);
-        [pos2(x, floor), pos2(x, floor - height)].into_iter().for_each(|corner| mesh.colored_vertex(corner, colour));
+        for corner in [pos2(x, floor), pos2(x, floor - height)] {
+            mesh.colored_vertex(corner, colour);
+        }
         if index > 0 {
             mesh.indices.extend([0, 1, 2, 1, 2, 3].map(|corner| 2 * index - 2 + corner));
         }
@@ -97,7 +102,8 @@ fn population(ui: &Ui, scale: Scale, status: &Status) {
 
 /// Draws numbered ticks at round generations.
 fn ticks(ui: &Ui, scale: Scale) {
-    let (colours, most) = (colours(ui.ctx()), (scale.rail.width() / TICK_SPACING).max(1.0) as u64);
+    let colours = colours(ui.ctx());
+    let most = (scale.rail.width() / TICK_SPACING).max(1.0) as u64;
     let steps = (0..19).flat_map(|power| [1, 2, 5].map(|factor| factor * 10u64.pow(power)));
     let Some(step) = steps.into_iter().find(|step| scale.length / step <= most) else { return };
     let generations = (scale.start.div_ceil(step)..=(scale.start + scale.length) / step).map(|number| number * step);

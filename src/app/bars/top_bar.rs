@@ -33,7 +33,8 @@ pub(crate) struct TopBar {
 
 impl TopBar {
     pub fn ui(&mut self, ui: &mut Ui, facts: &TopFacts, actions: &mut Actions) {
-        let (width, is_side_by_side) = (ui.available_width(), facts.tabs.in_view().len() > 1);
+        let width = ui.available_width();
+        let is_side_by_side = facts.tabs.in_view().len() > 1;
         let opener = icon_button(ui, Icon::Menu, "Menu", false);
         menu(egui::Popup::menu(&opener), MENU_WIDTH, |ui| main_menu(ui, facts.view, is_side_by_side, actions));
         let is_opened = std::mem::take(&mut self.opens_view_menu).then_some(egui::SetOpenCommand::Bool(true));
@@ -84,7 +85,8 @@ fn frame_rate(ui: &mut Ui, facts: &TopFacts, actions: &mut Actions) {
 
 /// A button that looks like the search field that it opens.
 fn search_button(ui: &mut Ui, actions: &mut Actions) {
-    let (colours, keys) = (colours(ui.ctx()), egui::KeyboardShortcut::new(egui::Modifiers::COMMAND, egui::Key::K));
+    let colours = colours(ui.ctx());
+    let keys = egui::KeyboardShortcut::new(egui::Modifiers::COMMAND, egui::Key::K);
     let text = (icon_text(Icon::Search).weak(), egui::RichText::new("Search").weak());
     let button =
         egui::Button::new(text).right_text(egui::RichText::new(ui.ctx().format_shortcut(&keys)).small().weak());

@@ -48,7 +48,8 @@ impl WorldBar {
 
     pub fn ui(&mut self, ui: &mut Ui, status: &Status, facts: &WorldFacts, actions: &mut Actions) {
         let width = ui.available_width();
-        let (is_wide, is_narrow) = (width > 1000.0, width < 700.0);
+        let is_wide = width > 1000.0;
+        let is_narrow = width < 700.0;
         self.rule_menu(ui, status.rule, if is_narrow { 70.0 } else { 110.0 }, actions);
         let grid = dropdown(ui, "Grid", &grid_name(status.grid), if is_narrow { 110.0 } else { 142.0 });
         if std::mem::take(&mut self.opens_sizes) {
@@ -103,7 +104,8 @@ impl WorldBar {
         let mut percent = self.dragged.unwrap_or(facts.density.fraction() * 100.0);
         let rail = egui::Slider::new(&mut percent, 0.0..=100.0).show_value(false).clamping(egui::SliderClamping::Edits);
         let slider = slider(ui, rail.smart_aim(false)).accessible_name("Density");
-        let (is_held, was_held) = (slider.is_pointer_button_down_on(), self.dragged.is_some());
+        let is_held = slider.is_pointer_button_down_on();
+        let was_held = self.dragged.is_some();
         if slider.changed() {
             percent = percent.round();
         }

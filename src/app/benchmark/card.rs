@@ -54,7 +54,9 @@ pub(super) fn card(ui: &mut Ui, result: &BenchmarkResult) -> egui::Rect {
         }
         ui.separator();
         ui.spacing_mut().item_spacing.y = 2.0;
-        result.notes().into_iter().for_each(|note| small_note(ui, printable(&note)));
+        for note in result.notes() {
+            small_note(ui, printable(&note));
+        }
         ui.label(RichText::new(printable(&result.command)).monospace());
     });
     shown.response.rect
@@ -62,7 +64,8 @@ pub(super) fn card(ui: &mut Ui, result: &BenchmarkResult) -> egui::Rect {
 
 fn table(ui: &mut Ui, rows: &[Row]) {
     const WIDTHS: [f32; 5] = [104.0, 52.0, 58.0, 76.0, 94.0];
-    let (colours, height) = (colours(ui.ctx()), 21.0);
+    let colours = colours(ui.ctx());
+    let height = 21.0;
     let (rect, _) =
         ui.allocate_exact_size(vec2(WIDTHS.iter().sum(), height * (rows.len() + 1) as f32), egui::Sense::hover());
     let lines = [Row::HEADINGS.map(str::to_owned)].into_iter().chain(rows.iter().map(Row::cells));
@@ -79,7 +82,8 @@ fn table(ui: &mut Ui, rows: &[Row]) {
 
 /// Cell updates a second against the side of the grid, both by their logarithms.
 fn plot(ui: &mut Ui, rows: &[Row], width: f32) {
-    let (colours, font) = (colours(ui.ctx()), TextStyle::Small.resolve(ui.style()));
+    let colours = colours(ui.ctx());
+    let font = TextStyle::Small.resolve(ui.style());
     let (rect, response) = ui.allocate_exact_size(vec2(width, PLOT_HEIGHT), egui::Sense::hover());
     response.widget_info(|| {
         egui::WidgetInfo::labeled(egui::Role::Image, true, "Plot of cell updates a second, beside an H100's")
@@ -87,7 +91,8 @@ fn plot(ui: &mut Ui, rows: &[Row], width: f32) {
     let squares = rows.iter().filter(|row| row.size.width() == row.size.height());
     let own = Vec::from_iter(squares.map(|row| (row.size.width(), row.cell_updates_per_second.max(1.0))));
     let powers = || own.iter().chain(&H100).map(|(_, rate)| rate.log10() as f32);
-    let (lowest, highest) = (powers().fold(f32::MAX, f32::min).floor(), powers().fold(0.0, f32::max).ceil());
+    let lowest = powers().fold(f32::MAX, f32::min).floor();
+    let highest = powers().fold(0.0, f32::max).ceil();
     let area = egui::Rect::from_min_max(rect.min + vec2(34.0, 24.0), rect.max - vec2(12.0, 18.0));
     let x_of = |side: u32| egui::remap((side as f32).log2(), 8.0..=19.0, area.x_range());
     let y_of = |power: f32| egui::remap(power, lowest..=highest, area.bottom()..=area.top());
@@ -127,11 +132,13 @@ fn plot(ui: &mut Ui, rows: &[Row], width: f32) {
 }
 
 pub(super) fn save_card(gpu: &Arc<Gpu>, result: &BenchmarkResult, theme: Theme, path: &Path) -> Result<()> {
-    let (output, mut gui) = (Output::new(path, FileFormat::Png)?, Gui::new(gpu.clone(), Canvas::FORMAT));
+    let output = Output::new(path, FileFormat::Png)?;
+    let mut gui = Gui::new(gpu.clone(), Canvas::FORMAT);
     anyhow::ensure!(FileFormat::named_by(path) == Some(FileFormat::Png), "{} is not the name of a PNG", path.display());
     gui.context.set_pixels_per_point(PICTURE_SCALE);
     follow_theme(&gui.context, theme);
-    let (mut size, mut shapes) = (vec2(CARD_WIDTH + 2.0 * GAP, 2000.0), None);
+    let mut size = vec2(CARD_WIDTH + 2.0 * GAP, 2000.0);
+    let mut shapes = None;
     // egui measures in its first passes.
     for _ in 0..3 {
         let input = egui::RawInput {

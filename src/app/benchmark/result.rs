@@ -9,7 +9,7 @@ use crate::life::GridSize;
 use crate::support::{figure, grouped};
 
 /// How many results are kept with the settings.
-pub(crate) const MOST_RESULTS: usize = 20;
+pub(crate) const MAX_RESULTS: usize = 20;
 /// The side of the grid, and the cell updates a second on an NVIDIA H100, from `docs/performance.md`.
 pub(super) const H100: [(u32, f64); 7] = [
     (256, 9.90e10),
@@ -95,8 +95,10 @@ impl BenchmarkResult {
 
     pub fn markdown(&self) -> String {
         let rows = [Row::HEADINGS.map(str::to_owned)].into_iter().chain(self.rows.iter().map(Row::cells));
-        let (version, adapter) = (plain_text(&self.machine.version), plain_text(&self.machine.adapter));
-        let (notes, command) = (plain_text(&self.notes().join(" ")), self.command.replace('`', "'"));
+        let version = plain_text(&self.machine.version);
+        let adapter = plain_text(&self.machine.adapter);
+        let notes = plain_text(&self.notes().join(" "));
+        let command = self.command.replace('`', "'");
         format!("**torus-life {version} on {adapter}**\n\n{}\n{notes}\n\nTo repeat it: `{command}`\n", table(rows))
     }
 }

@@ -27,7 +27,8 @@ pub(crate) fn repeated_stepping(world: &mut World, duration: Duration, watch: Wa
 }
 
 fn step_for(world: &mut World, duration: Duration, watch: Watch) -> Result<f64> {
-    let (started, first) = (Instant::now(), world.generation());
+    let started = Instant::now();
+    let first = world.generation();
     while world.generation() == first || started.elapsed() < duration {
         // With no limit, a world that is at rest could be taken to the end of time at once.
         world.advance_some(1 << 20, &|_| watch(started.elapsed().div_duration_f64(duration).min(1.0)))?;

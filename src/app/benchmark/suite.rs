@@ -68,7 +68,8 @@ impl Suite {
         let goal = FrameGoal { duration: self.duration, fewest: FEWEST_FRAMES, onlooker };
         let (mut session, recording) = (self.measure_frames)(&self.gpu, session, goal, &part(4.0))?;
         cells_verified += verify(&mut session.world, &part(5.0))?;
-        let (summary, details) = (recording.summary().context("no frame was drawn")?, session.world.details());
+        let summary = recording.summary().context("no frame was drawn")?;
+        let details = session.world.details();
         let kernel = format!("torus-life, {}", details.shape.context("it is not on the GPU")?.kernel);
         Ok(Row {
             fps: Some(summary.fps),

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 
 use super::card::{CARD_WIDTH, card, save_card};
 use super::flights::FlightResult;
-use super::result::{BenchmarkResult, MOST_RESULTS, Row};
+use super::result::{BenchmarkResult, MAX_RESULTS, Row};
 use super::suite::{MeasureFrames, STANDARD_DENSITY, STANDARD_SEED, Suite};
 use crate::app::commands::{Action, Actions, FileAction, FilePurpose, TabAction};
 use crate::app::tab::Resources;
@@ -72,20 +72,26 @@ impl BenchmarkTab {
         if self.run.is_some() {
             return;
         }
-        let (gpu, duration, measure_frames) = (resources.gpu.clone(), self.duration, self.measure_frames);
+        let gpu = resources.gpu.clone();
+        let duration = self.duration;
+        let measure_frames = self.measure_frames;
         let seconds = duration.as_secs_f64();
         let command =
             format!("torus-life bench --suite --seed {STANDARD_SEED} --density {STANDARD_DENSITY} --seconds {seconds}");
         let result = BenchmarkResult { machine: Machine::of(&gpu.info), command, rows: Vec::new(), was_stopped: false };
-        let (suite, progress) = (Suite { gpu, engines: resources.engines, duration, measure_frames }, Arc::default());
-        let (sizes, theirs) = (self.sizes.clone(), Arc::clone(&progress));
+        let suite = Suite { gpu, engines: resources.engines, duration, measure_frames };
+        let progress = Arc::default();
+        let sizes = self.sizes.clone();
+        let theirs = Arc::clone(&progress);
         let thread = Background::start(move || suite.gpu.surviving_loss(|| climb(&suite, &sizes, &theirs)));
         self.run = Some(Run { result, progress, thread });
     }
 
     /// Stops the run. The sizes that are done are kept.
     pub fn stop(&self) {
-        self.run.iter().for_each(|run| run.progress.lock().is_stopped = true);
+        if let Some(run) = &self.run {
+            run.progress.lock().is_stopped = true;
+        }
     }
 
     /// Stops the run, and waits for the threads to end.
@@ -108,7 +114,8 @@ impl BenchmarkTab {
     /// tab is hidden.
     pub fn poll(&mut self, context: &egui::Context, results: &mut Vec<BenchmarkResult>, actions: &mut Actions) {
         if let Some(Run { result, progress, thread }) = self.run.take_if(|run| run.thread.is_finished()) {
-            let (outcome, rows) = (thread.result(), std::mem::take(&mut progress.lock().rows));
+            let outcome = thread.result();
+            let rows = std::mem::take(&mut progress.lock().rows);
             match outcome {
                 Err(error) if !error.is::<Cancelled>() => {
                     actions.show_error(&error.context("the benchmark has no result"))
@@ -116,7 +123,7 @@ impl BenchmarkTab {
                 _ if rows.is_empty() => {}
                 outcome => results.insert(0, BenchmarkResult { rows, was_stopped: outcome.is_err(), ..result }),
             }
-            results.truncate(MOST_RESULTS);
+            results.truncate(MAX_RESULTS);
             self.shown = 0;
         }
         match self.saving.take_if(|saving| saving.is_finished()).map(Background::result) {
@@ -145,7 +152,8 @@ impl BenchmarkTab {
         actions: &mut Actions,
     ) {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            let (room, width) = (ui.max_rect(), CARD_WIDTH.min(ui.available_width() - 4.0 * GAP));
+            let room = ui.max_rect();
+            let width = CARD_WIDTH.min(ui.available_width() - 4.0 * GAP);
             let column = egui::Rect::from_min_size(
                 room.center_top() + egui::vec2(-width / 2.0, 2.0 * GAP),
                 egui::vec2(width, 0.0),

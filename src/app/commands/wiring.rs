@@ -61,7 +61,9 @@ impl Actions {
 
     /// A row of a menu for each of some commands of the table.
     pub fn menu_items(&mut self, ui: &mut Ui, actions: impl IntoIterator<Item = Action>) {
-        actions.into_iter().for_each(|action| self.menu_toggle(ui, false, action));
+        for action in actions {
+            self.menu_toggle(ui, false, action);
+        }
     }
 
     pub fn menu_toggle(&mut self, ui: &mut Ui, is_on: bool, action: Action) {

@@ -94,12 +94,16 @@ impl Default for ExportDialog {
 
 impl ExportDialog {
     pub(super) fn begin(&mut self, tab: &WorldTab, actions: &mut Actions) {
-        let (status, view) = (&tab.status, tab.navigator.cells_in_view());
+        let status = &tab.status;
+        let view = tab.navigator.cells_in_view();
         let object = tab.explorer.sighting.as_ref().map(|sighting| sighting.bounds_at(status.time.timeline.now));
         let pattern = status.measured.count.and_then(|count| count.bounds).filter(|bounds| view.contains(*bounds));
         let parts = [("Selection", tab.editor.selection, true), ("Object", object, false), ("Pattern", pattern, false)];
         self.part = parts.into_iter().find_map(|(name, rect, is_exact)| Some(Part { name, rect: rect?, is_exact }));
-        (self.is_of_the_part, self.sighting, self.plan, self.textures) = (self.part.is_some(), None, None, Vec::new());
+        self.is_of_the_part = self.part.is_some();
+        self.sighting = None;
+        self.plan = None;
+        self.textures = Vec::new();
         match self.part {
             Some(Part { name: "Object", .. }) => self.sighting.clone_from(&tab.explorer.sighting),
             Some(part) => actions.ask(Request::Query(Query::Measure(part.rect))),
@@ -129,7 +133,8 @@ impl ExportDialog {
     fn plan(&self, tab: &WorldTab, look: Look) -> Result<Plan> {
         let typed =
             Some(self.resolution.trim()).filter(|text| !text.is_empty()).map(str::parse::<Resolution>).transpose()?;
-        let (view, part) = (tab.scene(look), self.part.filter(|_| self.is_of_the_part));
+        let view = tab.scene(look);
+        let part = self.part.filter(|_| self.is_of_the_part);
         let identity = self.sighting.as_ref().map(|sighting| &sighting.identity).filter(|_| part.is_some());
         let scene = match part {
             Some(Part { rect, is_exact, .. }) => {
@@ -159,8 +164,8 @@ impl ExportDialog {
         } else if let Some(period) = self.period().filter(|_| self.is_one_period) {
             // Some periods pass first, so that ages and trails are the same at both ends of the loop.
             let waited = LEAD_IN.next_multiple_of(period);
-            let (first, shift) =
-                (now.saturating_add(waited), identity.and_then(|found| found.shift).unwrap_or_default());
+            let first = now.saturating_add(waited);
+            let shift = identity.and_then(|found| found.shift).unwrap_or_default();
             plan.frames =
                 Frames { first, last: first.saturating_add(period - 1), every: 1, per_second: self.per_second };
             let travelled = shift.map(|cells| f64::from(cells) * ((waited / period) as f64 + 0.5) * scene.camera.zoom);

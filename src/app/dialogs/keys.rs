@@ -13,8 +13,8 @@ pub(super) fn list_keys(ui: &mut Ui) -> bool {
         (title, with_keys.map(|binding| (binding.label, binding.keys(ui.ctx()).join(" or "))).collect())
     });
     let groups = Vec::from_iter([("Pointer and arrows", gestures)].into_iter().chain(commands));
-    let (height, count) =
-        (ui.ctx().content_rect().height() * 0.75 - 40.0, if ui.available_width() > 600.0 { 2 } else { 1 });
+    let height = ui.ctx().content_rect().height() * 0.75 - 40.0;
+    let count = if ui.available_width() > 600.0 { 2 } else { 1 };
     egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(2.0 * GAP, 2.0);
         ui.spacing_mut().interact_size.y = 18.0;
@@ -23,7 +23,9 @@ pub(super) fn list_keys(ui: &mut Ui) -> bool {
                 let shortest = columns.iter_mut().min_by(|a, b| a.cursor().top().total_cmp(&b.cursor().top()));
                 let column = shortest.expect("there is a column");
                 heading(column, title);
-                rows.iter().for_each(|(label, keys)| row(column, label, keys));
+                for (label, keys) in rows {
+                    row(column, label, keys);
+                }
                 column.add_space(GAP);
             }
         });

@@ -89,7 +89,8 @@ impl Dialogs {
         let shown = match (&mut self.open, facts.tab) {
             (None, _) => return,
             (Some(Dialog::Search(search)), tab) => modal(context, "", 520.0, |ui| {
-                let (collections, stamps) = (&mut self.collections, facts.stamps.list(context));
+                let collections = &mut self.collections;
+                let stamps = facts.stamps.list(context);
                 let places = Places {
                     collections,
                     stamps,
@@ -145,7 +146,8 @@ fn changed_on_disk(ui: &mut Ui, path: &Path, actions: &mut Actions) -> bool {
         "Something else has written to {name} since it was opened or saved here. Overwriting it loses that."
     ));
     let answers = ui.horizontal(|ui| {
-        let (other, own) = (primary_button(ui, "Save as…").clicked(), ui.button("Overwrite").clicked());
+        let other = primary_button(ui, "Save as…").clicked();
+        let own = ui.button("Overwrite").clicked();
         if other {
             actions.push(Action::File(FileAction::Choose(FilePurpose::SaveWorld)));
         } else if own {

@@ -12,7 +12,7 @@ use crate::script::{Prompt, Wanted};
 use crate::support::printable;
 
 /// How many bytes of a script are shown.
-const MOST_SHOWN: u64 = 1 << 20;
+const MAX_SHOWN: u64 = 1 << 20;
 
 pub(crate) struct ScriptOffer {
     path: PathBuf,
@@ -22,8 +22,8 @@ pub(crate) struct ScriptOffer {
 impl ScriptOffer {
     pub fn of(path: PathBuf) -> Result<Self> {
         let mut bytes = Vec::new();
-        let read = std::fs::File::open(&path).and_then(|file| file.take(MOST_SHOWN).read_to_end(&mut bytes));
-        let is_cut = read.with_context(|| format!("cannot open {}", path.display()))? as u64 == MOST_SHOWN;
+        let read = std::fs::File::open(&path).and_then(|file| file.take(MAX_SHOWN).read_to_end(&mut bytes));
+        let is_cut = read.with_context(|| format!("cannot open {}", path.display()))? as u64 == MAX_SHOWN;
         let mut lines = Vec::from_iter(String::from_utf8_lossy(&bytes).lines().map(str::to_owned));
         lines.extend(is_cut.then(|| "(The rest is too long to show.)".to_owned()));
         Ok(Self { path, lines })
@@ -36,7 +36,8 @@ impl ScriptOffer {
         let height = (ui.ctx().content_rect().height() - 300.0).clamp(60.0, 340.0);
         code_lines(ui, height, self.lines.len(), false, |index| &self.lines[index]);
         let buttons = ui.horizontal(|ui| {
-            let (is_refused, is_run) = (primary_button(ui, "Cancel").clicked(), ui.button("Run it").clicked());
+            let is_refused = primary_button(ui, "Cancel").clicked();
+            let is_run = ui.button("Run it").clicked();
             if is_run {
                 actions.push(Action::Script(ScriptAction::Run(self.path.clone())));
             }

@@ -22,7 +22,7 @@ use crate::support::{grouped, printable};
 use crate::world::{Change, Command};
 
 const ROW_HEIGHT: f32 = 28.0;
-const MOST_ROWS: f32 = 11.0;
+const MAX_ROWS: f32 = 11.0;
 
 /// An installed Golly's patterns and rules, which are listed at the first search.
 #[derive(Default)]
@@ -94,7 +94,7 @@ impl SearchDialog {
         let rows = if self.asks_for_a_cell {
             1.0
         } else {
-            MOST_ROWS.min(((ui.ctx().content_rect().height() - 160.0) / ROW_HEIGHT).floor())
+            MAX_ROWS.min(((ui.ctx().content_rect().height() - 160.0) / ROW_HEIGHT).floor())
         };
         ui.allocate_ui(egui::vec2(ui.available_width(), rows * ROW_HEIGHT), |ui| {
             ui.set_min_height(rows * ROW_HEIGHT);
@@ -186,8 +186,8 @@ impl SearchDialog {
 }
 
 fn row(ui: &mut Ui, hit: &Hit, is_chosen: bool) -> egui::Response {
-    let (colours, (row, _)) =
-        (colours(ui.ctx()), list_row(ui, ROW_HEIGHT, &format!("Choose {}", hit.label), is_chosen));
+    let colours = colours(ui.ctx());
+    let (row, _) = list_row(ui, ROW_HEIGHT, &format!("Choose {}", hit.label), is_chosen);
     let room = row.rect.shrink2(egui::vec2(GAP + 2.0, 0.0));
     let note = line_of(ui, &hit.note, egui::TextStyle::Small, room.width() * 0.45);
     let label = line_of(ui, &hit.label, egui::TextStyle::Body, room.width() - note.size().x - GAP);

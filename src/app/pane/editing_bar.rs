@@ -32,9 +32,10 @@ pub(super) fn editing_bar(context: &Context, tab: &mut WorldTab, room: egui::Rec
         let x = rect.middle().x;
         let [above, below] = [rect.y, rect.end().y].map(|y| navigator.corner_of(Point::new(x, y), context));
         let x = above.x.clamp(room.left(), room.right());
-        let place = match above.y - room.top() > CONTROL + 2.0 * GAP || below.y > room.bottom() - CONTROL {
-            true => (Align2::CENTER_BOTTOM, pos2(x, above.y.clamp(room.top(), room.bottom()) - GAP)),
-            false => (Align2::CENTER_TOP, pos2(x, below.y.max(room.top()) + GAP)),
+        let place = if above.y - room.top() > CONTROL + 2.0 * GAP || below.y > room.bottom() - CONTROL {
+            (Align2::CENTER_BOTTOM, pos2(x, above.y.clamp(room.top(), room.bottom()) - GAP))
+        } else {
+            (Align2::CENTER_TOP, pos2(x, below.y.max(room.top()) + GAP))
         };
         floating(context, "selecting", place, room, |ui| {
             ui.horizontal(|ui| selection_controls(ui, rect, status, room.width(), actions));
@@ -53,9 +54,9 @@ fn placing_controls(ui: &mut Ui, editor: &mut Editor, status: &Status, width: f3
     };
     ui.set_width(width.min(420.0) - GAP);
     ui.horizontal_wrapped(|ui| {
-        TURNS
-            .into_iter()
-            .for_each(|(icon, turn)| actions.icon_button(ui, icon, false, Action::Edit(EditAction::Transform(turn))));
+        for (icon, turn) in TURNS {
+            actions.icon_button(ui, icon, false, Action::Edit(EditAction::Transform(turn)));
+        }
         ui.separator();
         actions.icon_button(ui, Icon::ChevronLeft, false, Action::Edit(EditAction::Rewind));
         readout(ui, "Phase", &phase.to_string(), 72.0);
@@ -112,9 +113,9 @@ fn selection_controls(ui: &mut Ui, rect: Rect, status: &Status, width: f32, acti
     {
         actions.icon_button(ui, icon, false, Action::Edit(edit_action));
     }
-    TURNS
-        .into_iter()
-        .for_each(|(icon, turn)| actions.icon_button(ui, icon, false, Action::Edit(EditAction::Transform(turn))));
+    for (icon, turn) in TURNS {
+        actions.icon_button(ui, icon, false, Action::Edit(EditAction::Transform(turn)));
+    }
     actions.icon_button(ui, Icon::Stamp, false, Action::OpenDialog(DialogKind::Stamp));
     actions.icon_button(ui, Icon::ScanSearch, false, Action::Explore(ExploreAction::Identify));
     let more = icon_button(ui, Icon::Ellipsis, "More for the selection", false).on_hover_text("More");
@@ -168,7 +169,8 @@ pub(crate) fn state_label(rule: Rule, state: u8) -> String {
 }
 
 fn state_palette(ui: &mut Ui, chosen: &mut u8, rule: Rule) {
-    let (side, colours) = (if rule.states() > 64 { 14.0 } else { 22.0 }, colours(ui.ctx()));
+    let side = if rule.states() > 64 { 14.0 } else { 22.0 };
+    let colours = colours(ui.ctx());
     ui.spacing_mut().interact_size.y = side;
     ui.horizontal_wrapped(|ui| {
         for state in (1..rule.states()).map(|state| state as u8) {

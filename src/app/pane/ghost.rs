@@ -8,7 +8,7 @@ use crate::app::widgets::colours;
 use crate::life::{Point, Rule};
 
 /// More cells would slow the frames. Those in the top rows of the view are drawn.
-const MOST_DRAWN: usize = 40_000;
+const MAX_DRAWN: usize = 40_000;
 /// A cell of fewer pixels is drawn whole and translucent, since it has no room for a smaller square.
 const SMALLEST_INSET_CELL: f32 = 4.0;
 
@@ -19,7 +19,8 @@ pub(super) fn draw_forecast(ui: &Ui, tab: &WorldTab) {
     if !tab.editor.shows_ghost {
         return;
     }
-    let (colours, navigator) = (colours(ui.ctx()), &tab.navigator);
+    let colours = colours(ui.ctx());
+    let navigator = &tab.navigator;
     for lane in forecast.world_lanes.iter() {
         draw_lane(ui, navigator, *lane, colours.weak);
     }
@@ -44,11 +45,13 @@ fn middle_of(cell: Point, navigator: &Navigator, ui: &Ui) -> Pos2 {
 }
 
 fn draw_lane(ui: &Ui, navigator: &Navigator, Lane { from, direction: [x, y], is_incoming }: Lane, colour: Color32) {
-    let (start, pane) = (middle_of(from, navigator, ui), ui.clip_rect());
+    let start = middle_of(from, navigator, ui);
+    let pane = ui.clip_rect();
     let along =
         egui::Vec2::from(navigator.lattice.screen_step([x as f64, y as f64]).map(|along| along as f32)).normalized();
     // Only the stretch that can be in view.
-    let (nearest, reach) = ((pane.center() - start).dot(along), pane.size().length() / 2.0);
+    let nearest = (pane.center() - start).dot(along);
+    let reach = pane.size().length() / 2.0;
     let [first, last] = [nearest - reach, nearest + reach].map(|distance| start + along * distance.max(0.0));
     let stroke = Stroke::new(1.0, colour.gamma_multiply(0.8));
     if is_incoming {
@@ -60,13 +63,14 @@ fn draw_lane(ui: &Ui, navigator: &Navigator, Lane { from, direction: [x, y], is_
 
 /// A cell is a small square within its own, so that it hides no real one.
 fn draw_ghost(ui: &Ui, navigator: &Navigator, Ghost { within, cells }: &Ghost, rule: Rule, colour: Color32) {
-    let (view, zoom) = (navigator.cells_in_view().padded(2), navigator.camera.zoom as f32);
+    let view = navigator.cells_in_view().padded(2);
+    let zoom = navigator.camera.zoom as f32;
     let side = if zoom >= SMALLEST_INSET_CELL { (zoom * 0.55).round() } else { zoom.max(1.5) } / ui.pixels_per_point();
     let colour = if zoom >= SMALLEST_INSET_CELL { colour } else { colour.gamma_multiply(0.6) };
     let live = cells.spans().filter(|span| rule.is_counted(span.state));
     let all = live.flat_map(|span| (span.x..span.end()).map(move |x| within.corner().offset(x, span.y)));
     let mut mesh = egui::Mesh::default();
-    for cell in all.filter(|&cell| view.holds(cell)).take(MOST_DRAWN) {
+    for cell in all.filter(|&cell| view.holds(cell)).take(MAX_DRAWN) {
         mesh.add_colored_rect(egui::Rect::from_center_size(middle_of(cell, navigator, ui), vec2(side, side)), colour);
     }
     ui.painter().add(mesh);

@@ -12,13 +12,15 @@ use crate::app::widgets::{colours, paint_thumbnail};
 use crate::life::{Cells, Grid, Pattern, Point, Rect, Tiling};
 
 /// A larger paste is drawn as squares, which is quicker.
-const MOST_TRIANGLES: u64 = 20_000;
+const MAX_TRIANGLES: u64 = 20_000;
 
 /// Draws all the marks. `ui` must be clipped to the pane.
 pub(crate) fn mark_the_cells(ui: &Ui, tab: &WorldTab) {
     let WorldTab { editor, explorer, pointer, navigator, status, .. } = tab;
-    let (context, colours) = (ui.ctx(), colours(ui.ctx()));
-    let (accent, are_triangles) = (colours.accent, navigator.lattice.tiling == Tiling::Triangles);
+    let context = ui.ctx();
+    let colours = colours(ui.ctx());
+    let accent = colours.accent;
+    let are_triangles = navigator.lattice.tiling == Tiling::Triangles;
     let marker = Marker { ui, navigator, grid: status.storage.extent };
     mark_joins(ui, navigator, status.storage.extent);
     if let Some(selection) = editor.selection {
@@ -59,7 +61,7 @@ pub(crate) fn mark_the_cells(ui: &Ui, tab: &WorldTab) {
             if let Some((cells, bounds)) = cells.as_ref().and_then(|cells| Some((cells, cells.bounds()?))) {
                 let colour = colours.paste.gamma_multiply(strength);
                 match cells {
-                    Cells::Spans(pattern) if are_triangles && pattern.population() <= MOST_TRIANGLES => {
+                    Cells::Spans(pattern) if are_triangles && pattern.population() <= MAX_TRIANGLES => {
                         marker.fill_triangles(pattern, frame.corner(), colour)
                     }
                     _ => paint_thumbnail(ui, slot, cells, marker.corners(bounds.shifted(frame.corner())), colour),
@@ -100,7 +102,8 @@ struct Marker<'a> {
 impl Marker<'_> {
     /// A rectangle's corners on the screen, clockwise from the top left.
     fn corners(&self, rect: Rect) -> [egui::Pos2; 4] {
-        let (first, end) = (rect.corner(), rect.end());
+        let first = rect.corner();
+        let end = rect.end();
         [first, Point::new(end.x, first.y), end, Point::new(first.x, end.y)]
             .map(|cell| self.navigator.corner_of(cell, self.ui.ctx()))
     }
@@ -122,10 +125,9 @@ impl Marker<'_> {
         let mut mesh = egui::Mesh::default();
         for cell in pattern.spans().flat_map(|span| (span.x..span.end()).map(move |x| origin.offset(x, span.y))) {
             let first = mesh.vertices.len() as u32;
-            self.navigator
-                .triangle_of(cell, self.ui.ctx())
-                .into_iter()
-                .for_each(|corner| mesh.colored_vertex(corner, colour));
+            for corner in self.navigator.triangle_of(cell, self.ui.ctx()) {
+                mesh.colored_vertex(corner, colour);
+            }
             mesh.add_triangle(first, first + 1, first + 2);
         }
         self.ui.painter().add(mesh);

@@ -16,7 +16,9 @@ pub(super) fn mark_joins(ui: &Ui, navigator: &Navigator, grid: Grid) {
     if grid.edges == grid.edges.plain() {
         return;
     }
-    let (rect, view, painter) = (grid.rect(), navigator.cells_in_view().padded(2), ui.painter());
+    let rect = grid.rect();
+    let view = navigator.cells_in_view().padded(2);
+    let painter = ui.painter();
     let size = [rect.width, rect.height];
     let at = |[x, y]: [i64; 2]| navigator.corner_of(Point::new(x, y), ui.ctx());
     for along in 0..2 {

@@ -19,11 +19,13 @@ pub(super) fn minimap(
     status: &Status,
     room: egui::Rect,
 ) -> Option<Resolution> {
-    let (grid, camera) = (status.storage.area, navigator.camera);
+    let grid = status.storage.area;
+    let camera = navigator.camera;
     let cells = vec2(grid.width as f32, grid.height as f32);
     let seen = Vec2::from(navigator.view.pixels().map(|side| (side / camera.zoom) as f32)) / cells;
     let longest = LONGEST_SIDE.min((room.width() / 4.0).min(room.height() / 2.5));
-    let (view, living) = (navigator.cells_in_view().padded(1), status.measured.count.map(|count| count.bounds));
+    let view = navigator.cells_in_view().padded(1);
+    let living = status.measured.count.map(|count| count.bounds);
     let shows_every_cell =
         !status.grid.wraps() && living.is_none_or(|bounds| bounds.is_none_or(|bounds| view.contains(bounds)));
     // A map on which the whole pattern is one dot helps only to find that.

@@ -6,7 +6,8 @@ use crate::app::tab::WorldTab;
 use crate::app::widgets::colours;
 
 pub(super) fn draw_pattern_labels(ui: &Ui, WorldTab { labels, navigator, status, .. }: &WorldTab) {
-    let (colours, cell) = (colours(ui.ctx()), navigator.camera.zoom as f32 / ui.pixels_per_point());
+    let colours = colours(ui.ctx());
+    let cell = navigator.camera.zoom as f32 / ui.pixels_per_point();
     for label in labels.iter().filter(|(run, _)| *run == status.run).flat_map(|(_, labels)| labels) {
         let Some(size) = label.size_at(navigator.camera.zoom) else { continue };
         let [x, y] = label.place;

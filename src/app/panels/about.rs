@@ -11,7 +11,7 @@ use crate::runner::{EditRequest, Request, RunId, Status};
 use crate::support::{counted, printable};
 
 /// Laying text out takes about a hundred times its size in memory.
-const MOST_SHOWN_BYTES: usize = 50_000;
+const MAX_SHOWN_BYTES: usize = 50_000;
 
 #[derive(Default)]
 pub(crate) struct AboutPanel {
@@ -43,7 +43,7 @@ impl AboutPanel {
             let edit =
                 egui::TextEdit::multiline(&mut self.comments).interactive(!self.is_cut).font(egui::TextStyle::Small);
             let edit = edit.hint_text("Comments, which are saved with it").desired_width(f32::INFINITY).margin(6);
-            ui.add(edit.char_limit(MOST_SHOWN_BYTES)).accessible_name("Comments")
+            ui.add(edit.char_limit(MAX_SHOWN_BYTES)).accessible_name("Comments")
         });
         self.is_typing = name.has_focus() || comments.inner.has_focus();
         if name.changed() || comments.inner.changed() {
@@ -68,11 +68,13 @@ impl AboutPanel {
     }
 
     fn fill(&mut self, about: &About) {
-        (self.name, self.comments, self.is_cut) = (about.name.clone().unwrap_or_default(), String::new(), false);
+        self.name = about.name.clone().unwrap_or_default();
+        self.comments = String::new();
+        self.is_cut = false;
         let prose;
         [prose, self.commands] = about.prose_and_commands();
         for line in &prose {
-            let room = MOST_SHOWN_BYTES.saturating_sub(self.comments.len());
+            let room = MAX_SHOWN_BYTES.saturating_sub(self.comments.len());
             self.comments.extend([&line[..line.floor_char_boundary(room)], "\n"]);
             self.is_cut = line.len() >= room;
             if self.is_cut {

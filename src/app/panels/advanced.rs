@@ -9,7 +9,8 @@ use crate::engine::{EngineChoice, EngineKind};
 use crate::support::{byte_size, counted, printable};
 
 pub(super) fn advanced(ui: &mut Ui, tab: &WorldTab, keyframe_mib: &mut u32, actions: &mut Actions) {
-    let (status, mut engine) = (&tab.status, tab.engine);
+    let status = &tab.status;
+    let mut engine = tab.engine;
     if status.grid.is_open() {
         let all = [
             (EngineChoice::Auto, "Auto"),

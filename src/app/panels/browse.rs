@@ -36,7 +36,8 @@ pub(crate) struct BrowsePanel {
 impl BrowsePanel {
     pub fn enter(&mut self, folder: PathBuf) {
         self.typed_folder = folder.display().to_string();
-        (self.listing, self.deep_listing) = (Some(Listing::of(folder, PATTERN_EXTENSIONS)), None);
+        self.listing = Some(Listing::of(folder, PATTERN_EXTENSIONS));
+        self.deep_listing = None;
         self.search = ListFilter { has_moved: true, ..ListFilter::default() };
     }
 
@@ -169,9 +170,8 @@ fn row(ui: &mut Ui, entry: &FileEntry, is_chosen: bool, previews: &mut Previews<
     let name = whole.rsplit('/').next().unwrap_or_default();
     let (response, mut inside) = list_row(ui, ROW_HEIGHT, &format!("Open {name}"), is_chosen);
     let caption = previews.caption(&entry.path);
-    let picture = |ui: &Ui, frame| match entry.is_folder {
-        true => paint_icon_in(ui, Icon::Folder, frame),
-        false => previews.paint(ui, &entry.path, frame),
+    let picture = |ui: &Ui, frame| {
+        if entry.is_folder { paint_icon_in(ui, Icon::Folder, frame) } else { previews.paint(ui, &entry.path, frame) }
     };
     picture_row(&mut inside, [name, &caption], picture, |_| ());
     response.on_hover_text(&whole)
@@ -188,7 +188,8 @@ fn preview(path: &Path, rules: &RuleFinder) -> Preview<ColorImage> {
     }
     match open_with(path, &rules.clone().into()) {
         Ok(document) => {
-            let (rule, cells) = (document.rule, &document.pattern);
+            let rule = document.rule;
+            let cells = &document.pattern;
             let caption = printable(&format!(
                 "{}, {}",
                 rule.name().map_or_else(|| rule.to_string(), str::to_owned),

@@ -21,7 +21,9 @@ pub(crate) struct CensusPanel {
 
 impl CensusPanel {
     pub fn ui(&mut self, ui: &mut Ui, tab: &WorldTab, actions: &mut Actions) {
-        let (status, explorer, has_selection) = (&tab.status, &tab.explorer, tab.editor.selection.is_some());
+        let status = &tab.status;
+        let explorer = &tab.explorer;
+        let has_selection = tab.editor.selection.is_some();
         if let Err(error) = check_census_rule(status.rule) {
             return error_label(ui, &error);
         }

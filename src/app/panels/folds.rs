@@ -63,7 +63,8 @@ impl Folds {
         let (rect, header) = ui.allocate_exact_size(vec2(ui.available_width(), CONTROL), egui::Sense::click());
         if is_wanted {
             self.open.insert(section);
-            (self.pinned, self.scrolls_left) = (Some(section), SCROLLS);
+            self.pinned = Some(section);
+            self.scrolls_left = SCROLLS;
         } else if header.clicked() && !self.open.remove(&section) {
             self.open.insert(section);
         }
@@ -75,7 +76,8 @@ impl Folds {
         } else {
             self.scrolled_away.insert(section);
         }
-        let (colours, is_open) = (colours(ui.ctx()), self.is_open(section));
+        let colours = colours(ui.ctx());
+        let is_open = self.is_open(section);
         header
             .widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_open, format!("{title} section")));
         if header.hovered() || header.has_focus() {

@@ -21,7 +21,8 @@ pub(crate) struct GridPanel {
 impl GridPanel {
     pub fn ui(&mut self, ui: &mut Ui, takes_focus: bool, status: &Status, actions: &mut Actions) {
         if self.grids.is_none_or(|(shown, _)| shown != status.grid) {
-            (self.size, self.grids) = (status.grid.size.to_string(), None);
+            self.size = status.grid.size.to_string();
+            self.grids = None;
         }
         let (_, edges) = self.grids.get_or_insert((status.grid, status.grid.edges));
         let field = field(ui, "Size", &mut self.size);

@@ -103,18 +103,17 @@ impl LibraryPanel {
         items.sort_by_key(|item| self.search.rank(item.name));
         if let Some(item) = self.search.entered(&field, &items) {
             let opens = has_shift(ui);
-            item.placing(rule)
-                .filter(|_| !opens)
-                .or_else(|| item.opening())
-                .into_iter()
-                .for_each(|action| actions.push(action));
+            if let Some(action) = item.placing(rule).filter(|_| !opens).or_else(|| item.opening()) {
+                actions.push(action);
+            }
         }
         if items.is_empty() {
             return small_note(ui, "No pattern matches.");
         }
         small_note(ui, "A click or Enter places it. Shift+Enter opens it.");
 
-        let (mut kind, mut removed) = (None, None);
+        let mut kind = None;
+        let mut removed = None;
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             for (index, item) in items.iter().enumerate() {
@@ -143,11 +142,14 @@ impl LibraryPanel {
 
 /// A click places the pattern, or opens it if it is of no use in this world.
 fn row(ui: &mut Ui, item: &Item, is_chosen: bool, rule: Option<Rule>, actions: &mut Actions) -> egui::Response {
-    let (placing, name) = (item.placing(rule), item.name);
+    let placing = item.placing(rule);
+    let name = item.name;
     let (response, mut inside) = list_row(ui, ROW_HEIGHT, name, is_chosen);
     let slot = item.file.map_or(name.to_owned(), |path| path.display().to_string());
     let picture = |ui: &Ui, frame| {
-        item.pattern.iter().for_each(|(read, stencil)| thumbnail(ui, &slot, &stencil.cells, read.rule, frame))
+        if let Some((read, stencil)) = &item.pattern {
+            thumbnail(ui, &slot, &stencil.cells, read.rule, frame);
+        }
     };
     let mut chosen = None;
     picture_row(&mut inside, [name, &item.description], picture, |ui| {
@@ -168,6 +170,8 @@ fn row(ui: &mut Ui, item: &Item, is_chosen: bool, rule: Option<Rule>, actions: &
     if response.clicked() {
         chosen = placing.or_else(|| item.opening());
     }
-    chosen.into_iter().for_each(|action| actions.push(action));
+    if let Some(action) = chosen {
+        actions.push(action);
+    }
     response.on_hover_text(&item.description)
 }

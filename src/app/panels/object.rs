@@ -25,7 +25,8 @@ pub(super) fn object_card(ui: &mut Ui, tab: &WorldTab, actions: &mut Actions) {
             period_map(ui, identity, frame, tab.navigator.lattice.slant() as f32);
         }
         ui.vertical(|ui| {
-            let (description, name) = (sentence(&identity.to_string()), identity.name.as_deref().map(sentence));
+            let description = sentence(&identity.to_string());
+            let name = identity.name.as_deref().map(sentence);
             ui.label(strong(name.as_deref().unwrap_or(&description).trim_end_matches('.')));
             if name.is_some() {
                 small_note(ui, description);
@@ -57,7 +58,8 @@ fn colour_of(period: usize, periods: &[usize]) -> Color32 {
 }
 
 fn period_map(ui: &mut Ui, identity: &Identity, frame: egui::Rect, slant: f32) {
-    let (cells, periods) = (egui::Vec2::from(identity.size.map(|side| side as f32)), identity.distinct_periods());
+    let cells = egui::Vec2::from(identity.size.map(|side| side as f32));
+    let periods = identity.distinct_periods();
     let zoom = fitting_zoom(ui, cells + vec2(cells.y * slant, 0.0), frame.size());
     let corner = (frame.center() - cells * zoom / 2.0).round();
     ui.painter().rect_filled(frame, RADIUS, ui.visuals().extreme_bg_color);

@@ -76,7 +76,9 @@ impl RecentPanel {
                 );
             }
         });
-        picked.into_iter().for_each(|action| actions.push(action.clone()));
+        if let Some(action) = picked {
+            actions.push(action.clone());
+        }
     }
 }
 

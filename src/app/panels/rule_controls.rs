@@ -96,8 +96,9 @@ impl Form {
 }
 
 fn larger_controls(ui: &mut Ui, before: &Larger) -> Option<Result<Rule>> {
-    let (mut rule, mut range, mut neighbourhood) =
-        (before.clone(), before.weights.range(), before.weights.neighbourhood());
+    let mut rule = before.clone();
+    let mut range = before.weights.range();
+    let mut neighbourhood = before.weights.neighbourhood();
     limits(ui, "Birth", &mut rule.birth);
     limits(ui, "Survival", &mut rule.survival);
     let Some((_, shape)) = neighbourhood.plain().filter(|_| rule.state_weights.is_empty()) else {

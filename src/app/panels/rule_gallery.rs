@@ -33,7 +33,8 @@ impl RuleGallery {
     }
 
     fn tile(&mut self, ui: &mut Ui, index: usize, is_current: bool) -> egui::Response {
-        let (Preset { name, notation, .. }, side) = (PRESETS[index], SIDE as f32 + 6.0);
+        let Preset { name, notation, .. } = PRESETS[index];
+        let side = SIDE as f32 + 6.0;
         let (rect, response) = ui.allocate_exact_size(vec2(side + 2.0, side + 16.0), egui::Sense::click());
         response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_current, name));
         let frame = egui::Rect::from_min_size(rect.min + vec2(1.0, 0.0), vec2(side, side));
@@ -52,7 +53,8 @@ impl RuleGallery {
 }
 
 fn preview(preset: &Preset) -> Preview<ColorImage> {
-    let (rule, grid) = (preset.rule(), Grid::torus(GridSize::new(SIDE.into(), SIDE.into()).expect("it is a size")));
+    let rule = preset.rule();
+    let grid = Grid::torus(GridSize::new(SIDE.into(), SIDE.into()).expect("it is a size"));
     let soup = preset.shape(grid.size).on(grid, Soup { seed: 3, density: preset.density() }).expect("it fits");
     let cells =
         (0..SIDE * SIDE).map(|at| soup.state(grid.rect().corner().offset(at % SIDE, at / SIDE), rule.soup_states()));

@@ -111,8 +111,8 @@ impl ScriptsPanel {
                 scripts.len(),
                 self.search.has_moved.then_some(self.search.chosen),
                 |ui, index| {
-                    let (name, is_chosen) =
-                        (printable(scripts[index].name), field.has_focus() && index == self.search.chosen);
+                    let name = printable(scripts[index].name);
+                    let is_chosen = field.has_focus() && index == self.search.chosen;
                     let (row, mut inside) = list_row(ui, ROW_HEIGHT, &format!("Run {name}"), is_chosen);
                     let icon = |ui: &Ui, frame| paint_icon_in(ui, Icon::Play, frame);
                     picture_row(&mut inside, [&name, scripts[index].source], icon, |_| ());
@@ -120,7 +120,9 @@ impl ScriptsPanel {
                 },
             );
         });
-        picked.into_iter().for_each(|script| actions.push(Action::Script(ScriptAction::Run(script.path.to_owned()))));
+        if let Some(script) = picked {
+            actions.push(Action::Script(ScriptAction::Run(script.path.to_owned())));
+        }
         if !output.lines.is_empty() {
             ui.separator();
             ui.horizontal(|ui| {

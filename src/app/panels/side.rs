@@ -84,7 +84,8 @@ impl SidePanel {
 
     /// Opens the list of scripts, and leaves the keyboard where it is.
     pub fn show_script_output(&mut self) {
-        (self.open, self.list) = (Some(SideTab::Patterns), Section::Scripts);
+        self.open = Some(SideTab::Patterns);
+        self.list = Section::Scripts;
     }
 
     pub fn toggle(&mut self, tab: SideTab) {
@@ -133,7 +134,8 @@ impl SidePanel {
     }
 
     fn world(&mut self, ui: &mut Ui, id: TabId, tab: &WorldTab, settings: &mut Settings, actions: &mut Actions) {
-        let (folds, status) = (&mut self.folds, &tab.status);
+        let folds = &mut self.folds;
+        let status = &tab.status;
         folds.show(ui, Section::About, "Name and comments", |ui, _| self.about.ui(ui, id, status, actions));
         folds.show(ui, Section::Soup, "Soup", |ui, _| self.soup.ui(ui, status, actions));
         folds.show(ui, Section::Grid, "Grid", |ui, is_wanted| self.grid.ui(ui, is_wanted, status, actions));
@@ -142,7 +144,8 @@ impl SidePanel {
     }
 
     fn analyse(&mut self, ui: &mut Ui, tab: &WorldTab, facts: &SideFacts, actions: &mut Actions) {
-        let (folds, adapter) = (&mut self.folds, &facts.resources.gpu.info.name);
+        let folds = &mut self.folds;
+        let adapter = &facts.resources.gpu.info.name;
         folds.show(ui, Section::Population, "Population", |ui, _| self.population.ui(ui, tab, actions));
         // Below the card, the list would move each time that one of its rows is clicked.
         folds.show(ui, Section::Census, "Census", |ui, _| self.census.ui(ui, tab, actions));

@@ -49,7 +49,8 @@ impl SoupForm {
             && self.shown.replace((tab, status.run)) != self.shown
             && let Some(soup) = status.origin.soup.filter(|&soup| soup != Soup::EMPTY)
         {
-            (self.soup, self.shape) = (soup, status.origin.soup_shape.clone());
+            self.soup = soup;
+            self.shape = status.origin.soup_shape.clone();
         }
     }
 
@@ -132,8 +133,8 @@ impl SoupForm {
     ) -> egui::Response {
         let (rect, response) = ui.allocate_exact_size(vec2(side, side + 18.0), egui::Sense::click());
         response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_chosen, name));
-        let (frame, font) =
-            (egui::Rect::from_min_size(rect.min, vec2(side, side)), egui::TextStyle::Small.resolve(ui.style()));
+        let frame = egui::Rect::from_min_size(rect.min, vec2(side, side));
+        let font = egui::TextStyle::Small.resolve(ui.style());
         let colours = colours(ui.ctx());
         let colour = if is_chosen { colours.accent } else { colours.weak };
         ui.painter().rect_filled(frame, RADIUS, colours.sunken);

@@ -53,7 +53,8 @@ impl Stamps {
     /// Moves a stamp to a subfolder, from which it can be restored. Returns its new path.
     pub fn remove(&mut self, path: &Path) -> Result<PathBuf> {
         self.note_change();
-        let (folder, name) = (path.with_file_name("removed"), path.file_name().unwrap_or_default().display());
+        let folder = path.with_file_name("removed");
+        let name = path.file_name().unwrap_or_default().display();
         let new =
             (1..).map(|number| folder.join(format!("{number}-{name}"))).find(|new| !new.exists()).expect("one is free");
         let moved = std::fs::create_dir_all(&folder).and_then(|()| std::fs::rename(path, &new));

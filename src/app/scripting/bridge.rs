@@ -64,7 +64,8 @@ impl Bridge {
 
     /// Sends a call and waits for the reply. A script that has been stopped waits for no longer than `patience`.
     fn call<T>(&self, call: impl FnOnce(Sender<T>) -> Call, patience: Duration) -> Result<T> {
-        let ((sender, reply), started) = (bounded(1), Instant::now());
+        let (sender, reply) = bounded(1);
+        let started = Instant::now();
         self.send(call(sender));
         loop {
             match reply.recv_timeout(POLL) {

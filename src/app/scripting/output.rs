@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-const MOST_LINES: usize = 10_000;
+const MAX_LINES: usize = 10_000;
 /// A line is cut after this many bytes.
 const LONGEST_LINE: usize = 10_000;
 
@@ -21,7 +21,7 @@ impl ScriptOutput {
                 line += if part.ends_with('\n') { "…\n" } else { "…" };
             }
             self.lines.push_back(line);
-            if self.lines.len() > MOST_LINES {
+            if self.lines.len() > MAX_LINES {
                 self.lines.pop_front();
             }
         }

@@ -24,7 +24,7 @@ use crate::view::Look;
 use crate::world::Change;
 
 /// A script that has stopped asking for events must not gather them for ever.
-const MOST_EVENTS: usize = 1000;
+const MAX_EVENTS: usize = 1000;
 /// The pixels by which an arrow key pans, when the script hands it back.
 const PAN_STEP: f64 = 60.0;
 /// As much as the main thread has, which runs scripts on the command line.
@@ -66,7 +66,9 @@ impl ScriptRun {
         let worlds = Vec::from_iter(tabs.list.iter().filter(|tab| tab.is_for_a_world()).map(known));
         let current = worlds.iter().position(|tab| tab.key == tabs.active_id().0).context("this tab has no world")?;
 
-        let ((sender, calls), shared, stop) = (unbounded(), Arc::default(), Arc::<AtomicBool>::default());
+        let (sender, calls) = unbounded();
+        let shared = Arc::default();
+        let stop = Arc::<AtomicBool>::default();
         let bridge =
             Bridge { resources: resources.clone(), calls: sender, shared: Arc::clone(&shared), stop: stop.clone() };
         let name = shown_name(&script);
@@ -114,7 +116,7 @@ impl ScriptRun {
             Event::Key { .. } | Event::Text(_) => true,
             _ => described.is_some(),
         };
-        queue.extend(described.filter(|_| queue.len() < MOST_EVENTS));
+        queue.extend(described.filter(|_| queue.len() < MAX_EVENTS));
         is_taken
     }
 
@@ -124,7 +126,10 @@ impl ScriptRun {
         // Only the calls that have come already, since the script may be making more.
         for call in Vec::from_iter(self.calls.try_iter().take(self.calls.len())) {
             match call {
-                Call::Ask(asked, reply) => (prompt, self.answer) = (Some(asked), Some(reply)),
+                Call::Ask(asked, reply) => {
+                    prompt = Some(asked);
+                    self.answer = Some(reply);
+                }
                 Call::Borrow(tab, reply) => self.wanted_tab = Some((TabId(tab), reply)),
                 Call::OpenTab(start, reply) => {
                     let pending =
@@ -157,9 +162,12 @@ impl ScriptRun {
             shared.views.insert(key, views::view_of(world, around.look));
         }
         if let Some(world) = around.tabs.world() {
-            (shared.view_pixels, shared.pointed_at) = (world.navigator.view.0.map(i64::from), world.hovered);
+            shared.view_pixels = world.navigator.view.0.map(i64::from);
+            shared.pointed_at = world.hovered;
         }
-        shared.printed.lines.drain(..).for_each(|line| around.output.add(&line));
+        for line in shared.printed.lines.drain(..) {
+            around.output.add(&line);
+        }
         self.message.clone_from(&shared.message);
     }
 
@@ -201,7 +209,8 @@ fn run(
     data: &Path,
     (tabs, current): (Vec<KnownTab>, usize),
 ) -> Result<()> {
-    let (stop, reading) = (bridge.stop.clone(), bridge.resources.reading.clone());
+    let stop = bridge.stop.clone();
+    let reading = bridge.resources.reading.clone();
     let watch = move |_| if stop.load(SeqCst) { Err(Cancelled) } else { Ok(()) };
     let mut host = Host::new(Box::new(bridge), reading, data, Rc::new(watch));
     start_in_tabs(&mut host, tabs, current)?;

@@ -45,9 +45,12 @@ impl FindsList {
         if rows.is_empty() {
             small_note(ui, if report.objects.is_empty() { "Nothing has been found yet." } else { "No find matches." });
         }
-        let (total, mut slots, mut choice) = (report.total(), 0.., None);
+        let total = report.total();
+        let mut slots = 0..;
+        let mut choice = None;
         long_list(ui, ROW_HEIGHT, rows.len(), None, |ui, index| {
-            let (row, name) = (rows[index], printable(title(rows[index])));
+            let row = rows[index];
+            let name = printable(title(rows[index]));
             let spelled = || decode_apgcode(&row.apgcode).ok().map(|cells| cells.pattern().into());
             let cells = self.pictures.entry(row.apgcode.clone()).or_insert_with(spelled);
             let slot = format!("find {}", slots.next().unwrap_or_default());

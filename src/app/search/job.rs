@@ -33,7 +33,8 @@ impl Job {
     /// Starts a search. It goes on from `so_far`, or from the folder's state for these soups if that is further on.
     pub fn start(soups: Soups, so_far: Option<SearchReport>, searcher: Searcher, folder: Option<PathBuf>) -> Self {
         let shared = Arc::<Shared>::default();
-        let (theirs, their_searcher) = (shared.clone(), searcher.clone());
+        let theirs = shared.clone();
+        let their_searcher = searcher.clone();
         let thread = Background::start(move || work(&soups, so_far, &their_searcher, folder.as_deref(), &theirs));
         Self { searcher, shared, thread: Some(thread) }
     }
@@ -86,12 +87,15 @@ fn work(
     let (mut tally, seconds) =
         earlier.map_or(Ok((Tally::default(), 0.0)), |report| anyhow::Ok((report.search()?.1, report.seconds)))?;
 
-    let (mut started, mut shown, mut saved) = (None, Instant::now() - SHOWING_INTERVAL, Instant::now());
+    let mut started = None;
+    let mut shown = Instant::now() - SHOWING_INTERVAL;
+    let mut saved = Instant::now();
     let mut publish = |tally: &Tally, is_last: bool| -> Result<()> {
         let time = started.get_or_insert_with(Instant::now).elapsed();
         if is_last || shown.elapsed() >= SHOWING_INTERVAL {
             let report = SearchReport::of(soups, tally, seconds + time.as_secs_f64());
-            (*shared.latest.lock(), shown) = (Some(report.clone()), Instant::now());
+            *shared.latest.lock() = Some(report.clone());
+            shown = Instant::now();
             if let Some(state) =
                 state.as_ref().filter(|_| tally.soups > 0 && (is_last || saved.elapsed() >= SAVING_INTERVAL))
             {

@@ -89,7 +89,8 @@ impl SearchTab {
     fn start(&mut self, SearchContext { gpu, engine, folder }: SearchContext) -> Result<()> {
         let soups = Soups::new(self.form.rule.parse()?, self.form.symmetry, self.form.root.clone())?;
         if self.search.as_ref().is_none_or(|(earlier, _)| *earlier != soups) {
-            (self.search, self.wall) = (Some((soups.clone(), None)), Wall::default());
+            self.search = Some((soups.clone(), None));
+            self.wall = Wall::default();
         }
         let uses_the_gpu = engine == EngineChoice::Gpu || (engine != EngineChoice::Cpu && !gpu.is_software());
         let searcher = if uses_the_gpu { Searcher::Gpu(gpu.clone()) } else { Searcher::Cpu };
@@ -144,7 +145,9 @@ impl SearchTab {
         let whole = ui.available_rect_before_wrap();
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(whole.shrink(1.5 * GAP)));
         ui.horizontal_wrapped(|ui| self.controls(ui, around, actions));
-        self.trouble.iter().for_each(|trouble| error_label(ui, trouble));
+        if let Some(trouble) = &self.trouble {
+            error_label(ui, trouble);
+        }
         let Some((soups, report)) = &self.search else { return self.introduction(ui, around) };
         ui.label(self.progress());
         let room = ui.available_rect_before_wrap();
@@ -211,7 +214,8 @@ impl SearchTab {
             Some(Searcher::Gpu(gpu)) => printable(&format!(" on {}", gpu.info.name)),
             None => "  ·  Paused".to_owned(),
         };
-        let (objects, kinds) = (counted(report.total(), "object"), counted(report.objects.len() as u64, "kind"));
+        let objects = counted(report.total(), "object");
+        let kinds = counted(report.objects.len() as u64, "kind");
         format!(
             "{}  ·  {objects} of {kinds}  ·  {} soups a second{state}",
             counted(report.soups, "soup"),
@@ -232,7 +236,8 @@ impl SearchTab {
         let mut chosen = None;
         long_list(ui, 40.0, self.earlier.len(), None, |ui, index| {
             let SearchReport { rule, symmetry, root, soups, objects, .. } = &self.earlier[index];
-            let (name, size) = (printable(&format!("{rule} {symmetry} from {root}")), counted(*soups, "soup"));
+            let name = printable(&format!("{rule} {symmetry} from {root}"));
+            let size = counted(*soups, "soup");
             let (row, mut inside) = list_row(ui, 40.0, &format!("Go on with {name}"), false);
             let detail = format!("{size}, {}", counted(objects.len() as u64, "kind"));
             picture_row(&mut inside, [&name, &detail], |ui, frame| paint_icon_in(ui, Icon::History, frame), |_| ());

@@ -11,8 +11,8 @@ use crate::support::printable;
 /// The side of a tile, in cells.
 const SIDE: usize = 72;
 /// The least size of a cell, in points.
-const LEAST_ZOOM: f32 = 2.0;
-const MOST_TILES: usize = 48;
+const MIN_ZOOM: f32 = 2.0;
+const MAX_TILES: usize = 48;
 const GENERATIONS_A_SECOND: f64 = 60.0;
 /// A soup gives way to the next when it has been ash for this many generations.
 const LONGEST_STILL: u64 = 40;
@@ -41,12 +41,13 @@ impl Wall {
     /// Shows the wall. `reached` is the soup that the search has got to. Returns the number of a soup that was clicked.
     pub fn ui(&mut self, ui: &mut Ui, soups: &Soups, reached: u64, is_running: bool) -> Option<u64> {
         let room = ui.available_rect_before_wrap();
-        let least = (LEAST_ZOOM * SIDE as f32 + GAP).max((room.area() / MOST_TILES as f32).sqrt());
+        let least = (MIN_ZOOM * SIDE as f32 + GAP).max((room.area() / MAX_TILES as f32).sqrt());
         let [columns, rows] = [room.width(), room.height()].map(|side| (((side + GAP) / least) as usize).max(1));
         let pitch = (room.size() + vec2(GAP, GAP)) / vec2(columns as f32, rows as f32);
         self.owed +=
             if is_running { f64::from(ui.input(|input| input.stable_dt).min(0.1)) * GENERATIONS_A_SECOND } else { 0.0 };
-        let (steps, mut clicked) = (self.owed as u64, None);
+        let steps = self.owed as u64;
+        let mut clicked = None;
         self.owed = self.owed.fract();
         self.tiles.truncate(columns * rows);
         for index in 0..columns * rows {
@@ -56,14 +57,12 @@ impl Wall {
                 self.tiles.splice(index..(index + 1).min(self.tiles.len()), [Tile::new(soups, self.next_number - 1)]);
             }
             let corner = room.min + pitch * vec2((index % columns) as f32, (index / columns) as f32);
-            let (tile, frame) =
-                (&mut self.tiles[index], Rect::from_min_size(corner.round(), (pitch - vec2(GAP, GAP)).floor()));
+            let tile = &mut self.tiles[index];
+            let frame = Rect::from_min_size(corner.round(), (pitch - vec2(GAP, GAP)).floor());
             tile.advance(steps);
             tile.paint(ui, frame);
-            let (response, seed) = (
-                ui.interact(frame, ui.scope_id().with(("soup", index)), Sense::CLICK),
-                printable(&soups.seed(tile.number)),
-            );
+            let response = ui.interact(frame, ui.scope_id().with(("soup", index)), Sense::CLICK);
+            let seed = printable(&soups.seed(tile.number));
             response
                 .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Open the soup {seed}")));
             clicked = response

@@ -9,7 +9,7 @@ use crate::runner::{RunId, Status};
 use crate::view::Camera;
 use crate::world::ChangeId;
 
-const MOST_REMEMBERED: usize = 10_000;
+const MAX_REMEMBERED: usize = 10_000;
 /// Islands lie in an empty sea. A place counts as land if it has this much of the soup's density, out of 256.
 const LIVELY: u32 = 110;
 
@@ -36,7 +36,7 @@ impl CameraHistory {
             }
         } else if tip > last_tip {
             self.before.entry(tip).or_insert(navigator.camera);
-            if self.before.len() > MOST_REMEMBERED {
+            if self.before.len() > MAX_REMEMBERED {
                 self.before.pop_first();
             }
             if let Some(place) = self.glides_to.take().filter(|_| last_run != status.run) {
@@ -51,7 +51,8 @@ impl CameraHistory {
 /// Where a soup has cells, unless the view has some of them already.
 pub(super) fn lively_place(status: &Status, navigator: &Navigator) -> Option<Point> {
     let soup = status.origin.soup.filter(|&soup| soup != Soup::EMPTY)?;
-    let (shaped, view) = (status.origin.soup_shape.on(status.grid, soup).ok()?, navigator.middle_third());
+    let shaped = status.origin.soup_shape.on(status.grid, soup).ok()?;
+    let view = navigator.middle_third();
     let probes = (0..25).map(|at| view.corner().offset(view.width / 4 * (at % 5), view.height / 4 * (at / 5)));
     let is_lively = |cell: Point| shaped.level(status.grid.locate(cell).unwrap_or(cell)) >= LIVELY;
     let shows_cells =

@@ -125,9 +125,11 @@ impl Editor {
     pub fn forecast_request(&mut self) -> Option<Arc<ForecastRequest>> {
         let floating = self.floating.as_ref().filter(|_| self.shows_ghost);
         self.forecast_request = floating.and_then(|floating| {
-            let (placing, generations) = (floating.placing(self.mode)?, self.foresight);
+            let placing = floating.placing(self.mode)?;
+            let generations = self.foresight;
             let is_the_same = |asked: &Arc<ForecastRequest>| {
-                let (old, new) = (&asked.placing, &placing);
+                let old = &asked.placing;
+                let new = &placing;
                 old.cells.is_copy_of(&new.cells)
                     && (old.frame, old.mode, asked.generations) == (new.frame, new.mode, generations)
             };
@@ -276,7 +278,7 @@ pub(crate) fn arrow_of(event: &egui::Event) -> Option<(Point, egui::Modifiers)> 
     use egui::Key::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp};
     let &egui::Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
     let arrows = [(ArrowLeft, -1, 0), (ArrowRight, 1, 0), (ArrowUp, 0, -1), (ArrowDown, 0, 1)];
-    let ((_, x, y), cells) =
-        (arrows.into_iter().find(|(arrow, ..)| *arrow == key)?, if modifiers.command { 10 } else { 1 });
+    let (_, x, y) = arrows.into_iter().find(|(arrow, ..)| *arrow == key)?;
+    let cells = if modifiers.command { 10 } else { 1 };
     Some((Point::new(x * cells, y * cells), modifiers))
 }

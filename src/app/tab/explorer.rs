@@ -183,7 +183,8 @@ impl Explorer {
     /// next object of each.
     fn tour_on(&mut self, navigator: &mut Navigator, status: &Status) {
         let Some(census) = self.census.clone().filter(|census| !census.kinds.is_empty()) else { return };
-        let (rarest, is_worth_it) = (census.kinds.len() - 1, |kind: &usize| census.is_rare(&census.kinds[*kind]));
+        let rarest = census.kinds.len() - 1;
+        let is_worth_it = |kind: &usize| census.is_rare(&census.kinds[*kind]);
         let kind = self.visit.and_then(|visit| visit.kind.checked_sub(1)).filter(is_worth_it).unwrap_or(rarest);
         self.rounds += usize::from(kind == rarest);
         self.go_to(Visit { kind, place: (self.rounds - 1) % census.kinds[kind].places.len() }, navigator, status);

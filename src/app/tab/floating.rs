@@ -10,8 +10,8 @@ use crate::runner::{EditRequest, PasteMode, Placing, Request, advanced, turned_o
 use crate::world::Change;
 
 /// The memory for earlier phases, which `rewind` goes back to.
-const MOST_REMEMBERED_BYTES: usize = 16 << 20;
-const MOST_REWOUND_CELLS: u128 = 20_000;
+const MAX_REMEMBERED_BYTES: usize = 16 << 20;
+const MAX_REWOUND_CELLS: u128 = 20_000;
 
 #[derive(Clone)]
 pub(crate) struct Floating {
@@ -44,7 +44,8 @@ impl Floating {
     }
 
     pub fn lifted(frame: Rect, WorldInfo { grid, rule, generation }: WorldInfo) -> Self {
-        let (earlier, corner) = (Vec::new(), grid.phase_at(frame.corner(), generation));
+        let earlier = Vec::new();
+        let corner = grid.phase_at(frame.corner(), generation);
         Self {
             cells: None,
             with_input: None,
@@ -112,7 +113,7 @@ impl Floating {
         let (next, frame) = advanced(&cells, before, self.rule, self.corner)?;
         self.turn_into(next, frame, 1)?;
         self.earlier.push((cells, before.shifted(Point::new(-self.frame.x, -self.frame.y))));
-        if self.earlier.iter().map(|(cells, _)| cells.bytes()).sum::<usize>() > MOST_REMEMBERED_BYTES {
+        if self.earlier.iter().map(|(cells, _)| cells.bytes()).sum::<usize>() > MAX_REMEMBERED_BYTES {
             self.earlier.remove(0);
         }
         Ok(())
@@ -122,13 +123,15 @@ impl Floating {
     pub fn rewind(&mut self) -> Result<()> {
         if let Some((cells, frame)) = self.earlier.pop() {
             self.reframe(frame.shifted(self.frame.corner()));
-            (self.cells, self.phase, self.corner) = (Some(cells), self.phase - 1, self.corner.later(1));
+            self.cells = Some(cells);
+            self.phase -= 1;
+            self.corner = self.corner.later(1);
             return Ok(());
         }
         let rule = self.rule;
         let is_uniform = !rule.fills_empty_space() && rule.time_period() == 1 && rule.space_period() == 1;
         let Some(cells) = &self.cells else { return Ok(()) };
-        let is_small = cells.population() <= MOST_REWOUND_CELLS && self.frame.longer_side() < (MAX_SIDE / 2).into();
+        let is_small = cells.population() <= MAX_REWOUND_CELLS && self.frame.longer_side() < (MAX_SIDE / 2).into();
         ensure!(is_small && is_uniform, "no earlier phase of this can be found");
         let (pattern, at) = cells.spans_at(Point::default())?;
         let earlier = previous_phase(&CellList::of(&pattern).shifted([at.x as i32, at.y as i32]), rule)
@@ -145,8 +148,11 @@ impl Floating {
             None => (cells, frame),
         };
         self.reframe(frame);
-        (self.cells, self.corner) = (Some(cells), self.corner.later(1));
-        (self.with_input, self.phase, self.is_altered) = (None, self.phase + generations, true);
+        self.cells = Some(cells);
+        self.corner = self.corner.later(1);
+        self.with_input = None;
+        self.phase += generations;
+        self.is_altered = true;
         Ok(())
     }
 

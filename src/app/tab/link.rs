@@ -25,7 +25,8 @@ impl Link {
             self.forget();
             return false;
         }
-        let (ours, theirs) = (&leader.status.time, &follower.status.time);
+        let ours = &leader.status.time;
+        let theirs = &follower.status.time;
         let ahead = |generation: Generation| i128::from(generation) - i128::from(ours.timeline.now);
         if follower.status.pace.is_running {
             follower.set_running(false);
@@ -52,11 +53,13 @@ impl Link {
             follower.set_running(leader.status.pace.is_running);
             leader.set_running(false);
         }
-        (self.lead, self.seen) = (self.lead.map(|lead| -lead), None);
+        self.lead = self.lead.map(|lead| -lead);
+        self.seen = None;
     }
 
     /// Forgets how the two were related, because one of them is another tab now.
     pub(super) fn forget(&mut self) {
-        (self.lead, self.seen) = (None, None);
+        self.lead = None;
+        self.seen = None;
     }
 }

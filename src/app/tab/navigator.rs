@@ -94,7 +94,8 @@ impl Navigator {
         if presentation.keeps_fitted {
             self.tracking = Tracking::KeepFitted;
         } else if !presentation.waypoints.is_empty() {
-            (self.tracking, self.presented) = (Tracking::Course, Some((presentation.into(), bounds)));
+            self.tracking = Tracking::Course;
+            self.presented = Some((presentation.into(), bounds));
         }
     }
 
@@ -180,14 +181,17 @@ impl Navigator {
 
     /// Takes the view of another tab.
     pub fn mirror(&mut self, camera: Camera) {
-        (self.camera, self.motion, self.tracking) = (camera, None, Tracking::Off);
+        self.camera = camera;
+        self.motion = None;
+        self.tracking = Tracking::Off;
     }
 
     /// Says where in the window the pane is, in points.
     pub fn place(&mut self, pane: egui::Rect, context: &Context) {
         let [first, end] = [pane.min, pane.max]
             .map(|at| <[f32; 2]>::from(at * context.pixels_per_point()).map(|along| along.round() as u32));
-        (self.corner, self.view) = (first, Resolution([0, 1].map(|axis| end[axis].saturating_sub(first[axis]).max(1))));
+        self.corner = first;
+        self.view = Resolution([0, 1].map(|axis| end[axis].saturating_sub(first[axis]).max(1)));
     }
 
     /// Where the pane is in the window, in points.
@@ -223,8 +227,10 @@ impl Navigator {
 
     /// The corners of a cell on the screen, in points, if cells are triangles.
     pub fn triangle_of(&self, cell: Point, context: &Context) -> [egui::Pos2; 3] {
-        let (top_left, bottom_right) = (self.corner_of(cell, context), self.corner_of(cell.offset(1, 1), context));
-        let (middle, width) = (top_left.x.midpoint(bottom_right.x), bottom_right.x - top_left.x);
+        let top_left = self.corner_of(cell, context);
+        let bottom_right = self.corner_of(cell.offset(1, 1), context);
+        let middle = top_left.x.midpoint(bottom_right.x);
+        let width = bottom_right.x - top_left.x;
         let (apex, base) =
             if self.lattice.points_up(cell) { (top_left.y, bottom_right.y) } else { (bottom_right.y, top_left.y) };
         [egui::pos2(middle, apex), egui::pos2(middle - width, base), egui::pos2(middle + width, base)]

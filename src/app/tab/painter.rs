@@ -77,7 +77,8 @@ pub(super) struct Painter {
 
 impl Painter {
     pub fn start(resources: &Resources, slot: Arc<FrameSlot>) -> Self {
-        let (state, samples) = (Mutex::default(), Mutex::default());
+        let state = Mutex::default();
+        let samples = Mutex::default();
         let shared = Arc::new(Shared { state, changed: Condvar::new(), samples, resources: resources.clone() });
         let worker = Worker {
             shared: shared.clone(),
@@ -186,9 +187,11 @@ struct Worker {
 
 impl Worker {
     fn run(mut self) {
-        let (shared, gpu) = (self.shared.clone(), self.shared.resources.gpu.clone());
+        let shared = self.shared.clone();
+        let gpu = self.shared.resources.gpu.clone();
         while let Some((request, was_stale)) = self.next_request() {
-            let (started, mut outcome) = (Instant::now(), None);
+            let started = Instant::now();
+            let mut outcome = None;
             let result = gpu.surviving_loss(|| self.sample(request).map(|done| outcome = Some(done)));
             let again_in = self.sampler.as_ref().and_then(|(sampler, _)| sampler.wants_frame_in());
             let is_new = outcome.as_ref().is_none_or(|(_, is_new)| *is_new);
@@ -208,7 +211,8 @@ impl Worker {
             // A lost device is the window's to deal with.
             if let Some((submission, true)) = outcome {
                 gpu.wait(Some(submission)).ok();
-                let (took, slow) = (started.elapsed(), if gpu.is_software() { SLOW_IN_SOFTWARE } else { SLOW });
+                let took = started.elapsed();
+                let slow = if gpu.is_software() { SLOW_IN_SOFTWARE } else { SLOW };
                 self.rests_until =
                     Instant::now() + if took > slow { (took * RESTS).min(LONGEST_REST) } else { Duration::ZERO };
             }
@@ -228,9 +232,12 @@ impl Worker {
                 Some(request) if state.is_due => {
                     if let Some(shaders) = state.shaders.clone().filter(|shaders| !Arc::ptr_eq(shaders, &self.shaders))
                     {
-                        (self.shaders, self.sampler) = (shaders, None);
+                        self.shaders = shaders;
+                        self.sampler = None;
                     }
-                    (state.is_due, state.is_sampling, state.may_go_ahead) = (false, true, false);
+                    state.is_due = false;
+                    state.is_sampling = true;
+                    state.may_go_ahead = false;
                     return Some((request, std::mem::take(&mut state.is_stale)));
                 }
                 Some(_) => {}
@@ -262,7 +269,9 @@ impl Worker {
         let mut sample = |frame: &Frame| -> Result<_> {
             let mut encoder = gpu.encoder("samples");
             let samples = sampler.sample(&mut encoder, frame, &scene, scene.resolution.0, minimap)?;
-            let (commands, is_new, mut shown) = (encoder.finish(), samples.is_new, self.shared.samples.lock());
+            let commands = encoder.finish();
+            let is_new = samples.is_new;
+            let mut shown = self.shared.samples.lock();
             *shown = Some(samples);
             Ok((gpu.submit([commands]), is_new))
         };

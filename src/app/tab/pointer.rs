@@ -114,7 +114,8 @@ impl Pointer {
         modifiers: egui::Modifiers,
         targets: &mut PointerTargets,
     ) -> Option<Drag> {
-        let (cell, editor) = (targets.navigator.cell_at(pixel), &mut *targets.editor);
+        let cell = targets.navigator.cell_at(pixel);
+        let editor = &mut *targets.editor;
         if button != PointerButton::Primary {
             return Some(Drag::Pan { last: pixel });
         }

@@ -72,8 +72,11 @@ impl PendingWorld {
         let handover =
             Handover::new(session, Some(self.beginning.clone()), resources.reading.clone(), resources.journals.clone());
         let mut tab = WorldTab::start(resources, handover, self.is_running);
-        (tab.may_start_itself, tab.visits) = (self.may_start_itself, self.visits);
-        self.glides_to.into_iter().for_each(|place| tab.navigator.glide_to(place));
+        tab.may_start_itself = self.may_start_itself;
+        tab.visits = self.visits;
+        if let Some(place) = self.glides_to {
+            tab.navigator.glide_to(place);
+        }
         tab
     }
 }
@@ -207,7 +210,8 @@ impl Tabs {
             if let Some((link, leader, follower)) = self.pair() {
                 link.hand_over(leader, follower);
             }
-            (self.beside, self.is_active_on_the_right) = (Some(before), !self.is_active_on_the_right);
+            self.beside = Some(before);
+            self.is_active_on_the_right = !self.is_active_on_the_right;
         } else {
             self.link.forget();
         }
@@ -309,7 +313,8 @@ impl Tabs {
     /// Ends the frame for each world, and gives each its share of the budget in `whole`.
     pub fn end_frame(&mut self, context: &Context, whole: FrameConditions, resources: &Resources) {
         let must_wait = self.pair().is_some_and(|(link, leader, follower)| link.keep(leader, follower));
-        let (in_view, active) = (self.in_view(), self.active_id());
+        let in_view = self.in_view();
+        let active = self.active_id();
         let is_making_room =
             self.list.iter().any(|tab| in_view.contains(&tab.id) && matches!(tab.content, Content::Pending(_)));
         if is_making_room {

@@ -84,7 +84,8 @@ pub(crate) struct WorldTab {
 
 impl WorldTab {
     pub fn start(resources: &Resources, handover: Handover, is_running: bool) -> Self {
-        let (slot, engine) = (handover.session.world.slot().clone(), resources.engines.choice);
+        let slot = handover.session.world.slot().clone();
+        let engine = resources.engines.choice;
         // The world stands still until a frame has said how it is to run.
         let told = Options { engine, is_suspended: true, ..Options::default() };
         let painter = Painter::start(resources, slot);
@@ -190,7 +191,9 @@ impl WorldTab {
             Event::Loaded(Some(bounds)) => self.present(bounds),
             Event::Loaded(None) => {
                 let place = lively_place(&self.status, &self.navigator).filter(|_| !self.navigator.is_gliding());
-                place.into_iter().for_each(|place| self.navigator.cut_to(Framing::Spot(place)));
+                if let Some(place) = place {
+                    self.navigator.cut_to(Framing::Spot(place));
+                }
             }
             Event::Resumed(camera, speed) => {
                 self.navigator.cut_to(camera.map_or(Framing::Opening, Framing::Exactly));
@@ -228,7 +231,8 @@ impl WorldTab {
 
     /// Carries out an action that is for a world. A fill takes `density`.
     pub fn act(&mut self, action: Action, density: Density, actions: &mut Actions) {
-        let (status, navigator) = (&self.status, &mut self.navigator);
+        let status = &self.status;
+        let navigator = &mut self.navigator;
         match action {
             Action::Time(time_action) => self.play(time_action, actions),
             Action::Camera(camera_action) => {
@@ -256,7 +260,8 @@ impl WorldTab {
     }
 
     fn play(&mut self, time_action: TimeAction, actions: &mut Actions) {
-        let (grid, before) = (self.status.grid, self.speed);
+        let grid = self.status.grid;
+        let before = self.speed;
         match time_action {
             TimeAction::PlayOrPause => self.runner.play_or_pause(),
             TimeAction::StepForward => self.send(Command::Advance(self.speed.step)),
@@ -342,7 +347,8 @@ impl WorldTab {
     /// At the end of a frame: tells the runner and the painter what has come of it.
     pub fn end_frame(&mut self, context: &Context, conditions: FrameConditions, resources: &Resources) {
         let FrameConditions { sharing, keyframe_budget, is_held, look, softens, sample_wait } = conditions;
-        let (is_hidden, scene) = (sharing == Sharing::Hidden, self.scene(look));
+        let is_hidden = sharing == Sharing::Hidden;
+        let scene = self.scene(look);
         let options = Options {
             speed: self.speed,
             is_suspended: is_hidden || is_held,

@@ -23,7 +23,8 @@ pub(crate) fn paint_icon_in(ui: &Ui, icon: Icon, frame: Rect) {
 
 /// Takes room for a button and paints its ground. `label` is what a screen reader or a test calls it.
 fn blank_button(ui: &mut Ui, size: Vec2, label: &str, is_lit: bool, at_rest: Color32) -> (Rect, Response) {
-    let (colours, (rect, response)) = (colours(ui.ctx()), ui.allocate_exact_size(size, Sense::click()));
+    let colours = colours(ui.ctx());
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), is_lit, label));
     let fill = if is_lit {
         colours.selected
@@ -76,7 +77,8 @@ pub(crate) fn menu_item(ui: &mut Ui, label: &str, note: &str, is_on: bool) -> Re
 
 /// A row of a menu. It has a tick if it is on, and a note such as its key at the right.
 pub(crate) fn menu_row(ui: &mut Ui, label: &str, note: &str, is_on: bool) -> Response {
-    let (colours, size) = (colours(ui.ctx()), vec2(ui.available_width(), CONTROL - 2.0));
+    let colours = colours(ui.ctx());
+    let size = vec2(ui.available_width(), CONTROL - 2.0);
     let (rect, response) = blank_button(ui, size, label, false, Color32::TRANSPARENT);
     response.widget_info(|| WidgetInfo::selected(Role::MenuItem, ui.is_enabled(), is_on, label));
     if is_on {
@@ -96,13 +98,15 @@ pub(crate) fn segments<T: Copy + PartialEq>(
     chosen: Option<T>,
     all: &[(T, &str)],
 ) -> Option<T> {
-    let (colours, mut clicked) = (colours(ui.ctx()), None);
+    let colours = colours(ui.ctx());
+    let mut clicked = None;
     let ground = egui::Frame::new().fill(colours.control).corner_radius(RADIUS);
     ground.show(ui, |ui| {
         ui.allocate_ui_with_layout(vec2(width, CONTROL), egui::Layout::left_to_right(egui::Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             for &(choice, name) in all {
-                let (size, is_lit) = (vec2(width / all.len() as f32, CONTROL), chosen == Some(choice));
+                let size = vec2(width / all.len() as f32, CONTROL);
+                let is_lit = chosen == Some(choice);
                 let (rect, response) = blank_button(ui, size, name, is_lit, Color32::TRANSPARENT);
                 let text = line_of(ui, name, TextStyle::Body, size.x - TIGHT);
                 ui.painter().galley(rect.center() - text.size() / 2.0, text, ink(ui, is_lit));

@@ -110,7 +110,8 @@ impl ValueField {
             if was_entered(&field) {
                 field.request_focus();
             }
-            let (above, window) = (field.rect.center_top() - vec2(0.0, TIGHT), ui.ctx().content_rect());
+            let above = field.rect.center_top() - vec2(0.0, TIGHT);
+            let window = ui.ctx().content_rect();
             floating(ui.ctx(), name, (Align2::CENTER_BOTTOM, above), window, |ui| {
                 ui.ctx().move_to_top(ui.layer_id());
                 ui.set_max_width(260.0);

@@ -50,8 +50,8 @@ pub(crate) fn line_of(ui: &Ui, text: &str, style: TextStyle, width: f32) -> Arc<
 
 /// A figure and its name, in a room of one width so that nothing moves when it changes.
 pub(crate) fn readout(ui: &mut Ui, name: &str, value: &str, width: f32) -> Response {
-    let (colours, (rect, response)) =
-        (colours(ui.ctx()), ui.allocate_exact_size(vec2(width, CONTROL), egui::Sense::hover()));
+    let colours = colours(ui.ctx());
+    let (rect, response) = ui.allocate_exact_size(vec2(width, CONTROL), egui::Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, format!("{name} {value}").trim()));
     let name = line_of(ui, name, TextStyle::Body, width);
     let indent = if name.is_empty() { 0.0 } else { name.size().x + 6.0 };
@@ -99,7 +99,8 @@ pub(crate) fn modal(
     width: f32,
     contents: impl FnOnce(&mut Ui),
 ) -> egui::ModalResponse<()> {
-    let (id, window) = (egui::Id::unique(("modal", title)), context.content_rect());
+    let id = egui::Id::unique(("modal", title));
+    let window = context.content_rect();
     let area =
         egui::Modal::default_area(id).anchor(Align2::CENTER_TOP, [0.0, (window.height() / 4.0 - 100.0).max(GAP)]);
     let frame = egui::Frame::popup(&context.global_style()).inner_margin(2.0 * GAP).corner_radius(RADIUS + 4);

@@ -12,7 +12,7 @@ use crate::formats::patterns_in_zip;
 pub(crate) const POLLING_INTERVAL: f32 = 0.03;
 pub(crate) const PATTERN_EXTENSIONS: &[&str] = &["rle", "cells", "lif", "life", "l", "mc", "mcl", "gz", "zip"];
 /// A search of a whole disk ends after so many folders, the nearest first.
-const MOST_SUBFOLDERS: usize = 5000;
+const MAX_SUBFOLDERS: usize = 5000;
 
 pub(crate) struct FileEntry {
     /// The path from the folder that is listed.
@@ -57,8 +57,9 @@ impl Listing {
 }
 
 fn list_deeply(folder: &Path, extensions: &[&str]) -> Result<Vec<FileEntry>> {
-    let (mut all, mut waiting) = (Vec::new(), VecDeque::from(list(folder, extensions)?));
-    let mut subfolders = 0..MOST_SUBFOLDERS;
+    let mut all = Vec::new();
+    let mut waiting = VecDeque::from(list(folder, extensions)?);
+    let mut subfolders = 0..MAX_SUBFOLDERS;
     while let Some(entry) = waiting.pop_front() {
         // A link may lead in a circle.
         if entry.is_folder && !entry.path.is_symlink() && subfolders.next().is_some() {
@@ -78,7 +79,8 @@ fn list(folder: &Path, extensions: &[&str]) -> Result<Vec<FileEntry>> {
             .collect());
     }
     let entry = |found: std::fs::DirEntry| {
-        let (path, kind) = (found.path(), found.file_type().ok()?);
+        let path = found.path();
+        let kind = found.file_type().ok()?;
         let is_folder = kind.is_dir() || (kind.is_symlink() && path.is_dir());
         let is_wanted = extensions.is_empty()
             || path.extension().is_some_and(|own| extensions.iter().any(|wanted| own.eq_ignore_ascii_case(wanted)));

@@ -45,7 +45,8 @@ impl ListFilter {
 
     /// Lower for a name that matches better, so that "glider" finds the glider before the guns that fire it.
     pub fn rank(&self, name: &str) -> u8 {
-        let (name, wanted) = (name.to_lowercase(), self.text.trim().to_lowercase());
+        let name = name.to_lowercase();
+        let wanted = self.text.trim().to_lowercase();
         let starts_a_word = name.split([' ', '-', '/']).any(|word| word.starts_with(&wanted));
         let tests = [name == wanted, name.starts_with(&wanted), starts_a_word, self.matches(&name)];
         tests.into_iter().take_while(|passes| !passes).count() as u8
@@ -81,7 +82,8 @@ pub(crate) fn picture_row(
     picture: impl FnOnce(&Ui, Rect),
     at_the_right: impl FnOnce(&mut Ui),
 ) {
-    let (room, colours) = (row.max_rect(), colours(row.ctx()));
+    let room = row.max_rect();
+    let colours = colours(row.ctx());
     if !row.is_rect_visible(room) {
         return;
     }
@@ -91,7 +93,8 @@ pub(crate) fn picture_row(
         at_the_right(ui);
         ui.cursor().right()
     });
-    let (left, middle) = (square.right() + GAP, room.center().y);
+    let left = square.right() + GAP;
+    let middle = room.center().y;
     let title = line_of(row, title, TextStyle::Body, added.inner - left);
     let top = middle - title.size().y / if detail.is_empty() { 2.0 } else { 1.0 };
     row.painter().galley(egui::pos2(left, top), title, colours.text);

@@ -13,22 +13,25 @@ pub(crate) fn line_plot(ui: &mut Ui, name: &str, points: Vec<[f64; 2]>) {
 
 /// One line, which is faint where the generations between two counts were passed over.
 pub(crate) fn population_plot(ui: &mut Ui, populations: &Populations, is_logarithmic: [bool; 2]) {
-    let (name, colour) = ("Population", colours(ui.ctx()).accent);
+    let name = "Population";
+    let colour = colours(ui.ctx()).accent;
     let along = |axis: usize, value: f64| if is_logarithmic[axis] { value.max(1.0).log10() } else { value };
     let columns = populations.summarised(ui.available_width() as u64 / 2, is_logarithmic[0]);
-    let (first, last) =
-        (columns.first().map_or(0, |column| column.first), columns.last().map_or(0, |column| column.last));
+    let first = columns.first().map_or(0, |column| column.first);
+    let last = columns.last().map_or(0, |column| column.last);
     let top = columns.iter().map(|column| column.most).max().unwrap_or(0).max(4) as f64;
     let bottom = if is_logarithmic[1] {
         along(1, columns.iter().map(|column| column.least).min().unwrap_or(0) as f64).floor()
     } else {
         0.0
     };
-    let (left, top) = (along(0, first as f64), (bottom + (along(1, top) - bottom) * 1.08).max(bottom + 1.0));
+    let left = along(0, first as f64);
+    let top = (bottom + (along(1, top) - bottom) * 1.08).max(bottom + 1.0);
     let right = along(0, last as f64).max(left + if is_logarithmic[0] { 1.0 } else { 4.0 });
     let bounds = egui_plot::PlotBounds::from_min_max([left, bottom], [right, top]);
     let plot = axes(ui, name, is_logarithmic).show(ui, |plot| plot.set_plot_bounds(bounds));
-    let (painter, transform) = (ui.painter_at(plot.transform.frame().expand(2.0)), plot.transform);
+    let painter = ui.painter_at(plot.transform.frame().expand(2.0));
+    let transform = plot.transform;
     let at = |generation: u64, population: u128| {
         transform.position_from_point(&[along(0, generation as f64), along(1, population as f64)].into())
     };

@@ -10,7 +10,7 @@ use super::listing::POLLING_INTERVAL;
 use super::theme::RADIUS;
 use super::thumbnail::{WHOLE_TEXTURE, fitting_zoom};
 
-const MOST_KEPT: usize = 600;
+const MAX_KEPT: usize = 600;
 /// So many are made by one thread before the next looks at what is in view.
 const BATCH: usize = 4;
 
@@ -63,7 +63,7 @@ impl<Key: Clone + Eq + Hash + Send + 'static> Previews<Key> {
     pub fn make_wanted(&mut self, context: &Context, make: impl Fn(&Key) -> Preview<ColorImage> + Send + 'static) {
         let mut wanted = std::mem::take(&mut self.wanted);
         if let Some(finished) = self.making.take_if(|making| making.is_finished()) {
-            if self.made.len() > MOST_KEPT {
+            if self.made.len() > MAX_KEPT {
                 self.made.clear();
             }
             for (key, Preview { picture, ground, caption }) in finished.join().unwrap_or_default() {

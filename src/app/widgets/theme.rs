@@ -143,15 +143,20 @@ fn visuals(mut visuals: Visuals, colours: &Colours) -> Visuals {
     visuals.warn_fg_color = colours.warning;
     visuals.weak_text_color = Some(colours.weak);
     let widgets = &mut visuals.widgets;
-    (widgets.noninteractive.bg_stroke, widgets.noninteractive.fg_stroke.color) = (border, colours.text);
+    widgets.noninteractive.bg_stroke = border;
+    widgets.noninteractive.fg_stroke.color = colours.text;
     for (widget, fill) in [
         (&mut widgets.inactive, colours.control),
         (&mut widgets.hovered, colours.hovered),
         (&mut widgets.active, colours.hovered),
         (&mut widgets.open, colours.hovered),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, Stroke::new(1.0, fill));
-        (widget.fg_stroke.color, widget.corner_radius, widget.expansion) = (colours.text, RADIUS.into(), 0.0);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.bg_stroke = Stroke::new(1.0, fill);
+        widget.fg_stroke.color = colours.text;
+        widget.corner_radius = RADIUS.into();
+        widget.expansion = 0.0;
     }
     // The control that has the keyboard looks like this too.
     widgets.active.bg_stroke.color = colours.accent;

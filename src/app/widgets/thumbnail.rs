@@ -89,11 +89,14 @@ fn triangles(pattern: &Pattern, side: u32, colour: impl Fn(u8) -> Color32) -> Op
         ColorImage::filled([across * (width + 1), down * height].map(|side| side as usize), Color32::TRANSPARENT)
     })?;
     for (span, x) in pattern.spans().flat_map(|span| (span.x..span.end()).map(move |x| (span, x))) {
-        let (middle, top) = (across * (x - bounds.x as u32 + 1), down * (span.y - bounds.y as u32));
+        let middle = across * (x - bounds.x as u32 + 1);
+        let top = down * (span.y - bounds.y as u32);
         for y in 0..down {
             let from_apex = if (x + span.y) % 2 == 1 { y } else { down - 1 - y };
             let half = ((2 * from_apex + 1) * across + down) / (2 * down);
-            (middle - half..middle + half).for_each(|x| image[(x as usize, (top + y) as usize)] = colour(span.state));
+            for x in middle - half..middle + half {
+                image[(x as usize, (top + y) as usize)] = colour(span.state);
+            }
         }
     }
     Some(image)

@@ -8,7 +8,7 @@ use super::window_request::WindowRequest;
 use crate::app::commands::{Action, Actions, FileAction, FilePurpose, ScriptAction};
 use crate::app::dialogs::{Dialogs, FileChooser};
 use crate::app::panels::SidePanel;
-use crate::app::settings::MOST_RECENT_FILES;
+use crate::app::settings::MAX_RECENT_FILES;
 use crate::app::tab::{Resources, WorldTab};
 use crate::life::Rect;
 use crate::runner::{Beginning, FileRequest, Request};
@@ -109,6 +109,6 @@ pub(super) fn note_recent(recent_files: &mut Vec<String>, path: &Path) {
     if let Some(path) = path.canonicalize().ok().as_deref().and_then(Path::to_str) {
         recent_files.retain(|recent| recent != path);
         recent_files.insert(0, path.to_owned());
-        recent_files.truncate(MOST_RECENT_FILES);
+        recent_files.truncate(MAX_RECENT_FILES);
     }
 }

@@ -11,7 +11,7 @@ use crate::runner::{Busy, Status};
 use crate::support::{grouped, printable, sentence};
 
 const WIDEST: f32 = 600.0;
-const MOST_WAITING_ERRORS: usize = 5;
+const MAX_WAITING_ERRORS: usize = 5;
 const LONGEST_SCRIPT_MESSAGE: usize = 400;
 /// The seconds for which a note and an error stay.
 const NOTE_STAYS: f64 = 5.0;
@@ -39,7 +39,8 @@ pub(super) struct Notices {
 impl Notices {
     /// Shows a note in place of the last, or after it if that has not been seen yet.
     pub fn note(&mut self, text: &str) {
-        let (text, unseen) = (sentence(&printable(text)), self.note.take().filter(|note| note.expires.is_none()));
+        let text = sentence(&printable(text));
+        let unseen = self.note.take().filter(|note| note.expires.is_none());
         let text = unseen
             .filter(|note| !note.text.contains(&text) && note.text.len() < 400)
             .map_or(text.clone(), |note| format!("{} {text}", note.text));
@@ -60,7 +61,7 @@ impl Notices {
         let text = sentence(&printable(text));
         self.errors.retain(|error| error.text != text);
         self.errors.push_front(Notice { text, stays, expires: None });
-        self.errors.truncate(MOST_WAITING_ERRORS);
+        self.errors.truncate(MAX_WAITING_ERRORS);
     }
 
     pub fn latest_error(&self) -> Option<&str> {

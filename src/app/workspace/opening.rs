@@ -84,20 +84,28 @@ pub(super) fn seed(
     let is_a_soup = shown.origin.soup.is_some_and(|soup| soup.density != Density::EMPTY);
     // A pattern on the plane gives no size for a soup.
     let mut grid = if shown.grid.is_open() && !is_a_soup { easy_grid(&resources.gpu) } else { shown.grid };
-    let (mut rule, mut drag) = (shown.rule, None);
+    let mut rule = shown.rule;
+    let mut drag = None;
     if form.soup.density == Density::EMPTY && matches!(soup_action, SoupAction::NewSoup | SoupAction::OnGrid(_)) {
         form.soup.density = form.shape.terrain.usual_density();
     }
     match soup_action {
         SoupAction::NewSoup => form.soup.seed = Soup::random_seed(),
         SoupAction::OnGrid(chosen) => grid = chosen,
-        SoupAction::WithDensity { density, drag: number } => (form.soup.density, drag) = (density, Some(number)),
+        SoupAction::WithDensity { density, drag: number } => {
+            form.soup.density = density;
+            drag = Some(number);
+        }
         SoupAction::Preset(index) => {
-            let (preset, seed) = (PRESETS[index], Soup::random_seed());
-            (rule, form.shape, form.soup) =
-                (preset.rule(), preset.shape(grid.size), Soup { seed, density: preset.density() });
+            let preset = PRESETS[index];
+            let seed = Soup::random_seed();
+            rule = preset.rule();
+            form.shape = preset.shape(grid.size);
+            form.soup = Soup { seed, density: preset.density() };
             if !(is_a_soup && tabs.active().is_some_and(Tab::is_only_soups)) {
-                tabs.world().into_iter().for_each(|world| world.send(Change::SetRule(rule)));
+                if let Some(world) = tabs.world() {
+                    world.send(Change::SetRule(rule));
+                }
                 return Ok(());
             }
         }
@@ -126,9 +134,12 @@ pub(super) fn seed(
 
 /// Puts a soup in the active tab if that loses nothing, and otherwise in a new one.
 fn place(pending: PendingWorld, soup: Change, drag: Option<u64>, tabs: &mut Tabs, resources: &Resources) {
-    let (source, spare) = (tabs.active_id(), spare_bytes(tabs));
+    let source = tabs.active_id();
+    let spare = spare_bytes(tabs);
     let Some(tab) = tabs.get_mut(source) else { return };
-    let (is_only_soups, made_from, free) = (tab.is_only_soups(), tab.made_from, resources.gpu.memory.free());
+    let is_only_soups = tab.is_only_soups();
+    let made_from = tab.made_from;
+    let free = resources.gpu.memory.free();
     match &mut tab.content {
         Content::Pending(earlier) if earlier.bytes() > 0 => return **earlier = pending,
         Content::World(world) if is_only_soups => {
@@ -146,5 +157,7 @@ fn place(pending: PendingWorld, soup: Change, drag: Option<u64>, tabs: &mut Tabs
     }
     open(tabs, pending, None);
     let made_from = if tabs.get(source).is_some() { Some(source) } else { made_from };
-    tabs.get_mut(tabs.active_id()).into_iter().for_each(|tab| tab.made_from = made_from);
+    if let Some(tab) = tabs.get_mut(tabs.active_id()) {
+        tab.made_from = made_from;
+    }
 }

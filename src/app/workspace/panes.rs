@@ -18,8 +18,11 @@ pub(super) fn show_panes(
     shows_card: bool,
     actions: &mut Actions,
 ) -> egui::Rect {
-    let (whole, in_view, active) = (ui.available_rect_before_wrap(), tabs.in_view(), tabs.active_id());
-    let (links, middle) = ([tabs.link.cameras, tabs.link.time], whole.center().x.round());
+    let whole = ui.available_rect_before_wrap();
+    let in_view = tabs.in_view();
+    let active = tabs.active_id();
+    let links = [tabs.link.cameras, tabs.link.time];
+    let middle = whole.center().x.round();
     let halves = [whole.with_max_x(middle - 1.0), whole.with_min_x(middle + 1.0)];
     let can_undo = tabs.undoes_to().is_some() || tabs.world().is_some_and(|world| world.status.time.can_undo);
     let facts = PaneFacts { map: view.minimap.then_some(inset), shows_card, can_undo };

@@ -78,7 +78,9 @@ impl Scripts {
 
     pub fn answer(&mut self, answer: Option<String>) {
         self.question = None;
-        self.running.iter_mut().for_each(|run| run.answer(answer.clone()));
+        if let Some(run) = &mut self.running {
+            run.answer(answer.clone());
+        }
     }
 
     /// Serves the script, once a frame. Returns whether it has just begun to print.
@@ -92,7 +94,8 @@ impl Scripts {
         }
         let Some(run) = &mut self.running else { return false };
         // This is asked first, so that none of its last calls is missed.
-        let (is_finished, was_silent) = (run.is_finished(), self.output.lines.is_empty());
+        let is_finished = run.is_finished();
+        let was_silent = self.output.lines.is_empty();
         if let Some(prompt) = run.serve(&mut ScriptContext { context, tabs, look, output: &mut self.output, actions }) {
             self.question = Some(match prompt.wants {
                 Wanted::File { default, is_written } => {
@@ -116,7 +119,8 @@ impl Scripts {
                     actions.push(Action::ShowError(format!("the script has failed: {error:#}")));
                 }
             }
-            (self.running, self.question) = (None, None);
+            self.running = None;
+            self.question = None;
         } else if self.question.is_none() {
             context.request_repaint_after_secs(2.0 * POLLING_INTERVAL);
         }

@@ -72,7 +72,9 @@ impl TabHandler<'_> {
         let Some(shown) = shown else { return self.actions.note("There is no earlier world.") };
         self.tabs.show(shown);
         let is_unwanted = |id: &TabId| active.is_some() && self.tabs.get(*id).is_some_and(Tab::is_only_soups);
-        self.earlier.uninvited.filter(is_unwanted).into_iter().for_each(|id| self.close(id));
+        if let Some(id) = self.earlier.uninvited.filter(is_unwanted) {
+            self.close(id);
+        }
     }
 
     /// Opens a file, in the place of the active tab if that is of a file which has only been looked at.

@@ -74,7 +74,8 @@ impl Rig {
     }
 
     fn start(gpu: Arc<Gpu>, home: Rc<TempDir>, settings: Settings, first: Change, was_asked_for: bool) -> Self {
-        let (journals, stamps) = (Some(Folder(home.path().join("journals"))), Some(home.path().join("stamps")));
+        let journals = Some(Folder(home.path().join("journals")));
+        let stamps = Some(home.path().join("stamps"));
         let earlier = EarlierWorlds::find(journals.as_ref(), &settings);
         let [scripts, script_data, searches] =
             ["scripts", "script-data", "searches"].map(|name| Some(home.path().join(name)));
@@ -93,7 +94,8 @@ impl Rig {
 
     /// Another window for the same user, which opens on a soup that was not asked for.
     fn restarted(self) -> Self {
-        let (home, settings) = (self.home.clone(), self.workspace().settings.clone());
+        let home = self.home.clone();
+        let settings = self.workspace().settings.clone();
         drop(self);
         Self::start(gpu(), home, settings, soup("64"), false)
     }
@@ -110,7 +112,9 @@ impl Rig {
     }
 
     fn frames(&mut self, count: usize) {
-        (0..count).for_each(|_| self.frame());
+        for _ in 0..count {
+            self.frame();
+        }
     }
 
     #[track_caller]

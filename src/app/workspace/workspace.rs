@@ -97,7 +97,8 @@ impl Workspace {
     pub fn show_offscreen(&mut self, tab: WorldTab, look: Look) {
         let id = self.tabs.add(String::new(), Content::World(Box::new(tab))).id;
         self.tabs.show(id);
-        (self.controls.view.look, self.sample_wait) = (look, SampleWait::UntilDone);
+        self.controls.view.look = look;
+        self.sample_wait = SampleWait::UntilDone;
     }
 
     pub fn into_world(mut self) -> Option<WorldTab> {
@@ -121,7 +122,9 @@ impl Workspace {
     pub fn move_to_device(&mut self, gpu: Arc<Gpu>) {
         self.resources.gpu = gpu;
         self.controls.forget_textures();
-        self.tabs.move_to_device(&self.resources).into_iter().for_each(|event| self.handle_event(None, event));
+        for event in self.tabs.move_to_device(&self.resources) {
+            self.handle_event(None, event);
+        }
     }
 
     pub fn resources(&self) -> &Resources {
@@ -163,7 +166,9 @@ impl Workspace {
         if self.scripts.running.as_mut().is_some_and(|script| script.take_clipboard(&text)) {
             return;
         }
-        self.tabs.world().into_iter().for_each(|world| world.send(Request::Query(Query::Float(text.clone()))));
+        if let Some(world) = self.tabs.world() {
+            world.send(Request::Query(Query::Float(text.clone())));
+        }
     }
 
     /// Takes the text that [`WindowRequest::OpenClipboard`] found on the clipboard.
@@ -274,8 +279,11 @@ impl Workspace {
     fn poll_tabs(&mut self) {
         for id in Vec::from_iter(self.tabs.list.iter().map(|tab| tab.id)) {
             let Some(world) = self.tabs.get_mut(id).and_then(Tab::world_mut) else { continue };
-            let (events, has_failed) = (world.poll(), world.status.stage == Stage::NotOpened);
-            events.into_iter().for_each(|event| self.handle_event(Some(id).filter(|_| !has_failed), event));
+            let events = world.poll();
+            let has_failed = world.status.stage == Stage::NotOpened;
+            for event in events {
+                self.handle_event(Some(id).filter(|_| !has_failed), event);
+            }
             if has_failed {
                 self.tab_handler().close(id);
             }
@@ -288,8 +296,12 @@ impl Workspace {
 
     fn poll_others(&mut self, context: &Context) {
         for closed in self.tabs.closing.take_finished(context) {
-            closed.journal.into_iter().for_each(|world| self.earlier.note_closed(world));
-            closed.failures.iter().for_each(|failure| self.controls.notices.error(failure));
+            if let Some(world) = closed.journal {
+                self.earlier.note_closed(world);
+            }
+            for failure in &closed.failures {
+                self.controls.notices.error(failure);
+            }
         }
         self.earlier.forget_open(&self.tabs);
         if !self.tabs.shows_benchmark() {
@@ -308,7 +320,9 @@ impl Workspace {
             self.controls.chrome.side.show_script_output();
         }
         let is_listening = self.scripts.running.as_ref().is_some_and(|script| script.listens());
-        self.tabs.world_mut().into_iter().for_each(|world| world.leaves_arrows_alone = is_listening);
+        if let Some(world) = self.tabs.world_mut() {
+            world.leaves_arrows_alone = is_listening;
+        }
         self.act_on_pending(context);
     }
 
@@ -332,9 +346,9 @@ impl Workspace {
                 route([&events[index.saturating_sub(1)], event], keyboard, context, &mut self.tabs, &mut self.pending);
             self.controls.notices.shows_hint &= !(self.act_on_pending(context) || was_used);
         }
-        dropped.iter().for_each(|file| {
+        for file in &dropped {
             self.pending.push(Action::File(FileAction::Use(FilePurpose::Open, file.path().to_owned())))
-        });
+        }
     }
 }
 
@@ -352,7 +366,8 @@ impl Workspace {
     }
 
     fn act(&mut self, action: Action, context: &Context) -> Result<()> {
-        let (side, actions) = (&mut self.controls.chrome.side, &mut self.pending);
+        let side = &mut self.controls.chrome.side;
+        let actions = &mut self.pending;
         match action {
             Action::Soup(soup_action) => seed(
                 soup_action,
@@ -391,7 +406,9 @@ impl Workspace {
             Action::Focus(control) => self.reveal_chrome().focus(control),
             Action::OpenDialog(kind) => self.controls.dialogs.open(kind, self.tabs.open_world(), actions),
             Action::ToggleRecording => {
-                self.shown.iter().for_each(|status| side.frames.toggle_recording(status, actions));
+                if let Some(status) = &self.shown {
+                    side.frames.toggle_recording(status, actions);
+                }
                 actions.push(Action::Show(Section::Frames));
             }
             Action::ToggleFullScreen => self.window_requests.push(WindowRequest::ToggleFullScreen),
@@ -407,10 +424,11 @@ impl Workspace {
                 self.window_requests.push(WindowRequest::Quit)
             }
             Action::Quit => self.controls.leaving.wanted = Some(Departure::Quit),
-            Action::LeaveAnyway => std::mem::take(&mut self.controls.leaving)
-                .wanted
-                .into_iter()
-                .for_each(|wanted| self.leave(wanted, context)),
+            Action::LeaveAnyway => {
+                if let Some(wanted) = std::mem::take(&mut self.controls.leaving).wanted {
+                    self.leave(wanted, context);
+                }
+            }
             Action::ShowNote(text) => self.controls.notices.note(&text),
             Action::ShowError(text) => self.controls.notices.error(&text),
             Action::Time(TimeAction::Undo) if let Some(source) = self.tabs.undoes_to() => {
@@ -423,7 +441,9 @@ impl Workspace {
             }
             for_a_world => {
                 let density = side.soup.soup.density;
-                self.tabs.world_mut().into_iter().for_each(|world| world.act(for_a_world.clone(), density, actions));
+                if let Some(world) = self.tabs.world_mut() {
+                    world.act(for_a_world.clone(), density, actions);
+                }
             }
         }
         Ok(())
@@ -455,7 +475,8 @@ impl Workspace {
             }
             FileAction::Use(purpose @ FilePurpose::BenchmarkCard, chosen) => {
                 self.controls.chooser.close_prompt();
-                let (results, theme) = (&self.settings.benchmarks, self.controls.view.look.theme);
+                let results = &self.settings.benchmarks;
+                let theme = self.controls.view.look.theme;
                 self.benchmark.save_picture(purpose.resolve(chosen)?, results, theme, &self.resources);
             }
             FileAction::Save if self.tabs.search_mut().is_some() => {
@@ -512,7 +533,8 @@ impl Workspace {
         };
         let is_done = self.tabs.world_mut().is_some_and(let_go);
         if !is_done && !self.controls.notices.dismiss() {
-            (self.controls.chrome.side.open, self.controls.view.hides_controls) = (None, false);
+            self.controls.chrome.side.open = None;
+            self.controls.view.hides_controls = false;
         }
     }
 

@@ -10,7 +10,7 @@ use crate::support::figure;
 use crate::support::{decode, printable};
 
 /// Far more than any report has.
-const MOST_BYTES: u64 = 1 << 20;
+const MAX_BYTES: u64 = 1 << 20;
 
 /// The part of a report that is compared.
 #[derive(Deserialize, Serialize)]
@@ -31,7 +31,7 @@ impl Figures {
     pub fn open(path: &Path) -> Result<Self> {
         let read = || -> Result<Self> {
             let mut bytes = Vec::new();
-            std::fs::File::open(path)?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+            std::fs::File::open(path)?.take(MAX_BYTES).read_to_end(&mut bytes)?;
             let figures: Self = serde_json::from_str(&decode(&bytes).0)?;
             ensure!(figures.rates().iter().all(|(_, rate)| *rate >= 0.0), "a rate is negative");
             Ok(figures)

@@ -94,9 +94,9 @@ pub(super) struct Args {
 }
 
 /// Parses a power of two within a range.
-fn one_of<const LEAST: u32, const MOST: u32>(text: &str) -> Result<u32, String> {
-    let number = text.parse().ok().filter(|number: &u32| number.is_power_of_two() && (LEAST..=MOST).contains(number));
-    number.ok_or_else(|| format!("{} is not a power of two from {LEAST} to {MOST}", quoted(text)))
+fn one_of<const MIN: u32, const MAX: u32>(text: &str) -> Result<u32, String> {
+    let number = text.parse().ok().filter(|number: &u32| number.is_power_of_two() && (MIN..=MAX).contains(number));
+    number.ok_or_else(|| format!("{} is not a power of two from {MIN} to {MAX}", quoted(text)))
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -141,7 +141,8 @@ pub(super) fn bench(mut args: Args, gpu_args: &GpuArgs) -> Result<()> {
         return choice.surviving_faults(|| suite::run(&args, gpu_args, &Gpu::headless(&choice)?, tuning));
     }
     if args.ratios {
-        let (size, duration) = (args.source.world.size, args.seconds);
+        let size = args.source.world.size;
+        let duration = args.seconds;
         return choice
             .surviving_faults(|| Ratios { gpu: Gpu::headless(&choice)?, tuning, size, duration }.run(args.json));
     }

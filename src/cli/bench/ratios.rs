@@ -67,10 +67,14 @@ pub(super) struct Ratios {
 impl Ratios {
     /// Measures every kind of world. A table is printed row by row, and JSON at the end.
     pub fn run(&self, as_json: bool) -> Result<()> {
-        let (machine, size) = (Machine::of(&self.gpu.info), self.size.map_or_else(|| self.suiting_size(), Ok)?);
-        let line = |[name, size, rate, life, share]: [&str; 5]| match as_json {
-            true => Ok(()),
-            false => print(&format!("| {name:21} | {size:>11} | {rate:>14} | {life:>8} | {share:>6} |")),
+        let machine = Machine::of(&self.gpu.info);
+        let size = self.size.map_or_else(|| self.suiting_size(), Ok)?;
+        let line = |[name, size, rate, life, share]: [&str; 5]| {
+            if as_json {
+                Ok(())
+            } else {
+                print(&format!("| {name:21} | {size:>11} | {rate:>14} | {life:>8} | {share:>6} |"))
+            }
         };
         if !as_json {
             print(&format!("{machine}: dense stepping, in turns with Life on a round torus\n"))?;

@@ -43,7 +43,8 @@ pub(super) fn warnings(spread: f64, frames: usize) -> Vec<String> {
 }
 
 pub(super) fn table(report: &Report) -> String {
-    let (Report { machine, stepping, .. }, dense) = (report, report.stepping.generations_per_second);
+    let Report { machine, stepping, .. } = report;
+    let dense = report.stepping.generations_per_second;
     let share = |rate: f64| format!("{} ({:.0}% of dense stepping)", figure(rate), 100.0 * rate / dense);
     let mut rows = vec![
         ("Version", format!("torus-life {}", machine.version)),
@@ -87,7 +88,8 @@ pub(super) fn trial_table(trials: &[ShapeTiming]) -> String {
     let width = trials.iter().map(|trial| trial.shape.to_string().len()).max().unwrap_or(0);
     let line = |trial: &ShapeTiming| match trial.generations_per_second {
         Some(rate) => {
-            let (ratio, verdict) = (rate / trial.best_generations_per_second, if trial.wins { "  kept" } else { "" });
+            let ratio = rate / trial.best_generations_per_second;
+            let verdict = if trial.wins { "  kept" } else { "" };
             format!("  {:width$} {:>10}  {ratio:.2}x{verdict}\n", trial.shape, figure(rate))
         }
         None => format!("  {:width$} failed its check\n", trial.shape),

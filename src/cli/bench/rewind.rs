@@ -22,7 +22,9 @@ pub(super) fn rewind(session: &mut Session, first: Change, duration: Duration, w
     const ROUNDS: u32 = 3;
     const RECENT: u64 = 1000;
     session.world.prefer(|preferences| preferences.shares_with_frames = true);
-    let (mut plain, mut recorded, folder) = (0.0, 0.0, tempfile::tempdir()?);
+    let mut plain = 0.0;
+    let mut recorded = 0.0;
+    let folder = tempfile::tempdir()?;
     // Taking turns cancels any drift in the machine's speed.
     for round in 0..ROUNDS {
         session.open(Opening::New(first.clone(), None), watch)?;

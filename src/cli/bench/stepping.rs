@@ -39,10 +39,12 @@ impl Stepping {
         world.prefer(|preferences| preferences.never_skips = true);
         let mut cells_verified = verify(world, &|_| watch(0.0))?;
         let repeats = repeated_stepping(world, time, &|done| watch(done / 2.0))?;
-        let ((generations_per_second, spread), size) = (median_and_spread(&repeats), world.details().extent.size);
+        let (generations_per_second, spread) = median_and_spread(&repeats);
+        let size = world.details().extent.size;
         cells_verified += verify(world, &|_| watch(0.5))?;
 
-        let (mut skipping_generations_per_second, mut skipping_awake_share) = (None, None);
+        let mut skipping_generations_per_second = None;
+        let mut skipping_awake_share = None;
         if skipping != Skipping::Never {
             world.prefer(|preferences| preferences.never_skips = false);
             skipping_generations_per_second = Some(stepping(world, time / 2, &|done| watch(0.5 + done / 2.0))?);
@@ -76,7 +78,9 @@ impl Stepping {
     }
 
     pub fn dense_rows(&self) -> [Row; 3] {
-        let (rate, repeats, spread) = (figure(self.generations_per_second), self.repeats.len(), 100.0 * self.spread);
+        let rate = figure(self.generations_per_second);
+        let repeats = self.repeats.len();
+        let spread = 100.0 * self.spread;
         [
             ("\nDense stepping", String::new()),
             ("  Cell updates/s", format!("{:.3e}", self.cell_updates_per_second)),

@@ -26,7 +26,8 @@ const GOLLY_GENERATIONS: u32 = 1000;
 
 /// Runs the suite. After an error or an interruption, it still prints the rows that it has.
 pub(super) fn run(args: &Args, gpu_args: &GpuArgs, gpu: &Arc<Gpu>, tuning: Tuning) -> Result<()> {
-    let (density, mut rows) = (args.source.world.density.unwrap_or(Density::nearest(STANDARD_DENSITY)), Vec::new());
+    let density = args.source.world.density.unwrap_or(Density::nearest(STANDARD_DENSITY));
+    let mut rows = Vec::new();
     let soup = |size| {
         Ok(WorldArgs { size: Some(size), density: Some(density), ..args.source.world.clone() }.soup(gpu_args)?.0)
     };
@@ -84,7 +85,8 @@ fn print_rows(machine: &Machine, density: Density, rows: &[Row], as_json: bool) 
     line(["Kernel", "Grid", "Cell updates/s", "Generations/s", "FPS at 1080p"])?;
     line(["---", "--:", "--:", "--:", "--:"])?;
     rows.iter().try_for_each(|row| {
-        let (updates, fps) = (format!("{:.2e}", row.cell_updates_per_second), row.fps.map(figure).unwrap_or_default());
+        let updates = format!("{:.2e}", row.cell_updates_per_second);
+        let fps = row.fps.map(figure).unwrap_or_default();
         line([&row.kernel, &row.size.to_string(), &updates, &figure(row.generations_per_second), &fps])
     })
 }
@@ -99,7 +101,8 @@ fn tutorial(gpu: &Arc<Gpu>, world: &mut World, duration: Duration, watch: Watch)
         "the tutorial kernel differs from the reference stepper"
     );
 
-    let (started, mut rounds) = (Instant::now(), 0);
+    let started = Instant::now();
+    let mut rounds = 0;
     while rounds == 0 || started.elapsed() < duration {
         watch(started.elapsed().div_duration_f64(duration))?;
         let more = (rounds / 8).clamp(1, 100);

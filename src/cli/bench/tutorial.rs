@@ -79,7 +79,8 @@ mod tests {
     #[test]
     fn it_translates_and_runs_life() {
         assert_translates(&source());
-        let (gpu, board) = (gpu(), random_board(64, 21, 2, 1));
+        let gpu = gpu();
+        let board = random_board(64, 21, 2, 1);
         let tutorial = Tutorial::new(&gpu, &board).unwrap();
         tutorial.step(3).unwrap();
         tutorial.board().unwrap().assert_same(&board.advance(Rule::life(), Edges::Wrap, 0, 6), "tutorial");

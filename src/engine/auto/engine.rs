@@ -107,7 +107,10 @@ impl AutoEngine {
         for rival in self.rivals() {
             match self.list.move_to(rival, watch).map(|()| work(&mut *self.list.engine)) {
                 Ok(Err(cancelled)) | Err(cancelled) if cancelled.is::<Cancelled>() => return Err(cancelled),
-                Ok(Err(another)) if rival < failed => (failed, error) = (rival, another),
+                Ok(Err(another)) if rival < failed => {
+                    failed = rival;
+                    error = another;
+                }
                 Ok(Ok(done)) => {
                     if rival > failed {
                         log::warn!("{error:#}; going on with the {}", self.list.slots[rival].abilities.kind);
@@ -158,12 +161,14 @@ impl Inspect for AutoEngine {
 impl Engine for AutoEngine {
     fn reset(&mut self, info: WorldInfo, mut contents: Contents, watch: Watch) -> Result<()> {
         info.grid.check_rule(info.rule)?;
-        let (pattern_kind, mut first_error) = (PatternKind::of(info, &contents), None);
+        let pattern_kind = PatternKind::of(info, &contents);
+        let mut first_error = None;
         for place in self.allowed(info, pattern_kind) {
             match self.list.enter(place, |engine| engine.reset(info, contents.again(), watch)) {
                 Ok(()) => {
                     self.trials = EngineTrials::new(self.list.slots.len(), self.trials.is_in_view);
-                    (self.pattern_kind, self.is_misplaced) = (pattern_kind, false);
+                    self.pattern_kind = pattern_kind;
+                    self.is_misplaced = false;
                     return Ok(());
                 }
                 // Parts can be read only once, but an engine that is missing or too small has read none.
@@ -200,7 +205,8 @@ impl Engine for AutoEngine {
             return self.on_any(watch, |engine| engine.step(limit, watch));
         }
         self.seek_a_faster_engine(limit, watch)?;
-        let (started, compiled) = (Instant::now(), self.list.compiling());
+        let started = Instant::now();
+        let compiled = self.list.compiling();
         let stepped = self.on_any(watch, |engine| engine.step(limit, watch))?;
         self.trials.note_step(stepped.generations, started.elapsed().saturating_sub(self.list.compiling() - compiled));
         Ok(stepped)

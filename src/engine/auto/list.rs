@@ -90,7 +90,8 @@ impl EngineList {
     }
 
     pub fn move_to(&mut self, place: usize, watch: Watch) -> Result<()> {
-        let (info, cells) = (self.engine.info(), self.engine.tree(None, watch)?.into());
+        let info = self.engine.info();
+        let cells = self.engine.tree(None, watch)?.into();
         self.enter(place, |engine| engine.reset(info, Contents::Cells(&cells, Point::default()), watch))
     }
 

@@ -11,9 +11,9 @@ use crate::life::{Cells, Density};
 const FEWEST_LARGE_BYTES: usize = 100_000;
 const SMALLEST_LARGE_SOUP: u128 = 1 << 18;
 /// A large pattern that has this share of its bounds alive is taken to be a soup.
-const LEAST_CHAOTIC_DENSITY: f64 = 0.02;
+const MIN_CHAOTIC_DENSITY: f64 = 0.02;
 /// The CPU engine's frames are made anew for each step, so it takes over no larger world that is being drawn.
-const MOST_DRAWN_CELLS: u128 = 100_000;
+const MAX_DRAWN_CELLS: u128 = 100_000;
 
 /// What the texture engine would run on.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,7 +43,7 @@ impl PatternKind {
             Contents::Cells(Cells::Tree { .. }, _) => Self::Ordered,
             Contents::Cells(cells, _) => match cells.bounds().filter(|_| cells.bytes() >= FEWEST_LARGE_BYTES) {
                 None => Self::Small,
-                Some(bounds) if cells.population() as f64 >= LEAST_CHAOTIC_DENSITY * bounds.area() as f64 => {
+                Some(bounds) if cells.population() as f64 >= MIN_CHAOTIC_DENSITY * bounds.area() as f64 => {
                     Self::Chaotic
                 }
                 Some(_) => Self::Ordered,
@@ -93,7 +93,7 @@ impl Ranking {
     pub fn is_worth_a_trial(&self, rival: EngineKind, info: WorldInfo, population: u128) -> bool {
         match rival {
             Gpu => self.gpu_is_faster(info),
-            Cpu => !self.is_drawn || population <= MOST_DRAWN_CELLS,
+            Cpu => !self.is_drawn || population <= MAX_DRAWN_CELLS,
             HashLife => true,
         }
     }

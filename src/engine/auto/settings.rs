@@ -16,7 +16,7 @@ use crate::life::{Grid, Rule};
 use crate::support::host_memory;
 
 /// HashLife's memo cannot number more entries than fit in so many bytes.
-const MOST_BY_DEFAULT: u64 = 128 << 30;
+const MAX_BY_DEFAULT: u64 = 128 << 30;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct EngineSettings {
@@ -68,7 +68,7 @@ impl EngineSettings {
         ranking: Ranking,
         texture_engine: impl FnMut() -> Result<TextureEngine> + Send + 'static,
     ) -> AutoEngine {
-        let bytes = self.memory.unwrap_or_else(|| (host_memory() / 4).min(MOST_BY_DEFAULT));
+        let bytes = self.memory.unwrap_or_else(|| (host_memory() / 4).min(MAX_BY_DEFAULT));
         let hashlife = HashLife::new(bytes.try_into().unwrap_or(usize::MAX));
         let others = vec![
             EngineSlot::on_demand(TextureEngine::ABILITIES, texture_engine),

@@ -20,7 +20,7 @@ const SHORTEST_LEAP: u64 = 64;
 const HEAD_START: Duration = Duration::from_millis(400);
 /// Beside a window the world stands still during a trial, so one steps for no longer than this.
 const LONGEST_TRIAL_IN_VIEW: Duration = Duration::from_millis(250);
-const MOST_SAVED_IN_VIEW: Duration = Duration::from_secs(2);
+const MAX_SAVED_IN_VIEW: Duration = Duration::from_secs(2);
 const LONGEST_TRIAL: Duration = Duration::from_secs(1 << 20);
 /// How much faster the other engine must be.
 const MARGIN: f64 = 1.5;
@@ -82,7 +82,9 @@ impl EngineTrials {
     }
 
     pub fn note_step(&mut self, generations: u64, time: Duration) {
-        self.budgets.iter_mut().for_each(|budget| budget.allowance.earn(time));
+        for budget in &mut self.budgets {
+            budget.allowance.earn(time);
+        }
         let kept = (MEASURED_TIME.saturating_sub(time).div_duration_f64(self.latest.time.max(Duration::from_nanos(1))))
             .min(1.0);
         let Timing { generations: earlier, time: before } = self.latest;
@@ -119,7 +121,7 @@ impl EngineTrials {
                 // A trial that is lost at once is paid for all the same, or the next would follow at once.
                 budget.allowance.spend(budget.length.saturating_sub(started.elapsed()));
                 budget.length = budget.length.saturating_mul(2).min(if self.is_in_view {
-                    MOST_SAVED_IN_VIEW
+                    MAX_SAVED_IN_VIEW
                 } else {
                     LONGEST_TRIAL
                 });
@@ -137,8 +139,10 @@ impl EngineTrials {
         limit: u64,
         watch: Watch,
     ) -> Result<Outcome> {
-        let (info, count) = (list.engine.info(), list.engine.count(None, watch)?);
-        let (abilities, budget) = (list.slots[rival].abilities, &mut self.budgets[rival]);
+        let info = list.engine.info();
+        let count = list.engine.count(None, watch)?;
+        let abilities = list.slots[rival].abilities;
+        let budget = &mut self.budgets[rival];
         let Some(loading) = count.bounds.and_then(|bounds| (abilities.loading_time)(count.population, bounds)) else {
             return Ok(Outcome::Lost);
         };
@@ -168,8 +172,10 @@ impl EngineTrials {
 
 /// Takes ever longer steps until one is faster than `rate`, or it is plain that none will be.
 fn outruns(engine: &mut dyn Engine, rate: f64, limit: u64, watch: Watch) -> Result<Outcome> {
-    let (longest, is_hashlife) = (1 << limit.ilog2(), engine.details().engine == EngineKind::HashLife);
-    let (mut length, mut rounds_at_longest) = (longest.min(16), 0);
+    let longest = 1 << limit.ilog2();
+    let is_hashlife = engine.details().engine == EngineKind::HashLife;
+    let mut length = longest.min(16);
+    let mut rounds_at_longest = 0;
     while rounds_at_longest < 8 {
         watch(0.0)?;
         let started = Instant::now();

@@ -50,7 +50,8 @@ impl Budget {
     /// Refuses cells with their origin at `at`, if they do not fit beside the tiles that exist.
     pub fn check_cells(self, rule: Rule, existing: usize, cells: &Cells, at: Point) -> Result<()> {
         let Some(bounds) = cells.bounds().map(|bounds| bounds.shifted(at)) else { return Ok(()) };
-        let (most, mut tiles) = (self.most_tiles(rule), Place::count_in(bounds).min(cells.population()));
+        let most = self.most_tiles(rule);
+        let mut tiles = Place::count_in(bounds).min(cells.population());
         if tiles > most && cells.population() <= most * (SIDE * SIDE) as u128 {
             tiles = tiles.min(scattered_tiles(cells, most));
         }

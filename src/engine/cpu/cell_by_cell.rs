@@ -15,7 +15,9 @@ impl Window {
 
     /// Adds a part of a tile, with its first cell at a place.
     pub fn add(&mut self, planes: &[Plane], part: Overlap, first: Point) {
-        let (side, occupied, skipped) = (self.rows.len(), Plane::any_of(planes), part.columns.trailing_zeros());
+        let side = self.rows.len();
+        let occupied = Plane::any_of(planes);
+        let skipped = part.columns.trailing_zeros();
         for (states, row) in self.rows[first.y as usize..].iter_mut().zip(part.rows) {
             for bit in set_bits((occupied.0[row] & part.columns).into()) {
                 states.resize(side, 0);
@@ -68,8 +70,10 @@ impl CellByCell {
 
     /// The next planes of the tile in the middle of a window. Only the cells of `part` exist.
     pub fn step(&self, window: &Window, part: Overlap, generation: Generation) -> Vec<Plane> {
-        let (rule, range) = (self.rules[(generation % 2) as usize], self.range());
-        let (mut next, fills_empty_space) = (vec![Plane::EMPTY; rule.bit_planes() as usize], rule.fills_empty_space());
+        let rule = self.rules[(generation % 2) as usize];
+        let range = self.range();
+        let mut next = vec![Plane::EMPTY; rule.bit_planes() as usize];
+        let fills_empty_space = rule.fills_empty_space();
         let totals = rule.larger().map(|larger| running_totals(window, larger)).unwrap_or_default();
         let [least, in_empty_space] =
             rule.larger().map_or([0; 2], |larger| [*larger.possible_counts().start(), larger.count_in_empty_space()]);
@@ -122,7 +126,8 @@ fn runs_of(rule: &Larger, phase: Phase) -> Runs {
     let range = rule.weights.reach()[0] as i32;
     let mut runs = vec![Vec::<Run>::new(); 2 * range as usize + 1];
     for (x, y, weight) in rule.weights.seen_from(phase) {
-        let (column, row) = ((x + range) as usize, &mut runs[(y + range) as usize]);
+        let column = (x + range) as usize;
+        let row = &mut runs[(y + range) as usize];
         match row.last_mut() {
             Some(run) if run.end == column && run.weight == weight => run.end += 1,
             _ => row.push(Run { start: column, end: column + 1, weight }),

@@ -153,7 +153,9 @@ impl CpuEngine {
 
     /// Goes on from a first pass until the slice of time is over. Returns the tiles that it has stepped.
     fn step_on(&mut self, goal: u64) -> usize {
-        let (started, mut tiles, mut work) = (Instant::now(), 0, 0);
+        let started = Instant::now();
+        let mut tiles = 0;
+        let mut work = 0;
         while self.world.info.generation < goal && self.check_room_to_step().is_ok() {
             work += self.world.work_of_a_pass();
             // So much work in one pass takes longer than a slice.
@@ -173,7 +175,8 @@ impl Inspect for CpuEngine {
     }
 
     fn details(&self) -> Details {
-        let (area, store) = (self.world.area(), &self.world.store);
+        let area = self.world.area();
+        let store = &self.world.store;
         let awake_share = self.world.awake_tiles() as f64 / Place::count_in(area) as f64;
         Details {
             engine: EngineKind::Cpu,
@@ -247,7 +250,8 @@ impl Engine for CpuEngine {
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
-        let (info, existing) = (edit.info_after(self.world.info), self.world.store.index.len());
+        let info = edit.info_after(self.world.info);
+        let existing = self.world.store.index.len();
         match edit {
             Edit::SetRule(_) | Edit::SetGrid(_) => {
                 let kept = if matches!(edit, Edit::SetGrid(_)) { info.grid.rect() } else { info.grid.room() };
@@ -263,7 +267,9 @@ impl Engine for CpuEngine {
             }
             Edit::Add { cells, at, cleared } => {
                 self.budget.check_cells(info.rule, existing, cells, at)?;
-                cleared.iter().for_each(|&rect| write::clear(&mut self.world, rect));
+                for &rect in cleared {
+                    write::clear(&mut self.world, rect);
+                }
                 write::add(&mut self.world, cells, at, UNWATCHED)?;
             }
             Edit::Erase { pattern, at } => write::erase(&mut self.world, pattern, at),
@@ -277,7 +283,8 @@ impl Engine for CpuEngine {
         let never_skips = self.preferences.never_skips || self.skipping == Skipping::Never;
         self.world.never_rests = never_skips || self.world.info.rule.fills_empty_space();
         self.check_room_to_step()?;
-        let (first, mut tiles) = (self.world.info.generation, self.world.awake_tiles());
+        let first = self.world.info.generation;
+        let mut tiles = self.world.awake_tiles();
         if self.world.step(limit, watch)? < limit {
             tiles += among_threads(self.world.work_of_a_pass(), || self.step_on(first + limit));
         }
@@ -289,7 +296,8 @@ impl Engine for CpuEngine {
 
     fn keep(&mut self, _: Option<Keyframe>) -> Result<Keyframe> {
         let store = &self.world.store;
-        let (mut places, mut planes) = (Vec::new(), Vec::new());
+        let mut places = Vec::new();
+        let mut planes = Vec::new();
         planes.try_reserve_exact(store.index.len() * store.present.bits)?;
         for (id, place) in store.index.all().filter(|&(id, _)| !store.present.is_empty(id)) {
             places.push(place);

@@ -72,7 +72,8 @@ pub(super) struct Batch<'a> {
 impl Batch<'_> {
     /// Splits off the first tiles, which must be fewer than all.
     pub fn split(self, tiles: usize, bits: usize) -> (Self, Self) {
-        let ((earlier, later), changes) = (self.tiles.split_at(tiles), self.changes.split_at_mut(tiles));
+        let (earlier, later) = self.tiles.split_at(tiles);
+        let changes = self.changes.split_at_mut(tiles);
         let planes = self.planes.split_at_mut((later[0] - self.first) as usize * bits);
         (
             Self { tiles: earlier, changes: changes.0, planes: planes.0, first: self.first },
@@ -99,7 +100,8 @@ impl Pass<'_> {
         batch: Batch,
         StepBuffers { squares, scratch }: &mut StepBuffers,
     ) {
-        let (bits, has_dead_edges) = (self.present.bits, self.grid.edges.plain() == Edges::Dead);
+        let bits = self.present.bits;
+        let has_dead_edges = self.grid.edges.plain() == Edges::Dead;
         let tile_of = |id: &TileId| &self.index.tiles[*id as usize];
         let mut batched = if batch.tiles.len() >= SquareBatch::<S>::SQUARES { kernel.batched(simd) } else { None };
         let group = if batched.is_some() { SquareBatch::<S>::SQUARES } else { 1 };
@@ -139,7 +141,8 @@ impl Pass<'_> {
         if tile.is_at_an_edge {
             return self.gather_at_an_edge(tile, squares);
         }
-        let (Layer { bits, planes, .. }, last) = (self.present, SIDE / 8 - 1);
+        let Layer { bits, planes, .. } = self.present;
+        let last = SIDE / 8 - 1;
         for (bit, square) in squares.iter_mut().enumerate() {
             let mut nine = [&planes[0]; 9];
             for (plane, &id) in nine.iter_mut().zip(&tile.neighbours) {
@@ -166,7 +169,8 @@ impl Pass<'_> {
             MARGIN,
             #[inline(always)]
             |planes, overlap, first| {
-                let (skipped, rows) = (overlap.columns.trailing_zeros(), overlap.rows);
+                let skipped = overlap.columns.trailing_zeros();
+                let rows = overlap.rows;
                 for (square, plane) in squares.iter_mut().zip(planes) {
                     for (row, cells) in square.0[first.y as usize..].iter_mut().zip(&plane.0[rows.clone()]) {
                         *row |= (cells & overlap.columns) >> skipped << first.x;
@@ -187,7 +191,8 @@ impl Pass<'_> {
             |Piece { rect, source }| {
                 for place in Place::all_in(rect) {
                     let Some(id) = self.index.find_from(tile, place) else { continue };
-                    let (x, y) = ((place.rect().x - rect.x).max(0), (place.rect().y - rect.y).max(0));
+                    let x = (place.rect().x - rect.x).max(0);
+                    let y = (place.rect().y - rect.y).max(0);
                     visit(self.present.cells(id), place.overlap(rect), source.offset(x - within.x, y - within.y));
                 }
             },
@@ -197,12 +202,15 @@ impl Pass<'_> {
     fn step_cell_by_cell(&self, stepper: &CellByCell, batch: Batch) {
         let bits = self.present.bits;
         for (&id, change) in batch.tiles.iter().zip(batch.changes) {
-            let (tile, mut window) = (&self.index.tiles[id as usize], Window::new(stepper.range()));
+            let tile = &self.index.tiles[id as usize];
+            let mut window = Window::new(stepper.range());
             self.visit_cells(tile, stepper.range(), |planes, part, first| window.add(planes, part, first));
             let next = stepper.step(&window, tile.place.overlap(self.grid.room()), self.generations.start);
             let mut differences = Plane::EMPTY;
             for (plane, next) in batch.planes[(id - batch.first) as usize * bits..].iter_mut().zip(next) {
-                (0..SIDE).for_each(|row| differences.0[row] |= plane.0[row] ^ next.0[row]);
+                for row in 0..SIDE {
+                    differences.0[row] |= plane.0[row] ^ next.0[row];
+                }
                 *plane = next;
             }
             *change = Sides::near(&differences);

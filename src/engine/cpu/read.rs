@@ -34,7 +34,8 @@ fn count_with<S: Simd>(simd: S, TiledWorld { info, store, .. }: &mut TiledWorld,
             count.hash = count.hash.wrapping_add(summary.hash(place));
         }
     };
-    let (has_marks, present) = (info.rule.has_marks(), &mut store.present);
+    let has_marks = info.rule.has_marks();
+    let present = &mut store.present;
     let Some(within) = within else {
         for (id, place) in store.index.all() {
             let summary = match present.summaries[id as usize] {
@@ -83,7 +84,8 @@ pub(super) fn read(
                 parts[0].1.rows.clone().flat_map(|row| parts.iter().map(move |part| (row, part)))
             {
                 for (bit, length, state) in runs(planes, row, part.columns) {
-                    let (x, y) = ((first.x + i64::from(bit)) as u32, (first.y + row as i64) as u32);
+                    let x = (first.x + i64::from(bit)) as u32;
+                    let y = (first.y + row as i64) as u32;
                     match &mut open {
                         Some(span) if (span.y, span.end(), span.state) == (y, x, state) => span.length += length,
                         _ => open.replace(Span { x, y, length, state }).map_or(Ok(()), &mut *sink)?,
@@ -109,7 +111,8 @@ fn runs(planes: &[Plane], row: usize, columns: u64) -> impl Iterator<Item = (u32
 
 /// The cells of a rectangle that crosses no seam.
 pub(super) fn tree(world: &TiledWorld, within: Rect, watch: Watch) -> Result<Quadtree, Cancelled> {
-    let (store, mut leaves) = (&world.store, Vec::new());
+    let store = &world.store;
+    let mut leaves = Vec::new();
     let tiles = store.index.all_in(within);
     for (done, &(id, place)) in tiles.iter().enumerate() {
         watch(done as f64 / tiles.len() as f64)?;

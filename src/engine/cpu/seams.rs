@@ -10,7 +10,8 @@ pub(super) fn visit_seen(grid: Grid, within: Rect, mut visit: impl FnMut(Piece))
     if !grid.edges.is_twisted() {
         return;
     }
-    let (Rect { x, y, width, height }, end) = (grid.rect(), grid.rect().end());
+    let Rect { x, y, width, height } = grid.rect();
+    let end = grid.rect().end();
     let rows = [y - 1, end.y].map(|y| Rect { x: x - 1, y, width: width + 2, height: 1 });
     let columns = [x - 1, end.x].map(|x| Rect { x, y, width: 1, height });
     for line in rows.into_iter().chain(columns).filter_map(|line| line.intersection(within)) {
@@ -24,7 +25,9 @@ pub(super) fn visit_seen(grid: Grid, within: Rect, mut visit: impl FnMut(Piece))
 /// The parts of a rectangle in which cells can be, each at most once, cut where the grid wraps. In reading order.
 pub(super) fn pieces(grid: Grid, rect: Rect) -> Vec<Piece> {
     let mut pieces = Vec::new();
-    grid.possible_part(rect).into_iter().for_each(|part| visit_wrapped(grid, part, &mut |piece| pieces.push(piece)));
+    if let Some(part) = grid.possible_part(rect) {
+        visit_wrapped(grid, part, &mut |piece| pieces.push(piece));
+    }
     pieces
 }
 
@@ -39,9 +42,11 @@ fn visit_wrapped(grid: Grid, within: Rect, visit: &mut impl FnMut(Piece)) {
 
 /// Along one axis: where each stretch starts in the grid, where it is seen, and its length.
 fn stretches(grid: Grid, within: Rect, axis: usize) -> impl Iterator<Item = [i64; 3]> {
-    let ([first, last], [mut seen, mut end]) = (grid.room().along(axis), within.along(axis));
+    let [first, last] = grid.room().along(axis);
+    let [mut seen, mut end] = within.along(axis);
     if grid.edges.endings()[axis] != Ending::Wraps {
-        (seen, end) = (seen.max(first), end.min(last));
+        seen = seen.max(first);
+        end = end.min(last);
     }
     std::iter::from_fn(move || {
         let start = if (first..last).contains(&seen) { seen } else { first + (seen - first).rem_euclid(last - first) };

@@ -11,7 +11,7 @@ use crate::life::{Cell, CellList, Generation, Grid, Point, Rule, set_bits};
 use crate::support::{UNWATCHED, Watch};
 
 /// Beyond these, a copy takes longer to read than the cells take to count where they are.
-const MOST_COPIED_CELLS: u128 = 30_000;
+const MAX_COPIED_CELLS: u128 = 30_000;
 const LARGEST_COPIED_AREA: u128 = 1 << 24;
 
 pub(crate) struct SmallWorld(TiledWorld);
@@ -22,7 +22,8 @@ impl SmallWorld {
         let mut world = TiledWorld::empty(info);
         for row in cells.chunk_by(|a, b| a.y == b.y && Place::of(a.point()) == Place::of(b.point())) {
             let place = Place::of(row[0].point());
-            let (first, planes) = (place.cell(0, 0), world.cells_at(place));
+            let first = place.cell(0, 0);
+            let planes = world.cells_at(place);
             for &Cell { x, y, state } in row {
                 set_state(planes, (i64::from(y) - first.y) as usize, 1 << (i64::from(x) - first.x), state);
             }
@@ -39,7 +40,7 @@ impl SmallWorld {
     pub fn copy_of(cells: &mut dyn Inspect, count: Count, watch: Watch) -> Result<Option<Self>> {
         let info = cells.info();
         let area = if info.rule.fills_empty_space() { Some(info.grid.rect()) } else { count.bounds };
-        if count.population > MOST_COPIED_CELLS || area.is_some_and(|area| area.area() > LARGEST_COPIED_AREA) {
+        if count.population > MAX_COPIED_CELLS || area.is_some_and(|area| area.area() > LARGEST_COPIED_AREA) {
             return Ok(None);
         }
         let mut world = TiledWorld::empty(info);

@@ -146,7 +146,8 @@ impl TileStore {
         if let Some(id) = self.index.find(place) {
             return id;
         }
-        let (id, rect) = (self.unused.pop().unwrap_or_else(|| self.grow()), place.rect());
+        let id = self.unused.pop().unwrap_or_else(|| self.grow());
+        let rect = place.rect();
         self.index.ids.insert(place, id);
         let neighbours = std::array::from_fn(|side| self.index.find(place.neighbour(side)).unwrap_or(ABSENT));
         let is_at_an_edge = !self.interior.is_some_and(|interior| interior.contains(rect));

@@ -25,16 +25,20 @@ impl TileSummary {
     /// Under History and Super only the odd states count toward the population.
     #[inline(always)]
     pub fn of<S: Simd>(simd: S, planes: &[Plane], counts_odd_states: bool) -> Self {
-        let (occupied, mut used_rows) = (Plane::any_of(planes), 0);
+        let occupied = Plane::any_of(planes);
+        let mut used_rows = 0;
         for (index, rows) in occupied.0.as_chunks().0.iter().enumerate() {
             used_rows |= (!u64x8::load_array_ref(simd, rows).simd_eq(0)).to_bitmask() << (8 * index);
         }
         if used_rows == 0 {
             return Self::EMPTY;
         }
-        let (first, last) = (used_rows.trailing_zeros() as usize, used_rows.ilog2() as usize);
-        let (counted, mut columns) = (if counts_odd_states { &planes[0] } else { &occupied }, 0);
-        let (mut hash, mut population) = (0u64, 0);
+        let first = used_rows.trailing_zeros() as usize;
+        let last = used_rows.ilog2() as usize;
+        let counted = if counts_odd_states { &planes[0] } else { &occupied };
+        let mut columns = 0;
+        let mut hash = 0u64;
+        let mut population = 0;
         for row in first..=last {
             columns |= occupied.0[row];
             population += counted.0[row].count_ones() as u16;

@@ -119,18 +119,20 @@ proptest! {
 #[test]
 fn a_world_on_several_threads_agrees_with_the_reference_even_after_a_cancellation() {
     // So costly a rule that even this grid is shared out, and is watched in the middle of a pass.
-    let (rule, grid) =
-        ("R6,C0,M1,S900..1500,B1000..1300,NG".parse().unwrap(), Grid::torus("1400x1400".parse().unwrap()));
-    let (soup, mut engine) =
-        (Soup { seed: 5, density: Density::nearest(0.45) }, CpuEngine::new(1 << 30, Skipping::Automatic));
+    let rule = "R6,C0,M1,S900..1500,B1000..1300,NG".parse().unwrap();
+    let grid = Grid::torus("1400x1400".parse().unwrap());
+    let soup = Soup { seed: 5, density: Density::nearest(0.45) };
+    let mut engine = CpuEngine::new(1 << 30, Skipping::Automatic);
     engine.reset(WorldInfo { grid, rule, generation: 0 }, Contents::Soup(soup, &SoupShape::PLAIN), UNWATCHED).unwrap();
     let corner = Rect::around(grid.rect().corner(), 120, 120);
-    let (before, count) = (board_of(&mut engine, corner), engine.count(None, UNWATCHED).unwrap());
+    let before = board_of(&mut engine, corner);
+    let count = engine.count(None, UNWATCHED).unwrap();
     let cancelled = engine.step(1, &|fraction| if fraction > 0.0 { Err(Cancelled) } else { Ok(()) });
     assert!(cancelled.unwrap_err().is::<Cancelled>());
     assert_eq!(engine.count(None, UNWATCHED).unwrap(), count);
     advance(&mut engine, 1);
-    let (expected, found) = (before.step(rule, Edges::Dead, 0), board_of(&mut engine, corner));
+    let expected = before.step(rule, Edges::Dead, 0);
+    let found = board_of(&mut engine, corner);
     assert!((6..114).all(|y| (6..114).all(|x| found.get(x, y) == expected.get(x, y))) && found.cells.contains(&1));
 }
 
@@ -144,9 +146,12 @@ fn settled_tiles_rest_and_wake_when_a_glider_or_an_edit_comes() {
     assert_eq!(engine.details().awake_share, Some(0.0));
     board_of(&mut engine, grid.rect()).assert_same(&board, "at rest");
 
-    let (glider, at) = (picture(".o. ..o ooo"), grid.rect().corner().offset(30, 2));
+    let glider = picture(".o. ..o ooo");
+    let at = grid.rect().corner().offset(30, 2);
     engine.edit(Edit::Add { cells: &glider.clone().into(), at, cleared: &[] }).unwrap();
-    CellList::of(&glider).iter().for_each(|cell| board.cells[((2 + cell.y) * 480 + 30 + cell.x) as usize] = 1);
+    for cell in CellList::of(&glider).iter() {
+        board.cells[((2 + cell.y) * 480 + 30 + cell.x) as usize] = 1;
+    }
     for _ in 0..16 {
         advance(&mut engine, 7);
     }
@@ -169,8 +174,8 @@ fn a_glider_leaves_no_tiles_behind() {
 
 #[test]
 fn a_world_that_does_not_fit_is_refused_with_a_size_that_does() {
-    let (mut engine, soup) =
-        (CpuEngine::new(1 << 20, Skipping::Automatic), Soup { seed: 1, density: Density::DEFAULT });
+    let mut engine = CpuEngine::new(1 << 20, Skipping::Automatic);
+    let soup = Soup { seed: 1, density: Density::DEFAULT };
     let mut seed = |side: u32| {
         let grid = Grid::torus(GridSize::new(side.into(), side.into()).unwrap());
         engine.reset(
@@ -185,16 +190,17 @@ fn a_world_that_does_not_fit_is_refused_with_a_size_that_does() {
     assert!(u64::from(side).pow(2) >= 2 << 20, "a cell takes no more than four bits, and {side} are too few");
 
     let grid = Grid { edges: Edges::Open, ..engine.info().grid };
-    [Edit::SetGrid(grid), Edit::SetRule("B1/S".parse().unwrap())]
-        .into_iter()
-        .for_each(|edit| engine.edit(edit).unwrap());
+    for edit in [Edit::SetGrid(grid), Edit::SetRule("B1/S".parse().unwrap())] {
+        engine.edit(edit).unwrap();
+    }
     let refusal = std::iter::repeat_with(|| engine.step(8, UNWATCHED)).take(1000).find_map(Result::err).unwrap();
     assert!(refusal.is::<TooLarge>());
 }
 
 #[test]
 fn cells_near_the_end_of_the_plane_are_refused() {
-    let (far, mut engine) = (Rect::PLANE.corner().offset(9, 9), CpuEngine::new(1 << 20, Skipping::Automatic));
+    let far = Rect::PLANE.corner().offset(9, 9);
+    let mut engine = CpuEngine::new(1 << 20, Skipping::Automatic);
     let refusal = engine.edit(Edit::Add { cells: &picture("ooo").into(), at: far, cleared: &[] }).unwrap_err();
     assert!(refusal.to_string().contains("end of the open plane") && Place::count_in(engine.details().area) == 1);
 }

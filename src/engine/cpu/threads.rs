@@ -9,8 +9,8 @@ use super::pass::{Batch, Pass, StepBuffers};
 use crate::support::{Cancelled, Watch, working_cores};
 
 /// Work is measured in passes over one tile of Life. Less than this is done before other threads could wake up.
-const LEAST_SHARED_WORK: usize = 1000;
-const LEAST_WORK_OF_A_THREAD: usize = 100;
+const MIN_SHARED_WORK: usize = 1000;
+const MIN_WORK_OF_A_THREAD: usize = 100;
 /// A cancellation is noticed after so much, which takes one core about a twentieth of a second.
 const WORK_BETWEEN_WATCHES: usize = 500_000;
 
@@ -21,7 +21,7 @@ static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
 });
 
 fn pool_for(work: usize) -> Option<&'static ThreadPool> {
-    if work >= LEAST_SHARED_WORK { POOL.as_ref() } else { None }
+    if work >= MIN_SHARED_WORK { POOL.as_ref() } else { None }
 }
 
 /// Runs several passes of so much work each. They run on one of the pool's threads, from where the others are woken
@@ -47,11 +47,13 @@ pub(super) fn step_all(
     buffers: &mut StepBuffers,
     watch: Watch,
 ) -> Result<(), Cancelled> {
-    let (all, cost, bits) = (batch.tiles.len(), pass.method.cost(), pass.present.bits);
+    let all = batch.tiles.len();
+    let cost = pass.method.cost();
+    let bits = pass.present.bits;
     let mut step = |batch: Batch| match pool_for(batch.tiles.len() * cost) {
         Some(pool) => pool.install(|| {
             let halves = rayon::iter::split(batch, |batch| match batch.tiles.len() / 2 {
-                half if half * cost < LEAST_WORK_OF_A_THREAD => (batch, None),
+                half if half * cost < MIN_WORK_OF_A_THREAD => (batch, None),
                 half => {
                     let (earlier, later) = batch.split(half, bits);
                     (earlier, Some(later))

@@ -26,7 +26,9 @@ impl Plane {
     pub fn any_of(planes: &[Self]) -> Self {
         let mut any = planes[0];
         for plane in &planes[1..] {
-            any.0.iter_mut().zip(&plane.0).for_each(|(any, row)| *any |= row);
+            for (any, row) in any.0.iter_mut().zip(&plane.0) {
+                *any |= row;
+            }
         }
         any
     }
@@ -66,13 +68,15 @@ impl Place {
 
     /// The places of the tiles that a rectangle touches, in reading order.
     pub fn all_in(rect: Rect) -> impl Iterator<Item = Self> {
-        let (first, last) = (Self::of(rect.corner()), Self::of(rect.end().offset(-1, -1)));
+        let first = Self::of(rect.corner());
+        let last = Self::of(rect.end().offset(-1, -1));
         (first.row..=last.row).flat_map(move |row| (first.column..=last.column).map(move |column| Self { row, column }))
     }
 
     /// How many tiles a rectangle touches.
     pub fn count_in(rect: Rect) -> u128 {
-        let (first, last) = (Self::of(rect.corner()), Self::of(rect.end().offset(-1, -1)));
+        let first = Self::of(rect.corner());
+        let last = Self::of(rect.end().offset(-1, -1));
         u128::from(last.row.abs_diff(first.row) + 1) * u128::from(last.column.abs_diff(first.column) + 1)
     }
 
@@ -94,7 +98,8 @@ impl Place {
     pub fn overlap(self, rect: Rect) -> Overlap {
         let own = self.rect();
         let Some(shared) = own.intersection(rect) else { return Overlap { rows: 0..0, columns: 0 } };
-        let (left, top) = ((shared.x - own.x) as usize, (shared.y - own.y) as usize);
+        let left = (shared.x - own.x) as usize;
+        let top = (shared.y - own.y) as usize;
         Overlap { rows: top..top + shared.height as usize, columns: ((1 << shared.width) - 1) << (MARGIN + left) }
     }
 }

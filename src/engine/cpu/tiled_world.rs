@@ -102,8 +102,11 @@ impl TiledWorld {
     }
 
     fn pass(&mut self, watch: Watch) -> Result<(), Cancelled> {
-        let (WorldInfo { grid, generation, .. }, area) = (self.info, self.area());
-        let (store, waking, changes) = (&mut self.store, &mut self.waking, &mut self.changes);
+        let WorldInfo { grid, generation, .. } = self.info;
+        let area = self.area();
+        let store = &mut self.store;
+        let waking = &mut self.waking;
+        let changes = &mut self.changes;
         let all_are_awake = |waking: &Waking| waking.awake.len() as u128 == Place::count_in(area);
         if self.never_rests && !all_are_awake(waking) {
             waking.wake_all_in(store, area);

@@ -68,7 +68,9 @@ impl Waking {
 
     /// Lets every tile rest but those near a change. `changes` has an entry for each tile that was awake.
     pub fn after_pass(&mut self, store: &mut TileStore, changes: &[Sides]) {
-        self.awake.iter().for_each(|&id| store.index.tiles[id as usize].is_awake = false);
+        for &id in &self.awake {
+            store.index.tiles[id as usize].is_awake = false;
+        }
         for (index, &change) in changes.iter().enumerate().filter(|(_, change)| **change != Sides::NONE) {
             self.wake_near(store, self.awake[index], change);
         }

@@ -18,15 +18,19 @@ const WORK_OF_A_SOUP: usize = 10;
 pub(super) fn clear(world: &mut TiledWorld, rect: Rect) {
     for Piece { rect, .. } in pieces(world.info.grid, rect) {
         for (id, place) in world.store.index.all_in(rect) {
-            let (part, planes) = (place.overlap(rect), world.cells_mut(id));
-            part.rows.for_each(|row| set_state(planes, row, part.columns, 0));
+            let part = place.overlap(rect);
+            let planes = world.cells_mut(id);
+            for row in part.rows {
+                set_state(planes, row, part.columns, 0);
+            }
         }
     }
 }
 
 /// Gives a rectangle the cells that a soup has there.
 pub(super) fn fill(world: &mut TiledWorld, rect: Rect, soup: Soup, watch: Watch) -> Result<(), Cancelled> {
-    let (states, bits) = (world.info.rule.soup_states(), world.store.present.bits);
+    let states = world.info.rule.soup_states();
+    let bits = world.store.present.bits;
     fill_with(world, rect, watch, |place| {
         if states > 1 {
             return tile_of(bits, place, |cell| soup.state(cell, states));
@@ -45,7 +49,8 @@ pub(super) fn seed(world: &mut TiledWorld, shaped: &ShapedSoup, watch: Watch) ->
     if shaped.shape.is_plain() {
         return fill(world, shaped.filled, shaped.soup, watch);
     }
-    let (states, bits) = (world.info.rule.soup_states(), world.store.present.bits);
+    let states = world.info.rule.soup_states();
+    let bits = world.store.present.bits;
     fill_with(world, shaped.filled, watch, |place| tile_of(bits, place, |cell| shaped.state(cell, states)))
 }
 
@@ -64,7 +69,8 @@ fn fill_with(
     tile: impl Fn(Place) -> Vec<Plane> + Sync + Send,
 ) -> Result<(), Cancelled> {
     for Piece { rect, .. } in pieces(world.info.grid, rect) {
-        let (mut unfilled, all) = (Place::all_in(rect), Place::count_in(rect) as usize);
+        let mut unfilled = Place::all_in(rect);
+        let all = Place::count_in(rect) as usize;
         world.store.reserve(all.saturating_sub(world.store.index.len()));
         for done in (0..all).step_by(512) {
             watch(done as f64 / all as f64)?;
@@ -72,7 +78,9 @@ fn fill_with(
             for (place, drawn) in places.iter().zip(map_all(&places, WORK_OF_A_SOUP, |&place| tile(place))) {
                 let part = place.overlap(rect);
                 for (plane, drawn) in world.cells_at(*place).iter_mut().zip(drawn) {
-                    part.rows.clone().for_each(|row| plane.0[row] ^= (plane.0[row] ^ drawn.0[row]) & part.columns);
+                    for row in part.rows.clone() {
+                        plane.0[row] ^= (plane.0[row] ^ drawn.0[row]) & part.columns;
+                    }
                 }
             }
         }
@@ -130,8 +138,10 @@ pub(super) fn stamp(
 fn add_tree(world: &mut TiledWorld, tree: &Quadtree, watch: Watch) -> Result<(), Cancelled> {
     tree.squares(LEAF_LEVEL, Rect::PLANE, |leaf, square| {
         watch(0.0)?;
-        let (place, occupied) = (Place::of(square.corner()), leaf.as_deref().map(Node::occupied).unwrap_or_default());
-        let (part, planes) = (place.overlap(square), world.cells_at(place));
+        let place = Place::of(square.corner());
+        let occupied = leaf.as_deref().map(Node::occupied).unwrap_or_default();
+        let part = place.overlap(square);
+        let planes = world.cells_at(place);
         let placed = |row: u16| u64::from(row) << part.columns.trailing_zeros();
         for (bit, plane) in planes.iter_mut().enumerate() {
             for (y, cells) in Node::plane_of(leaf, bit).into_iter().enumerate() {
@@ -147,11 +157,15 @@ fn add_tree(world: &mut TiledWorld, tree: &Quadtree, watch: Watch) -> Result<(),
 pub(super) fn copy(world: &mut TiledWorld, old: &TiledWorld, within: Rect) {
     let conversion = Conversion::between(old.info.rule, world.info.rule);
     for (id, place) in old.store.index.all_in(within).into_iter().filter(|&(id, _)| !old.store.present.is_empty(id)) {
-        let (from, part, to) = (old.store.present.cells(id), place.overlap(within), world.cells_at(place));
+        let from = old.store.present.cells(id);
+        let part = place.overlap(within);
+        let to = world.cells_at(place);
         let occupied = Plane::any_of(from);
         for row in part.rows {
             if conversion == Conversion::All {
-                to.iter_mut().zip(from).for_each(|(to, from)| to.0[row] = from.0[row] & part.columns);
+                for (to, from) in to.iter_mut().zip(from) {
+                    to.0[row] = from.0[row] & part.columns;
+                }
                 continue;
             }
             for bit in set_bits((occupied.0[row] & part.columns).into()) {

@@ -77,13 +77,15 @@ impl Survivors {
         let mut found = Self { nodes: Kept::new(nodes.len()), leaves: Kept::new(leaves.len()), base_level };
         let mut waiting: Vec<_> =
             roots.iter().filter(|&&root| found.nodes.add(root)).map(|&root| (root, true)).collect();
-        let (entries, mut visited) = (nodes.entries(), 0usize);
+        let entries = nodes.entries();
+        let mut visited = 0usize;
         while let Some((node, keeps_result)) = waiting.pop() {
             visited += 1;
             if visited.is_multiple_of(POLLING_INTERVAL) {
                 watch(0.0)?;
             }
-            let (key, last) = (MemoKey::of(entries[node as usize]), entries[node as usize][2]);
+            let key = MemoKey::of(entries[node as usize]);
+            let last = entries[node as usize][2];
             for part in key.quarters.into_iter().chain([if keeps_result { last as Id } else { 0 }]) {
                 if key.level > base_level + 1 {
                     waiting.extend(found.nodes.add(part).then_some((part, all_results)));
@@ -112,7 +114,8 @@ impl Survivors {
     }
 
     fn renumbered(&self, node: [u64; 3]) -> [u64; 3] {
-        let (key, answer) = (MemoKey::of(node), node[2] as Id);
+        let key = MemoKey::of(node);
+        let answer = node[2] as Id;
         let kept_set = match key.level - 1 {
             level if level > self.base_level => &self.nodes,
             LEAF_LEVEL => &self.leaves,

@@ -59,7 +59,9 @@ impl HashLife {
     }
 
     fn adopt(&mut self, tree: Quadtree, info: WorldInfo) {
-        (self.tree, self.info, self.activity) = (tree, info, None);
+        self.tree = tree;
+        self.info = info;
+        self.activity = None;
         // A frame without its activity, between two with it, would flicker.
         if self.preferences.shows_activity && self.preferences.slot.is_some() {
             self.mark_if_quick(UNWATCHED).ok();
@@ -141,7 +143,8 @@ impl Inspect for HashLife {
     }
 
     fn count(&mut self, within: Option<Rect>, watch: Watch) -> Result<Count> {
-        let (tree, WorldInfo { rule, generation, .. }) = (self.tree(within, watch)?, self.info);
+        let tree = self.tree(within, watch)?;
+        let WorldInfo { rule, generation, .. } = self.info;
         let population = tree.converted(Conversion::between(rule, rule.unmarked())).population();
         Ok(Count { generation, population, bounds: tree.bounds(), hash: tree.hash() })
     }
@@ -187,7 +190,8 @@ impl Engine for HashLife {
         let tree = match contents {
             Contents::Soup(soup, _) if soup.density == Density::EMPTY => Quadtree::default(),
             Contents::Soup(soup, shape) => {
-                let (shaped, states) = (shape.on(info.grid, soup)?, info.rule.soup_states());
+                let shaped = shape.on(info.grid, soup)?;
+                let states = info.rule.soup_states();
                 random_tree(shaped.filled, states.ilog2() + 1, |cell| shaped.state(cell, states), watch)?
             }
             Contents::Cells(cells @ Cells::Spans(_), at) if cells.bytes() > 1 << 16 => {
@@ -205,13 +209,15 @@ impl Engine for HashLife {
             }
         };
         self.stepper.shorten_steps();
-        (self.too_slow_to_mark, self.tree_bytes) = (None, 1);
+        self.too_slow_to_mark = None;
+        self.tree_bytes = 1;
         self.adopt(tree, info);
         Ok(())
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
-        let (old, info) = (&self.tree, edit.info_after(self.info));
+        let old = &self.tree;
+        let info = edit.info_after(self.info);
         Self::check(info.grid, info.rule)?;
         let tree = match edit {
             Edit::SetRule(rule) => old.converted(Conversion::between(self.info.rule, rule)),
@@ -236,7 +242,8 @@ impl Engine for HashLife {
     }
 
     fn step(&mut self, limit: u64, watch: Watch) -> Result<Stepped> {
-        let (started, WorldInfo { rule, generation, .. }) = (Instant::now(), self.info);
+        let started = Instant::now();
+        let WorldInfo { rule, generation, .. } = self.info;
         let (tree, generations) = self.stepper.step(&self.tree, rule, limit, watch)?;
         self.adopt(tree, WorldInfo { generation: generation + generations, ..self.info });
         // A keyframe costs the measuring of its tree, as a texture's costs about four generations.

@@ -12,16 +12,16 @@ use super::collect::Survivors;
 use super::entry::{LeafTable, NodeTable};
 use super::node_map::NodeMap;
 use super::solver::{Solver, Stopped};
-use super::table::{Id, MOST_ENTRIES};
+use super::table::{Id, MAX_ENTRIES};
 use crate::life::{Node, Quadtree, Rule};
 use crate::support::{Cancelled, Watch, byte_size};
 
 /// A step runs on one thread for this long before others join it.
 const TIME_ON_ONE_THREAD: Duration = Duration::from_micros(500);
 /// The largest share of a table that may be left after a collection that keeps every result that can be reached.
-const MOST_LEFT_WITH_RESULTS: f64 = 0.6;
+const MAX_LEFT_WITH_RESULTS: f64 = 0.6;
 /// The same limit for a collection that drops results. Above it, nearly all the time would go into collecting.
-const MOST_LEFT: f64 = 0.85;
+const MAX_LEFT: f64 = 0.85;
 const FIRST_CAPACITY: usize = 1 << 15;
 
 #[derive(Debug, thiserror::Error)]
@@ -42,7 +42,8 @@ pub(super) struct Memo {
 impl Memo {
     pub fn new(rule: Rule, most_bytes: usize) -> Result<Self> {
         let capacity = (most_bytes / 512).clamp(64, FIRST_CAPACITY);
-        let (nodes, leaves) = (NodeTable::new(capacity)?, LeafTable::new(capacity)?);
+        let nodes = NodeTable::new(capacity)?;
+        let leaves = LeafTable::new(capacity)?;
         Ok(Self {
             rule,
             base: Base::new(rule),
@@ -67,7 +68,8 @@ impl Memo {
         // With this much space round it, nothing can leave the middle half.
         let level = (world.level() + 2).max(exponent + 3);
         let padded = world.root_at(level);
-        let (mut root_node, mut world_bytes) = (0, None);
+        let mut root_node = 0;
+        let mut world_bytes = None;
         let answer = loop {
             self.nodes.reindex(watch)?;
             self.leaves.reindex(watch)?;
@@ -125,8 +127,12 @@ impl Memo {
 
     /// The answer, or the unfinished nodes if a table is full.
     fn solve(&mut self, root_node: Id, threads: usize, watch: Watch) -> Result<Result<Id, Vec<Id>>, Cancelled> {
-        let (base, nodes, leaves) = (&self.base, self.nodes.share(), self.leaves.share());
-        let (is_over, started, mut watched) = (&AtomicBool::new(false), Instant::now(), Ok(()));
+        let base = &self.base;
+        let nodes = self.nodes.share();
+        let leaves = self.leaves.share();
+        let is_over = &AtomicBool::new(false);
+        let started = Instant::now();
+        let mut watched = Ok(());
         let attempt = &move |goes_on: &mut dyn FnMut() -> bool| {
             let mut solver = Solver::new(base, nodes, leaves, goes_on);
             let answer = solver.answer(root_node).map_err(|_| std::mem::take(&mut solver.unfinished));
@@ -160,7 +166,7 @@ impl Memo {
         let larger = |capacity: usize, entry_bytes: usize| {
             // Half of the room is left for the other table.
             let wanted = if capacity < 1 << 19 { 3 * capacity } else { capacity };
-            let added = wanted.min(room / 2 / entry_bytes).min(MOST_ENTRIES - capacity);
+            let added = wanted.min(room / 2 / entry_bytes).min(MAX_ENTRIES - capacity);
             (added > capacity / 16).then_some(capacity + added)
         };
         let grown = if self.nodes.len() == self.nodes.capacity() {
@@ -174,7 +180,7 @@ impl Memo {
     /// Collects garbage, and returns the root node's new id.
     fn collect(&mut self, root_node: Id, mut roots: Vec<Id>, watch: Watch) -> Result<Id> {
         roots.push(root_node);
-        for (all_results, most) in [(true, MOST_LEFT_WITH_RESULTS), (false, MOST_LEFT)] {
+        for (all_results, most) in [(true, MAX_LEFT_WITH_RESULTS), (false, MAX_LEFT)] {
             let survivors =
                 Survivors::find((&mut self.nodes, &self.leaves), self.base.level(), &roots, all_results, watch)?;
             if survivors.share_of(&self.nodes, &self.leaves) <= most {

@@ -39,7 +39,8 @@ pub(super) struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     pub fn new(base: &'a Base, nodes: Nodes<'a>, leaves: Leaves<'a>, goes_on: &'a mut dyn FnMut() -> bool) -> Self {
-        let (base_level, base) = (base.level(), BaseStepper::new(base, leaves));
+        let base_level = base.level();
+        let base = BaseStepper::new(base, leaves);
         Self { nodes, base, base_level, spare: 0..0, goes_on, until_polling: POLLING_INTERVAL, unfinished: Vec::new() }
     }
 
@@ -62,7 +63,9 @@ impl<'a> Solver<'a> {
     /// Looks several nodes up together, so that their waits for memory overlap.
     #[inline(always)]
     pub fn intern<const N: usize>(&mut self, quads: [Quad; N], level: u8, exponent: u8) -> Result<[Id; N], Full> {
-        let (key, mut hashes, mut ids) = (|at: usize| MemoKey { quarters: quads[at], level, exponent }, [0; N], [0; N]);
+        let key = |at: usize| MemoKey { quarters: quads[at], level, exponent };
+        let mut hashes = [0; N];
+        let mut ids = [0; N];
         for (at, hash) in hashes.iter_mut().enumerate() {
             *hash = self.nodes.hash_and_prefetch(key(at).words());
         }
@@ -84,7 +87,8 @@ impl<'a> Solver<'a> {
 
     #[inline(always)]
     fn answers<const N: usize>(&mut self, nodes: [Id; N], level: u8, exponent: u8) -> Result<[Id; N], Stopped> {
-        let (mut answers, mut missing) = ([0; N], 0u32);
+        let mut answers = [0; N];
+        let mut missing = 0u32;
         for at in 0..N {
             let known = self.nodes.last_word(nodes[at]).load(Acquire);
             answers[at] = known as Id;
@@ -102,7 +106,8 @@ impl<'a> Solver<'a> {
     }
 
     fn step_bases(&mut self, nodes: &[Id], missing: u32, exponent: u8, answers: &mut [Id]) -> Result<(), Stopped> {
-        let (mut quads, mut middles) = ([[0; 4]; 9], [0; 9]);
+        let mut quads = [[0; 4]; 9];
+        let mut middles = [0; 9];
         for (quad, at) in quads.iter_mut().zip(bits(missing)) {
             *quad = self.key_of(nodes[at]).quarters;
             self.base.prefetch(*quad);
@@ -116,7 +121,9 @@ impl<'a> Solver<'a> {
 
     fn find(&mut self, nodes: &[Id], mut missing: u32, level: u8, answers: &mut [Id]) -> Result<(), Stopped> {
         for at in bits(missing) {
-            self.key_of(nodes[at]).quarters.into_iter().for_each(|quarter| self.nodes.prefetch(quarter));
+            for quarter in self.key_of(nodes[at]).quarters {
+                self.nodes.prefetch(quarter);
+            }
         }
         for helps in [false, true] {
             for at in bits(missing) {
@@ -151,8 +158,10 @@ impl<'a> Solver<'a> {
         let MemoKey { quarters, level, exponent } = self.key_of(node);
         let [nw, ne, sw, se] = [0, 1, 2, 3].map(|at| self.key_of(quarters[at]).quarters);
         // The squares that lie across the seams between the quarters.
-        let (north, west) = ([nw[1], ne[0], nw[3], ne[2]], [nw[2], nw[3], sw[0], sw[1]]);
-        let (east, south) = ([ne[2], ne[3], se[0], se[1]], [sw[1], se[0], sw[3], se[2]]);
+        let north = [nw[1], ne[0], nw[3], ne[2]];
+        let west = [nw[2], nw[3], sw[0], sw[1]];
+        let east = [ne[2], ne[3], se[0], se[1]];
+        let south = [sw[1], se[0], sw[3], se[2]];
         let middle = [nw[3], ne[2], sw[1], se[0]];
 
         // The longest step is made in two halves. A shorter one is all in the second.

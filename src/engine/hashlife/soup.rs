@@ -6,13 +6,13 @@ use crate::life::{Point, Quadtree, Rect, TreeBuilder};
 use crate::support::{Watch, grouped};
 
 /// Random cells share no squares, so the tree takes a byte for every two.
-const MOST_CELLS: u128 = 1 << 30;
+const MAX_CELLS: u128 = 1 << 30;
 
 pub(super) fn random_tree(area: Rect, planes: u32, state: impl Fn(Point) -> u8, watch: Watch) -> Result<Quadtree> {
     ensure!(
-        area.area() <= MOST_CELLS,
+        area.area() <= MAX_CELLS,
         "HashLife fills at most {} cells at random, not {}x{}",
-        grouped(MOST_CELLS),
+        grouped(MAX_CELLS),
         area.width,
         area.height
     );
@@ -24,9 +24,13 @@ pub(super) fn random_tree(area: Rect, planes: u32, state: impl Fn(Point) -> u8, 
             let mut rows = [0; 8];
             for x in area.x.max(16 * column)..area.end().x.min(16 * column + 16) {
                 let state = state(Point::new(x, y));
-                (0..planes as usize).for_each(|bit| rows[bit] |= u16::from((state >> bit) & 1) << (x & 15));
+                for (bit, row) in rows[..planes as usize].iter_mut().enumerate() {
+                    *row |= u16::from((state >> bit) & 1) << (x & 15);
+                }
             }
-            (0..planes as usize).for_each(|bit| tree.add_row(column, y, bit, rows[bit]));
+            for (bit, &row) in rows[..planes as usize].iter().enumerate() {
+                tree.add_row(column, y, bit, row);
+            }
         }
     }
     Ok(tree.finish())

@@ -13,7 +13,7 @@ use crate::support::{Watch, within, working_cores};
 /// interrupted. So it is tried for this long, and then a shorter one, which finds that work in the memo.
 const TRIAL_TIME: Duration = Duration::from_millis(250);
 /// More threads mostly repeat each other's work.
-const MOST_THREADS: usize = 8;
+const MAX_THREADS: usize = 8;
 
 pub(super) struct Stepper {
     memo: Option<Memo>,
@@ -67,6 +67,6 @@ impl Stepper {
         self.memo.take_if(|memo| memo.rule() != rule);
         let bytes = if self.sharing == Sharing::Alone { self.most_bytes } else { self.most_bytes / 2 };
         let memo = self.memo.take().map_or_else(|| Memo::new(rule, bytes), Ok)?;
-        self.memo.insert(memo).step(world, exponent, working_cores().min(MOST_THREADS), watch)
+        self.memo.insert(memo).step(world, exponent, working_cores().min(MAX_THREADS), watch)
     }
 }

@@ -14,7 +14,7 @@ use crate::support::{Cancelled, Watch, byte_size};
 /// The number of an entry. Entry 0 is all zeros, and stands for empty space.
 pub(super) type Id = u32;
 
-pub(super) const MOST_ENTRIES: usize = 1 << 31;
+pub(super) const MAX_ENTRIES: usize = 1 << 31;
 
 /// There is no room for another entry.
 #[derive(Debug)]
@@ -203,7 +203,8 @@ impl<'a, const WORDS: usize, const KEY: u64> Shared<'a, WORDS, KEY> {
     /// Finds a key that is not all zeros, or adds it. `spare` holds the ids that this thread has claimed.
     #[inline(always)]
     pub fn intern(&self, key: [u64; WORDS], hash: u64, spare: &mut Range<Id>) -> Result<Id, Full> {
-        let (mut slot, tag) = (self.first_slot(hash), self.tag(hash));
+        let mut slot = self.first_slot(hash);
+        let tag = self.tag(hash);
         loop {
             let found = self.index[slot].load(Acquire);
             if found == 0 {

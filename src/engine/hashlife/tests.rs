@@ -43,7 +43,8 @@ proptest! {
 #[test]
 fn many_threads_in_a_memo_that_collects_within_a_step_agree_with_one_that_has_room() {
     for (rule, side, exponent, bytes) in [("Life", 100, 10, 150_000), ("23/3/4", 60, 7, 150_000)] {
-        let (rule, world) = (rule.parse::<Rule>().unwrap(), soup(side, 5));
+        let rule = rule.parse::<Rule>().unwrap();
+        let world = soup(side, 5);
         let expected = Memo::new(rule, PLENTY).unwrap().step(&world, exponent, 1, UNWATCHED).unwrap();
         let mut small = Memo::new(rule, bytes).unwrap();
         assert_eq!(small.step(&world, exponent, 5, UNWATCHED).unwrap(), expected);
@@ -55,7 +56,8 @@ fn many_threads_in_a_memo_that_collects_within_a_step_agree_with_one_that_has_ro
 fn a_step_that_is_cancelled_again_and_again_still_ends_with_the_right_cells() {
     let world = soup(300, 9);
     let expected = Memo::new(Rule::life(), PLENTY).unwrap().step(&world, 9, 1, UNWATCHED).unwrap();
-    let (mut memo, calls) = (Memo::new(Rule::life(), PLENTY).unwrap(), Cell::new(0));
+    let mut memo = Memo::new(Rule::life(), PLENTY).unwrap();
+    let calls = Cell::new(0);
     // Each attempt lasts a little longer, since the copying out at the end starts afresh.
     let mut attempt = |allowed: u32| {
         calls.set(0);
@@ -68,7 +70,8 @@ fn a_step_that_is_cancelled_again_and_again_still_ends_with_the_right_cells() {
 
 #[test]
 fn steps_of_other_lengths_leave_a_result_in_the_memo() {
-    let (world, mut memo) = (soup(64, 2), Memo::new(Rule::life(), PLENTY).unwrap());
+    let world = soup(64, 2);
+    let mut memo = Memo::new(Rule::life(), PLENTY).unwrap();
     let results = [10, 3, 7].map(|exponent| memo.step(&world, exponent, 1, UNWATCHED).unwrap());
     // Work that is not found in the memo would look at the watch, and be cancelled.
     assert_eq!(memo.step(&world, 10, 1, &|_| Err(Cancelled)).unwrap(), results[0]);

@@ -37,10 +37,14 @@ shader_struct! {
 
 impl Layout {
     fn new(limits: &wgpu::Limits, grid: Grid, rule: Rule) -> Result<Self> {
-        let (width, height, planes) = (grid.size.width(), grid.size.height(), rule.bit_planes());
-        let (side, layers) = (limits.max_texture_dimension_2d, limits.max_texture_array_layers / planes);
+        let width = grid.size.width();
+        let height = grid.size.height();
+        let planes = rule.bit_planes();
+        let side = limits.max_texture_dimension_2d;
+        let layers = limits.max_texture_array_layers / planes;
         let layer_bits = height.div_ceil(layers.min(PREFERRED_LAYERS)).next_power_of_two().min(side).ilog2();
-        let (columns, plane_layers) = (width.div_ceil(TEXEL), height.div_ceil(1 << layer_bits));
+        let columns = width.div_ceil(TEXEL);
+        let plane_layers = height.div_ceil(1 << layer_bits);
         ensure!(columns <= side, "its textures hold rows of at most {} cells", side * TEXEL);
         ensure!(plane_layers <= layers, "its textures hold at most {} rows", layers << layer_bits);
         Ok(Self {
@@ -59,7 +63,8 @@ impl Layout {
     }
 
     pub(super) fn texture_size(self) -> [u32; 3] {
-        let (rows, layers) = (1 << self.layer_bits, self.plane_layers * self.planes);
+        let rows = 1 << self.layer_bits;
+        let layers = self.plane_layers * self.planes;
         // wgpu's GL backend takes one layer for a plain texture, and six square ones for a cube.
         let is_mistaken = layers == 1 || (self.columns == rows && layers.is_multiple_of(6));
         [self.columns, rows, layers + u32::from(is_mistaken)]
@@ -135,7 +140,8 @@ impl CellTextures {
     /// New textures, in which every cell is dead.
     pub(super) fn new(gpu: &Gpu, grid: Grid, rule: Rule) -> Result<Self> {
         Self::allocate(gpu, grid, rule).map_err(|cause| {
-            let (size, adapter) = (grid.size, gpu.info.name.clone());
+            let size = grid.size;
+            let adapter = gpu.info.name.clone();
             let largest_side = Self::largest_side(gpu, grid, rule);
             TooLarge { size, bytes: memory_needed(size, rule), adapter, cause: cause.to_string(), largest_side }.into()
         })
@@ -148,7 +154,8 @@ impl CellTextures {
             wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2Array), ..Default::default() };
         let view = || gpu.attempt(|| layout.texture(gpu, "cells").create_view(&descriptor));
         let seam = layout.seam(gpu, grid.edges)?;
-        let (extent, views) = (grid.into(), [view()?, view()?]);
+        let extent = grid.into();
+        let views = [view()?, view()?];
         Ok(Self { extent, layout, views, uniform: gpu.uniform(&layout), seam, reservation })
     }
 

@@ -85,7 +85,8 @@ struct Buffers {
 
 impl Buffers {
     fn new(gpu: &Gpu, largest: Tile) -> Result<Self> {
-        let (words, most) = (u64::from(largest.words()), 32 * u64::from(largest.words()) / CELLS_PER_CANDIDATE);
+        let words = u64::from(largest.words());
+        let most = 32 * u64::from(largest.words()) / CELLS_PER_CANDIDATE;
         let buffers = gpu.attempt(|| Self {
             tile: gpu.storage_buffer("census tile", size_of::<Tile>() as u64),
             bitmaps: gpu.storage_buffer("census bitmaps", 16 * words),
@@ -114,7 +115,8 @@ impl ClusterSorter {
         watch: Watch,
         sink: &mut dyn FnMut(CensusTile) -> Result<()>,
     ) -> Result<()> {
-        let (grid, side) = (cells.extent(), dispatcher.census_tile_side());
+        let grid = cells.extent();
+        let side = dispatcher.census_tile_side();
         let area = within.unwrap_or(grid.rect());
         // An envelope reaches two cells beyond what is alive.
         let searched = if within.is_some() { area.padded(2) } else { area };
@@ -142,7 +144,8 @@ impl ClusterSorter {
             let mut fetch = |buffer, words: u32| {
                 (words > 0).then(|| dispatcher.readbacks.buffer(&mut encoder, buffer, 4 * u64::from(words))).transpose()
             };
-            let (small, leftovers) = (fetch(&buffers.small, 3 * counts[1])?, fetch(&buffers.leftovers, counts[2])?);
+            let small = fetch(&buffers.small, 3 * counts[1])?;
+            let leftovers = fetch(&buffers.leftovers, counts[2])?;
             let bitmap = fetch(&buffers.bitmaps, if counts[2] > 0 { tile.words() } else { 0 })?;
             dispatcher.finish_with(encoder)?;
             let leftovers = arrived(leftovers)?.into_iter().map(cell_at).collect();
@@ -152,7 +155,8 @@ impl ClusterSorter {
     }
 
     fn run(&self, dispatcher: &mut Dispatcher, cells: &CellTextures, buffers: &Buffers, tile: Tile) -> Result<()> {
-        let (gpu, Buffers { bitmaps, counts, candidates, small, leftovers, .. }) = (&dispatcher.gpu, buffers);
+        let gpu = &dispatcher.gpu;
+        let Buffers { bitmaps, counts, candidates, small, leftovers, .. } = buffers;
         let mut encoder = gpu.encoder("census");
         gpu.queue.write_buffer(&buffers.tile, 0, bytemuck::bytes_of(&tile));
         let resources: [&dyn Resource; 8] =

@@ -82,7 +82,8 @@ impl Counter {
     ) -> Result<Count> {
         let mut count = Count { generation, population: 0, bounds: None, hash: 0 };
         let Some(rect) = cells.extent().clip(rect) else { return Ok(count) };
-        let (gpu, is_whole) = (&dispatcher.gpu, rect == cells.extent().rect());
+        let gpu = &dispatcher.gpu;
+        let is_whole = rect == cells.extent().rect();
         let (blocks, earlier) = self.blocks.take_if(|_| is_whole).unzip();
         let blocks = wake_log.filter(|_| is_whole).and_then(|_| block_buffer(gpu, rect, blocks));
         let changes = ChangeBindings::between(gpu, earlier.as_ref().filter(|_| blocks.is_some()), wake_log);
@@ -137,8 +138,10 @@ fn gather<T: bytemuck::Pod>(
     watch: Watch,
 ) -> Result<Vec<T>> {
     let [width, height] = rect.small_sides();
-    let (program, columns) = (dispatcher.program(shader)?, width.div_ceil(TEXEL));
-    let (blocks, block_cells) = (height.div_ceil(BLOCK_ROWS), u64::from(columns * TEXEL * BLOCK_ROWS));
+    let program = dispatcher.program(shader)?;
+    let columns = width.div_ceil(TEXEL);
+    let blocks = height.div_ceil(BLOCK_ROWS);
+    let block_cells = u64::from(columns * TEXEL * BLOCK_ROWS);
     dispatcher.gpu.queue.write_buffer(results, 0, &vec![0; results.size() as usize]);
     dispatcher.in_bands(Work::Shader(shader), blocks, block_cells, watch, |gpu, pass, blocks| {
         let area = gpu.uniform(&Area::new(cells, rect, blocks.start * BLOCK_ROWS..height.min(blocks.end * BLOCK_ROWS)));

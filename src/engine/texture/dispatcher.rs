@@ -15,7 +15,7 @@ use crate::support::Watch;
 /// The most texels that go to or from the host at once, which is 4 MiB.
 pub(super) const TRANSFER_TEXELS: u32 = 1 << 18;
 /// Shaders number their invocations in 32 bits.
-const MOST_BAND_CELLS: u64 = 1 << 37;
+const MAX_BAND_CELLS: u64 = 1 << 37;
 /// A GPU runs at least so many side by side, so a dispatch of fewer takes no less time.
 const FEWEST_INVOCATIONS: u64 = 1 << 14;
 
@@ -120,7 +120,7 @@ impl Dispatcher {
         let mut done = 0;
         while done < count {
             watch(f64::from(done) / f64::from(count))?;
-            let budget = self.budget_for_cells(work, u64::from(count) * cells_each).min(MOST_BAND_CELLS);
+            let budget = self.budget_for_cells(work, u64::from(count) * cells_each).min(MAX_BAND_CELLS);
             let size = (budget / cells_each).clamp(1, (count - done).into()) as u32;
             let mut encoder = self.gpu.encoder("band");
             encode(self, &mut encoder, done..done + size);
@@ -157,13 +157,16 @@ mod tests {
     fn however_slow_a_kernel_is_its_bands_fill_a_card() {
         let mut gpu = own_gpu();
         Arc::get_mut(&mut gpu).unwrap().hardware = Hardware::typical(Make::Amd);
-        let (mut dispatcher, cost, bands) = (Dispatcher::new(gpu.clone(), None).unwrap(), 1 << 50, 64);
+        let mut dispatcher = Dispatcher::new(gpu.clone(), None).unwrap();
+        let cost = 1 << 50;
+        let bands = 64;
         let budget = |dispatcher: &Dispatcher| dispatcher.budget_within(Work::Larger, cost, bands * FEWEST_INVOCATIONS);
         assert!(budget(&dispatcher) < cost / bands);
         // No submission fits this slice.
         dispatcher.pacer.slice = Duration::from_nanos(1);
         for _ in 0..500 {
-            let (encoder, units) = (gpu.encoder("test"), budget(&dispatcher));
+            let encoder = gpu.encoder("test");
+            let units = budget(&dispatcher);
             dispatcher.pacer.submit(Submission { encoder, work: Work::Larger, units, progress: 0.0 }).unwrap();
         }
         assert_eq!(budget(&dispatcher), cost / bands);

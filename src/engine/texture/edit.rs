@@ -48,7 +48,8 @@ shader_struct! {
 
 impl Region {
     fn new(cells: &CellTextures, rect: Rect, keeps_rest: bool) -> Self {
-        let (corner, size) = (cells.extent().index(rect.corner()), rect.small_sides());
+        let corner = cells.extent().index(rect.corner());
+        let size = rect.small_sides();
         Self { corner, size, keeps_rest: keeps_rest.into(), ..Self::default() }
     }
 
@@ -116,7 +117,8 @@ impl Writer<'_> {
             self.fill(shaped.grid, Soup::EMPTY)?;
         }
         let [shaping, picture] = shaping_buffers(&self.dispatcher.gpu, shaped);
-        let (work, region) = (Work::Shader(Shader::Shaped), self.region(shaped.filled));
+        let work = Work::Shader(Shader::Shaped);
+        let region = self.region(shaped.filled);
         self.write(Shader::Shaped, work, self.cells, region, &[&shaping, &picture], self.watch)
     }
 
@@ -124,7 +126,9 @@ impl Writer<'_> {
     /// over the rows that have no cells.
     pub fn stamp(&mut self, pattern: &Pattern, at: Point, erases: bool) -> Result<()> {
         let Some(bounds) = pattern.bounds() else { return Ok(()) };
-        let (gpu, planes, watch) = (self.dispatcher.gpu.clone(), self.cells.layout().planes, self.watch);
+        let gpu = self.dispatcher.gpu.clone();
+        let planes = self.cells.layout().planes;
+        let watch = self.watch;
         let stamping = gpu.uniform(&StampParameters { erases: erases.into() });
         for piece in self.cells.extent().pieces(bounds.shifted(at)) {
             let whole = self.region(piece.rect);
@@ -184,14 +188,16 @@ impl Writer<'_> {
         arguments: &[&dyn Resource],
         watch: Watch,
     ) -> Result<()> {
-        let (to, program) = (self.cells, self.dispatcher.program(shader)?);
+        let to = self.cells;
+        let program = self.dispatcher.program(shader)?;
         let copy_back = (self.target == Target::Current).then(|| self.dispatcher.program(Shader::Copy)).transpose()?;
         let row_cells = u64::from(region.columns() * TEXEL);
         self.dispatcher.in_bands(work, region.size[1], row_cells, watch, |gpu, pass, rows| {
             let band = Region { first_row: rows.start, rows: rows.len() as u32, ..region };
             band.encode(gpu, pass, &program, [from, to], arguments);
             if let Some(copy_back) = &copy_back {
-                let (band, swapped) = (band.whole_texels(to.layout().width), &to.swapped());
+                let band = band.whole_texels(to.layout().width);
+                let swapped = &to.swapped();
                 let copying =
                     gpu.uniform(&CopyParameters { source: band.corner, planes: to.layout().planes, states: 0 });
                 band.encode(gpu, pass, copy_back, [swapped; 2], &[&copying]);
@@ -202,15 +208,18 @@ impl Writer<'_> {
 
 /// The part of a span inside a rectangle of its pattern, counted from that rectangle's corner.
 fn within(span: Span, rect: Rect) -> Option<Span> {
-    let (left, y) = (rect.x as u32, span.y.wrapping_sub(rect.y as u32));
-    let (start, end) = (span.x.max(left), span.end().min(left + rect.width as u32));
+    let left = rect.x as u32;
+    let y = span.y.wrapping_sub(rect.y as u32);
+    let start = span.x.max(left);
+    let end = span.end().min(left + rect.width as u32);
     (start < end && y < rect.height as u32).then(|| Span { x: start - left, y, length: end - start, ..span })
 }
 
 /// Sets a span's bits in a row that has four words for each plane of each texel.
 fn mark(row: &mut [u32], planes: u32, span: Span) {
     for word in span.x / 32..span.end().div_ceil(32) {
-        let (start, end) = (span.x.saturating_sub(word * 32), (span.end() - word * 32).min(32));
+        let start = span.x.saturating_sub(word * 32);
+        let end = (span.end() - word * 32).min(32);
         let bits = (u32::MAX >> (32 - (end - start))) << start;
         for plane in (0..planes).filter(|plane| (span.state >> plane) & 1 == 1) {
             row[((word / 4 * planes + plane) * 4 + word % 4) as usize] |= bits;

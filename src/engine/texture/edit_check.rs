@@ -26,8 +26,10 @@ pub(super) fn check_soup(dispatcher: &mut Dispatcher, cells: &CellTextures, shap
 }
 
 pub(super) fn check_edits(dispatcher: &mut Dispatcher) -> Result<()> {
-    let (grid, soup) = (Grid::torus(GridSize::new(150, 3)?), Soup { seed: 1, density: Density::nearest(0.5) });
-    let (rect, rule) = (grid.rect(), Rule::new(Counts::LIFE.transitions(), 4)?);
+    let grid = Grid::torus(GridSize::new(150, 3)?);
+    let soup = Soup { seed: 1, density: Density::nearest(0.5) };
+    let rect = grid.rect();
+    let rule = Rule::new(Counts::LIFE.transitions(), 4)?;
     let mut cells = CellTextures::new(&dispatcher.gpu, grid, rule)?;
     Writer { dispatcher, cells: &cells, target: Target::Other, watch: UNWATCHED }.fill(rect, soup)?;
     cells.swap();

@@ -130,7 +130,8 @@ impl TextureEngine {
 
     /// Moves the cells to another extent or rule, at the same coordinates.
     fn convert(&mut self, info: WorldInfo, extent: Extent) -> Result<()> {
-        let (old, conversion) = (self.cells.clone(), Conversion::between(self.info.rule, info.rule));
+        let old = self.cells.clone();
+        let conversion = Conversion::between(self.info.rule, info.rule);
         if conversion != Conversion::All || extent.rect() != old.extent().rect() {
             return self.rebuild(info, extent, UNWATCHED, |writer| writer.copy(&old, conversion));
         }
@@ -160,7 +161,8 @@ impl TextureEngine {
     }
 
     fn grow_to_hold(&mut self, rect: Rect) -> Result<()> {
-        let (extent, generation) = (self.cells.extent(), self.info.generation);
+        let extent = self.cells.extent();
+        let generation = self.info.generation;
         if margin(extent, rect) >= 0 {
             return Ok(());
         }
@@ -272,7 +274,8 @@ impl Inspect for TextureEngine {
     }
 
     fn count(&mut self, within: Option<Rect>, watch: Watch) -> Result<Count> {
-        let (extent, generation) = (self.cells.extent(), self.info.generation);
+        let extent = self.cells.extent();
+        let generation = self.info.generation;
         let wake_log = self.stepper.passes().and_then(|passes| passes.wake_log());
         let mut count_of =
             |rect| self.counter.count(&mut self.dispatcher, &self.cells, wake_log.as_ref(), generation, rect, watch);
@@ -375,7 +378,8 @@ impl Engine for TextureEngine {
             }
             Contents::Cells(cells, at) => {
                 cells.check_expandable()?;
-                let (mut extent, bounds) = (info.grid.into(), cells.bounds().map(|bounds| bounds.shifted(at)));
+                let mut extent = info.grid.into();
+                let bounds = cells.bounds().map(|bounds| bounds.shifted(at));
                 if let Some(bounds) = bounds.filter(|&bounds| margin(extent, bounds) < 0) {
                     extent =
                         grown(extent, room_for(bounds, info)).context("the cells lie too far apart for the GPU")?;
@@ -420,7 +424,8 @@ impl Engine for TextureEngine {
         if self.is_tuning() {
             self.try_shape(watch, Tuner::poll)?;
         }
-        let (started, (stepper, mut context)) = (Instant::now(), self.split(watch));
+        let started = Instant::now();
+        let (stepper, mut context) = self.split(watch);
         let BegunStep { last, passes, stepped, .. } = stepper.begin_step(&mut context, limit)?;
         self.publish(|engine| {
             engine.dispatcher.pacer.submit_without_waiting(last);

@@ -14,7 +14,7 @@ const REACH: u64 = 96;
 /// The cells that are still left between the pattern and the edge at the next check.
 const SPARE: u64 = 32;
 /// The textures move to the cells, if reaching them would add more than this to twice their length.
-const MOST_WASTED: i64 = 8192;
+const MAX_WASTED: i64 = 8192;
 /// The textures move by multiples of this, which keeps texels and every tenth grid line in their places.
 const STRIDE: i64 = 640;
 
@@ -31,7 +31,8 @@ fn endless_axes(extent: Extent) -> impl Iterator<Item = usize> {
 /// The least room between a rectangle and the ends of the textures, which is negative if it reaches beyond them.
 pub(super) fn margin(extent: Extent, rect: Rect) -> i64 {
     let along = |axis: usize| {
-        let ([start, end], [from, to]) = (extent.rect().along(axis), rect.along(axis));
+        let [start, end] = extent.rect().along(axis);
+        let [from, to] = rect.along(axis);
         from.saturating_sub(start).min(end.saturating_sub(to))
     };
     endless_axes(extent).map(along).fold(i64::MAX, i64::min)
@@ -52,11 +53,12 @@ pub(super) fn next_check(extent: Extent, bounds: Rect, info: WorldInfo) -> Gener
 /// An extent that holds `rect`, and may hold nothing else. A side grows by half at least, so that it seldom has to.
 pub(super) fn grown(mut extent: Extent, rect: Rect) -> Result<Extent> {
     ensure!(Rect::PLANE.contains(rect), Rect::beyond_the_plane());
-    let (mut sides, mut centre) = (extent.grid.size.sides().map(i64::from), [extent.centre.x, extent.centre.y]);
+    let mut sides = extent.grid.size.sides().map(i64::from);
+    let mut centre = [extent.centre.x, extent.centre.y];
     for axis in endless_axes(extent) {
         let [from, to] = rect.along(axis);
         let side_round = |centre: i64| 2 * (centre - from).max(to - centre).min(1 << 40);
-        if side_round(centre[axis]) >= sides[axis].max(2 * (to - from).min(1 << 40) + MOST_WASTED) {
+        if side_round(centre[axis]) >= sides[axis].max(2 * (to - from).min(1 << 40) + MAX_WASTED) {
             centre[axis] = from.midpoint(to) / STRIDE * STRIDE;
         }
         if side_round(centre[axis]) >= sides[axis] {

@@ -27,7 +27,8 @@ impl TextureKeyframe {
         info: WorldInfo,
         unwanted: Option<Keyframe>,
     ) -> Result<Keyframe> {
-        let (layout, current) = (cells.layout(), cells.current().texture());
+        let layout = cells.layout();
+        let current = cells.current().texture();
         let unwanted = unwanted.and_then(|unwanted| unwanted.contents.downcast::<Self>().ok());
         let (texture, reservation) = match unwanted.filter(|unwanted| unwanted.texture.size() == current.size()) {
             Some(unwanted) => {
@@ -57,7 +58,8 @@ impl TextureKeyframe {
 }
 
 fn allocate(gpu: &Gpu, layout: Layout) -> Result<(wgpu::Texture, Reservation)> {
-    let (memory, bytes) = (&gpu.memory, layout.texture_bytes());
+    let memory = &gpu.memory;
+    let bytes = layout.texture_bytes();
     let reserved = memory.reserved() + bytes;
     // So keyframes also leave a third of the budget free.
     let spare = (reserved / 2).max(if reserved > SPARE_BYTES { SPARE_BYTES } else { 0 });

@@ -20,10 +20,13 @@ pub(super) fn read_spans(
     sink: &mut dyn FnMut(Span) -> Result<()>,
 ) -> Result<()> {
     let Some(rect) = cells.extent().clip(whole) else { return Ok(()) };
-    let (left, down) = ((rect.x - whole.x) as u32, (rect.y - whole.y) as u32);
-    let (gpu, program) = (dispatcher.gpu.clone(), dispatcher.program(Shader::Read)?);
+    let left = (rect.x - whole.x) as u32;
+    let down = (rect.y - whole.y) as u32;
+    let gpu = dispatcher.gpu.clone();
+    let program = dispatcher.program(Shader::Read)?;
     let [width, height] = rect.small_sides();
-    let (columns, planes) = (width.div_ceil(TEXEL), cells.layout().planes);
+    let columns = width.div_ceil(TEXEL);
+    let planes = cells.layout().planes;
     let band_rows = (TRANSFER_TEXELS / (columns * planes)).clamp(1, height);
     let bytes = |rows: u32| u64::from(rows * columns * planes) * size_of::<u128>() as u64;
     let plain = gpu.storage_buffer("plain cells", bytes(band_rows));
@@ -31,14 +34,16 @@ pub(super) fn read_spans(
     let mut request = |top: u32| -> Result<Readback> {
         watch(f64::from(top) / f64::from(height))?;
         let rows = band_rows.min(height - top);
-        let (mut encoder, area) = (gpu.encoder("read"), gpu.uniform(&Area::new(cells, rect, top..top + rows)));
+        let mut encoder = gpu.encoder("read");
+        let area = gpu.uniform(&Area::new(cells, rect, top..top + rows));
         let bound = program.bind(&gpu, &[cells.uniform(), cells.current(), &area, &plain]);
         dispatcher.receipts.pass(&mut encoder, "read", |pass| bound.dispatch(pass, folded(columns * rows, GROUP)));
         let readback = dispatcher.readbacks.buffer(&mut encoder, &plain, bytes(rows))?;
         dispatcher.pacer.submit(Submission { encoder, work: Work::Transfer, units: 0, progress: 0.0 })?;
         Ok(readback)
     };
-    let (mut top, mut coming) = (0, Some(request(0)?));
+    let mut top = 0;
+    let mut coming = Some(request(0)?);
     while let Some(readback) = coming {
         let band: Vec<u128> = readback.wait()?;
         // The GPU works on the next band while this one is decoded.
@@ -57,7 +62,8 @@ fn read_row(row: &[u128], planes: usize, left: u32, y: u32, sink: &mut dyn FnMut
         let mut unread = texel.iter().fold(0, |occupied, plane| occupied | plane);
         while unread != 0 {
             let start = unread.trailing_zeros();
-            let (mut state, mut alike) = (0, unread);
+            let mut state = 0;
+            let mut alike = unread;
             for (plane, bits) in texel.iter().enumerate() {
                 let is_set = (bits >> start) & 1 == 1;
                 state |= u8::from(is_set) << plane;
@@ -76,7 +82,8 @@ fn read_row(row: &[u128], planes: usize, left: u32, y: u32, sink: &mut dyn FnMut
 
 /// Every cell of a small grid.
 pub(super) fn board_on(dispatcher: &mut Dispatcher, cells: &CellTextures) -> Result<Board> {
-    let (rect, mut pattern) = (cells.extent().rect(), PatternBuilder::default());
+    let rect = cells.extent().rect();
+    let mut pattern = PatternBuilder::default();
     read_spans(dispatcher, cells, rect, UNWATCHED, &mut |span| {
         pattern.push(span);
         Ok(())

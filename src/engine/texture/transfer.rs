@@ -37,7 +37,8 @@ fn duplicate(dispatcher: &mut Dispatcher, from: &wgpu::Texture, to: &wgpu::Textu
     let descriptor =
         wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2Array), ..Default::default() };
     let [original, duplicate] = [from, to].map(|texture| texture.create_view(&descriptor));
-    let (work, groups) = (Work::Shader(Shader::Duplicate), [from.width(), from.height()].map(|side| side.div_ceil(8)));
+    let work = Work::Shader(Shader::Duplicate);
+    let groups = [from.width(), from.height()].map(|side| side.div_ceil(8));
     dispatcher.in_bands(work, from.depth_or_array_layers(), layer_cells(from), UNWATCHED, |gpu, pass, band| {
         let layers = gpu.uniform(&Layers { first: band.start, count: band.len() as u32 });
         program.bind(gpu, &[&layers, &original, &duplicate]).dispatch(pass, groups);

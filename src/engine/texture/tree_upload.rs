@@ -19,11 +19,13 @@ impl CellTextures {
     ) -> Result<Self> {
         let cells =
             unwanted.map_or_else(|| Self::new(gpu, grid, rule), |unwanted| unwanted.or_new(gpu, grid.into(), rule))?;
-        let (layout, [width, height, layers]) = (cells.layout(), cells.layout().texture_size());
+        let layout = cells.layout();
+        let [width, height, layers] = cells.layout().texture_size();
         let mut texels = vec![[0u32; 4]; (width * height * layers) as usize];
         for (tree, view) in [(tree, cells.current()), (activity, cells.other())] {
             tree.squares(LEAF_LEVEL, window, |leaf, place| {
-                let (x, top) = ((place.x - window.x) as u32, (place.y - window.y) as u32);
+                let x = (place.x - window.x) as u32;
+                let top = (place.y - window.y) as u32;
                 for (rows, plane) in leaf.iter().flat_map(|leaf| leaf.planes()).zip(0..layout.planes) {
                     for (&row, y) in rows.iter().zip(top..layout.height) {
                         let texel =

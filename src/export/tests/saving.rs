@@ -21,7 +21,8 @@ fn worlds_of(family: &str, random: &mut fastrand::Rng) -> Vec<Start> {
     let endless = [Axis::X, Axis::Y].into_iter().flat_map(|axis| [Edges::Tube(axis), Edges::Strip(axis)]);
     let surfaces = Vec::from_iter(plain.into_iter().chain(endless).chain(twisted_edges(random)));
     let world_on = |edges: Edges| {
-        let (rule, width) = (random_rule(family, random.u64(..)), 2 * random.u64(10..40));
+        let rule = random_rule(family, random.u64(..));
+        let width = 2 * random.u64(10..40);
         let height = if edges == Edges::Sphere { width } else { 2 * random.u64(10..20) };
         let edges = match edges {
             Edges::Shifted(axis, shift) => Edges::Shifted(axis, shift % 9 + 10 * shift.signum()),
@@ -87,12 +88,15 @@ fn stepped_by_the_reference(start: &Start) -> Pattern {
 
 #[test]
 fn every_family_surface_and_format_comes_back_whole() {
-    let (mut world, mut random, mut seen_by_golly) = (World::new(test_engine()), fastrand::Rng::with_seed(1), 0);
+    let mut world = World::new(test_engine());
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut seen_by_golly = 0;
     for start in every_family().into_iter().flat_map(|family| worlds_of(family, &mut random)) {
         world.begin(Change::Load(start.clone()), UNWATCHED).unwrap();
         for name in ["a.rle", "a.RLE.gz", "a.mc", "a.mc.gz", "a.cells", "a.lif.gz"] {
             let folder = tempfile::tempdir().unwrap();
-            let (path, context) = (folder.path().join(name), format!("{name} of {} on a {:?}", start.rule, start.grid));
+            let path = folder.path().join(name);
+            let context = format!("{name} of {} on a {:?}", start.rule, start.grid);
             let saved = save_pattern(&mut world, &pattern_output(&path).unwrap(), None, UNWATCHED);
             let is_lossless = !name.contains("cells") && !name.contains("lif");
             assert_eq!(saved.is_ok(), is_lossless || start.rule.states() == 2, "{context}: {saved:?}");

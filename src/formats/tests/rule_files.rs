@@ -28,8 +28,10 @@ const PATTERN: &str = "x = 1, y = 1, rule = Mine\nA!\n";
 
 #[test]
 fn a_rule_is_looked_for_in_order_and_never_outside_its_folders() {
-    let (folder, named) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    let (path, finder) = (folder.path().join("a.rle"), RuleFinder::new(Some(named.path().to_owned())));
+    let folder = tempfile::tempdir().unwrap();
+    let named = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.rle");
+    let finder = RuleFinder::new(Some(named.path().to_owned()));
     let states = |pattern: &str| {
         std::fs::write(&path, pattern)
             .map(|()| open_with(&path, &finder.clone().into()).map(|document| document.rule.states()))
@@ -55,7 +57,8 @@ fn a_rule_is_looked_for_in_order_and_never_outside_its_folders() {
 
 #[test]
 fn a_saved_pattern_carries_a_table_that_could_not_be_found_again() {
-    let (folder, cells) = (tempfile::tempdir().unwrap(), picture("oo"));
+    let folder = tempfile::tempdir().unwrap();
+    let cells = picture("oo");
     for (rule, is_carried) in
         [(Rule::of_table("Other name", &table(3)).unwrap(), true), ("WireWorld".parse().unwrap(), false)]
     {
@@ -101,7 +104,8 @@ fn life_history_keeps_its_marks_unless_another_rule_is_asked_for() {
 
 #[test]
 fn a_zip_opens_its_one_pattern_and_offers_several() {
-    let (rule, pattern) = (table(3), PATTERN.as_bytes());
+    let rule = table(3);
+    let pattern = PATTERN.as_bytes();
     let one = zip(&[
         ("rules/Mine.rule", rule.as_bytes()),
         ("__MACOSX/._Mine.rule", b"\0"),
@@ -130,7 +134,8 @@ fn a_zip_that_claims_too_much_is_refused() {
 
 #[test]
 fn a_damaged_zip_is_refused_or_read_rightly() {
-    let (mut random, mut accepted) = (fastrand::Rng::with_seed(1), 0);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut accepted = 0;
     for _ in 0..600 {
         let mut bytes = zip(&[("Mine.rule", table(3).as_bytes()), ("a.rle", PATTERN.as_bytes())]);
         for _ in 0..random.usize(1..4) {

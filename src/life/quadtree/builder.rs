@@ -14,7 +14,7 @@ use crate::life::rect::{Point, Rect};
 use crate::support::grouped;
 
 /// So many leaves take about a gigabyte.
-const MOST_LEAVES: usize = 8_000_000;
+const MAX_LEAVES: usize = 8_000_000;
 /// A run that fills the width of so many leaves is not written into each of them.
 const LONG_RUN: i64 = 16;
 
@@ -61,9 +61,9 @@ impl TreeBuilder {
 
     fn check_room(&self) -> Result<()> {
         ensure!(
-            self.planes.iter().all(|leaves| leaves.len() <= MOST_LEAVES),
+            self.planes.iter().all(|leaves| leaves.len() <= MAX_LEAVES),
             "the pattern covers more than the limit of {} squares of 16x16 cells; only macrocell can hold more",
-            grouped(MOST_LEAVES as u64)
+            grouped(MAX_LEAVES as u64)
         );
         Ok(())
     }

@@ -134,7 +134,8 @@ fn merge(a: &Square, b: &Square, how: Merge, done: &mut FxHashMap<[usize; 2], Sq
     let result = if first.level == LEAF_LEVEL {
         let covered = second.occupied();
         leaf_from((0..first.planes().len().max(second.planes().len())).map(|bit| {
-            let (under, over) = (Node::plane_of(a, bit), Node::plane_of(b, bit));
+            let under = Node::plane_of(a, bit);
+            let over = Node::plane_of(b, bit);
             std::array::from_fn(|y| match how {
                 Merge::Add => under[y] & !covered[y] | over[y],
                 Merge::Erase => under[y] & !covered[y],
@@ -192,7 +193,8 @@ fn window(squares: [&Square; 4], corner: [u64; 2], done: &mut FxHashMap<[usize; 
         leaf_from((0..planes).map(|bit| {
             let bitmaps = squares.map(|leaf| Node::plane_of(leaf, bit));
             std::array::from_fn(|row| {
-                let (west, row) = ((row + y as usize) / 16 * 2, (row + y as usize) % 16);
+                let west = (row + y as usize) / 16 * 2;
+                let row = (row + y as usize) % 16;
                 ((u32::from(bitmaps[west + 1][row]) << 16 | u32::from(bitmaps[west][row])) >> x) as u16
             })
         }))

@@ -11,7 +11,8 @@ use crate::life::rect::{Point, Rect};
 
 impl Quadtree {
     pub fn bounds(&self) -> Option<Rect> {
-        let (root, corner) = (self.root().as_ref()?, Self::square_of(self.level()).corner());
+        let root = self.root().as_ref()?;
+        let corner = Self::square_of(self.level()).corner();
         let [first, last] =
             [false, true].map(|is_last| corner.offset(extreme(root, 0, is_last), extreme(root, 1, is_last)));
         Some(Rect::spanning(first, last))
@@ -41,7 +42,8 @@ impl Quadtree {
 
     /// Gives `sink` the spans of a rectangle in reading order, counted from its corner. Its sides fit 32 bits.
     pub fn read(&self, within: Rect, sink: &mut dyn FnMut(Span) -> Result<()>) -> Result<()> {
-        let (part, mut open) = (self.inside(within), None::<Span>);
+        let part = self.inside(within);
+        let mut open = None::<Span>;
         let Some(root) = part.root() else { return Ok(()) };
         let corner = Self::square_of(part.level()).corner().offset(-within.x, -within.y);
         read_strip(&[(corner.x, root)], corner.y, &mut |next| match &mut open {
@@ -82,7 +84,8 @@ impl Node {
 /// The first or last column (axis 0) or row (axis 1) that has a cell. It goes down a level at a time,
 /// with the distinct nodes that reach furthest.
 fn extreme(root: &Arc<Node>, axis: usize, is_last: bool) -> i64 {
-    let (mut nodes, mut offset) = (vec![root], 0);
+    let mut nodes = vec![root];
+    let mut offset = 0;
     while nodes[0].level > LEAF_LEVEL {
         let in_half = |half: usize| {
             let places = if axis == 0 { [half, half + 2] } else { [2 * half, 2 * half + 1] };

@@ -60,7 +60,8 @@ proptest! {
 
 #[test]
 fn a_cell_can_cross_the_whole_plane_but_not_leave_it() {
-    let (first, last) = (Rect::PLANE.corner(), Rect::PLANE.end().offset(-1, -1));
+    let first = Rect::PLANE.corner();
+    let last = Rect::PLANE.end().offset(-1, -1);
     let tree = Quadtree::of(&picture("o"), first).unwrap();
     let crossed = tree.shifted(Point::new(last.x - first.x, last.y - first.y)).unwrap();
     assert_eq!(crossed.bounds(), Some(Rect::new(last, 1, 1)));

@@ -85,7 +85,9 @@ impl Quadtree {
 
     /// The memory that it takes. Every node is visited.
     pub fn bytes(&self) -> u64 {
-        let (mut shared, mut waiting, mut nodes) = (FxHashSet::default(), vec![&self.root], 0);
+        let mut shared = FxHashSet::default();
+        let mut waiting = vec![&self.root];
+        let mut nodes = 0;
         while let Some(square) = waiting.pop() {
             if let Some(node) = square
                 && (Arc::strong_count(node) == 1 || shared.insert(address(square)))

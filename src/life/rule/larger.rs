@@ -9,7 +9,7 @@ use super::neighbourhood::{Neighbourhood, Weights};
 use crate::life::generation::Generation;
 
 /// The most ranges in a list of counts. Each becomes a line of a shader.
-const MOST_LIMITS: usize = 1000;
+const MAX_LIMITS: usize = 1000;
 
 /// The counts at which a cell is born, or those at which it survives.
 type Limits = Vec<RangeInclusive<u32>>;
@@ -30,19 +30,22 @@ pub(crate) struct Larger {
 impl Larger {
     /// A rule of two states over these weights, in which nothing is born or survives yet.
     pub fn over(weights: Weights) -> Self {
-        let (state_weights, birth, survival) = (Vec::new(), Vec::new(), Vec::new());
+        let state_weights = Vec::new();
+        let birth = Vec::new();
+        let survival = Vec::new();
         Self { weights, states: 2, state_weights, counts_itself: false, birth, survival }
     }
 
     /// Refuses an impossible rule, and brings any other to its canonical form.
     pub fn checked(mut self) -> Result<&'static Self> {
         ensure!((2..=256).contains(&self.states), "it can have at most 256 states");
-        let (listed, states) = (self.state_weights.len(), self.states.into());
+        let listed = self.state_weights.len();
+        let states = self.states.into();
         ensure!([0, states].contains(&listed), "it needs a weight for each of its {states} states, and has {listed}");
         ensure!(self.heaviest_state_weight() < 16, "a state can weigh at most 15");
         let span = self.possible_counts();
         ensure!(span.end() - span.start() < 1 << 32, "its counts would not fit 32 bits");
-        ensure!(self.birth.len().max(self.survival.len()) <= MOST_LIMITS, "it lists over {MOST_LIMITS} counts");
+        ensure!(self.birth.len().max(self.survival.len()) <= MAX_LIMITS, "it lists over {MAX_LIMITS} counts");
         let most = self.size();
         for counts in self.birth.iter().chain(&self.survival) {
             ensure!(!counts.is_empty(), "the limits {} and {} are in the wrong order", counts.start(), counts.end());
@@ -98,7 +101,8 @@ impl Larger {
 
     /// Limits that hold every count, whatever the middle cell is taken to weigh.
     pub fn possible_counts(&self) -> RangeInclusive<i64> {
-        let (middle, heaviest) = (i64::from(self.weights.at(0, 0)), i64::from(self.heaviest_state_weight()));
+        let middle = i64::from(self.weights.at(0, 0));
+        let heaviest = i64::from(self.heaviest_state_weight());
         (self.weights.negative_total() + middle.min(0)) * heaviest
             ..=(self.weights.positive_total() + middle.max(0) + 1) * heaviest
     }
@@ -148,8 +152,10 @@ impl Larger {
         if !self.has_b0() {
             return self;
         }
-        let (plain, most) = (self.clone().without_itself(), self.greatest_count() as u32);
-        let (not, reversed) = (|limits: &Limits| complement(limits, most), |limits: &Limits| reverse(limits, most));
+        let plain = self.clone().without_itself();
+        let most = self.greatest_count() as u32;
+        let not = |limits: &Limits| complement(limits, most);
+        let reversed = |limits: &Limits| reverse(limits, most);
         let (birth, survival) = match (self.strobes(), generation % 2) {
             (false, _) => (not(&reversed(&plain.survival)), not(&reversed(&plain.birth))),
             (true, 0) => (not(&plain.birth), not(&plain.survival)),
@@ -203,7 +209,8 @@ fn reverse(limits: &Limits, most: u32) -> Limits {
 fn complement(limits: &Limits, most: u32) -> Limits {
     let mut sorted = limits.clone();
     sorted.sort_by_key(|counts| *counts.start());
-    let (mut gaps, mut next) = (Vec::new(), 0);
+    let mut gaps = Vec::new();
+    let mut next = 0;
     for counts in sorted {
         if next < *counts.start() {
             gaps.push(next..=counts.start() - 1);

@@ -32,18 +32,21 @@ fn bits_for_counts(text: &str) -> Option<Result<Larger>> {
     let (states, rest) = text.split_once('r')?;
     let states = if states.is_empty() { 2 } else { states.strip_prefix('g')?.parse().ok()? };
     let (range, lists) = rest.split_once('b')?;
-    let (range, (birth, survival)) = (range.parse::<u16>().ok()?, lists.split_once('s')?);
+    let range = range.parse::<u16>().ok()?;
+    let (birth, survival) = lists.split_once('s')?;
     let (survival, zero) = survival.strip_suffix('z').map_or((survival, None), |digits| (digits, Some(0)));
     let [birth, survival] = [hex_digits(birth).ok()?, hex_digits(survival).ok()?];
     let rule = || {
         ensure!((2..=5).contains(&range), "in this notation the range is from 2 to 5");
         let counts = |digits: Vec<u8>, zero: Option<u32>| {
-            let (wanted, found) = (usize::from(range * (range + 1)), digits.len());
+            let wanted = usize::from(range * (range + 1));
+            let found = digits.len();
             ensure!(found == wanted, "at range {range}, b and s each take {wanted} hex digits, not {found}");
             let is_set = |bit: &u32| (digits[wanted - 1 - *bit as usize / 4] >> (bit % 4)) & 1 == 1;
             Ok(limits_of((0..4 * wanted as u32).filter(is_set).map(|bit| bit + 1).chain(zero)))
         };
-        let (birth, survival) = (counts(birth, None)?, counts(survival, zero)?);
+        let birth = counts(birth, None)?;
+        let survival = counts(survival, zero)?;
         Ok(Larger { states, birth, survival, ..Larger::over(Weights::new(Neighbourhood::Square, range)?) })
     };
     Some(rule())
@@ -51,7 +54,9 @@ fn bits_for_counts(text: &str) -> Option<Result<Larger>> {
 
 /// The usual notation, a list of fields such as `r5,c0,m1,s34..58,b34..45,nm`.
 fn fields(text: &str) -> Result<Larger> {
-    let (mut range, mut neighbourhood, mut state_weights) = (0, "m", None);
+    let mut range = 0;
+    let mut neighbourhood = "m";
+    let mut state_weights = None;
     let mut rule = Larger::over(Weights::new(Neighbourhood::Square, 1)?);
     let mut keys = String::new();
     for field in text.split(',') {

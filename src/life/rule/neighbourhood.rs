@@ -125,8 +125,11 @@ impl Weights {
     pub fn new(neighbourhood: Neighbourhood, range: u16) -> Result<Self> {
         let longest = neighbourhood.longest_range();
         ensure!((1..=longest).contains(&range), "the range of this neighbourhood must be from 1 to {longest}");
-        let (weights, mut totals) = (Self { neighbourhood, range, totals: [0; 2] }, [0; 2]);
-        weights.neighbours().for_each(|(.., weight)| totals[usize::from(weight < 0)] += i64::from(weight));
+        let weights = Self { neighbourhood, range, totals: [0; 2] };
+        let mut totals = [0; 2];
+        for (.., weight) in weights.neighbours() {
+            totals[usize::from(weight < 0)] += i64::from(weight);
+        }
         Ok(Self { totals, ..weights })
     }
 
@@ -169,8 +172,11 @@ impl Weights {
     /// The middle has the weight that leaves no hole in the shape, which makes counting cheaper. Whoever counts it
     /// corrects that to [`Self::own_weight`].
     pub fn at(self, x: i32, y: i32) -> i32 {
-        let (range, [across, down]) = (i32::from(self.range), self.reach());
-        let (on_axis, on_diagonal, far) = (x == 0 || y == 0, x.abs() == y.abs(), x.abs().max(y.abs()));
+        let range = i32::from(self.range);
+        let [across, down] = self.reach();
+        let on_axis = x == 0 || y == 0;
+        let on_diagonal = x.abs() == y.abs();
+        let far = x.abs().max(y.abs());
         i32::from(match self.neighbourhood {
             _ if x.unsigned_abs() > across || y.unsigned_abs() > down => false,
             Neighbourhood::Gaussian => return (range + 1 - x.abs()) * (range + 1 - y.abs()),

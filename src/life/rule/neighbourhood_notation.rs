@@ -46,7 +46,8 @@ fn cells_within(range: u16) -> usize {
 
 /// A bit for each cell but the middle one, the highest first.
 fn custom_weights(digits: &[u8], range: u16) -> Result<Vec<i8>> {
-    let (wanted, found) = (cells_within(range) / 4, digits.len());
+    let wanted = cells_within(range) / 4;
+    let found = digits.len();
     ensure!(found == wanted, "a custom neighbourhood of range {range} takes {wanted} hex digits, not {found}");
     let mut weights = Vec::from_iter(digits.iter().flat_map(|digit| [3, 2, 1, 0].map(|bit| (digit >> bit) as i8 & 1)));
     weights.insert(weights.len() / 2, 1);
@@ -55,7 +56,8 @@ fn custom_weights(digits: &[u8], range: u16) -> Result<Vec<i8>> {
 
 /// One digit for each cell, or two. The highest bit is a sign.
 fn signed_weights(digits: &[u8], range: u16) -> Result<Vec<i8>> {
-    let (cells, found) = (cells_within(range), digits.len());
+    let cells = cells_within(range);
+    let found = digits.len();
     ensure!(
         found == cells || found == 2 * cells,
         "a weighted neighbourhood of range {range} has {cells} weights, so it takes {cells} or {} hex digits, not {found}",

@@ -103,7 +103,8 @@ fn alternation(compact: &str) -> Option<Result<Rule>> {
     if odd.contains('|') {
         return half(even).map(|_| bail!("only two rules can alternate"));
     }
-    let (even, odd) = (half(even)?, half(odd).unwrap_or_else(|| bail!("{} is no notation", quoted(odd))));
+    let even = half(even)?;
+    let odd = half(odd).unwrap_or_else(|| bail!("{} is no notation", quoted(odd)));
     Some(even.and_then(|even| Rule::alternating(even, odd?)))
 }
 
@@ -181,7 +182,8 @@ fn birth_survival_rule(text: &str) -> Result<Rule> {
     let endings = [("h", HEXAGONAL), ("ht", TRIPOD), ("v", VON_NEUMANN)];
     let (text, neighbours) = endings.into_iter().find_map(ending).unwrap_or((text, MOORE));
     let RuleParts { birth, survival, states } = RuleParts::of(text)?;
-    let (birth, survival) = (conditions(birth, neighbours)?, conditions(survival, neighbours)?);
+    let birth = conditions(birth, neighbours)?;
+    let survival = conditions(survival, neighbours)?;
 
     let table = Transitions::from_fn(|square| {
         let conditions = if square & CENTRE == 0 { &birth } else { &survival };

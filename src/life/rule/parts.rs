@@ -18,7 +18,8 @@ impl<'a> RuleParts<'a> {
             states = state_count(parts.remove(2))?;
         } else if let Some(rest) = parts[0].strip_prefix('g') {
             let (count, rest) = rest.split_at(rest.find(['b', 's']).unwrap_or(rest.len()));
-            (states, parts[0]) = (state_count(count)?, rest);
+            states = state_count(count)?;
+            parts[0] = rest;
         }
 
         let (first, second) = match parts[..] {
@@ -31,8 +32,8 @@ impl<'a> RuleParts<'a> {
         // With no letters, survival comes first.
         let (birth, survival) =
             if first.starts_with('b') || second.starts_with('s') { (first, second) } else { (second, first) };
-        let (birth, survival) =
-            (birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival));
+        let birth = birth.strip_prefix('b').unwrap_or(birth);
+        let survival = survival.strip_prefix('s').unwrap_or(survival);
         Ok(Self { birth, survival, states })
     }
 }

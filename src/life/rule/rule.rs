@@ -365,7 +365,8 @@ impl Rule {
 
     /// The phase, with every part that this rule cannot tell apart set to even.
     pub fn relevant_part(self, phase: Phase) -> Phase {
-        let (in_space, in_time) = (self.space_period() > 1, self.time_period() > 1);
+        let in_space = self.space_period() > 1;
+        let in_time = self.time_period() > 1;
         Phase { column: phase.column && in_space, row: phase.row && in_space, generation: phase.generation && in_time }
     }
 

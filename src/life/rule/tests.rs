@@ -152,7 +152,8 @@ fn a_printed_or_stored_rule_reads_back(family in prop::sample::select(every_fami
 
 #[test]
 fn whatever_is_accepted_reads_back() {
-    let (mut random, mut accepted) = (fastrand::Rng::with_seed(1), 0);
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut accepted = 0;
     let parts = [
         "B", "S", "b", "s", "/", "/", "/", "_", "g", "c", "H", "V", "MAP", "é", " ", ",", "-", "a", "e", "k", "L", "|",
         "HT", "M", "r",
@@ -171,7 +172,8 @@ fn whatever_is_accepted_reads_back() {
 
 #[test]
 fn a_damaged_neighbourhood_is_refused_or_reads_back() {
-    let (mut random, mut accepted) = (fastrand::Rng::with_seed(2), 0);
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut accepted = 0;
     for seed in 0..3000 {
         let family = ["small weighted states", "custom", "far cells", "Margolus"][seed as usize % 4];
         let mut text = Vec::from_iter(random_rule(family, seed % 40).to_string().chars());
@@ -201,7 +203,8 @@ fn a_stored_notation_keeps_the_meaning_that_it_had() {
 #[test]
 fn hiding_the_background_of_larger_than_life_only_inverts_the_cells() {
     for text in ["R2,C0,S3-9,B0-2,7,NM", "R2,C0,M1,S5..25,B0..8,NM", "R2,C0,S3-7,12,B0,4-5,NN", "R1,C0,S3-5,B0-1,NL"] {
-        let (hidden, shown) = (text.parse::<Rule>().unwrap(), Rule::as_once_meant(text).unwrap().unwrap());
+        let hidden = text.parse::<Rule>().unwrap();
+        let shown = Rule::as_once_meant(text).unwrap().unwrap();
         let inverted_at = |board: &Board, generation: u64| {
             let flip = u8::from(hidden.time_period() == 1 || generation % 2 == 1);
             Board { cells: board.cells.iter().map(|cell| cell ^ flip).collect(), ..*board }
@@ -278,8 +281,8 @@ fn each_wide_preset_comes_alive_at_its_density() {
             || preset.notation.contains(['|', '@'])
             || preset.notation.ends_with('L')
     }) {
-        let (rule, soup) =
-            (notation.parse::<Rule>().unwrap(), Soup { seed: 3, density: Density::nearest(percent / 100.0) });
+        let rule = notation.parse::<Rule>().unwrap();
+        let soup = Soup { seed: 3, density: Density::nearest(percent / 100.0) };
         let cells = (0..80 * 80).map(|at| soup.state(Point::new(at % 80, at / 80), 1)).collect();
         let board = Board { width: 80, height: 80, cells }.advance(rule, Edges::Wrap, 0, 12);
         assert!((100..6300).contains(&board.pattern().population()), "{name}: {}", board.pattern().population());

@@ -120,7 +120,8 @@ impl Transitions {
         }
         let [birth, survival] =
             votes.map(|votes| (0..9).filter(|&count| votes[count] > 0).map(|count| 1 << count).sum());
-        let (counts, counted) = (Counts { birth, survival }, Counts { birth, survival }.transitions());
+        let counts = Counts { birth, survival };
+        let counted = Counts { birth, survival }.transitions();
         (counts, Self::from_fn(|square| self.get(square) != counted.get(square)))
     }
 

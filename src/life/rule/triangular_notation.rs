@@ -32,7 +32,8 @@ pub(super) fn parse_triangular(text: &str) -> Option<Result<Larger>> {
         return None;
     }
     let rule = || {
-        let (weights, halves) = (Weights::new(Neighbourhood::Rings(rings), 1)?, RuleParts::of(lists)?);
+        let weights = Weights::new(Neighbourhood::Rings(rings), 1)?;
+        let halves = RuleParts::of(lists)?;
         let count = |digit: char| {
             let count = DIGITS.find(digit).with_context(|| format!("'{digit}' stands where a count should"))?;
             let most = weights.positive_total();
@@ -53,7 +54,9 @@ pub(super) fn spell_triangular(rule: &Larger) -> String {
         String::from_iter(counts.filter(|&(count, _)| rule.lives(is_alive, count)).map(|(_, digit)| digit))
     };
     let suffix = SUFFIXES.into_iter().find(|&(_, rings)| Neighbourhood::Rings(rings) == rule.weights.neighbourhood());
-    let (birth, survival, suffix) = (list(false), list(true), suffix.unwrap_or_default().0.to_uppercase());
+    let birth = list(false);
+    let survival = list(true);
+    let suffix = suffix.unwrap_or_default().0.to_uppercase();
     match rule.states {
         2 => format!("B{birth}/S{survival}L{suffix}"),
         states => format!("{survival}/{birth}/{states}L{suffix}"),

@@ -31,7 +31,8 @@ impl Islands {
 
     /// The share of the density at a place, from 0 at sea to 256 inland. `place` is in 2^-32 of the grid's sides.
     pub(super) fn level(self, key: u32, place: [u32; 2]) -> u32 {
-        let (mut height, mut weight) = (0, 180);
+        let mut height = 0;
+        let mut weight = 180;
         for layer in 0..self.layers {
             height += (self.noise(mix(key.wrapping_add(layer)), layer, place) * weight) >> 8;
             weight = if layer == 0 { 256 } else { weight * 5 / 8 };
@@ -45,7 +46,8 @@ impl Islands {
         // Each layer is shifted, so that no two have their hills in the same rows.
         let [(columns, across), (rows, down)] = [(0, key), (1, mix(key))].map(|(axis, shift): (usize, u32)| {
             let at = (place[axis].wrapping_add(shift) >> 8) * self.hills[axis];
-            let (hill, part) = (at >> (24 - layer), (at >> (16 - layer)) & 255);
+            let hill = at >> (24 - layer);
+            let part = (at >> (16 - layer)) & 255;
             ([hill, (hill + 1) % (self.hills[axis] << layer)], (part * part * (768 - 2 * part)) >> 16)
         });
         let blend = |[near, far]: [u32; 2], share: u32| (near * (256 - share) + far * share) >> 8;

@@ -65,7 +65,8 @@ impl SoupShape {
 
     /// Lays a soup out on a grid, unless the grid cannot have this shape.
     pub fn on(&self, grid: Grid, soup: Soup) -> Result<ShapedSoup> {
-        let (symmetry, whole) = (self.symmetry, grid.rect());
+        let symmetry = self.symmetry;
+        let whole = grid.rect();
         let filled = if let Terrain::Patch(size) = self.terrain { self.patch(size, grid)? } else { self.whole(grid)? };
         let frame = match &self.terrain {
             Terrain::Picture(picture) => {
@@ -81,7 +82,8 @@ impl SoupShape {
     }
 
     fn whole(&self, grid: Grid) -> Result<Rect> {
-        let (symmetry, rect) = (self.symmetry, grid.rect());
+        let symmetry = self.symmetry;
+        let rect = grid.rect();
         ensure!(
             rect.width == rect.height || !symmetry.needs_a_square(),
             "the symmetry {symmetry} needs a square grid, not the {grid}"
@@ -161,7 +163,8 @@ impl ShapedSoup {
         let index = [cell.x - self.frame.x, cell.y - self.frame.y].map(|along| along as u32);
         let place = |bits: u32| {
             [0, 1].map(|axis| {
-                let (at, [whole, part]) = (index[axis] >> bits << bits, self.steps()[axis]);
+                let at = index[axis] >> bits << bits;
+                let [whole, part] = self.steps()[axis];
                 at * whole + ((at * part) >> 10) + whole / 2
             })
         };

@@ -89,7 +89,9 @@ impl Soup {
     /// Which of `N` cells from one eastward live, with the first lowest. Inlined, it is done in vectors.
     #[inline(always)]
     pub fn live_cells<const N: usize>(self, first: Point) -> u64 {
-        let (row, threshold, mut cells) = (self.row(first.y), self.density.threshold(), 0);
+        let row = self.row(first.y);
+        let threshold = self.density.threshold();
+        let mut cells = 0;
         for x in 0..N as u32 {
             cells |= u64::from(random_in(row, (first.x as u32).wrapping_add(x)) < threshold) << x;
         }

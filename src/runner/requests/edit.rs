@@ -62,7 +62,8 @@ impl EditRequest {
     }
 
     pub(super) fn carry_out(self, context: &mut RequestContext, watch: Watch) -> Result<()> {
-        let (world, events) = (&mut context.session.world, &mut context.events);
+        let world = &mut context.session.world;
+        let events = &mut context.events;
         let change = match self {
             Self::Draw(line) => return context.brush.draw(world, &line),
             Self::AdvanceSelection(rect) => {

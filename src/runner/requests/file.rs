@@ -79,7 +79,8 @@ impl FileRequest {
                 events.push(Event::UsedFile(path));
             }
             Self::SaveObject(path, sighting) => {
-                let (about, rule) = (about_object(&sighting, world.history()), world.info().rule);
+                let about = about_object(&sighting, world.history());
+                let rule = world.info().rule;
                 save_cells(
                     &files.pattern_output(&path)?,
                     &sighting.identity.pattern,

@@ -71,7 +71,8 @@ impl Query {
     }
 
     pub(super) fn carry_out(self, context: &mut RequestContext, watch: Watch) -> Result<()> {
-        let (world, events) = (&mut context.session.world, &mut context.events);
+        let world = &mut context.session.world;
+        let events = &mut context.events;
         match self {
             Self::Preview(export, scene) => {
                 let details = world.details();
@@ -91,7 +92,8 @@ impl Query {
             }
             Self::Copy(rect) => events.push(copy_cells(world, rect, watch)?),
             Self::Float(text) => {
-                let (rule, reading) = (world.info().rule, context.files.reading_for(world));
+                let rule = world.info().rule;
+                let reading = context.files.reading_for(world);
                 float(interruptibly(watch, move || read_clipboard(&text, &reading))??, rule, events)?
             }
             Self::Pick(cell) => events.push(Event::Picked(state_at(world, cell)?)),

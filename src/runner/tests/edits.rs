@@ -46,7 +46,8 @@ fn a_line_waits_for_no_frame_and_the_world_runs_on_under_it() {
 
 #[test]
 fn each_paste_mode_gives_its_cells_and_is_undone_at_once() {
-    let (runner, frame) = (runner("2o2bo!"), Rect::new(Point::default(), 3, 1));
+    let runner = runner("2o2bo!");
+    let frame = Rect::new(Point::default(), 3, 1);
     for (mode, expected) in
         [(PasteMode::Or, "3obo!"), (PasteMode::Xor, "b2obo!"), (PasteMode::Copy, "obobo!"), (PasteMode::And, "o3bo!")]
     {
@@ -67,7 +68,8 @@ fn each_paste_mode_gives_its_cells_and_is_undone_at_once() {
 
 #[test]
 fn a_selection_advances_alone_and_undo_brings_it_back() {
-    let (runner, blinker) = (runner("$3o2b3o!"), Rect::new(Point::new(0, 1), 3, 1));
+    let runner = runner("$3o2b3o!");
+    let blinker = Rect::new(Point::new(0, 1), 3, 1);
     let selected = |request| match runner.answer(request) {
         Event::Selected(rect) => rect,
         event => panic!("{event:?}"),

@@ -41,8 +41,10 @@ fn a_paste_with_too_many_states_leaves_the_world_as_it_was() {
 
 #[test]
 fn an_export_and_a_save_leave_the_world_where_it_was() {
-    let (runner, folder) = (runner("bo$2bo$3o!"), tempfile::tempdir().unwrap());
-    let (size, path) = (Resolution([40, 30]), |name: &str| folder.path().join(name));
+    let runner = runner("bo$2bo$3o!");
+    let folder = tempfile::tempdir().unwrap();
+    let size = Resolution([40, 30]);
+    let path = |name: &str| folder.path().join(name);
     let export = Export::new(&path("a.gif"), size, Frames { first: 2, last: 30, every: 4, per_second: 10 }).unwrap();
     let scene = Scene::new(Camera::new([0.0; 2], 2.0), size, Default::default());
     runner.send(Request::from(Command::Advance(8)));
@@ -80,8 +82,10 @@ fn a_journal_comes_back_with_its_view_and_its_speed_and_no_table_replaces_it() {
 
 #[test]
 fn a_rule_file_is_reloaded_with_the_cells_intact_unless_it_is_broken() {
-    let (runner, folder) = (runner("o!"), tempfile::tempdir().unwrap());
-    let (path, cell) = (folder.path().join("Count.rule"), Rect::new(Point::default(), 1, 1));
+    let runner = runner("o!");
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("Count.rule");
+    let cell = Rect::new(Point::default(), 1, 1);
     let save = |next: &str| {
         let table = "@RULE Count\n@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:none";
         std::fs::write(&path, format!("{table}\n1,0,0,0,0,{next}\n")).unwrap();

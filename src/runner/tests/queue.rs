@@ -4,8 +4,10 @@ use super::*;
 
 #[test]
 fn stopping_drops_what_waits_says_so_and_spoils_nothing_that_follows() {
-    let (runner, folder) = (runner("2o$2o!"), tempfile::tempdir().unwrap());
-    let (block, start) = (Rect::new(Point::default(), 2, 2), Point::new(10, 0));
+    let runner = runner("2o$2o!");
+    let folder = tempfile::tempdir().unwrap();
+    let block = Rect::new(Point::default(), 2, 2);
+    let start = Point::new(10, 0);
     // The last line to be drawn erases.
     runner.send(line(0, Point::default(), 0..1));
     runner.send(Request::from(Command::Undo));
@@ -31,7 +33,8 @@ fn stopping_drops_what_waits_says_so_and_spoils_nothing_that_follows() {
 #[test]
 #[cfg(unix)]
 fn a_request_that_waited_is_done_on_the_world_that_was_on_show_or_not_at_all() {
-    let (runner, folder) = (runner("2o$2o!"), tempfile::tempdir().unwrap());
+    let runner = runner("2o$2o!");
+    let folder = tempfile::tempdir().unwrap();
     let save = |name: &str| runner.send(Request::File(FileRequest::SaveAs(folder.path().join(name))));
     let mut pipe = runner.keep_opening();
     runner.send(Change::Load(start_of("x = 3, y = 1, rule = B3/S23:T64,64\n3o!")).into());

@@ -26,7 +26,8 @@ fn a_ship_is_followed_round_the_torus_past_other_cells() {
     runner.configure(Options { speed: Speed::FULL, ..Options::default() });
     runner.play_or_pause();
     let status = runner.status_when(|status| status.time.timeline.now > 1000);
-    let (ship, travelled) = (status.measured.followed.unwrap(), status.time.timeline.now as i64 / 4);
+    let ship = status.measured.followed.unwrap();
+    let travelled = status.time.timeline.now as i64 / 4;
     assert!((ship.width, ship.height) == (3, 3) && (ship.x - travelled).abs() <= 3, "{ship:?} after {travelled}");
 }
 

@@ -56,12 +56,14 @@ impl Mode {
 }
 
 fn join(_: &mut Host, given: &Arguments) -> Reply {
-    let (first, second) = (CellArray::of(given.integers(0)?), CellArray::of(given.integers(1)?));
+    let first = CellArray::of(given.integers(0)?);
+    let second = CellArray::of(given.integers(1)?);
     one(CellArray { has_states: first.has_states || second.has_states, cells: [first.cells, second.cells].concat() })
 }
 
 fn evolve(host: &mut Host, given: &Arguments) -> Reply {
-    let (rule, generations) = (host.layer().info().rule, given.within(1, 0, i64::MAX)?);
+    let rule = host.layer().info().rule;
+    let generations = given.within(1, 0, i64::MAX)?;
     let tree = host.evolved(CellArray::of(given.integers(0)?).tree(rule)?, generations as u64)?;
     one(CellArray::of_tree(&tree, rule)?)
 }

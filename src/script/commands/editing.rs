@@ -41,7 +41,8 @@ fn select(host: &mut Host, given: &Arguments) -> Reply {
 }
 
 fn shrink(host: &mut Host, given: &Arguments) -> Reply {
-    let (rect, mut layer) = (selected(host)?, host.layer());
+    let rect = selected(host)?;
+    let mut layer = host.layer();
     layer.settings.selection = layer.count(Some(rect))?.bounds.or(Some(rect).filter(|_| !given.flag_or(0, false)));
     Ok(Vec::new())
 }
@@ -52,19 +53,23 @@ fn clear(host: &mut Host, is_outside: bool) -> Result<()> {
 }
 
 fn fill_at_random(host: &mut Host, given: &Arguments) -> Reply {
-    let (rect, density) = (selected(host)?, Density::nearest(given.within(0, 1, 100)? as f64 / 100.0));
+    let rect = selected(host)?;
+    let density = Density::nearest(given.within(0, 1, 100)? as f64 / 100.0);
     host.layer().apply(Change::Fill { rect, soup: Soup { seed: fastrand::u64(..), density } }).map(nothing)
 }
 
 fn flip(host: &mut Host, given: &Arguments) -> Reply {
-    let (rect, transform) = (selected(host)?, [Transform::FlipLeftRight, Transform::FlipTopBottom][given.index(0, 2)?]);
+    let rect = selected(host)?;
+    let transform = [Transform::FlipLeftRight, Transform::FlipTopBottom][given.index(0, 2)?];
     host.layer().apply(Change::Move { rect, transform: Some(transform), to: rect.corner() }).map(nothing)
 }
 
 fn rotate(host: &mut Host, given: &Arguments) -> Reply {
-    let (rect, transform) = (selected(host)?, [Transform::Clockwise, Transform::Anticlockwise][given.index(0, 2)?]);
+    let rect = selected(host)?;
+    let transform = [Transform::Clockwise, Transform::Anticlockwise][given.index(0, 2)?];
     // Golly's middle of an even side is the cell before ours.
-    let (shift, mut layer) = ((rect.width - 1) / 2 - (rect.height - 1) / 2, host.layer());
+    let shift = (rect.width - 1) / 2 - (rect.height - 1) / 2;
+    let mut layer = host.layer();
     let turned = layer.check_rect(Rect::new(rect.corner().offset(shift, -shift), rect.height, rect.width))?;
     // Unlike a move, it replaces all that lies where it lands.
     let pattern = selection(layer.world()?.cells(), rect, &*host.watch)?.transformed(transform, rect)?;
@@ -75,7 +80,8 @@ fn rotate(host: &mut Host, given: &Arguments) -> Reply {
 
 /// In each generation, one side of the selection's edge is stepped alone, and keeps only what stays on that side.
 fn advance(host: &mut Host, given: &Arguments) -> Reply {
-    let (is_outside, generations) = (given.index(0, 2)? == 1, given.integer(1)?);
+    let is_outside = given.index(0, 2)? == 1;
+    let generations = given.integer(1)?;
     if generations <= 0 {
         return Ok(Vec::new());
     }
@@ -91,7 +97,8 @@ fn advance(host: &mut Host, given: &Arguments) -> Reply {
 }
 
 fn copy(host: &mut Host) -> Result<()> {
-    let (rect, rule) = (selected(host)?, host.layer().info().rule);
+    let rect = selected(host)?;
+    let rule = host.layer().info().rule;
     let cells = host.with_world(|world| selection(world.cells(), rect, &*host.watch))?;
     host.clipboard.set(clipboard_text(&cells, Rect::new(Point::default(), rect.width, rect.height), rule, 0)?);
     Ok(())
@@ -122,8 +129,10 @@ fn stated_size(text: &str) -> Option<[u32; 2]> {
 
 /// What would lie beyond a bounded grid is left out.
 fn paste(host: &mut Host, given: &Arguments) -> Reply {
-    let (at, mode) = (given.point(0)?, given.choice(2, &Mode::NAMES[..4])?);
-    let ((frame, array), mut layer) = (clipboard(host)?, host.layer());
+    let at = given.point(0)?;
+    let mode = given.choice(2, &Mode::NAMES[..4])?;
+    let (frame, array) = clipboard(host)?;
+    let mut layer = host.layer();
     layer.get(at)?;
     let Some(frame) = frame.shifted(at).intersection(layer.info().grid.room()) else { return Ok(Vec::new()) };
     let mut array = CellArray { has_states: true, ..array.shifted(at.x, at.y) };

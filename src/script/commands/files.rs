@@ -40,9 +40,12 @@ fn begin(host: &mut Host, start: Start, name: String, path: Option<PathBuf>) -> 
     if !name.is_empty() {
         host.slot().name = name;
     }
-    let (rule, bounds, mut layer) = (start.rule, start.bounds(), host.layer());
+    let rule = start.rule;
+    let bounds = start.bounds();
+    let mut layer = host.layer();
     layer.new_name = start.about.name.is_none().then(|| host.slots[host.current].name.clone());
-    let (old, is_same_rule) = (layer.settings.clone(), layer.info().rule == rule);
+    let old = layer.settings.clone();
+    let is_same_rule = layer.info().rule == rule;
     layer.begin(start)?;
     layer.settings = LayerSettings {
         path,
@@ -91,8 +94,8 @@ fn load(host: &mut Host, given: &Arguments) -> Reply {
 }
 
 fn store(host: &mut Host, given: &Arguments) -> Reply {
-    let (rule, output) =
-        (host.layer().info().rule, Output::new(&std::path::absolute(given.text(1)?)?, FileFormat::Rle)?);
+    let rule = host.layer().info().rule;
+    let output = Output::new(&std::path::absolute(given.text(1)?)?, FileFormat::Rle)?;
     let (pattern, _) = Cells::from(CellArray::of(given.integers(0)?).tree(rule)?).spans_at(Point::default())?;
     save_cells(&output, &pattern, rule, 0, &About::default(), &*host.watch).map(nothing)
 }
@@ -121,10 +124,8 @@ fn get_folder(host: &mut Host, given: &Arguments) -> Reply {
 }
 
 fn set_folder(host: &mut Host, given: &Arguments) -> Reply {
-    let (name, folder) = (
-        given.choice(0, &["rules", "files", "download"].map(|name| (name, name)))?,
-        std::path::absolute(given.text(1)?)?,
-    );
+    let name = given.choice(0, &["rules", "files", "download"].map(|name| (name, name)))?;
+    let folder = std::path::absolute(given.text(1)?)?;
     ensure!(folder.is_dir(), "there is no folder {}", folder.display());
     if name == "rules" {
         host.set_rules_folder(folder);

@@ -30,7 +30,8 @@ pub(super) const TABLE: Table = &[
 /// Adds a layer after the current one, and goes to it. Without a name, it takes that of the layer before.
 fn insert(host: &mut Host, make: fn(&mut Host) -> Result<SharedLayer>, name: Option<&str>) -> Reply {
     ensure!(host.slots.len() < host.most_layers, "there can be at most {} layers", host.most_layers);
-    let (layer, old) = (make(host)?, &host.slots[host.current]);
+    let layer = make(host)?;
+    let old = &host.slots[host.current];
     let name = name.unwrap_or(&old.name).to_owned();
     if Rc::strong_count(&layer) == 1 {
         layer.borrow_mut().new_name = Some(name.clone());
@@ -58,7 +59,8 @@ fn copied_layer(host: &mut Host) -> Result<SharedLayer> {
 
 fn delete(host: &mut Host, _: &Arguments) -> Reply {
     ensure!(host.slots.len() > 1, "the last layer cannot be deleted");
-    let (doomed, tab) = (host.current, host.slot().tab());
+    let doomed = host.current;
+    let tab = host.slot().tab();
     if tab.is_some() {
         // A window always has a tab.
         mirror::give_tabs(host, Duration::ZERO)?;
@@ -75,7 +77,8 @@ fn delete(host: &mut Host, _: &Arguments) -> Reply {
 }
 
 fn move_layer(host: &mut Host, given: &Arguments) -> Reply {
-    let (from, to) = (given.index(0, host.slots.len())?, given.index(1, host.slots.len())?);
+    let from = given.index(0, host.slots.len())?;
+    let to = given.index(1, host.slots.len())?;
     mirror::go_to_layer(host, from)?;
     let slot = host.slots.remove(from);
     host.slots.insert(to, slot);
@@ -84,12 +87,14 @@ fn move_layer(host: &mut Host, given: &Arguments) -> Reply {
 }
 
 fn set_name(host: &mut Host, given: &Arguments) -> Reply {
-    let (name, index) = (given.text(0)?, given.index_or(1, host.slots.len(), host.current)?);
+    let name = given.text(0)?;
+    let index = given.index_or(1, host.slots.len(), host.current)?;
     if !name.is_empty() {
         let current = host.current;
         mirror::go_to_layer(host, index)?;
         host.layer().new_name = Some(name.clone());
-        (host.slots[index].name, host.current) = (name, current);
+        host.slots[index].name = name;
+        host.current = current;
     }
     Ok(Vec::new())
 }

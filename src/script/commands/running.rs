@@ -56,7 +56,8 @@ fn step(host: &mut Host, _: &Arguments) -> Reply {
 }
 
 fn set_generation(host: &mut Host, given: &Arguments) -> Reply {
-    let (mut layer, is_relative) = (host.layer(), given.text(0)?.trim_start().starts_with(['+', '-']));
+    let mut layer = host.layer();
+    let is_relative = given.text(0)?.trim_start().starts_with(['+', '-']);
     let info = layer.info();
     let generation = (given.written_number(0)? + if is_relative { info.generation.into() } else { 0 }).max(0) as u128;
     let generation = generation.try_into().ok().filter(|&generation| generation <= LAST_GENERATION);
@@ -67,12 +68,14 @@ fn set_generation(host: &mut Host, given: &Arguments) -> Reply {
 /// A rule that names no grid is on the open plane.
 fn set_rule(host: &mut Host, text: &str) -> Result<()> {
     let mut layer = host.layer();
-    let (info, text) = (layer.info(), if text.trim().is_empty() { "B3/S23" } else { text.trim() });
+    let info = layer.info();
+    let text = if text.trim().is_empty() { "B3/S23" } else { text.trim() };
     let RuleLine { rule, grid } = RuleLine::parse(text.as_bytes(), &host.reading.rules.clone().knowing(info.rule))?;
     let plane = if info.grid.is_open() { info.grid } else { Grid::PLANE };
     layer.restart_as(WorldInfo { rule, grid: grid.unwrap_or(plane), ..info })?;
 
-    let (room, settings) = (layer.info().grid.room(), &mut layer.settings);
+    let room = layer.info().grid.room();
+    let settings = &mut layer.settings;
     settings.selection = settings.selection.and_then(|rect| rect.intersection(room));
     settings.is_called_life = text.split(':').next() == Some("Life");
     settings.colours.clear();

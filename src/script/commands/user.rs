@@ -88,7 +88,8 @@ fn choose(host: &mut Host, given: &Arguments, labels: [String; 3]) -> Reply {
 
 /// Asks for a path. The answer is empty if the user cancels.
 fn choose_a_file(host: &mut Host, given: &Arguments, is_written: bool) -> Reply {
-    let (folder, name) = (given.text_or(2, "")?, given.text_or(3, "")?);
+    let folder = given.text_or(2, "")?;
+    let name = given.text_or(3, "")?;
     let default =
         if name.is_empty() { name } else { std::path::Path::new(&folder).join(name).to_string_lossy().into_owned() };
     let answer = ask(host, given.text_or(0, "Choose a file")?, Wanted::File { default, is_written })?;
@@ -125,7 +126,8 @@ fn do_event(host: &mut Host, event: String) -> Reply {
 }
 
 fn sleep(host: &mut Host, given: &Arguments) -> Reply {
-    let (started, time) = (Instant::now(), Duration::from_millis(given.integer(0)?.max(0) as u64));
+    let started = Instant::now();
+    let time = Duration::from_millis(given.integer(0)?.max(0) as u64);
     while let Some(left) = time.checked_sub(started.elapsed()) {
         (host.watch)(0.0)?;
         mirror::keep_up(host)?;

@@ -9,7 +9,7 @@ use crate::script::algorithm::Algorithm;
 use crate::script::host::Host;
 use crate::script::mirror;
 use crate::script::value::{Arguments, Reply, nothing, one, several};
-use crate::script::viewport::{GREATEST_MAGNIFICATION, LEAST_MAGNIFICATION, Viewport};
+use crate::script::viewport::{MAX_MAGNIFICATION, MIN_MAGNIFICATION, Viewport};
 
 pub(super) const TABLE: Table = &[
     ("setpos", set_position),
@@ -28,7 +28,9 @@ pub(super) const TABLE: Table = &[
     ("getview", |host, _| several(host.view_pixels)),
     ("update", |host, _| mirror::update(host).map(nothing)),
     ("autoupdate", |host, given| {
-        host.mirror.iter_mut().for_each(|mirror| mirror.updates_by_itself = given.flag_or(0, true));
+        if let Some(mirror) = &mut host.mirror {
+            mirror.updates_by_itself = given.flag_or(0, true);
+        }
         Ok(Vec::new())
     }),
     ("settitle", |_, given| given.text(0).map(nothing)),
@@ -80,7 +82,7 @@ fn get_position(host: &mut Host, given: &Arguments) -> Reply {
 }
 
 fn set_magnification(host: &mut Host, given: &Arguments) -> Reply {
-    host.slot().viewport.magnification = given.integer(0)?.clamp(LEAST_MAGNIFICATION, GREATEST_MAGNIFICATION);
+    host.slot().viewport.magnification = given.integer(0)?.clamp(MIN_MAGNIFICATION, MAX_MAGNIFICATION);
     Ok(Vec::new())
 }
 
@@ -140,14 +142,16 @@ fn set_colour(host: &mut Host, given: &Arguments) -> Reply {
 
 fn state_colours(host: &Host) -> Vec<[i64; 3]> {
     let layer = host.layer();
-    let (rule, set) = (layer.info().rule, &layer.settings.colours);
+    let rule = layer.info().rule;
+    let set = &layer.settings.colours;
     let usual =
         |state: u16| rule.colour(state as u8).unwrap_or(if state == 0 { [48; 3] } else { [255; 3] }).map(i64::from);
     (0..rule.states()).map(|state| set.get(usize::from(state)).copied().unwrap_or_else(|| usual(state))).collect()
 }
 
 fn get_state_colours(host: &mut Host, given: &Arguments) -> Reply {
-    let (colours, wanted) = (state_colours(host), given.integer_or(0, -1)?);
+    let colours = state_colours(host);
+    let wanted = given.integer_or(0, -1)?;
     ensure!((-1..colours.len() as i64).contains(&wanted), "the rule has no state {wanted}");
     let chosen = colours.into_iter().zip(0..).filter(|&(_, state)| wanted < 0 || state == wanted);
     one(Vec::from_iter(chosen.flat_map(|([red, green, blue], state)| [state, red, green, blue])))
@@ -155,7 +159,8 @@ fn get_state_colours(host: &mut Host, given: &Arguments) -> Reply {
 
 /// No numbers restore the usual ones, six are the ends of a gradient, and otherwise each four are a state and its colour.
 fn set_state_colours(host: &mut Host, given: &Arguments) -> Reply {
-    let (mut colours, numbers) = (state_colours(host), given.integers(0)?);
+    let mut colours = state_colours(host);
+    let numbers = given.integers(0)?;
     ensure!(numbers.len() == 6 || numbers.len() % 4 == 0, "there must be 6 numbers, or a multiple of 4");
     ensure!(numbers.iter().all(|number| (-1..=255).contains(number)), "the parts of a colour are from 0 to 255");
     if numbers.len() == 6 {

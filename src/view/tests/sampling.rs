@@ -19,7 +19,8 @@ fn cells_under(board: &Board, grid: Grid, scene: &Scene, x: u32, y: u32) -> f64 
 #[test]
 fn each_pixel_shows_the_cells_under_it_at_any_zoom_and_across_the_seam() {
     let board = random_board(2501, 1999, 2, 4);
-    let (engine, mut renderer) = (with_board(&board, Rule::life()), renderer());
+    let engine = with_board(&board, Rule::life());
+    let mut renderer = renderer();
     for zoom in [64.0, 7.0, 2.6, 1.0, 0.7, 0.25, 0.11, 1.0 / 32.0] {
         let scene = Scene::new(Camera::new([1247.3, -997.9], zoom), Resolution([60, 45]), PLAIN);
         let image = shoot(&mut renderer, &*engine, &scene);
@@ -42,13 +43,14 @@ fn each_pixel_shows_the_cells_under_it_at_any_zoom_and_across_the_seam() {
 fn a_device_that_has_little_to_offer_draws_the_same_picture() {
     let board = random_board(2501, 1999, 2, 4);
     let pictures = |gpu: Arc<Gpu>| {
-        let (mut engine, mut renderer) =
-            (tuned_engine(gpu.clone(), Tuning::default()), Renderer::new(gpu.clone(), Canvas::FORMAT).unwrap());
+        let mut engine = tuned_engine(gpu.clone(), Tuning::default());
+        let mut renderer = Renderer::new(gpu.clone(), Canvas::FORMAT).unwrap();
         engine.set_board(&board, Rule::life(), Edges::Wrap, 0);
         let scene = |zoom| Scene::new(Camera::new([7.3, -9.9], zoom), Resolution([40, 30]), PLAIN);
         [7.0, 0.3, 0.02].map(|zoom| shoot_on(gpu.clone(), &mut renderer, &*engine, &scene(zoom)).rgb).concat()
     };
-    let (expected, opengl) = (pictures(gpu()), cfg!(target_os = "linux").then(|| "gl".to_owned()));
+    let expected = pictures(gpu());
+    let opengl = cfg!(target_os = "linux").then(|| "gl".to_owned());
     for choice in [
         GpuChoice { default_limits: true, ..GpuChoice::default() },
         GpuChoice { adapter: opengl, ..GpuChoice::default() },
@@ -83,7 +85,8 @@ fn from_afar_stripes_are_an_even_grey() {
 
 #[test]
 fn a_lone_glider_shows_on_a_huge_grid_and_is_steady_at_its_far_corner() {
-    let (mut engine, mut renderer) = (empty("65536"), renderer());
+    let mut engine = empty("65536");
+    let mut renderer = renderer();
     let at = Point::new(32_700, 32_690);
     engine.add(library::pattern("Glider"), at);
     let view = Resolution([640, 480]);
@@ -121,14 +124,16 @@ fn an_overview_that_passes_over_sleeping_tiles_is_as_one_made_afresh() {
     for (name, x) in [("Glider", -300), ("Lightweight spaceship", 0), ("Pulsar", 400)] {
         engine.add(library::pattern(name), Point::new(x, x));
     }
-    let (mut kept, mut fresh) = (renderer(), renderer());
+    let mut kept = renderer();
+    let mut fresh = renderer();
     for round in 0..12 {
         engine.advance(if round == 7 { 61 } else { 120 });
         if round == 4 {
             engine.add(library::pattern("Blinker"), Point::new(-600, 500));
             engine.advance(12);
         }
-        let (look, zoom) = (Look { activity: round > 9, ..PLAIN }, [1.0 / 40.0, 1.0 / 260.0][round % 2]);
+        let look = Look { activity: round > 9, ..PLAIN };
+        let zoom = [1.0 / 40.0, 1.0 / 260.0][round % 2];
         let scene = Scene::new(Camera::new([0.0; 2], zoom), Resolution([40, 30]), look);
         assert_eq!(
             matches!(engine.frame().cells, FrameCells::Textures(TextureFrame { wake_log: Some(_), .. })),
@@ -143,7 +148,8 @@ fn an_overview_that_passes_over_sleeping_tiles_is_as_one_made_afresh() {
 #[test]
 fn textures_that_lie_far_from_the_origin_are_drawn_where_they_lie() {
     let picture_at = |at: Point, zoom: f64| {
-        let (mut engine, cells) = (test_engine(), library::pattern("Acorn").clone().into());
+        let mut engine = test_engine();
+        let cells = library::pattern("Acorn").clone().into();
         let info = WorldInfo { grid: Grid { size: "256".parse().unwrap(), edges: Edges::Open }, ..engine.info() };
         engine.reset(info, Contents::Cells(&cells, at), UNWATCHED).unwrap();
         shoot(&mut renderer(), &*engine, &Scene::new(Camera::near(at, [0.0; 2], zoom), Resolution([60, 40]), PLAIN)).rgb
@@ -158,10 +164,12 @@ fn textures_that_lie_far_from_the_origin_are_drawn_where_they_lie() {
 fn a_pixel_shows_the_hexagon_or_the_triangle_that_a_click_there_would_hit() {
     // The corner of the second grid is in an odd column.
     for (rule, width) in [("B2/S34H", 64), ("B4/S345L", 64), ("B4/S345L", 62)] {
-        let (board, rule) = (random_board(width, 64, 2, 5), rule.parse().unwrap());
+        let board = random_board(width, 64, 2, 5);
+        let rule = rule.parse().unwrap();
         let engine = with_board(&board, rule);
         let scene = Scene::new(Camera::new([3.3, -2.1], 16.0), Resolution([120, 91]), PLAIN);
-        let (image, lattice) = (shoot(&mut renderer(), &*engine, &scene), PLAIN.lattice(rule, engine.grid()));
+        let image = shoot(&mut renderer(), &*engine, &scene);
+        let lattice = PLAIN.lattice(rule, engine.grid());
         let is_wrong = |&(x, y, level): &(u32, u32, f64)| {
             let [column, row] =
                 engine.grid().index(lattice.cell_at(scene.camera, [x.into(), y.into()], scene.resolution));

@@ -5,7 +5,8 @@ use super::*;
 
 #[test]
 fn an_edited_shader_is_used_only_if_it_compiles() {
-    let (engine, folder) = (empty("2"), tempfile::tempdir().unwrap());
+    let engine = empty("2");
+    let folder = tempfile::tempdir().unwrap();
     let built_in = include_str!("../../../shaders/view/draw.wgsl");
     std::fs::write(
         folder.path().join("draw.wgsl"),
@@ -23,7 +24,8 @@ fn an_edited_shader_is_used_only_if_it_compiles() {
 
 #[test]
 fn what_is_compiled_ahead_is_all_that_later_frames_need() {
-    let (engine, mut pipelines) = (empty("300"), pipelines::Pipelines::new(Shaders::built_in()));
+    let engine = empty("300");
+    let mut pipelines = pipelines::Pipelines::new(Shaders::built_in());
     pipelines.compiles_ahead = true;
     let scene = Scene::new(Camera::new([0.0; 2], 3.0), Resolution([40, 30]), PLAIN);
     while pipelines.compile_ahead(&gpu(), &engine.frame(), &scene).unwrap() {
@@ -50,9 +52,9 @@ fn what_is_compiled_ahead_is_all_that_later_frames_need() {
 fn the_drawing_shaders_translate_and_share_their_structs() {
     let shaders = Shaders::built_in();
     for stage in Stage::COMPUTE.into_iter().chain(Magnified::ALL.map(Stage::Draw)) {
-        [Features::NONE, Features::ALL]
-            .into_iter()
-            .for_each(|features| assert_translates(&shaders.source(stage, features).unwrap()));
+        for features in [Features::NONE, Features::ALL] {
+            assert_translates(&shaders.source(stage, features).unwrap());
+        }
     }
     exposure::Probing::assert_matches(&shaders.source(Stage::Exposure, Features::NONE).unwrap());
     theme::Palette::assert_matches(&shaders.source(Stage::Draw(Magnified::Lined), Features::NONE).unwrap());

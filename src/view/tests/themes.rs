@@ -40,13 +40,16 @@ fn dying_cells_fade() {
 #[test]
 fn age_trails_and_activity_can_be_told_apart_by_lightness_alone() {
     let mut engine = with_board(&Board::new(24, 8, &picture("oo.....ooo oo")), Rule::life());
-    let (mut renderer, aurora) = (renderer(), Look { theme: Theme::Aurora, ..PLAIN });
+    let mut renderer = renderer();
+    let aurora = Look { theme: Theme::Aurora, ..PLAIN };
     let mut row = Vec::new();
     for _ in 0..100 {
         engine.step(1, UNWATCHED).unwrap();
         row = first_row(&mut renderer, &*engine, aurora, 1.0);
     }
-    let (old, newborn, ground) = (row[0], row[7], row[4]);
+    let old = row[0];
+    let newborn = row[7];
+    let ground = row[4];
     engine.step(1, UNWATCHED).unwrap();
     let trail = first_row(&mut renderer, &*engine, aurora, 1.0)[7];
     assert!([newborn, old, trail, ground].map(lightness).windows(2).all(|pair| pair[0] > pair[1] + 20.0));
@@ -71,7 +74,8 @@ fn age_trails_and_activity_can_be_told_apart_by_lightness_alone() {
 #[test]
 fn ages_and_trails_show_no_edge_when_the_view_moves() {
     // The same object all over, so every repeat must look alike, in the old view and beyond it.
-    let (mut engine, mut renderer) = (empty("800x16"), renderer());
+    let mut engine = empty("800x16");
+    let mut renderer = renderer();
     for x in (-400..400).step_by(16) {
         engine.add(library::pattern("Mold"), Point::new(x, -4));
     }
@@ -82,7 +86,8 @@ fn ages_and_trails_show_no_edge_when_the_view_moves() {
             engine.advance(1);
             shoot(&mut renderer, &*engine, &scene(0.0, 2.0));
         }
-        let (image, period) = (shoot(&mut renderer, &*engine, &scene(x, zoom)), 16 * zoom as u32);
+        let image = shoot(&mut renderer, &*engine, &scene(x, zoom));
+        let period = 16 * zoom as u32;
         assert!(image.levels().all(|(x, y, _)| image.at(x, y) == image.at(x % period, y)), "at {x}, zoom {zoom}");
     }
 }

@@ -11,10 +11,13 @@ fn on_hashlife(pattern: &Pattern, at: Point, rule: Rule) -> Box<dyn Engine> {
 
 #[test]
 fn a_bounded_grid_looks_the_same_on_the_cpu_engine() {
-    let (renderer, board) = (&mut renderer(), random_board(91, 70, 2, 4));
+    let renderer = &mut renderer();
+    let board = random_board(91, 70, 2, 4);
     for edges in [Edges::Wrap, Edges::Dead, Edges::Cross] {
         let mut engines = [test_engine(), crate::engine::testing::cpu_engine()];
-        engines.iter_mut().for_each(|engine| engine.set_board(&board, Rule::life(), edges, 0));
+        for engine in &mut engines {
+            engine.set_board(&board, Rule::life(), edges, 0);
+        }
         for zoom in [3.0, 3.0, 0.6] {
             let scene = Scene::new(Camera::near(Point::default(), [33.3, -7.9], zoom), Resolution([250, 190]), PLAIN);
             let [expected, drawn] = engines.each_mut().map(|engine| {
@@ -81,7 +84,8 @@ fn states_keep_their_colours_at_any_zoom_on_both_engines() {
         for (zoom, state) in [8.0, 0.3, 0.02].into_iter().flat_map(|zoom| [1, 2, 3].map(|state| (zoom, state))) {
             let scene =
                 Scene::new(Camera::new([f64::from(state) * 512.0 - 768.0, 0.0], zoom), Resolution([8, 8]), PLAIN);
-            let (found, expected) = (shoot(&mut renderer, &*engine, &scene).at(4, 4), rule.colour(state).unwrap());
+            let found = shoot(&mut renderer, &*engine, &scene).at(4, 4);
+            let expected = rule.colour(state).unwrap();
             assert!(
                 found.iter().zip(expected).all(|(found, expected)| found.abs_diff(expected) < 8),
                 "{found:?} for state {state} at {zoom} on {edges}"

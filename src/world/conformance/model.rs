@@ -95,20 +95,25 @@ impl State {
                 self.add(&pattern, at, |_| change.ink().unwrap());
             }
             Change::Paste { pattern, at, cleared } => {
-                cleared.iter().for_each(|&rect| self.fill(rect, Soup::EMPTY));
+                for &rect in cleared {
+                    self.fill(rect, Soup::EMPTY);
+                }
                 self.add(pattern.as_spans(), *at, |state| state)
             }
             &Change::ClearOutside(rect) => {
                 let before = self.clone();
                 self.cells = Arc::default();
-                inside(rect).for_each(|cell| self.set(cell, before.get(cell)));
+                for cell in inside(rect) {
+                    self.set(cell, before.get(cell));
+                }
             }
             &Change::Move { rect, transform, to } => {
                 let before = self.clone();
                 self.fill(rect, Soup::EMPTY);
                 for cell in inside(rect).filter(|&cell| before.get(cell) > 0) {
                     let (left, top) = (cell.x - rect.x, cell.y - rect.y);
-                    let (right, bottom) = (rect.end().x - 1 - cell.x, rect.end().y - 1 - cell.y);
+                    let right = rect.end().x - 1 - cell.x;
+                    let bottom = rect.end().y - 1 - cell.y;
                     let (across, down) = match transform {
                         None => (left, top),
                         Some(Transform::FlipLeftRight) => (right, top),

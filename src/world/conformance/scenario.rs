@@ -31,7 +31,8 @@ pub(super) struct Scenario {
 }
 
 pub(super) fn small_grids() -> Scenario {
-    let (edges, rules) = (&[Edges::Wrap, Edges::Dead], &["Life", "Life", "Star Wars"]);
+    let edges = &[Edges::Wrap, Edges::Dead];
+    let rules = &["Life", "Life", "Star Wars"];
     Scenario { cases: 6, sizes: ["161x47", "290x41"], edges, rules, density: "0.4" }
 }
 
@@ -41,7 +42,8 @@ pub(super) fn mostly_empty_grids() -> Scenario {
 }
 
 pub(super) fn open_planes() -> Scenario {
-    let (edges, rules) = (&[Edges::Open, Edges::Open, Edges::Open, Edges::Wrap], &["Life", "Life", "23/3/4"]);
+    let edges = &[Edges::Open, Edges::Open, Edges::Open, Edges::Wrap];
+    let rules = &["Life", "Life", "23/3/4"];
     Scenario { cases: 3, sizes: ["400x100", "30x20"], edges, rules, density: "0.03" }
 }
 
@@ -114,7 +116,9 @@ impl Scenario {
         let case = Cell::new(0);
         let outcome = TestRunner::new(seeded(self.cases)).run(&(0..u64::MAX), |seed| {
             let mut run = ModelRun::begin(self, &world, seed, case.replace(case.get() + 1));
-            (0..ROUNDS).for_each(|_| run.round());
+            for _ in 0..ROUNDS {
+                run.round();
+            }
             assert!(run.cancellations > 0, "nothing was cancelled");
             Ok(())
         });
@@ -151,7 +155,8 @@ impl<'a> ModelRun<'a> {
         world.show_activity(case % 2 == 1).unwrap();
         let (recorder, recorded) = channel();
         world.set_listener(Some(Box::new(move |command, _| recorder.send(command.clone()).unwrap())));
-        let (model, random) = (Model::empty(grid, rule), fastrand::Rng::with_seed(seed));
+        let model = Model::empty(grid, rule);
+        let random = fastrand::Rng::with_seed(seed);
         let mut run = Self { scenario, world, model, random, recorded, cancellations: 0 };
         run.apply(crate::world::tests::paint(0, 0, false).into(), UNWATCHED);
         run
@@ -193,7 +198,9 @@ impl<'a> ModelRun<'a> {
             (Err(error), _) if error.is::<Cancelled>() => {
                 self.cancellations += 1;
                 assert!(recorded.is_empty() || !matches!(command, Command::Change(_)));
-                recorded.iter().for_each(|part| self.model.apply(part));
+                for part in &recorded {
+                    self.model.apply(part);
+                }
             }
             (Err(_), Command::Undo) => assert!(self.model.undo.is_empty()),
             (Err(_), Command::Redo) => assert!(self.model.redo.is_empty()),
@@ -209,10 +216,12 @@ impl<'a> ModelRun<'a> {
 
     /// A line of several strokes, made in one go.
     fn draw(&mut self) {
-        let (strokes, state) =
-            ([(); 3].map(|()| self.stroke()), self.random.u16(..self.model.present().rule.states()) as u8);
+        let strokes = [(); 3].map(|()| self.stroke());
+        let state = self.random.u16(..self.model.present().rule.states()) as u8;
         self.world.paint(&strokes, state, false).unwrap();
-        self.recorded.try_iter().for_each(|command| self.model.apply(&command));
+        for command in self.recorded.try_iter() {
+            self.model.apply(&command);
+        }
         self.check("a line");
     }
 
@@ -253,9 +262,11 @@ impl<'a> ModelRun<'a> {
 
     fn command(&mut self) -> Command {
         use crate::life::Transform::{Anticlockwise, Clockwise, FlipLeftRight, FlipTopBottom};
-        let (from, to, stroke) = (self.cell(), self.cell(), self.stroke());
-        let (State { grid, rule, .. }, Scenario { sizes, edges, rules, density, .. }) =
-            (self.model.present(), self.scenario);
+        let from = self.cell();
+        let to = self.cell();
+        let stroke = self.stroke();
+        let State { grid, rule, .. } = self.model.present();
+        let Scenario { sizes, edges, rules, density, .. } = self.scenario;
         let random = &mut self.random;
         let rect = Rect::new(from, random.u32(1..150), random.u32(1..40));
         let soup = |density: &str, seed| Soup { seed, density: density.parse().unwrap() };
@@ -283,7 +294,8 @@ impl<'a> ModelRun<'a> {
             }
             23 | 24 => Change::uniform_soup(new_grid, *rule, soup(density, random.u64(..))),
             _ => {
-                let (at, about) = (Point::new(-10, -5), Arc::default());
+                let at = Point::new(-10, -5);
+                let about = Arc::default();
                 Change::Load(Start {
                     grid: new_grid,
                     rule: *rule,

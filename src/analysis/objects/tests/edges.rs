@@ -19,7 +19,8 @@ fn objects_across_any_join_are_counted_and_named_once() {
     for (edges, side) in twisted_edges(&mut random).into_iter().chain(tubes).zip([200, 700].into_iter().cycle()) {
         let edges = if let Edges::Shifted(axis, _) = edges { Edges::Shifted(axis, 23) } else { edges };
         let mut engine = world_of(test_engine(), &side.to_string(), edges, &[]);
-        let (half, mut expected) = (side / 2, BTreeMap::new());
+        let half = side / 2;
+        let mut expected = BTreeMap::new();
         let at_edges = [("xs7_178c", -60, half - 2), ("xp2_7e", half - 2, 10), ("xq4_153", 15, -half - 1)];
         let inside = [("xs4_33", 0, 0), ("xs6_696", half - 30, -40), ("xp2_7", -93, 35), ("xs5_253", 93, -70)];
         for (code, x, y) in at_edges.into_iter().chain(inside) {
@@ -54,7 +55,8 @@ fn what_an_edge_or_a_boundary_keeps_from_being_an_object_is_unsettled() {
 
 #[test]
 fn a_world_is_not_settled_while_a_ship_is_heading_for_anything() {
-    let (glider, block) = (cells_of("bo$2bo$3o!"), cells_of("2o$2o!"));
+    let glider = cells_of("bo$2bo$3o!");
+    let block = cells_of("2o$2o!");
     let opposite = glider.oriented(Orientation::numbered(3));
     for (edges, other, place, expected) in [
         (Edges::Open, &block, 200, None),

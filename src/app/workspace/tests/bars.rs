@@ -106,8 +106,8 @@ fn the_view_ends_on_live_cells_after_each_new_soup_of_islands() {
     for seed in 1..=6 {
         rig.enter("Seed", &seed.to_string());
         rig.until(|rig| !rig.world().navigator.is_flying());
-        let (shaped, view) =
-            (shape.on(grid, rig.status().origin.soup.unwrap()).unwrap(), rig.world().navigator.middle_third());
+        let shaped = shape.on(grid, rig.status().origin.soup.unwrap()).unwrap();
+        let view = rig.world().navigator.middle_third();
         let cells = (0..view.width * view.height).map(|at| view.corner().offset(at % view.width, at / view.width));
         assert!(cells.filter(|&cell| shaped.is_live(grid.locate(cell).unwrap())).count() > 10, "seed {seed}");
     }

@@ -5,7 +5,8 @@ use super::*;
 /// The cells of the ghost, once it has caught up with the paste.
 fn ghost(rig: &mut Rig) -> Vec<(i64, i64)> {
     rig.until(|rig| {
-        let (editor, forecast) = (&rig.world().editor, rig.status().measured.forecast.as_ref());
+        let editor = &rig.world().editor;
+        let forecast = rig.status().measured.forecast.as_ref();
         let asked =
             forecast.map(|forecast| (forecast.forecast_request.placing.frame, forecast.forecast_request.generations));
         asked == Some((editor.floating.as_ref().unwrap().frame, editor.foresight))
@@ -40,7 +41,9 @@ fn a_phase_goes_both_ways() {
     let rig = &mut Rig::new(blank());
     rig.float("glider", "0,0");
     rig.click("Next phase");
-    (0..5).for_each(|_| rig.click("Previous phase"));
+    for _ in 0..5 {
+        rig.click("Previous phase");
+    }
     assert!(rig.shows("Phase -4"));
     rig.click("Cancel");
 

@@ -54,7 +54,9 @@ fn a_census_is_searched_visited_and_toured_and_goes_with_its_generation() {
     rig.click("Analyse");
     rig.click("Count the world");
     let mut visit = |label: Option<&str>, x: i64| {
-        label.into_iter().for_each(|label| rig.click(label));
+        if let Some(label) = label {
+            rig.click(label);
+        }
         rig.until(|rig| {
             rig.world().explorer.sighting.as_ref().is_some_and(|sighting| sighting.bounds.x.abs_diff(x) <= 2)
         });
@@ -102,6 +104,7 @@ fn following_keeps_to_the_live_cells_of_a_ship_that_leaves_a_trail() {
     rig.key(Key::Space);
     rig.until(|rig| rig.generation() > 300);
     rig.key(Key::Space);
-    let (ship, travelled) = (rig.status().measured.followed.unwrap(), rig.generation() as i64 / 4);
+    let ship = rig.status().measured.followed.unwrap();
+    let travelled = rig.generation() as i64 / 4;
     assert!(ship.width <= 4 && (ship.x - travelled).abs() <= 3, "{ship:?} after {travelled}");
 }

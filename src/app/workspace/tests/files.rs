@@ -76,7 +76,9 @@ fn a_recording_is_summed_up_and_saved_by_a_typed_path() {
     rig.click("Frames a second");
     rig.click("Record the frame rate");
     rig.click("Vsync");
-    (0..3).for_each(|_| rig.workspace_mut().presented(Instant::now()));
+    for _ in 0..3 {
+        rig.workspace_mut().presented(Instant::now());
+    }
     rig.click("Stop recording");
     assert!(rig.shows("Mean FPS") && !rig.workspace().vsync());
     rig.click("Save as CSV…");

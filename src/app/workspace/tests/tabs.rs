@@ -104,7 +104,8 @@ fn after_a_restart_one_key_brings_every_tab_back_as_it_was_left() {
     rig.click("New tab");
     rig.place("beehive", "5,5");
     rig.click("Blinker");
-    let (titles, camera) = (rig.titles(), rig.world().navigator.camera);
+    let titles = rig.titles();
+    let camera = rig.world().navigator.camera;
 
     // A window that is only looked at does not lose them.
     let rig = &mut rig.restarted().restarted();

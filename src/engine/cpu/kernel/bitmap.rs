@@ -34,13 +34,16 @@ impl Bitmap {
 
     pub fn from_rows(mut row: impl FnMut(usize) -> u128) -> Self {
         let mut bitmap = Self::EMPTY;
-        (0..BITMAP_SIDE).for_each(|y| bitmap.add_to_row(y, row(y)));
+        for y in 0..BITMAP_SIDE {
+            bitmap.add_to_row(y, row(y));
+        }
         bitmap
     }
 
     /// A bitmap of the cells that lie within the square.
     pub fn of(cells: impl IntoIterator<Item = Cell>) -> Self {
-        let (mut bitmap, side) = (Self::EMPTY, 0..BITMAP_SIDE as i32);
+        let mut bitmap = Self::EMPTY;
+        let side = 0..BITMAP_SIDE as i32;
         for cell in cells.into_iter().filter(|cell| side.contains(&cell.x) && side.contains(&cell.y)) {
             bitmap.add_to_row(cell.y as usize, 1 << cell.x);
         }
@@ -133,11 +136,13 @@ impl Bitmap {
 
     /// Whether the two have the same shape, wherever they are.
     pub fn is_shaped_like(&self, other: &Self) -> bool {
-        let (own, theirs) = (self.used_rows(), other.used_rows());
+        let own = self.used_rows();
+        let theirs = other.used_rows();
         if own == 0 || theirs == 0 || own >> own.trailing_zeros() != theirs >> theirs.trailing_zeros() {
             return false;
         }
-        let (own_left, their_left) = (self.columns().trailing_zeros(), other.columns().trailing_zeros());
+        let own_left = self.columns().trailing_zeros();
+        let their_left = other.columns().trailing_zeros();
         let mut pairs = set_bits(own).zip(set_bits(theirs));
         pairs.all(|(a, b)| self.row(a as usize) >> own_left == other.row(b as usize) >> their_left)
     }
@@ -181,19 +186,24 @@ impl Bitmap {
     /// is one round.
     #[inline(always)]
     fn step_life<S: Simd>(&mut self, simd: S, danger: &Self) -> StepReport {
-        let (first, last) = (WideWord::load(simd, &self.0), WideWord::load(simd, &self.0[16 * (WORDS - 1)..]));
-        let (mut above, mut below, mut near) = ([0; 16], [0; 16], last.earlier_lanes() | first.later_lanes());
+        let first = WideWord::load(simd, &self.0);
+        let last = WideWord::load(simd, &self.0[16 * (WORDS - 1)..]);
+        let mut above = [0; 16];
+        let mut below = [0; 16];
+        let mut near = last.earlier_lanes() | first.later_lanes();
         last.earlier_lanes().store(&mut above);
         first.later_lanes().store(&mut below);
         for n in 0..WORDS {
             near = near | WideWord::load(simd, &self.0[16 * n..]);
         }
-        let (used, lanes) = ((near.0[0] | near.0[1]).simd_ne(0).to_bitmask(), S::u64s::LEN);
+        let used = (near.0[0] | near.0[1]).simd_ne(0).to_bitmask();
+        let lanes = S::u64s::LEN;
         let start = (used.trailing_zeros() as usize).min(8 - lanes);
         let (lane, end) = if used >> (start + lanes) == 0 { (start, start + lanes) } else { (0, 8) };
 
         let nothing = S::u64s::splat(simd, 0);
-        let (columns, endangered) = (Vectors([nothing; 2]), nothing);
+        let columns = Vectors([nothing; 2]);
+        let endangered = nothing;
         let mut part =
             BitmapLanes { simd, cells: self, above: &above, below: &below, danger, lane, columns, endangered };
         while part.lane < end {
@@ -227,7 +237,8 @@ type Halves<S> = Vectors<<S as Simd>::u64s, 2>;
 impl<S: Simd> BitmapLanes<'_, S> {
     #[inline(always)]
     fn load(&self, word: &[u64; 16]) -> Halves<S> {
-        let (lane, lanes) = (self.lane.min(8 - S::u64s::LEN), S::u64s::LEN);
+        let lane = self.lane.min(8 - S::u64s::LEN);
+        let lanes = S::u64s::LEN;
         Vectors([
             S::u64s::from_slice(self.simd, &word[lane..][..lanes]),
             S::u64s::from_slice(self.simd, &word[8 + lane..][..lanes]),
@@ -254,7 +265,8 @@ impl<S: Simd> Strip<Halves<S>> for BitmapLanes<'_, S> {
     #[inline(always)]
     fn set(&mut self, n: usize, word: Halves<S>) {
         let Vectors([west, east]) = word & self.load(&self.danger.0.as_chunks().0[n - 1]);
-        (self.columns, self.endangered) = (self.columns | word, self.endangered | west | east);
+        self.columns = self.columns | word;
+        self.endangered = self.endangered | west | east;
         for half in 0..2 {
             let start = 16 * (n - 1) + 8 * half + self.lane.min(8 - S::u64s::LEN);
             word.0[half].store_slice(&mut self.cells.0[start..][..S::u64s::LEN]);

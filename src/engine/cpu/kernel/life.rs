@@ -20,14 +20,16 @@ pub(super) trait Strip<W> {
 /// Steps an even number of words. It reads one more at either end, and reads no word after it has written that.
 #[inline(always)]
 pub(super) fn step_strip<S: Simd, W: Bits>(strip: &mut impl Strip<W>, words: Range<usize>) {
-    let (mut above, mut upper) = (strip.sum(words.start - 1), strip.sum(words.start));
+    let mut above = strip.sum(words.start - 1);
+    let mut upper = strip.sum(words.start);
     for pair in 0..words.len() / 2 {
         let n = words.start + 2 * pair;
         let lower = strip.sum(n + 1);
         strip.set(n, lives::<S, W>(upper, lower, above, strip.get(n)));
         let below = strip.sum(n + 2);
         strip.set(n + 1, lives::<S, W>(upper, lower, below, strip.get(n + 1)));
-        (above, upper) = (lower, below);
+        above = lower;
+        upper = below;
     }
 }
 
@@ -63,7 +65,8 @@ impl<S: Simd> SquareBatch<S> {
     /// writes back those that are that far from the top and the bottom.
     #[inline(always)]
     pub fn advance(&mut self, simd: S, squares: &mut [[u64; 64]], generations: u64) {
-        let (lanes, mut block) = (Self::SQUARES, [S::u64s::splat(simd, 0); 8]);
+        let lanes = Self::SQUARES;
+        let mut block = [S::u64s::splat(simd, 0); 8];
         let squares = &mut squares[..lanes];
         for top in 0..64 / lanes {
             for lane in 0..lanes {
@@ -108,7 +111,8 @@ pub(super) fn lives<S: Simd, W: Bits>(b: [W; 2], c: [W; 2], outer: [W; 2], alive
 /// The circuit of `shaders/step/life.wgsl`, which explains it.
 #[inline(always)]
 fn by_three_input_gates<T: Bits>(b: [T; 2], c: [T; 2], outer: [T; 2], alive: T) -> T {
-    let (even, carry) = (!(b[0] ^ c[0]), b[0] & c[0]);
+    let even = !(b[0] ^ c[0]);
+    let carry = b[0] & c[0];
     let odd_twos = b[1] ^ carry ^ c[1];
     let uniform_twos = (!b[1] ^ carry) & (!odd_twos ^ b[1]);
     let dead_or_odd_twos = !alive | (outer[1] ^ odd_twos);

@@ -7,7 +7,7 @@ use super::word::Word;
 use crate::life::{Counts, Generation, Phase, Rule, rule_circuit};
 
 /// A rule with a costlier circuit is quicker to work out cell by cell.
-const MOST_COST: usize = 3000;
+const MAX_COST: usize = 3000;
 
 pub(crate) enum KernelLogic {
     Life,
@@ -26,8 +26,8 @@ impl KernelLogic {
             return None;
         }
         let program = |generation: u32| {
-            let circuit = rule_circuit(rule, corner.later(generation.into()), MOST_COST)?;
-            (circuit.cost() <= MOST_COST || rule.reach()[1] == 1).then(|| Program::new(&circuit, rule))
+            let circuit = rule_circuit(rule, corner.later(generation.into()), MAX_COST)?;
+            (circuit.cost() <= MAX_COST || rule.reach()[1] == 1).then(|| Program::new(&circuit, rule))
         };
         (0..rule.time_period()).map(program).collect::<Option<_>>().map(Self::Programs)
     }

@@ -75,12 +75,15 @@ pub(crate) struct Program {
 impl Program {
     /// The circuit is one from [`rule_circuit`](crate::life::rule_circuit).
     pub fn new(circuit: &Circuit, rule: Rule) -> Self {
-        let (last_uses, first_gate) = (last_uses(circuit), 1 + circuit.inputs);
+        let last_uses = last_uses(circuit);
+        let first_gate = 1 + circuit.inputs;
         // Where each value is held, and whether what is held there is its opposite.
         let mut held = Vec::from_iter((0..first_gate).map(|value| Wire { value, is_negated: false }));
         let locate = |held: &[Wire], wire: Wire| if wire.is_negated { !held[wire.value] } else { held[wire.value] };
         // Registers are used again, so that those of even a large circuit stay in the nearest cache.
-        let (mut free, mut registers, mut instructions) = (Vec::new(), first_gate, Vec::new());
+        let mut free = Vec::new();
+        let mut registers = first_gate;
+        let mut instructions = Vec::new();
         for (gate, value) in circuit.gates.iter().zip(first_gate..) {
             let wires = [gate.chooser, gate.if_clear, gate.if_set];
             let (operation, is_negated) = Operation::of(wires.map(|wire| locate(&held, wire)));
@@ -93,8 +96,10 @@ impl Program {
             instructions.push((operation, register));
             held.push(Wire { value: register, is_negated });
         }
-        let (is_used, cell_bits) = (|input: &usize| last_uses[1 + input].is_some(), circuit.inputs - 6);
-        let (planes, places) = (circuit.outputs.len(), places_of(rule));
+        let is_used = |input: &usize| last_uses[1 + input].is_some();
+        let cell_bits = circuit.inputs - 6;
+        let planes = circuit.outputs.len();
+        let places = places_of(rule);
         Self {
             cells: (0..cell_bits)
                 .filter(is_used)
@@ -149,7 +154,9 @@ impl Program {
 fn last_uses(circuit: &Circuit) -> Vec<Option<usize>> {
     let first_gate = 1 + circuit.inputs;
     let mut last_uses = vec![None; first_gate + circuit.gates.len()];
-    circuit.outputs.iter().for_each(|output| last_uses[output.value] = Some(usize::MAX));
+    for output in &circuit.outputs {
+        last_uses[output.value] = Some(usize::MAX);
+    }
     for (index, &Gate { chooser, if_clear, if_set }) in circuit.gates.iter().enumerate().rev() {
         for wire in [chooser, if_clear, if_set] {
             last_uses[wire.value].get_or_insert(first_gate + index);

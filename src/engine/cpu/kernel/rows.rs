@@ -72,13 +72,17 @@ impl<W: Word, const N: usize> Rows<W, N> {
     /// The four bits of the count of each cell's 3x3 square, lowest first.
     #[inline(always)]
     pub(super) fn counts(&self) -> [Self; 4] {
-        let (mut bits, mut above, mut own) = ([*self; 4], row_sum(self.below(0, -1)), row_sum(self.0[0]));
+        let mut bits = [*self; 4];
+        let mut above = row_sum(self.below(0, -1));
+        let mut own = row_sum(self.0[0]);
         for n in 0..N {
             let below = row_sum(self.below(n, 1));
-            let ([one, carry], [two, four]) = (add(above[0], own[0], below[0]), add(above[1], own[1], below[1]));
+            let [one, carry] = add(above[0], own[0], below[0]);
+            let [two, four] = add(above[1], own[1], below[1]);
             [bits[0].0[n], bits[1].0[n]] = [one, two ^ carry];
             [bits[2].0[n], bits[3].0[n]] = [four ^ (two & carry), four & two & carry];
-            (above, own) = (own, below);
+            above = own;
+            own = below;
         }
         bits
     }
@@ -86,14 +90,18 @@ impl<W: Word, const N: usize> Rows<W, N> {
     /// A generation of B3/S23.
     #[inline(always)]
     pub(super) fn step_life(&mut self) {
-        let (rows, lives) = (&mut self.0, lives::<W::Simd, W>);
+        let rows = &mut self.0;
+        let lives = lives::<W::Simd, W>;
         let (first, last) = (row_sum(rows[0]), row_sum(rows[N - 1]));
-        let (mut above, mut upper) = ([last[0].earlier_lanes(), last[1].earlier_lanes()], first);
+        let mut above = [last[0].earlier_lanes(), last[1].earlier_lanes()];
+        let mut upper = first;
         for pair in 0..N / 2 - 1 {
-            let (lower, below) = (row_sum(rows[2 * pair + 1]), row_sum(rows[2 * pair + 2]));
+            let lower = row_sum(rows[2 * pair + 1]);
+            let below = row_sum(rows[2 * pair + 2]);
             rows[2 * pair] = lives(upper, lower, above, rows[2 * pair]);
             rows[2 * pair + 1] = lives(upper, lower, below, rows[2 * pair + 1]);
-            (above, upper) = (lower, below);
+            above = lower;
+            upper = below;
         }
         rows[N - 2] = lives(upper, last, above, rows[N - 2]);
         rows[N - 1] = lives(upper, last, [first[0].later_lanes(), first[1].later_lanes()], rows[N - 1]);

@@ -17,7 +17,7 @@ use super::word::Vectors;
 use crate::life::{Generation, Phase, Rule};
 
 pub(crate) const SQUARE_SIDE: usize = 64;
-const MOST_REMEMBERED: NonZero<usize> = NonZero::new(32).unwrap();
+const MAX_REMEMBERED: NonZero<usize> = NonZero::new(32).unwrap();
 
 /// One bit of each cell, row by row. Bit x is the cell in column x.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -45,7 +45,7 @@ impl CpuKernel {
     pub fn placed(rule: Rule, corner: Phase) -> Option<Self> {
         type Known = LruCache<(Rule, Phase), Option<Arc<KernelLogic>>>;
         // A circuit takes milliseconds to make, and a small world less than a microsecond.
-        static LATEST: LazyLock<Mutex<Known>> = LazyLock::new(|| Mutex::new(LruCache::new(MOST_REMEMBERED)));
+        static LATEST: LazyLock<Mutex<Known>> = LazyLock::new(|| Mutex::new(LruCache::new(MAX_REMEMBERED)));
         let wanted = (rule, rule.relevant_part(corner));
         let logic = LATEST.lock().get_or_insert(wanted, || KernelLogic::of(rule, corner).map(Arc::new)).clone();
         logic.map(|logic| Self { logic, instructions: Level::new() })

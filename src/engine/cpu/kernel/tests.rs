@@ -29,11 +29,11 @@ fn middle(squares: &[Square]) -> Vec<u64> {
 #[test]
 fn bitmaps_step_as_the_reference_does() {
     for (family, seed) in ["totalistic", "Hensel", "MAP", "hexagonal"].into_iter().cycle().zip(0..24) {
-        let (rule, board) =
-            (if seed == 0 { Rule::life() } else { random_rule(family, seed) }, random_board(128, 128, 2, seed));
+        let rule = if seed == 0 { Rule::life() } else { random_rule(family, seed) };
+        let board = random_board(128, 128, 2, seed);
         for level in levels().into_iter().filter(|_| !rule.has_b0()) {
-            let (mut kernel, mut bitmap) =
-                (CpuKernel::of(rule).unwrap(), Bitmap::of(CellList::of(&board.pattern()).iter().copied()));
+            let mut kernel = CpuKernel::of(rule).unwrap();
+            let mut bitmap = Bitmap::of(CellList::of(&board.pattern()).iter().copied());
             kernel.instructions = level;
             let corner = Bitmap::from_rows(|y| if y > 125 { 3 << 126 } else { 0 });
             let outline = bitmap.step_near(&kernel, &mut Scratch::default(), &corner);
@@ -51,9 +51,11 @@ fn bitmaps_step_as_the_reference_does() {
 fn a_bitmap_under_life_steps_cells_in_any_rows() {
     let mut random = fastrand::Rng::with_seed(1);
     for (level, seed) in levels().into_iter().cycle().zip(0..200) {
-        let (top, height) = (random.i32(0..128), random.u32(1..70));
+        let top = random.i32(0..128);
+        let height = random.u32(1..70);
         let cells = CellList::of(&random_board(128, height, 2, seed).pattern()).shifted([0, top]);
-        let (mut kernel, mut bitmap) = (CpuKernel::of(Rule::life()).unwrap(), Bitmap::of(cells.iter().copied()));
+        let mut kernel = CpuKernel::of(Rule::life()).unwrap();
+        let mut bitmap = Bitmap::of(cells.iter().copied());
         let mut board = random_board(128, 128, 2, 0);
         board.cells = Vec::from_iter((0..128 * 128).map(|at| (bitmap.row(at / 128) >> (at % 128)) as u8 & 1));
         kernel.instructions = level;
@@ -64,8 +66,8 @@ fn a_bitmap_under_life_steps_cells_in_any_rows() {
 
 #[test]
 fn squares_abreast_agree_with_the_reference_within_their_margins() {
-    let (kernel, boards) =
-        (CpuKernel::of(Rule::life()).unwrap(), Vec::from_iter((0..8).map(|seed| random_board(64, 64, 2, seed))));
+    let kernel = CpuKernel::of(Rule::life()).unwrap();
+    let boards = Vec::from_iter((0..8).map(|seed| random_board(64, 64, 2, seed)));
     fn advance<S: Simd>(simd: S, kernel: &CpuKernel, squares: &mut [Square], generations: u64) {
         for some in squares.chunks_mut(SquareBatch::<S>::SQUARES) {
             kernel.batched(simd).unwrap().advance(simd, bytemuck::cast_slice_mut(some), generations);
@@ -89,10 +91,12 @@ fn every_set_of_instructions_agrees_with_the_reference() {
     let families = LIFE_LIKE_FAMILIES.into_iter().chain(["History", "Super"].into_iter().cycle().take(6));
     let random = families.zip(0..).map(|(family, seed)| random_rule(family, seed));
     for (rule, seed) in named.iter().chain(&frozen).map(|name| name.parse::<Rule>().unwrap()).chain(random).zip(0..) {
-        let (board, generations) = (random_board(64, 64, rule.states(), seed), seed..seed + 1 + seed % 8);
+        let board = random_board(64, 64, rule.states(), seed);
+        let generations = seed..seed + 1 + seed % 8;
         let expected = board.advance(rule, Edges::Wrap, generations.start, generations.end - generations.start);
         for level in levels() {
-            let (mut kernel, mut squares) = (CpuKernel::of(rule).unwrap(), squares_of(&board, rule.bit_planes()));
+            let mut kernel = CpuKernel::of(rule).unwrap();
+            let mut squares = squares_of(&board, rule.bit_planes());
             kernel.instructions = level;
             kernel.advance(&mut squares, generations.clone(), &mut Scratch::default());
             assert_eq!(middle(&squares), middle(&squares_of(&expected, rule.bit_planes())), "{rule} with {level:?}");

@@ -13,9 +13,9 @@ use crate::gpu::{Bound, Hardware, Program, Resource, Submission, folded};
 use crate::support::Watch;
 
 /// Encoding more passes than this takes longer than the GPU can wait.
-pub(super) const MOST_PASSES: u64 = 256;
+pub(super) const MAX_PASSES: u64 = 256;
 /// Far below the 65535 iterations at which lavapipe ends a loop.
-const MOST_WORKGROUP_GENERATIONS: u64 = 4096;
+const MAX_WORKGROUP_GENERATIONS: u64 = 4096;
 /// Together these take less than a millisecond, so fewer would hardly shorten a submission.
 const FEWEST_WORKGROUP_GENERATIONS: u64 = 64;
 
@@ -92,7 +92,7 @@ impl Batch {
     pub fn sized(&self, budget: u64, limit: u64, most_passes: u64) -> Self {
         let Pass { lanes, rule, depth, .. } = self.pass;
         if lanes == Lanes::Workgroup {
-            let generations = (budget / self.cells).clamp(1, limit.min(MOST_WORKGROUP_GENERATIONS));
+            let generations = (budget / self.cells).clamp(1, limit.min(MAX_WORKGROUP_GENERATIONS));
             return Self { generations_a_pass: generations as u32, ..self.clone() };
         }
         // One pipeline serves a whole batch, so each of its passes must start in the same phase of the rule.
@@ -115,7 +115,8 @@ impl Batch {
         cells: &CellTextures,
         watch: Watch,
     ) -> Result<Submission<Work>> {
-        let (gpu, layout) = (dispatcher.gpu.clone(), cells.layout());
+        let gpu = dispatcher.gpu.clone();
+        let layout = cells.layout();
         let uniform = gpu.uniform(&Band::default());
         let directions = [self.bind(dispatcher, cells, &uniform)?, self.bind(dispatcher, &cells.swapped(), &uniform)?];
         let strips = layout.height.div_ceil(self.strip_rows);
@@ -149,7 +150,8 @@ impl Batch {
 
     /// Generations a second, from a slice's worth of the pass that leaves the current texture alone.
     pub fn timed(&self, dispatcher: &mut Dispatcher, cells: &CellTextures) -> Result<f64> {
-        let (gpu, layout) = (dispatcher.gpu.clone(), cells.layout());
+        let gpu = dispatcher.gpu.clone();
+        let layout = cells.layout();
         let strips = layout.height.div_ceil(self.strip_rows);
         let band = self.band(0, strips.div_ceil(self.bands), self.bands);
         let uniform = gpu.uniform(&band);
@@ -160,12 +162,15 @@ impl Batch {
     }
 
     fn band(&self, first: u32, count: u32, bands: u32) -> Band {
-        let (strip_rows, generations) = (self.strip_rows, self.generations_a_pass);
+        let strip_rows = self.strip_rows;
+        let generations = self.generations_a_pass;
         Band { first, count, strip_rows, bands, generations, one: 1 }
     }
 
     fn bind(&self, dispatcher: &mut Dispatcher, cells: &CellTextures, band: &wgpu::Buffer) -> Result<PassBindings> {
-        let (gpu, grid, current) = (&dispatcher.gpu.clone(), cells.uniform(), cells.current());
+        let gpu = &dispatcher.gpu.clone();
+        let grid = cells.uniform();
+        let current = cells.current();
         let mut resources: Vec<&dyn Resource> = vec![grid, current, band, cells.other()];
         if self.pass.lanes != Lanes::Workgroup {
             resources.push(cells.seam());
@@ -190,7 +195,8 @@ impl Batch {
         band: Band,
     ) -> wgpu::CommandEncoder {
         let gpu = &dispatcher.gpu;
-        let (mut encoder, is_first_band) = (gpu.encoder("step"), band.first == 0);
+        let mut encoder = gpu.encoder("step");
+        let is_first_band = band.first == 0;
         dispatcher.receipts.pass(&mut encoder, "step", |pass| {
             for direction in directions.iter().cycle().take(self.passes as usize) {
                 if let Some(seam) = &direction.seam {

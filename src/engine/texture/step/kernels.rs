@@ -17,7 +17,7 @@ use crate::gpu::{Compiler, Gpu, Linker, Program, ShaderSource};
 use crate::support::{Cancelled, Watch};
 
 /// Toggling through rules must not hoard pipelines.
-const MOST_PASSES: NonZero<usize> = NonZero::new(48).unwrap();
+const MAX_PASSES: NonZero<usize> = NonZero::new(48).unwrap();
 
 pub(crate) struct Kernels {
     pub linker: Linker,
@@ -37,7 +37,7 @@ impl Kernels {
         Self {
             linker: engine_linker(),
             compiler: Compiler::default(),
-            known: LruCache::new(MOST_PASSES),
+            known: LruCache::new(MAX_PASSES),
             may_fall_back: !cfg!(test),
             slowest: Duration::ZERO,
             total: Duration::ZERO,

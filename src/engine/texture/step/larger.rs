@@ -18,7 +18,7 @@ use crate::gpu::{Bound, GROUP, Gpu, Program, Resource, Submission, folded, shade
 use crate::life::{Density, Generation, Grid, GridSize, Rule, Soup};
 use crate::support::{UNWATCHED, Watch};
 
-const MOST_PASSES: u64 = 64;
+const MAX_PASSES: u64 = 64;
 /// A generation costs as much as so many of Life's.
 const EFFORT: f64 = 30.0;
 /// The words of sums that are worked on at once, unless one stack needs more. A CPU wants them in its cache, and a
@@ -80,14 +80,16 @@ impl LargerStepper {
 
     pub fn begin_step(&mut self, context: &mut StepContext, kernels: &mut Kernels, limit: u64) -> Result<BegunStep> {
         self.prepare(context, kernels)?;
-        let generations = context.info.generation..context.info.generation + limit.min(MOST_PASSES);
+        let generations = context.info.generation..context.info.generation + limit.min(MAX_PASSES);
         let (last, passes) = self.submit_all_but_last(context.dispatcher, context.cells, generations, context.watch)?;
         let stepped = Stepped { generations: passes, effort: EFFORT * passes as f64 };
         Ok(BegunStep { last, passes, stepped, leaves_other_comparable: true })
     }
 
     fn check(&mut self, dispatcher: &mut Dispatcher) -> Result<()> {
-        let (grid, rule, first) = (Grid::torus(GridSize::new(133, 5)?), self.rule, self.counting.rules[0]);
+        let grid = Grid::torus(GridSize::new(133, 5)?);
+        let rule = self.rule;
+        let first = self.counting.rules[0];
         let mut cells = CellTextures::new(&dispatcher.gpu, grid, rule)?;
         // About as dense as a birth needs, so that some cells are born and some are not.
         let density =
@@ -116,7 +118,8 @@ impl LargerStepper {
         generations: Range<Generation>,
         watch: Watch,
     ) -> Result<(Submission<Work>, u64)> {
-        let (gpu, blocks) = (dispatcher.gpu.clone(), self.blocks(&dispatcher.gpu, cells));
+        let gpu = dispatcher.gpu.clone();
+        let blocks = self.blocks(&dispatcher.gpu, cells);
         let [width, height] = blocks.size.map(u64::from);
         let (stack_cost, stack_invocations) = match &self.counting.method {
             CountMethod::Sliced | CountMethod::Adders(_) => (SLICED_COST * width * height, 1),
@@ -150,7 +153,8 @@ impl LargerStepper {
             let directions = [0, 1].map(|pass| bind(pass, 0..blocks.stacks));
             return Ok((encode(dispatcher, &directions, passes, blocks.stacks as usize), passes));
         }
-        let (mut done, band) = (0, (budget / stack_cost).clamp(1, blocks.stacks.into()) as u32);
+        let mut done = 0;
+        let band = (budget / stack_cost).clamp(1, blocks.stacks.into()) as u32;
         loop {
             watch(f64::from(done) / f64::from(blocks.stacks))?;
             let stacks = done..blocks.stacks.min(done + band);
@@ -165,7 +169,9 @@ impl LargerStepper {
 
     /// Cuts a grid into blocks. Large blocks waste less on their margins, and small ones give a GPU more to do at once.
     fn blocks(&self, gpu: &Gpu, cells: &CellTextures) -> Blocks {
-        let (range, layout, grid) = (self.rule.range(), cells.layout(), cells.grid());
+        let range = self.rule.range();
+        let layout = cells.layout();
+        let grid = cells.grid();
         let (size, margin, lanes) = match &self.counting.method {
             CountMethod::Sliced | CountMethod::Adders(_) => {
                 let rows = if gpu.is_software() { (layout.height / 8).min(8 * range) } else { 0 };

@@ -15,8 +15,8 @@ use crate::life::{Circuit, Larger, Neighbourhood, Rule, places_of, state_weight_
 const LONGEST_SLICED_RANGE: u16 = 63;
 /// The most rows that a circuit of adders may read, with one for each bit of a state's weight. They all stay in
 /// registers.
-const MOST_KEPT_ROWS: u32 = 11;
-const MOST_ADDERS_COST: usize = 800;
+const MAX_KEPT_ROWS: u32 = 11;
+const MAX_ADDERS_COST: usize = 800;
 
 pub(crate) struct Counting {
     /// The rule for each generation of the period. They differ only in their limits.
@@ -38,11 +38,12 @@ impl Counting {
     pub fn of(rule: Rule) -> Self {
         let phases = (0..rule.time_period()).filter_map(|generation| rule.stepping_from(generation.into()).larger());
         let rules = Vec::from_iter(phases);
-        let (Larger { weights, state_weights, .. }, counts) = (rules[0], rules[0].possible_counts());
+        let Larger { weights, state_weights, .. } = rules[0];
+        let counts = rules[0].possible_counts();
         let is_simple = matches!(weights.neighbourhood(), Neighbourhood::Square | Neighbourhood::Diamond);
-        let is_small = (2 * weights.reach()[1] + 1) * rules[0].weight_bits() <= MOST_KEPT_ROWS;
+        let is_small = (2 * weights.reach()[1] + 1) * rules[0].weight_bits() <= MAX_KEPT_ROWS;
         let cheap_circuit =
-            |rule: &&'static Larger| Some(weighted_circuit(rule)).filter(|circuit| circuit.cost() <= MOST_ADDERS_COST);
+            |rule: &&'static Larger| Some(weighted_circuit(rule)).filter(|circuit| circuit.cost() <= MAX_ADDERS_COST);
         let method = if is_simple && state_weights.is_empty() && weights.range() <= LONGEST_SLICED_RANGE {
             CountMethod::Sliced
         } else if is_small && let Some(circuits) = rules.iter().map(cheap_circuit).collect() {
@@ -56,7 +57,8 @@ impl Counting {
 
     /// The shaders that make the sums, if there are any, and then one that decides for each of the rules.
     pub fn sources(&self) -> Result<Vec<ShaderSource>> {
-        let (rule, counts) = (self.rules[0], self.rules[0].possible_counts());
+        let rule = self.rules[0];
+        let counts = self.rules[0].possible_counts();
         let linker = engine_linker()
             .with_number("PLANES", Rule::Larger(rule).bit_planes())
             .with_number("STATES", rule.states.into())
@@ -92,7 +94,8 @@ impl Counting {
                     .collect();
             }
             CountMethod::Summed { taps, lanes } => {
-                let (pairs, bias) = (taps.len().div_ceil(2) as u32, -counts.start() as u32);
+                let pairs = taps.len().div_ceil(2) as u32;
+                let bias = -counts.start() as u32;
                 let linker = with_state_weights(linker, rule)
                     .with_number("LANES", *lanes)
                     .with_number("OUTPUT_BINDING", 4)

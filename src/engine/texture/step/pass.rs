@@ -80,7 +80,8 @@ impl Ends {
 impl Pass {
     pub fn dense(workload: Workload, shape: Shape, generation: Generation) -> Self {
         let Shape { kernel, depth, words, rows_a_turn, workgroup: group, gate_form, .. } = shape;
-        let (sparse, extent) = (Self::sparse(workload, depth, generation), workload.extent);
+        let sparse = Self::sparse(workload, depth, generation);
+        let extent = workload.extent;
         let walking = Self { words, rows_a_turn, group, gate_form, ..sparse };
         let can_splice = walking.ends == Ends::Seam
             && !extent.edges.twists()[1]

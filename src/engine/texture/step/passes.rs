@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::batch::{Batch, BegunStep, MOST_PASSES, work_of};
+use super::batch::{Batch, BegunStep, MAX_PASSES, work_of};
 use super::context::StepContext;
 use super::kernels::Kernels;
 use super::pass::Pass;
@@ -17,7 +17,7 @@ use crate::engine::texture::dispatcher::Work;
 use crate::engine::texture::shaders::SPARSE_GROUP;
 
 /// Activity can spread while a submission runs, so it is kept shorter.
-const MOST_SPARSE_PASSES: u64 = 64;
+const MAX_SPARSE_PASSES: u64 = 64;
 
 #[derive(Default)]
 pub(crate) struct PassStepper {
@@ -85,7 +85,8 @@ impl PassStepper {
         self.activity.collect()?;
         // Dense stepping is timed on a world that skips, once that has run for long enough to afford it.
         if shapes.tuning.skipping == Skipping::Automatic && self.activity.awake().is_some() {
-            let (shape, pacer) = (shapes.shape(context.workload()), &context.dispatcher.pacer);
+            let shape = shapes.shape(context.workload());
+            let pacer = &context.dispatcher.pacer;
             let dense = work_of(Pass::dense(context.workload(), shape, 0));
             let pass_cost = context.cells.layout().padded_cells() * u64::from(shape.depth);
             let slices = (pass_cost as f64 / context.dispatcher.budget(dense) as f64).max(1.0);
@@ -109,7 +110,8 @@ impl PassStepper {
         tuning: Tuning,
         limit: u64,
     ) -> Result<Option<Batch>> {
-        let (workload, layout) = (context.workload(), context.cells.layout());
+        let workload = context.workload();
+        let layout = context.cells.layout();
         let depth = workload.sparse_depth(tuning);
         if !self.steps_sparsely(layout, tuning.skipping) || !workload.can_skip() || limit < depth.into() {
             return Ok(None);
@@ -127,7 +129,7 @@ impl PassStepper {
         }
         let Some((programs, tiles)) = programs.zip(self.tiles.clone()) else { return Ok(None) };
         let stepped = u64::from(awake.unwrap_or(tiles.count) + SPARSE_GROUP) * tiles.cells_each();
-        let most_passes = if awake.is_some() { MOST_SPARSE_PASSES } else { 1 };
+        let most_passes = if awake.is_some() { MAX_SPARSE_PASSES } else { 1 };
         let single = Batch::single(pass, programs, tiles.rows, stepped);
         let batch = single.sized(single.budget(context.dispatcher), limit, most_passes);
         Ok(Some(Batch { is_survey: awake.is_none(), tiles: Some(tiles), ..batch }))
@@ -149,7 +151,7 @@ fn plan_dense(
         if let Some(programs) = kernels.trusted(context.dispatcher, pass, context.watch)? {
             shapes.in_use = Some((workload, shape));
             let single = Batch::single(pass, programs, shape.strip_rows, context.cells.layout().padded_cells());
-            return Ok(single.sized(single.budget(context.dispatcher), limit, MOST_PASSES));
+            return Ok(single.sized(single.budget(context.dispatcher), limit, MAX_PASSES));
         }
     }
     Err(context.dispatcher.gpu.fail("the GPU gives wrong cells with every step kernel"))
@@ -157,7 +159,9 @@ fn plan_dense(
 
 fn begin(context: &mut StepContext, shapes: &ShapeChooser, batch: &Batch) -> Result<BegunStep> {
     let last = batch.submit_all_but_last(context.dispatcher, context.cells, context.watch)?;
-    let (generations, apart, workload) = (batch.generations(), batch.generations_a_pass, context.workload());
+    let generations = batch.generations();
+    let apart = batch.generations_a_pass;
+    let workload = context.workload();
     let effort = generations as f64 * if workload.has_stages() { 1.0 } else { 4.0 };
     // With no pass deeper than 1, neighbouring generations are the best that can be compared.
     let leaves_other_comparable =

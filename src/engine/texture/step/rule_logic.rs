@@ -13,7 +13,7 @@ use crate::life::{
     square_circuit,
 };
 
-const MOST_REMEMBERED: NonZero<usize> = NonZero::new(32).unwrap();
+const MAX_REMEMBERED: NonZero<usize> = NonZero::new(32).unwrap();
 
 /// The module that sums the rows, and the text of `lives`.
 type RuleModule = (&'static str, String);
@@ -24,7 +24,7 @@ type RuleKey = (Rule, Phase, bool);
 pub(crate) fn with_rule_logic(linker: Linker, rule: Rule, corner: Phase, gate_form: GateForm) -> Linker {
     // Searching for a circuit takes a while, and a world has several shaders of one rule.
     static LATEST: LazyLock<Mutex<LruCache<RuleKey, RuleModule>>> =
-        LazyLock::new(|| Mutex::new(LruCache::new(MOST_REMEMBERED)));
+        LazyLock::new(|| Mutex::new(LruCache::new(MAX_REMEMBERED)));
     let wanted = (rule, Phase { generation: false, ..corner }, gate_form == GateForm::TwoInput);
     let (module, lives) = LATEST.lock().get_or_insert(wanted, || logic_for(wanted)).clone();
     linker.with_module("host/rule", format!("#import {module}")).with_module("host/lives", lives)

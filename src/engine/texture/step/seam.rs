@@ -37,7 +37,8 @@ impl Seam {
         let cell = |copy, place| edges.cell_in_copy(size, copy, place).expect("every edge is joined");
         let drift = [cell([0, 2], [0; 2])[0] / 2, cell([2, 0], [0; 2])[1] / 2];
         let copies = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|copy| {
-            let ([x, y], next) = (cell(copy, [0; 2]), cell(copy, [1; 2]));
+            let [x, y] = cell(copy, [0; 2]);
+            let next = cell(copy, [1; 2]);
             [x - drift[0] * copy[1], y - drift[1] * copy[0], next[0] - x, next[1] - y].map(|number| number as i32)
         });
         let outer_rows = outer_rows(grid.edges);
@@ -67,7 +68,8 @@ impl SeamPass {
         if !pass.reads_the_seam() {
             return Ok(None);
         }
-        let (program, seam) = (dispatcher.program(Shader::Seam)?, Seam::of(cells.grid(), pass, cells.layout().columns));
+        let program = dispatcher.program(Shader::Seam)?;
+        let seam = Seam::of(cells.grid(), pass, cells.layout().columns);
         Ok(Some(Self::of_part(&dispatcher.gpu, &program, cells, seam, 0..seam.count)))
     }
 
@@ -76,7 +78,8 @@ impl SeamPass {
         if !pass.reads_the_seam() {
             return Ok(());
         }
-        let (program, seam) = (dispatcher.program(Shader::Seam)?, Seam::of(cells.grid(), pass, cells.layout().columns));
+        let program = dispatcher.program(Shader::Seam)?;
+        let seam = Seam::of(cells.grid(), pass, cells.layout().columns);
         dispatcher.in_bands(Work::Shader(Shader::Seam), seam.count, TEXEL_COST, watch, |gpu, pass, texels| {
             Self::of_part(gpu, &program, cells, seam, texels).dispatch(pass);
         })

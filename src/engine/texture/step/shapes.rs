@@ -13,7 +13,7 @@ const LARGEST_STARTING_WORKGROUP: u32 = 512;
 const RESIDENT_SUBGROUPS: u32 = 8;
 /// A rule nearly counts if at most so many of the 512 squares are exceptions. That allows for some four letters of
 /// Hensel's notation.
-const MOST_EXCEPTIONS: u32 = 32;
+const MAX_EXCEPTIONS: u32 = 32;
 
 /// What a shape is chosen for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,7 +45,7 @@ impl Workload {
     /// Whether only the number matters in all but a few squares, which keeps the rule's circuit small.
     fn nearly_counts(self) -> bool {
         let exceptions = |transitions: Transitions| transitions.nearest_counts().1.words().map(u64::count_ones);
-        let has_few = |transitions: Transitions| exceptions(transitions).iter().sum::<u32>() <= MOST_EXCEPTIONS;
+        let has_few = |transitions: Transitions| exceptions(transitions).iter().sum::<u32>() <= MAX_EXCEPTIONS;
         (0..2).all(|generation| self.rule.shown_transitions(generation).is_some_and(has_few))
     }
 
@@ -129,8 +129,8 @@ impl Workload {
         let mut near = self.filling_whole_rounds(shape);
         if shape.kernel != Kernel::Workgroup {
             let depths = [1, 2, 3, 4, 6, 8, 12, 16];
-            let (deeper, shallower) =
-                (depths.into_iter().find(|&other| other > depth), depths.into_iter().rfind(|&other| other < depth));
+            let deeper = depths.into_iter().find(|&other| other > depth);
+            let shallower = depths.into_iter().rfind(|&other| other < depth);
             near.extend([deeper, shallower].into_iter().flatten().map(|depth| Shape { depth, ..shape }));
             near.extend([rows_a_turn * 2, rows_a_turn / 2].map(|rows_a_turn| Shape { rows_a_turn, ..shape }));
             near.extend([strip_rows * 2, strip_rows.div_ceil(4) * 2].map(|strip_rows| Shape { strip_rows, ..shape }));
@@ -206,8 +206,10 @@ impl Workload {
             _ if self.rule.range() > 1 => "triangles",
             _ => "map",
         };
-        let (columns, rows) = (self.columns().next_power_of_two(), self.height().next_power_of_two());
-        let (bits, edges) = (self.rule.bit_planes(), self.extent.edges);
+        let columns = self.columns().next_power_of_two();
+        let rows = self.height().next_power_of_two();
+        let bits = self.rule.bit_planes();
+        let edges = self.extent.edges;
         let twist =
             if edges.is_twisted() { format!(", twisted, to depth {}", self.greatest_depth()) } else { String::new() };
         format!("{family}, {bits} bits, {}x{rows} {:?}{twist}", columns * TEXEL, edges.plain())

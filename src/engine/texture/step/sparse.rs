@@ -11,18 +11,18 @@ use crate::engine::texture::shaders::SPARSE_GROUP;
 use crate::gpu::{Gpu, Readback, shader_struct};
 
 /// One row of workgroups must reach every tile.
-const MOST_TILES: u32 = SPARSE_GROUP * 65535;
+const MAX_TILES: u32 = SPARSE_GROUP * 65535;
 /// A tile costs about this many times what its cells cost in a dense pass.
 pub(super) const TILE_COST: u64 = 3;
 /// A survey that finds too much awake costs about 12 generations, so this keeps the loss near 1%.
 const SURVEY_INTERVAL: u64 = 1200;
 /// Each loss doubles the wait for the next survey, up to so many times.
-const MOST_LOSSES: u32 = 8;
+const MAX_LOSSES: u32 = 8;
 const DENSE_TRIAL_STEPS: u32 = 6;
 /// Keeps the timing of dense stepping to about 2% of the time.
 const SKIPPING_PER_TRIAL: u32 = 50;
 /// The pass numbers in the list must not wrap.
-const MOST_PASSES: u64 = 1 << 31;
+const MAX_PASSES: u64 = 1 << 31;
 
 shader_struct! {
     pub(crate) struct ListHeader {
@@ -52,7 +52,7 @@ impl Tiles {
     }
 
     fn rows(layout: Layout) -> u32 {
-        layout.height.div_ceil(MOST_TILES / layout.columns).next_power_of_two().max(32)
+        layout.height.div_ceil(MAX_TILES / layout.columns).next_power_of_two().max(32)
     }
 
     pub fn new(gpu: &Gpu, layout: Layout) -> Result<Self> {
@@ -137,7 +137,7 @@ impl TileActivity {
     pub fn compare(&mut self, sparse: Option<f64>, dense: Option<f64>, cost_of_timing_dense: Duration) {
         match (sparse, dense) {
             (Some(sparse), Some(dense)) if sparse < dense => {
-                self.losses = (self.losses + 1).min(MOST_LOSSES);
+                self.losses = (self.losses + 1).min(MAX_LOSSES);
                 self.leave_for(SURVEY_INTERVAL << self.losses);
             }
             (Some(_), Some(_)) => self.losses = 0,
@@ -165,7 +165,7 @@ impl TileActivity {
         self.passes += passes;
         self.tiles = tiles;
         self.coming.push_back(header);
-        if self.passes >= MOST_PASSES {
+        if self.passes >= MAX_PASSES {
             self.forget();
         }
     }
@@ -195,7 +195,8 @@ mod tests {
 
     #[test]
     fn skipping_gives_way_to_dense_stepping_that_is_measured_as_faster() {
-        let (mut activity, second) = (TileActivity { passes: 1, ..TileActivity::default() }, Duration::from_secs(1));
+        let mut activity = TileActivity { passes: 1, ..TileActivity::default() };
+        let second = Duration::from_secs(1);
         let dense_generations = |activity: &mut TileActivity| {
             (0..)
                 .take_while(|_| {

@@ -6,11 +6,11 @@ use crate::gpu::{Gpu, Linker};
 use crate::life::{Circuit, DecisionTree, Logic, Phase, RowMasks, Rule, marked_circuit, rule_circuit, table_circuit};
 
 /// A costlier circuit takes long to compile, and is no faster than looking cells up.
-const MOST_COST: usize = 700;
+const MAX_COST: usize = 700;
 /// A circuit up to this cost is written out for all four words of a texel.
-const MOST_WRITTEN_OUT_COST: usize = 250;
+const MAX_WRITTEN_OUT_COST: usize = 250;
 /// The merged levels of a tree take 2 to this power entries at most, so that they stay in a cache.
-const MOST_MERGED_BITS: u32 = 16;
+const MAX_MERGED_BITS: u32 = 16;
 
 pub(super) enum SquareLogic {
     Marked(Circuit),
@@ -27,7 +27,7 @@ impl SquareLogic {
             Rule::Marked { transitions, marks } => Some(Self::Marked(marked_circuit(transitions, marks))),
             Rule::Table(table) => Some(match table.logic() {
                 Logic::Masks(masks) => Self::Masks(masks),
-                Logic::Tree(tree) => table_circuit(tree, MOST_COST).map_or(Self::Tree(tree), Self::Circuit),
+                Logic::Tree(tree) => table_circuit(tree, MAX_COST).map_or(Self::Tree(tree), Self::Circuit),
             }),
             _ => rule_circuit(rule, Phase::EVEN, usize::MAX).map(Self::Circuit),
         }
@@ -41,7 +41,7 @@ impl SquareLogic {
     /// Adds `host/square`, and all that it needs.
     pub fn link(&self, linker: Linker, rule: Rule, other_bindings: usize) -> Linker {
         let is_small =
-            matches!(self, Self::Circuit(circuit) | Self::Marked(circuit) if circuit.cost() <= MOST_WRITTEN_OUT_COST);
+            matches!(self, Self::Circuit(circuit) | Self::Marked(circuit) if circuit.cost() <= MAX_WRITTEN_OUT_COST);
         let planes = rule.bit_planes();
         let cells = (0..9 * planes).map(|input| format!("square[{}][{}]", input / planes, input % planes));
         let inputs: Vec<String> = cells.chain(["by_rule".to_owned()]).collect();
@@ -97,12 +97,13 @@ fn planes(tree: &DecisionTree) -> u32 {
 }
 
 fn merged_places(tree: &DecisionTree) -> usize {
-    tree.places.len().min((MOST_MERGED_BITS / planes(tree)) as usize)
+    tree.places.len().min((MAX_MERGED_BITS / planes(tree)) as usize)
 }
 
 /// The merged levels, and then the nodes of those that are left.
 fn tree_words(tree: &DecisionTree) -> Vec<u32> {
-    let (mut words, mut level) = (Vec::new(), vec![tree.root]);
+    let mut words = Vec::new();
+    let mut level = vec![tree.root];
     for _ in 0..merged_places(tree) {
         let branches =
             |&node: &u32| (0..1 << planes(tree)).map(move |state: usize| tree.node(node)[state.min(tree.states - 1)]);

@@ -42,12 +42,12 @@ impl Taps {
             let mut weights = matrix.clone();
             for [x, y] in directions {
                 // The rim is empty, so a step may run from the end of a row into the next.
-                let (step, before) = ((y * side + x) as isize, weights.clone());
+                let step = (y * side + x) as isize;
+                let before = weights.clone();
                 let start = step.min(0).unsigned_abs();
-                weights[start..]
-                    .iter_mut()
-                    .zip(&before[start.wrapping_add_signed(step)..])
-                    .for_each(|(weight, next)| *weight -= next);
+                for (weight, next) in weights[start..].iter_mut().zip(&before[start.wrapping_add_signed(step)..]) {
+                    *weight -= next;
+                }
             }
             weights
         };
@@ -61,7 +61,9 @@ impl Taps {
             };
             let mut lists = Vec::from_iter(matrices.iter().map(taps));
             let longest = lists.iter().map(Vec::len).fold(1, usize::max);
-            lists.iter_mut().for_each(|list| list.resize(longest, Tap::default()));
+            for list in &mut lists {
+                list.resize(longest, Tap::default());
+            }
             Self { directions, lists }
         };
         subsets.chain([TWICE_EACH_AXIS.to_vec()]).map(along).min_by_key(Self::cost).expect("there are subsets")

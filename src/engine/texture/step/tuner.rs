@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::batch::{Batch, MOST_PASSES};
+use super::batch::{Batch, MAX_PASSES};
 use super::context::StepContext;
 use super::kernels::Kernels;
 use super::pass::Pass;
@@ -82,7 +82,8 @@ impl Tuner {
 
     /// A candidate that is ready to be timed. Otherwise it starts on the next, if there is time in hand.
     pub fn poll(&mut self, context: &StepContext, kernels: &mut Kernels) -> Result<Option<Shape>> {
-        let (gpu, workload) = (&context.dispatcher.gpu, context.workload());
+        let gpu = &context.dispatcher.gpu;
+        let workload = context.workload();
         if let Some(ready) = self.preparing.take_if(|preparing| kernels.compile_ahead(gpu, &preparing.source)) {
             self.allowance.spend(ready.since.elapsed().min(LONGEST_CHARGED));
             self.longest_compile = self.longest_compile.max(ready.since.elapsed().min(LONGEST_CHARGED));
@@ -106,8 +107,11 @@ impl Tuner {
 
     /// Times a candidate on the world's own cells. It overwrites the other texture.
     pub fn try_out(&mut self, context: &mut StepContext, kernels: &mut Kernels, shape: Shape) -> Result<ShapeTiming> {
-        let (started, workload) = (Instant::now(), context.workload());
-        let (dispatcher, cells, mut record) = (&mut *context.dispatcher, context.cells, self.record(workload));
+        let started = Instant::now();
+        let workload = context.workload();
+        let dispatcher = &mut *context.dispatcher;
+        let cells = context.cells;
+        let mut record = self.record(workload);
         let mut batch = |shape: Shape| -> Result<Option<Batch>> {
             let pass = Pass::dense(workload, shape, 0);
             let batch = |programs| Batch::single(pass, programs, shape.strip_rows, cells.layout().padded_cells());
@@ -118,7 +122,7 @@ impl Tuner {
         dispatcher.pacer.wait_for_all()?;
         // Before any stepping the pacer's budget is a cautious guess, and would time little but latency.
         let mut budget = singles.iter().flatten().map(|batch| batch.budget(dispatcher)).max().unwrap_or(1);
-        let sized = |batch: &Batch, budget: u64| batch.sized(budget, u64::MAX, MOST_PASSES);
+        let sized = |batch: &Batch, budget: u64| batch.sized(budget, u64::MAX, MAX_PASSES);
         while let Some(best) = &singles[0] {
             let speed = sized(best, budget).timed(dispatcher, cells)?;
             let affordable = (speed * best.cells as f64 * dispatcher.pacer.slice.as_secs_f64()) as u64;

@@ -38,7 +38,8 @@ impl Tuning {
             "only the subgroup kernel has lanes of 2 words"
         );
         if let Some(size) = self.workgroup {
-            let (unit, most) = (hardware.subgroup_sizes.map_or(1, |[_, most]| most), hardware.largest_workgroup);
+            let unit = hardware.subgroup_sizes.map_or(1, |[_, most]| most);
+            let most = hardware.largest_workgroup;
             ensure!(
                 size <= most && size.is_multiple_of(unit),
                 "a workgroup on {name} is a multiple of {unit} up to {most}"

@@ -23,7 +23,8 @@ fn even_board(width: u32, height: u32, states: u16, random: &mut fastrand::Rng) 
 
 #[test]
 fn tables_agree_as_circuits_as_trees_and_as_masks() {
-    let (mut engine, mut random) = (test_engine(), fastrand::Rng::with_seed(1));
+    let mut engine = test_engine();
+    let mut random = fastrand::Rng::with_seed(1);
     let texts = [2, 3, 5, 4, 40, 256].into_iter().zip(0..).map(|(states, seed)| random_table(states, seed));
     let tables = texts.chain([exploding_table()]).map(|text| Rule::of_table("Random", &text).unwrap());
     for (rule, edges) in tables
@@ -41,7 +42,8 @@ fn tables_agree_as_circuits_as_trees_and_as_masks() {
 
 #[test]
 fn history_and_super_agree() {
-    let (mut engine, mut random) = (test_engine(), fastrand::Rng::with_seed(2));
+    let mut engine = test_engine();
+    let mut random = fastrand::Rng::with_seed(2);
     for (rule, edges) in [
         ("LifeHistory", Edges::Dead),
         ("B2-a3/S12-k4History", Edges::Wrap),
@@ -56,8 +58,8 @@ fn history_and_super_agree() {
 
 #[test]
 fn larger_than_life_agrees_with_every_neighbourhood() {
-    let (mut engine, mut random) =
-        (tuned_engine(gpu(), Tuning { band_cells: Some(2_000_000), ..Tuning::default() }), fastrand::Rng::with_seed(3));
+    let mut engine = tuned_engine(gpu(), Tuning { band_cells: Some(2_000_000), ..Tuning::default() });
+    let mut random = fastrand::Rng::with_seed(3);
     let small = Neighbourhood::PLAIN
         .map(|(neighbourhood, ..)| (random.u16(1..10), neighbourhood, [random.u32(1..300), random.u32(1..150)]));
     let large = [
@@ -74,8 +76,8 @@ fn larger_than_life_agrees_with_every_neighbourhood() {
         (30, Neighbourhood::Gaussian, [130, 7]),
     ];
     for ((range, neighbourhood, [width, height]), seed) in small.into_iter().chain(large).zip(0..) {
-        let (rule, edges) =
-            (random_larger(range, neighbourhood, seed), if seed % 3 == 1 { Edges::Dead } else { Edges::Wrap });
+        let rule = random_larger(range, neighbourhood, seed);
+        let edges = if seed % 3 == 1 { Edges::Dead } else { Edges::Wrap };
         assert_steps(&mut engine, &random_board(width, height, rule.states(), seed), rule, edges, 0, 2);
     }
 }
@@ -86,9 +88,11 @@ fn rules_with_a_period_in_space_or_in_time_agree() {
     let mut random = fastrand::Rng::with_seed(6);
     let kernels = [(Kernel::Subgroup, 4), (Kernel::Subgroup, 2), (Kernel::Portable, 4), (Kernel::Workgroup, 4)];
     for (family, (kernel, words)) in NARROW_FAMILIES.into_iter().cycle().zip(kernels.into_iter().cycle()).take(14) {
-        let (kernel, rule) = (available(kernel), random_rule(family, random.u64(..)));
+        let kernel = available(kernel);
+        let rule = random_rule(family, random.u64(..));
         let walks = kernel != Kernel::Workgroup;
-        let (depth, words) = (walks.then_some(2), (kernel == Kernel::Subgroup).then_some(words));
+        let depth = walks.then_some(2);
+        let words = (kernel == Kernel::Subgroup).then_some(words);
         let mut engine = tuned_engine(
             gpu(),
             Tuning { kernel: Some(kernel), depth, words, skipping: Skipping::Never, ..Tuning::default() },
@@ -116,7 +120,8 @@ fn triangles_last_through_the_deepest_pass() {
 
 #[test]
 fn weights_and_investigator_agree() {
-    let (mut engine, mut random) = (test_engine(), fastrand::Rng::with_seed(7));
+    let mut engine = test_engine();
+    let mut random = fastrand::Rng::with_seed(7);
     for (family, seed) in WEIGHTED_FAMILIES.into_iter().flat_map(|family| [(family, 3), (family, 4)]) {
         let rule = random_rule(family, seed);
         for edges in [Edges::Wrap, Edges::Dead] {
@@ -139,7 +144,9 @@ fn the_widest_listed_neighbourhood_agrees() {
 #[test]
 fn blocks_and_triangles_keep_their_places_on_a_growing_plane() {
     for text in ["Critters", "B456/S34L", "R2,C0,S9-16,B10-12,NL", "B01245/S0125"] {
-        let (mut engine, board, rule) = (test_engine(), random_board(22, 20, 2, 3), rule(text));
+        let mut engine = test_engine();
+        let board = random_board(22, 20, 2, 3);
+        let rule = rule(text);
         engine.set_board(&board, rule, Edges::Open, 1);
         engine.advance(12);
         let expected =
@@ -152,7 +159,8 @@ fn blocks_and_triangles_keep_their_places_on_a_growing_plane() {
 
 #[test]
 fn twisted_surfaces_agree_at_any_size() {
-    let (mut engine, mut random) = (test_engine(), fastrand::Rng::with_seed(4));
+    let mut engine = test_engine();
+    let mut random = fastrand::Rng::with_seed(4);
     // The second has no mirror symmetry, and the third alternates.
     for (rule, steps) in [(Rule::life(), 16), (random_rule("MAP", 3), 8), (rule("B01245/S0125"), 9)] {
         for edges in twisted_edges(&mut random) {
@@ -187,7 +195,8 @@ fn twisted_surfaces_agree_with_any_kernel_and_width() {
 
 #[test]
 fn ships_cross_a_twisted_join_while_the_rest_sleeps() {
-    let (mut engine, glider) = (sparse_engine(gpu()), crate::formats::library::pattern("Glider"));
+    let mut engine = sparse_engine(gpu());
+    let glider = crate::formats::library::pattern("Glider");
     for edges in [Edges::Klein(Axis::X, true), Edges::Shifted(Axis::Y, 70)] {
         let corners = [(620, 100), (300, 180)].into_iter();
         let spans = corners.flat_map(|(x, y)| {
@@ -210,7 +219,8 @@ fn a_tube_grows_only_along_its_length() {
             [extent.size.width() > 21, extent.size.height() > 17],
             [edges == Edges::Tube(Axis::X), edges != Edges::Tube(Axis::X)]
         );
-        let (left, top) = ((-10 - extent.rect().x) as u32, (-8 - extent.rect().y) as u32);
+        let left = (-10 - extent.rect().x) as u32;
+        let top = (-8 - extent.rect().y) as u32;
         let moved = board
             .pattern()
             .spans()
@@ -224,8 +234,9 @@ fn a_tube_grows_only_along_its_length() {
 
 #[test]
 fn a_soup_under_a_table_has_all_its_states() {
-    let (mut engine, grid, soup) =
-        (test_engine(), Grid::torus("150x20".parse().unwrap()), Soup { seed: 9, density: Density::nearest(0.6) });
+    let mut engine = test_engine();
+    let grid = Grid::torus("150x20".parse().unwrap());
+    let soup = Soup { seed: 9, density: Density::nearest(0.6) };
     for shape in [SoupShape::PLAIN, SoupShape { terrain: Terrain::Ramp, ..SoupShape::PLAIN }] {
         engine
             .reset(WorldInfo { grid, rule: rule("JvN29"), generation: 0 }, Contents::Soup(soup, &shape), UNWATCHED)

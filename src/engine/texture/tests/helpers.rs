@@ -43,7 +43,8 @@ pub(super) fn assert_steps(
     engine.advance(steps);
     let expected = board.advance(rule, edges, from, steps);
     engine.board().assert_same(&expected, &format!("{rule}, {edges:?}, {steps} steps from {from}"));
-    let (count, pattern) = (engine.count(None, UNWATCHED).unwrap(), expected.pattern());
+    let count = engine.count(None, UNWATCHED).unwrap();
+    let pattern = expected.pattern();
     let population = expected.cells.iter().filter(|&&state| rule.is_counted(state)).count();
     assert_eq!((count.generation, count.population), (from + steps, population as u128));
     assert_eq!(count.bounds, pattern.bounds().map(|bounds| bounds.shifted(engine.grid().rect().corner())));

@@ -48,7 +48,8 @@ fn the_portable_kernel_runs_life_on_any_size() {
 #[test]
 fn a_spliced_row_closes_at_any_width() {
     for words in [2, 4] {
-        let (kernel, depth) = (available(Kernel::Subgroup), Some(Tuning::DEEPEST));
+        let kernel = available(Kernel::Subgroup);
+        let depth = Some(Tuning::DEEPEST);
         let words = Some(words).filter(|_| kernel == Kernel::Subgroup);
         let tuning = Tuning { kernel: Some(kernel), depth, words, skipping: Skipping::Never, ..Tuning::default() };
         let mut engine = tuned_engine(gpu(), tuning);
@@ -158,7 +159,8 @@ fn every_member_of_the_family_steps_alike() {
 
 #[test]
 fn the_workgroup_kernel_runs_every_family_on_small_grids() {
-    let (mut engine, mut random) = (engine(Kernel::Workgroup), fastrand::Rng::with_seed(4));
+    let mut engine = engine(Kernel::Workgroup);
+    let mut random = fastrand::Rng::with_seed(4);
     for rule in LIFE_LIKE_FAMILIES.map(|family| random_rule(family, 2)).into_iter().chain([Rule::life()]) {
         for (width, height) in [(1, 1), (128, 2), (256, 31), (random.u32(1..300), random.u32(1..20))] {
             let edges = if random.bool() { Edges::Wrap } else { Edges::Dead };
@@ -202,7 +204,8 @@ fn assert_works_on(choice: GpuChoice) {
         let rule: Rule = rule.parse().unwrap();
         let board = random_board(width, height, rule.states(), 1);
         assert_steps(&mut engine, &board, rule, Edges::Wrap, 0, 25);
-        let (before, keyframe) = (engine.board(), engine.keep(None).unwrap());
+        let before = engine.board();
+        let keyframe = engine.keep(None).unwrap();
         engine.edit(Edit::Fill { rect: Rect::new(Point::default(), 50, 50), soup: Soup::EMPTY }).unwrap();
         engine.restore(&keyframe).unwrap();
         engine.board().assert_same(&before, "restored");

@@ -32,11 +32,9 @@ fn every_shader_translates_for_every_backend() {
             (Lanes::Sparse, 4),
             (Lanes::Workgroup, 4),
         ] {
-            let (ends, gate_form) = (
-                [Ends::Wrap, Ends::Seam, Ends::Masked, Ends::Spliced]
-                    [number % if lanes == Lanes::Subgroup { 4 } else { 3 }],
-                [GateForm::Plain, GateForm::Pinned, GateForm::TwoInput][(number + words as usize) % 3],
-            );
+            let ends = [Ends::Wrap, Ends::Seam, Ends::Masked, Ends::Spliced]
+                [number % if lanes == Lanes::Subgroup { 4 } else { 3 }];
+            let gate_form = [GateForm::Plain, GateForm::Pinned, GateForm::TwoInput][(number + words as usize) % 3];
             let (depth, rows_a_turn) = [(1, 8), (2, 4), (3, 2), (8, 2)][number % 4];
             let pass = Pass {
                 lanes,

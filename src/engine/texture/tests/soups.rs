@@ -22,11 +22,12 @@ fn every_shape_of_soup_has_the_cells_of_its_twin_on_the_host() {
     let plain = terrains.iter().map(|terrain| ((Symmetry::NONE, terrain), "521x203"));
     let mut engine = test_engine();
     for (((symmetry, terrain), size), seed) in symmetric.chain(plain).zip(u64::MAX - 30..) {
-        let (shape, soup) =
-            (SoupShape { terrain: terrain.clone(), symmetry }, Soup { seed, density: terrain.usual_density() });
+        let shape = SoupShape { terrain: terrain.clone(), symmetry };
+        let soup = Soup { seed, density: terrain.usual_density() };
         let info = WorldInfo { grid: Grid::torus(size.parse().unwrap()), rule: "/2/3".parse().unwrap(), generation: 0 };
         engine.reset(info, Contents::Soup(soup, &shape), UNWATCHED).unwrap();
-        let (found, shaped) = (engine.board(), shape.on(info.grid, soup).unwrap());
+        let found = engine.board();
+        let shaped = shape.on(info.grid, soup).unwrap();
         let cell = |index: u32| {
             u8::from(shaped.is_live(shaped.grid.corner().offset(index % found.width, index / found.width)))
         };

@@ -33,10 +33,13 @@ fn menagerie(engine: &mut Box<dyn Engine>, size: &str, edges: Edges) {
 
 #[test]
 fn sparse_stepping_gives_the_same_cells() {
-    let (mut sparse, mut dense) = (sparse_engine(gpu()), engine(Kernel::Subgroup));
+    let mut sparse = sparse_engine(gpu());
+    let mut dense = engine(Kernel::Subgroup);
     // The second has a last column one cell wide and a last row of tiles two cells high.
     for (size, edges) in [("896x160", Edges::Wrap), ("897x162", Edges::Wrap), ("899x161", Edges::Dead)] {
-        [&mut sparse, &mut dense].into_iter().for_each(|engine| menagerie(engine, size, edges));
+        for engine in [&mut sparse, &mut dense] {
+            menagerie(engine, size, edges);
+        }
         let mut expected = dense.board();
         for (round, steps) in [60, 12, 36, 60, 31, 66, 13, 48].into_iter().enumerate() {
             expected = expected.advance(Rule::life(), edges, 0, steps);
@@ -48,9 +51,9 @@ fn sparse_stepping_gives_the_same_cells() {
             assert_eq!(sparse.count(None, UNWATCHED).unwrap(), dense.count(None, UNWATCHED).unwrap());
             if round == 2 {
                 assert!(sparse.details().awake_share.unwrap() < 0.6);
-                [&mut sparse, &mut dense]
-                    .into_iter()
-                    .for_each(|engine| engine.add(library::pattern("Acorn"), Point::new(40, 50)));
+                for engine in [&mut sparse, &mut dense] {
+                    engine.add(library::pattern("Acorn"), Point::new(40, 50));
+                }
                 expected = dense.board();
             }
         }
@@ -81,7 +84,8 @@ fn a_cancelled_reset_leaves_no_trace_in_the_tiles_that_sleep() {
     let mut engine = tuned_engine(gpu(), Tuning { band_cells: Some(20_000), ..Tuning::default() });
     menagerie(&mut engine, "1024x1024", Edges::Wrap);
     engine.advance(12);
-    let (before, info) = (engine.board(), engine.info());
+    let before = engine.board();
+    let info = engine.info();
     assert!(engine.details().awake_share.is_some());
     let halfway = |fraction| if fraction > 0.5 { Err(Cancelled) } else { Ok(()) };
     let soup = Contents::Soup(Soup { seed: 1, density: Density::DEFAULT }, &SoupShape::PLAIN);

@@ -18,7 +18,8 @@ fn a_soup_depends_on_seed_density_and_coordinates_alone() {
     {
         let soup = Soup { seed, density: density.parse().unwrap() };
         let mut engine = soup_world(size, soup);
-        let (board, corner) = (engine.board(), engine.grid().rect().corner());
+        let board = engine.board();
+        let corner = engine.grid().rect().corner();
         let cells = (0..board.width * board.height)
             .map(|i| u8::from(soup.is_live(corner.offset(i % board.width, i / board.width))));
         board.assert_same(&Board { cells: cells.collect(), ..board }, size);

@@ -26,8 +26,10 @@ fn an_h100_first_tries_strips_that_fill_whole_rounds() {
 #[test]
 fn the_tuner_keeps_its_winner_leaves_the_cells_alone_and_needs_no_sound_file() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, rule) = (folder.path().join("tuning.json"), "/2/3".parse().unwrap());
-    let (board, grid) = (random_board(64, 8, 3, 1), Grid::torus("64x8".parse().unwrap()));
+    let path = folder.path().join("tuning.json");
+    let rule = "/2/3".parse().unwrap();
+    let board = random_board(64, 8, 3, 1);
+    let grid = Grid::torus("64x8".parse().unwrap());
     let started = || {
         let mut engine =
             TextureEngine::new(gpu(), Tuning::default()).unwrap().with_tuner(ShapeRecords::open(Some(path.clone())));

@@ -7,7 +7,8 @@ use crate::life::rule::transitions::Transitions;
 
 /// From the bits of nine states to those of the middle cell's next one.
 pub(super) fn investigated(circuit: &mut Circuit, transitions: Transitions, square: &[Vec<Wire>]) -> Vec<Wire> {
-    let (own, is_alive) = (&square[4], square[4][0]);
+    let own = &square[4];
+    let is_alive = square[4][0];
     let [killers, eggs, catalysts, parents] = [KILLERS, EGGS, CATALYSTS, &[1]].map(|states| {
         let near =
             transitions.neighbour_places().map(|place| is(circuit, &square[place], |near| states.contains(&near)));
@@ -25,7 +26,8 @@ pub(super) fn investigated(circuit: &mut Circuit, transitions: Transitions, squa
     let may_be_born = circuit.or(parents, !catalysts);
     let [by_the_rule, survives] = [may_be_born, !killers].map(|is_allowed| circuit.and(lives, is_allowed));
     let is_born = circuit.or(eggs, by_the_rule);
-    let (is_alive_next, is_fixed) = (circuit.choose(is_alive, is_born, survives), is(circuit, own, |state| state >= 2));
+    let is_alive_next = circuit.choose(is_alive, is_born, survives);
+    let is_fixed = is(circuit, own, |state| state >= 2);
     let mut next =
         Vec::from_iter((0..own.len()).map(|bit| is(circuit, own, |state| (next_fixed_state(state) >> bit) & 1 == 1)));
     next[0] = circuit.choose(is_fixed, is_alive_next, next[0]);

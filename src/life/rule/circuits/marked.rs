@@ -30,7 +30,8 @@ struct Builder {
 
 impl Builder {
     fn next_state(&mut self, lives: Wire) -> State {
-        let (own, near_boundary) = (self.own.clone(), self.beside(|state| state == BOUNDARY));
+        let own = self.own.clone();
+        let near_boundary = self.beside(|state| state == BOUNDARY);
         let survives = self.circuit.and(lives, !near_boundary);
         let mut dead = self.mapped(|state| match state {
             5 => 4,
@@ -45,7 +46,8 @@ impl Builder {
         dead = self.label_changed(dead, 20, 18, |near| near == 18);
         dead = self.label_changed(dead, 22, 20, |near| near == 20);
 
-        let (keeps_its_mark, marked) = (self.is(&own, |state| [4, BOUNDARY, 8].contains(&state)), self.mapped(reborn));
+        let keeps_its_mark = self.is(&own, |state| [4, BOUNDARY, 8].contains(&state));
+        let marked = self.mapped(reborn);
         let newborn = self.newborn();
         let born = self.either(keeps_its_mark, &newborn, &marked);
         let living = self.either(own[0], &born, &own);
@@ -63,11 +65,13 @@ impl Builder {
             return self.constant(1);
         }
         // Of the parents in state 9 and above: the bits that any has set, and those that any has clear.
-        let (mut any_set, mut any_clear) = (self.constant(0), self.constant(0));
+        let mut any_set = self.constant(0);
+        let mut any_clear = self.constant(0);
         for parent in self.neighbours.clone() {
             let is_high = self.is(&parent, |state| state >= 9 && state % 2 == 1);
             for (bit, &wire) in parent.iter().enumerate() {
-                let (set, clear) = (self.circuit.and(is_high, wire), self.circuit.and(is_high, !wire));
+                let set = self.circuit.and(is_high, wire);
+                let clear = self.circuit.and(is_high, !wire);
                 any_set[bit] = self.circuit.or(any_set[bit], set);
                 any_clear[bit] = self.circuit.or(any_clear[bit], clear);
             }
@@ -75,7 +79,8 @@ impl Builder {
         let mut hindrances: Vec<Wire> =
             any_set.iter().zip(&any_clear).map(|(&set, &clear)| self.circuit.and(set, clear)).collect();
         let leaves_no_trail = self.is(&any_set, |state| state >= 13);
-        let (first_mark, second_mark) = (self.beside(|near| near == 3), self.beside(|near| near == 7));
+        let first_mark = self.beside(|near| near == 3);
+        let second_mark = self.beside(|near| near == 7);
         hindrances.push(self.circuit.choose(leaves_no_trail, first_mark, second_mark));
         hindrances.extend([!any_set[0], self.beside(|near| near == 1 || near == 5)]);
         let inherits = !self.circuit.any(hindrances);
@@ -92,7 +97,8 @@ impl Builder {
         if from >= self.states {
             return next;
         }
-        let (is_label, is_prompted) = (self.is(&self.own.clone(), |state| state == from), self.beside(prompts));
+        let is_label = self.is(&self.own.clone(), |state| state == from);
+        let is_prompted = self.beside(prompts);
         let turns = self.circuit.and(is_label, is_prompted);
         self.either(turns, &next, &self.constant(to))
     }

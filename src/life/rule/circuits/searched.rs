@@ -8,7 +8,7 @@ use crate::life::rule::transitions::{Counts, Transitions};
 /// A search with this effort takes about a twentieth of a second.
 const EFFORT: usize = 500_000;
 /// A circuit that costs more comes from a rule with no order in it, and a search gains little.
-const MOST_SEARCHED_COST: usize = 200;
+const MAX_SEARCHED_COST: usize = 200;
 
 /// Whether a cell lives next, from the counts of its three rows. The inputs are the three two-bit counts, lowest bit
 /// first, and then the middle cell. The first two rows include the middle cell's own, and are shared with the cell
@@ -24,8 +24,9 @@ pub(crate) fn row_counts_circuit(counts: Counts) -> Circuit {
 
 /// The same function as [`square_circuit`].
 pub(crate) fn small_square_circuit(transitions: Transitions) -> Circuit {
-    let (diagram, usage) = (square_circuit(transitions), Usage { occurs: &|_| true, shared_inputs: 0 });
-    if diagram.cost() > MOST_SEARCHED_COST {
+    let diagram = square_circuit(transitions);
+    let usage = Usage { occurs: &|_| true, shared_inputs: 0 };
+    if diagram.cost() > MAX_SEARCHED_COST {
         return diagram;
     }
     let searched = [diagram, counted_and_corrected(transitions)].map(|start| with_fewer_gates(&start, &usage, EFFORT));
@@ -35,7 +36,8 @@ pub(crate) fn small_square_circuit(transitions: Transitions) -> Circuit {
 /// Most rules that people use differ in only a few squares from one that counts.
 fn counted_and_corrected(transitions: Transitions) -> Circuit {
     let (counts, exceptions) = transitions.nearest_counts();
-    let (mut circuit, cells) = (Circuit::new(9), Vec::from_iter((0..9).map(Wire::input)));
+    let mut circuit = Circuit::new(9);
+    let cells = Vec::from_iter((0..9).map(Wire::input));
     let rows = [0, 3, 6].map(|first| circuit.add([cells[first], cells[first + 1], cells[first + 2]]));
     let usually = by_count(&mut circuit, counts, rows, cells[4]);
     let is_an_exception = circuit.embed(&square_circuit(exceptions), &cells)[0];

@@ -21,9 +21,11 @@ fn packed(square: [u8; 9], bit_planes: u32) -> u128 {
 fn the_circuits_of_two_states_compute_their_transitions() {
     for (family, seed) in LIFE_LIKE_FAMILIES.into_iter().zip(0..) {
         let transitions = random_rule(family, seed).transitions().unwrap();
-        let (by_square, by_count) = (square_circuit(transitions), transitions.counts().map(count_circuit));
+        let by_square = square_circuit(transitions);
+        let by_count = transitions.counts().map(count_circuit);
         for square in 0..512u128 {
-            let (lives, count) = (u32::from(transitions.get(square as usize)), u128::from(square.count_ones()));
+            let lives = u32::from(transitions.get(square as usize));
+            let count = u128::from(square.count_ones());
             assert_eq!(by_square.evaluate(square), lives, "{family}: {square:09b}");
             assert!(by_count.as_ref().is_none_or(|circuit| circuit.evaluate(count | square & 16) == lives));
         }
@@ -67,7 +69,8 @@ fn the_circuits_of_history_and_super_agree_with_their_rules_and_stay_small() {
     for (marks, most_cost) in [(Marks::History, 100), (Marks::Super, 1000)] {
         for base in ["B3/S23", "B12/S34H", "B2/S013V"] {
             let rule = base.parse::<Rule>().unwrap().marked(marks).unwrap();
-            let (transitions, bit_planes) = (rule.transitions().unwrap(), rule.bit_planes());
+            let transitions = rule.transitions().unwrap();
+            let bit_planes = rule.bit_planes();
             let circuit = marked_circuit(transitions, marks);
             assert!(circuit.cost() <= most_cost, "{rule}: {}", circuit.cost());
             for square in random_squares(rule.states()) {

@@ -22,11 +22,14 @@ pub(crate) fn state_weight_circuit(rule: &Larger) -> Circuit {
 /// Whether the middle cell would be born, and whether it would survive. The inputs are the bits of the state's weight
 /// at each of the rule's [places](places_of), and last whether the middle cell points up.
 pub(crate) fn weighted_circuit(rule: &'static Larger) -> Circuit {
-    let (places, bits) = (places_of(Rule::Larger(rule)), rule.weight_bits() as usize);
-    let (mut circuit, points_up) = (Circuit::new(places.len() * bits + 1), Wire::input(places.len() * bits));
+    let places = places_of(Rule::Larger(rule));
+    let bits = rule.weight_bits() as usize;
+    let mut circuit = Circuit::new(places.len() * bits + 1);
+    let points_up = Wire::input(places.len() * bits);
     let is_flipped = if rule.weights.neighbourhood().tiling() == Tiling::Triangles { points_up } else { Wire::FALSE };
     // The bits to add, by their power of two. A bit that is to be taken away is added inverted, which gives too much.
-    let (mut columns, mut excess) = (vec![VecDeque::new(); 32], 0);
+    let mut columns = vec![VecDeque::new(); 32];
+    let mut excess = 0;
     for (place, &[x, y]) in places.iter().enumerate() {
         let weight = rule.weights.at(x, y);
         let opposite = places.iter().position(|&other| other == [x, -y]).filter(|_| rule.weights.at(x, -y) != weight);

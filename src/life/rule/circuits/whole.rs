@@ -19,9 +19,12 @@ use crate::life::rule::table::Logic;
 pub(crate) fn rule_circuit(rule: Rule, corner: Phase, most_cost: usize) -> Option<Circuit> {
     let (rule, bit_planes) = (rule.stepping_from(corner.generation.into()), rule.bit_planes() as usize);
     let states = Vec::from_iter((0..places_of(rule).len()).map(|place| state_at(place, bit_planes)));
-    let (mut circuit, cell_bits) = (Circuit::new(states.len() * bit_planes + 6), states.len() * bit_planes);
-    let (square, others) = (states[..9].concat(), Vec::from_iter((cell_bits..cell_bits + 6).map(Wire::input)));
-    let (is_odd, count) = ([others[0], others[1]], &others[2..]);
+    let mut circuit = Circuit::new(states.len() * bit_planes + 6);
+    let cell_bits = states.len() * bit_planes;
+    let square = states[..9].concat();
+    let others = Vec::from_iter((cell_bits..cell_bits + 6).map(Wire::input));
+    let is_odd = [others[0], others[1]];
+    let count = &others[2..];
     circuit.outputs = match rule {
         Rule::Investigator(transitions) => investigated(&mut circuit, transitions, &states[..9]),
         Rule::Table(table) if table.states() > 2 => match table.logic() {
@@ -46,7 +49,8 @@ pub(crate) fn rule_circuit(rule: Rule, corner: Phase, most_cost: usize) -> Optio
 /// Whether the middle cell lives next, under a rule that sees only the live cells among the 5x3 nearest. The inputs are
 /// whether each of those is alive, and then whether the cell lies an odd number of columns, and of rows, from `corner`.
 pub(crate) fn live_circuit(rule: Rule, corner: Phase) -> Circuit {
-    let (mut circuit, rule) = (Circuit::new(NEAR_PLACES.len() + 2), rule.stepping_from(corner.generation.into()));
+    let mut circuit = Circuit::new(NEAR_PLACES.len() + 2);
+    let rule = rule.stepping_from(corner.generation.into());
     let live = Vec::from_iter((0..NEAR_PLACES.len()).map(Wire::input));
     let is_odd = [0, 1].map(|axis| Wire::input(live.len() + axis));
     circuit.outputs = vec![lives(&mut circuit, rule, corner, &live, live[4], is_odd, None)];
@@ -93,7 +97,8 @@ fn lives(
 
 /// The next state under a Generations rule.
 fn aging(circuit: &mut Circuit, rule: Rule, lives: Wire) -> Vec<Wire> {
-    let (own, states) = (state_at(4, rule.bit_planes() as usize), rule.states());
+    let own = state_at(4, rule.bit_planes() as usize);
+    let states = rule.states();
     let next_bit = |bit: usize| {
         let [if_not, if_it_lives] = [false, true].map(|lives| {
             let has_bit = (0..states).map(|state| (aged(state as u8, lives, states) >> bit) & 1 == 1);

@@ -12,7 +12,7 @@ use crate::life::rule::interning::Interner;
 use crate::support::{byte_size, grouped, printable};
 
 /// For each cell the GPU goes through the masks in a loop, which must not take too long.
-const MOST_UNCOMPILED_ROWS: usize = 16_384;
+const MAX_UNCOMPILED_ROWS: usize = 16_384;
 const LONGEST_STATE_NAME: usize = 60;
 
 pub(crate) enum Logic {
@@ -52,7 +52,8 @@ impl Table {
             (compiled(RowMasks::of(&rows))?, rows.neighbours == Neighbours::Hexagonal)
         };
         let (Logic::Tree(DecisionTree { states, .. }) | Logic::Masks(RowMasks { states, .. })) = logic;
-        let (colours, state_names) = (colours(&text, states), state_names(&text, states));
+        let colours = colours(&text, states);
+        let state_names = state_names(&text, states);
         Ok(KNOWN.intern(Self { name: name.to_owned(), text, logic, is_hexagonal, colours, state_names }))
     }
 
@@ -63,7 +64,8 @@ impl Table {
 
     /// A rule file with the colours and the names that it lacks, from another.
     pub fn completed(text: &str, other: &str) -> String {
-        let (mut text, other) = (plain_lines(text), plain_lines(other));
+        let mut text = plain_lines(text);
+        let other = plain_lines(other);
         for name in ["COLORS", "NAMES"] {
             if let (None, Some((_, lines))) = (section(&text, &[name]), section(&other, &[name])) {
                 text.extend(["@", name, "\n"].into_iter().chain(lines.into_iter().flat_map(|(_, line)| [line, "\n"])));
@@ -128,10 +130,10 @@ fn plain_lines(text: &str) -> String {
 fn compiled(masks: RowMasks) -> Result<Logic> {
     let tree = DecisionTree::compile(&masks);
     ensure!(
-        tree.is_some() || masks.results.len() <= MOST_UNCOMPILED_ROWS,
+        tree.is_some() || masks.results.len() <= MAX_UNCOMPILED_ROWS,
         "the table is too large to compile, and its {} rows are more than the limit of {} for one that is not compiled",
         grouped(masks.results.len() as u64),
-        grouped(MOST_UNCOMPILED_ROWS as u64)
+        grouped(MAX_UNCOMPILED_ROWS as u64)
     );
     Ok(tree.map_or(Logic::Masks(masks), Logic::Tree))
 }

@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 use super::text::{Line, MIDDLE, Neighbours, each_line, number, state_count};
 use crate::support::{grouped, quoted};
 
-const MOST_ROWS: usize = 1_000_000;
+const MAX_ROWS: usize = 1_000_000;
 /// The masks of the rows have a bit for each row, cell and state.
-const MOST_MASK_BITS: usize = 1 << 29;
+const MAX_MASK_BITS: usize = 1 << 29;
 
 /// An index of [`Rows::sets`]. The first are the single states.
 pub(super) type SetId = u32;
@@ -117,7 +117,8 @@ impl<'a> Reader<'a> {
     fn define(&mut self, definition: &'a str, states: usize) -> Result<()> {
         // Golly also takes `var a{0,1}`.
         let (name, list) = definition.trim_start().split_once(['=', '{']).context("write a variable as var a={0,1}")?;
-        let (mut members, mut is_member) = (Vec::new(), [false; 256]);
+        let mut members = Vec::new();
+        let mut is_member = [false; 256];
         for word in words(list.trim().trim_matches(['{', '}'])) {
             let set = &self.sets[self.field(word, states)?.0 as usize];
             members.extend(set.iter().filter(|&&state| !std::mem::replace(&mut is_member[usize::from(state)], true)));
@@ -155,7 +156,7 @@ impl Rows {
             "the result is a variable that no cell binds"
         );
 
-        let most = MOST_ROWS.min(MOST_MASK_BITS / self.states / (fields.len() - 1));
+        let most = MAX_ROWS.min(MAX_MASK_BITS / self.states / (fields.len() - 1));
         let too_many = || format!("the table expands to more than the limit of {} rows", grouped(most as u64));
         let choices = bound.iter().map(|&(set, _)| self.sets[set as usize].len()).fold(1, usize::saturating_mul);
         ensure!(choices <= most, too_many());
@@ -172,7 +173,9 @@ impl Rows {
             symmetry.each_image(&chosen[1..fields.len() - 1], |image| {
                 let mut square = [0; 9];
                 square[MIDDLE] = chosen[0];
-                self.neighbours.clockwise().iter().zip(image).for_each(|(&place, &set)| square[place] = set);
+                for (&place, &set) in self.neighbours.clockwise().iter().zip(image) {
+                    square[place] = set;
+                }
                 self.rows.push(Row { square, result });
             });
             ensure!(self.rows.len() <= most, too_many());

@@ -17,7 +17,8 @@ pub(crate) struct RowMasks {
 
 impl RowMasks {
     pub(super) fn of(Rows { states, neighbours, sets, rows }: &Rows) -> Self {
-        let (places, words) = (neighbours.in_tree_order(), rows.len().div_ceil(32));
+        let places = neighbours.in_tree_order();
+        let words = rows.len().div_ceil(32);
         let mut masks = vec![0; places.len() * states * words];
         for (word, rows) in rows.chunks(32).enumerate() {
             for (index, &place) in places.iter().enumerate() {

@@ -8,8 +8,8 @@ use super::text::{Line, Neighbours, each_line, number, state_count};
 use crate::support::quoted;
 
 /// A table is left as masks if compiling it would touch more words than the first, or keep more than the second.
-const MOST_WORK: usize = 60_000_000;
-const MOST_WORDS: usize = 8_000_000;
+const MAX_WORK: usize = 60_000_000;
+const MAX_WORDS: usize = 8_000_000;
 
 pub(crate) struct DecisionTree {
     pub states: usize,
@@ -32,8 +32,11 @@ impl DecisionTree {
     }
 
     pub(super) fn read(lines: &[Line]) -> Result<Self> {
-        let (mut states, mut places, mut nodes) = (None, None, None);
-        let (mut levels, mut entries) = (Vec::new(), Vec::new());
+        let mut states = None;
+        let mut places = None;
+        let mut nodes = None;
+        let mut levels = Vec::new();
+        let mut entries = Vec::new();
         each_line(lines, |(_, line)| {
             if let Some((key, value)) = line.split_once('=').filter(|_| levels.is_empty()) {
                 match (key.trim().to_ascii_lowercase().as_str(), value.trim()) {
@@ -79,7 +82,9 @@ impl DecisionTree {
                 })
                 .collect();
         }
-        let (solved, nodes, entries) = (vec![FxHashMap::default(); places.len()], FxHashMap::default(), Vec::new());
+        let solved = vec![FxHashMap::default(); places.len()];
+        let nodes = FxHashMap::default();
+        let entries = Vec::new();
         let mut compiler = Compiler { masks, certain, solved, nodes, entries, work: 0, kept: 0 };
         let root = compiler.node(0, &vec![!0; words])?;
         Some(Self { states, places, entries: compiler.entries, root })
@@ -106,10 +111,11 @@ impl Compiler<'_> {
         let masks = self.masks;
         self.work += masks.states * (rows.len() + 8);
         self.kept += rows.len() + 2 * masks.states + 16;
-        if self.work > MOST_WORK || self.kept > MOST_WORDS {
+        if self.work > MAX_WORK || self.kept > MAX_WORDS {
             return None;
         }
-        let (mut entries, mut left) = (Vec::with_capacity(masks.states), Vec::new());
+        let mut entries = Vec::with_capacity(masks.states);
+        let mut left = Vec::new();
         for state in 0..masks.states {
             let matching = rows.iter().zip(masks.mask(depth, state)).map(|(rows, allowing)| rows & allowing);
             entries.push(if depth + 1 == masks.places.len() {
