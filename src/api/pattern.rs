@@ -117,7 +117,7 @@ impl Pattern {
     /// Saves it atomically, as the extension says: `.rle`, `.mc`, `.cells` or `.lif`, each also with `.gz`.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let Document { pattern, rule, grid, is_plane, generation, remarks, .. } = &self.0;
-        let grid = &grid.or(is_plane.then_some(life::Grid::PLANE));
+        let grid = &grid.or(is_plane.then_some(life::Grid::DEFAULT_PLANE));
         let save = || {
             let output = Output::new(path.as_ref(), formats::pattern_format(path.as_ref())?)?;
             let bounds = pattern.bounds().unwrap_or(life::Rect::new(Point::default(), 0, 0));

@@ -91,7 +91,7 @@ pub(super) fn run(args: Args, gpu: &GpuArgs) -> Result<()> {
             print_notes(&opened.notes);
             Change::Load(opened.start)
         }
-        None => Change::uniform_soup(Grid::PLANE, Rule::life(), Soup::EMPTY),
+        None => Change::uniform_soup(Grid::DEFAULT_PLANE, Rule::life(), Soup::EMPTY),
     };
 
     let console = Console { settings: gpu.settings(), choice: gpu.choice(), answers: args.answer.into() };

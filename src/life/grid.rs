@@ -30,6 +30,8 @@ pub(crate) struct Piece {
 impl Grid {
     /// An open plane, with as little as possible set aside for its cells.
     pub const PLANE: Self = Self { size: GridSize::ONE, edges: Edges::Open };
+    /// The open plane of a new world. Its size is what a soup on it fills.
+    pub const DEFAULT_PLANE: Self = Self { size: GridSize::DEFAULT, edges: Edges::Open };
 
     pub fn torus(size: GridSize) -> Self {
         Self { size, edges: Edges::Wrap }

@@ -35,7 +35,7 @@ impl Files {
 
     /// Records where the world came from. `path` may lead into a zip, and `stamp` was taken before the file was read.
     pub fn note_opened(&mut self, input: Input, path: &Path, stamp: Option<FileStamp>) {
-        self.reading.rules = self.reading.rules.clone().beside(&input.path);
+        self.look_for_rules_beside(&input.path);
         self.opened_name = path.file_name().map(|name| name.to_string_lossy().into_owned());
         let can_be_saved = path.is_file() && pattern_format(path).is_ok_and(|format| format == input.format);
         let path = std::path::absolute(path).ok().filter(|_| can_be_saved);
@@ -45,10 +45,16 @@ impl Files {
 
     pub fn note_resumed(&mut self, own: Option<PatternFile>) {
         if let Some(PatternFile { path, .. }) = &own {
-            self.reading.rules = self.reading.rules.clone().beside(path);
+            self.look_for_rules_beside(path);
             self.opened_name = path.file_name().map(|name| name.to_string_lossy().into_owned());
         }
         self.own = own;
+    }
+
+    fn look_for_rules_beside(&mut self, path: &Path) {
+        self.reading.rules = self.reading.rules.clone().beside(path);
+        // The world's table may have a file there, though it had none before.
+        self.rule_file = None;
     }
 
     /// Whether the world has edits, a name or comments that no pattern file has.
@@ -74,7 +80,7 @@ impl Files {
         let theirs = path.clone();
         let rules = self.reading.rules.clone();
         let rule = interruptibly(watch, move || rules.open(&theirs))??;
-        self.reading.rules = self.reading.rules.clone().beside(&path);
+        self.look_for_rules_beside(&path);
         events.push(Event::Note(format!("The world now runs the rule {rule}.")));
         apply_change(world, Change::SetRule(rule), events, watch)
     }

@@ -52,7 +52,7 @@ impl Soups {
         let options = shlex::try_join(options.iter().map(String::as_str)).unwrap_or_default();
         Start {
             has_another_copy: true,
-            grid: Grid::PLANE,
+            grid: Grid::DEFAULT_PLANE,
             rule,
             generation: 0,
             at: cells.bounds().map_or(Point::default(), |bounds| bounds.corner()),

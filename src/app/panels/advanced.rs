@@ -4,7 +4,7 @@ use egui::Ui;
 
 use crate::app::commands::{Action, Actions};
 use crate::app::tab::WorldTab;
-use crate::app::widgets::{caption, choices, small_note};
+use crate::app::widgets::{caption, segments, small_note};
 use crate::engine::{EngineChoice, EngineKind};
 use crate::support::{byte_size, counted, printable};
 
@@ -18,7 +18,7 @@ pub(super) fn advanced(ui: &mut Ui, tab: &WorldTab, keyframe_mib: &mut u32, acti
             (EngineChoice::Cpu, "CPU"),
             (EngineChoice::HashLife, "HashLife"),
         ];
-        choices(ui, "Engine", &mut engine, &all);
+        engine = segments(ui, ui.available_width(), Some(engine), &all).unwrap_or(engine);
     }
     if engine != tab.engine {
         actions.push(Action::UseEngine(engine));

@@ -10,7 +10,7 @@ const ALL: [(Edges, &str); 9] = [
     (Edges::Wrap, "Each edge joins the one opposite"),
     (Edges::Dead, "All is dead beyond the edges"),
     (Edges::Open, "It has no edges"),
-    (Edges::Shifted(Axis::X, 1), ""),
+    (Edges::Shifted(Axis::X, 1), "One pair joins with an offset"),
     (Edges::Klein(Axis::X, false), "One pair joins mirrored"),
     (Edges::Cross, "Both pairs join mirrored"),
     (Edges::Sphere, "The top joins the left"),

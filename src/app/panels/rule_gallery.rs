@@ -9,7 +9,8 @@ use crate::life::{Edges, Grid, GridSize, PRESETS, Pattern, Preset, Rule, Soup, S
 
 /// The side of a preview, in cells and in points.
 const SIDE: u32 = 80;
-const GENERATIONS: u64 = 24;
+/// Replicators are at their emptiest just after a multiple of eight.
+const GENERATIONS: u64 = 23;
 /// The columns and the rows of triangles that fill a preview.
 const TRIANGLES: [u32; 2] = [25, 15];
 
@@ -48,7 +49,7 @@ impl RuleGallery {
         }
         let text = line_of(ui, name, egui::TextStyle::Small, rect.width());
         ui.painter().galley(rect.center_bottom() - vec2(text.size().x / 2.0, text.size().y), text, colour);
-        response.on_hover_text(format!("{name}, {notation}"))
+        response.on_hover_text(if name == notation { name.to_owned() } else { format!("{name}, {notation}") })
     }
 }
 
@@ -70,4 +71,18 @@ fn preview(preset: &Preset) -> Preview<ColorImage> {
         ColorImage::new([SIDE as usize; 2], board.cells.iter().copied().map(colour).collect())
     };
     Preview { picture: Some(picture), ground: state_colour(rule, 0), caption: String::new() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_preset_has_something_to_show() {
+        for preset in PRESETS.iter() {
+            let Preview { picture, ground, .. } = preview(preset);
+            let live = picture.unwrap().pixels.iter().filter(|&&pixel| pixel != ground && pixel.a() > 0).count();
+            assert!(live > 20, "{}: {live}", preset.name);
+        }
+    }
 }

@@ -158,6 +158,8 @@ fn visuals(mut visuals: Visuals, colours: &Colours) -> Visuals {
         widget.corner_radius = RADIUS.into();
         widget.expansion = 0.0;
     }
+    // An empty checkbox must show on a dialog too.
+    widgets.inactive.bg_fill = colours.hovered;
     // The control that has the keyboard looks like this too.
     widgets.active.bg_stroke.color = colours.accent;
     visuals.slider_trailing_fill = true;

@@ -38,7 +38,7 @@ fn name_of(beginning: &Beginning) -> String {
 /// An empty plane, under a rule if that can have one.
 pub(super) fn blank_plane(rule: Rule) -> PendingWorld {
     let rule = Some(rule).filter(|rule| !rule.fills_empty_space()).unwrap_or(Rule::life());
-    PendingWorld::paused(Change::uniform_soup(Grid::PLANE, rule, Soup::EMPTY).into())
+    PendingWorld::paused(Change::uniform_soup(Grid::DEFAULT_PLANE, rule, Soup::EMPTY).into())
 }
 
 /// A torus that the adapter seeds and steps with ease.

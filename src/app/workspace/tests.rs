@@ -60,7 +60,7 @@ fn pattern(rule: &str, body: &str) -> Change {
 }
 
 fn blank() -> Change {
-    Change::uniform_soup(Grid::PLANE, Rule::life(), Soup::EMPTY)
+    Change::uniform_soup(Grid::DEFAULT_PLANE, Rule::life(), Soup::EMPTY)
 }
 
 /// Starting a rig, and letting time pass.

@@ -26,7 +26,7 @@ pub(crate) const PRESETS: [Preset; 41] = [
     preset("Life without Death", "B3/S012345678", 3.0),
     preset("Maze", "B3/S12345", 5.0),
     preset("Mazectric", "B3/S1234", 5.0),
-    preset("Coral", "B3/S45678", 25.0),
+    preset("Coral", "B3/S45678", 40.0),
     preset("Anneal", "B4678/S35678", 50.0),
     preset("Diamoeba", "B35678/S5678", 48.0),
     preset("Morley", "B368/S245", 30.0),

@@ -81,6 +81,19 @@ fn a_journal_comes_back_with_its_view_and_its_speed_and_no_table_replaces_it() {
 }
 
 #[test]
+fn a_table_that_came_with_no_file_is_watched_once_its_file_is_used() {
+    let table = "@RULE Own\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,1\n";
+    let runner = runner_on(gpu(), &format!("x = 1, y = 1, rule = Own\no!\n{table}"));
+    let before = runner.status_when(|status| status.backlog.is_empty);
+    assert_eq!(before.files.rule_file, None);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("Own.rule");
+    std::fs::write(&path, table).unwrap();
+    runner.answer(Request::File(FileRequest::UseRuleFile(path.clone())));
+    assert_eq!((runner.status().rule, runner.status().files.rule_file), (before.rule, Some(path)));
+}
+
+#[test]
 fn a_rule_file_is_reloaded_with_the_cells_intact_unless_it_is_broken() {
     let runner = runner("o!");
     let folder = tempfile::tempdir().unwrap();

@@ -71,7 +71,7 @@ fn set_rule(host: &mut Host, text: &str) -> Result<()> {
     let info = layer.info();
     let text = if text.trim().is_empty() { "B3/S23" } else { text.trim() };
     let RuleLine { rule, grid } = RuleLine::parse(text.as_bytes(), &host.reading.rules.clone().knowing(info.rule))?;
-    let plane = if info.grid.is_open() { info.grid } else { Grid::PLANE };
+    let plane = if info.grid.is_open() { info.grid } else { Grid::DEFAULT_PLANE };
     layer.restart_as(WorldInfo { rule, grid: grid.unwrap_or(plane), ..info })?;
 
     let room = layer.info().grid.room();

@@ -77,6 +77,22 @@ fn the_grid_is_resized_or_seeded_and_a_wrong_size_changes_nothing() {
 }
 
 #[test]
+fn a_new_tab_is_a_plane_with_room_for_a_soup_and_goes_on_alike_on_each_engine() {
+    let rig = &mut Rig::new(soup("64"));
+    rig.click("New tab");
+    assert_eq!(rig.status().grid.size, crate::life::GridSize::DEFAULT);
+    rig.place("glider", "0,0");
+    let glider = rig.cells();
+    rig.search("engine and memory");
+    for (engine, travelled) in ["GPU", "HashLife", "CPU"].into_iter().zip(1..) {
+        rig.click(engine);
+        rig.enter("Generation", "+4");
+        assert!(rig.shows(&format!("{engine}, which is best for")), "{engine}");
+        assert_eq!(rig.cells(), Vec::from_iter(glider.iter().map(|(x, y)| (x + travelled, y + travelled))));
+    }
+}
+
+#[test]
 fn a_soup_takes_a_shape_and_says_why_it_cannot() {
     let rig = &mut Rig::new(soup("64"));
     rig.click("World");
