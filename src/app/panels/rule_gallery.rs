@@ -81,7 +81,7 @@ mod tests {
     fn every_preset_has_something_to_show() {
         for preset in PRESETS.iter() {
             let Preview { picture, ground, .. } = preview(preset);
-            let live = picture.unwrap().pixels.iter().filter(|&&pixel| pixel != ground && pixel.a() > 0).count();
+            let live = picture.unwrap().pixels().iter().filter(|&&pixel| pixel != ground && pixel.a() > 0).count();
             assert!(live > 20, "{}: {live}", preset.name);
         }
     }
