@@ -1,15 +1,4 @@
-//! Conway's Game of Life, and the other cellular automata that Golly runs, on the GPU and with HashLife.
-//!
-//! | Feature | What it adds | What it brings in |
-//! |---|---|---|
-//! | none | [`Rule`], and [`Pattern`] with every file format | |
-//! | `world` | `World` on any engine, `Identity` and `Census` | wgpu |
-//! | `render` | `Renderer`, which draws on the caller's own device | |
-//! | `app`, the default | `main`, which is the whole `torus-life` program | winit, egui, clap and SQLite |
-//!
-//! Each includes those above it. The package's `examples` folder has a soup search, and Life drawn inside another
-//! wgpu program.
-
+#![doc = include_str!("../docs/library.md")]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 // What only the program uses is left for the linker to drop.
 #![cfg_attr(not(feature = "app"), allow(dead_code, unused_imports, unused_macros))]

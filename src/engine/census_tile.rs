@@ -1,4 +1,4 @@
-//! What an engine finds in one tile of a census. `docs/census.md` explains the terms.
+//! What an engine finds in one tile of a census. `docs/internals/objects.md` explains the terms.
 
 use crate::life::{Cell, CellList, Point};
 

@@ -1,4 +1,4 @@
-//! How much a file may hold. `docs/files.md` gives these to users.
+//! How much a file may hold. `docs/reference/limits.md` gives these to users.
 
 use anyhow::{Result, ensure};
 

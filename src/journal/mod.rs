@@ -1,5 +1,5 @@
 //! The journal: a SQLite file of every command, from which a world can be rebuilt.
-//! `docs/journal.md` gives the format.
+//! `docs/internals/journal.md` gives the format.
 
 mod entry;
 mod folder;

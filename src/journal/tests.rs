@@ -365,7 +365,7 @@ fn a_journal_of_format_2_opens_and_can_be_described() {
     let about = Arc::new(crate::formats::About::typed("Two guns", "They collide."));
     let described = Command::Describe(about.clone());
     assert!(
-        include_str!("../../docs/journal.md")
+        include_str!("../../docs/internals/journal.md")
             .replace(": ", ":")
             .replace(", ", ",")
             .contains(&serde_json::to_string(&described).unwrap())

@@ -1,4 +1,4 @@
-//! apgcodes, by which Catagolue names objects. `docs/census.md` describes them.
+//! apgcodes, by which Catagolue names objects. `docs/reference/objects.md` describes them.
 
 use anyhow::{Context, Result, bail, ensure};
 

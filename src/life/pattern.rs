@@ -30,7 +30,7 @@ impl Span {
 const NEW_STATE: u32 = 1;
 const NEW_ROW: u32 = 2;
 
-/// Spans in reading order. The encoding is part of the journal format (`docs/journal.md`).
+/// Spans in reading order. The encoding is part of the journal format (`docs/internals/journal.md`).
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(crate) struct Pattern {
     bytes: Vec<u8>,

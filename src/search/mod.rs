@@ -1,4 +1,4 @@
-//! Runs many small soups, and counts all that each leaves. `docs/search.md` gives the method.
+//! Runs many small soups, and counts all that each leaves. `docs/internals/objects.md` gives the method.
 
 mod arena;
 mod driver;

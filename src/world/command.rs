@@ -1,5 +1,5 @@
 //! Everything that can be done to a world. A command is fully resolved, so the same commands give
-//! the same cells on any adapter. Their JSON is the journal's format (`docs/journal.md`).
+//! the same cells on any adapter. Their JSON is the journal's format (`docs/internals/journal.md`).
 
 use std::sync::Arc;
 

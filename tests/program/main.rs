@@ -9,6 +9,8 @@ mod golly;
 mod journal;
 #[cfg(unix)]
 mod limits;
+#[cfg(target_os = "linux")]
+mod manual;
 mod objects;
 mod opening;
 #[cfg(unix)]

@@ -1,4 +1,4 @@
-//! Names and counts the objects of a world. `docs/census.md` gives the method.
+//! Names and counts the objects of a world. `docs/internals/objects.md` gives the method.
 
 mod ash;
 mod census;

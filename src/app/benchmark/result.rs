@@ -10,7 +10,7 @@ use crate::support::{figure, grouped};
 
 /// How many results are kept with the settings.
 pub(crate) const MAX_RESULTS: usize = 20;
-/// The side of the grid, and the cell updates a second on an NVIDIA H100, from `docs/performance.md`.
+/// The side of the grid, and the cell updates a second on an NVIDIA H100, from `docs/reference/performance.md`.
 pub(super) const H100: [(u32, f64); 7] = [
     (256, 9.90e10),
     (1024, 6.86e11),
@@ -109,7 +109,7 @@ mod tests {
     fn the_figures_of_the_h100_are_those_of_the_manual() {
         for (side, rate) in super::H100 {
             let cells = format!("| {side}x{side} | {rate:.2e} |");
-            assert!(include_str!("../../../docs/performance.md").contains(&cells), "{cells}");
+            assert!(include_str!("../../../docs/reference/performance.md").contains(&cells), "{cells}");
         }
     }
 }

@@ -1,5 +1,5 @@
 //! The engine that needs no GPU and no round trip: tiles of bits, stepped in the CPU's vector registers.
-//! `docs/cpu-engine.md` describes it.
+//! `docs/internals/cpu-engines.md` describes it.
 
 mod budget;
 mod cell_by_cell;

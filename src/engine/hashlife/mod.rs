@@ -1,5 +1,5 @@
 //! HashLife, for open planes. The world is a [`Quadtree`](crate::life::Quadtree), and the memo only makes the next
-//! one from it. `docs/hashlife.md` explains the design.
+//! one from it. `docs/internals/cpu-engines.md` explains the design.
 
 mod base;
 mod collect;

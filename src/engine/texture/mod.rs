@@ -1,5 +1,5 @@
 //! The texture engine: the cells live on the GPU in two textures, and each pass reads one and writes
-//! the other. `docs/architecture.md` has a picture and a glossary.
+//! the other. `docs/internals/gpu-engine.md` has a picture and a glossary.
 
 mod cells;
 mod changes;

@@ -1,4 +1,4 @@
-//! A tree as bytes. The encoding is part of the journal format (`docs/journal.md`).
+//! A tree as bytes. The encoding is part of the journal format (`docs/internals/journal.md`).
 
 use anyhow::{Context, Result, ensure};
 use rustc_hash::FxHashMap;

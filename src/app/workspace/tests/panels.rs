@@ -48,7 +48,7 @@ fn every_panel_fits_and_labels_its_controls_and_the_main_ones_stay_in_view() {
 #[test]
 fn the_manual_lists_every_key() {
     let context = egui::Context::default();
-    let manual = include_str!("../../../../docs/controls.md");
+    let manual = include_str!("../../../../docs/reference/controls.md");
     let output = context.run_ui(Default::default(), |ui| {
         ui.ctx().set_os(egui::os::OperatingSystem::Nix);
         for binding in GROUPS.iter().flat_map(|(_, bindings)| *bindings).filter(|binding| binding.has_keys()) {

@@ -1,4 +1,4 @@
-//! The shape that each make of GPU starts from, and those next to it. `docs/performance.md` gives the grounds.
+//! The shape that each make of GPU starts from, and those next to it. `docs/internals/tuning.md` says why.
 
 use super::tuning::Tuning;
 use crate::engine::shape::{GateForm, Kernel, Shape};

@@ -1,4 +1,4 @@
-//! Rules from Golly's `.rule` files. `docs/rules.md` describes the format.
+//! Rules from Golly's `.rule` files. `docs/reference/rules.md` describes the format.
 
 mod file;
 mod lines;
