@@ -21,7 +21,7 @@ impl Margolus {
         let list = text.strip_prefix("ms,d").or(text.strip_prefix('m').filter(|list| list.contains([',', ';'])))?;
         let rule = || {
             let block = |text: &str| {
-                let block = text.parse().ok().filter(|&block| block <= FULL);
+                let block = text.parse::<u8>().ok().filter(|&block| block <= FULL);
                 block.with_context(|| format!("{} is not a block, which is a number from 0 to 15", quoted(text)))
             };
             let blocks = list.split([',', ';']).map(block).collect::<Result<Vec<u8>>>()?;
