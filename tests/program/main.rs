@@ -1,5 +1,8 @@
 //! The program from outside.
 
+// The tests that need a shell or signals are left out on Windows.
+#![cfg_attr(not(unix), allow(unused))]
+
 mod command_line;
 mod cpu_engine;
 mod families;
@@ -18,6 +21,7 @@ mod outputs;
 mod plane;
 #[cfg(unix)]
 mod rules;
+#[cfg(unix)]
 mod safety;
 mod scripts;
 mod search;
