@@ -47,7 +47,13 @@ impl CpuKernel {
         // A circuit takes milliseconds to make, and a small world less than a microsecond.
         static LATEST: LazyLock<Mutex<Known>> = LazyLock::new(|| Mutex::new(LruCache::new(MAX_REMEMBERED)));
         let wanted = (rule, rule.relevant_part(corner));
-        let logic = LATEST.lock().get_or_insert(wanted, || KernelLogic::of(rule, corner).map(Arc::new)).clone();
+        let known = LATEST.lock().get(&wanted).cloned();
+        // It is made with nothing locked, so that the threads of other worlds go on.
+        let logic = known.unwrap_or_else(|| {
+            let logic = KernelLogic::of(rule, corner).map(Arc::new);
+            LATEST.lock().put(wanted, logic.clone());
+            logic
+        });
         logic.map(|logic| Self { logic, instructions: Level::new() })
     }
 

@@ -26,7 +26,13 @@ pub(crate) fn with_rule_logic(linker: Linker, rule: Rule, corner: Phase, gate_fo
     static LATEST: LazyLock<Mutex<LruCache<RuleKey, RuleModule>>> =
         LazyLock::new(|| Mutex::new(LruCache::new(MAX_REMEMBERED)));
     let wanted = (rule, Phase { generation: false, ..corner }, gate_form == GateForm::TwoInput);
-    let (module, lives) = LATEST.lock().get_or_insert(wanted, || logic_for(wanted)).clone();
+    let known = LATEST.lock().get(&wanted).cloned();
+    // The search runs with nothing locked, so that other worlds need not wait for it.
+    let (module, lives) = known.unwrap_or_else(|| {
+        let logic = logic_for(wanted);
+        LATEST.lock().put(wanted, logic.clone());
+        logic
+    });
     linker.with_module("host/rule", format!("#import {module}")).with_module("host/lives", lives)
 }
 
