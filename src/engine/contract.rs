@@ -24,7 +24,7 @@ pub(crate) trait Inspect {
     fn frame(&self) -> Frame;
 
     /// Makes the frame show which cells do more than stand still or blink, until the cells next change.
-    fn mark_activity(&mut self, patience: ActivityWait, watch: Watch) -> Result<()>;
+    fn mark_activity(&mut self, wait: ActivityWait, watch: Watch) -> Result<()>;
 
     /// Counts a rectangle, or the whole world.
     fn count(&mut self, within: Option<Rect>, watch: Watch) -> Result<Count>;

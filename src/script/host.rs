@@ -88,7 +88,7 @@ pub(crate) struct Host {
     pub(super) watch: SharedWatch,
     pub(super) stopped: Rc<StopTime>,
     /// `None` with no window.
-    pub(super) mirror: Option<WindowLink>,
+    pub(super) window_link: Option<WindowLink>,
     pub(super) most_layers: usize,
     pub(super) slots: Vec<LayerSlot>,
     pub(super) current: usize,
@@ -120,7 +120,7 @@ impl Host {
             frontend,
             watch: Rc::new(watch),
             stopped,
-            mirror: None,
+            window_link: None,
             most_layers: MAX_LAYERS,
             slots: Vec::new(),
             current: 0,

@@ -65,11 +65,11 @@ fn interpret(host: &mut Host, script: &Path, modules: Option<PathBuf>, exit: &Rc
 
     let stopped = host.stopped.clone();
     let watch = host.watch.clone();
-    let has_window = host.mirror.is_some();
+    let has_window = host.window_link.is_some();
     let host = &RefCell::new(host);
     // Whether `getcell` and `setcell` may skip what follows every other command.
     let is_plain =
-        || !exit.is_stopping.get() && host.borrow().mirror.as_ref().is_none_or(|mirror| !mirror.updates_by_itself);
+        || !exit.is_stopping.get() && host.borrow().window_link.as_ref().is_none_or(|link| !link.updates_by_itself);
     let call = |lua: &Lua, command: ScriptCommand, given: MultiValue| {
         if exit.is_stopping.get() {
             return Err(mlua::Error::runtime(STOP_MESSAGE));

@@ -11,15 +11,15 @@ mod language;
 mod layer;
 mod lease;
 mod lua;
-mod mirror;
 mod python;
 mod shell;
 mod value;
 mod viewport;
+mod window_link;
 
 pub(crate) use frontend::{Frontend, KnownTab, Prompt, TabKey, TabView, Wanted, Window};
 pub(crate) use host::{Host, Stop};
 pub(crate) use language::Language;
 pub(crate) use lease::{Lease, Lender};
-pub(crate) use mirror::{finish, start_in_tabs};
 pub(crate) use viewport::Viewport;
+pub(crate) use window_link::{finish, start_in_tabs};

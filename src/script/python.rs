@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 
 use super::commands::ScriptCommand;
 use super::host::{Host, Stop};
-use super::mirror;
 use super::value::{Arguments, Value};
+use super::window_link;
 use crate::life::Point;
 use crate::support::{Cancelled, KillOnDrop};
 
@@ -76,7 +76,7 @@ pub(super) fn run(host: &mut Host, script: &Path, modules: Option<PathBuf>) -> R
         if host.stopped.is_overdue() {
             return Err(Stop::ByTheUser.into());
         }
-        match mirror::keep_up(host) {
+        match window_link::keep_up(host) {
             Err(error) if error.is::<Cancelled>() => must_interrupt = true,
             outcome => outcome?,
         }

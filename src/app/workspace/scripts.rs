@@ -79,7 +79,7 @@ impl Scripts {
     pub fn answer(&mut self, answer: Option<String>) {
         self.question = None;
         if let Some(run) = &mut self.running {
-            run.answer(answer.clone());
+            run.answer(answer);
         }
     }
 

@@ -167,7 +167,7 @@ impl Workspace {
             return;
         }
         if let Some(world) = self.tabs.world() {
-            world.send(Request::Query(Query::Float(text.clone())));
+            world.send(Request::Query(Query::Float(text)));
         }
     }
 
@@ -442,7 +442,7 @@ impl Workspace {
             for_a_world => {
                 let density = side.soup.soup.density;
                 if let Some(world) = self.tabs.world_mut() {
-                    world.act(for_a_world.clone(), density, actions);
+                    world.act(for_a_world, density, actions);
                 }
             }
         }

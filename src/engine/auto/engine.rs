@@ -137,8 +137,8 @@ impl Inspect for AutoEngine {
         self.list.engine.frame()
     }
 
-    fn mark_activity(&mut self, patience: ActivityWait, watch: Watch) -> Result<()> {
-        self.list.engine.mark_activity(patience, watch)
+    fn mark_activity(&mut self, wait: ActivityWait, watch: Watch) -> Result<()> {
+        self.list.engine.mark_activity(wait, watch)
     }
 
     fn count(&mut self, within: Option<Rect>, watch: Watch) -> Result<Count> {

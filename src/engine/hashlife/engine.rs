@@ -170,8 +170,8 @@ impl Inspect for HashLife {
         Ok(within.map_or_else(|| self.tree.clone(), |rect| self.tree.inside(rect)))
     }
 
-    fn mark_activity(&mut self, patience: ActivityWait, watch: Watch) -> Result<()> {
-        match patience {
+    fn mark_activity(&mut self, wait: ActivityWait, watch: Watch) -> Result<()> {
+        match wait {
             _ if self.activity.is_some() => return Ok(()),
             // The world is shown all the same if it cannot be stepped, as at the edge of the plane.
             ActivityWait::IfQuick => _ = self.mark_if_quick(UNWATCHED),

@@ -10,8 +10,8 @@ use crate::engine::WorldInfo;
 use crate::life::Cells;
 use crate::script::host::{Host, LayerSlot, SharedLayer, UNTITLED};
 use crate::script::layer::LayerSettings;
-use crate::script::mirror;
 use crate::script::value::{Arguments, Reply, nothing, one};
+use crate::script::window_link;
 
 pub(super) const TABLE: Table = &[
     ("addlayer", |host, _| insert(host, empty_layer, Some(UNTITLED))),
@@ -19,7 +19,7 @@ pub(super) const TABLE: Table = &[
     ("clone", |host, _| insert(host, |host| Ok(host.slot().layer.clone().expect("it has been visited")), None)),
     ("dellayer", delete),
     ("movelayer", move_layer),
-    ("setlayer", |host, given| mirror::go_to_layer(host, given.index(0, host.slots.len())?).map(nothing)),
+    ("setlayer", |host, given| window_link::go_to_layer(host, given.index(0, host.slots.len())?).map(nothing)),
     ("getlayer", |host, _| one(host.current)),
     ("numlayers", |host, _| one(host.slots.len())),
     ("maxlayers", |host, _| one(host.most_layers)),
@@ -63,10 +63,10 @@ fn delete(host: &mut Host, _: &Arguments) -> Reply {
     let tab = host.slot().tab();
     if tab.is_some() {
         // A window always has a tab.
-        mirror::give_tabs(host, Duration::ZERO)?;
+        window_link::give_tabs(host, Duration::ZERO)?;
         host.layer().commit()?;
     }
-    mirror::go_to_layer(host, doomed.checked_sub(1).unwrap_or(1))?;
+    window_link::go_to_layer(host, doomed.checked_sub(1).unwrap_or(1))?;
     host.slots.remove(doomed);
     host.current = doomed.saturating_sub(1);
     let has_a_clone = host.slots.iter().any(|slot| slot.tab() == tab);
@@ -79,7 +79,7 @@ fn delete(host: &mut Host, _: &Arguments) -> Reply {
 fn move_layer(host: &mut Host, given: &Arguments) -> Reply {
     let from = given.index(0, host.slots.len())?;
     let to = given.index(1, host.slots.len())?;
-    mirror::go_to_layer(host, from)?;
+    window_link::go_to_layer(host, from)?;
     let slot = host.slots.remove(from);
     host.slots.insert(to, slot);
     host.current = to;
@@ -91,7 +91,7 @@ fn set_name(host: &mut Host, given: &Arguments) -> Reply {
     let index = given.index_or(1, host.slots.len(), host.current)?;
     if !name.is_empty() {
         let current = host.current;
-        mirror::go_to_layer(host, index)?;
+        window_link::go_to_layer(host, index)?;
         host.layer().new_name = Some(name.clone());
         host.slots[index].name = name;
         host.current = current;

@@ -11,8 +11,8 @@ mod viewing;
 use anyhow::Context;
 
 use super::host::{Host, Stop};
-use super::mirror;
 use super::value::{Arguments, Reply};
+use super::window_link;
 use crate::support::Cancelled;
 
 type Table = &'static [(&'static str, fn(&mut Host, &Arguments) -> Reply)];
@@ -37,8 +37,8 @@ impl ScriptCommand {
 
     /// Runs the command. An error is either a [`Stop`], or starts with the command's name.
     pub fn call(self, host: &mut Host, arguments: &Arguments) -> Reply {
-        let is_shown = host.mirror.as_ref().is_some_and(|mirror| mirror.updates_by_itself) && self.is_visible();
-        let follow_up = if is_shown { mirror::update } else { mirror::keep_up };
+        let is_shown = host.window_link.as_ref().is_some_and(|link| link.updates_by_itself) && self.is_visible();
+        let follow_up = if is_shown { window_link::update } else { window_link::keep_up };
         match (self.work)(host, arguments).and_then(|values| follow_up(host).map(|()| values)) {
             Err(error) if error.is::<Cancelled>() => {
                 // The time for tidying up starts now, whichever part has noticed.

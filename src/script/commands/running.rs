@@ -8,8 +8,8 @@ use crate::formats::{RuleLine, spell};
 use crate::life::{Ending, Grid, LAST_GENERATION, Rule, SmallNeighbourhood, Tiling};
 use crate::script::algorithm::Algorithm;
 use crate::script::host::Host;
-use crate::script::mirror;
 use crate::script::value::{Arguments, Reply, nothing, one};
+use crate::script::window_link;
 
 pub(super) const TABLE: Table = &[
     ("run", |host, given| run(host, given.integer(0)?.max(0) as u64).map(nothing)),
@@ -45,7 +45,7 @@ fn run(host: &mut Host, mut generations: u64) -> Result<()> {
     }
     while generations > 0 {
         generations -= host.layer().advance_some(generations)?;
-        mirror::keep_up(host)?;
+        window_link::keep_up(host)?;
     }
     Ok(())
 }

@@ -7,8 +7,8 @@ use anyhow::{Result, bail, ensure};
 use super::Table;
 use crate::script::frontend::{Prompt, Wanted};
 use crate::script::host::{Host, Stop};
-use crate::script::mirror;
 use crate::script::value::{Arguments, Reply, Value, one};
+use crate::script::window_link;
 
 pub(super) const TABLE: Table = &[
     ("show", notify),
@@ -66,7 +66,7 @@ fn exit(host: &mut Host, given: &Arguments) -> Reply {
 
 /// Waits for the user's answer. Returns `None` if the user cancels.
 fn ask(host: &mut Host, message: String, wants: Wanted) -> Result<Option<String>> {
-    mirror::update_and_commit(host)?;
+    window_link::update_and_commit(host)?;
     let answer = host.frontend.ask(Prompt { message, wants })?;
     host.clipboard.forget();
     Ok(answer)
@@ -102,7 +102,7 @@ fn choose_a_file(host: &mut Host, given: &Arguments, is_written: bool) -> Reply 
 
 /// The next key or click, or an empty string.
 fn next_event(host: &mut Host) -> String {
-    mirror::exchange_views(host);
+    window_link::exchange_views(host);
     let event = host.frontend.window().and_then(|window| window.next_event());
     event.inspect(|_| host.clipboard.forget()).unwrap_or_default()
 }
@@ -130,7 +130,7 @@ fn sleep(host: &mut Host, given: &Arguments) -> Reply {
     let time = Duration::from_millis(given.integer(0)?.max(0) as u64);
     while let Some(left) = time.checked_sub(started.elapsed()) {
         (host.watch)(0.0)?;
-        mirror::keep_up(host)?;
+        window_link::keep_up(host)?;
         std::thread::sleep(left.min(Duration::from_millis(20)));
     }
     Ok(Vec::new())

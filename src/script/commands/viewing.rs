@@ -7,9 +7,9 @@ use super::editing::selected;
 use crate::life::{Point, Rect};
 use crate::script::algorithm::Algorithm;
 use crate::script::host::Host;
-use crate::script::mirror;
 use crate::script::value::{Arguments, Reply, nothing, one, several};
 use crate::script::viewport::{MAX_MAGNIFICATION, MIN_MAGNIFICATION, Viewport};
+use crate::script::window_link;
 
 pub(super) const TABLE: Table = &[
     ("setpos", set_position),
@@ -26,10 +26,10 @@ pub(super) const TABLE: Table = &[
         given.point(0).map(|size| host.view_pixels = [size.x.max(0), size.y.max(0)]).map(nothing)
     }),
     ("getview", |host, _| several(host.view_pixels)),
-    ("update", |host, _| mirror::update(host).map(nothing)),
+    ("update", |host, _| window_link::update(host).map(nothing)),
     ("autoupdate", |host, given| {
-        if let Some(mirror) = &mut host.mirror {
-            mirror.updates_by_itself = given.flag_or(0, true);
+        if let Some(link) = &mut host.window_link {
+            link.updates_by_itself = given.flag_or(0, true);
         }
         Ok(Vec::new())
     }),

@@ -15,7 +15,7 @@ const INTERVAL: Duration = Duration::from_millis(500);
 
 /// Gives a host the tabs of its window as its layers.
 pub(crate) fn start_in_tabs(host: &mut Host, tabs: Vec<KnownTab>, current: usize) -> Result<()> {
-    host.mirror = Some(WindowLink {
+    host.window_link = Some(WindowLink {
         order: tabs.iter().map(|tab| tab.key).collect(),
         shown: tabs[current].key,
         next_commit: Instant::now() + INTERVAL,
@@ -42,7 +42,7 @@ pub(super) fn go_to_layer(host: &mut Host, index: usize) -> Result<()> {
 
 /// Shows all that the script has done, and takes up what the user has done to the view.
 pub(super) fn update(host: &mut Host) -> Result<()> {
-    if host.mirror.is_none() {
+    if host.window_link.is_none() {
         return Ok(());
     }
     give_tabs(host, Duration::ZERO)?;
@@ -55,18 +55,18 @@ pub(super) fn update(host: &mut Host) -> Result<()> {
 /// Does `update` and writes the journal. It comes before the script waits for the user, who may close the window
 /// instead.
 pub(super) fn update_and_commit(host: &mut Host) -> Result<()> {
-    if let Some(mirror) = &mut host.mirror {
-        mirror.next_commit = Instant::now();
+    if let Some(link) = &mut host.window_link {
+        link.next_commit = Instant::now();
     }
     update(host)
 }
 
 /// Shows the figures and writes the journal, if it is time to. It is called between any two pieces of work.
 pub(super) fn keep_up(host: &mut Host) -> Result<()> {
-    let Some(mirror) = host.mirror.as_mut().filter(|mirror| mirror.next_commit <= Instant::now()) else {
+    let Some(link) = host.window_link.as_mut().filter(|link| link.next_commit <= Instant::now()) else {
         return Ok(());
     };
-    mirror.next_commit = Instant::now() + INTERVAL;
+    link.next_commit = Instant::now() + INTERVAL;
     // Scripts use layers that live for an instant as scratch paper.
     give_tabs(host, 2 * INTERVAL)?;
     arrange(host);
@@ -103,8 +103,8 @@ fn borrow_current(host: &mut Host) -> Result<()> {
     slot.layer = Some(Rc::new(layer.into()));
     slot.unvisited = None;
     // The window may have had to show the tab, in order to open it.
-    if let Some(mirror) = &mut host.mirror {
-        mirror.order.clear();
+    if let Some(link) = &mut host.window_link {
+        link.order.clear();
     }
     let known = view_of(host, host.current);
     host.layer().view = known;
@@ -120,12 +120,12 @@ fn arrange(host: &mut Host) {
             order.push(tab);
         }
     }
-    let (Some(mirror), Some(window)) = (&mut host.mirror, host.frontend.window()) else { return };
-    let shown = host.slots[host.current].tab().unwrap_or(mirror.shown);
-    if mirror.order != order || mirror.shown != shown {
+    let (Some(link), Some(window)) = (&mut host.window_link, host.frontend.window()) else { return };
+    let shown = host.slots[host.current].tab().unwrap_or(link.shown);
+    if link.order != order || link.shown != shown {
         window.arrange(order.clone(), shown);
-        mirror.order = order;
-        mirror.shown = shown;
+        link.order = order;
+        link.shown = shown;
     }
 }
 
