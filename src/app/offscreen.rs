@@ -76,7 +76,8 @@ impl OffscreenWindow {
             watch(1.0)?;
             self.frame()?;
             let status = &self.tab().status;
-            if status.backlog.is_empty && status.measured.count.is_some_and(|count| count.generation == generation) {
+            let counted = status.measured.present_count.map(|count| count.generation);
+            if status.backlog.is_empty && counted == Some(generation) {
                 return Ok(());
             }
         }

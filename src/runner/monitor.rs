@@ -59,6 +59,11 @@ impl Monitor {
         self.latest.map(|(_, count)| count)
     }
 
+    /// The latest count, if it was taken at this moment.
+    pub fn count_at(&self, moment: Moment) -> Option<Count> {
+        self.latest.filter(|&(counted, _)| counted == moment).map(|(_, count)| count)
+    }
+
     /// The most generations that may pass before the next update.
     pub fn step_limit(&self, now: Generation, looks_for_a_period: bool) -> u64 {
         let to_sample = self.settling.due().filter(|&due| looks_for_a_period && due > now).map(|due| due - now);
@@ -80,9 +85,9 @@ impl Monitor {
         if self.latest.is_none_or(|(counted, _)| counted.change != present.change && self.cost < QUICK_COUNT) {
             self.update(world, None, watch)?;
         }
-        if let Some((_, count)) = self.latest.filter(|&(counted, count)| {
-            counted == present && count.population as f64 * steps <= CELLS_OF_AN_EFFORT * FILLING_RATE
-        }) {
+        if let Some(count) = self.count_at(present)
+            && count.population as f64 * steps <= CELLS_OF_AN_EFFORT * FILLING_RATE
+        {
             self.copy = SmallWorld::copy_of(world.cells(), count, watch)?.map(|copy| (present, copy));
         }
         Ok(())
@@ -117,7 +122,7 @@ impl Monitor {
     /// been found.
     pub fn update(&mut self, world: &mut World, speed: Option<Speed>, watch: Watch) -> Result<Option<Fate>> {
         let present = world.history().moment();
-        if self.latest.is_some_and(|(counted, _)| counted == present) {
+        if self.count_at(present).is_some() {
             return Ok(None);
         }
         if let Some(rect) = self.followed {

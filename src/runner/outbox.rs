@@ -36,8 +36,8 @@ impl Outbox {
     /// Replaces the status and adds some events. Returns whether the window would look any different.
     pub fn publish(&self, status: Status, events: &mut Vec<Event>) -> bool {
         let essence = |of: &Status| {
-            let Measured { count, fate, followed, pointed_at, selected, .. } = of.measured;
-            let measured = (count, fate, followed, pointed_at, selected);
+            let Measured { count, present_count, fate, followed, pointed_at, selected, .. } = of.measured;
+            let measured = (count, present_count, fate, followed, pointed_at, selected);
             let addresses = (Arc::as_ptr(&of.origin.about), of.measured.forecast.as_ref().map(Arc::as_ptr));
             (of.time.timeline, of.stage, of.pace.is_running, of.storage.keyframe_usage, measured, addresses)
         };

@@ -97,8 +97,10 @@ pub(crate) struct Pace {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Measured {
-    /// The latest count, which may be of an earlier generation.
+    /// The latest count. It may be of an earlier generation, or from before an edit, so it is only good for showing.
     pub count: Option<Count>,
+    /// The same count if it is of the cells as they are now.
+    pub present_count: Option<Count>,
     pub populations: Arc<Populations>,
     pub fate: Option<Fate>,
     pub followed: Option<Rect>,

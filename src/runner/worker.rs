@@ -383,6 +383,7 @@ impl Worker {
             },
             measured: Measured {
                 count: self.context.monitor.count(),
+                present_count: self.context.monitor.count_at(world.history().moment()),
                 populations: self.context.monitor.populations.clone(),
                 fate: self.context.monitor.settling.fate(),
                 followed: self.context.monitor.followed,

@@ -39,7 +39,7 @@ impl Plan {
 }
 
 /// What can be drawn in place of the view: the selection, an identified object or the whole pattern.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Part {
     name: &'static str,
     rect: Rect,
@@ -47,10 +47,23 @@ struct Part {
     is_exact: bool,
 }
 
+impl Part {
+    fn of(tab: &WorldTab) -> Option<Self> {
+        let status = &tab.status;
+        let view = tab.navigator.cells_in_view();
+        let object = tab.explorer.sighting.as_ref().map(|sighting| sighting.bounds_at(status.time.timeline.now));
+        let bounds = status.measured.present_count.and_then(|count| count.bounds);
+        let pattern = bounds.filter(|&bounds| view.contains(bounds));
+        let parts = [("Selection", tab.editor.selection, true), ("Object", object, false), ("Pattern", pattern, false)];
+        parts.into_iter().find_map(|(name, rect, is_exact)| Some(Self { name, rect: rect?, is_exact }))
+    }
+}
+
 pub(crate) struct ExportDialog {
     purpose: FilePurpose,
     part: Option<Part>,
-    is_of_the_part: bool,
+    /// Whether the part is drawn, if there is one.
+    prefers_the_part: bool,
     /// What the part has been found to be.
     sighting: Option<Box<Sighting>>,
     is_one_period: bool,
@@ -75,7 +88,7 @@ impl Default for ExportDialog {
         Self {
             purpose: FilePurpose::Picture,
             part: None,
-            is_of_the_part: false,
+            prefers_the_part: true,
             sighting: None,
             is_one_period: true,
             resolution: String::new(),
@@ -93,18 +106,22 @@ impl Default for ExportDialog {
 }
 
 impl ExportDialog {
-    pub(super) fn begin(&mut self, tab: &WorldTab, actions: &mut Actions) {
-        let status = &tab.status;
-        let view = tab.navigator.cells_in_view();
-        let object = tab.explorer.sighting.as_ref().map(|sighting| sighting.bounds_at(status.time.timeline.now));
-        let pattern = status.measured.count.and_then(|count| count.bounds).filter(|bounds| view.contains(*bounds));
-        let parts = [("Selection", tab.editor.selection, true), ("Object", object, false), ("Pattern", pattern, false)];
-        self.part = parts.into_iter().find_map(|(name, rect, is_exact)| Some(Part { name, rect: rect?, is_exact }));
-        self.is_of_the_part = self.part.is_some();
-        self.sighting = None;
+    pub(super) fn begin(&mut self) {
+        self.part = None;
+        self.prefers_the_part = true;
         self.plan = None;
         self.textures = Vec::new();
-        match self.part {
+    }
+
+    /// The part is looked for in every frame, because the world stops, and is counted, a moment after the dialog opens.
+    fn update_part(&mut self, tab: &WorldTab, actions: &mut Actions) {
+        let part = Part::of(tab);
+        if part == self.part {
+            return;
+        }
+        self.part = part;
+        self.sighting = None;
+        match part {
             Some(Part { name: "Object", .. }) => self.sighting.clone_from(&tab.explorer.sighting),
             Some(part) => actions.ask(Request::Query(Query::Measure(part.rect))),
             None => {}
@@ -125,8 +142,12 @@ impl ExportDialog {
         Ok(Request::File(FileRequest::Export(plan.export(path)?, plan.scene.into())))
     }
 
+    fn drawn_part(&self) -> Option<Part> {
+        self.part.filter(|_| self.prefers_the_part)
+    }
+
     fn period(&self) -> Option<u64> {
-        let period = self.sighting.as_ref().filter(|_| self.is_of_the_part)?.identity.period?;
+        let period = self.drawn_part().and(self.sighting.as_ref())?.identity.period?;
         (2..=LONGEST_LOOP).contains(&period).then_some(period as u64)
     }
 
@@ -134,7 +155,7 @@ impl ExportDialog {
         let typed =
             Some(self.resolution.trim()).filter(|text| !text.is_empty()).map(str::parse::<Resolution>).transpose()?;
         let view = tab.scene(look);
-        let part = self.part.filter(|_| self.is_of_the_part);
+        let part = self.drawn_part();
         let identity = self.sighting.as_ref().map(|sighting| &sighting.identity).filter(|_| part.is_some());
         let scene = match part {
             Some(Part { rect, is_exact, .. }) => {
@@ -191,6 +212,7 @@ impl ExportDialog {
 
     /// Shows the dialog, and returns whether it should close.
     pub(super) fn ui(&mut self, ui: &mut Ui, tab: &WorldTab, look: Look, actions: &mut Actions) -> bool {
+        self.update_part(tab, actions);
         let side = (ui.available_width() - 330.0).min(ui.ctx().content_rect().height() - 130.0);
         let columns = ui.horizontal_top(|ui| {
             self.preview(ui, side.max(60.0));
@@ -228,7 +250,7 @@ impl ExportDialog {
         let kinds = [(FilePurpose::Picture, "Picture"), (FilePurpose::Animation, "GIF"), (FilePurpose::Video, "Video")];
         choices(ui, "Save a", &mut self.purpose, &kinds);
         if let Some(part) = self.part {
-            choices(ui, "Of the", &mut self.is_of_the_part, &[(true, part.name), (false, "View")]);
+            choices(ui, "Of the", &mut self.prefers_the_part, &[(true, part.name), (false, "View")]);
         }
         optional_field(ui, "Pixels", &mut self.resolution, "What suits, or as in 1920x1080");
         if self.purpose == FilePurpose::Picture {

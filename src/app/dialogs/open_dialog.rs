@@ -51,8 +51,8 @@ impl Dialogs {
                 Some(Dialog::Search(SearchDialog::new(kind == DialogKind::GoToCell)))
             }
             (DialogKind::Keys, _) => Some(Dialog::Keys).filter(|_| !matches!(self.open, Some(Dialog::Keys))),
-            (DialogKind::Export, Some(tab)) => {
-                self.export.begin(tab, actions);
+            (DialogKind::Export, Some(_)) => {
+                self.export.begin();
                 Some(Dialog::Export)
             }
             (DialogKind::Stamp, Some(tab)) if tab.editor.selection.is_some() => Some(Dialog::Stamp(None)),

@@ -74,10 +74,9 @@ impl Editor {
             }
 
             (EditAction::SelectAll, _) => {
-                let living =
-                    if status.pace.is_running { None } else { status.measured.count.and_then(|count| count.bounds) };
+                let count = status.measured.present_count.filter(|_| !status.pace.is_running);
                 self.tool = Tool::Select;
-                self.selection = living.or(Some(status.storage.area));
+                self.selection = count.and_then(|count| count.bounds).or(Some(status.storage.area));
             }
             (EditAction::Transform(transform), _) if let Some(floating) = &mut self.floating => {
                 floating.transform(transform).unwrap_or_else(|error| actions.show_error(&error))

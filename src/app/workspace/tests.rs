@@ -63,6 +63,11 @@ fn blank() -> Change {
     Change::uniform_soup(Grid::DEFAULT_PLANE, Rule::life(), Soup::EMPTY)
 }
 
+/// Whether every request is done, and a paused world has been counted since.
+fn is_at_rest(status: &Status) -> bool {
+    status.backlog.is_empty && (status.pace.is_running || status.measured.present_count.is_some())
+}
+
 /// Starting a rig, and letting time pass.
 impl Rig {
     fn new(first: Change) -> Self {
@@ -121,7 +126,7 @@ impl Rig {
     fn until(&mut self, holds: impl Fn(&Self) -> bool) {
         let started = Instant::now();
         while !holds(self) {
-            assert!(started.elapsed() < Duration::from_secs(60), "it never happened: {:?}", self.workspace().error());
+            assert!(started.elapsed() < Duration::from_secs(60), "it never happened among {:?}", self.labels());
             std::thread::sleep(Duration::from_millis(2));
             self.frame();
         }
@@ -136,7 +141,7 @@ impl Rig {
             self.until(|rig| {
                 let tabs = &rig.workspace().tabs;
                 let is_waiting = |id| matches!(tabs.get(id).unwrap().content, Content::Pending(_));
-                let are_idle = tabs.worlds().all(|world| world.is_open() && world.status.backlog.is_empty);
+                let are_idle = tabs.worlds().all(|world| world.is_open() && is_at_rest(&world.status));
                 let scripts = &rig.workspace().scripts;
                 match &scripts.running {
                     Some(script) => scripts.is_asking() || script.listens() || !script.message.is_empty(),
@@ -179,6 +184,12 @@ impl Rig {
 
     fn shows(&self, part: &str) -> bool {
         self.harness.query_all_by_label_contains(part).next().is_some()
+    }
+
+    /// All the words on show.
+    fn labels(&self) -> Vec<String> {
+        let words = |node: egui_kittest::Node| node.accesskit_node().label().or(node.accesskit_node().value());
+        self.harness.query_all_by(|_| true).filter_map(words).collect()
     }
 
     /// The live cells of the active world near 0,0, row by row.

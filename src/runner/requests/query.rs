@@ -20,8 +20,8 @@ use crate::world::{World, selection};
 
 /// A preview moves only if the world is so small that it is quick to leave its generation and to come back.
 const LARGEST_MOVING_PREVIEW: u64 = 1 << 24;
-/// How long a period is looked for, and a moving preview made.
-const PREVIEW_TIME: Duration = Duration::from_millis(1500);
+/// How long a period is looked for, and a moving preview made. What a test sees must not depend on the machine's load.
+const PREVIEW_TIME: Duration = if cfg!(test) { Duration::MAX } else { Duration::from_millis(1500) };
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Query {

@@ -1,6 +1,9 @@
 //! The pointer, the keyboard's cursor and selections.
 
 use super::*;
+use crate::app::commands::{Actions, EditAction};
+use crate::app::tab::Editor;
+use crate::life::Density;
 
 const GLIDER: &str = "bo$2bo$3o!";
 
@@ -57,6 +60,19 @@ fn a_selection_is_made_shrunk_and_moved_with_no_pointer() {
     rig.press(SHIFT, &[Key::Backspace]);
     rig.press(Modifiers::NONE, &[Key::ArrowLeft, Key::ArrowLeft, Key::Enter]);
     assert_eq!(rig.cells(), [(-1, 1)]);
+}
+
+#[test]
+fn select_all_does_not_trust_a_count_from_before_an_edit() {
+    let rig = &mut Rig::new(pattern("B3/S23", "2o$2o!"));
+    let before_the_edit = rig.status().measured.count;
+    rig.place("beehive", "20,20");
+    let mut status = rig.status().clone();
+    status.measured.count = before_the_edit;
+    status.measured.present_count = None;
+    let mut editor = Editor::default();
+    editor.act(EditAction::SelectAll, Density::EMPTY, &status, &mut Actions::default());
+    assert!(editor.selection.unwrap().contains(Rect::new(Point::default(), 24, 23)));
 }
 
 #[test]

@@ -124,6 +124,17 @@ fn an_oscillator_is_exported_alone_as_one_period_after_a_preview() {
 }
 
 #[test]
+fn an_export_takes_the_pattern_as_it_is_counted_after_the_dialog_has_opened() {
+    let rig = &mut Rig::new(pattern("B3/S23", "3o18b3o!"));
+    rig.press(CTRL, &[Key::E]);
+    // A cell has 16 pixels, and the blinkers get a margin of four cells.
+    assert!(rig.shows("512x144 pixels"));
+    rig.world().send(Change::clear(Rect::new(Point::new(10, 0), 20, 1)));
+    rig.settle();
+    assert!(rig.shows("176x144 pixels"));
+}
+
+#[test]
 fn quitting_waits_in_view_for_an_edit_that_would_be_lost() {
     let rig = &mut Rig::new(soup("256"));
     let quit = |rig: &mut Rig| {
