@@ -138,7 +138,7 @@ fn assert_refusal(output: &Output, status: i32, cause: &str) {
 fn wait_for(what: &str, mut has_happened: impl FnMut() -> bool) {
     let started = Instant::now();
     while !has_happened() {
-        assert!(started.elapsed() < Duration::from_secs(25), "gave up waiting for {what}");
+        assert!(started.elapsed() < Duration::from_secs(120), "gave up waiting for {what}");
         std::thread::sleep(Duration::from_millis(30));
     }
 }

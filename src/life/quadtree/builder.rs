@@ -13,7 +13,7 @@ use crate::life::pattern::Pattern;
 use crate::life::rect::{Point, Rect};
 use crate::support::grouped;
 
-/// So many leaves take about a gigabyte.
+/// So many leaves take about a gigabyte if they lie together. One that lies alone has a node of its own at each level.
 const MAX_LEAVES: usize = 8_000_000;
 /// A run that fills the width of so many leaves is not written into each of them.
 const LONG_RUN: i64 = 16;
