@@ -30,6 +30,8 @@ pub(crate) struct Bookmark {
     pub name: String,
     pub speed: Speed,
     pub file: Option<PatternFile>,
+    /// The file that the world's table is reloaded from.
+    pub rule_file: Option<PathBuf>,
     /// A few cells that stand for the world.
     pub picture: Option<Cells>,
 }

@@ -112,7 +112,7 @@ fn resume(
     let Opened::World(stored) = Store::open(&path)? else { bail!("the journal {} holds no world", path.display()) };
     let bookmark = stored.bookmark.clone().unwrap_or_default();
     events.extend(session.open(Opening::Resume(stored), watch)?.into_iter().map(Event::Note));
-    files.note_resumed(bookmark.file);
+    files.note_resumed(bookmark.file, bookmark.rule_file.as_deref());
     let camera = (bookmark.zoom > 0.0).then(|| Camera::near(bookmark.origin, bookmark.center, bookmark.zoom));
     events.push(Event::Resumed(camera, bookmark.speed));
     Ok(())

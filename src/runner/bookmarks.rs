@@ -77,6 +77,7 @@ impl Bookmarks {
     pub fn keep(&mut self, session: &Session, status: &Status, options: &Options, file: Option<&PatternFile>) {
         let Some(camera) = options.camera else { return };
         let (origin, center) = camera.split_center();
+        let rule_file = status.files.rule_file.as_ref().and_then(|path| std::path::absolute(path).ok());
         let bookmark = Bookmark {
             origin,
             center,
@@ -86,6 +87,7 @@ impl Bookmarks {
             speed: options.speed,
             // JSON cannot hold a path that is not Unicode.
             file: file.filter(|file| file.path.to_str().is_some()).cloned(),
+            rule_file: rule_file.filter(|path| path.to_str().is_some()),
             picture: self.picture.clone(),
         };
         if self.sent.as_ref() != Some(&bookmark) {

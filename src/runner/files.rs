@@ -43,10 +43,13 @@ impl Files {
         self.input = Some(input);
     }
 
-    pub fn note_resumed(&mut self, own: Option<PatternFile>) {
+    pub fn note_resumed(&mut self, own: Option<PatternFile>, rule_file: Option<&Path>) {
         if let Some(PatternFile { path, .. }) = &own {
             self.look_for_rules_beside(path);
             self.opened_name = path.file_name().map(|name| name.to_string_lossy().into_owned());
+        }
+        if let Some(path) = rule_file {
+            self.look_for_rules_beside(path);
         }
         self.own = own;
     }

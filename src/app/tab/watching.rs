@@ -8,10 +8,10 @@ use anyhow::{Context, Result};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use parking_lot::Mutex;
 
+use crate::runner::Wake;
+
 /// A file counts as saved once it has stayed the same for this long, since editors write in several steps.
 const QUIET_PERIOD: Duration = Duration::from_millis(150);
-
-use crate::runner::Wake;
 
 /// Watches a file or a folder until it is dropped.
 pub(crate) struct FileWatch {

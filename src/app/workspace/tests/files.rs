@@ -135,6 +135,24 @@ fn an_export_takes_the_pattern_as_it_is_counted_after_the_dialog_has_opened() {
 }
 
 #[test]
+fn a_rule_file_is_still_reloaded_in_the_next_window() {
+    let table =
+        |next| format!("@RULE Own\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,{next}\n");
+    let mut rig = Rig::new(pattern("B3/S23", "o!"));
+    std::fs::write(rig.path("Own.rule"), table(2)).unwrap();
+    rig.open("Own.rule");
+
+    let rig = &mut rig.restarted();
+    rig.press(CTRL | SHIFT, &[Key::T]);
+    assert_eq!(rig.status().files.rule_file, Some(rig.path("Own.rule")));
+    let before = rig.status().rule;
+    std::fs::write(rig.path("Own.rule"), table(0)).unwrap();
+    rig.until(|rig| rig.status().rule != before);
+    rig.key(Key::N);
+    assert_eq!(rig.status().measured.present_count.unwrap().population, 0);
+}
+
+#[test]
 fn quitting_waits_in_view_for_an_edit_that_would_be_lost() {
     let rig = &mut Rig::new(soup("256"));
     let quit = |rig: &mut Rig| {
