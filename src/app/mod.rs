@@ -1,5 +1,6 @@
 //! The window: winit's loop, and the workspace of tabs and controls that it shows.
 
+mod allocator;
 mod bars;
 mod benchmark;
 mod commands;

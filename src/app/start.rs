@@ -12,6 +12,7 @@ use winit::monitor::MonitorHandle;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{Icon, Window, WindowId};
 
+use super::allocator::limit_arenas;
 use super::console::leave_own_console;
 use super::display::Display;
 use super::offscreen::measure_frames;
@@ -50,6 +51,7 @@ pub(crate) struct WindowOptions {
 
 /// Opens the window and runs until it closes. `on_start` is given a way to close it from any thread.
 pub(crate) fn open_window(options: WindowOptions, on_start: impl FnOnce(Box<dyn Fn() + Send>)) -> Result<()> {
+    limit_arenas();
     let mut builder = EventLoop::with_user_event();
     // The menu's Quit would take Cmd+Q and end the process, with no question about unfinished work.
     #[cfg(target_os = "macos")]

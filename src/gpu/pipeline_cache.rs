@@ -6,8 +6,8 @@ use anyhow::Result;
 use lru::LruCache;
 use parking_lot::Mutex;
 
-/// Going through many rules must not hoard pipelines.
-const MAX_KEPT: NonZero<usize> = NonZero::new(128).unwrap();
+/// Going through many rules must not hoard pipelines, which take megabytes each on some drivers.
+const MAX_KEPT: NonZero<usize> = NonZero::new(48).unwrap();
 
 /// The pipelines that were used lately, by their shader's text and its entry point.
 pub(super) struct PipelineCache(Mutex<LruCache<(String, &'static str), wgpu::ComputePipeline>>);

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::resources::Resources;
 use super::world_tab::WorldTab;
+use crate::app::allocator::release_free_pages;
 use crate::app::widgets::POLLING_INTERVAL;
 use crate::journal::PastJournal;
 use crate::runner::Event;
@@ -29,6 +30,7 @@ impl Closing {
             let unwritten = handover.session.close().err().map(|error| format!("{error:#}"));
             // Waiting hands the textures back to the driver.
             gpu.wait(None).ok();
+            release_free_pages();
             let failure = |event| match event {
                 Event::Error(message) | Event::Dropped { message, loses_work: true } => Some(message),
                 _ => None,
